@@ -1,0 +1,60 @@
+export type Json = null | boolean | number | string | Json[] | JsonObject;
+
+/** A key whose value is `undefined` counts as absent, as it does in `JSON.stringify`. */
+export interface JsonObject {
+  [key: string]: Json | undefined;
+}
+
+/** Map keys and list indexes from the root of an object to one of its fields. */
+export type FieldPath = readonly (string | number)[];
+
+export function isJsonObject(value: unknown): value is JsonObject {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+export function isJsonArray(value: unknown): value is Json[] {
+  return Array.isArray(value);
+}
+
+/** Reads a key that a user chose: `constructor` is an ordinary label, not something inherited. */
+export function own<T>(map: Readonly<Record<string, T>> | undefined, key: string): T | undefined {
+  return map !== undefined && Object.hasOwn(map, key) ? map[key] : undefined;
+}
+
+/** Writes a key that a user chose: assigning to `__proto__` would change the prototype instead. */
+export function setOwn<T>(map: Record<string, T>, key: string, value: T): void {
+  if (key !== '__proto__') map[key] = value;
+  else Object.defineProperty(map, key, { value, enumerable: true, writable: true, configurable: true });
+}
+
+export function withoutKeys<T>(map: Readonly<Record<string, T>> | undefined, ...keys: string[]): Record<string, T> {
+  return Object.fromEntries(Object.entries(map ?? {}).filter(([key]) => !keys.includes(key)));
+}
+
+export function valueAt(root: unknown, path: FieldPath): Json | undefined {
+  let value: Json | undefined = isJsonObject(root) || isJsonArray(root) ? root : undefined;
+  for (const step of path) {
+    if (typeof step === 'number') value = isJsonArray(value) ? value[step] : undefined;
+    else value = isJsonObject(value) ? own(value, step) : undefined;
+  }
+  return value;
+}
+
+/** Structural equality of JSON values, quick where they share structure. */
+export function deepEqual(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
+  if (isJsonArray(a)) return isJsonArray(b) && a.length === b.length && a.every((item, i) => deepEqual(item, b[i]));
+  if (!isJsonObject(a) || !isJsonObject(b)) return false;
+  for (const key in a) if (a[key] !== b[key] && !deepEqual(a[key], own(b, key))) return false;
+  for (const key in b) if (b[key] !== undefined && own(a, key) === undefined) return false;
+  return true;
+}
+
+/** As Kubernetes prints it: `spec.containers[0].name`. */
+export function formatPath(path: FieldPath): string {
+  return path.map((step, i) => (typeof step === 'number' ? `[${step}]` : i === 0 ? step : `.${step}`)).join('');
+}
+
+export function startsWith(path: FieldPath, prefix: FieldPath): boolean {
+  return prefix.length <= path.length && prefix.every((step, i) => step === path[i]);
+}

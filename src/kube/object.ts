@@ -1,0 +1,82 @@
+import { isJsonObject, type JsonObject } from './json';
+import type { KubeObject, ObjectOf, OwnerReference } from './types';
+
+interface Typed {
+  readonly apiVersion: string;
+  readonly kind: string;
+}
+
+/** Names an object, which need not exist. `kind` is a kind id. */
+export interface ObjectRef {
+  readonly kind: string;
+  readonly name: string;
+  readonly namespace?: string;
+  readonly uid?: string;
+}
+
+// `extensions` is no longer served, but nothing can take its place either.
+const BUILT_IN_GROUPS = new Set([
+  ...['', 'apps', 'autoscaling', 'batch', 'extensions', 'policy'],
+  ...[
+    ...['admissionregistration', 'apiextensions', 'apiregistration', 'authentication', 'authorization'],
+    ...['certificates', 'coordination', 'discovery', 'events', 'flowcontrol.apiserver', 'internal.apiserver'],
+    ...['networking', 'node', 'rbac.authorization', 'resource', 'scheduling', 'storage', 'storagemigration'],
+  ].map((name) => `${name}.k8s.io`),
+]);
+
+export function groupOf(apiVersion: string): string {
+  const slash = apiVersion.indexOf('/');
+  return slash < 0 ? '' : apiVersion.slice(0, slash);
+}
+
+export function isBuiltInGroup(group: string): boolean {
+  return BUILT_IN_GROUPS.has(group);
+}
+
+/** The kind id: `Service` for the built-in kind, `Service.serving.knative.dev` for a custom one. */
+export function kindOf({ apiVersion, kind }: Typed): string {
+  if (apiVersion === 'v1' || apiVersion === 'apps/v1') return kind;
+  const group = groupOf(apiVersion);
+  return BUILT_IN_GROUPS.has(group) ? kind : `${kind}.${group}`;
+}
+
+export function isKind<K extends string>(object: KubeObject | undefined, kind: K): object is KubeObject & ObjectOf<K> {
+  return object !== undefined && kindOf(object) === kind;
+}
+
+export function refOf(object: KubeObject): ObjectRef {
+  const { name, namespace, uid } = object.metadata;
+  return { kind: kindOf(object), name, namespace, uid };
+}
+
+/** The object as plain data, for code that walks any kind alike. */
+export function asJson(object: object): JsonObject {
+  return isJsonObject(object) ? object : {};
+}
+
+export function controllerOf({
+  metadata,
+}: {
+  metadata: { ownerReferences?: OwnerReference[] };
+}): OwnerReference | undefined {
+  return metadata.ownerReferences?.find((owner) => owner.controller);
+}
+
+export function controllerReferenceTo({ apiVersion, kind, metadata }: KubeObject): OwnerReference {
+  return { apiVersion, kind, name: metadata.name, uid: metadata.uid, controller: true, blockOwnerDeletion: true };
+}
+
+export function isDeleting(object: KubeObject): boolean {
+  return object.metadata.deletionTimestamp !== undefined;
+}
+
+/** Code-point order, which is the API server's and does not depend on the locale. */
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}
+
+export function byName(a: KubeObject, b: KubeObject): number {
+  return (
+    compareText(a.metadata.namespace ?? '', b.metadata.namespace ?? '') || compareText(a.metadata.name, b.metadata.name)
+  );
+}

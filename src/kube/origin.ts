@@ -1,0 +1,15 @@
+import type { FieldPath } from './json';
+
+/** Where something was written: a document and a field, not a range, so that adding a comment changes no run. */
+export interface Origin {
+  /** The id of the source text: a file's path, or a name that its reader chose for a heredoc or a render. */
+  readonly source: string;
+  /** Counts the source's non-empty documents from 0. */
+  readonly document: number;
+  /** From the document's root, so an item of a List starts with `items`. */
+  readonly path: FieldPath;
+}
+
+export function within(origin: Origin, ...path: FieldPath): Origin {
+  return path.length === 0 ? origin : { ...origin, path: [...origin.path, ...path] };
+}

@@ -1,0 +1,76 @@
+import type { FieldPath, Json } from './json';
+
+/** Kubernetes' error types, and the two faults that stop a request before validation. */
+export type FieldErrorType =
+  | 'Required value'
+  | 'Invalid value'
+  | 'Forbidden'
+  | 'Unsupported value'
+  | 'Duplicate value'
+  | 'Too long'
+  | 'Too many'
+  | 'Not found'
+  | 'Internal error'
+  | 'unknown field'
+  | 'wrong type';
+
+/** The one change that mends a field, where there is only one answer. */
+export type Remedy =
+  | { readonly action: 'quote' }
+  | { readonly action: 'rename'; readonly to: string }
+  | { readonly action: 'replace'; readonly with: Json }
+  | { readonly action: 'move'; readonly to: FieldPath };
+
+export interface FieldError {
+  readonly type: FieldErrorType;
+  /** The path as Kubernetes prints it. */
+  readonly field: string;
+  /** The same field in the object as written. It can differ: `spec.template.labels` is under `metadata`. */
+  readonly path: FieldPath;
+  /** A plain sentence in our own words, with `code` in backticks. It never holds a Secret's value. */
+  readonly explanation: string;
+  /** The fault is in the key at `path`, not in its value. */
+  readonly inKey?: boolean;
+  /** The value is fine for a new object, but may not replace the one that is stored. */
+  readonly immutable?: boolean;
+  readonly remedy?: Remedy;
+}
+
+export type RefusalReason =
+  | 'unknown-kind'
+  | 'removed-api'
+  | 'malformed'
+  | 'invalid'
+  | 'not-found'
+  | 'already-exists'
+  | 'conflict'
+  | 'namespace-missing'
+  | 'namespace-terminating'
+  | 'service-account-missing'
+  | 'class-missing'
+  | 'limit-range'
+  | 'quota'
+  | 'pod-security'
+  | 'disruption-budget'
+  | 'forbidden';
+
+/** Why the API server said no. */
+export interface Refusal {
+  readonly reason: RefusalReason;
+  /** One plain sentence. With `errors` it only introduces them. */
+  readonly message: string;
+  readonly errors: readonly FieldError[];
+  /** The field to change, for a refusal without `errors`. */
+  readonly path?: FieldPath;
+  /** The other party: the quota that is full, the namespace that is missing. */
+  readonly party?: { readonly kind: string; readonly name: string; readonly namespace?: string };
+}
+
+/** Something the API server accepted but that the user should hear of. */
+export interface ApiWarning {
+  readonly reason:
+    'deprecated' | 'newer-kubernetes' | 'not-evaluated' | 'pod-security' | 'pruned-field' | 'suspect-value';
+  readonly message: string;
+  readonly path?: FieldPath;
+  readonly remedy?: Remedy;
+}
