@@ -58,3 +58,24 @@ export function formatPath(path: FieldPath): string {
 export function startsWith(path: FieldPath, prefix: FieldPath): boolean {
   return prefix.length <= path.length && prefix.every((step, i) => step === path[i]);
 }
+
+/** A deep copy that the caller may mutate. */
+export function clone<T>(value: T): T;
+export function clone(value: unknown): unknown {
+  if (isJsonArray(value)) return value.map(clone);
+  if (!isJsonObject(value)) return value;
+  const copy = { ...value };
+  for (const key in copy) if (typeof copy[key] === 'object') copy[key] = clone(copy[key]);
+  return copy;
+}
+
+/** `next`, made of the parts of `previous` wherever they are equal, so that identity tells what changed. */
+export function shareStructure<T>(next: T, previous: unknown): T;
+export function shareStructure(next: unknown, previous: unknown): unknown {
+  if (deepEqual(next, previous)) return previous;
+  if (isJsonArray(next) && isJsonArray(previous)) return next.map((item, i) => shareStructure(item, previous[i]));
+  if (!isJsonObject(next) || !isJsonObject(previous)) return next;
+  const shared = { ...next };
+  for (const key in shared) shared[key] = shareStructure(shared[key], own(previous, key));
+  return shared;
+}

@@ -45,7 +45,8 @@ export interface KubeObject {
 }
 
 /** An object on its way into the store, which gives it a uid and, from `generateName`, a name. */
-export type Unsaved<T extends KubeObject = KubeObject> = Omit<T, 'metadata'> & { metadata: Metadata };
+export type Unsaved<T extends KubeObject = KubeObject> = Omit<T, 'metadata'> &
+  Omit<KubeObject, 'metadata'> & { metadata: Metadata };
 
 /** A value whose types were checked but nothing else: any field may be missing, and an enum may hold any string. */
 export type Draft<T> = T extends string

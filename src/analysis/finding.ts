@@ -1,0 +1,28 @@
+import type { Origin } from '../kube/origin';
+import type { Remedy } from '../kube/refusal';
+
+export type Severity = 'error' | 'warning' | 'information';
+
+/** A place to mark. If the field is not written, its nearest ancestor that is gets the mark. */
+export interface Place extends Origin {
+  /** By default a scalar's value, or the key of a map or list. */
+  readonly part?: 'key' | 'value';
+}
+
+export interface Related {
+  readonly at: Place;
+  readonly message: string;
+}
+
+export interface Finding {
+  readonly rule: string;
+  readonly severity: Severity;
+  /** The consequence, then the cause. Plain text, with `code` in backticks. */
+  readonly message: string;
+  readonly at: Place;
+  readonly related: readonly Related[];
+  /** The one edit at `at` that mends it, if there is only one. */
+  readonly remedy?: Remedy;
+  /** The finding stands on the value at `at` being invalid, so a placeholder there silences it. */
+  readonly invalidValue?: boolean;
+}

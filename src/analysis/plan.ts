@@ -1,0 +1,39 @@
+import type { ImageRule } from '../cluster/behaviour';
+import type { Scope } from '../cluster/knowledge';
+import type { JsonObject } from '../kube/json';
+import type { Manifest } from '../kube/manifest';
+import type { ObjectRef } from '../kube/object';
+import type { Delivery } from '../kubectl/delivery';
+
+/** What the apply is played on top of. `label` names it to the user: `git HEAD`, `prod.yaml`. */
+export type Baseline =
+  | { readonly type: 'empty' }
+  /** An earlier version of the set, whose origins name sources of their own. */
+  | { readonly type: 'manifests'; readonly label: string; readonly manifests: readonly Manifest[] }
+  /** Objects as a real API server served them, and the kinds and namespaces of which it holds all. */
+  | {
+      readonly type: 'snapshot';
+      readonly label: string;
+      readonly objects: readonly JsonObject[];
+      readonly closed: readonly Scope[];
+    };
+
+/** What is applied together, how, and onto what. */
+export interface Plan {
+  /** Names the set to the user: `k8s/overlays/prod`. */
+  readonly label: string;
+  /** In the order in which they are sent. */
+  readonly manifests: readonly Manifest[];
+  readonly delivery: Delivery;
+  readonly baseline: Baseline;
+  readonly exact: boolean;
+  /** The rest of the workspace, where what the set lacks is sought. Asked for only if something is lacking. */
+  readonly elsewhere: () => readonly Manifest[];
+  /** Applied before anything else, with no finding: the sets that the user says come first. */
+  readonly earlier: readonly Manifest[];
+  /** The cluster's nodes as Node objects, if the user declared them. */
+  readonly nodes?: readonly JsonObject[];
+  /** What the user says exists already. */
+  readonly existing: readonly ObjectRef[];
+  readonly imageRules: readonly ImageRule[];
+}

@@ -1,0 +1,126 @@
+import { deepEqual, type FieldPath } from '../../kube/json';
+import type { ObjectRef } from '../../kube/object';
+import { timestamp } from '../../kube/time';
+import type { KubeObject, ObjectOf, Unsaved } from '../../kube/types';
+import { behaviourOf, type Behaviour } from '../behaviour';
+import type { Assumption } from '../journal/assumptions';
+import type { Agent, ClusterEvent, Incident, Wait, Why } from '../journal/journal';
+import type { Knowledge, Lookup } from '../knowledge';
+import type { State } from '../state';
+import { Slot } from '../store/memory';
+import type { Objects } from '../store/store';
+import { remove, type DeleteOptions } from './deletion';
+import { createForController, overwrite, type Verdict } from './registry';
+
+/** By uid: what holds an object up, as each controller last said. */
+export const waits = new Slot<Readonly<Record<string, Wait | undefined>>>();
+const tallies = new Slot<{ readonly step: number; readonly counts: Readonly<Record<string, number>> }>();
+
+/** The cluster as one controller sees it while it reconciles one object, its subject. */
+export class Api {
+  readonly store: Objects;
+  readonly knowledge: Knowledge;
+  readonly nowMs: number;
+  /** The subject's last version that this controller wrote the status of. */
+  quietRevision = -1;
+  readonly #state: State;
+  readonly #agent: Agent;
+  readonly #subject: KubeObject;
+
+  constructor(state: State, agent: Agent, subject: KubeObject) {
+    this.store = state.store;
+    this.knowledge = state.knowledge;
+    this.nowMs = state.nowMs;
+    this.#state = state;
+    this.#agent = agent;
+    this.#subject = subject;
+  }
+
+  get now(): string {
+    return timestamp(this.nowMs);
+  }
+
+  /**
+   * Creates an object through admission, which may refuse it. `from` is the subject's field that describes it. Give
+   * sibling pods the same `spec` object: it is then defaulted and checked once, and shared.
+   */
+  create<T extends KubeObject>(object: Unsaved<T>, why: Why, from?: FieldPath): Verdict<T> {
+    const origin = from && { parentUid: this.#subject.metadata.uid, path: from };
+    return createForController<T>(this.#state, object, { agent: this.#agent, why, origin });
+  }
+
+  /** Stores a changed copy of the current object, unchecked. An equal one wakes nobody. Returns what is stored. */
+  update<T extends KubeObject>(object: T, why: Why): T {
+    return overwrite(this.#state, object, this.#agent, why);
+  }
+
+  /** Writes only the status, onto the object's current version. */
+  writeStatus<T extends KubeObject & { status?: unknown }>(object: T, status: NonNullable<T['status']>, why: Why): T {
+    const current = this.current(object);
+    if (!current || deepEqual(current.status, status)) return current ?? object;
+    if (current.metadata.uid === this.#subject.metadata.uid) this.quietRevision = this.#state.revision + 1;
+    return this.#state.commit('MODIFIED', { ...current, metadata: { ...current.metadata }, status }, this.#agent, why);
+  }
+
+  /** As a DELETE request: a running pod gets its grace period, and finalizers hold an object. */
+  delete(object: KubeObject, why: Why, options: DeleteOptions = {}): void {
+    remove(this.#state, object, { agent: this.#agent, why }, options);
+  }
+
+  /** The object as it is stored now, unless it is gone. */
+  current<T extends KubeObject>(object: T): T | undefined {
+    const stored = this.store.byUid(object.metadata.uid);
+    return isVersionOf(stored, object) ? stored : undefined;
+  }
+
+  /** Present, absent or unknown. Unknown is noted as an assumption at the subject's `path`: go on as if it existed. */
+  lookUp<K extends string>(ref: ObjectRef & { kind: K }, path?: FieldPath): Lookup<ObjectOf<K>> {
+    return this.#state.lookUp(ref, { actor: this.#agent.actor, subject: this.#subject, path });
+  }
+
+  behaviourOf(image: string): Behaviour {
+    return behaviourOf(this.#state.imageRules, image);
+  }
+
+  memory<T>(slot: Slot<T>): Map<string, T> {
+    return slot.in(this.#state.memory);
+  }
+
+  /** Counts how often this happened to the subject in the current step, to tell a loop from progress. */
+  tally(what: string, amount = 1): number {
+    const { uid } = this.#subject.metadata;
+    const { step } = this.#state;
+    const previous = this.memory(tallies).get(uid);
+    const counts = previous?.step === step ? previous.counts : {};
+    const total = (counts[what] ?? 0) + amount;
+    this.memory(tallies).set(uid, { step, counts: { ...counts, [what]: total } });
+    return total;
+  }
+
+  event(type: ClusterEvent['type'], reason: string, message: string, object = this.#subject): void {
+    const { revision, journal } = this.#state;
+    journal.events.push({ atMs: this.nowMs, revision, actor: this.#agent.actor, object, type, reason, message });
+  }
+
+  /** Says what holds the subject up now, or that nothing does. */
+  waitsFor(wait: Wait | undefined): void {
+    const { actor } = this.#agent;
+    const subject = this.#subject;
+    const all = this.memory(waits).get(subject.metadata.uid);
+    if (deepEqual(all?.[actor], wait) || !this.current(subject)) return;
+    this.memory(waits).set(subject.metadata.uid, { ...all, [actor]: wait });
+    this.#state.note(actor, { type: 'waits', subject, wait });
+  }
+
+  report(incident: Incident, subject = this.#subject): void {
+    this.#state.note(this.#agent.actor, { type: 'incident', subject, incident });
+  }
+
+  assume(assumption: Assumption): void {
+    this.#state.assume(this.#agent.actor, this.#subject, assumption);
+  }
+}
+
+function isVersionOf<T extends KubeObject>(stored: KubeObject | undefined, object: T): stored is T {
+  return stored?.metadata.uid === object.metadata.uid;
+}

@@ -1,0 +1,75 @@
+import { deepEqual } from '../../kube/json';
+import { isDeleting, isKind } from '../../kube/object';
+import { isFinished } from '../../kube/pod';
+import { msOf, timestamp } from '../../kube/time';
+import type { KubeObject } from '../../kube/types';
+import type { Agent, Why } from '../journal/journal';
+import type { State } from '../state';
+
+export interface DeleteOptions {
+  /** For a pod. Without it, the pod's own grace period holds. */
+  readonly gracePeriodSeconds?: number;
+  /** Without it, dependents go in the background, unless the object's finalizers ask otherwise. */
+  readonly propagation?: 'Background' | 'Foreground' | 'Orphan';
+}
+
+export const ORPHAN_FINALIZER = 'orphan';
+export const FOREGROUND_FINALIZER = 'foregroundDeletion';
+export const DEFINITION_FINALIZER = 'customresourcecleanup.apiextensions.k8s.io';
+
+/** Deletes an object at once, or marks it for a kubelet or for whoever holds a finalizer. */
+export function remove(
+  state: State,
+  target: KubeObject,
+  { agent, why }: { agent: Agent; why: Why },
+  options: DeleteOptions,
+): void {
+  const old = state.store.byUid(target.metadata.uid);
+  if (!old) return;
+  const previous = old.metadata;
+  const graceSeconds = Math.min(graceOf(old, options), previous.deletionGracePeriodSeconds ?? Infinity);
+  const askedAtMs = isDeleting(old)
+    ? msOf(previous.deletionTimestamp) - 1000 * (previous.deletionGracePeriodSeconds ?? 0)
+    : state.nowMs;
+  const metadata = {
+    ...previous,
+    finalizers: finalizersFor(old, options),
+    deletionTimestamp: timestamp((askedAtMs || state.nowMs) + 1000 * graceSeconds),
+    deletionGracePeriodSeconds: graceSeconds,
+  };
+  if (!isDeleting(old) && metadata.generation !== undefined) metadata.generation++;
+  const marked = {
+    ...old,
+    metadata,
+    ...(isKind(old, 'Namespace') && { status: { ...old.status, phase: 'Terminating' } }),
+  };
+  if (isReleased(marked))
+    state.commit('DELETED', old.kind === 'Pod' ? marked : { ...old, metadata: { ...previous } }, agent, why);
+  else if (!deepEqual(marked, old)) state.commit('MODIFIED', marked, agent, why);
+}
+
+/** Whether it was deleted and nothing holds it any longer. */
+export function isReleased(object: KubeObject): boolean {
+  const { deletionTimestamp, deletionGracePeriodSeconds, finalizers } = object.metadata;
+  if (deletionTimestamp === undefined || deletionGracePeriodSeconds || finalizers?.length) return false;
+  return !isKind(object, 'Namespace') || !object.spec.finalizers?.length;
+}
+
+function graceOf(object: KubeObject, { gracePeriodSeconds }: DeleteOptions): number {
+  if (!isKind(object, 'Pod') || !object.spec.nodeName || isFinished(object)) return 0;
+  const seconds =
+    gracePeriodSeconds ?? object.metadata.deletionGracePeriodSeconds ?? object.spec.terminationGracePeriodSeconds ?? 0;
+  return seconds < 0 ? 1 : seconds;
+}
+
+function finalizersFor(object: KubeObject, { propagation }: DeleteOptions): string[] | undefined {
+  const finalizers = new Set(object.metadata.finalizers);
+  if (propagation) {
+    if (propagation === 'Orphan') finalizers.add(ORPHAN_FINALIZER);
+    else finalizers.delete(ORPHAN_FINALIZER);
+    if (propagation === 'Foreground') finalizers.add(FOREGROUND_FINALIZER);
+    else finalizers.delete(FOREGROUND_FINALIZER);
+  }
+  if (isKind(object, 'CustomResourceDefinition') && !isDeleting(object)) finalizers.add(DEFINITION_FINALIZER);
+  return finalizers.size > 0 ? [...finalizers] : undefined;
+}

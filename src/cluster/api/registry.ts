@@ -1,0 +1,193 @@
+import { ensure } from '../../kube/collections';
+import { asJson, isKind, kindOf } from '../../kube/object';
+import { clone, deepEqual, shareStructure } from '../../kube/json';
+import type { Origin } from '../../kube/origin';
+import type { ApiWarning, FieldError, Refusal } from '../../kube/refusal';
+import type { KubeObject, Pod, PodSpec, Unsaved } from '../../kube/types';
+import { code, named } from '../../kube/wording';
+import type { Agent, Why } from '../journal/journal';
+import type { Derivation } from '../journal/origins';
+import type { State } from '../state';
+import { GATES, MUTATING, VALIDATING } from './admission';
+import type { Plugin, Review } from './admission/plugin';
+import { isReleased } from './deletion';
+import { identify } from './identity';
+import { applyDefaults, prepare, validate, warningsOf } from './kinds';
+
+export interface WriteRequest {
+  readonly agent: Agent;
+  readonly why: Why;
+  readonly origin?: Origin | Derivation;
+  readonly dryRun?: boolean;
+  /** Errors that only the caller can find, such as a custom resource's. They are asked for with the kind's own. */
+  readonly validate?: (object: KubeObject) => readonly FieldError[];
+}
+
+export type Verdict<T = KubeObject> =
+  | { readonly object: T; readonly warnings: readonly ApiWarning[]; readonly refusal?: undefined }
+  | { readonly refusal: Refusal; readonly object?: undefined; readonly warnings?: undefined };
+
+/** Creates a decoded object: defaults, admission, validation. It is the caller's own copy, and is edited in place. */
+export function create<T extends KubeObject>(state: State, unsaved: Unsaved<T>, request: WriteRequest): Verdict<T>;
+export function create(state: State, unsaved: Unsaved, request: WriteRequest): Verdict {
+  return add(state, unsaved, request, (review) => check(review, request));
+}
+
+/** Replaces `old` with a decoded object, as `create` does. If nothing changes, the verdict holds `old` itself. */
+export function update(state: State, unsaved: Unsaved, old: KubeObject, request: WriteRequest): Verdict {
+  const { uid, creationTimestamp, generation, resourceVersion, deletionTimestamp, deletionGracePeriodSeconds } =
+    old.metadata;
+  const kept = { creationTimestamp, generation, resourceVersion, deletionTimestamp, deletionGracePeriodSeconds };
+  const metadata = {
+    ...unsaved.metadata,
+    name: unsaved.metadata.name ?? '',
+    uid: unsaved.metadata.uid ?? uid,
+    ...kept,
+  };
+  const object = {
+    ...unsaved,
+    metadata,
+    ...('status' in old && kindOf(old) === old.kind && { status: clone(old.status) }),
+  };
+  const review = reviewOf(state, object, old, request);
+  const refusal = firstRefusal(GATES, review) ?? check(review, request) ?? firstRefusal(VALIDATING, review);
+  if (refusal) return { refusal };
+  const shared = shareStructure(object, old);
+  if (request.dryRun) return { object: shared === old ? old : nextVersion(shared, old), warnings: review.warnings };
+  if (request.origin) state.origins.set(uid, request.origin);
+  return { object: overwrite(state, shared, request.agent, request.why), warnings: review.warnings };
+}
+
+/** Stores a new version with no check. Removing the last finalizer of a deleted object lets it go. */
+export function overwrite<T extends KubeObject>(state: State, object: T, agent: Agent, why: Why): T {
+  const old = state.store.byUid(object.metadata.uid);
+  if (!old || deepEqual(object, old)) return object;
+  return state.commit(isReleased(object) ? 'DELETED' : 'MODIFIED', nextVersion(object, old), agent, why);
+}
+
+/** Stores a complete new object with no check. */
+export function insert(state: State, unsaved: Unsaved, { agent, why }: WriteRequest): KubeObject {
+  const { metadata, keep } = identify(state, unsaved);
+  keep();
+  return state.commit('ADDED', { ...unsaved, metadata }, agent, why);
+}
+
+/** Kinds whose templates the API server does not fully check when it accepts their owner. */
+const CHECKED_KINDS = new Set(['Job', 'PersistentVolumeClaim']);
+
+export function createForController<T extends KubeObject>(
+  state: State,
+  unsaved: Unsaved<T>,
+  request: WriteRequest,
+): Verdict<T>;
+export function createForController(state: State, unsaved: Unsaved, request: WriteRequest): Verdict {
+  if (CHECKED_KINDS.has(unsaved.kind)) return create(state, clone(unsaved), request);
+  return add(state, unsaved, request, (review) =>
+    isKind(review.object, 'Pod') ? checkSibling(review.object, review, request) : undefined,
+  );
+}
+
+interface CheckedSpec {
+  readonly policies: readonly unknown[];
+  readonly spec: PodSpec;
+  readonly status: Pod['status'];
+}
+
+/** By store, and by the spec that a controller sent. */
+const checkedSpecs = new WeakMap<object, WeakMap<PodSpec, CheckedSpec>>();
+
+/** Pods of one template fare alike under the same policies, so the first is checked and the rest share its spec. */
+function checkSibling(pod: Pod, review: Review, request: WriteRequest): Refusal | undefined {
+  const { store } = review;
+  const { namespace } = pod.metadata;
+  const sent = pod.spec;
+  const account = store.get('ServiceAccount', namespace, sent.serviceAccountName ?? 'default');
+  const policies = [
+    namespace,
+    account,
+    store.list('LimitRange', namespace),
+    store.list('PriorityClass'),
+    store.list('RuntimeClass'),
+  ];
+  const checked = ensure(checkedSpecs, store, () => new WeakMap());
+  const known = checked.get(sent);
+  if (known?.policies.every((policy, i) => policy === policies[i])) {
+    pod.spec = known.spec;
+    pod.status = known.status;
+    return undefined;
+  }
+  pod.spec = clone(sent);
+  const refusal = check(review, request);
+  if (refusal) return refusal;
+  pod.spec = shareStructure(pod.spec, sent);
+  checked.set(sent, { policies, spec: pod.spec, status: pod.status });
+  return undefined;
+}
+
+function add(
+  state: State,
+  unsaved: Unsaved,
+  request: WriteRequest,
+  checkObject: (review: Review) => Refusal | undefined,
+): Verdict {
+  const kind = kindOf(unsaved);
+  const { metadata, keep } = identify(state, unsaved);
+  const object = { ...unsaved, metadata };
+  if (kind === 'Pod' && state.store.count(kind) >= state.limits.pods) {
+    state.exceeded = 'pods';
+    return {
+      refusal: { reason: 'forbidden', message: `Drydock simulates at most ${state.limits.pods} pods.`, errors: [] },
+    };
+  }
+  // Admission may make an assumption about the object, which must lead to the YAML even if it is then refused.
+  if (request.origin && !request.dryRun) state.origins.set(metadata.uid, request.origin);
+  const review = reviewOf(state, object, undefined, request);
+  const refusal = firstRefusal(GATES, review) ?? checkObject(review) ?? firstRefusal(VALIDATING, review);
+  if (refusal) return { refusal };
+  if (state.store.get(kind, metadata.namespace, metadata.name)) {
+    const message = `${named(object)} already exists${metadata.namespace ? ` in namespace ${code(metadata.namespace)}` : ''}.`;
+    return { refusal: { reason: 'already-exists', message, errors: [], path: ['metadata', 'name'] } };
+  }
+  if (request.dryRun) return { object, warnings: review.warnings };
+  keep();
+  return { object: state.commit('ADDED', object, request.agent, request.why), warnings: review.warnings };
+}
+
+function check(review: Review, request: WriteRequest): Refusal | undefined {
+  const { object, old } = review;
+  applyDefaults(object);
+  const refusal = firstRefusal(MUTATING, review);
+  if (refusal) return refusal;
+  prepare(object, old);
+  const errors = [...validate(object, old), ...(request.validate?.(object) ?? [])];
+  if (errors.length > 0) return { reason: 'invalid', message: `${named(object)} is invalid.`, errors };
+  if (!request.agent.subjectUid) review.warnings.push(...warningsOf(object, old));
+  return undefined;
+}
+
+function reviewOf(state: State, object: KubeObject, old: KubeObject | undefined, { agent }: WriteRequest): Review {
+  const lookUp: Review['lookUp'] = (ref, path) => state.lookUp(ref, { actor: agent.actor, subject: object, path });
+  return { object, old, store: state.store, warnings: [], lookUp };
+}
+
+function firstRefusal(plugins: readonly Plugin[], review: Review): Refusal | undefined {
+  for (const plugin of plugins) {
+    const refusal = plugin(review);
+    if (refusal) return refusal;
+  }
+  return undefined;
+}
+
+/** A copy that may be stamped, with the next generation if more than metadata and status changed. */
+function nextVersion<T extends KubeObject>(object: T, old: KubeObject): T {
+  const metadata = { ...object.metadata };
+  const [next, previous] = [asJson(object), asJson(old)];
+  const changesIntent =
+    Object.keys({ ...next, ...previous }).some(
+      (key) => key !== 'metadata' && key !== 'status' && !deepEqual(next[key], previous[key]),
+    ) ||
+    // A Deployment's annotations are copied to its ReplicaSets.
+    (isKind(old, 'Deployment') && !deepEqual(metadata.annotations, old.metadata.annotations));
+  if (old.metadata.generation !== undefined) metadata.generation = old.metadata.generation + (changesIntent ? 1 : 0);
+  return { ...object, metadata };
+}

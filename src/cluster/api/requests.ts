@@ -1,0 +1,74 @@
+import type { JsonObject } from '../../kube/json';
+import type { ObjectRef } from '../../kube/object';
+import type { Origin } from '../../kube/origin';
+import type { ApiWarning, Refusal } from '../../kube/refusal';
+import type { KubeObject } from '../../kube/types';
+import type { Why } from '../journal/journal';
+import type { DeleteOptions } from './deletion';
+
+/** What discovery says of a kind. */
+export interface Resource {
+  /** The kind id. */
+  readonly id: string;
+  readonly apiVersion: string;
+  readonly kind: string;
+  readonly plural: string;
+  readonly singular: string;
+  readonly shortNames: readonly string[];
+  readonly categories: readonly string[];
+  readonly namespaced: boolean;
+  /** `assumed`: a custom kind whose definition is unknown. */
+  readonly source: 'built-in' | 'custom' | 'assumed';
+}
+
+export interface RequestOptions {
+  readonly why: Why;
+  readonly origin?: Origin;
+  readonly dryRun?: boolean;
+  /** The field manager, such as `kubectl-client-side-apply`. */
+  readonly manager: string;
+  /** What to do about unknown fields. Strict by default, as kubectl asks. */
+  readonly fieldValidation?: 'Strict' | 'Warn' | 'Ignore';
+}
+
+export type Patch =
+  | { readonly type: 'strategic' | 'merge'; readonly body: JsonObject }
+  | { readonly type: 'json'; readonly body: readonly JsonObject[] };
+
+export type Response =
+  | {
+      /** As stored. It is `before` itself if the request changed nothing. */
+      readonly object: KubeObject;
+      readonly before: KubeObject | undefined;
+      readonly warnings: readonly ApiWarning[];
+      readonly refusal?: undefined;
+    }
+  | { readonly refusal: Refusal; readonly object?: undefined };
+
+/** The API server as a client sees it. It takes any JSON and mutates none; a namespaced body names its namespace. */
+export interface ApiServer {
+  /** Looks up the kind of a manifest. */
+  resolve(
+    apiVersion: string,
+    kind: string,
+  ):
+    | { readonly resource: Resource; readonly refusal?: undefined }
+    | { readonly refusal: Refusal; readonly resource?: undefined };
+  /** Looks up a name as typed: `deploy`, `Deployment`, `deployments.apps`. */
+  resourceNamed(name: string): Resource | undefined;
+  /** Every kind that is served, in its preferred version. */
+  resources(): readonly Resource[];
+  /** A stored object as served in the resource's version. */
+  serve(object: KubeObject, resource: Resource, options?: { readonly managedFields?: boolean }): JsonObject;
+  create(resource: Resource, body: JsonObject, options: RequestOptions): Response;
+  replace(resource: Resource, body: JsonObject, options: RequestOptions): Response;
+  patch(
+    resource: Resource,
+    target: ObjectRef,
+    patch: Patch,
+    options: RequestOptions & { readonly subresource?: 'status' | 'scale' },
+  ): Response;
+  /** Server-side apply. */
+  apply(resource: Resource, body: JsonObject, options: RequestOptions & { readonly force?: boolean }): Response;
+  delete(target: ObjectRef, options: Pick<RequestOptions, 'why' | 'dryRun'> & DeleteOptions): Response;
+}

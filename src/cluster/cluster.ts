@@ -1,0 +1,156 @@
+import type { Origin } from '../kube/origin';
+import type { KubeObject } from '../kube/types';
+import { waits } from './api/controller-api';
+import type { ImageRule } from './behaviour';
+import { Agenda } from './clock/agenda';
+import { CONTROLLERS } from './control-plane';
+import { Dispatcher } from './dispatcher';
+import { emptyJournal, type Journal, type Wait } from './journal/journal';
+import { Knowledge, type Elsewhere, type KnowledgeOptions } from './knowledge';
+import { LIMITS, type Limits } from './limits';
+import { newestTimeOf, seed } from './seed';
+import { State } from './state';
+import { Store, type Objects } from './store/store';
+
+export interface ClusterOptions extends KnowledgeOptions {
+  /** What is there already, as an API server served it: a snapshot. The clock starts at its newest timestamp. */
+  readonly objects?: readonly KubeObject[];
+  readonly limits?: Partial<Limits>;
+  /** Called now and then during a run. It may throw, to cancel it. */
+  readonly checkpoint?: () => void;
+}
+
+export interface Repetition {
+  readonly uid: string;
+  readonly what: string;
+}
+
+export type Ending =
+  | { readonly type: 'settled' }
+  | { readonly type: 'repeating'; readonly repetitions: readonly Repetition[] }
+  /** The step stopped on time, as `sleep` and `&` do, and work is still under way. */
+  | { readonly type: 'running' }
+  | { readonly type: 'horizon' }
+  | { readonly type: 'budget'; readonly limit: keyof Limits };
+
+const TASKS_PER_CHECKPOINT = 1024;
+
+/** A simulated control plane. Requests reach it through `api/server`; this class makes time pass. */
+export class Cluster {
+  readonly #dispatcher: Dispatcher;
+  #tasksThisStep = 0;
+  #revisionAtStep: number;
+
+  private constructor(
+    readonly state: State,
+    private readonly checkpoint: (() => void) | undefined,
+  ) {
+    this.#dispatcher = new Dispatcher(state, CONTROLLERS);
+    this.#revisionAtStep = state.revision;
+  }
+
+  /** A cluster at rest, with what a new one has. */
+  static create(options: ClusterOptions = {}): Cluster {
+    const { objects = [], limits, checkpoint } = options;
+    const state = new State(new Store(objects), new Agenda(newestTimeOf(objects)), new Knowledge(options), {
+      ...LIMITS,
+      ...limits,
+    });
+    const cluster = new Cluster(state, checkpoint);
+    for (const object of objects) cluster.#dispatcher.introduce(object);
+    seed(state);
+    cluster.runDue();
+    cluster.endStep();
+    return cluster;
+  }
+
+  fork({ elsewhere, checkpoint = this.checkpoint }: { elsewhere?: Elsewhere; checkpoint?: () => void } = {}): Cluster {
+    return new Cluster(this.state.fork(elsewhere), checkpoint);
+  }
+
+  get store(): Objects {
+    return this.state.store;
+  }
+
+  get knowledge(): Knowledge {
+    return this.state.knowledge;
+  }
+
+  get nowMs(): number {
+    return this.state.nowMs;
+  }
+
+  originOf(object: KubeObject): Origin | undefined {
+    return this.state.origins.of(object.metadata.uid);
+  }
+
+  waitsOf(object: KubeObject): Wait[] {
+    return Object.values(waits.in(this.state.memory).get(object.metadata.uid) ?? {}).filter(
+      (wait) => wait !== undefined,
+    );
+  }
+
+  /** An `assume` line. */
+  assume(rule: ImageRule): void {
+    this.state.imageRules = [...this.state.imageRules, rule];
+  }
+
+  /** Does the work that is due at this instant, as happens between two objects of one command. */
+  runDue(): void {
+    for (let task; this.#hasBudget() && (task = this.state.agenda.take());) {
+      if (++this.#tasksThisStep % TASKS_PER_CHECKPOINT === 0) this.checkpoint?.();
+      this.#dispatcher.run(task);
+    }
+  }
+
+  /** Runs until the cluster is at rest. */
+  settle(): Ending {
+    const { agenda, limits } = this.state;
+    const horizonMs = this.nowMs + limits.horizonMs;
+    for (this.runDue(); !this.state.exceeded && agenda.isAlive(this.state.revision); this.runDue()) {
+      if (!agenda.advance(horizonMs)) return { type: 'horizon' };
+    }
+    return this.ending();
+  }
+
+  /** Lets `durationMs` pass, background timers and all, or less if `isDone` comes true. Returns whether it did. */
+  runFor(durationMs: number, isDone: () => boolean = () => false): boolean {
+    const { agenda } = this.state;
+    const untilMs = this.nowMs + durationMs;
+    do {
+      this.runDue();
+      if (isDone()) return true;
+      if (this.state.exceeded) return false;
+    } while (agenda.advance(untilMs));
+    agenda.nowMs = untilMs;
+    return false;
+  }
+
+  /** How the step would end if it ended now. */
+  ending(): Ending {
+    const { agenda, exceeded, revision } = this.state;
+    if (exceeded) return { type: 'budget', limit: exceeded };
+    if (agenda.isAlive(revision)) return { type: 'running' };
+    const repetitions = agenda.timers().flatMap(({ uid, what }) => (what === undefined ? [] : [{ uid, what }]));
+    return repetitions.length > 0 ? { type: 'repeating', repetitions } : { type: 'settled' };
+  }
+
+  /** Hands over what happened since the last call, and starts a new step with a full budget. */
+  endStep(): Journal {
+    const { state } = this;
+    const { journal } = state;
+    state.journal = emptyJournal();
+    state.exceeded = undefined;
+    state.step++;
+    this.#tasksThisStep = 0;
+    this.#revisionAtStep = state.revision;
+    return journal;
+  }
+
+  #hasBudget(): boolean {
+    const { state } = this;
+    if (this.#tasksThisStep + state.revision - this.#revisionAtStep > state.limits.workPerStep)
+      state.exceeded ??= 'workPerStep';
+    return state.exceeded === undefined;
+  }
+}

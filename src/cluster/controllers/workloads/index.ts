@@ -1,0 +1,3 @@
+import type { Controller } from '../../controller';
+
+export const WORKLOAD_CONTROLLERS: readonly Controller[] = [];

@@ -1,0 +1,35 @@
+import type { FieldPath } from '../../kube/json';
+import { within, type Origin } from '../../kube/origin';
+
+/** An object that a controller made from a field of another, as a pod is from `spec.template`. */
+export interface Derivation {
+  readonly parentUid: string;
+  readonly path: FieldPath;
+}
+
+/** Leads from any object, live or deleted, back to the YAML. */
+export class Origins {
+  readonly #byUid: Map<string, Origin | Derivation>;
+
+  constructor(from?: Origins) {
+    this.#byUid = new Map(from && from.#byUid);
+  }
+
+  set(uid: string, origin: Origin | Derivation): void {
+    this.#byUid.set(uid, origin);
+  }
+
+  /** Resolved on demand, so that applying a Deployment again moves the origin of its old pods too. */
+  of(uid: string): Origin | undefined {
+    const entry = this.#byUid.get(uid);
+    if (!entry || 'source' in entry) return entry;
+    const parent = this.of(entry.parentUid);
+    return parent && within(parent, ...entry.path);
+  }
+
+  /** The uid of the object that a user wrote and that this one stems from: itself, or a pod's Deployment. */
+  rootOf(uid: string): string {
+    const entry = this.#byUid.get(uid);
+    return entry && 'parentUid' in entry ? this.rootOf(entry.parentUid) : uid;
+  }
+}

@@ -1,0 +1,46 @@
+import type { FieldPath } from '../../kube/json';
+import type { ObjectRef } from '../../kube/object';
+
+/** `path` is the field to change, in the waiting object. */
+interface Explained {
+  readonly text: string;
+  readonly path?: FieldPath;
+}
+
+/** One reason for which some nodes cannot take a pod. */
+export interface NodeLack extends Explained {
+  readonly reason:
+    | 'resource'
+    | 'node-affinity'
+    | 'pod-affinity'
+    | 'pod-anti-affinity'
+    | 'taint'
+    | 'cordoned'
+    | 'host-port'
+    | 'spread'
+    | 'volume';
+  readonly nodes: readonly string[];
+}
+
+/** What holds up a pod or a claim. */
+export type PodWait = Explained &
+  (
+    | { readonly reason: 'unschedulable'; readonly lacks: readonly NodeLack[] }
+    | { readonly reason: 'scheduling-gate' | 'readiness-gate' | 'no-scheduler' }
+    | { readonly reason: 'missing-object'; readonly ref: ObjectRef }
+    | { readonly reason: 'missing-key'; readonly ref: ObjectRef; readonly key: string }
+    | { readonly reason: 'unbound-claim' | 'volume-in-use'; readonly ref: ObjectRef }
+    | { readonly reason: 'no-volume' | 'claim-in-use' }
+    | { readonly reason: 'image' | 'runs-as-root' | 'crash-loop' | 'unready'; readonly container: string }
+  );
+
+export type PodIncident = Explained &
+  (
+    | {
+        readonly reason: 'killed-by-probe';
+        readonly container: string;
+        readonly probe: 'livenessProbe' | 'startupProbe';
+      }
+    | { readonly reason: 'rejected-by-node' }
+    | { readonly reason: 'preempted'; readonly by: ObjectRef }
+  );

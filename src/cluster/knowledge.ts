@@ -1,0 +1,70 @@
+import type { ObjectRef } from '../kube/object';
+import type { Origin } from '../kube/origin';
+import type { KubeObject } from '../kube/types';
+
+export interface Sighting {
+  readonly object: KubeObject;
+  readonly origin: Origin;
+}
+
+/** The rest of the workspace, where what the applied files lack is sought. */
+export interface Elsewhere {
+  find(ref: ObjectRef): Sighting | undefined;
+  /** The CustomResourceDefinition that serves a kind id. */
+  definitionOf(kind: string): Sighting | undefined;
+}
+
+/** Every object of this kind is known, in one namespace or, without one, in all. */
+export interface Scope {
+  readonly kind: string;
+  readonly namespace?: string;
+}
+
+export interface KnowledgeOptions {
+  /** Nothing is assumed: what the store lacks is absent. */
+  readonly exact?: boolean;
+  readonly closed?: readonly Scope[];
+  readonly elsewhere?: Elsewhere;
+}
+
+export type Lookup<T> =
+  | { readonly state: 'present'; readonly object: T }
+  | { readonly state: 'absent' | 'unknown'; readonly object?: undefined };
+
+const scopeKey = (kind: string, namespace = ''): string => `${kind} ${namespace}`;
+const refKey = ({ kind, namespace, name }: ObjectRef): string => `${scopeKey(kind, namespace)} ${name}`;
+
+/** Tells absent from unknown, for what the store does not hold. */
+export class Knowledge {
+  readonly exact: boolean;
+  readonly elsewhere: Elsewhere | undefined;
+  #closed: Set<string>;
+  #settled = new Set<string>();
+
+  constructor({ exact = false, closed = [], elsewhere }: KnowledgeOptions) {
+    this.exact = exact;
+    this.elsewhere = elsewhere;
+    this.#closed = new Set(closed.map(({ kind, namespace }) => scopeKey(kind, namespace)));
+  }
+
+  knowsAll(kind: string, namespace?: string): boolean {
+    return this.exact || this.#closed.has(scopeKey(kind)) || this.#closed.has(scopeKey(kind, namespace));
+  }
+
+  /** Whether the store's lack of this object means that the cluster lacks it. */
+  knows(ref: ObjectRef): boolean {
+    return this.knowsAll(ref.kind, ref.namespace) || this.#settled.has(refKey(ref));
+  }
+
+  /** From now on the store alone says whether this exists: the run will create it, or has deleted it. */
+  settle(ref: ObjectRef): void {
+    if (!this.exact) this.#settled.add(refKey(ref));
+  }
+
+  fork(elsewhere = this.elsewhere): Knowledge {
+    const copy = new Knowledge({ exact: this.exact, elsewhere });
+    copy.#closed = this.#closed;
+    copy.#settled = new Set(this.#settled);
+    return copy;
+  }
+}

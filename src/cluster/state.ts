@@ -1,0 +1,108 @@
+import { ensure } from '../kube/collections';
+import { kindOf, refOf, type ObjectRef } from '../kube/object';
+import type { FieldPath } from '../kube/json';
+import type { KubeObject, ObjectOf } from '../kube/types';
+import { named } from '../kube/wording';
+import type { ImageRule } from './behaviour';
+import type { Agenda } from './clock/agenda';
+import type { Assumption } from './journal/assumptions';
+import { emptyJournal, type Agent, type Change, type Journal, type Remark, type Why } from './journal/journal';
+import { Origins } from './journal/origins';
+import type { Elsewhere, Knowledge, Lookup } from './knowledge';
+import type { Limits } from './limits';
+import { Memory } from './store/memory';
+import { Store } from './store/store';
+import { isOfKind } from './store/view';
+
+/** Who needs an object that is being looked up, and at which field. */
+export interface Need {
+  readonly actor: string;
+  readonly subject?: KubeObject;
+  readonly path?: FieldPath;
+}
+
+/** All that a cluster is, as data, and the one place where it is written. */
+export class State {
+  journal: Journal = emptyJournal();
+  revision = 0;
+  /** Counts commands, so that a controller can tell what it has done within this one. */
+  step = 0;
+  imageRules: readonly ImageRule[] = [];
+  /** Set when a limit stopped a write, until the step ends. */
+  exceeded: keyof Limits | undefined;
+  onChange: ((change: Change) => void) | undefined;
+  readonly #assumed = new Map<string | undefined, Set<string>>();
+
+  constructor(
+    readonly store: Store,
+    readonly agenda: Agenda,
+    readonly knowledge: Knowledge,
+    readonly limits: Limits,
+    readonly memory = new Memory(),
+    readonly origins = new Origins(),
+  ) {}
+
+  get nowMs(): number {
+    return this.agenda.nowMs;
+  }
+
+  /** Stores an object that passed every check. `object.metadata` must be the caller's own copy: it gets the version. */
+  commit<T extends KubeObject>(type: Change['type'], object: T, agent: Agent, why: Why): T {
+    const { uid } = object.metadata;
+    const before = this.store.byUid(uid);
+    object.metadata.resourceVersion = String(++this.revision);
+    this.store.write(before, type === 'DELETED' ? undefined : object);
+    const change: Change = { revision: this.revision, atMs: this.nowMs, type, object, before, agent, why };
+    this.journal.changes.push(change);
+    this.onChange?.(change);
+    if (type === 'DELETED') {
+      this.agenda.forget(uid);
+      this.memory.forget(uid);
+      if (kindOf(object) !== 'Pod') this.knowledge.settle(refOf(object));
+    }
+    return object;
+  }
+
+  note(actor: string, remark: Remark): void {
+    this.journal.notes.push({ atMs: this.nowMs, revision: this.revision, actor, ...remark });
+  }
+
+  /** Notes an assumption, once for all the objects that stem from one manifest. */
+  assume(actor: string, subject: KubeObject | undefined, assumption: Assumption): void {
+    const made = ensure(this.#assumed, subject && this.origins.rootOf(subject.metadata.uid), () => new Set());
+    const key = `${assumption.text} ${assumption.path?.join() ?? ''}`;
+    if (made.has(key)) return;
+    made.add(key);
+    this.note(actor, { type: 'assumes', subject, assumption });
+  }
+
+  /** Seeks an object in the store, then in the rest of the workspace. If it stays unknown, it is assumed to exist. */
+  lookUp<K extends string>(ref: ObjectRef & { kind: K }, { actor, subject, path }: Need): Lookup<ObjectOf<K>> {
+    const stored = this.store.get(ref.kind, ref.namespace, ref.name);
+    if (stored) return { state: 'present', object: stored };
+    if (this.knowledge.knows(ref)) return { state: 'absent' };
+    const sighting = this.knowledge.elsewhere?.find(ref);
+    if (sighting && isOfKind(sighting.object, ref.kind)) {
+      const text = `${named(ref)} is applied from elsewhere in the workspace.`;
+      this.assume(actor, subject, { reason: 'found-elsewhere', ref, origin: sighting.origin, text, path });
+      return { state: 'present', object: sighting.object };
+    }
+    this.assume(actor, subject, { reason: 'exists', ref, text: `${named(ref)} exists in the cluster.`, path });
+    return { state: 'unknown' };
+  }
+
+  fork(elsewhere?: Elsewhere): State {
+    const copy = new State(
+      new Store(this.store.all()),
+      this.agenda.fork(),
+      this.knowledge.fork(elsewhere),
+      this.limits,
+      this.memory.fork(),
+      new Origins(this.origins),
+    );
+    copy.revision = this.revision;
+    copy.step = this.step;
+    copy.imageRules = this.imageRules;
+    return copy;
+  }
+}

@@ -1,0 +1,150 @@
+import { ensure } from '../../kube/collections';
+import { own } from '../../kube/json';
+import { byName } from '../../kube/object';
+import { matches } from '../../kube/selector';
+import type { KubeObject, Labels, LabelSelector, ObjectOf } from '../../kube/types';
+import { podSelectorOf } from '../../kube/workload';
+import type { Objects } from './store';
+import { ANY_KIND, isOfKind, view } from './view';
+
+export interface Index<T> {
+  get(store: Objects, key: string): T[];
+  size(store: Objects, key: string): number;
+}
+
+/** Finds objects by keys made from a `part` of each. Keys are made again only when that part is another value. */
+export function index<K extends string, Part>(
+  kind: K,
+  part: (object: ObjectOf<K>) => Part,
+  keysOf: (part: Part, object: ObjectOf<K>) => readonly string[],
+): Index<ObjectOf<K>> {
+  const uidsByKey = view(
+    kind,
+    () => new Map<string, Set<string>>(),
+    (buckets, before, after) => {
+      if (before && after && part(before) === part(after)) return;
+      const keys = after ? keysOf(part(after), after) : [];
+      if (before) {
+        for (const key of keysOf(part(before), before)) {
+          const bucket = buckets.get(key);
+          if (!keys.includes(key) && bucket?.delete(before.metadata.uid) && bucket.size === 0) buckets.delete(key);
+        }
+      }
+      if (after) for (const key of keys) ensure(buckets, key, () => new Set()).add(after.metadata.uid);
+    },
+  );
+  return {
+    size: (store, key) => uidsByKey(store).get(key)?.size ?? 0,
+    get(store, key) {
+      const found: ObjectOf<K>[] = [];
+      for (const uid of uidsByKey(store).get(key) ?? []) {
+        const object = store.byUid(uid);
+        if (isOfKind(object, kind)) found.push(object);
+      }
+      return found;
+    },
+  };
+}
+
+/** Keyed by the uid of each owner, controller or not. */
+export const byOwner = index(
+  ANY_KIND,
+  ({ metadata }) => metadata.ownerReferences,
+  (owners) => owners?.map(({ uid }) => uid) ?? [],
+);
+
+/** Keyed by the node's name; unscheduled pods are under `''`. */
+export const podsByNode = index(
+  'Pod',
+  ({ spec }) => spec.nodeName,
+  (nodeName) => [nodeName ?? ''],
+);
+
+const labelIndexes = new Map<string, Index<KubeObject>>();
+const labelKey = (namespace: string | undefined, key: string, value: string): string =>
+  `${namespace ?? ''} ${key}=${value}`;
+
+/** The objects of a namespace that a selector captures. */
+export function selected<K extends string>(
+  store: Objects,
+  kind: K,
+  namespace: string | undefined,
+  selector: LabelSelector | undefined,
+): ObjectOf<K>[] {
+  if (!selector) return [];
+  const byLabel = ensure(labelIndexes, kind, () =>
+    index<string, Labels | undefined>(
+      kind,
+      ({ metadata }) => metadata.labels,
+      (labels = {}, { metadata }) =>
+        Object.entries(labels).map(([key, value]) => labelKey(metadata.namespace, key, value)),
+    ),
+  );
+  const [rarest] = Object.entries(selector.matchLabels ?? {})
+    .map(([key, value]) => labelKey(namespace, key, value))
+    .sort((a, b) => byLabel.size(store, a) - byLabel.size(store, b));
+  const candidates: readonly KubeObject[] =
+    rarest === undefined ? store.list(kind, namespace) : byLabel.get(store, rarest);
+  return candidates.filter(
+    (object): object is KubeObject & ObjectOf<K> => isOfKind(object, kind) && matches(selector, object.metadata.labels),
+  );
+}
+
+/** The selectors of one namespace that name the same label keys, by the values that they ask for. */
+interface SelectorShape {
+  readonly keys: readonly string[];
+  readonly byValues: Map<string, Map<string, LabelSelector>>;
+}
+
+const valuesKey = (keys: readonly string[], labels: Labels | undefined): string =>
+  keys.map((key) => own(labels, key)).join();
+
+function selectorIndex(kind: string): (store: Objects) => Map<string | undefined, Map<string, SelectorShape>> {
+  return view(
+    kind,
+    () => new Map<string | undefined, Map<string, SelectorShape>>(),
+    (namespaces, before, after) => {
+      if (before && after && 'spec' in before && 'spec' in after && before.spec === after.spec) return;
+      for (const object of [before, after]) {
+        const selector = object && podSelectorOf(object);
+        if (!selector) continue;
+        const keys = Object.keys(selector.matchLabels ?? {}).sort();
+        const shapes = ensure(namespaces, object.metadata.namespace, () => new Map());
+        const { byValues } = ensure(shapes, keys.join(), () => ({ keys, byValues: new Map() }));
+        const bucket = ensure(byValues, valuesKey(keys, selector.matchLabels), () => new Map());
+        if (object === before) bucket.delete(object.metadata.uid);
+        else bucket.set(object.metadata.uid, selector);
+      }
+    },
+  );
+}
+
+const selectorIndexes = new Map<string, ReturnType<typeof selectorIndex>>();
+
+/** The objects of a kind whose `spec.selector` captures these labels, by name. */
+export function selecting<K extends string>(
+  store: Objects,
+  kind: K,
+  { namespace, labels }: { namespace?: string; labels?: Labels },
+): ObjectOf<K>[] {
+  const found: ObjectOf<K>[] = [];
+  for (const { keys, byValues } of ensure(selectorIndexes, kind, selectorIndex)(store).get(namespace)?.values() ?? []) {
+    for (const [uid, selector] of byValues.get(valuesKey(keys, labels)) ?? []) {
+      const object = store.byUid(uid);
+      if (isOfKind(object, kind) && matches(selector, labels)) found.push(object);
+    }
+  }
+  return found.length > 1 ? found.sort(byName) : found;
+}
+
+/** What `owner` controls, of one kind. */
+export function controlledBy<K extends string>(store: Objects, kind: K, owner: KubeObject): ObjectOf<K>[] {
+  const { uid } = owner.metadata;
+  return byOwner
+    .get(store, uid)
+    .filter(
+      (object): object is KubeObject & ObjectOf<K> =>
+        isOfKind(object, kind) &&
+        (object.metadata.ownerReferences ?? []).some((ref) => ref.uid === uid && ref.controller),
+    );
+}

@@ -1,0 +1,30 @@
+/** Kubernetes leaves out vowels and look-alike digits, so that no generated name spells a word. */
+const NAME_ALPHABET = 'bcdfghjklmnpqrstvwxz2456789';
+
+/** 32-bit FNV-1a with a final mix, so that texts that differ only at the end still spread. */
+export function hash32(text: string, seed = 0): number {
+  let hash = 0x811c9dc5 ^ seed;
+  for (let i = 0; i < text.length; i++) hash = Math.imul(hash ^ text.charCodeAt(i), 0x01000193);
+  return mix(hash);
+}
+
+function mix(hash: number): number {
+  hash = Math.imul(hash ^ (hash >>> 16), 0x85ebca6b);
+  hash = Math.imul(hash ^ (hash >>> 13), 0xc2b2ae35);
+  return (hash ^ (hash >>> 16)) >>> 0;
+}
+
+/** What Kubernetes would pick at random, as a function of `text`. */
+export function nameSuffix(text: string, length = 5): string {
+  let hash = hash32(text);
+  let suffix = '';
+  for (let i = 1; i <= length; i++) suffix += NAME_ALPHABET.charAt((hash = mix(hash + i)) % NAME_ALPHABET.length);
+  return suffix;
+}
+
+export function uuidOf(text: string): string {
+  const [low, high] = [hash32(text), hash32(text, 0x5bd1e995)];
+  const hex = (word: number): string => word.toString(16).padStart(8, '0');
+  const [b, c] = [hex(mix(low ^ high)), hex(mix(low + high))];
+  return `${hex(low)}-${b.slice(0, 4)}-4${b.slice(5)}-8${c.slice(1, 4)}-${c.slice(4)}${hex(high)}`;
+}

@@ -1,0 +1,46 @@
+import type { Cluster, Ending } from '../cluster/cluster';
+import type { Journal } from '../cluster/journal/journal';
+import type { JsonObject } from '../kube/json';
+import type { ObjectRef } from '../kube/object';
+import type { Origin } from '../kube/origin';
+import type { ApiWarning, Refusal } from '../kube/refusal';
+import type { KubeObject } from '../kube/types';
+
+/** What became of one object that a command sent or deleted. */
+export interface Outcome {
+  readonly ref: ObjectRef;
+  readonly result: 'created' | 'configured' | 'unchanged' | 'replaced' | 'deleted' | 'pruned' | 'refused';
+  readonly origin?: Origin;
+  /** The object as the user wrote it. */
+  readonly written?: JsonObject;
+  readonly before?: KubeObject;
+  /** As the API server answered, before any controller touched it. */
+  readonly after?: KubeObject;
+  readonly refusal?: Refusal;
+  readonly warnings: readonly ApiWarning[];
+}
+
+/** One command, and all that followed until the next. */
+export interface Step extends Journal {
+  readonly command: string;
+  /** In the scenario, from 1. */
+  readonly line?: number;
+  readonly exitCode: number;
+  readonly stdout: string;
+  readonly stderr: string;
+  readonly outcomes: readonly Outcome[];
+  /** On the cluster's clock, like every `atMs`. */
+  readonly startMs: number;
+  readonly endMs: number;
+  readonly ending: Ending;
+}
+
+/** The one currency: findings, hovers and the timeline are all read from it. */
+export interface Run {
+  readonly startMs: number;
+  /** Every object before the first step. */
+  readonly start: readonly KubeObject[];
+  readonly steps: readonly Step[];
+  /** The cluster after the last step. Fork it to go on. */
+  readonly final: Cluster;
+}
