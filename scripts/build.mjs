@@ -1,9 +1,60 @@
+// Bundles the product into dist/. Name targets to build only those: `node scripts/build.mjs cli`.
+// `--dev` keeps names and adds source maps.
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
 
-await build({
-  entryPoints: { cli: 'src/cli/main.ts' },
+const { values, positionals } = parseArgs({ options: { dev: { type: 'boolean' } }, allowPositionals: true });
+
+const common = {
+  absWorkingDir: resolve(import.meta.dirname, '..'),
   outdir: 'dist',
   bundle: true,
-  platform: 'node',
-  target: 'node20',
-});
+  minify: !values.dev,
+  sourcemap: values.dev,
+  logLevel: 'warning',
+};
+const node = { ...common, platform: 'node', target: 'node20', mainFields: ['module', 'main'] };
+
+/** `drydock lsp` loads the server's own bundle, so that no other command has to read it. */
+const serverApart = {
+  name: 'server-apart',
+  setup(bundler) {
+    bundler.onResolve({ filter: /\/server\/main$/ }, () => ({ path: './server.js', external: true }));
+  },
+};
+
+const TARGETS = {
+  cli: {
+    ...node,
+    entryPoints: { cli: 'src/cli/main.ts' },
+    plugins: [serverApart],
+    supported: { 'dynamic-import': false },
+  },
+  server: { ...node, entryPoints: { server: 'src/server/main.ts', worker: 'src/server/worker/main.ts' } },
+  extension: { ...node, entryPoints: { extension: 'src/extension/main.ts' }, external: ['vscode'] },
+  webview: {
+    ...common,
+    entryPoints: { webview: 'webview/main.tsx' },
+    target: 'chrome122',
+    // Inlined, so that an exported page is one file.
+    loader: { '.ttf': 'dataurl' },
+  },
+};
+
+const names = positionals.length > 0 ? positionals : Object.keys(TARGETS);
+const unknown = names.find((name) => !Object.hasOwn(TARGETS, name));
+if (unknown) {
+  console.error(`There is no target "${unknown}". Choose from: ${Object.keys(TARGETS).join(', ')}.`);
+  process.exit(2);
+}
+const present = (target) =>
+  Object.values(target.entryPoints).every((path) => existsSync(resolve(common.absWorkingDir, path)));
+// esbuild has printed the errors of a failed build.
+await Promise.all(
+  names
+    .map((name) => TARGETS[name])
+    .filter(present)
+    .map(build),
+).catch(() => process.exit(1));

@@ -1,0 +1,110 @@
+// The editor as a user drives it, with mouse and keyboard.
+import { cpSync, mkdirSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import { startEditor, temporaryFolder } from './editor.mjs';
+
+export const ROOT = resolve(import.meta.dirname, '../../..');
+const SCREENSHOTS = process.env.SCREENSHOTS ?? join(ROOT, 'out/screenshots');
+
+/** A copy of a folder that a test may edit. A relative path starts at the repository's root. */
+export function copyOf(folder) {
+  const copy = join(temporaryFolder(), basename(folder));
+  cpSync(resolve(ROOT, folder), copy, { recursive: true });
+  return copy;
+}
+
+/**
+ * Opens `folder` in a fresh editor. Drydock is installed from the .vsix that the VSIX variable names, or else loaded
+ * from dist/. The other options are those of `startEditor`.
+ */
+export async function openWorkbench(folder, options = {}) {
+  const vsix = process.env.VSIX && resolve(process.env.VSIX);
+  const editor = await startEditor({ vsix, ...options });
+  const { page } = editor;
+  const consoleErrors = [];
+  page.on('console', (message) => {
+    if (message.type() === 'error') consoleErrors.push({ text: message.text(), url: message.location().url });
+  });
+  await editor.open(folder, vsix ? {} : { extensionDevelopmentPath: ROOT });
+  await page.locator('.explorer-folders-view .monaco-list-row').first().waitFor();
+
+  const input = page.locator('.quick-input-box input');
+  const activeEditor = page.locator('.editor-group-container.active .monaco-editor').first();
+
+  async function quickOpen(text) {
+    await page.locator('.part.statusbar').focus(); // A webview would swallow the key.
+    await page.keyboard.press('F1');
+    await input.fill(text);
+  }
+
+  const workbench = {
+    ...editor,
+    consoleErrors,
+    webview: page.frameLocator('iframe.webview.ready').frameLocator('#active-frame'),
+
+    /** Picks the row with exactly this label in the open quick pick. */
+    async pick(label) {
+      await page.locator('.quick-input-list .label-name').getByText(label, { exact: true }).first().click();
+    },
+
+    async command(title) {
+      await quickOpen(`>${title}`);
+      await workbench.pick(title);
+    },
+
+    /** `path` is relative to the folder. */
+    async openFile(path) {
+      await quickOpen(join(folder, path));
+      await workbench.pick(basename(path));
+      await page
+        .locator(`.editor-group-container.active .monaco-editor[data-uri$="${path}"] .view-line`)
+        .first()
+        .waitFor();
+    },
+
+    /** Both count from 1. */
+    async goTo(line, column = 1) {
+      await quickOpen(`:${line}:${column}`);
+      await page.locator('.quick-input-list').getByText(`line ${line}`).waitFor();
+      await page.keyboard.press('Enter');
+      await input.waitFor({ state: 'hidden' });
+    },
+
+    /** Replaces the rest of a line, from `column` on. */
+    async retype(line, column, text) {
+      await workbench.goTo(line, column);
+      await page.keyboard.press('Shift+End');
+      await page.keyboard.insertText(text);
+    },
+
+    async save() {
+      await page.keyboard.press('Control+S');
+      await page.locator('.editor-group-container.active .tab.active:not(.dirty)').waitFor();
+    },
+
+    /** `severity` is `error`, `warning` or `info`. */
+    squiggles: (severity) => activeEditor.locator(`.squiggly-${severity}`),
+
+    /** Shows the hover at a position, and returns it once it holds `text`. */
+    async hover(line, column, text) {
+      await workbench.goTo(line, column);
+      await workbench.command('Show or Focus Hover');
+      const hover = page.locator('.monaco-hover:not(.hidden)', { hasText: text });
+      await hover.waitFor();
+      return hover;
+    },
+
+    /** `Dark Modern`, `Light Modern` or `Dark High Contrast`. */
+    async theme(name) {
+      await workbench.command('Preferences: Color Theme');
+      await page.getByPlaceholder(/Select Color Theme/).fill(name);
+      await workbench.pick(name);
+    },
+
+    async screenshot(name) {
+      mkdirSync(SCREENSHOTS, { recursive: true });
+      await page.screenshot({ path: join(SCREENSHOTS, `${name}.png`), animations: 'disabled' });
+    },
+  };
+  return workbench;
+}
