@@ -1,0 +1,113 @@
+import { ensure } from '../../kube/collections';
+import { code, list, nearest } from '../../kube/wording';
+import { SyntaxFault, type Word } from '../scenario/words';
+import { NAMESPACE } from './common-flags';
+import { Flags, type Flag } from './flags';
+import type { Verb } from './verb';
+
+/** One kubectl command line, understood. */
+export interface Invocation {
+  readonly verb: Verb;
+  readonly args: readonly string[];
+  /** What follows `--`. */
+  readonly trailing: readonly string[];
+  readonly flags: Flags;
+}
+
+export const GLOBAL_FLAGS: readonly Flag[] = [NAMESPACE];
+
+const isFlag = ({ text }: Word): boolean => text.startsWith('-') && text !== '-';
+
+/** Reads the words after `kubectl`. A verb or flag that is not simulated is a fault. */
+export function parseInvocation(program: Word, words: readonly Word[], verbs: readonly Verb[]): Invocation {
+  const { verb, rest } = takeVerb(program, words, verbs);
+  const known = [...GLOBAL_FLAGS, ...verb.flags];
+  const given = new Map<string, string[]>();
+  const args: string[] = [];
+  const queue = rest.toReversed();
+  for (let word; (word = queue.pop()) && word.text !== '--';) {
+    if (!isFlag(word)) args.push(word.text);
+    else {
+      for (const [flag, attached] of flagsIn(word, known, verb)) {
+        const value = attached ?? flag.bare ?? queue.pop()?.text;
+        if (value === undefined) throw new SyntaxFault(word, `${code(`--${flag.name}`)} needs a value.`);
+        const wanted = flag.wants?.(value);
+        if (wanted) throw new SyntaxFault(word, `${code(`--${flag.name}`)} takes ${wanted}, not ${code(value)}.`);
+        ensure(given, flag.name, () => []).push(value);
+      }
+    }
+  }
+  return { verb, args, trailing: queue.reverse().map(({ text }) => text), flags: new Flags(given) };
+}
+
+/** The verb's words may have flags between them, as in `kubectl -n shop set image`. */
+function takeVerb(program: Word, words: readonly Word[], verbs: readonly Verb[]): { verb: Verb; rest: Word[] } {
+  const taken: Word[] = [];
+  let path = 'kubectl';
+  let stranger: Word | undefined;
+  let isValue = false;
+  const below = (): Verb[] => verbs.filter(({ name }) => `kubectl ${name}`.startsWith(`${path} `));
+  const nextWordOf = ({ name }: Verb): string => name.split(' ')[taken.length] ?? '';
+  for (const word of words) {
+    if (below().length === 0) break;
+    if (isValue || isFlag(word)) {
+      isValue =
+        !isValue && [...GLOBAL_FLAGS, ...verbs.flatMap(({ flags }) => flags)].some((flag) => awaitsValue(flag, word));
+      continue;
+    }
+    const next = below().find((verb) => nextWordOf(verb) === word.text || verb.aliases?.includes(word.text));
+    if (!next) {
+      stranger = word;
+      break;
+    }
+    path += ` ${nextWordOf(next)}`;
+    taken.push(word);
+  }
+  const verb = verbs.find(({ name }) => `kubectl ${name}` === path);
+  if (verb && !stranger) return { verb, rest: words.filter((word) => !taken.includes(word)) };
+  const options = [...new Set(below().map(nextWordOf))];
+  if (!stranger)
+    throw new SyntaxFault(taken.at(-1) ?? program, `${code(path)} needs ${list(options.map(code), 'or')}.`);
+  const unknownFlag = words.slice(0, words.indexOf(stranger)).findLast(isFlag);
+  if (unknownFlag && words[words.indexOf(unknownFlag) + 1] === stranger && !unknownFlag.text.includes('='))
+    flagsIn(unknownFlag, [...GLOBAL_FLAGS, ...(verb?.flags ?? [])], verb);
+  throw new SyntaxFault(
+    stranger,
+    `${code(`${path} ${stranger.text}`)} is not simulated.${hint(stranger.text, options)}`,
+  );
+}
+
+function awaitsValue({ name, short, bare }: Flag, { text }: Word): boolean {
+  return bare === undefined && (text === `--${name}` || text === `-${short ?? '-'}`);
+}
+
+/** The flags in one word, each with the value attached to it: `--all`, `--output=json`, `-ojson`, `-Rf`. */
+function flagsIn(word: Word, known: readonly Flag[], verb: Verb | undefined): [Flag, string | undefined][] {
+  const refuse = (spelling: string): never => {
+    const suggestion =
+      spelling.length > 2
+        ? hint(
+            spelling,
+            known.map(({ name }) => `--${name}`),
+          )
+        : '';
+    const place = verb ? ` for ${code(`kubectl ${verb.name}`)}` : '';
+    throw new SyntaxFault(word, `The flag ${code(spelling)} is not simulated${place}.${suggestion}`);
+  };
+  const [, name, value] = /^--([^=]*)(?:=(.*))?$/s.exec(word.text) ?? [];
+  if (name !== undefined) return [[known.find((flag) => flag.name === name) ?? refuse(`--${name}`), value]];
+  const found: [Flag, string | undefined][] = [];
+  for (let i = 1; i < word.text.length; i++) {
+    const letter = word.text.charAt(i);
+    const flag = known.find(({ short }) => short === letter) ?? refuse(`-${letter}`);
+    const tail = word.text.slice(i + 1);
+    if (tail.startsWith('=') || (tail && flag.bare === undefined)) return [...found, [flag, tail.replace(/^=/, '')]];
+    found.push([flag, undefined]);
+  }
+  return found;
+}
+
+export function hint(typed: string, candidates: readonly string[]): string {
+  const meant = nearest(typed, candidates);
+  return meant === undefined ? '' : ` Did you mean ${code(meant)}?`;
+}

@@ -1,0 +1,14 @@
+import type { Command } from './command';
+import type { Flag } from './flags';
+
+export interface Verb {
+  /** As typed after `kubectl`: `apply`, `set image`. */
+  readonly name: string;
+  /** Other spellings of the name's last word. */
+  readonly aliases?: readonly string[];
+  readonly summary: string;
+  readonly flags: readonly Flag[];
+  readonly run: (command: Command) => void;
+  /** Called before the scenario starts, to tell the cluster which objects this command will bring. */
+  readonly foresee?: (command: Command) => void;
+}
