@@ -1,0 +1,22 @@
+# Why do so many pods terminate at once? Hover over `strategy`, then open its light bulb.
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: consumer
+spec:
+  replicas: 30
+  selector:
+    matchLabels:
+      app: consumer
+  template:
+    metadata:
+      labels:
+        app: consumer
+    spec:
+      containers:
+        - name: main
+          image: consumer:1
+  strategy:
+    rollingUpdate:
+      maxSurge: 1
+      maxUnavailable: 0
