@@ -1,0 +1,38 @@
+import { allContainers, type ClaimSpec, type Container, type PodSpec } from '../drafts';
+
+/** Kubernetes 1.34 knows these fields, but silently drops them unless a feature gate is turned on. */
+export function dropGatedPodFields(spec: PodSpec | undefined): void {
+  if (!spec) return;
+  delete spec.hostnameOverride;
+  spec.initContainers?.forEach((container) => dropGatedContainerFields(container));
+  spec.containers?.forEach((container) => dropGatedContainerFields(container));
+  if (!spec.volumes) return;
+  dropImageVolumes(spec);
+  for (const { projected } of spec.volumes ?? []) {
+    for (const source of projected?.sources ?? []) {
+      delete source.clusterTrustBundle;
+      delete source.podCertificate;
+    }
+  }
+}
+
+function dropGatedContainerFields(container: Container): void {
+  const { lifecycle, env = [] } = container;
+  delete container.restartPolicyRules;
+  for (const { valueFrom } of env) delete valueFrom?.fileKeyRef;
+  if (lifecycle?.stopSignal === undefined) return;
+  delete lifecycle.stopSignal;
+  if (!lifecycle.postStart && !lifecycle.preStop) delete container.lifecycle;
+}
+
+function dropImageVolumes(spec: PodSpec): void {
+  const names = new Set(spec.volumes?.filter(({ image }) => image).map(({ name }) => name));
+  if (names.size === 0) return;
+  spec.volumes = spec.volumes?.filter(({ image }) => !image);
+  for (const container of allContainers(spec))
+    container.volumeMounts &&= container.volumeMounts.filter(({ name }) => !names.has(name));
+}
+
+export function dropGatedClaimFields(spec: ClaimSpec): void {
+  if (spec.dataSourceRef?.namespace) delete spec.dataSourceRef;
+}
