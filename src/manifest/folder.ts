@@ -1,0 +1,11 @@
+import { compareText } from '../kube/object';
+
+/** Whether kubectl reads this file when it is given its folder. A file named outright may end in anything. */
+export function hasManifestExtension(name: string): boolean {
+  return name.endsWith('.yaml') || name.endsWith('.yml') || name.endsWith('.json');
+}
+
+/** kubectl's order of paths: by name within each folder, and a subfolder where its name falls among the files. */
+export function comparePaths(a: string, b: string): number {
+  return compareText(a.replaceAll('/', '\0'), b.replaceAll('/', '\0'));
+}

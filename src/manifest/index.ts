@@ -1,0 +1,6 @@
+export { comparePaths, hasManifestExtension } from './folder';
+export { SOURCE_SIZE_MAX, TOO_LARGE } from './limits';
+export type { Part } from './locate';
+export type { Mend, Problem, ProblemRule } from './problem';
+export { type Field, Source } from './source';
+export { applyEdits, decode, type Edit, Lines, type Position, type Range, type Span } from './text';

@@ -1,0 +1,27 @@
+import type { Edit, Span } from './text';
+
+export type ProblemRule =
+  'syntax' | 'not-an-object' | 'input-limit' | 'missing-separator' | 'duplicate-key' | 'ignored-text' | 'misread-value';
+
+export interface Mend {
+  readonly title: string;
+  readonly edits: readonly Edit[];
+}
+
+/** Something in a text that kubectl refuses, or reads otherwise than it was meant. */
+export interface Problem extends Span {
+  readonly rule: ProblemRule;
+  /** Plain text, with `code` in backticks. It quotes no value, which might be a Secret's. */
+  readonly message: string;
+  /** What kubectl gives up on: the rest of the file, or only this document. A mere warning stops nothing. */
+  readonly stops?: 'file' | 'document';
+  readonly mend?: Mend;
+}
+
+export function fatal(rule: ProblemRule, message: string, { start, end }: Span, mend?: Mend): Problem {
+  return { rule, message, start, end, stops: 'file', mend };
+}
+
+export function replacing({ start, end }: Span, text: string, title: string): Mend {
+  return { title, edits: [{ start, end, text }] };
+}

@@ -1,0 +1,65 @@
+// Nearly every document is plain, and js-yaml reads those several times faster than a syntax tree is built.
+import { type EventType, FAILSAFE_SCHEMA, load, type Schema, type State, Type, YAMLException } from 'js-yaml';
+import { NESTING_MAX } from './limits';
+import { resolvePlain } from './scalars';
+
+export type QuickReading =
+  | { readonly verdict: 'plain'; readonly value: unknown }
+  /** Valid for js-yaml, but with something that kubectl reads differently or that deserves a warning. */
+  | { readonly verdict: 'odd' }
+  | { readonly verdict: 'too-deep' | 'invalid'; readonly offset: number };
+
+const ODD_TEXT = /^\t|\\\/|\\u[dD][89a-fA-F]|: -[ \r]*$|[mM]ode: +(?:4[04][04]|500|555|550|[67][0-7][0-7])\b/m;
+const ODD_STARTS = '“”‘’\u00a0';
+
+let schema: Schema | undefined;
+
+function goSchema(): Schema {
+  const plain = new Type('!plain', {
+    kind: 'scalar',
+    construct: (text: string | null) => resolvePlain(text ?? ''),
+  });
+  return (schema ??= FAILSAFE_SCHEMA.extend({ implicit: [plain] }));
+}
+
+export function readQuickly(text: string): QuickReading {
+  const seen = { oddity: ODD_TEXT.test(text) };
+  const listener = (event: EventType, state: State): void => {
+    if (event === 'close' && isOdd(state)) seen.oddity = true;
+  };
+  try {
+    const options = { schema: goSchema(), maxDepth: NESTING_MAX, listener };
+    const value = load(text, options);
+    return seen.oddity ? { verdict: 'odd' } : { verdict: 'plain', value };
+  } catch (error) {
+    if (!(error instanceof YAMLException)) throw error;
+    const { reason, mark }: { reason: string; mark?: { position: number } } = error;
+    return { verdict: reason.includes('maxDepth') ? 'too-deep' : 'invalid', offset: mark?.position ?? 0 };
+  }
+}
+
+function isOdd(state: State & { anchor?: string | null }): boolean {
+  const result: unknown = state.result;
+  if (state.anchor !== null) return true;
+  if (typeof result === 'string') return result === '<<' || (result !== '' && ODD_STARTS.includes(result.charAt(0)));
+  if (typeof result === 'number' && !Number.isFinite(result)) return true;
+  // Any other value is odd as a key: before a colon, or alone in braces as in `{{ name }}`.
+  if (state.kind === 'mapping' && Object.hasOwn(result ?? {}, '[object Object]')) return true;
+  let next = state.position;
+  while (state.input[next] === ' ') next++;
+  return state.input[next] === ':';
+}
+
+/** The starts of lines that go on with a quoted text or a `{ }` too far left for YAML 1.2, but not for kubectl. */
+export function underIndentedLines(text: string): number[] {
+  const starts: number[] = [];
+  const onWarning = ({ reason, mark }: YAMLException): void => {
+    if (reason === 'deficient indentation') starts.push(mark.position - mark.column);
+  };
+  try {
+    load(text, { schema: goSchema(), json: true, onWarning });
+    return starts;
+  } catch {
+    return [];
+  }
+}
