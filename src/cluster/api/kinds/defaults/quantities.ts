@@ -1,5 +1,5 @@
 import { setOwn } from '../../../../kube/json';
-import { formatAmount, parseQuantity } from '../../../../kube/quantity';
+import { formatAmount, parseQuantity, type Quantity } from '../../../../kube/quantity';
 import type { ResourceList } from '../drafts';
 
 const MILLI = 1_000_000n;
@@ -12,7 +12,11 @@ export function roundUp(list: ResourceList | undefined): void {
     const amount = MAY_BE_FINER_THAN_MILLI.test(text) ? parseQuantity(text) : undefined;
     const rest = amount ? amount.nanos % MILLI : 0n;
     if (!amount || rest === 0n) continue;
-    setOwn(list, name, formatAmount({ ...amount, nanos: amount.nanos - rest + (rest > 0n ? MILLI : -MILLI) }));
+    setOwn<Quantity>(
+      list,
+      name,
+      formatAmount({ ...amount, nanos: amount.nanos - rest + (rest > 0n ? MILLI : -MILLI) }),
+    );
   }
 }
 
