@@ -10,8 +10,11 @@ interface Explained {
 
 /** What holds up a workload. */
 export type WorkloadWait = Explained &
+  /** `kind` is what it tried to create, from the field at `path`, within which the refusal's own paths lie. */
   (
-    | { readonly reason: 'create-refused'; readonly refusal: Refusal }
+    | { readonly reason: 'create-refused'; readonly kind: string; readonly refusal: Refusal }
+    /** Each pod that it makes fails or is removed, so it would replace them for ever. */
+    | { readonly reason: 'pods-lost' }
     /** A StatefulSet goes no further until this pod is ready or gone. */
     | { readonly reason: 'pod'; readonly ref: ObjectRef }
     | { readonly reason: 'paused' | 'suspended' | 'on-delete' | 'progress-deadline' }

@@ -1,3 +1,5 @@
 import type { Controller } from '../../controller';
+import { deployments } from './deployment';
+import { replicaSets, replicationControllers } from './replica-set';
 
-export const WORKLOAD_CONTROLLERS: readonly Controller[] = [];
+export const WORKLOAD_CONTROLLERS: readonly Controller[] = [replicaSets, replicationControllers, deployments];

@@ -1,0 +1,106 @@
+import { own } from '../../../../kube/json';
+import { controllerOf, isDeleting } from '../../../../kube/object';
+import { isFinished } from '../../../../kube/pod';
+import { REVISION_ANNOTATION } from '../../../../kube/rollout';
+import type { Deployment, ReplicaSet } from '../../../../kube/types';
+import { count, duration, named } from '../../../../kube/wording';
+import type { Api } from '../../../api/controller-api';
+import { earliest, wakeAt, type Wake } from '../../../clock/wake';
+import { controller, watch } from '../../../controller';
+import type { WorkloadWait } from '../../../journal/workload-notes';
+import { isOfKind } from '../../../store/view';
+import { Creation } from '../creation';
+import { REPLICA_SETS } from '../ownership';
+import { createCurrent, promoteCurrent, trimHistory } from './revisions';
+import { Rollout, sizeOf } from './rollout';
+import { scale, wasScaled } from './scaling';
+import {
+  deadlineMs,
+  isComplete,
+  progressOf,
+  withCounts,
+  withPause,
+  withProgress,
+  withReplicaFailure,
+  withVerdict,
+  type Status,
+} from './status';
+import { recreate, roll } from './strategies';
+
+/** `Recreate` waits for pods that their ReplicaSet no longer counts. */
+const oldPodExited = watch('Pod', ({ before, after }, store) => {
+  if (!before || isFinished(before) || (after && !isFinished(after))) return undefined;
+  const set = store.byUid(controllerOf(before)?.uid ?? '');
+  const owner = set && store.byUid(controllerOf(set)?.uid ?? '');
+  return isOfKind(owner, 'Deployment') && owner.spec.strategy?.type === 'Recreate' ? [owner] : undefined;
+});
+
+export const deployments = controller(
+  'deployment-controller',
+  { kind: 'Deployment', wakesOn: [REPLICA_SETS.watch('Deployment'), oldPodExited] },
+  reconcile,
+);
+
+function reconcile(deployment: Deployment, api: Api): Wake | undefined {
+  REPLICA_SETS.claim(api, deployment);
+  const rollout = new Rollout(api, deployment);
+  // Its status is about to change, which wakes this controller again.
+  if (rollout.sets.some(isStale)) return undefined;
+  if (isDeleting(deployment)) {
+    writeStatus(rollout, withCounts(rollout, deployment.status ?? {}));
+    return undefined;
+  }
+  const creation = new Creation(api, deployment);
+  promoteCurrent(rollout);
+  let status = withPause(rollout, deployment.status ?? {});
+  if (rollout.current && !progressOf(status)) status = withProgress(rollout, status, 'FoundNewReplicaSet');
+  if (deployment.spec.paused === true || wasScaled(rollout)) {
+    scale(rollout);
+    if (deployment.spec.paused) trimHistory(rollout);
+    status = withCounts(rollout, status);
+    writeStatus(rollout, status);
+    return creation.finish(waitOf(rollout, status));
+  }
+  status = advance(rollout, creation, status);
+  if (isComplete(rollout, status) && !rollout.sets.some(isStale)) trimHistory(rollout);
+  writeStatus(rollout, status);
+  const overdueAtMs = deadlineMs(deployment, status);
+  return earliest(creation.finish(waitOf(rollout, status)), overdueAtMs ? wakeAt(overdueAtMs) : undefined);
+}
+
+function isStale({ metadata, status }: ReplicaSet): boolean {
+  return status?.observedGeneration !== metadata.generation;
+}
+
+function advance(rollout: Rollout, creation: Creation, status: Status): Status {
+  const strategy = rollout.deployment.spec.strategy?.type === 'Recreate' ? recreate : roll;
+  strategy(rollout, (replicas) => {
+    const collisionCount = createCurrent(rollout, creation, replicas) || undefined;
+    const reason = rollout.current ? 'NewReplicaSetCreated' : 'ReplicaSetCreateError';
+    status = withProgress(rollout, { ...status, collisionCount }, reason);
+  });
+  return creation.isBlocked ? status : withReplicaFailure(rollout, withVerdict(rollout, withCounts(rollout, status)));
+}
+
+function writeStatus({ api, deployment, current, wanted }: Rollout, status: Status): void {
+  const { updatedReplicas = 0, availableReplicas = 0 } = status;
+  const counts = `${updatedReplicas} up to date, ${availableReplicas} available`;
+  const text = `It wants ${count(wanted, 'replica')}: ${counts}. ${progressOf(status)?.message ?? ''}`.trimEnd();
+  const revision = own(current?.metadata.annotations, REVISION_ANNOTATION);
+  let { annotations } = deployment.metadata;
+  if (revision !== undefined && revision !== own(annotations, REVISION_ANNOTATION))
+    annotations = { ...annotations, [REVISION_ANNOTATION]: revision };
+  api.update({ ...deployment, metadata: { ...deployment.metadata, annotations } }, { reason: 'status', text });
+  api.writeStatus(deployment, status, { reason: 'status', text });
+}
+
+function waitOf({ deployment, current, old }: Rollout, status: Status): WorkloadWait | undefined {
+  const { paused, progressDeadlineSeconds = 0 } = deployment.spec;
+  if (paused && (!current || old.some((set) => sizeOf(set) > 0))) {
+    const text = `${named(deployment)} is paused, so its template is not rolled out.`;
+    return { reason: 'paused', text, path: ['spec', 'paused'] };
+  }
+  if (progressOf(status)?.reason !== 'ProgressDeadlineExceeded') return undefined;
+  const text = `The rollout of ${named(deployment)} made no progress for ${duration(1000 * progressDeadlineSeconds)}.`;
+  return { reason: 'progress-deadline', text, path: ['spec', 'progressDeadlineSeconds'] };
+}

@@ -1,0 +1,106 @@
+import { sum } from '../../../../kube/collections';
+import { msOf } from '../../../../kube/time';
+import type { apps, Deployment } from '../../../../kube/types';
+import { conditionOf, unlessZero, withCondition, withoutCondition, withRenewedCondition } from '../conditions';
+import type { Rollout } from './rollout';
+
+export type Status = apps.IDeploymentStatus;
+type Condition = apps.IDeploymentCondition;
+
+/** The value of `progressDeadlineSeconds` that turns the Progressing condition off. */
+const NO_DEADLINE = 2 ** 31 - 1;
+
+const PROGRESS = {
+  NewReplicaSetCreated: ['True', 'A ReplicaSet was created for the new template.'],
+  FoundNewReplicaSet: ['True', 'A ReplicaSet already has this template.'],
+  ReplicaSetUpdated: ['True', 'The rollout is under way.'],
+  NewReplicaSetAvailable: ['True', 'The rollout is complete.'],
+  ReplicaSetCreateError: ['False', 'The ReplicaSet for the new template was refused.'],
+  ProgressDeadlineExceeded: ['False', 'The rollout made no progress before its deadline.'],
+  DeploymentPaused: ['Unknown', 'The rollout is paused.'],
+  DeploymentResumed: ['Unknown', 'The rollout was resumed.'],
+} as const;
+
+function condition(type: string, status: string, reason: string, message: string, now: string): Condition {
+  return { type, status, lastUpdateTime: now, lastTransitionTime: now, reason, message };
+}
+
+export function progressOf({ conditions }: Status): Condition | undefined {
+  return conditionOf(conditions, 'Progressing');
+}
+
+export function withProgress({ api, deployment }: Rollout, status: Status, reason: keyof typeof PROGRESS): Status {
+  if (deployment.spec.progressDeadlineSeconds === NO_DEADLINE) return status;
+  const [value, message] = PROGRESS[reason];
+  const set = reason === 'ReplicaSetUpdated' ? withRenewedCondition : withCondition;
+  return { ...status, conditions: set(status.conditions, condition('Progressing', value, reason, message, api.now)) };
+}
+
+export function withPause(rollout: Rollout, status: Status): Status {
+  const { paused = false } = rollout.deployment.spec;
+  const reason = progressOf(status)?.reason;
+  if (reason === 'ProgressDeadlineExceeded' || paused === (reason === 'DeploymentPaused')) return status;
+  return withProgress(rollout, status, paused ? 'DeploymentPaused' : 'DeploymentResumed');
+}
+
+export function withCounts(rollout: Rollout, status: Status): Status {
+  const { api, deployment, sets, current, available, wanted, bounds } = rollout;
+  const availability =
+    available >= wanted - bounds.unavailable
+      ? condition('Available', 'True', 'MinimumReplicasAvailable', 'Enough pods are available.', api.now)
+      : condition('Available', 'False', 'MinimumReplicasUnavailable', 'Too few pods are available.', api.now);
+  return {
+    ...status,
+    observedGeneration: deployment.metadata.generation,
+    replicas: unlessZero(sum(sets, (set) => set.status?.replicas ?? 0)),
+    updatedReplicas: unlessZero(current?.status?.replicas ?? 0),
+    readyReplicas: unlessZero(sum(sets, (set) => set.status?.readyReplicas ?? 0)),
+    availableReplicas: unlessZero(available),
+    unavailableReplicas: unlessZero(Math.max(0, rollout.size - available)),
+    conditions: withCondition(status.conditions, availability),
+  };
+}
+
+export function isComplete({ wanted }: Rollout, status: Status): boolean {
+  return [status.replicas, status.updatedReplicas, status.availableReplicas].every((count = 0) => count === wanted);
+}
+
+/** Judges fresh counts against those that were last written. */
+export function withVerdict(rollout: Rollout, status: Status): Status {
+  const { api, deployment } = rollout;
+  if (deployment.spec.progressDeadlineSeconds === NO_DEADLINE)
+    return { ...status, conditions: withoutCondition(status.conditions, 'Progressing') };
+  if (progressOf(status)?.reason === 'NewReplicaSetAvailable' && status.replicas === status.updatedReplicas)
+    return status;
+  if (isComplete(rollout, status)) return withProgress(rollout, status, 'NewReplicaSetAvailable');
+  if (hasAdvanced(deployment.status ?? {}, status)) return withProgress(rollout, status, 'ReplicaSetUpdated');
+  return deadlineMs(deployment, status) <= api.nowMs
+    ? withProgress(rollout, status, 'ProgressDeadlineExceeded')
+    : status;
+}
+
+function hasAdvanced(before: Status, after: Status): boolean {
+  const outdated = ({ replicas = 0, updatedReplicas = 0 }: Status): number => replicas - updatedReplicas;
+  return (
+    outdated(after) < outdated(before) ||
+    (['updatedReplicas', 'readyReplicas', 'availableReplicas'] as const).some(
+      (key) => (after[key] ?? 0) > (before[key] ?? 0),
+    )
+  );
+}
+
+/** When the controller next finds the rollout overdue, which is a second after its deadline. `NaN` for never. */
+export function deadlineMs({ spec }: Deployment, status: Status): number {
+  const { reason, lastUpdateTime } = progressOf(status) ?? {};
+  if (reason === 'NewReplicaSetAvailable' || reason === 'ProgressDeadlineExceeded') return NaN;
+  return msOf(lastUpdateTime) + 1000 * ((spec.progressDeadlineSeconds ?? NaN) + 1);
+}
+
+/** Repeats a set's failure to create pods, the current set's before any other. */
+export function withReplicaFailure({ sets }: Rollout, status: Status): Status {
+  const failure = sets.map((set) => conditionOf(set.status?.conditions, 'ReplicaFailure')).findLast(Boolean);
+  const conditions = failure
+    ? withCondition(status.conditions, { ...failure, lastUpdateTime: failure.lastTransitionTime })
+    : withoutCondition(status.conditions, 'ReplicaFailure');
+  return { ...status, conditions };
+}

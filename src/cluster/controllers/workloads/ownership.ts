@@ -1,0 +1,140 @@
+import { ensure } from '../../../kube/collections';
+import { byName, controllerOf, controllerReferenceTo, isDeleting, refOf } from '../../../kube/object';
+import { isFinished, isReady } from '../../../kube/pod';
+import { formatSelector, matches } from '../../../kube/selector';
+import type { KubeObject, LabelSelector, ObjectOf, Pod } from '../../../kube/types';
+import { code, named } from '../../../kube/wording';
+import { podSelectorOf, type Workload } from '../../../kube/workload';
+import type { Api } from '../../api/controller-api';
+import { watch, type Transition, type Watch } from '../../controller';
+import { controlledBy, index, selecting } from '../../store/indexes';
+import type { Objects } from '../../store/store';
+import { isOfKind, view } from '../../store/view';
+
+/** What a controller has not yet held against its selector. Checking more would change nothing, so a fork may. */
+interface Unchecked {
+  readonly uids: Set<string>;
+  selector?: unknown;
+}
+
+/** Adoption and release for one kind of dependent, at a cost that does not grow with what the owner already has. */
+class Dependents<K extends string> {
+  readonly #orphans;
+  readonly #unchecked;
+
+  constructor(private readonly kind: K) {
+    this.#orphans = index<string, KubeObject['metadata'] | undefined>(
+      kind,
+      (object) => (controllerOf(object) ? undefined : object.metadata),
+      (metadata) => (metadata ? orphanKeys(metadata.namespace, metadata.labels) : []),
+    );
+    this.#unchecked = view<string, Map<string, Unchecked>>(
+      kind,
+      () => new Map(),
+      (byOwner, before, after) => {
+        const owner = after && controllerOf(after);
+        if (owner && !hasSameTies(before, after))
+          ensure(byOwner, owner.uid, () => ({ uids: new Set<string>() })).uids.add(after.metadata.uid);
+      },
+    );
+  }
+
+  /** Releases what the owner's selector no longer captures, and adopts what it captures and nobody controls. */
+  claim(api: Api, owner: Workload, belongs: (object: ObjectOf<K>) => boolean = () => true): void {
+    const selector = podSelectorOf(owner);
+    if (!selector || isDeleting(owner)) return;
+    for (const object of this.#takeUnchecked(api.store, owner)) {
+      if (!matches(selector, object.metadata.labels)) release(api, owner, object, selector);
+    }
+    for (const object of this.#orphansMatching(api.store, owner, selector)) {
+      if (!isDeleting(object) && belongs(object)) adopt(api, owner, object, selector);
+    }
+  }
+
+  /** Wakes an object's controller, before and after, or every `ownerKind` that could adopt it. */
+  watch(ownerKind: string, matters: (change: Transition<ObjectOf<K>>) => boolean = () => true): Watch {
+    return watch(this.kind, (change, store) => {
+      const { before, after } = change;
+      const isRetied = !hasSameTies(before, after);
+      if (!isRetied && !matters(change)) return undefined;
+      const [owner, formerOwner] = [
+        after && controllerOf(after),
+        isRetied ? before && controllerOf(before) : undefined,
+      ];
+      const adopters = after && !owner && isRetied ? selecting(store, ownerKind, after.metadata) : [];
+      return [formerOwner && store.byUid(formerOwner.uid), owner && store.byUid(owner.uid), ...adopters];
+    });
+  }
+
+  #takeUnchecked(store: Objects, owner: Workload): KubeObject[] {
+    const { uid } = owner.metadata;
+    const unchecked = this.#unchecked(store).get(uid);
+    if (!unchecked) return [];
+    const isNewSelector = unchecked.selector !== undefined && unchecked.selector !== owner.spec.selector;
+    const objects = isNewSelector
+      ? controlledBy(store, this.kind, owner)
+      : [...unchecked.uids].flatMap((each) => store.byUid(each) ?? []);
+    unchecked.selector = owner.spec.selector;
+    unchecked.uids.clear();
+    return objects.filter((object) => controllerOf(object)?.uid === uid).sort(byName);
+  }
+
+  #orphansMatching(store: Objects, { metadata }: Workload, selector: LabelSelector): (KubeObject & ObjectOf<K>)[] {
+    if (this.#orphans.size(store, metadata.namespace ?? '') === 0) return [];
+    const rarest = orphanKeys(metadata.namespace, selector.matchLabels).reduce((a, b) =>
+      this.#orphans.size(store, b) < this.#orphans.size(store, a) ? b : a,
+    );
+    return this.#orphans
+      .get(store, rarest)
+      .filter((object) => isOfKind(object, this.kind))
+      .filter((object) => matches(selector, object.metadata.labels))
+      .sort(byName);
+  }
+}
+
+export const PODS = new Dependents('Pod');
+export const REPLICA_SETS = new Dependents('ReplicaSet');
+export const REVISIONS = new Dependents('ControllerRevision');
+
+/** Whether a pod changed in a way that its controller counts. Being scheduled or restarted does not. */
+export function changesCount({ before, after }: Transition<Pod>): boolean {
+  if (!before || !after) return true;
+  return (
+    isDeleting(before) !== isDeleting(after) ||
+    isFinished(before) !== isFinished(after) ||
+    isReady(before) !== isReady(after)
+  );
+}
+
+function orphanKeys(namespace = '', labels: Record<string, string> = {}): string[] {
+  return [namespace, ...Object.entries(labels).map(([key, value]) => `${namespace} ${key}=${value}`)];
+}
+
+function hasSameTies(before: KubeObject | undefined, after: KubeObject | undefined): boolean {
+  if (!before || !after) return false;
+  const [a, b] = [before.metadata, after.metadata];
+  return a.labels === b.labels && a.ownerReferences === b.ownerReferences;
+}
+
+function adopt(api: Api, owner: Workload, object: KubeObject, selector: LabelSelector): void {
+  const text = `${named(owner)} adopts ${named(object)}: it matches ${code(formatSelector(selector))} and has no controller.`;
+  const ownerReferences = [...otherOwners(object, owner), controllerReferenceTo(owner)];
+  retie(api, { ...object, metadata: { ...object.metadata, ownerReferences } }, 'adopted', text);
+}
+
+function release(api: Api, owner: Workload, object: KubeObject, selector: LabelSelector): void {
+  const text = `${named(owner)} lets go of ${named(object)}, which no longer matches ${code(formatSelector(selector))}.`;
+  const others = otherOwners(object, owner);
+  const ownerReferences = others.length > 0 ? others : undefined;
+  retie(api, { ...object, metadata: { ...object.metadata, ownerReferences } }, 'released', text);
+}
+
+function otherOwners(object: KubeObject, owner: Workload): NonNullable<KubeObject['metadata']['ownerReferences']> {
+  return object.metadata.ownerReferences?.filter(({ uid }) => uid !== owner.metadata.uid) ?? [];
+}
+
+function retie(api: Api, object: KubeObject, reason: 'adopted' | 'released', text: string): void {
+  const path = ['spec', 'selector'];
+  api.update(object, { reason, text, field: path });
+  api.report({ reason, ref: refOf(object), text, path });
+}

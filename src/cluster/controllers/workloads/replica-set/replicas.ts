@@ -1,0 +1,142 @@
+import { ensure, memoize, sum } from '../../../../kube/collections';
+import { own } from '../../../../kube/json';
+import { compareText } from '../../../../kube/object';
+import { isActive, isFinished } from '../../../../kube/pod';
+import { hasLabels } from '../../../../kube/selector';
+import { msOf } from '../../../../kube/time';
+import type { KubeObject, Labels, Pod } from '../../../../kube/types';
+import type { Objects } from '../../../store/store';
+import { readySinceMs } from '../pods';
+import { Readiness, rosters, type Roster } from '../roster';
+import { SortedList } from '../sorted-list';
+
+const DELETION_COST = 'controller.kubernetes.io/pod-deletion-cost';
+const NO_LABELS: Labels = {};
+const labelsKey = memoize((labels: Labels): string => JSON.stringify(labels));
+
+/** The pods of one ReplicaSet or ReplicationController. */
+export class Replicas implements Roster {
+  active = 0;
+  /** Active or terminating. */
+  unfinished = 0;
+  readonly readiness = new Readiness();
+  readonly #byLabels = new Map<string, { readonly labels: Labels; count: number }>();
+  /** Most sets never shrink, so their pods are put in order only once one has to go. */
+  #unordered: Set<Pod> | undefined = new Set();
+  readonly #byNode = new Map<string, SortedList<Candidate>>();
+
+  tally(pod: Pod, sign: 1 | -1): void {
+    if (!isFinished(pod)) this.unfinished += sign;
+    if (!isActive(pod)) return;
+    this.active += sign;
+    this.readiness.tally(pod, sign);
+    const labels = pod.metadata.labels ?? NO_LABELS;
+    ensure(this.#byLabels, labelsKey(labels), () => ({ labels, count: 0 })).count += sign;
+    if (!this.#unordered) this.#place(pod, sign);
+    else if (sign > 0) this.#unordered.add(pod);
+    else this.#unordered.delete(pod);
+  }
+
+  countLabelled(wanted: Labels | undefined): number {
+    return sum(this.#byLabels.values(), ({ labels, count }) => (hasLabels(wanted, labels) ? count : 0));
+  }
+
+  /** The pods to delete first. `family` is the sets of the same owner, whose pods make a node crowded. */
+  surplus(count: number, family: readonly Replicas[]): Surplus[] {
+    const ranked: Ranked[] = [];
+    for (const [node, { items }] of this.#nodes()) {
+      const crowd = sum(family, (set) => set.#nodes().get(node)?.items.length ?? 0);
+      for (const candidate of items.slice(0, count)) ranked.push({ candidate, crowd });
+    }
+    const order = (a: Ranked, b: Ranked): number =>
+      byState(a.candidate, b.candidate) || b.crowd - a.crowd || byYouth(a.candidate, b.candidate);
+    return ranked
+      .sort(order)
+      .slice(0, count)
+      .map((entry) => ({ pod: entry.candidate.pod, ground: groundOf(entry, ranked.at(-1) ?? entry) }));
+  }
+
+  #nodes(): ReadonlyMap<string, SortedList<Candidate>> {
+    for (const pod of this.#unordered ?? []) this.#place(pod, 1);
+    this.#unordered = undefined;
+    return this.#byNode;
+  }
+
+  #place(pod: Pod, sign: 1 | -1): void {
+    const node = pod.spec.nodeName ?? '';
+    const pods = ensure(this.#byNode, node, () => new SortedList((a, b) => byState(a, b) || byYouth(a, b)));
+    pods.tally(candidateOf(pod), sign);
+    if (pods.items.length === 0) this.#byNode.delete(node);
+  }
+}
+
+export const replicasOf: (store: Objects, set: KubeObject) => Replicas = rosters(
+  ['ReplicaSet', 'ReplicationController'],
+  () => new Replicas(),
+);
+
+interface Surplus {
+  readonly pod: Pod;
+  /** Why this one, as the end of a sentence. */
+  readonly ground: string;
+}
+
+interface Candidate {
+  readonly pod: Pod;
+  /** An index into `STAGES`. */
+  readonly stage: number;
+  readonly cost: number;
+  readonly readySinceMs: number;
+  readonly restarts: number;
+  readonly createdMs: number;
+}
+
+interface Ranked {
+  readonly candidate: Candidate;
+  readonly crowd: number;
+}
+
+const STAGES = [
+  'it has no node yet',
+  'it has not started yet',
+  'its state is unknown',
+  'it is not ready',
+  'it is ready',
+];
+const READY = STAGES.length - 1;
+
+const candidateOf = memoize((pod: Pod): Candidate => ({
+  pod,
+  stage: stageOf(pod),
+  cost: Number(own(pod.metadata.annotations, DELETION_COST)) || 0,
+  readySinceMs: readySinceMs(pod),
+  restarts: Math.max(0, ...(pod.status?.containerStatuses ?? []).map(({ restartCount }) => restartCount)),
+  createdMs: msOf(pod.metadata.creationTimestamp),
+}));
+
+function stageOf(pod: Pod): number {
+  if (!pod.spec.nodeName) return 0;
+  if (pod.status?.phase !== 'Running') return pod.status?.phase === 'Unknown' ? 2 : 1;
+  return readySinceMs(pod) < Infinity ? READY : 3;
+}
+
+function byState(a: Candidate, b: Candidate): number {
+  return a.stage - b.stage || a.cost - b.cost;
+}
+
+/** Timestamps count whole seconds; within one, the pod that changed last is the younger. */
+function byYouth(a: Candidate, b: Candidate): number {
+  return (
+    b.readySinceMs - a.readySinceMs ||
+    b.restarts - a.restarts ||
+    b.createdMs - a.createdMs ||
+    Number(b.pod.metadata.resourceVersion) - Number(a.pod.metadata.resourceVersion) ||
+    compareText(a.pod.metadata.uid, b.pod.metadata.uid)
+  );
+}
+
+function groundOf({ candidate, crowd }: Ranked, safest: Ranked): string {
+  if (candidate.stage < READY) return STAGES[candidate.stage] ?? '';
+  if (candidate.cost < Math.max(0, safest.candidate.cost)) return `its deletion cost, ${candidate.cost}, is lower`;
+  return crowd > safest.crowd ? 'its node holds the most replicas' : 'it is among the newest';
+}

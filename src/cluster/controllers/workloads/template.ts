@@ -1,0 +1,43 @@
+import { memoize } from '../../../kube/collections';
+import { hash32 } from '../../../kube/hash';
+import { isJsonArray, isJsonObject } from '../../../kube/json';
+
+export const TEMPLATE_HASH_LABEL = 'pod-template-hash';
+/** What Kubernetes' vowel-free encoding makes of the digits 0 to 9. */
+const DIGITS = '456789bcdf';
+
+/** Equal for two templates that make the same pods, whoever serialised them and whatever hash they were given. */
+const fingerprintOf = memoize((template: object): string => canonical(template));
+
+function canonical(value: unknown): string {
+  if (isJsonArray(value)) return `[${value.map(canonical).join()}]`;
+  if (!isJsonObject(value)) return JSON.stringify(value);
+  let text = '{';
+  for (const key of Object.keys(value).sort()) {
+    const child = value[key];
+    if (child === undefined || child === null || key === TEMPLATE_HASH_LABEL || key === '$patch') continue;
+    const part = canonical(child);
+    if (part !== '[]' && !(part === '{}' && OMITTED_WHEN_EMPTY.has(key))) text += `${key}:${part},`;
+  }
+  return `${text}}`;
+}
+
+/** Elsewhere an empty map differs from none, as `emptyDir: {}` does. */
+const OMITTED_WHEN_EMPTY = new Set([
+  'metadata',
+  'labels',
+  'annotations',
+  'nodeSelector',
+  'resources',
+  'limits',
+  'requests',
+]);
+
+export function isSameTemplate(a: object | undefined, b: object | undefined): boolean {
+  return a === b || (a !== undefined && b !== undefined && fingerprintOf(a) === fingerprintOf(b));
+}
+
+/** Shaped like Kubernetes' hash, but not equal to it: revisions are matched by their templates. */
+export function templateHash(template: object, collisions = 0): string {
+  return String(hash32(fingerprintOf(template), collisions)).replace(/\d/g, (digit) => DIGITS.charAt(Number(digit)));
+}

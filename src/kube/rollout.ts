@@ -1,0 +1,28 @@
+import { own } from './json';
+import type { Deployment, KubeObject } from './types';
+
+export const REVISION_ANNOTATION = 'deployment.kubernetes.io/revision';
+
+/** Of a Deployment or one of its ReplicaSets; 0 if it has none. */
+export function revisionOf({ metadata }: KubeObject): number {
+  return Number(own(metadata.annotations, REVISION_ANNOTATION)) || 0;
+}
+
+/** A number of pods, or a percentage of `total`. */
+export function scaled(amount: string | number | undefined, total: number, round: (exact: number) => number): number {
+  return typeof amount === 'string' ? round((parseInt(amount, 10) * total) / 100) || 0 : (amount ?? 0);
+}
+
+/** How far a rollout may go above and below the wanted number of pods. */
+export interface RolloutBounds {
+  readonly surge: number;
+  readonly unavailable: number;
+}
+
+export function rolloutBoundsOf({ spec: { replicas = 1, strategy } }: Deployment): RolloutBounds {
+  if (strategy?.type === 'Recreate') return { surge: 0, unavailable: 0 };
+  const surge = scaled(strategy?.rollingUpdate?.maxSurge, replicas, Math.ceil);
+  const unavailable = scaled(strategy?.rollingUpdate?.maxUnavailable, replicas, Math.floor);
+  // Rounding can make both zero, and then nothing could move.
+  return { surge, unavailable: Math.min(replicas, surge === 0 ? Math.max(1, unavailable) : unavailable) };
+}
