@@ -1,6 +1,13 @@
 import type { Controller } from './controller';
+import { HOUSEKEEPING_CONTROLLERS } from './controllers/housekeeping';
 import { NODE_CONTROLLERS } from './controllers/nodes';
+import { SERVICE_CONTROLLERS } from './controllers/services';
 import { WORKLOAD_CONTROLLERS } from './controllers/workloads';
 
 /** When one change wakes several, they run in this order. */
-export const CONTROLLERS: readonly Controller[] = [...WORKLOAD_CONTROLLERS, ...NODE_CONTROLLERS];
+export const CONTROLLERS: readonly Controller[] = [
+  ...HOUSEKEEPING_CONTROLLERS,
+  ...WORKLOAD_CONTROLLERS,
+  ...NODE_CONTROLLERS,
+  ...SERVICE_CONTROLLERS,
+];

@@ -25,6 +25,8 @@ export interface KnowledgeOptions {
   readonly exact?: boolean;
   readonly closed?: readonly Scope[];
   readonly elsewhere?: Elsewhere;
+  /** What the user says exists, though its content is unknown. */
+  readonly existing?: readonly ObjectRef[];
 }
 
 export type Lookup<T> =
@@ -39,11 +41,13 @@ export class Knowledge {
   readonly exact: boolean;
   readonly elsewhere: Elsewhere | undefined;
   #closed: Set<string>;
+  #existing: Set<string>;
   #settled = new Set<string>();
 
-  constructor({ exact = false, closed = [], elsewhere }: KnowledgeOptions) {
+  constructor({ exact = false, closed = [], elsewhere, existing = [] }: KnowledgeOptions) {
     this.exact = exact;
     this.elsewhere = elsewhere;
+    this.#existing = new Set(existing.map(refKey));
     this.#closed = new Set(closed.map(({ kind, namespace }) => scopeKey(kind, namespace)));
   }
 
@@ -53,7 +57,13 @@ export class Knowledge {
 
   /** Whether the store's lack of this object means that the cluster lacks it. */
   knows(ref: ObjectRef): boolean {
-    return this.knowsAll(ref.kind, ref.namespace) || this.#settled.has(refKey(ref));
+    return !this.isDeclared(ref) && (this.knowsAll(ref.kind, ref.namespace) || this.#settled.has(refKey(ref)));
+  }
+
+  isDeclared(ref: ObjectRef): boolean {
+    return (
+      this.#existing.size > 0 && [ref, { ...ref, namespace: undefined }].some((key) => this.#existing.has(refKey(key)))
+    );
   }
 
   /** From now on the store alone says whether this exists: the run will create it, or has deleted it. */
@@ -64,6 +74,7 @@ export class Knowledge {
   fork(elsewhere = this.elsewhere): Knowledge {
     const copy = new Knowledge({ exact: this.exact, elsewhere });
     copy.#closed = this.#closed;
+    copy.#existing = this.#existing;
     copy.#settled = new Set(this.#settled);
     return copy;
   }

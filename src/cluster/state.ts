@@ -10,6 +10,7 @@ import { emptyJournal, type Agent, type Change, type Journal, type Remark, type 
 import { Origins } from './journal/origins';
 import type { Elsewhere, Knowledge, Lookup } from './knowledge';
 import type { Limits } from './limits';
+import { byOwner } from './store/indexes';
 import { Memory } from './store/memory';
 import { Store } from './store/store';
 import { isOfKind } from './store/view';
@@ -58,7 +59,7 @@ export class State {
     if (type === 'DELETED') {
       this.agenda.forget(uid);
       this.memory.forget(uid);
-      if (kindOf(object) !== 'Pod') this.knowledge.settle(refOf(object));
+      if (kindOf(object) !== 'Pod' || byOwner.size(this.store, uid) > 0) this.knowledge.settle(refOf(object));
     }
     return object;
   }

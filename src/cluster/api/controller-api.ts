@@ -1,7 +1,7 @@
 import { deepEqual, type FieldPath } from '../../kube/json';
 import type { ObjectRef } from '../../kube/object';
 import { timestamp } from '../../kube/time';
-import type { KubeObject, ObjectOf, Unsaved } from '../../kube/types';
+import type { KubeObject, Labels, ObjectOf, Unsaved } from '../../kube/types';
 import { behaviourOf, type Behaviour } from '../behaviour';
 import type { Assumption } from '../journal/assumptions';
 import type { Agent, ClusterEvent, Incident, Wait, Why } from '../journal/journal';
@@ -54,12 +54,20 @@ export class Api {
     return overwrite(this.#state, object, this.#agent, why);
   }
 
-  /** Writes only the status, onto the object's current version. */
-  writeStatus<T extends KubeObject & { status?: unknown }>(object: T, status: NonNullable<T['status']>, why: Why): T {
+  /** Writes onto the object's current version what its status subresource takes: the status, and annotations. */
+  writeStatus<T extends KubeObject & { status?: unknown }>(
+    object: T,
+    status: NonNullable<T['status']>,
+    why: Why,
+    annotations?: Labels,
+  ): T {
     const current = this.current(object);
-    if (!current || deepEqual(current.status, status)) return current ?? object;
+    if (!current) return object;
+    if (deepEqual(current.status, status) && (!annotations || deepEqual(current.metadata.annotations, annotations)))
+      return current;
     if (current.metadata.uid === this.#subject.metadata.uid) this.quietRevision = this.#state.revision + 1;
-    return this.#state.commit('MODIFIED', { ...current, metadata: { ...current.metadata }, status }, this.#agent, why);
+    const metadata = annotations ? { ...current.metadata, annotations } : { ...current.metadata };
+    return this.#state.commit('MODIFIED', { ...current, metadata, status }, this.#agent, why);
   }
 
   /** As a DELETE request: a running pod gets its grace period, and finalizers hold an object. */

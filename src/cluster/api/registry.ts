@@ -9,7 +9,9 @@ import type { Agent, Why } from '../journal/journal';
 import type { Derivation } from '../journal/origins';
 import type { State } from '../state';
 import { GATES, MUTATING, VALIDATING } from './admission';
+import { LIMIT_RANGER } from './admission/limit-ranger';
 import type { Plugin, Review } from './admission/plugin';
+import { allocate } from './allocation';
 import { isReleased } from './deletion';
 import { identify } from './identity';
 import { applyDefaults, prepare, validate, warningsOf } from './kinds';
@@ -91,6 +93,7 @@ interface CheckedSpec {
   readonly policies: readonly unknown[];
   readonly spec: PodSpec;
   readonly status: Pod['status'];
+  readonly limitRangerNote: string | undefined;
 }
 
 /** By store, and by the spec that a controller sent. */
@@ -114,13 +117,20 @@ function checkSibling(pod: Pod, review: Review, request: WriteRequest): Refusal 
   if (known?.policies.every((policy, i) => policy === policies[i])) {
     pod.spec = known.spec;
     pod.status = known.status;
+    if (known.limitRangerNote)
+      pod.metadata.annotations = { ...pod.metadata.annotations, [LIMIT_RANGER]: known.limitRangerNote };
     return undefined;
   }
   pod.spec = clone(sent);
   const refusal = check(review, request);
   if (refusal) return refusal;
   pod.spec = shareStructure(pod.spec, sent);
-  checked.set(sent, { policies, spec: pod.spec, status: pod.status });
+  checked.set(sent, {
+    policies,
+    spec: pod.spec,
+    status: pod.status,
+    limitRangerNote: pod.metadata.annotations?.[LIMIT_RANGER],
+  });
   return undefined;
 }
 
@@ -158,8 +168,11 @@ function check(review: Review, request: WriteRequest): Refusal | undefined {
   applyDefaults(object);
   const refusal = firstRefusal(MUTATING, review);
   if (refusal) return refusal;
-  prepare(object, old);
-  const errors = [...validate(object, old), ...(request.validate?.(object) ?? [])];
+  const errors = allocate(review);
+  if (errors.length === 0) {
+    prepare(object, old);
+    errors.push(...validate(object, old), ...(request.validate?.(object) ?? []));
+  }
   if (errors.length > 0) return { reason: 'invalid', message: `${named(object)} is invalid.`, errors };
   if (!request.agent.subjectUid) review.warnings.push(...warningsOf(object, old));
   return undefined;
@@ -167,7 +180,7 @@ function check(review: Review, request: WriteRequest): Refusal | undefined {
 
 function reviewOf(state: State, object: KubeObject, old: KubeObject | undefined, { agent }: WriteRequest): Review {
   const lookUp: Review['lookUp'] = (ref, path) => state.lookUp(ref, { actor: agent.actor, subject: object, path });
-  return { object, old, store: state.store, warnings: [], lookUp };
+  return { object, old, store: state.store, knowledge: state.knowledge, warnings: [], lookUp };
 }
 
 function firstRefusal(plugins: readonly Plugin[], review: Review): Refusal | undefined {

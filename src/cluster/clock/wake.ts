@@ -11,7 +11,7 @@ export type Urgency = 'alive' | 'retry' | 'background' | 'repeating';
 export interface Wake {
   readonly atMs: number;
   readonly urgency: Urgency;
-  /** For `repeating`: what goes round, as a sentence. */
+  /** What goes round, as a sentence. A step that ends with such a timer booked ends as `repeating`. */
   readonly what?: string;
 }
 

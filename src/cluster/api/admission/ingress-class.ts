@@ -1,0 +1,14 @@
+import { isKind } from '../../../kube/object';
+import type { Draft, Ingress } from '../../../kube/types';
+import { defaultClassOf } from './default-class';
+import type { Plugin } from './plugin';
+
+export const defaultIngressClass: Plugin = ({ object, old, store }) => {
+  const ingress: Draft<Ingress> | undefined = !old && isKind(object, 'Ingress') ? object : undefined;
+  if (!ingress?.spec || ingress.metadata?.annotations?.['kubernetes.io/ingress.class'] !== undefined) return undefined;
+  ingress.spec.ingressClassName ??= defaultClassOf(
+    store.list('IngressClass'),
+    'ingressclass.kubernetes.io/is-default-class',
+  )?.metadata.name;
+  return undefined;
+};

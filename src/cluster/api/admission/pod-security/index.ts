@@ -1,0 +1,99 @@
+import { isKind } from '../../../../kube/object';
+import { containersOf } from '../../../../kube/pod';
+import type { FieldError, Refusal } from '../../../../kube/refusal';
+import type { Labels, Namespace, Pod } from '../../../../kube/types';
+import { code, count, list, named } from '../../../../kube/wording';
+import { podShapeOf } from '../../../../kube/workload';
+import { refuse, type Plugin, type Review } from '../plugin';
+import { violationsOf, type Level, type Policy, type Violation } from './checks';
+
+const PREFIX = 'pod-security.kubernetes.io/';
+const LEVELS: readonly Level[] = ['privileged', 'baseline', 'restricted'];
+const VERSION = /^(?:latest|v1\.(0|[1-9]\d*))$/;
+const LATEST_MINOR = 34;
+const VIOLATIONS_SHOWN = 4;
+
+export const checkPodSecurity: Plugin = (review) => {
+  const { object, old, store, knowledge } = review;
+  if (isKind(object, 'Namespace')) return checkLabels(object) ?? warnOfRunningPods(object, review);
+  const { namespace: name = '' } = object.metadata;
+  const party = { kind: 'Namespace', name };
+  const labels =
+    (store.get('Namespace', undefined, name) ?? knowledge.elsewhere?.find(party)?.object)?.metadata.labels ?? {};
+  if (labels[`${PREFIX}enforce`] === undefined && labels[`${PREFIX}warn`] === undefined) return undefined;
+  const shape = podShapeOf(object);
+  if (!shape || (isKind(object, 'Pod') && isKind(old, 'Pod') && imagesOf(object) === imagesOf(old))) return undefined;
+
+  const enforced = policyOf(labels, 'enforce');
+  const isPod = isKind(object, 'Pod');
+  const annotations = isPod ? object.metadata.annotations : undefined;
+  const breaches = isPod ? violationsOf(shape.spec, annotations, enforced) : [];
+  if (breaches[0]) {
+    return refuse(
+      'pod-security',
+      `${named(party)} enforces the ${code(enforced.level)} Pod Security level: ${describe(breaches)}.`,
+      breaches[0].path,
+      party,
+    );
+  }
+  const warned = labels[`${PREFIX}warn`] === undefined ? enforced : policyOf(labels, 'warn');
+  const concerns = review.object.metadata.ownerReferences ? [] : violationsOf(shape.spec, annotations, warned);
+  if (concerns[0]) {
+    const message = `It would break the ${code(warned.level)} Pod Security level of ${named(party)}: ${describe(concerns)}.`;
+    review.warnings.push({ reason: 'pod-security', message, path: [...shape.path, ...concerns[0].path] });
+  }
+  return undefined;
+};
+
+function policyOf(labels: Labels, mode: 'enforce' | 'warn'): Policy {
+  const level = LEVELS.find((name) => name === labels[PREFIX + mode]) ?? 'privileged';
+  const minor = VERSION.exec(labels[`${PREFIX}${mode}-version`] ?? '')?.[1];
+  return { level, minor: Math.min(Number(minor ?? LATEST_MINOR), LATEST_MINOR) };
+}
+
+/** A running pod is judged again only when an image changes. */
+function imagesOf({ spec }: Pod): string {
+  return containersOf(spec)
+    .map(({ container }) => container.image)
+    .join();
+}
+
+function describe(violations: readonly Violation[]): string {
+  return list(
+    violations.map(({ text }) => text),
+    'and',
+    VIOLATIONS_SHOWN,
+  );
+}
+
+function checkLabels(namespace: Namespace): Refusal | undefined {
+  const errors = Object.entries(namespace.metadata.labels ?? {}).flatMap(([key, value]): FieldError[] => {
+    const [, mode, isVersion] = /^pod-security\.kubernetes\.io\/(enforce|audit|warn)(-version)?$/.exec(key) ?? [];
+    if (!mode || (isVersion ? VERSION.test(value) : LEVELS.some((level) => level === value))) return [];
+    const explanation = `${code(value)} is not ${isVersion ? '`latest` or a version such as `v1.34`' : list(LEVELS.map(code), 'or')}.`;
+    return [
+      { type: 'Invalid value', field: `metadata.labels[${key}]`, path: ['metadata', 'labels', key], explanation },
+    ];
+  });
+  return errors.length > 0 ? { reason: 'invalid', message: `${named(namespace)} is invalid.`, errors } : undefined;
+}
+
+/** A stricter label evicts nothing: it bites when the pods are next replaced. */
+function warnOfRunningPods(
+  { metadata: { name, labels = {} } }: Namespace,
+  { old, store, warnings }: Review,
+): undefined {
+  const policy = policyOf(labels, 'enforce');
+  if (!old || policy.level === policyOf(old.metadata.labels ?? {}, 'enforce').level) return;
+  const pods = store
+    .list('Pod', name)
+    .filter(({ spec, metadata }) => violationsOf(spec, metadata.annotations, policy).length > 0);
+  if (pods.length === 0) return;
+  const names = list(
+    pods.map(({ metadata }) => code(metadata.name)),
+    'and',
+    3,
+  );
+  const message = `The ${code(policy.level)} level would refuse ${count(pods.length, 'running pod')}: ${names}. They keep running, but cannot be replaced.`;
+  warnings.push({ reason: 'pod-security', message, path: ['metadata', 'labels', `${PREFIX}enforce`] });
+}

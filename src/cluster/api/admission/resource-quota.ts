@@ -1,0 +1,82 @@
+import { own, type FieldPath } from '../../../kube/json';
+import { byName, isKind, refOf } from '../../../kube/object';
+import { containersOf } from '../../../kube/pod';
+import { millisOf } from '../../../kube/quantity';
+import type { Refusal } from '../../../kube/refusal';
+import { formatResource } from '../../../kube/resources';
+import type { KubeObject, Pod, ResourceQuota } from '../../../kube/types';
+import { code, list, named } from '../../../kube/wording';
+import { inScope, traitsOf } from '../../quota/scopes';
+import { usageOf, usedOf } from '../../quota/usage';
+import type { Objects } from '../../store/store';
+import { refuse, type Plugin } from './plugin';
+
+/** A quota on one of these makes every container state its amount. */
+const COMPULSORY = /^(?:(requests|limits)\.)?(cpu|memory)$/;
+
+export const checkQuota: Plugin = ({ object, old, store }) => {
+  if (store.count('ResourceQuota') === 0 || (old && isKind(object, 'Pod'))) return undefined;
+  const traits = traitsOf(object);
+  const quotas = store
+    .list('ResourceQuota', object.metadata.namespace ?? '')
+    .filter((quota) => inScope(quota, traits))
+    .sort(byName);
+  const refusals = [
+    ...quotas.map((quota) => (isKind(object, 'Pod') ? unstated(quota, object) : undefined)),
+    ...quotas.map((quota) => exceeded(store, quota, object, old)),
+  ];
+  return refusals.find((refusal) => refusal !== undefined);
+};
+
+function unstated(quota: ResourceQuota, { spec }: Pod): Refusal | undefined {
+  if (spec.resources?.requests ?? spec.resources?.limits) return undefined;
+  for (const { container, path } of containersOf(spec)) {
+    const missing = Object.keys(quota.spec.hard ?? {}).flatMap((name) => {
+      const [, prefix, resource] = COMPULSORY.exec(name) ?? [];
+      const field = prefix === 'limits' ? 'limits' : 'requests';
+      return resource && own(container.resources?.[field], resource) === undefined
+        ? [code(`${field}.${resource}`)]
+        : [];
+    });
+    if (missing.length === 0) continue;
+    const message = `${named(quota)} makes every container state ${list(missing)}, and ${code(container.name)} does not.`;
+    return refuse('quota', message, ['spec', ...path, 'resources'], refOf(quota));
+  }
+  return undefined;
+}
+
+function exceeded(
+  store: Objects,
+  quota: ResourceQuota,
+  object: KubeObject,
+  old: KubeObject | undefined,
+): Refusal | undefined {
+  const held = old && usageOf(old);
+  const excesses = [...usageOf(object)].flatMap(([name, amount]) => {
+    const hard = own(quota.spec.hard, name);
+    const wanted = amount - (held?.get(name) ?? 0);
+    if (hard === undefined || wanted <= 0) return [];
+    const used = usedOf(store, quota, name);
+    if (used + wanted <= millisOf(hard)) return [];
+    return [
+      {
+        name,
+        text: `${code(name)} needs ${formatResource(name, wanted)} more, with ${formatResource(name, used)} of ${hard} in use`,
+      },
+    ];
+  });
+  if (!excesses[0]) return undefined;
+  const message = `${named(quota)} would be exceeded: ${excesses.map(({ text }) => text).join('; ')}.`;
+  return refuse('quota', message, fieldThatTakes(object, excesses[0].name), refOf(quota));
+}
+
+function fieldThatTakes(object: KubeObject, name: string): FieldPath {
+  if (name.endsWith('requests.storage')) return ['spec', 'resources', 'requests', 'storage'];
+  if (name.startsWith('services.')) return ['spec', 'type'];
+  const [, prefix, resource = ''] = /^(?:(requests|limits)\.)?(.*)$/.exec(name) ?? [];
+  const field = prefix === 'limits' ? 'limits' : 'requests';
+  const taker =
+    isKind(object, 'Pod') &&
+    containersOf(object.spec).findLast(({ container }) => own(container.resources?.[field], resource));
+  return taker ? ['spec', ...taker.path, 'resources', field, resource] : ['metadata', 'name'];
+}

@@ -1,0 +1,56 @@
+import { isKind } from '../../../kube/object';
+import { millisOf } from '../../../kube/quantity';
+import type { Draft, PersistentVolumeClaim, StorageClass } from '../../../kube/types';
+import { named } from '../../../kube/wording';
+import type { Objects } from '../../store/store';
+import { defaultClassOf } from './default-class';
+import { refuse, type Plugin } from './plugin';
+
+const CLASS_ANNOTATION = 'volume.beta.kubernetes.io/storage-class';
+const SIZE_PATH = ['spec', 'resources', 'requests', 'storage'];
+
+export function defaultStorageClassIn(store: Objects): StorageClass | undefined {
+  return defaultClassOf(
+    store.list('StorageClass'),
+    'storageclass.kubernetes.io/is-default-class',
+    'storageclass.beta.kubernetes.io/is-default-class',
+  );
+}
+
+export function classNameOf({ metadata, spec }: Draft<PersistentVolumeClaim>): string | undefined {
+  return metadata?.annotations?.[CLASS_ANNOTATION] ?? spec?.storageClassName;
+}
+
+export const defaultStorageClass: Plugin = ({ object, old, store }) => {
+  const claim: Draft<PersistentVolumeClaim> | undefined =
+    !old && isKind(object, 'PersistentVolumeClaim') ? object : undefined;
+  if (claim?.spec && classNameOf(claim) === undefined)
+    claim.spec.storageClassName = defaultStorageClassIn(store)?.metadata.name;
+  return undefined;
+};
+
+export const protectStorage: Plugin = ({ object, old }) => {
+  const short = isKind(object, 'PersistentVolumeClaim') ? 'pvc' : isKind(object, 'PersistentVolume') ? 'pv' : undefined;
+  if (!old && short)
+    object.metadata.finalizers = [...new Set(object.metadata.finalizers).add(`kubernetes.io/${short}-protection`)];
+  return undefined;
+};
+
+export const checkClaimResize: Plugin = ({ object, old, knowledge, lookUp }) => {
+  if (!isKind(object, 'PersistentVolumeClaim') || !isKind(old, 'PersistentVolumeClaim')) return undefined;
+  if (millisOf(object.spec.resources?.requests?.storage) <= millisOf(old.spec.resources?.requests?.storage))
+    return undefined;
+  if (old.status?.phase !== 'Bound') return refuse('forbidden', 'Only a bound claim can grow.', SIZE_PATH);
+  const name = classNameOf(object);
+  if (name === undefined && !knowledge.knowsAll('StorageClass')) return undefined;
+  if (!name) return refuse('forbidden', 'Only a claim that a StorageClass provisioned can grow.', SIZE_PATH);
+  const ref = { kind: 'StorageClass', name } as const;
+  const found = lookUp(ref, ['spec', 'storageClassName']);
+  if (found.state === 'unknown' || found.object?.allowVolumeExpansion) return undefined;
+  return refuse(
+    'forbidden',
+    `The claim cannot grow: ${named(ref)} ${found.object ? 'does not set `allowVolumeExpansion`' : 'does not exist'}.`,
+    SIZE_PATH,
+    ref,
+  );
+};

@@ -1,0 +1,103 @@
+import { hash32 } from '../../../kube/hash';
+import { deepEqual, formatPath, type FieldPath } from '../../../kube/json';
+import type { FieldError } from '../../../kube/refusal';
+import type { Draft, Service } from '../../../kube/types';
+import { code, named } from '../../../kube/wording';
+import { index } from '../../store/indexes';
+import type { Review } from '../admission/plugin';
+import { validate } from '../kinds';
+
+type Spec = Draft<Service['spec']>;
+
+const servicesByAddress = index(
+  'Service',
+  ({ spec }) => spec.clusterIP,
+  (address) => (address ? [address] : []),
+);
+
+/** The lowest 256 addresses of 10.96.0.0/16 are left for those who choose their own. */
+const FIRST_DYNAMIC = 257;
+const DYNAMIC_COUNT = 0xffff - FIRST_DYNAMIC;
+
+export function allocateAddress(spec: Spec, old: Service['spec'] | undefined, review: Review): FieldError[] {
+  if (old && old.type !== 'ExternalName' && spec.type !== 'ExternalName') {
+    spec.clusterIP ??= old.clusterIP;
+    spec.clusterIPs ??= old.clusterIPs;
+  }
+  const followsSingular = old
+    ? spec.clusterIP !== old.clusterIP && deepEqual(spec.clusterIPs, old.clusterIPs)
+    : !spec.clusterIPs;
+  if (followsSingular) spec.clusterIPs = spec.clusterIP === undefined ? undefined : [spec.clusterIP];
+  if (spec.type === 'ExternalName') return [];
+
+  const errors = isChosen(spec)
+    ? validate(review.object, undefined).filter(({ field }) => /^spec\.(clusterIP|ipFamil)/.test(field))
+    : [];
+  if (errors.length > 0) return errors;
+  const error = chooseFamilies(spec, old, review) ?? (old?.clusterIP ? undefined : chooseAddress(spec, review));
+  return error ? [error] : [];
+}
+
+function isChosen({ clusterIPs, ipFamilies, ipFamilyPolicy }: Spec): boolean {
+  return (clusterIPs ?? ipFamilies ?? ipFamilyPolicy) !== undefined;
+}
+
+function chooseFamilies(spec: Spec, old: Service['spec'] | undefined, { knowledge }: Review): FieldError | undefined {
+  // Nothing is allocated for a headless Service without a selector, so it may have any family.
+  const isUnbound = spec.clusterIP === 'None' && Object.keys(spec.selector ?? {}).length === 0;
+  const policy = (spec.ipFamilyPolicy ??= old?.ipFamilyPolicy ?? (isUnbound ? 'RequireDualStack' : 'SingleStack'));
+  const families = (spec.ipFamilies ??= []);
+  if (policy === 'SingleStack') {
+    for (const field of ['clusterIPs', 'ipFamilies'] as const) {
+      if (spec[field]?.length !== 2) continue;
+      if (!deepEqual(spec[field], old?.[field]))
+        return invalid(['ipFamilyPolicy'], `Two ${code(field)} need \`PreferDualStack\` or \`RequireDualStack\`.`);
+      spec[field].pop();
+    }
+  }
+  for (const [i, address] of (spec.clusterIPs ?? []).entries()) {
+    if (address !== 'None') families[i] ??= address.includes(':') ? 'IPv6' : 'IPv4';
+  }
+  families[0] ??= 'IPv4';
+  // An unknown cluster may be dual-stack.
+  if (!isUnbound && knowledge.exact) {
+    if (policy === 'RequireDualStack') return invalid(['ipFamilyPolicy'], 'This cluster has IPv4 only.');
+    if (families.includes('IPv6'))
+      return invalid(['ipFamilies', families.indexOf('IPv6')], 'This cluster has IPv4 only.');
+  }
+  if (policy === 'RequireDualStack' || (isUnbound && policy !== 'SingleStack'))
+    families[1] ??= families[0] === 'IPv4' ? 'IPv6' : 'IPv4';
+  return undefined;
+}
+
+function chooseAddress(spec: Spec, { object, store, knowledge }: Review): FieldError | undefined {
+  const { clusterIP } = spec;
+  if (clusterIP === 'None') return undefined;
+  if (clusterIP !== undefined) {
+    const [holder] = servicesByAddress.get(store, clusterIP);
+    if (holder) return unavailable(`${code(clusterIP)} already belongs to ${named(holder)}.`);
+    const isInRange = clusterIP.startsWith('10.96.') && !['10.96.0.0', '10.96.255.255'].includes(clusterIP);
+    return isInRange || !knowledge.exact
+      ? undefined
+      : unavailable(`${code(clusterIP)} is outside the Service range, 10.96.0.0/16.`);
+  }
+  const start = hash32(object.metadata.uid);
+  for (let i = 0; i < DYNAMIC_COUNT; i++) {
+    const host = FIRST_DYNAMIC + ((start + i) % DYNAMIC_COUNT);
+    const address = `10.96.${host >> 8}.${host & 255}`;
+    if (servicesByAddress.size(store, address) > 0) continue;
+    spec.clusterIP = address;
+    spec.clusterIPs = [address];
+    return undefined;
+  }
+  return unavailable('Every Service address is taken.');
+}
+
+function invalid(field: FieldPath, explanation: string): FieldError {
+  const path = ['spec', ...field];
+  return { type: 'Invalid value', field: formatPath(path), path, explanation };
+}
+
+function unavailable(explanation: string): FieldError {
+  return { ...invalid(['clusterIPs'], explanation), path: ['spec', 'clusterIP'] };
+}

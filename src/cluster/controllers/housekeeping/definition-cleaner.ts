@@ -1,0 +1,33 @@
+import { isDeleting, kindOf } from '../../../kube/object';
+import type { CustomResourceDefinition } from '../../../kube/types';
+import { named } from '../../../kube/wording';
+import { DEFINITION_FINALIZER } from '../../api/deletion';
+import { controller, watch } from '../../controller';
+import { ANY_KIND } from '../../store/view';
+import { dropFinalizer } from './finalizers';
+
+const kindServedBy = ({ spec }: CustomResourceDefinition): string => `${spec.names.kind}.${spec.group}`;
+
+/** A deleted definition takes every object of its kind with it. */
+export const definitionCleaner = controller(
+  'crd-finalizer',
+  {
+    kind: 'CustomResourceDefinition',
+    cares: isDeleting,
+    wakesOn: [
+      watch(ANY_KIND, ({ object, after }, store) =>
+        after
+          ? undefined
+          : store.list('CustomResourceDefinition').filter((definition) => kindServedBy(definition) === kindOf(object)),
+      ),
+    ],
+  },
+  (definition, api) => {
+    if (!isDeleting(definition)) return undefined;
+    const kind = kindServedBy(definition);
+    const why = { reason: 'definition-deleted', text: `${named(definition)} was deleted.` };
+    for (const object of api.store.list(kind)) api.delete(object, why);
+    if (api.store.count(kind) === 0) dropFinalizer(api, definition, DEFINITION_FINALIZER, why);
+    return undefined;
+  },
+);

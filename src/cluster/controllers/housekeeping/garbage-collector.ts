@@ -1,0 +1,100 @@
+import { isDeleting, kindOf } from '../../../kube/object';
+import type { KubeObject, OwnerReference } from '../../../kube/types';
+import { named } from '../../../kube/wording';
+import type { Api } from '../../api/controller-api';
+import { FOREGROUND_FINALIZER, ORPHAN_FINALIZER } from '../../api/deletion';
+import { controller, watch, type Transition } from '../../controller';
+import { byOwner } from '../../store/indexes';
+import type { Objects } from '../../store/store';
+import { ANY_KIND } from '../../store/view';
+import { dropFinalizer } from './finalizers';
+
+const holds = (object: KubeObject | undefined, finalizer: string): boolean =>
+  object !== undefined && isDeleting(object) && (object.metadata.finalizers?.includes(finalizer) ?? false);
+
+export const garbageCollector = controller(
+  'garbage-collector',
+  {
+    kind: ANY_KIND,
+    cares: (object) => holds(object, ORPHAN_FINALIZER) || holds(object, FOREGROUND_FINALIZER),
+    wakesOn: [watch(ANY_KIND, relativesOf)],
+  },
+  (object, api) => {
+    if (holds(object, ORPHAN_FINALIZER)) orphanDependents(object, api);
+    else if (holds(object, FOREGROUND_FINALIZER)) awaitDependents(object, api);
+    else if (!isDeleting(object)) collect(object, api);
+    return undefined;
+  },
+);
+
+function relativesOf(
+  { object, before, after }: Transition<KubeObject>,
+  store: Objects,
+): (KubeObject | undefined)[] | undefined {
+  const owners = after?.metadata.ownerReferences;
+  if (after && owners === before?.metadata.ownerReferences) return undefined;
+  const waiting = (before?.metadata.ownerReferences ?? [])
+    .map(({ uid }) => store.byUid(uid))
+    .filter((owner) => holds(owner, FOREGROUND_FINALIZER));
+  if (!after) return [...waiting, ...byOwner.get(store, object.metadata.uid)];
+  return owners?.some(({ uid }) => store.byUid(uid)?.metadata.deletionTimestamp ?? !store.byUid(uid))
+    ? [...waiting, after]
+    : waiting;
+}
+
+/** Deletes an object that no owner wants any longer. */
+function collect(object: KubeObject, api: Api): void {
+  const owners = object.metadata.ownerReferences ?? [];
+  const lost = owners.filter(
+    (owner) => isGone(owner, object, api) || holds(api.store.byUid(owner.uid), FOREGROUND_FINALIZER),
+  );
+  const [first] = lost;
+  if (!first) return;
+  const why = { reason: 'owner-deleted', text: `Its owner, ${named(first)}, was deleted.` };
+  if (lost.length < owners.length) {
+    disown(object, lost, api, why);
+    return;
+  }
+  const isAwaited = lost.some(({ uid }) => api.store.byUid(uid)) && byOwner.size(api.store, object.metadata.uid) > 0;
+  api.delete(object, why, isAwaited ? { propagation: 'Foreground' } : {});
+}
+
+/** An owner that we cannot know of is assumed to exist. */
+function isGone(owner: OwnerReference, { metadata }: KubeObject, { store, knowledge }: Api): boolean {
+  const found = store.byUid(owner.uid);
+  if (found)
+    return (
+      found.metadata.namespace !== undefined &&
+      found.metadata.namespace !== metadata.namespace &&
+      metadata.namespace !== undefined
+    );
+  const ref = { kind: kindOf(owner), name: owner.name };
+  // Real collection stalls on an owner whose kind is not served.
+  if (ref.kind !== owner.kind && ![...store.kinds()].includes(ref.kind)) return false;
+  return [metadata.namespace, undefined].some((namespace) => knowledge.knows({ ...ref, namespace }));
+}
+
+function orphanDependents(owner: KubeObject, api: Api): void {
+  const why = { reason: 'orphaned', text: `${named(owner)} was deleted, but not what it owned.` };
+  for (const dependent of byOwner.get(api.store, owner.metadata.uid)) disown(dependent, [owner.metadata], api, why);
+  dropFinalizer(api, owner, ORPHAN_FINALIZER, why);
+}
+
+function awaitDependents(owner: KubeObject, api: Api): void {
+  const { uid } = owner.metadata;
+  for (const dependent of byOwner.get(api.store, uid)) if (!isDeleting(dependent)) collect(dependent, api);
+  const blocks = ({ metadata }: KubeObject): boolean =>
+    (metadata.ownerReferences ?? []).some((ref) => ref.uid === uid && ref.blockOwnerDeletion);
+  if (byOwner.get(api.store, uid).some(blocks)) return;
+  dropFinalizer(api, owner, FOREGROUND_FINALIZER, { reason: 'dependents-gone', text: 'All that it owned is gone.' });
+}
+
+function disown(
+  object: KubeObject,
+  owners: readonly { uid: string }[],
+  api: Api,
+  why: { reason: string; text: string },
+): void {
+  const rest = object.metadata.ownerReferences?.filter(({ uid }) => !owners.some((owner) => owner.uid === uid));
+  api.update({ ...object, metadata: { ...object.metadata, ownerReferences: rest?.length ? rest : undefined } }, why);
+}

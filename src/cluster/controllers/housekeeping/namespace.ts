@@ -1,0 +1,83 @@
+import { isDeleting, isKind } from '../../../kube/object';
+import { msOf } from '../../../kube/time';
+import type { ConfigMap, KubeObject, ServiceAccount } from '../../../kube/types';
+import { named } from '../../../kube/wording';
+import { ROOT_CA_CONFIG_MAP } from '../../api/admission/service-account';
+import { wakeAt } from '../../clock/wake';
+import { controller, watch, type Watch } from '../../controller';
+import type { Objects } from '../../store/store';
+import { ANY_KIND } from '../../store/view';
+
+const EMPTYING_DELAY_MS = 5000;
+
+function lossOf(kind: string, concerns: (object: KubeObject, store: Objects) => boolean): Watch {
+  return watch(kind, ({ object, after }, store) =>
+    !after && concerns(object, store)
+      ? [store.get('Namespace', undefined, object.metadata.namespace ?? '')]
+      : undefined,
+  );
+}
+
+/** Keeps in each namespace what every pod there needs. */
+export const namespaceFurnisher = controller(
+  'serviceaccount-controller',
+  {
+    kind: 'Namespace',
+    wakesOn: [
+      lossOf('ServiceAccount', ({ metadata }) => metadata.name === 'default'),
+      lossOf('ConfigMap', ({ metadata }) => metadata.name === ROOT_CA_CONFIG_MAP),
+    ],
+  },
+  (subject, api) => {
+    if (isDeleting(subject)) return undefined;
+    const namespace = subject.metadata.name;
+    const why = { reason: 'namespace-default', text: 'Every namespace has one.' };
+    if (!api.store.get('ServiceAccount', namespace, 'default')) {
+      api.create<ServiceAccount>(
+        { apiVersion: 'v1', kind: 'ServiceAccount', metadata: { name: 'default', namespace } },
+        why,
+        [],
+      );
+    }
+    if (!api.store.get('ConfigMap', namespace, ROOT_CA_CONFIG_MAP)) {
+      api.create<ConfigMap>(
+        {
+          apiVersion: 'v1',
+          kind: 'ConfigMap',
+          metadata: { name: ROOT_CA_CONFIG_MAP, namespace },
+          data: { 'ca.crt': '' },
+        },
+        why,
+        [],
+      );
+    }
+    return undefined;
+  },
+);
+
+/** Deletes what a deleted namespace holds, pods first, and then lets it go. */
+export const namespaceEmptier = controller(
+  'namespace-controller',
+  {
+    kind: 'Namespace',
+    cares: isDeleting,
+    wakesOn: [
+      lossOf(ANY_KIND, ({ kind, metadata }, store) => kind !== 'Pod' || store.count(kind, metadata.namespace) === 0),
+    ],
+  },
+  (namespace, api) => {
+    if (!isDeleting(namespace)) return undefined;
+    const startMs = msOf(namespace.metadata.deletionTimestamp) + EMPTYING_DELAY_MS;
+    if (api.nowMs < startMs) return wakeAt(startMs);
+    const why = { reason: 'namespace-deleted', text: `${named(namespace)} was deleted.` };
+    const content = (): KubeObject[] =>
+      [...api.store.kinds()].flatMap((kind) => api.store.list(kind, namespace.metadata.name));
+    for (const pod of api.store.list('Pod', namespace.metadata.name)) if (!isDeleting(pod)) api.delete(pod, why);
+    if (content().some((object) => isKind(object, 'Pod'))) return undefined;
+    for (const object of content()) api.delete(object, why, { propagation: 'Background' });
+    if (content().length > 0) return undefined;
+    const finalizers = namespace.spec.finalizers?.filter((name) => name !== 'kubernetes');
+    api.update({ ...namespace, spec: { finalizers } }, { reason: 'namespace-empty', text: 'Nothing is left in it.' });
+    return undefined;
+  },
+);

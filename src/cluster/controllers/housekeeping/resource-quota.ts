@@ -1,0 +1,26 @@
+import { formatResource } from '../../../kube/resources';
+import { controller, watch } from '../../controller';
+import { usedOf } from '../../quota/usage';
+import { ANY_KIND } from '../../store/view';
+
+export const quotaAccountant = controller(
+  'resourcequota-controller',
+  {
+    kind: 'ResourceQuota',
+    wakesOn: [
+      watch(ANY_KIND, ({ object, before, after }, store) =>
+        store.count('ResourceQuota') === 0 || (before && after && object.kind === 'ResourceQuota')
+          ? undefined
+          : store.list('ResourceQuota', object.metadata.namespace ?? ''),
+      ),
+    ],
+  },
+  (quota, api) => {
+    const { hard } = quota.spec;
+    const used =
+      hard &&
+      Object.fromEntries(Object.keys(hard).map((name) => [name, formatResource(name, usedOf(api.store, quota, name))]));
+    api.writeStatus(quota, { hard, used }, { reason: 'quota-usage', text: 'What the namespace uses has changed.' });
+    return undefined;
+  },
+);

@@ -1,0 +1,42 @@
+import { isDeleting } from '../../../kube/object';
+import { isFinished, isReady } from '../../../kube/pod';
+import { hasLabels } from '../../../kube/selector';
+import { targetPortIn } from '../../../kube/service';
+import type { discovery, Pod, Service } from '../../../kube/types';
+import type { Objects } from '../../store/store';
+
+/** A pod as a Service lists it. Pods share a slice only if their ports resolve alike. */
+export interface Backend {
+  readonly ports: discovery.IEndpointPort[];
+  readonly endpoint: discovery.IEndpoint;
+}
+
+export function isListable(pod: Pod | undefined): pod is Pod {
+  return pod?.status?.podIP !== undefined && !isFinished(pod);
+}
+
+export function backendOf(
+  pod: Pod | undefined,
+  { metadata: service, spec }: Service,
+  store: Objects,
+): Backend | undefined {
+  if (!isListable(pod) || !hasLabels(spec.selector, pod.metadata.labels)) return undefined;
+  const { name, namespace, uid } = pod.metadata;
+  const { nodeName = '', hostname, subdomain } = pod.spec;
+  const [serving, terminating] = [isReady(pod), isDeleting(pod)];
+  const ports = (spec.ports ?? []).flatMap((servicePort) => {
+    const port = targetPortIn(pod.spec, servicePort);
+    return port === undefined
+      ? []
+      : [{ name: servicePort.name ?? '', port, protocol: servicePort.protocol, appProtocol: servicePort.appProtocol }];
+  });
+  const endpoint: discovery.IEndpoint = {
+    addresses: [pod.status?.podIP ?? ''],
+    conditions: { ready: spec.publishNotReadyAddresses === true || (serving && !terminating), serving, terminating },
+    hostname: subdomain === service.name ? hostname : undefined,
+    nodeName,
+    targetRef: { kind: 'Pod', name, namespace, uid },
+    zone: store.get('Node', undefined, nodeName)?.metadata.labels?.['topology.kubernetes.io/zone'],
+  };
+  return { ports, endpoint };
+}

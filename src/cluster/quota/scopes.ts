@@ -1,0 +1,42 @@
+import { isKind } from '../../kube/object';
+import { meets } from '../../kube/selector';
+import type { KubeObject, Labels, PodSpec, ResourceQuota } from '../../kube/types';
+
+/** What scopes can ask of an object, as labels named after them. */
+export type Traits = Labels & { kind: string };
+
+export function traitsOf(object: KubeObject): Traits {
+  if (isKind(object, 'PersistentVolumeClaim')) {
+    const className = object.spec.volumeAttributesClassName;
+    return { kind: object.kind, ...(className && { VolumeAttributesClass: className }) };
+  }
+  if (!isKind(object, 'Pod')) return { kind: 'other' };
+  const { spec, status } = object;
+  return {
+    kind: object.kind,
+    [spec.activeDeadlineSeconds === undefined ? 'NotTerminating' : 'Terminating']: '',
+    [status?.qosClass === 'BestEffort' ? 'BestEffort' : 'NotBestEffort']: '',
+    ...(spec.priorityClassName && { PriorityClass: spec.priorityClassName }),
+    ...(reachesOtherNamespaces(spec) && { CrossNamespacePodAffinity: '' }),
+  };
+}
+
+export function inScope({ spec: { scopes = [], scopeSelector } }: ResourceQuota, traits: Traits): boolean {
+  return [
+    ...scopes.map((scopeName) => ({ scopeName, operator: 'Exists', values: [] })),
+    ...(scopeSelector?.matchExpressions ?? []),
+  ].every(
+    ({ scopeName: key, operator, values }) =>
+      traits.kind === (key === 'VolumeAttributesClass' ? 'PersistentVolumeClaim' : 'Pod') &&
+      meets({ key, operator, values }, traits),
+  );
+}
+
+function reachesOtherNamespaces({ affinity }: PodSpec): boolean {
+  return [affinity?.podAffinity, affinity?.podAntiAffinity]
+    .flatMap((rules) => [
+      ...(rules?.requiredDuringSchedulingIgnoredDuringExecution ?? []),
+      ...(rules?.preferredDuringSchedulingIgnoredDuringExecution ?? []).map(({ podAffinityTerm }) => podAffinityTerm),
+    ])
+    .some(({ namespaces = [], namespaceSelector }) => namespaces.length > 0 || namespaceSelector);
+}

@@ -1,0 +1,97 @@
+import { ensure } from '../../kube/collections';
+import { groupOf, isKind } from '../../kube/object';
+import { isFinished } from '../../kube/pod';
+import { millisOf } from '../../kube/quantity';
+import { limitsOf, requestsOf } from '../../kube/resources';
+import type { KubeObject, PersistentVolumeClaim, Pod, ResourceQuota, Service } from '../../kube/types';
+import { classNameOf } from '../api/admission/storage';
+import type { Objects } from '../store/store';
+import { ANY_KIND, view } from '../store/view';
+import { inScope, traitsOf, type Traits } from './scopes';
+
+/** By a quota's resource name, in thousandths. */
+export type Usage = Map<string, number>;
+
+const ONE = 1000;
+const COUNTED_BY_PLURAL = new Set([
+  'ConfigMap',
+  'Secret',
+  'Service',
+  'ReplicationController',
+  'ResourceQuota',
+  'PersistentVolumeClaim',
+]);
+const BARE_NAMES = /^(cpu|memory|ephemeral-storage|hugepages-.*)$/;
+
+/** What one object takes of a quota. */
+export function usageOf(object: KubeObject): Usage {
+  const group = groupOf(object.apiVersion);
+  const plural = object.kind
+    .toLowerCase()
+    .replace(/ss$/, 'sse')
+    .replace(/([^aeiou])y$/, '$1ie')
+    .replace(/s?$/, 's');
+  const usage: Usage = new Map([[`count/${plural}${group && `.${group}`}`, ONE]]);
+  if (group === '' && COUNTED_BY_PLURAL.has(object.kind)) usage.set(plural, ONE);
+  if (isKind(object, 'Pod')) addPod(usage, object);
+  if (isKind(object, 'Service')) addService(usage, object);
+  if (isKind(object, 'PersistentVolumeClaim')) addClaim(usage, object);
+  return usage;
+}
+
+/** A terminating pod counts until it has stopped. */
+function addPod(usage: Usage, pod: Pod): void {
+  if (isFinished(pod)) return;
+  usage.set('pods', ONE);
+  for (const [name, amount] of requestsOf(pod.spec)) {
+    usage.set(`requests.${name}`, amount);
+    if (BARE_NAMES.test(name)) usage.set(name, amount);
+  }
+  for (const [name, amount] of limitsOf(pod.spec)) if (BARE_NAMES.test(name)) usage.set(`limits.${name}`, amount);
+}
+
+function addService(usage: Usage, { spec: { type, ports = [], allocateLoadBalancerNodePorts } }: Service): void {
+  if (type === 'LoadBalancer') usage.set('services.loadbalancers', ONE);
+  if (type !== 'LoadBalancer' && type !== 'NodePort') return;
+  usage.set(
+    'services.nodeports',
+    ONE * ports.filter(({ nodePort }) => nodePort ?? allocateLoadBalancerNodePorts !== false).length,
+  );
+}
+
+function addClaim(usage: Usage, claim: PersistentVolumeClaim): void {
+  const size = millisOf(claim.spec.resources?.requests?.storage);
+  const className = classNameOf(claim);
+  usage.set('requests.storage', size);
+  if (!className) return;
+  usage.set(`${className}.storageclass.storage.k8s.io/persistentvolumeclaims`, ONE);
+  usage.set(`${className}.storageclass.storage.k8s.io/requests.storage`, size);
+}
+
+/** By namespace: running totals for each set of objects that no scope tells apart. */
+const totals = view(
+  ANY_KIND,
+  () => new Map<string, Map<string, { traits: Traits; usage: Usage }>>(),
+  (namespaces, before, after) => {
+    for (const [object, sign] of [
+      [before, -1],
+      [after, 1],
+    ] as const) {
+      if (!object?.metadata.namespace) continue;
+      const traits = traitsOf(object);
+      const groups = ensure(namespaces, object.metadata.namespace, () => new Map());
+      const { usage } = ensure(groups, JSON.stringify(traits), () => ({ traits, usage: new Map() }));
+      for (const [name, amount] of usageOf(object)) usage.set(name, (usage.get(name) ?? 0) + sign * amount);
+    }
+  },
+);
+
+export function usedOf(store: Objects, quota: ResourceQuota, name: string): number {
+  let used = 0;
+  for (const { traits, usage } of totals(store)
+    .get(quota.metadata.namespace ?? '')
+    ?.values() ?? []) {
+    if (inScope(quota, traits)) used += usage.get(name) ?? 0;
+  }
+  return used;
+}

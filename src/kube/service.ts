@@ -1,0 +1,20 @@
+import { isSidecar } from './pod';
+import type { core, PodSpec } from './types';
+
+/** On an EndpointSlice: the Service that it belongs to. */
+export const SERVICE_NAME_LABEL = 'kubernetes.io/service-name';
+
+/** The ports that a Service can name: those of the main containers and of native sidecars. */
+export function declaredPortsOf({ containers, initContainers = [] }: PodSpec): core.IContainerPort[] {
+  return [...containers, ...initContainers.filter(isSidecar)].flatMap(({ ports = [] }) => ports);
+}
+
+/** The container port that a Service's port leads to in this pod. A number needs no declaration; a name does. */
+export function targetPortIn(
+  spec: PodSpec,
+  { port, targetPort = port, protocol }: core.IServicePort,
+): number | undefined {
+  if (typeof targetPort === 'number') return targetPort;
+  return declaredPortsOf(spec).find((declared) => declared.name === targetPort && declared.protocol === protocol)
+    ?.containerPort;
+}
