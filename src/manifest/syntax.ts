@@ -1,6 +1,6 @@
 import { type ErrorCode, isCollection, visit, type YAMLError } from 'yaml';
 import { fatal, type Problem, replacing } from './problem';
-import { contentStart, lineEnd, lineStart, restOfLine, type Span } from './text';
+import { columnOf, contentStart, lineEnd, lineStart, restOfLine, type Span } from './text';
 import { spanOf, type Tree } from './tree';
 
 // The library's own messages can quote the text, which may be a Secret.
@@ -48,11 +48,7 @@ function isAfterTheEnd(text: string, { contents }: Tree, { code, pos: [at] }: YA
   const first = contentStart(text);
   return contents.flow
     ? /[}\]]/.test(text.charAt(spanOf(contents).end - 1)) && code === 'UNEXPECTED_TOKEN'
-    : column(text, at) < column(text, first);
-}
-
-function column(text: string, offset: number): number {
-  return offset - lineStart(text, offset);
+    : columnOf(text, at) < columnOf(text, first);
 }
 
 function explain(text: string, { code, pos: [start, end] }: YAMLError): Problem {

@@ -33,6 +33,10 @@ export function lineStart(text: string, offset: number): number {
   return offset === 0 ? 0 : text.lastIndexOf('\n', offset - 1) + 1;
 }
 
+export function columnOf(text: string, offset: number): number {
+  return offset - lineStart(text, offset);
+}
+
 /** Before the line's `\r\n` or `\n`. */
 export function lineEnd(text: string, offset: number): number {
   const newline = text.indexOf('\n', offset);
