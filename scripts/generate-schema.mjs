@@ -1,11 +1,12 @@
-// Writes the tables in src/kube/schema. It needs `go`, and a `kubectl` whose context is a new Kubernetes 1.34 cluster,
-// from which it only reads. src/kube/schema/shape.ts describes the notation.
+// Usage: node scripts/generate-schema.mjs CLONE
+// Writes the tables in src/kube/schema, whose notation shape.ts describes. CLONE is a git clone of kubernetes/api, and
+// the context of `kubectl` is a new Kubernetes 1.34 cluster, from which this only reads.
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
-import { goTypes } from './schema/go-types.mjs';
+import { goTypes, inferredField } from './schema/go-types.mjs';
 
-const SIMULATED = 'v0.34.3';
-const LATER = { 1.35: 'v0.35.0', 1.36: 'v0.36.0' };
+const SIMULATED = '1.34';
+const LATER = ['1.35', '1.36'];
 const SCALARS = {
   'resource.Quantity': 'quantity',
   'intstr.IntOrString': 'intOrString',
@@ -28,8 +29,10 @@ const shortName = (name) =>
     .slice(-2)
     .join('.');
 
-const go = goTypes(SIMULATED);
-const later = Object.entries(LATER).map(([release, version]) => [release, goTypes(version, ['k8s.io/api'])]);
+const clone = process.argv[2];
+if (!clone) throw new Error('Name a clone of kubernetes/api.');
+const go = goTypes(clone, SIMULATED);
+const later = LATER.map((release) => [release, goTypes(clone, release)]);
 const schemas = {};
 const structs = {};
 const resources = [];
@@ -70,9 +73,8 @@ function addStruct(name) {
   if (short in structs) return short;
   structs[short] = '';
   const { properties = {}, 'x-kubernetes-map-type': mapType } = schemas[name];
-  const goFields = go.get(name)?.fields ?? [];
   const fields = Object.entries(properties).map(([key, schema]) => {
-    const goField = goFields.find((field) => field.name === key);
+    const goField = go.has(name) ? go.get(name).fields.find((field) => field.name === key) : inferredField(key, schema);
     if (!goField && !['apiVersion', 'kind'].includes(key)) throw new Error(`${name} has no Go field for ${key}`);
     return [`${key}:${goField?.pointer ? '*' : ''}${typeOf(schema)}`, ...traitsOf(schema, goField)].join(';');
   });
@@ -99,11 +101,9 @@ function* traitsOf(schema, goField) {
 /** Kinds that have Go types but are not served, each with the first of these releases that has it. */
 function unservedKinds() {
   const kinds = {};
-  for (const [release, types] of [['1.34', go], ...later]) {
-    for (const { kind } of types.values()) {
-      const key = kind && `${kind.apiVersion} ${kind.kind}`;
-      if (key && !resources.some((row) => row.startsWith(`${key} `))) kinds[key] ??= release;
-    }
+  for (const [release, types] of [[SIMULATED, go], ...later]) {
+    for (const { kind } of types.values())
+      if (kind && !resources.some((row) => row.startsWith(`${kind} `))) kinds[kind] ??= release;
   }
   return kinds;
 }

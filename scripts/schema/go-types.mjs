@@ -1,34 +1,23 @@
 // What OpenAPI leaves out, read from the Go types: which fields are pointers, and which are written even when empty.
 import { execFileSync } from 'node:child_process';
-import fs from 'node:fs';
-import os from 'node:os';
-import path from 'node:path';
 
-const PACKAGES = {
-  'k8s.io/api': /^\w+\/v\w+$/,
-  'k8s.io/apimachinery': /^pkg\/apis\/meta\/v1$/,
-  'k8s.io/apiextensions-apiserver': /^pkg\/apis\/apiextensions\/v1$/,
-  'k8s.io/kube-aggregator': /^pkg\/apis\/apiregistration\/v1$/,
-};
 const STRUCT = /((?:^\/\/.*\n|^\n)*)^type (\w+) struct \{\n([^]*?)^\}/gm;
-const FIELD = /^\t(?:\w+\s+)?([\w.*[\]]+)\s+`[^`]*json:"([^"]*)"/gm;
+const FIELD = /^\t(?:\w+ +)?([\w.*[\]]+)\s+`[^`]*json:"([^"]*)"/gm;
 
-/** The structs of one release, such as `v0.34.3`, by OpenAPI name. */
-export function goTypes(version, modules = Object.keys(PACKAGES)) {
+/** The structs of one release, such as `1.34`, by OpenAPI name. `clone` is a clone of kubernetes/api. */
+export function goTypes(clone, release) {
+  const git = (...args) => execFileSync('git', ['-C', clone, ...args], { encoding: 'utf8', maxBuffer: 1 << 28 });
+  const tag = `kubernetes-${release}.0`;
   const structs = new Map();
-  for (const module of modules) {
-    const download = execFileSync('go', ['mod', 'download', '-json', `${module}@${version}`], { cwd: os.tmpdir() });
-    const root = JSON.parse(download).Dir;
-    for (const file of fs.readdirSync(root, { recursive: true })) {
-      const folder = path.dirname(file);
-      if (!PACKAGES[module].test(folder) || !/(?<!_test|\.pb)\.go$/.test(file)) continue;
-      const prefix = `io.k8s.${module.slice('k8s.io/'.length)}.${folder.replaceAll('/', '.')}`;
-      const group = /GroupName = "(.*)"/.exec(fs.readFileSync(path.join(root, folder, 'register.go'), 'utf8'))?.[1];
-      const apiVersion = path.posix.join(group ?? '', path.basename(folder));
-      for (const [, comment, name, body] of fs.readFileSync(path.join(root, file), 'utf8').matchAll(STRUCT)) {
-        const kind = comment.includes('+genclient\n') ? { apiVersion, kind: name } : undefined;
-        structs.set(`${prefix}.${name}`, { prefix, kind, fields: [...body.matchAll(FIELD)].map(fieldOf) });
-      }
+  for (const file of git('ls-tree', '-r', '--name-only', tag).split('\n')) {
+    const [, folder, version] = /^(\w+)\/(v\w+)\/types(?!_swagger|\w*_test)\w*\.go$/.exec(file) ?? [];
+    if (!folder) continue;
+    const prefix = `io.k8s.api.${folder}.${version}`;
+    const group = /GroupName = "(.*)"/.exec(git('show', `${tag}:${folder}/${version}/register.go`))?.[1];
+    const apiVersion = group ? `${group}/${version}` : version;
+    for (const [, comment, name, body] of git('show', `${tag}:${file}`).matchAll(STRUCT)) {
+      const kind = comment.includes('+genclient\n') ? `${apiVersion} ${name}` : undefined;
+      structs.set(`${prefix}.${name}`, { prefix, kind, fields: [...body.matchAll(FIELD)].map(fieldOf) });
     }
   }
   for (const struct of structs.values()) struct.fields = inlined(struct, structs);
@@ -46,4 +35,13 @@ function inlined({ prefix, fields }, structs) {
     const embedded = structs.get(`${prefix}.${field.type}`);
     return embedded ? inlined(embedded, structs) : [];
   });
+}
+
+/** The optional scalars of metadata, CustomResourceDefinition and APIService that are pointers. */
+const POINTERS = /^(controller|blockOwnerDeletion|deletionGracePeriodSeconds|port|multipleOf|m(in|ax)[A-Zi]\w+|x-kubernetes-preserve-unknown-fields)$/;
+
+/** The same facts for the few structs that live in other repositories. OpenAPI gives a default to what is always there. */
+export function inferredField(name, schema) {
+  const always = schema.default !== undefined;
+  return { pointer: !always && (Boolean(schema.$ref ?? schema.allOf) || POINTERS.test(name)), always };
 }

@@ -91,6 +91,7 @@ export class Decoder implements Faults {
       const field = fields.get(key);
       const previous = own(stored, key);
       if (value === previous) setOwn(copy, key, clone(value));
+      else if (!field && shape.item) setOwn(copy, key, clone(value));
       else if (!field || field.since) this.#reportUnknown(key, field?.since);
       else if (value !== null) {
         const decoded = this.#child(key, value, field, previous);

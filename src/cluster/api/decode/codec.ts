@@ -1,0 +1,32 @@
+import type { FieldPath, JsonObject } from '../../../kube/json';
+import type { FieldError } from '../../../kube/refusal';
+import type { Shape } from '../../../kube/schema/shape';
+import type { KubeObject } from '../../../kube/types';
+import type { Resource } from '../requests';
+import type { Faults } from './decoder';
+
+export interface Decoded {
+  /** A private copy in the stored version, which may be edited in place. */
+  readonly object: JsonObject;
+  readonly faults: Faults;
+}
+
+export interface Context {
+  /** The object that is being updated, as it is served. */
+  readonly live: JsonObject | undefined;
+  readonly mayBeNewer: boolean;
+}
+
+/** How one version of one kind is read and served. */
+export interface Codec {
+  readonly resource: Resource;
+  readonly shape: Shape;
+  /** Whether `status` is written only through its subresource. */
+  readonly hasStatus: boolean;
+  /** The field that the scale subresource writes. */
+  readonly scalePath?: FieldPath;
+  decode(body: JsonObject, context: Context): Decoded;
+  serve(stored: JsonObject): JsonObject;
+  /** The rules that `kinds` does not know. */
+  validate?(object: KubeObject, old: KubeObject | undefined): FieldError[];
+}

@@ -1,0 +1,56 @@
+import { asJson } from '../../../kube/object';
+import { isJsonObject, type JsonObject } from '../../../kube/json';
+import type { ApiWarning, FieldError, Refusal } from '../../../kube/refusal';
+import type { KubeObject, Unsaved } from '../../../kube/types';
+import { code } from '../../../kube/wording';
+import type { RequestOptions } from '../requests';
+import type { Codec, Context } from './codec';
+import { objectAt, textAt } from './parts';
+
+export type Reading =
+  | { readonly object: Unsaved; readonly warnings: readonly ApiWarning[]; readonly refusal?: undefined }
+  | { readonly refusal: Refusal };
+
+/** Decodes a request's body, and stops at the first stage that fails: types, then unknown fields. */
+export function read(
+  codec: Codec,
+  body: JsonObject,
+  context: Context,
+  fieldValidation: RequestOptions['fieldValidation'] = 'Strict',
+): Reading {
+  const { kind, apiVersion, namespaced } = codec.resource;
+  const isTyped = body.kind === kind && body.apiVersion === apiVersion;
+  const { object, faults } = codec.decode(isTyped ? body : { ...body, apiVersion, kind }, context);
+  const { wrongTypes, unknownFields, warnings } = faults;
+  const malformed = (errors: FieldError[], fault: string): Reading => ({
+    refusal: { reason: 'malformed', message: `${kind} ${code(textAt(body, 'metadata', 'name'))} ${fault}.`, errors },
+  });
+  if (wrongTypes.length > 0) return malformed(wrongTypes, 'has a value of the wrong type');
+  if (unknownFields.length > 0 && fieldValidation === 'Strict') return malformed(unknownFields, 'has an unknown field');
+  if (fieldValidation === 'Warn') warnings.push(...unknownFields.map(prunedField));
+  object.metadata = withoutServerFields(objectAt(object, 'metadata'), namespaced, context.live !== undefined);
+  return isUnsaved(object) ? { object, warnings } : malformed([], 'is not an object');
+}
+
+function prunedField({ explanation, path, remedy }: FieldError): ApiWarning {
+  return { reason: 'pruned-field', message: `${explanation} It is dropped.`, path, remedy };
+}
+
+/** An exported object carries these, and the API server ignores them. An update is checked against its uid. */
+function withoutServerFields(metadata: JsonObject, namespaced: boolean, isUpdate: boolean): JsonObject {
+  const { managedFields, selfLink, creationTimestamp, generation, resourceVersion, ...rest } = metadata;
+  const { deletionTimestamp, deletionGracePeriodSeconds, uid, namespace, ...kept } = rest;
+  if (namespaced) kept.namespace = namespace ?? 'default';
+  if (isUpdate && uid !== undefined) kept.uid = uid;
+  return kept;
+}
+
+function isUnsaved(object: JsonObject): object is JsonObject & Unsaved {
+  return typeof object.apiVersion === 'string' && typeof object.kind === 'string' && isJsonObject(object.metadata);
+}
+
+/** A stored object as a client reads it, without the field managers that a snapshot may have brought. */
+export function served(codec: Codec, object: KubeObject): JsonObject {
+  const { managedFields, ...metadata } = object.metadata;
+  return codec.serve(asJson(managedFields ? { ...object, metadata } : object));
+}

@@ -1,0 +1,92 @@
+import { memoize } from '../../../kube/collections';
+import { groupOf, isBuiltInGroup, isKind, kindOf } from '../../../kube/object';
+import type { Refusal } from '../../../kube/refusal';
+import { builtInKind, builtInKinds } from '../../../kube/schema/kinds';
+import type { CustomResourceDefinition } from '../../../kube/types';
+import { code, nearest } from '../../../kube/wording';
+import type { State } from '../../state';
+import { assumedCodec, customCodecs } from '../custom/codec';
+import type { Codec } from '../decode/codec';
+import type { Resource } from '../requests';
+import { builtInCodec } from './built-in';
+import { isMisspeltGroup, novelty, removal, unknownBuiltIn, unknownKind } from './unserved';
+
+export type Discovered =
+  | { readonly codec: Codec; readonly refusal?: undefined }
+  | { readonly refusal: Refusal; readonly codec?: undefined };
+
+const DEFINITION = 'CustomResourceDefinition';
+
+/** By kind id. The first definition to claim a kind has it. */
+const definedKinds = memoize((definitions: readonly CustomResourceDefinition[]) => {
+  const kinds = new Map<string, CustomResourceDefinition>();
+  for (const definition of definitions) {
+    const id = `${definition.spec.names.kind}.${definition.spec.group}`;
+    if (!kinds.has(id)) kinds.set(id, definition);
+  }
+  return kinds;
+});
+
+/** How the cluster reads and serves a kind, or why it does not. */
+export function discover(state: State, apiVersion: string, kind: string): Discovered {
+  const builtIn = builtInKind(apiVersion, kind);
+  if (builtIn) return { codec: builtInCodec(builtIn) };
+  const id = kindOf({ apiVersion, kind });
+  const definition = definedKinds(state.store.list(DEFINITION)).get(id);
+  if (definition) {
+    const codecs = customCodecs(definition);
+    const codec = codecs.find(({ resource }) => resource.apiVersion === apiVersion);
+    const preferred = codecs[0]?.resource.apiVersion;
+    return codec ? { codec } : { refusal: unknownKind(apiVersion, kind, preferred ? ['apiVersion', preferred] : undefined) };
+  }
+  const refusal = removal(apiVersion, kind);
+  if (refusal) return { refusal };
+  const group = groupOf(apiVersion);
+  if (!isBuiltInGroup(group) && !isMisspeltGroup(group, kind)) return discoverUndefined(state, apiVersion, kind);
+  const warning = novelty(apiVersion, kind);
+  if (!warning) return { refusal: unknownBuiltIn(apiVersion, kind) };
+  if (!state.knowledge.exact) return { codec: assumedCodec(apiVersion, kind, warning) };
+  return { refusal: { reason: 'unknown-kind', message: warning.message, errors: [], path: warning.path } };
+}
+
+function discoverUndefined(state: State, apiVersion: string, kind: string): Discovered {
+  const id = kindOf({ apiVersion, kind });
+  if (state.knowledge.knows({ kind: DEFINITION, name: id })) {
+    const siblings = state.store.list(DEFINITION).filter(({ spec }) => spec.group === groupOf(apiVersion));
+    const meant = nearest(kind, siblings.map(({ spec }) => spec.names.kind));
+    if (meant) return { refusal: unknownKind(apiVersion, kind, ['kind', meant]) };
+    const message = `The cluster serves no kind ${code(kind)} in ${code(apiVersion)}: its ${DEFINITION} must be applied first, by an earlier command.`;
+    return { refusal: { reason: 'unknown-kind', message, errors: [], path: ['kind'], party: { kind: DEFINITION, name: id } } };
+  }
+  const found = state.knowledge.elsewhere?.definitionOf(id)?.object;
+  const codecs = isKind(found, DEFINITION) ? customCodecs(found) : [];
+  return { codec: codecs.find(({ resource }) => resource.apiVersion === apiVersion) ?? assumedCodec(apiVersion, kind) };
+}
+
+/** Every version of every kind, each kind's preferred one first. An assumed kind is known by its objects. */
+export function servedResources(state: State): Resource[] {
+  const defined = definedKinds(state.store.list(DEFINITION));
+  const undefinedKinds = [...state.store.kinds()].flatMap((id) => {
+    const [object] = defined.has(id) ? [] : state.store.list(id);
+    return object && !builtInKind(object.apiVersion, object.kind)
+      ? (discover(state, object.apiVersion, object.kind).codec ?? assumedCodec(object.apiVersion, object.kind))
+      : [];
+  });
+  const builtIn = builtInKinds().map(builtInCodec);
+  return [...builtIn, ...[...defined.values()].flatMap(customCodecs), ...undefinedKinds].map((codec) => codec.resource);
+}
+
+/** Reads `name`, `name.group` or `name.version.group`, where a group may be cut short at a dot. */
+export function resourceNamed(resources: readonly Resource[], typed: string): Resource | undefined {
+  const [name = '', ...rest] = typed.toLowerCase().split('.');
+  const suffix = rest.join('.');
+  const candidates = resources.filter(({ apiVersion }) => {
+    const group = groupOf(apiVersion);
+    const version = apiVersion.slice(apiVersion.indexOf('/') + 1);
+    return suffix === '' || suffix === `${version}.${group}` || `${group}.`.startsWith(`${suffix}.`);
+  });
+  return (
+    candidates.find(({ plural, singular, kind }) => [plural, singular, kind.toLowerCase()].includes(name)) ??
+    candidates.find(({ shortNames }) => shortNames.includes(name))
+  );
+}
