@@ -5,6 +5,7 @@ import type { Refusal } from '../../kube/refusal';
 import type { KubeObject } from '../../kube/types';
 import { named } from '../../kube/wording';
 import type { State } from '../state';
+import { refusalToDelete } from './admission/namespace-lifecycle';
 import { assumedCodec } from './custom/codec';
 import type { Codec } from './decode/codec';
 import { textAt } from './decode/parts';
@@ -18,13 +19,21 @@ import { discover, resourceNamed, servedResources } from './versions/discovery';
 const CLIENT = { actor: 'kubectl' };
 
 export function apiServer({ state }: { readonly state: State }): ApiServer {
-  const codecOf = ({ apiVersion, kind }: Resource): Codec => discover(state, apiVersion, kind).codec ?? assumedCodec(apiVersion, kind);
+  const codecOf = ({ apiVersion, kind }: Resource): Codec =>
+    discover(state, apiVersion, kind).codec ?? assumedCodec(apiVersion, kind);
   const write = (codec: Codec, body: JsonObject, old: KubeObject | undefined, options: RequestOptions): Response => {
-    const reading = read(codec, body, { live: old && served(codec, old), mayBeNewer: !state.knowledge.exact }, options.fieldValidation);
+    const reading = read(
+      codec,
+      body,
+      { live: old && served(codec, old), mayBeNewer: !state.knowledge.exact },
+      options.fieldValidation,
+    );
     if (reading.refusal) return reading;
     const request = { ...options, agent: CLIENT };
     const verdict = old ? update(state, reading.object, old, request) : create(state, reading.object, request);
-    return verdict.refusal ? verdict : { object: verdict.object, before: old, warnings: [...reading.warnings, ...verdict.warnings] };
+    return verdict.refusal
+      ? verdict
+      : { object: verdict.object, before: old, warnings: [...reading.warnings, ...verdict.warnings] };
   };
   const targetOf = (resource: Resource, body: JsonObject): ObjectRef => ({
     kind: resource.id,
@@ -54,11 +63,15 @@ export function apiServer({ state }: { readonly state: State }): ApiServer {
     },
     apply(resource, body, options) {
       const target = targetOf(resource, body);
-      return state.store.find(target) ? server.patch(resource, target, { type: 'merge', body }, options) : server.create(resource, body, options);
+      return state.store.find(target)
+        ? server.patch(resource, target, { type: 'merge', body }, options)
+        : server.create(resource, body, options);
     },
     delete(target, options) {
       const old = state.store.find(target);
       if (!old) return notFound(target);
+      const refusal = refusalToDelete(old);
+      if (refusal) return { refusal };
       if (!options.dryRun) remove(state, old, { agent: CLIENT, why: options.why }, options);
       return { object: state.store.byUid(old.metadata.uid) ?? old, before: old, warnings: [] };
     },

@@ -54,9 +54,10 @@ const SUCCESSORS: Readonly<Record<string, string>> = {
 
 const SIMULATED = '1.34';
 
-export function removal(apiVersion: string, kind: string): Refusal | undefined {
+export function removal(apiVersion: string, kind: string): (Refusal & { remedy?: Remedy }) | undefined {
   const [release] =
-    REMOVALS.find(([, version, ...kinds]) => version === apiVersion && (kinds.length === 0 || kinds.includes(kind))) ?? [];
+    REMOVALS.find(([, version, ...kinds]) => version === apiVersion && (kinds.length === 0 || kinds.includes(kind))) ??
+    [];
   const replacement = servedVersion(apiVersion, kind);
   const advice = replacement ? ` Use ${code(replacement)}.` : own(SUCCESSORS, kind);
   if (release === undefined || advice === undefined) return undefined;
@@ -88,11 +89,18 @@ export function unknownBuiltIn(apiVersion: string, kind: string): Refusal {
   const siblings = builtInKinds().filter((each) => each.apiVersion === apiVersion);
   const meant =
     siblings.find(({ plural, shortNames }) => [plural, ...shortNames].includes(kind.toLowerCase()))?.kind ??
-    nearest(kind, siblings.map((each) => each.kind));
+    nearest(
+      kind,
+      siblings.map((each) => each.kind),
+    );
   return unknownKind(apiVersion, kind, meant === undefined ? undefined : ['kind', meant]);
 }
 
-export function unknownKind(apiVersion: string, kind: string, meant?: readonly ['apiVersion' | 'kind', string]): Refusal {
+export function unknownKind(
+  apiVersion: string,
+  kind: string,
+  meant?: readonly ['apiVersion' | 'kind', string],
+): Refusal & { remedy?: Remedy } {
   const [field = 'kind', value] = meant ?? [];
   const advice = value === undefined ? '' : ` Did you mean ${code(value)}?`;
   const message = `The cluster serves no kind ${code(kind)} in ${code(apiVersion)}.${advice}`;
