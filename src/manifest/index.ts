@@ -3,6 +3,6 @@ export { SOURCE_SIZE_MAX, TOO_LARGE } from './limits';
 export type { Part } from './locate';
 export type { Mend, Problem, ProblemRule } from './problem';
 export { type Field, Source } from './source';
-export { applyEdits, decode, type Edit, Lines, type Position, type Range, type Span } from './text';
+export { applyEdits, decode, type Edit, lineEnd, Lines, lineStart, type Position, type Range, type Span } from './text';
 export { applyRemedy, insertDocument, moveDocument, removeField, setField } from './edits';
 export { printYaml } from './print';

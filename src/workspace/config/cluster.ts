@@ -1,0 +1,77 @@
+// The settings that say what the target cluster is like.
+import type { ImageRule } from '../../cluster/behaviour';
+import { standardNode } from '../../cluster/seed';
+import type { JsonObject } from '../../kube/json';
+import { asJson, type ObjectRef } from '../../kube/object';
+import { parseQuantity } from '../../kube/quantity';
+import { parseScenario, type Scenario } from '../../kubectl/scenario/parse';
+import type { Setting } from './setting';
+
+const NODES_MAX = 5000;
+const TAINT = /^([^=:\s]+)(?:=([^:\s]*))?:(NoSchedule|PreferNoSchedule|NoExecute)$/;
+const REFERENCE = /^([A-Z][\w.-]*)\/(?:([^/\s]+)\/)?([^/\s]+)$/;
+
+export function readNodes(setting: Setting): JsonObject[] | undefined {
+  const nodes: JsonObject[] = [];
+  setting.each((pool) => {
+    const field = pool.fields(['name', 'count', 'cpu', 'memory', 'pods', 'resources', 'labels', 'taints']);
+    const name = field('name').text('a name such as `gpu`', /^[a-z0-9]([a-z0-9.-]{0,56}[a-z0-9])?$/);
+    const count = field('count').read(`a whole number, for ${NODES_MAX} nodes at most`, (value) =>
+      typeof value === 'number' && Number.isInteger(value) && value >= 0 && nodes.length + value <= NODES_MAX
+        ? value
+        : undefined,
+    );
+    const room = field('resources').record(readQuantity);
+    for (const resource of ['cpu', 'memory', 'pods'] as const) {
+      const amount = readQuantity(field(resource));
+      if (amount !== undefined) room[resource] = amount;
+    }
+    const labels = field('labels').record((label) => label.text('text, in quotes', /^/));
+    const taints = field('taints').each(readTaint);
+    for (let index = 1; index <= (count ?? 1); index++) {
+      const node = standardNode(nodes.length + 1);
+      const host = name === undefined ? node.metadata.name : count === undefined ? name : `${name}-${index}`;
+      const capacity = { ...node.status?.capacity, ...room };
+      nodes.push({
+        ...asJson(node),
+        metadata: { name: host, labels: { ...node.metadata.labels, 'kubernetes.io/hostname': host, ...labels } },
+        spec: taints.length > 0 ? { taints } : {},
+        status: { ...asJson(node.status ?? {}), capacity, allocatable: capacity },
+      });
+    }
+    return undefined;
+  });
+  return setting.value === undefined ? undefined : nodes;
+}
+
+function readQuantity(setting: Setting): string | undefined {
+  return setting.read('a quantity such as `4` or `16Gi`', (value) =>
+    (typeof value === 'string' || typeof value === 'number') && parseQuantity(value) ? String(value) : undefined,
+  );
+}
+
+function readTaint(setting: Setting): JsonObject | undefined {
+  const [, key, value, effect] = TAINT.exec(setting.text('a taint such as `gpu=true:NoSchedule`', TAINT) ?? '') ?? [];
+  return key === undefined ? undefined : { key, value, effect };
+}
+
+export function readExisting(setting: Setting): ObjectRef | undefined {
+  const text = setting.text('`Kind/name` or `Kind/namespace/name`', REFERENCE);
+  const [, kind, namespace, name] = REFERENCE.exec(text ?? '') ?? [];
+  return kind === undefined || name === undefined ? undefined : { kind, namespace, name };
+}
+
+export function readAssumption(setting: Setting): ImageRule | undefined {
+  const line = setting.text('a line such as `web:* starts=2s`', /^.+$/);
+  if (line === undefined) return undefined;
+  const scenario = parseScenario(`assume ${line.replace(/^assume\s+/, '')}`);
+  for (const { message } of scenario.problems) setting.complain(message);
+  return imageRulesOf(scenario)[0];
+}
+
+/** The `assume` lines that a scenario starts with. Later ones belong to its story, not to the files. */
+export function imageRulesOf({ statements }: Scenario): ImageRule[] {
+  const firstCommand = statements.findIndex(({ action }) => action.type === 'kubectl');
+  const opening = firstCommand < 0 ? statements : statements.slice(0, firstCommand);
+  return opening.flatMap(({ action }) => (action.type === 'assume' ? [action.rule] : []));
+}

@@ -1,0 +1,117 @@
+import type { ImageRule } from '../../cluster/behaviour';
+import type { JsonObject } from '../../kube/json';
+import type { ObjectRef } from '../../kube/object';
+import { code } from '../../kube/wording';
+import type { Delivery } from '../../kubectl/delivery';
+import type { Source } from '../../manifest';
+import { type BaselineChoice, parseBaseline } from '../baseline/choice';
+import { type Diagnostic, fromProblem, notice } from '../findings/diagnostic';
+import type { RuleLevels } from '../findings/policy';
+import { parentOf, resolve } from '../io/paths';
+import { readAssumption, readExisting, readNodes } from './cluster';
+import { type Complaint, Setting } from './setting';
+
+export const CONFIG_NAME = '.drydockrc';
+
+/** How a set is applied. A set's own settings override those at the top of the file. */
+export interface Manner extends Partial<Delivery> {
+  readonly baseline?: BaselineChoice;
+}
+
+export interface DeclaredSet extends Manner {
+  readonly name?: string;
+  /** Files and folders of plain manifests, in order, or one Kustomize root or chart. */
+  readonly paths: readonly string[];
+  readonly release?: string;
+  readonly values: readonly string[];
+  /** The names of the sets that are applied first. */
+  readonly after: readonly string[];
+}
+
+export interface Config extends Manner {
+  readonly sets: readonly DeclaredSet[];
+  readonly nodes?: readonly JsonObject[];
+  readonly imageRules: readonly ImageRule[];
+  readonly existing: readonly ObjectRef[];
+  /** Patterns as in `.gitignore`. */
+  readonly ignore: readonly string[];
+  readonly rules: RuleLevels;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+export const NO_CONFIG: Config = { sets: [], imageRules: [], existing: [], ignore: [], rules: {}, diagnostics: [] };
+
+const MANNER = ['namespace', 'apply', 'prune', 'baseline'] as const;
+const DNS_LABEL = /^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$/;
+
+/** A bad setting is reported and left out; the others hold. `exists` is how paths are checked, where they can be. */
+export function readConfig(source: Source, exists: (path: string) => boolean = () => true): Config {
+  const folder = parentOf(source.id);
+  const complaints: Complaint[] = [];
+  const field = new Setting(source.sections[0]?.document.value, [], complaints).fields([
+    ...MANNER,
+    ...(['$schema', 'sets', 'nodes', 'assume', 'existing', 'ignore', 'rules'] as const),
+  ]);
+  const readPath = (setting: Setting): string | undefined => {
+    const written = setting.text('a path');
+    if (written === undefined) return undefined;
+    if (exists(resolve(folder, written))) return resolve(folder, written);
+    setting.complain(`There is no ${code(written)}. Paths are relative to this file.`);
+    return undefined;
+  };
+  const names: string[] = [];
+  const config = {
+    ...readManner(field, folder),
+    sets: field('sets').each((set) => readSet(set, folder, readPath, names)),
+    nodes: readNodes(field('nodes')),
+    imageRules: field('assume').each(readAssumption),
+    existing: field('existing').each(readExisting),
+    ignore: field('ignore').each((pattern) => pattern.text('a pattern as in `.gitignore`')),
+    rules: field('rules').record((level) => level.oneOf(['off', 'information', 'warning', 'error'] as const)),
+  };
+  const diagnostics = [
+    ...source.problems.filter(({ rule }) => rule !== 'not-an-object').map((problem) => fromProblem(source, problem)),
+    ...complaints.map(({ message, ...place }) =>
+      notice('bad-setting', 'error', message, { file: source.id, range: source.rangeOf({ ...place, document: 0 }) }),
+    ),
+  ];
+  return { ...config, diagnostics };
+}
+
+function readManner(field: (name: (typeof MANNER)[number]) => Setting, folder: string): Manner {
+  return {
+    namespace: field('namespace').text("a namespace's name", DNS_LABEL),
+    method: field('apply').oneOf(['client-side', 'server-side', 'helm'] as const),
+    prune: field('prune').flag(),
+    baseline: field('baseline').read('`empty`, `git:REF` or the path of a snapshot', (value) =>
+      typeof value === 'string' ? parseBaseline(value, folder) : undefined,
+    ),
+  };
+}
+
+/** `names` holds those of the sets above, which are the only ones that can come first. So no order is circular. */
+function readSet(
+  setting: Setting,
+  folder: string,
+  readPath: (path: Setting) => string | undefined,
+  names: string[],
+): DeclaredSet | undefined {
+  const field = setting.fields([...MANNER, 'name', 'path', 'release', 'values', 'after']);
+  const set = {
+    ...readManner(field, folder),
+    name: field('name').text(),
+    paths: field('path').each(readPath),
+    release: field('release').text("a Helm release's name", /^[a-z0-9]([a-z0-9.-]{0,51}[a-z0-9])?$/),
+    values: field('values').each(readPath),
+    after: field('after').each((name) =>
+      name.read('the name of a set above', (value) => names.find((n) => n === value)),
+    ),
+  };
+  if (field('path').value === undefined) setting.complain('A set needs a `path`.');
+  if (set.name !== undefined && names.includes(set.name)) {
+    field('name').complain('A set above has this name already.');
+    return undefined;
+  }
+  if (set.name !== undefined) names.push(set.name);
+  return set.paths.length > 0 ? set : undefined;
+}

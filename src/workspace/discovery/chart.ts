@@ -1,0 +1,40 @@
+import { child, parentOf, relative } from '../io/paths';
+import type { View } from '../io/view';
+import { settingsOf } from './kustomization';
+import { isVendored } from './scan';
+
+export const CHART_NAME = 'Chart.yaml';
+
+const CHART_DEPTH_MAX = 12;
+const CHART_PART = /^(?:(?:templates|charts|crds|ci)\/|Chart\.|requirements\.|[^/]*values[^/]*$)/;
+
+export function chartIn(view: View, folder: string): string | undefined {
+  const file = child(folder, CHART_NAME);
+  return view.entry(file) && file;
+}
+
+/** A library chart renders nothing by itself. */
+export function isInstallable(view: View, chart: string): boolean {
+  return settingsOf(view, chart).type !== 'library';
+}
+
+/** Whether a file under a chart's folder is a part of the chart, rather than something that is kept beside it. */
+export function isPartOf(chart: string, file: string): boolean {
+  return CHART_PART.test(relative(parentOf(chart), file));
+}
+
+/** All that Helm may read, `Chart.yaml` first. Git often ignores the packed dependencies, so nothing is ignored here. */
+export function filesOf(view: View, chart: string): string[] {
+  const under = (folder: string, depth: number): string[] =>
+    (view.list(folder) ?? []).flatMap(({ name, isFolder, isLink }) => {
+      if (!isFolder) return child(folder, name);
+      const left = isLink ? Math.min(depth - 1, CHART_DEPTH_MAX / 2) - 2 : depth - 1;
+      return left < 0 || isVendored(name) ? [] : under(child(folder, name), left);
+    });
+  return [
+    chart,
+    ...under(parentOf(chart), CHART_DEPTH_MAX)
+      .filter((file) => file !== chart)
+      .sort(),
+  ];
+}

@@ -1,0 +1,208 @@
+import { ensure } from '../../kube/collections';
+import { comparePaths } from '../../manifest';
+import type { Config, DeclaredSet } from '../config/config';
+import { isUnfinished } from '../findings/check-text';
+import { ancestry, isAbsolute, isWithin, nameOf, parentOf, relative } from '../io/paths';
+import type { View } from '../io/view';
+import { alternativesOf, type Candidate } from './alternatives';
+import type { ApplySet, FileRole } from './apply-set';
+import { chartIn, filesOf, isInstallable, isPartOf } from './chart';
+import { mightBeManifest, type SkipReason, whySkipped } from './classify';
+import { kustomizationIn, type KustomizeTree, settingsOf, treeOf } from './kustomization';
+import type { Root, Scan } from './scan';
+
+export interface Survey {
+  readonly view: View;
+  readonly roots: readonly Root[];
+  readonly scan: Scan;
+  /** Files to check although the scan did not find them: unsaved, outside every root, or named outright. */
+  readonly strays: readonly string[];
+  /** What the user asked to check, where that is not everything. */
+  readonly targets: readonly string[];
+  readonly configs: readonly Config[];
+  readonly configFor: (folder: string) => Config;
+  readonly checkpoint: () => void;
+}
+
+const PATCH_NAME = /(?:^|[-_./])patch(?:es)?[-_./]/i;
+
+/** Which files are applied together. A folder of plain manifests is read only once somebody asks about it. */
+export class Layout {
+  /** The sets that `.drydockrc` declares, then the other Kustomize roots and charts. */
+  readonly explicit: ApplySet[] = [];
+  readonly #survey: Survey;
+  readonly #trees = new Map<string, KustomizeTree>();
+  readonly #roles = new Map<string, FileRole>();
+  readonly #folderSets = new Map<string, ApplySet[]>();
+  readonly #verdicts = new Map<string, SkipReason | 'manifest'>();
+  readonly #strays: ReadonlySet<string>;
+  /** The files of declared sets of plain manifests. */
+  readonly #declared = new Set<string>();
+
+  constructor(survey: Survey) {
+    this.#survey = survey;
+    this.#strays = new Set(survey.strays);
+    const { view, scan } = survey;
+    const charts: string[] = [];
+    for (const [folder, files] of scan.folders) {
+      const chart = charts.find((each) => isWithin(folder, parentOf(each)) && isPartOf(each, `${folder}/`));
+      const own = chart ?? chartIn(view, folder);
+      if (own !== undefined && own !== chart) charts.push(own);
+      for (const file of files) if (own !== undefined && isPartOf(own, file)) this.#roles.set(file, 'input');
+      const kustomization = chart === undefined ? kustomizationIn(view, folder) : undefined;
+      if (kustomization !== undefined && files.includes(kustomization)) this.#treeOf(kustomization);
+    }
+    const roots = this.#kustomizeRoots();
+    for (const config of survey.configs)
+      for (const set of config.sets) this.explicit.push(this.#declaredSet(set, config));
+    const declared = new Set(this.explicit.map(({ files }) => files[0]));
+    const undeclared = (file: string): boolean => !declared.has(file);
+    for (const root of roots.filter(undeclared)) this.explicit.push(this.#kustomizeSet(root));
+    for (const chart of charts.filter(undeclared))
+      if (isInstallable(view, chart)) this.explicit.push(this.#helmSet(chart));
+  }
+
+  /** Every file that was found. */
+  files(): string[] {
+    return [...[...this.#survey.scan.folders.values()].flat(), ...this.#strays];
+  }
+
+  /** All sets, or those with a file within `path`. */
+  sets(path?: string): ApplySet[] {
+    const wanted = (file: string): boolean => path === undefined || isWithin(file, path);
+    const folders = [...this.#survey.scan.folders.keys()].filter(
+      (each) => wanted(each) || each === parentOf(path ?? ''),
+    );
+    const strays = [...this.#strays].filter((file) => wanted(file) && this.#isFree(file) && !this.whySkipped(file));
+    return [
+      ...this.explicit,
+      ...folders.flatMap((folder) => ensure(this.#folderSets, folder, () => this.#setsIn(folder))),
+      ...strays.map((file) => this.#set('plain', parentOf(file), [file], file)),
+    ].filter(({ files }) => files.some(wanted));
+  }
+
+  roleOf(file: string): FileRole {
+    const role = this.#roles.get(file);
+    if (role) return role;
+    const isPartOfChart = this.explicit.some(({ type, files }) => type === 'helm' && isPartOf(files[0] ?? '', file));
+    const reason = isPartOfChart ? 'a template' : this.whySkipped(file);
+    return reason === undefined || reason === 'not a manifest' || reason === 'not readable' ? 'manifest' : 'input';
+  }
+
+  /** Why a file is not checked as a plain manifest. */
+  whySkipped(file: string): SkipReason | undefined {
+    const verdict = ensure(this.#verdicts, file, () => this.#judge(file) ?? 'manifest');
+    return verdict === 'manifest' ? undefined : verdict;
+  }
+
+  #judge(file: string): SkipReason | undefined {
+    const { view, targets, checkpoint } = this.#survey;
+    checkpoint();
+    if (this.#roles.has(file)) return 'not rendered';
+    const text = view.text(file);
+    if (typeof text !== 'string') return 'not readable';
+    const isNamed = targets.includes(file);
+    const source = isNamed || mightBeManifest(text) ? view.source(file) : undefined;
+    if (!source) return 'not a manifest';
+    const reason = whySkipped(source);
+    const isBroken = source.problems.some(({ rule, stops }) => stops && rule !== 'not-an-object');
+    if (reason) return reason === 'not a manifest' && isNamed && isBroken ? undefined : reason;
+    const [folder, above] = ancestry(parentOf(file));
+    if (folder !== undefined && kustomizationIn(view, folder) !== undefined && !this.#declared.has(file)) {
+      if (isUnfinished(source)) return 'not used by any kustomization';
+    }
+    const tail = above === undefined ? file : relative(above, file);
+    return PATCH_NAME.test(tail) && isUnfinished(source) ? 'a patch' : undefined;
+  }
+
+  #isFree(file: string): boolean {
+    return !this.#declared.has(file);
+  }
+
+  #candidates(files: readonly string[]): Candidate[] {
+    return files.flatMap((file) => {
+      const source = this.whySkipped(file) ? undefined : this.#survey.view.source(file);
+      return source ? [[file, source] as const] : [];
+    });
+  }
+
+  #setsIn(folder: string): ApplySet[] {
+    const files = this.#survey.scan.folders.get(folder)?.filter((file) => this.#isFree(file)) ?? [];
+    return alternativesOf(this.#candidates(files)).map((way, index) => {
+      const set = this.#set('plain', folder, way.files);
+      const name = nameOf(way.distinctive);
+      return index === 0 ? set : { ...set, id: `${set.id}#${name}`, label: `${set.label} with ${name}` };
+    });
+  }
+
+  #treeOf(kustomization: string): KustomizeTree {
+    return ensure(this.#trees, kustomization, () => {
+      const tree = treeOf(this.#survey.view, kustomization);
+      for (const file of tree.files) {
+        if (tree.resources.has(file)) this.#roles.set(file, 'resource');
+        else if (!this.#roles.has(file)) this.#roles.set(file, 'input');
+      }
+      return tree;
+    });
+  }
+
+  /** Those that no other includes. One that the user asks about is a root unless they ask about its includer too. */
+  #kustomizeRoots(): string[] {
+    const { view, targets } = this.#survey;
+    const isAsked = (file: string): boolean => targets.some((target) => isWithin(file, target));
+    const included = new Set<string>();
+    for (const [file, { kustomizations }] of this.#trees) {
+      for (const inner of kustomizations.slice(1)) {
+        // Of two that include each other, one stays a root so that the cycle is reported.
+        const isCycle = inner < file && this.#trees.get(inner)?.kustomizations.includes(file);
+        if (!isCycle && (isAsked(file) || !isAsked(inner))) included.add(inner);
+      }
+    }
+    return [...this.#trees.keys()].filter((file) => !included.has(file) && settingsOf(view, file).kind !== 'Component');
+  }
+
+  #kustomizeSet(root: string): ApplySet {
+    return this.#set('kustomize', parentOf(root), [...this.#treeOf(root).files]);
+  }
+
+  #helmSet(chart: string, values: readonly string[] = []): ApplySet {
+    for (const file of values) this.#roles.set(file, 'input');
+    return this.#set('helm', parentOf(chart), [...new Set([...filesOf(this.#survey.view, chart), ...values])]);
+  }
+
+  #declaredSet(declared: DeclaredSet, config: Config): ApplySet {
+    const { view } = this.#survey;
+    const [first = ''] = declared.paths;
+    const [chart, root] = [chartIn(view, first), kustomizationIn(view, first)];
+    const set = chart
+      ? this.#helmSet(chart, declared.values)
+      : root
+        ? this.#kustomizeSet(root)
+        : this.#gather(declared);
+    const id = `${set.id}#${declared.name ?? config.sets.indexOf(declared)}`;
+    return { ...set, id, label: declared.name ?? set.label, config, declared };
+  }
+
+  /** As `kubectl apply -R` with each path in turn. */
+  #gather({ paths }: DeclaredSet): ApplySet {
+    const { view } = this.#survey;
+    const found = this.files().sort(comparePaths);
+    const files = paths.flatMap((path) => (view.list(path) ? found.filter((file) => isWithin(file, path)) : path));
+    for (const file of files) this.#declared.add(file);
+    const [first = ''] = paths;
+    const manifests = this.#candidates([...new Set(files)]).map(([file]) => file);
+    return this.#set('plain', view.list(first) ? first : parentOf(first), manifests);
+  }
+
+  #set(type: ApplySet['type'], folder: string, files: readonly string[], named = folder): ApplySet {
+    const { roots, configFor } = this.#survey;
+    const root = roots.find((each) => isWithin(named, each.folder))?.folder;
+    const isRoot = root === undefined || root === named;
+    const label = !isAbsolute(named)
+      ? named
+      : isRoot
+        ? nameOf(named)
+        : relative(roots.length > 1 ? parentOf(root) : root, named);
+    return { id: `${type}:${named}`, label, type, folder, files, config: configFor(folder) };
+  }
+}

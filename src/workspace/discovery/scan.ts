@@ -1,0 +1,111 @@
+import ignore, { type Ignore } from 'ignore';
+import { comparePaths, hasManifestExtension } from '../../manifest';
+import { CONFIG_NAME, type Config } from '../config/config';
+import { ancestry, child, parentOf } from '../io/paths';
+import type { View } from '../io/view';
+
+export const FILES_MAX = 50_000;
+export const FOLDERS_MAX = 100_000;
+
+const NEVER_ENTERED = new Set(['.git', 'node_modules']);
+
+export interface Root {
+  readonly folder: string;
+  /** Its subfolders are left out. */
+  readonly shallow?: boolean;
+}
+
+export interface Scan {
+  /** The YAML and JSON files of each folder that has any, both in kubectl's order. */
+  readonly folders: ReadonlyMap<string, readonly string[]>;
+  readonly configs: readonly string[];
+  readonly unlisted: readonly string[];
+  /** The folder at which a limit ended the search. */
+  readonly cutAt?: string;
+}
+
+interface Exclusion {
+  readonly base: string;
+  readonly patterns: Ignore;
+}
+
+export function isVendored(name: string): boolean {
+  return NEVER_ENTERED.has(name);
+}
+
+/** Like kubectl and git, it does not follow links to folders. A root is searched even if it is itself ignored. */
+export function scan(
+  view: View,
+  roots: readonly Root[],
+  configAt: (file: string) => Config,
+  checkpoint: () => void,
+): Scan {
+  const folders = new Map<string, string[]>();
+  const visited = new Set<string>();
+  const configs = new Set<string>();
+  const unlisted: string[] = [];
+  let [fileCount, cutAt]: [number, string?] = [0];
+
+  const exclusionsIn = (folder: string): Exclusion[] =>
+    (view.list(folder) ?? []).flatMap(({ name }) => {
+      if (name !== '.gitignore' && name !== CONFIG_NAME) return [];
+      const file = child(folder, name);
+      if (name === CONFIG_NAME) configs.add(file);
+      const lines = name === CONFIG_NAME ? configAt(file).ignore.join('\n') : view.text(file);
+      const options = { allowRelativePaths: true, ignorecase: false };
+      return typeof lines === 'string' ? { base: child(folder, ''), patterns: ignore(options).add(lines) } : [];
+    });
+
+  const visit = (folder: string, inherited: readonly Exclusion[], shallow = false): void => {
+    if (visited.has(folder) || cutAt !== undefined) return;
+    if (fileCount > FILES_MAX || visited.size > FOLDERS_MAX) return void (cutAt = folder);
+    if (!shallow) visited.add(folder);
+    checkpoint();
+    const entries = view.list(folder);
+    if (!entries) return void unlisted.push(folder);
+    const exclusions = [...inherited, ...exclusionsIn(folder)];
+    const files: string[] = [];
+    for (const { name, isFolder, isLink } of entries) {
+      const path = child(folder, name);
+      if (isFolder) {
+        if (!shallow && !isLink && !isVendored(name) && !isExcluded(`${path}/`, exclusions)) visit(path, exclusions);
+      } else if ((hasManifestExtension(name) || name === 'Kustomization') && !isExcluded(path, exclusions)) {
+        files.push(path);
+      }
+    }
+    fileCount += files.length;
+    if (files.length > 0) folders.set(folder, files.sort());
+  };
+
+  for (const { folder, shallow } of roots) {
+    const inherited = foldersAbove(view, folder).flatMap(exclusionsIn);
+    visit(
+      folder,
+      inherited.filter((exclusion) => !isExcluded(`${folder}/`, [exclusion])),
+      shallow,
+    );
+  }
+  const ordered = [...folders].sort(([a], [b]) => comparePaths(a, b));
+  return { folders: new Map(ordered), configs: [...configs], unlisted, cutAt };
+}
+
+/** From the top of the repository down to the folder's parent. */
+function foldersAbove(view: View, folder: string): string[] {
+  const top = repositoryOf(view, folder);
+  if (top === undefined || top === folder) return [];
+  const above = [...ancestry(parentOf(folder))];
+  return above.slice(0, above.indexOf(top) + 1).reverse();
+}
+
+export function repositoryOf(view: View, folder: string): string | undefined {
+  return [...ancestry(folder)].find((each) => view.entry(child(each, '.git')));
+}
+
+/** The deepest file with a pattern for the path decides. */
+function isExcluded(path: string, exclusions: readonly Exclusion[]): boolean {
+  for (const { base, patterns } of exclusions.toReversed()) {
+    const { ignored, unignored } = patterns.test(path.slice(base.length));
+    if (ignored || unignored) return ignored;
+  }
+  return false;
+}

@@ -1,0 +1,5 @@
+/** What a `checkpoint` throws to stop the work. Nothing swallows or caches it. */
+export class Cancelled extends Error {}
+
+/** The user asked for something that cannot be had. The message is a sentence for them. */
+export class WorkspaceError extends Error {}

@@ -1,0 +1,53 @@
+import type { Finding, Severity } from '../../analysis/finding';
+import type { Edit, Problem, Range, Source } from '../../manifest';
+
+export interface Location {
+  readonly file: string;
+  readonly range: Range;
+}
+
+export interface FileEdit extends Location {
+  readonly newText: string;
+}
+
+/** A finding on a file that the user can open. */
+export interface Diagnostic extends Location {
+  readonly rule: string;
+  readonly severity: Severity;
+  /** Plain text, with `code` in backticks. */
+  readonly message: string;
+  readonly related: readonly (Location & { readonly message: string })[];
+  /** The one edit that mends it, if there is only one. */
+  readonly fix?: { readonly title: string; readonly edits: readonly FileEdit[] };
+  /** Missing for what reading, rendering or the configuration found. */
+  readonly finding?: Finding;
+}
+
+export function startOf(file: string): Location {
+  const start = { line: 0, character: 0 };
+  return { file, range: { start, end: start } };
+}
+
+export function notice(rule: string, severity: Severity, message: string, at: Location): Diagnostic {
+  return { rule, severity, message, file: at.file, range: at.range, related: [] };
+}
+
+export function fileEdits(source: Source, edits: readonly Edit[]): FileEdit[] {
+  return edits.map((edit) => ({ file: source.id, range: source.lines.rangeOf(edit), newText: edit.text }));
+}
+
+export function fromProblem(source: Source, problem: Problem): Diagnostic {
+  const { rule, message, stops, mend } = problem;
+  return {
+    ...notice(rule, stops ? 'error' : 'warning', message, { file: source.id, range: source.lines.rangeOf(problem) }),
+    fix: mend && { title: mend.title, edits: fileEdits(source, mend.edits) },
+  };
+}
+
+export function distinct(diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  const seen = new Set<string>();
+  return diagnostics.filter(({ file, range: { start }, rule, message }) => {
+    const key = `${file}:${start.line}:${start.character} ${rule} ${message}`;
+    return !seen.has(key) && seen.add(key);
+  });
+}

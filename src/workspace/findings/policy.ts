@@ -1,0 +1,49 @@
+import type { Severity } from '../../analysis/finding';
+import { own } from '../../kube/json';
+import type { Source } from '../../manifest';
+import type { Diagnostic } from './diagnostic';
+
+export type RuleLevels = Readonly<Record<string, Severity | 'off'>>;
+
+const MARKER = 'drydock-ignore';
+const COMMENT = /(?:^|\s)#\s*drydock-ignore(?![\w-]):?((?:[ ,]*[a-z][a-z-]*)*)/;
+
+/** What the user wants to hear: without what a comment or `.drydockrc` silences, and at their severities. */
+export function applyPolicy(
+  diagnostics: readonly Diagnostic[],
+  levels: RuleLevels,
+  sourceOf: (file: string) => Source | undefined,
+): Diagnostic[] {
+  return withoutEchoes(diagnostics).flatMap((diagnostic) => {
+    const severity = own(levels, diagnostic.rule) ?? diagnostic.severity;
+    return severity === 'off' || isSuppressed(diagnostic, sourceOf(diagnostic.file)) ? [] : { ...diagnostic, severity };
+  });
+}
+
+/** A misread value that is also refused is one finding: the refusal, with the misreading as its cause and fix. */
+function withoutEchoes(diagnostics: readonly Diagnostic[]): readonly Diagnostic[] {
+  const keyOf = ({ file, range: { start } }: Diagnostic): string => `${file}:${start.line}:${start.character}`;
+  const misread = new Map(
+    diagnostics.filter(({ rule }) => rule === 'misread-value').map((each) => [keyOf(each), each]),
+  );
+  if (misread.size === 0) return diagnostics;
+  const refused = new Set(diagnostics.filter(({ severity }) => severity === 'error').map(keyOf));
+  return diagnostics.flatMap((diagnostic) => {
+    const cause = refused.has(keyOf(diagnostic)) ? misread.get(keyOf(diagnostic)) : undefined;
+    if (cause === diagnostic) return [];
+    return cause ? { ...diagnostic, message: `${diagnostic.message} ${cause.message}`, fix: cause.fix } : diagnostic;
+  });
+}
+
+/** The comment stands at the end of the line, or alone on the line above. */
+function isSuppressed({ rule, range }: Diagnostic, source: Source | undefined): boolean {
+  if (!source?.text.includes(MARKER)) return false;
+  const [above, marked] = [-1, 0].map((by) => {
+    const { start, end } = source.lines.spanOfLine(range.start.line + by);
+    return source.text.slice(start, end);
+  });
+  return [marked, above?.trimStart().startsWith('#') ? above : ''].some((line) => {
+    const rules = COMMENT.exec(line ?? '')?.[1];
+    return rules === '' || rules?.split(/[ ,]+/).includes(rule);
+  });
+}

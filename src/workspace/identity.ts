@@ -1,0 +1,24 @@
+import { isJsonObject, type Json, type JsonObject } from '../kube/json';
+import type { Manifest } from '../kube/manifest';
+import { kindOf } from '../kube/object';
+
+export function textIn(value: Json | undefined): string {
+  return typeof value === 'string' ? value : '';
+}
+
+export function metadataOf(body: JsonObject): JsonObject {
+  return isJsonObject(body.metadata) ? body.metadata : {};
+}
+
+export function nameIn(body: JsonObject): string {
+  return textIn(metadataOf(body).name);
+}
+
+export function kindIn({ apiVersion, kind }: JsonObject): string {
+  return kindOf({ apiVersion: textIn(apiVersion), kind: textIn(kind) });
+}
+
+/** Equal for two writings of the same object. */
+export function identityOf({ body }: Pick<Manifest, 'body'>): string {
+  return `${kindIn(body)} ${textIn(metadataOf(body).namespace) || 'default'} ${nameIn(body)}`;
+}

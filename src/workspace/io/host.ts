@@ -1,0 +1,40 @@
+export interface Entry {
+  readonly name: string;
+  readonly isFolder: boolean;
+  readonly isLink?: boolean;
+}
+
+/** Why a file has no contents. `message` is a clause: "permission is denied". */
+export interface Unread {
+  readonly reason: 'missing' | 'too-large' | 'unreadable';
+  readonly message: string;
+}
+
+export const MISSING: Unread = { reason: 'missing', message: 'there is no such file' };
+
+export interface Command {
+  readonly program: string;
+  readonly args: readonly string[];
+  readonly folder: string;
+  readonly timeoutMs: number;
+  readonly input?: string;
+  /** Added to the environment. */
+  readonly env?: Readonly<Record<string, string>>;
+}
+
+export interface Exit {
+  readonly ending: 'succeeded' | 'failed' | 'not-found' | 'timed-out';
+  readonly stdout: Uint8Array;
+  readonly stderr: string;
+}
+
+/** Everything that Drydock asks of the machine. */
+export interface Host {
+  read(path: string): Uint8Array | Unread;
+  /** Nothing, if the path is not a folder that can be listed. */
+  list(folder: string): readonly Entry[] | undefined;
+  /** Runs a program itself, never through a shell. */
+  run(command: Command): Exit;
+  /** Lends a temporary folder that holds these files, by relative path. */
+  withScratch<T>(files: ReadonlyMap<string, Uint8Array>, use: (folder: string) => T): T;
+}

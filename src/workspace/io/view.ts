@@ -1,0 +1,50 @@
+import { decode, Source } from '../../manifest';
+import type { Entry, Unread } from './host';
+import { nameOf, parentOf } from './paths';
+
+/** The files at one time: as they are now, or as git holds them. Each is read and parsed once. */
+export abstract class View {
+  readonly #texts = new Map<string, string | Unread>();
+  readonly #sources = new Map<string, Source>();
+
+  abstract list(folder: string): readonly Entry[] | undefined;
+  abstract bytes(path: string): Uint8Array | Unread;
+  /** Whether a program that opens the path reads what this view holds. */
+  abstract isOnDisk(path: string): boolean;
+  /** The id by which origins name a file or a render of this view. */
+  abstract idOf(name: string): string;
+
+  text(path: string): string | Unread {
+    let text = this.#texts.get(path);
+    if (text === undefined) this.#texts.set(path, (text = this.load(path)));
+    return text;
+  }
+
+  /** `alike` is a source that probably shares documents with this one. */
+  source(path: string, alike?: Source): Source | undefined {
+    const text = this.text(path);
+    if (typeof text !== 'string') return undefined;
+    let source = this.#sources.get(path);
+    if (source?.text !== text) {
+      source = new Source(this.idOf(path), text, source ?? alike);
+      this.#sources.set(path, source);
+    }
+    return source;
+  }
+
+  entry(path: string): Entry | undefined {
+    const name = nameOf(path);
+    return this.list(parentOf(path))?.find((entry) => entry.name === name);
+  }
+
+  protected load(path: string): string | Unread {
+    const bytes = this.bytes(path);
+    return bytes instanceof Uint8Array ? decode(bytes) : bytes;
+  }
+
+  /** A parsed file is kept while it exists, so that its unchanged documents are not parsed again. */
+  protected forget(isStale: (path: string) => boolean): void {
+    for (const path of this.#texts.keys()) if (isStale(path)) this.#texts.delete(path);
+    for (const path of this.#sources.keys()) if (isStale(path) && !this.entry(path)) this.#sources.delete(path);
+  }
+}
