@@ -1,0 +1,75 @@
+import type { Answer, Answers, Place, Question, Questions, Summary, Topic, WhatIf } from '../timeline';
+
+/** What a preview shows: a manifest's apply set or a scenario, perhaps with departures from it. */
+export interface Subject {
+  readonly uri: string;
+  readonly whatIf: WhatIf;
+}
+
+/** Counts from 0, as the editor does. */
+export interface TextPosition {
+  readonly line: number;
+  readonly character: number;
+}
+
+export type Result =
+  | {
+      readonly status: 'ready';
+      /** Differs from one timeline to the next. */
+      readonly edition: number;
+      readonly summary: Summary;
+      /** Missing for a scenario. */
+      readonly plan?: { readonly set: string; readonly baseline: string };
+    }
+  | { readonly status: 'empty' | 'failed'; readonly message: string };
+
+/** From the extension to the server. All but `open` speak of the result that was last opened. */
+export type PreviewRequest = Subject &
+  (
+    | { readonly type: 'open' | 'export' }
+    | { readonly type: 'ask'; readonly question: Question }
+    | { readonly type: 'locate'; readonly place: Place }
+    | { readonly type: 'identify'; readonly file: string; readonly position: TextPosition }
+    /** `name` is the scenario's file name without its extension. */
+    | { readonly type: 'scenario'; readonly name: string; readonly folder: string }
+  );
+
+export type PreviewResponse =
+  | { readonly type: 'opened'; readonly result: Result }
+  | { readonly type: 'answer'; readonly answer: Answer }
+  | { readonly type: 'location'; readonly uri: string; readonly start: TextPosition; readonly end: TextPosition }
+  | { readonly type: 'lane'; readonly lane: string }
+  | { readonly type: 'html'; readonly html: string }
+  | { readonly type: 'files'; readonly files: readonly { readonly name: string; readonly text: string }[] }
+  | { readonly type: 'nothing' };
+
+/** What the user wants of the editor. */
+export type Intent =
+  | { readonly type: 'reveal'; readonly place: Place }
+  | { readonly type: 'reveal-line'; readonly line: number }
+  | { readonly type: 'what-if'; readonly whatIf: WhatIf }
+  | { readonly type: 'switch-set' | 'switch-baseline' | 'save-scenario' | 'export' | 'retry' };
+
+export type Update =
+  | {
+      readonly type: 'show';
+      readonly subject?: Subject;
+      /** Missing until the first run ends. */
+      readonly result?: Result;
+      readonly freshness: 'current' | 'stale' | 'running';
+    }
+  | { readonly type: 'select'; readonly lane: string };
+
+export type FromWebview =
+  Intent | { readonly type: 'ready' } | { readonly type: 'ask'; readonly id: number; readonly question: Question };
+
+/** An answer is missing if there is no timeline to ask. */
+export type ToWebview = Update | { readonly type: 'answer'; readonly id: number; readonly answer?: Answer };
+
+/** All that the preview reads. The editor provides one, and an exported file another. */
+export interface PreviewSource {
+  ask<T extends Topic>(topic: T, query: Questions[T]): Promise<Answers[T] | undefined>;
+  subscribe(listener: (update: Update) => void): void;
+  /** Missing where there is no editor to act. */
+  readonly send?: (intent: Intent) => void;
+}

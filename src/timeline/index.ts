@@ -1,0 +1,15 @@
+export { count, duration } from '../kube/wording';
+export { readArchive, writeArchive } from './archive';
+export { clockAt, ticksIn, type Axis, type Stretch, type Window } from './axis';
+export { peaksOf, podsIn, type Chart, type Peak } from './chart';
+export { yamlOf, type Cause, type Details, type Link } from './details';
+export type { Paged } from './log';
+export type * from './model';
+export type { Card, Picture, Shelf, Wire } from './picture';
+export type { Berth } from './placement';
+export { answer, type Answer, type Answers, type Question, type Questions, type Topic } from './queries';
+export { withFold, type Filter, type Folds, type Row } from './rows';
+export { clamp, countWhile, latest, spanAt } from './search';
+export type { Seated, Seats } from './seating';
+export type * from './summary';
+export * from './what-if';

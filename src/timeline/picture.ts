@@ -1,0 +1,152 @@
+import { ensure, groupBy, memoize, sum } from '../kube/collections';
+import { isJsonObject, own, valueAt } from '../kube/json';
+import { formatSelector } from '../kube/selector';
+import type { Labels } from '../kube/types';
+import { familyOf, laneOf, objectAt, rootOf } from './catalogue';
+import type { Paged } from './log';
+import type { Lane, LaneHeading, Moment, Route, Span, Timeline } from './model';
+import { clamp, latest, spanAt } from './search';
+import { paginate, seatingOf, seatsAt, type Seating, type Seats } from './seating';
+
+export interface PictureQuery {
+  readonly at: Moment;
+  readonly lane?: string;
+  /** By default, the page that holds the lane. */
+  readonly page?: number;
+}
+
+/** The pods of one direct owner. */
+export interface Shelf extends Seats {
+  /** Missing where the card itself is that owner, or is the pod. */
+  readonly owner?: Pick<LaneHeading, 'id' | 'kind' | 'name' | 'revision'>;
+  readonly exists: boolean;
+}
+
+/** An Ingress, a Service, or a top owner with its pods. Its size is the same at every moment. */
+export interface Card extends Pick<LaneHeading, 'id' | 'kind' | 'name' | 'namespace' | 'fate'> {
+  readonly span?: Span;
+  readonly shelves: readonly Shelf[];
+  /** A Service's selector, and how many pods it captures at the moment. */
+  readonly selects?: { readonly selector: string; readonly count: number };
+  /** A Service that captures no pod at any moment. */
+  readonly dangles: boolean;
+}
+
+export interface Wire extends Route {
+  readonly live: boolean;
+  /** From a Service: the seated pods that it captures at the moment. */
+  readonly pods: readonly string[];
+}
+
+export interface Picture extends Paged {
+  readonly cards: readonly Card[];
+  readonly wires: readonly Wire[];
+}
+
+interface Plot {
+  readonly lane: Lane;
+  readonly pods: readonly Lane[];
+  readonly shelves: readonly { readonly owner: Lane; readonly seating: Seating }[];
+}
+
+const SHELVES_MAX = 6;
+const CARD_WEIGHT = 10;
+
+export function pictureOf(timeline: Timeline, { at, lane, page: asked }: PictureQuery): Picture {
+  const pages = pagesOf(timeline);
+  const selected = laneOf(timeline, lane);
+  const root = selected && rootOf(timeline, selected);
+  const holding = pages.findIndex((plots) => plots.some((plot) => plot.lane === root));
+  const page = clamp(asked ?? holding, 0, Math.max(0, pages.length - 1));
+  const plots = new Map((pages[page] ?? []).map((plot) => [plot.lane.id, plot]));
+  const cards = new Map([...plots].map(([id, plot]) => [id, cardOf(timeline, plot, at)]));
+  const wires: Wire[] = [];
+  for (const [from, card] of cards) {
+    const labels = card.span && latest(selectorsOf(timeline).get(from) ?? [], at)?.labels;
+    let count = 0;
+    for (const { to } of routesFrom(timeline).get(from) ?? []) {
+      const target = laneOf(timeline, to);
+      const captured = labels && target ? capturedBy(labels, timeline, target, at) : new Set<string>();
+      count += captured.size;
+      const other = cards.get(to);
+      if (!other) continue;
+      const seated = other.shelves.flatMap(({ seats }) => seats.flatMap((pod) => pod?.id ?? []));
+      const live = card.kind === 'Service' ? captured.size > 0 : card.span !== undefined && other.span !== undefined;
+      wires.push({ from, to, live, pods: seated.filter((id) => captured.has(id)) });
+    }
+    if (labels) cards.set(from, { ...card, selects: { selector: formatSelector({ matchLabels: labels }), count } });
+  }
+  return { page, pages: Math.max(1, pages.length), cards: [...cards.values()], wires };
+}
+
+function cardOf(timeline: Timeline, { lane, shelves }: Plot, at: Moment): Card {
+  const { id, kind, name, namespace, fate } = lane;
+  const hasSelector =
+    selectorsOf(timeline)
+      .get(id)
+      ?.some(({ labels }) => labels) ?? false;
+  return {
+    ...{ id, kind, name, namespace, fate },
+    span: spanAt(lane.spans, at),
+    dangles: hasSelector && !routesFrom(timeline).has(id),
+    shelves: shelves.map(({ owner, seating }) => ({
+      owner:
+        owner === lane ? undefined : { id: owner.id, kind: owner.kind, name: owner.name, revision: owner.revision },
+      exists: spanAt(owner.spans, at) !== undefined,
+      ...seatsAt(seating, at),
+    })),
+  };
+}
+
+function capturedBy(selector: Labels, timeline: Timeline, root: Lane, at: Moment): Set<string> {
+  const wanted = Object.entries(selector);
+  const captured = podsUnder(timeline, root).filter((pod) => {
+    const labels = spanAt(pod.spans, at) && valueAt(objectAt(timeline, pod, at), ['metadata', 'labels']);
+    return isJsonObject(labels) && wanted.every(([key, value]) => own(labels, key) === value);
+  });
+  return new Set(captured.map(({ id }) => id));
+}
+
+function podsUnder(timeline: Timeline, root: Lane): Lane[] {
+  return familyOf(timeline, root).filter(({ kind }) => kind === 'Pod');
+}
+
+const routesFrom = memoize(({ routes }: Timeline) => groupBy(routes, ({ from }) => from));
+const selectorsOf = memoize(({ selectors }: Timeline) => groupBy(selectors, ({ lane }) => lane));
+
+/** What is wired together shares a page, unless it fills more than one. */
+const pagesOf = memoize((timeline: Timeline): Plot[][] => {
+  const neighbours = new Map<string, string[]>();
+  for (const { from, to } of timeline.routes) {
+    ensure(neighbours, from, () => []).push(to);
+    ensure(neighbours, to, () => []).push(from);
+  }
+  const unplaced = new Map(
+    timeline.lanes
+      .filter(({ depth }) => depth === 0)
+      .map((lane) => plotOf(timeline, lane))
+      .filter(({ lane, pods }) => pods.length > 0 || neighbours.has(lane.id) || /^(Service|Ingress)$/.test(lane.kind))
+      .map((plot) => [plot.lane.id, plot]),
+  );
+  const weightOf = ({ shelves }: Plot): number => CARD_WEIGHT + sum(shelves, ({ seating }) => seating.seats.length);
+  const groups: Plot[][] = [];
+  for (const first of unplaced.keys()) {
+    const reached = new Set([first]);
+    for (const id of reached) for (const next of neighbours.get(id) ?? []) reached.add(next);
+    const plots = [...reached].flatMap((id) => unplaced.get(id) ?? []);
+    groups.push(...paginate(plots, weightOf));
+    for (const id of reached) unplaced.delete(id);
+  }
+  return paginate(groups, (group) => sum(group, weightOf)).map((page) => page.flat());
+});
+
+function plotOf(timeline: Timeline, lane: Lane): Plot {
+  const pods = podsUnder(timeline, lane);
+  const byOwner = groupBy(pods, (pod) => laneOf(timeline, pod.parent) ?? lane);
+  const groups: [Lane, Lane[]][] = byOwner.size > SHELVES_MAX ? [[lane, pods]] : [...byOwner];
+  const shelves = groups.map(([owner, owned]) => ({
+    owner,
+    seating: seatingOf(owned.map((pod) => ({ lane: pod, spans: pod.spans }))),
+  }));
+  return { lane, pods, shelves };
+}

@@ -1,0 +1,58 @@
+import { chartOf, type Chart, type ChartQuery } from './chart';
+import { detailsOf, type Details, type DetailsQuery } from './details';
+import { logOf, type Log, type LogQuery } from './log';
+import type { Lookups, Timeline } from './model';
+import { pictureOf, type Picture, type PictureQuery } from './picture';
+import { placementOf, type Placement } from './placement';
+import { positionOf, rowsIn, type Outline, type RowPosition, type Rows, type RowsQuery } from './rows';
+
+/** All that a view can ask of a timeline. Each answer is small, however large the run. */
+export interface Questions {
+  readonly rows: RowsQuery;
+  readonly position: Outline & { readonly lane: string };
+  readonly chart: ChartQuery;
+  readonly picture: PictureQuery;
+  readonly placement: PictureQuery;
+  readonly details: DetailsQuery;
+  readonly log: LogQuery;
+}
+
+export interface Answers {
+  readonly rows: Rows;
+  readonly position: RowPosition;
+  readonly chart: Chart | null;
+  readonly picture: Picture;
+  readonly placement: Placement;
+  readonly details: Details | null;
+  readonly log: Log;
+}
+
+export type Topic = keyof Questions;
+
+export interface Question<T extends Topic = Topic> {
+  readonly topic: T;
+  readonly query: Questions[T];
+}
+
+export interface Answer<T extends Topic = Topic> {
+  readonly topic: T;
+  readonly value: Answers[T];
+}
+
+const QUERIES: { readonly [T in Topic]: (timeline: Timeline, query: Questions[T], lookups: Lookups) => Answers[T] } = {
+  rows: rowsIn,
+  position: positionOf,
+  chart: chartOf,
+  picture: pictureOf,
+  placement: placementOf,
+  details: (timeline, query, lookups) => detailsOf(timeline, lookups, query),
+  log: (timeline, query, lookups) => logOf(timeline, lookups, query),
+};
+
+export function answer<T extends Topic>(
+  timeline: Timeline,
+  lookups: Lookups,
+  { topic, query }: Question<T>,
+): Answer<T> {
+  return { topic, value: QUERIES[topic](timeline, query, lookups) };
+}

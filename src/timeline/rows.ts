@@ -1,0 +1,156 @@
+import type { Window } from './axis';
+import { ancestorsOf, laneOf } from './catalogue';
+import type { Lane, LaneHeading, Mark, Span, State, Timeline } from './model';
+import { clamp, countWhile } from './search';
+
+export interface Filter {
+  readonly text: string;
+  readonly namespace?: string;
+  readonly kind?: string;
+  readonly onlyChanged: boolean;
+}
+
+/** Every owner is folded, or none is, but for the exceptions. */
+export interface Folds {
+  readonly all: boolean;
+  readonly except: readonly string[];
+}
+
+export interface Outline {
+  readonly filter: Filter;
+  readonly folds: Folds;
+}
+
+export interface RowsQuery extends Outline {
+  readonly first: number;
+  readonly count: number;
+  readonly window: Window;
+}
+
+export interface Row extends LaneHeading {
+  readonly parent?: string;
+  readonly folded: boolean;
+  readonly spans: readonly Span[];
+  readonly marks: readonly Mark[];
+}
+
+export interface Rows {
+  readonly total: number;
+  readonly first: number;
+  readonly rows: readonly Row[];
+}
+
+export interface RowPosition {
+  /** The folds with the lane's owners opened. */
+  readonly folds: Folds;
+  /** Under those folds. Missing if the filter hides it. */
+  readonly index?: number;
+}
+
+export function rowsIn(timeline: Timeline, query: RowsQuery): Rows {
+  const shown = shownLanes(timeline, query);
+  const first = clamp(query.first, 0, Math.max(0, shown.length - query.count));
+  const rows = shown.slice(first, first + query.count).map((lane): Row => {
+    const { initial, changes, waits, changed, spans, marks, ...heading } = lane;
+    const folded = lane.descendants > 0 && isFolded(query.folds, lane.id);
+    return { ...heading, folded, spans: spansIn(spans, query.window), marks: marksIn(marks, query.window) };
+  });
+  return { total: shown.length, first, rows };
+}
+
+export function positionOf(timeline: Timeline, query: Outline & { readonly lane: string }): RowPosition {
+  const lane = laneOf(timeline, query.lane);
+  if (!lane) return { folds: query.folds };
+  const folds = ancestorsOf(timeline, lane).reduce((open, { id }) => withFold(open, id, false), query.folds);
+  const index = shownLanes(timeline, { filter: query.filter, folds }).indexOf(lane);
+  return { folds, index: index < 0 ? undefined : index };
+}
+
+export function withFold(folds: Folds, lane: string, folded: boolean): Folds {
+  if (isFolded(folds, lane) === folded) return folds;
+  const except = folded === folds.all ? folds.except.filter((id) => id !== lane) : [...folds.except, lane];
+  return { all: folds.all, except };
+}
+
+function isFolded({ all, except }: Folds, lane: string): boolean {
+  return all !== except.includes(lane);
+}
+
+/** Scrolling asks for the same outline again and again. */
+const lastShown = new WeakMap<Timeline, { readonly key: string; readonly lanes: readonly Lane[] }>();
+
+function shownLanes(timeline: Timeline, { filter, folds }: Outline): readonly Lane[] {
+  const key = JSON.stringify([filter, folds]);
+  const last = lastShown.get(timeline);
+  if (last?.key === key) return last.lanes;
+  const kept = keptBy(filter, timeline.lanes);
+  const lanes: Lane[] = [];
+  let hiddenUntil = -1;
+  timeline.lanes.forEach((lane, index) => {
+    if (index <= hiddenUntil || !kept.has(lane.id)) return;
+    lanes.push(lane);
+    if (lane.descendants > 0 && isFolded(folds, lane.id)) hiddenUntil = index + lane.descendants;
+  });
+  lastShown.set(timeline, { key, lanes });
+  return lanes;
+}
+
+/** The lanes that pass, and their owners. Text that matches an owner matches all that it owns. */
+function keptBy({ text, namespace, kind, onlyChanged }: Filter, lanes: readonly Lane[]): Set<string | undefined> {
+  const words = text.toLowerCase().split(/\s+/);
+  const kept = new Set<string | undefined>();
+  let matchedUntil = -1;
+  lanes.forEach((lane, index) => {
+    if (index > matchedUntil) {
+      const searched = `${lane.id} ${lane.fate ?? ''}`.toLowerCase();
+      if (!words.every((word) => searched.includes(word))) return;
+      matchedUntil = index + lane.descendants;
+    }
+    const isOfScope = (namespace ?? lane.namespace) === lane.namespace && (kind ?? lane.kind) === lane.kind;
+    if (isOfScope && (lane.changed || !onlyChanged)) kept.add(lane.id);
+  });
+  for (const lane of lanes.toReversed()) if (kept.has(lane.id)) kept.add(lane.parent);
+  return kept;
+}
+
+/** When spans share a column, the one that the reader must not miss. */
+const BY_GRAVITY: readonly State[] = ['failed', 'empty', 'terminating', 'pending', 'starting'];
+
+function gravityOf({ state }: Span): number {
+  const index = BY_GRAVITY.indexOf(state);
+  return index < 0 ? 0 : BY_GRAVITY.length - index;
+}
+
+/** At most about two spans a column, however many the lane has. */
+function spansIn(spans: readonly Span[], { from, to, columns }: Window): Span[] {
+  const column = (to - from) / columns;
+  const inView = spans.slice(
+    countWhile(spans, (span) => span.to < from),
+    countWhile(spans, (span) => span.from <= to),
+  );
+  const merged: Span[] = [];
+  for (const span of inView) {
+    const last = merged.at(-1);
+    if (last && span.to - last.from < column)
+      merged[merged.length - 1] = {
+        ...(gravityOf(last) > gravityOf(span) ? last : span),
+        from: last.from,
+        to: span.to,
+      };
+    else merged.push(span);
+  }
+  return merged;
+}
+
+const COLUMNS_PER_MARK = 4;
+
+function marksIn(marks: readonly Mark[], { from, to, columns }: Window): Mark[] {
+  const gap = ((to - from) / columns) * COLUMNS_PER_MARK;
+  const kept: Mark[] = [];
+  for (const mark of marks) {
+    const last = kept.at(-1);
+    const isCrowded = last?.type === mark.type && mark.at - last.at < gap;
+    if (mark.at >= from && mark.at <= to && !isCrowded) kept.push(mark);
+  }
+  return kept;
+}

@@ -1,0 +1,64 @@
+import type { Axis } from './axis';
+import type { Fate, Identity, Moment, Place } from './model';
+
+export type Tone = 'error' | 'warning' | 'information';
+
+/** A sentence, with `code` in backticks, and where to look for more. */
+export interface Remark {
+  readonly text: string;
+  readonly lane?: string;
+  readonly at?: Moment;
+  readonly place?: Place;
+}
+
+export interface Concern extends Remark {
+  readonly tone: Tone;
+}
+
+export interface Verdict {
+  readonly tone: 'error' | 'warning' | 'safe';
+  readonly headline: string;
+  /** Only those that some object meets. */
+  readonly fates: readonly { readonly fate: Fate; readonly count: number }[];
+  /** Whether any Service loses all its backends. Missing if there is no Service. */
+  readonly traffic?: string;
+  readonly ending: string;
+  /** The gravest first. */
+  readonly concerns: readonly Concern[];
+}
+
+export interface StepMark {
+  readonly from: Moment;
+  readonly to: Moment;
+  readonly command: string;
+  readonly failed: boolean;
+  /** In the scenario, from 1. */
+  readonly line?: number;
+}
+
+/** How an image's containers behave: what the user can change in "what if". */
+export interface ImageBehaviour {
+  readonly image: string;
+  readonly startsMs: number;
+  readonly stopsMs: number;
+  readonly fails: 'none' | 'pull' | 'crash' | 'unready';
+}
+
+/** All of a timeline that is not fetched by window. */
+export interface Summary {
+  readonly title: string;
+  readonly verdict: Verdict;
+  readonly assumptions: readonly Remark[];
+  /** The lane to select at first. */
+  readonly focus?: string;
+  readonly axis: Axis;
+  readonly steps: readonly StepMark[];
+  /** Every moment at which something happens, and both ends. */
+  readonly moments: readonly Moment[];
+  readonly namespaces: readonly string[];
+  readonly kinds: readonly string[];
+  readonly images: readonly ImageBehaviour[];
+  /** What can be restarted at the end of the run. */
+  readonly workloads: readonly Identity[];
+  readonly nodes: readonly string[];
+}
