@@ -12,6 +12,13 @@ export interface TextPosition {
   readonly character: number;
 }
 
+export interface PlanLabels {
+  readonly set: string;
+  readonly baseline: string;
+}
+
+export type Freshness = 'current' | 'stale' | 'running';
+
 export type Result =
   | {
       readonly status: 'ready';
@@ -19,7 +26,7 @@ export type Result =
       readonly edition: number;
       readonly summary: Summary;
       /** Missing for a scenario. */
-      readonly plan?: { readonly set: string; readonly baseline: string };
+      readonly plan?: PlanLabels;
     }
   | { readonly status: 'empty' | 'failed'; readonly message: string };
 
@@ -56,7 +63,7 @@ export type Update =
       readonly subject?: Subject;
       /** Missing until the first run ends. */
       readonly result?: Result;
-      readonly freshness: 'current' | 'stale' | 'running';
+      readonly freshness: Freshness;
     }
   | { readonly type: 'select'; readonly lane: string };
 

@@ -125,6 +125,8 @@ export interface Timeline {
   readonly routes: readonly Route[];
   /** By a Service's lane, from each moment on. */
   readonly selectors: readonly { readonly lane: string; readonly at: Moment; readonly labels?: Labels }[];
+  /** The Services whose last selector captures no pod at any moment. */
+  readonly dangling: readonly string[];
   readonly nodes: readonly { readonly name: string; readonly spans: readonly Span[] }[];
 }
 

@@ -19,16 +19,16 @@ export interface PictureQuery {
 export interface Shelf extends Seats {
   /** Missing where the card itself is that owner, or is the pod. */
   readonly owner?: Pick<LaneHeading, 'id' | 'kind' | 'name' | 'revision'>;
-  readonly exists: boolean;
 }
 
 /** An Ingress, a Service, or a top owner with its pods. Its size is the same at every moment. */
-export interface Card extends Pick<LaneHeading, 'id' | 'kind' | 'name' | 'namespace' | 'fate'> {
+export interface Card extends Pick<LaneHeading, 'id' | 'kind' | 'name' | 'fate'> {
   readonly span?: Span;
   readonly shelves: readonly Shelf[];
-  /** A Service's selector, and how many pods it captures at the moment. */
-  readonly selects?: { readonly selector: string; readonly count: number };
-  /** A Service that captures no pod at any moment. */
+  /** Cards that are wired together share a number. */
+  readonly group: number;
+  readonly selector?: string;
+  /** A Service whose last selector captures no pod at any moment. */
   readonly dangles: boolean;
 }
 
@@ -45,7 +45,6 @@ export interface Picture extends Paged {
 
 interface Plot {
   readonly lane: Lane;
-  readonly pods: readonly Lane[];
   readonly shelves: readonly { readonly owner: Lane; readonly seating: Seating }[];
 }
 
@@ -56,46 +55,45 @@ export function pictureOf(timeline: Timeline, { at, lane, page: asked }: Picture
   const pages = pagesOf(timeline);
   const selected = laneOf(timeline, lane);
   const root = selected && rootOf(timeline, selected);
-  const holding = pages.findIndex((plots) => plots.some((plot) => plot.lane === root));
+  const holding = pages.findIndex((groups) => groups.some((plots) => plots.some((plot) => plot.lane === root)));
   const page = clamp(asked ?? holding, 0, Math.max(0, pages.length - 1));
-  const plots = new Map((pages[page] ?? []).map((plot) => [plot.lane.id, plot]));
-  const cards = new Map([...plots].map(([id, plot]) => [id, cardOf(timeline, plot, at)]));
-  const wires: Wire[] = [];
-  for (const [from, card] of cards) {
-    const labels = card.span && latest(selectorsOf(timeline).get(from) ?? [], at)?.labels;
-    let count = 0;
-    for (const { to } of routesFrom(timeline).get(from) ?? []) {
-      const target = laneOf(timeline, to);
-      const captured = labels && target ? capturedBy(labels, timeline, target, at) : new Set<string>();
-      count += captured.size;
-      const other = cards.get(to);
-      if (!other) continue;
-      const seated = other.shelves.flatMap(({ seats }) => seats.flatMap((pod) => pod?.id ?? []));
-      const live = card.kind === 'Service' ? captured.size > 0 : card.span !== undefined && other.span !== undefined;
-      wires.push({ from, to, live, pods: seated.filter((id) => captured.has(id)) });
-    }
-    if (labels) cards.set(from, { ...card, selects: { selector: formatSelector({ matchLabels: labels }), count } });
-  }
-  return { page, pages: Math.max(1, pages.length), cards: [...cards.values()], wires };
+  const cards = (pages[page] ?? []).flatMap((plots, group) => plots.map((plot) => cardOf(timeline, plot, group, at)));
+  const wires = cards.flatMap((from) =>
+    (routesFrom(timeline).get(from.id) ?? []).flatMap((route) => {
+      const to = cards.find(({ id, group }) => id === route.to && group === from.group);
+      return to ? wireOf(timeline, from, to, at) : [];
+    }),
+  );
+  return { page, pages: Math.max(1, pages.length), cards, wires };
 }
 
-function cardOf(timeline: Timeline, { lane, shelves }: Plot, at: Moment): Card {
-  const { id, kind, name, namespace, fate } = lane;
-  const hasSelector =
-    selectorsOf(timeline)
-      .get(id)
-      ?.some(({ labels }) => labels) ?? false;
+function cardOf(timeline: Timeline, { lane, shelves }: Plot, group: number, at: Moment): Card {
+  const { id, kind, name, fate } = lane;
+  const selector = selectorAt(timeline, id, at) ?? selectorAt(timeline, id, 1);
   return {
-    ...{ id, kind, name, namespace, fate },
+    ...{ id, kind, name, fate, group },
     span: spanAt(lane.spans, at),
-    dangles: hasSelector && !routesFrom(timeline).has(id),
+    selector: selector && formatSelector({ matchLabels: selector }),
+    dangles: timeline.dangling.includes(id),
     shelves: shelves.map(({ owner, seating }) => ({
       owner:
         owner === lane ? undefined : { id: owner.id, kind: owner.kind, name: owner.name, revision: owner.revision },
-      exists: spanAt(owner.spans, at) !== undefined,
       ...seatsAt(seating, at),
     })),
   };
+}
+
+function wireOf(timeline: Timeline, from: Card, to: Card, at: Moment): Wire {
+  const route = { from: from.id, to: to.id };
+  if (!from.span || from.kind !== 'Service') return { ...route, live: !!from.span && !!to.span, pods: [] };
+  const [selector, target] = [selectorAt(timeline, from.id, at), laneOf(timeline, to.id)];
+  const captured = selector && target ? capturedBy(selector, timeline, target, at) : new Set();
+  const seated = to.shelves.flatMap(({ seats }) => seats.flatMap((pod) => pod?.id ?? []));
+  return { ...route, live: captured.size > 0, pods: seated.filter((id) => captured.has(id)) };
+}
+
+function selectorAt(timeline: Timeline, service: string, at: Moment): Labels | undefined {
+  return latest(selectorsOf(timeline).get(service) ?? [], at)?.labels;
 }
 
 function capturedBy(selector: Labels, timeline: Timeline, root: Lane, at: Moment): Set<string> {
@@ -115,7 +113,7 @@ const routesFrom = memoize(({ routes }: Timeline) => groupBy(routes, ({ from }) 
 const selectorsOf = memoize(({ selectors }: Timeline) => groupBy(selectors, ({ lane }) => lane));
 
 /** What is wired together shares a page, unless it fills more than one. */
-const pagesOf = memoize((timeline: Timeline): Plot[][] => {
+const pagesOf = memoize((timeline: Timeline): Plot[][][] => {
   const neighbours = new Map<string, string[]>();
   for (const { from, to } of timeline.routes) {
     ensure(neighbours, from, () => []).push(to);
@@ -125,7 +123,9 @@ const pagesOf = memoize((timeline: Timeline): Plot[][] => {
     timeline.lanes
       .filter(({ depth }) => depth === 0)
       .map((lane) => plotOf(timeline, lane))
-      .filter(({ lane, pods }) => pods.length > 0 || neighbours.has(lane.id) || /^(Service|Ingress)$/.test(lane.kind))
+      .filter(
+        ({ lane, shelves }) => shelves.length > 0 || neighbours.has(lane.id) || /^(Service|Ingress)$/.test(lane.kind),
+      )
       .map((plot) => [plot.lane.id, plot]),
   );
   const weightOf = ({ shelves }: Plot): number => CARD_WEIGHT + sum(shelves, ({ seating }) => seating.seats.length);
@@ -137,7 +137,7 @@ const pagesOf = memoize((timeline: Timeline): Plot[][] => {
     groups.push(...paginate(plots, weightOf));
     for (const id of reached) unplaced.delete(id);
   }
-  return paginate(groups, (group) => sum(group, weightOf)).map((page) => page.flat());
+  return paginate(groups, (group) => sum(group, weightOf));
 });
 
 function plotOf(timeline: Timeline, lane: Lane): Plot {
@@ -148,5 +148,5 @@ function plotOf(timeline: Timeline, lane: Lane): Plot {
     owner,
     seating: seatingOf(owned.map((pod) => ({ lane: pod, spans: pod.spans }))),
   }));
-  return { lane, pods, shelves };
+  return { lane, shelves };
 }

@@ -1,0 +1,75 @@
+import type { VNode } from 'preact';
+import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import type { PreviewSource, Update } from '../src/protocol/preview';
+import { AS_WRITTEN, departures } from '../src/timeline';
+import { Header } from './header';
+import { Preview, PreviewContext, type ViewChange } from './preview';
+import { Icon, Prose } from './ui/text';
+import { Button } from './ui/toolkit';
+import { FIRST_VIEW, type Memory } from './view';
+import { Workbench } from './workbench';
+
+type Shown = Extract<Update, { type: 'show' }>;
+
+const SAVE_DELAY_MS = 100;
+
+export function App({ source, memory }: { source: PreviewSource; memory?: Memory }): VNode {
+  const [shown, setShown] = useState<Shown>({ type: 'show', freshness: 'running' });
+  const [view, setView] = useState(() => ({ ...FIRST_VIEW, ...memory?.load() }));
+  const change = (next: ViewChange): void => setView((current) => ({ ...current, ...next(current) }));
+  const uri = useRef<string | undefined>(undefined);
+
+  useLayoutEffect(() => {
+    source.subscribe((update) => {
+      if (update.type === 'select') return change(() => ({ lane: update.lane }));
+      const isAnother = uri.current !== undefined && uri.current !== update.subject?.uri;
+      if (isAnother) setView(({ tabs, split, isChartOpen }) => ({ ...FIRST_VIEW, tabs, split, isChartOpen }));
+      uri.current = update.subject?.uri;
+      setShown(update);
+    });
+  }, []);
+  useEffect(() => {
+    const timer = setTimeout(() => memory?.save(view), SAVE_DELAY_MS);
+    return () => clearTimeout(timer);
+  }, [view]);
+
+  const { result, subject, freshness } = shown;
+  if (result?.status !== 'ready') return <Notice shown={shown} source={source} />;
+  const preview = new Preview(source, result.edition, result.summary, subject?.whatIf ?? AS_WRITTEN, view, change);
+  return (
+    <PreviewContext.Provider value={preview}>
+      <Header plan={result.plan} freshness={freshness} />
+      <Workbench />
+    </PreviewContext.Provider>
+  );
+}
+
+const NOTICES = {
+  loading: { icon: 'loading codicon-modifier-spin', title: 'Simulating the apply…' },
+  empty: { icon: 'info', title: 'Nothing to apply' },
+  failed: { icon: 'error', title: 'The simulation could not run' },
+};
+
+function Notice({ shown: { result, subject }, source: { send } }: { shown: Shown; source: PreviewSource }): VNode {
+  const problem = result?.status === 'ready' ? undefined : result;
+  const { icon, title } = NOTICES[problem?.status ?? 'loading'];
+  return (
+    <div class="notice" role="status">
+      <Icon name={icon} />
+      <h1>{title}</h1>
+      <p>
+        <Prose text={problem?.message ?? 'No cluster is touched. You can go on editing.'} />
+      </p>
+      {problem?.status === 'failed' && send && (
+        <div class="row">
+          <Button onClick={() => send({ type: 'retry' })}>Try again</Button>
+          {subject && departures(subject.whatIf) > 0 && (
+            <Button secondary onClick={() => send({ type: 'what-if', whatIf: AS_WRITTEN })}>
+              Reset “what if”
+            </Button>
+          )}
+        </div>
+      )}
+    </div>
+  );
+}

@@ -1,0 +1,140 @@
+import type { VNode } from 'preact';
+import { useMemo } from 'preact/hooks';
+import { clamp, type Card, type Picture, type Wire } from '../../src/timeline';
+import { useAnswer, usePreview, type Preview } from '../preview';
+import { Pager, Revision, Status } from '../ui/controls';
+import { kindIcon } from '../ui/icons';
+import { useSize } from '../ui/input';
+import { Icon } from '../ui/text';
+import { isNamed, layOut, nothingBehind, offsetOf, shapeOf, type Box, type Layout } from './layout';
+import { useLastChange, usePage } from './paging';
+import { SeatList } from './seats';
+
+const SCALE_MIN = 0.8;
+
+export function ClusterPane(): VNode {
+  const preview = usePreview();
+  const { lane } = preview;
+  const [page, turnTo] = usePage(lane);
+  const [ref, { width }] = useSize<HTMLDivElement>();
+  const picture = useAnswer('picture', { at: useLastChange(), lane, page });
+  const shape = useMemo(() => picture && shapeOf(picture), [picture]);
+  const layout = useMemo(() => picture && layOut(picture, width), [shape, width]);
+  const drawing = useMemo(() => picture && layout && draw(picture, layout, width, preview), [picture, layout, lane]);
+  return (
+    <div ref={ref}>
+      {picture && <Pager {...picture} onTurn={turnTo} />}
+      {picture?.cards.length === 0 ? <p class="muted">This run has no pod, Service or Ingress.</p> : drawing}
+    </div>
+  );
+}
+
+function draw({ cards, wires }: Picture, { width, height, boxes }: Layout, roomPx: number, preview: Preview): VNode {
+  const captured = new Set(wires.flatMap(({ from, pods }) => (from === preview.lane ? pods : [])));
+  const dangling = cards.filter(({ dangles }) => dangles);
+  const loose = dangling.map(({ id }): Wire => ({ from: id, to: nothingBehind(id), live: false, pods: [] }));
+  const curveOf = ({ from, to, pods }: Wire): string => {
+    const [start, end] = [boxes.get(from), boxes.get(to)];
+    if (!start || !end) return '';
+    const card = cards.find(({ id }) => id === to);
+    const offset = card && pods.length === 1 ? offsetOf(card, pods[0] ?? '') : undefined;
+    const [x1, y1, x2, y2] = [
+      start.x + start.width,
+      start.y + start.height / 2,
+      end.x,
+      end.y + (offset ?? end.height / 2),
+    ];
+    const middle = (x1 + x2) / 2;
+    return `M${x1} ${y1}C${middle} ${y1} ${middle} ${y2} ${x2 - 5} ${y2}H${x2}m-5 -3l5 3l-5 3`;
+  };
+  return (
+    <div
+      class="picture"
+      style={{ width: `${width}px`, height: `${height}px`, zoom: clamp(roomPx / width, SCALE_MIN, 1) }}
+    >
+      <svg width={width} height={height} aria-hidden="true">
+        {[...wires, ...loose].map((wire) => (
+          <path
+            key={wire.from + wire.to}
+            class={`wire ${wire.live ? '' : 'dead'} ${wire.from === preview.lane ? 'selected' : ''}`}
+            d={curveOf(wire)}
+          />
+        ))}
+      </svg>
+      {cards.map((card) => (
+        <CardBox key={card.id} card={card} box={boxes.get(card.id)} captured={captured} preview={preview} />
+      ))}
+      {dangling.map(({ id, name, selector }) => (
+        <div key={nothingBehind(id)} class="card nothing" style={styleOf(boxes.get(nothingBehind(id)))}>
+          <div class="card-head" title={`Service ${name} selects ${selector ?? ''}`}>
+            <span class="line">
+              <Icon name="warning" />
+              <b>No pod matches</b>
+            </span>
+            <span class="line">
+              <code class="clip">{selector}</code>
+            </span>
+          </div>
+        </div>
+      ))}
+    </div>
+  );
+}
+
+interface CardBoxProps {
+  readonly card: Card;
+  readonly box: Box | undefined;
+  readonly captured: ReadonlySet<string>;
+  readonly preview: Preview;
+}
+
+function CardBox({ card, box, captured, preview }: CardBoxProps): VNode {
+  const { id, kind, name, span, fate, selector } = card;
+  const select = (lane: string): void => preview.select(lane);
+  return (
+    <div class={`card ${span ? '' : 'absent'} ${id === preview.lane ? 'selected' : ''}`} style={styleOf(box)}>
+      <button
+        class="entry card-head"
+        title={selector === undefined ? `${kind} ${name}` : `${kind} ${name} selects ${selector}`}
+        aria-pressed={id === preview.lane}
+        onClick={() => select(id)}
+      >
+        <span class="line">
+          <Icon name={kindIcon(kind)} />
+          <b class="clip">{name}</b>
+        </span>
+        <span class="line muted">
+          <span class="clip">{kind}</span>
+          {span ? <Status span={span} /> : <span class="status">{fate === 'refused' ? 'refused' : 'absent'}</span>}
+        </span>
+      </button>
+      {kind !== 'Pod' &&
+        card.shelves.map(({ owner, ...seats }) => (
+          <div key={owner?.id}>
+            {owner && (
+              <button
+                class="entry line muted"
+                aria-pressed={owner.id === preview.lane}
+                onClick={() => select(owner.id)}
+              >
+                <span>{owner.kind}</span>
+                <span class="clip">{owner.name.replace(`${name}-`, '')}</span>
+                <Revision revision={owner.revision} />
+              </button>
+            )}
+            <SeatList
+              seats={seats}
+              isNamed={isNamed(card)}
+              selected={preview.lane}
+              captured={captured}
+              onSelect={select}
+            />
+          </div>
+        ))}
+    </div>
+  );
+}
+
+function styleOf(box: Box | undefined): Record<string, string> | undefined {
+  return box && { left: `${box.x}px`, top: `${box.y}px`, width: `${box.width}px`, height: `${box.height}px` };
+}

@@ -1,0 +1,157 @@
+import type { ComponentChildren, VNode } from 'preact';
+import { useMemo, useState } from 'preact/hooks';
+import { count, type Cause, type Details, type Environment, type Variable } from '../../src/timeline';
+import { useAnswer, usePreview, type Preview } from '../preview';
+import { SourceLink, Status } from '../ui/controls';
+import { kindIcon } from '../ui/icons';
+import { Icon, Prose } from '../ui/text';
+import { useLastChange } from './paging';
+
+export function DetailsPane(): VNode | null {
+  const preview = usePreview();
+  const details = useAnswer('details', { lane: preview.lane ?? '', at: useLastChange() });
+  return useMemo(() => {
+    if (details === undefined) return null;
+    if (details === null) return <p class="muted">Select a lane, or put the cursor on an object in the editor.</p>;
+    return <Body details={details} preview={preview} />;
+  }, [details]);
+}
+
+function Body({ details, preview }: { details: Details; preview: Preview }): VNode {
+  const { about, link, span, appearsAt, wait, causes, differences, yaml, events, environments } = details;
+  return (
+    <>
+      <div class="subject">
+        <Icon name={kindIcon(about.kind)} />
+        <h2>{about.name}</h2>
+        <span class="muted">{about.namespace ? `${about.kind} in ${about.namespace}` : about.kind}</span>
+        {span ? <Status span={span} /> : <span class="tag">does not exist</span>}
+        <SourceLink link={link} />
+      </div>
+      {!span && appearsAt !== undefined && (
+        <button class="link" onClick={() => preview.goTo(appearsAt)}>
+          Go to its creation, at {preview.timeAt(appearsAt)}
+        </button>
+      )}
+      {wait && (
+        <p class="wait">
+          <Icon name="debug-pause" label="Waiting" />
+          <Prose text={wait.text} />
+          <SourceLink link={wait.link} />
+        </p>
+      )}
+      {(span ?? causes.length > 0) && (
+        <Section title="Why" startsOpen>
+          {causes.length === 0 && <p class="muted">It was there before, and nothing has changed it so far.</p>}
+          <ol class="causes">
+            {causes.map((cause, i) => (
+              <CauseItem key={i} cause={cause} preview={preview} />
+            ))}
+          </ol>
+        </Section>
+      )}
+      {differences && causes.length > 0 && (
+        <Section title="Difference from before" note={count(differences.length, 'field')} startsOpen>
+          {about.kind === 'Secret' && <p class="muted">A Secret's values are hidden, and so is any change in them.</p>}
+          {differences.map(({ path, before, after }) => (
+            <div key={path} class="difference">
+              <code>{path}</code>
+              {before !== undefined && <del>{before}</del>}
+              {after !== undefined && <ins>{after}</ins>}
+            </div>
+          ))}
+        </Section>
+      )}
+      {environments.map((environment) => (
+        <EnvironmentSection key={environment.container} environment={environment} />
+      ))}
+      {events.length > 0 && (
+        <Section title="Events" note={String(events.length)}>
+          <ol class="events">
+            {events.map(({ at, type, what, text }, i) => (
+              <li key={i}>
+                <span class="time">{preview.timeAt(at)}</span>
+                <span>
+                  {type === 'warning' && <Icon name="warning" label="Warning" />}
+                  <b>{what}</b> <Prose text={text} />
+                </span>
+              </li>
+            ))}
+          </ol>
+        </Section>
+      )}
+      {yaml !== undefined && (
+        <Section title="Object">
+          <pre>{yaml}</pre>
+        </Section>
+      )}
+    </>
+  );
+}
+
+function CauseItem({ cause: { at, about, what, text, link }, preview }: { cause: Cause; preview: Preview }): VNode {
+  return (
+    <li>
+      <button class="entry" onClick={() => preview.select(about.id, at)}>
+        <span class="time">{preview.timeAt(at)}</span>
+        <span>
+          {about.kind} <b>{about.name}</b> {what}
+          <Prose text={text} />
+        </span>
+      </button>
+      <SourceLink link={link} />
+    </li>
+  );
+}
+
+function EnvironmentSection({
+  environment: { container, declared, fromServices },
+}: {
+  environment: Environment;
+}): VNode {
+  const variables: readonly Variable[] = [...declared, ...fromServices];
+  return (
+    <Section title={`Environment of ${container}`} note={count(variables.length, 'variable')}>
+      <p class="muted">As it was when the container started. A later change reaches it only on a restart.</p>
+      <ul class="variables">
+        {variables.map(({ name, value, source }) => (
+          <li key={name}>
+            <code>
+              <b>{name}</b>={value ?? <i>not shown</i>}
+            </code>
+            <Prose text={source} />
+          </li>
+        ))}
+      </ul>
+    </Section>
+  );
+}
+
+interface SectionProps {
+  readonly title: string;
+  readonly note?: string;
+  readonly startsOpen?: boolean;
+  readonly children: ComponentChildren;
+}
+
+/** By title, so that a section stays as the user left it from one selection to the next. */
+const opened = new Map<string, boolean>();
+
+function Section({ title, note, startsOpen = false, children }: SectionProps): VNode {
+  const [, redraw] = useState({});
+  const isOpen = opened.get(title) ?? startsOpen;
+  const toggle = (): void => {
+    opened.set(title, !isOpen);
+    redraw({});
+  };
+  return (
+    <div class="section">
+      <button class="entry heading" aria-expanded={isOpen} onClick={toggle}>
+        <Icon name={isOpen ? 'chevron-down' : 'chevron-right'} />
+        <b>{title}</b>
+        <span class="muted">{note}</span>
+      </button>
+      {isOpen && <div class="section-body">{children}</div>}
+    </div>
+  );
+}

@@ -1,0 +1,70 @@
+import { createContext } from 'preact';
+import { useContext, useEffect, useRef, useState } from 'preact/hooks';
+import type { PreviewSource } from '../src/protocol/preview';
+import { clockAt, duration } from '../src/timeline';
+import type { Answers, Moment, Questions, Summary, Topic, WhatIf } from '../src/timeline';
+import { including, type Tab, type View } from './view';
+
+export type ViewChange = (view: View) => Partial<View>;
+
+/** One result, and the one moment and selection in it that every pane follows. */
+export class Preview {
+  constructor(
+    readonly source: PreviewSource,
+    readonly edition: number,
+    readonly summary: Summary,
+    readonly whatIf: WhatIf,
+    readonly view: View,
+    readonly change: (change: ViewChange) => void,
+  ) {}
+
+  get lane(): string | undefined {
+    return this.view.lane ?? this.summary.focus;
+  }
+
+  goTo(at: Moment): void {
+    this.change(({ range }) => ({ at, range: including(range, at) }));
+  }
+
+  select(lane: string | undefined, at?: Moment): void {
+    if (lane !== undefined) this.change(() => ({ lane }));
+    if (at !== undefined) this.goTo(at);
+  }
+
+  open(tab: Tab): void {
+    this.change(({ tabs }) => ({ tabs: [tab, ...tabs.filter((other) => other !== tab)] }));
+  }
+
+  timeAt(at: Moment): string {
+    return duration(clockAt(this.summary.axis, at));
+  }
+}
+
+export const PreviewContext = createContext<Preview | undefined>(undefined);
+
+export function usePreview(): Preview {
+  const preview = useContext(PreviewContext);
+  if (!preview) throw new Error('A pane was drawn with no result.');
+  return preview;
+}
+
+/** The latest answer. One question is out at a time, so that a quick scrub skips moments instead of queueing them. */
+export function useAnswer<T extends Topic>(topic: T, query: Questions[T]): Answers[T] | undefined {
+  const { source, edition } = usePreview();
+  const [value, setValue] = useState<Answers[T]>();
+  const { current: line } = useRef<{ next?: Questions[T]; isBusy: boolean }>({ isBusy: false });
+  useEffect(() => {
+    line.next = query;
+    if (line.isBusy) return;
+    line.isBusy = true;
+    void (async () => {
+      for (let next: Questions[T] | undefined; (next = line.next);) {
+        line.next = undefined;
+        const answer = await source.ask(topic, next);
+        if (answer !== undefined) setValue(answer);
+      }
+      line.isBusy = false;
+    })();
+  }, [edition, JSON.stringify(query)]);
+  return value;
+}

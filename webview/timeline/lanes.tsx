@@ -1,0 +1,132 @@
+import type { VNode } from 'preact';
+import { useEffect, useRef, useState } from 'preact/hooks';
+import { clamp, withFold, type Row } from '../../src/timeline';
+import { useAnswer, usePreview } from '../preview';
+import { onDrag, onKeys, useSize } from '../ui/input';
+import { NO_FILTER, panned } from '../view';
+import { LaneRow, ROW_PX, rowIdOf } from './row';
+import type { Track } from './timeline';
+
+/** Rows are fetched a block at a time, with a block to spare on each side. */
+const BLOCK_ROWS = 12;
+const CLICK_SLACK_PX = 4;
+
+export function Lanes({ track }: { track: Track }): VNode {
+  const preview = usePreview();
+  const { source, view, change, lane } = preview;
+  const { filter, folds, range } = view;
+  const [ref, { height }] = useSize<HTMLDivElement>();
+  const [topBlock, setTopBlock] = useState(0);
+  const answer = useAnswer('rows', {
+    ...{ filter, folds, window: track.window },
+    first: (topBlock - 1) * BLOCK_ROWS,
+    count: (Math.ceil(window.innerHeight / ROW_PX / BLOCK_ROWS) + 3) * BLOCK_ROWS,
+  });
+  const { rows = [], first = 0, total = 0 } = answer ?? {};
+
+  // A selection made elsewhere opens its owners and comes into view. One restored after a reload leaves the folds.
+  const followed = useRef(lane);
+  const [wantedIndex, setWantedIndex] = useState<number>();
+  useEffect(() => {
+    if (lane === undefined) return;
+    const isNew = followed.current !== lane;
+    followed.current = lane;
+    void source.ask('position', { lane, filter, folds }).then((position) => {
+      if (!position || followed.current !== lane) return;
+      const isFoldedAway = position.folds.except.length !== folds.except.length;
+      if (isFoldedAway && isNew) change(() => ({ folds: position.folds }));
+      if (isNew || !isFoldedAway) setWantedIndex(position.index);
+    });
+  }, [lane]);
+  useEffect(() => {
+    const list = ref.current;
+    if (!list || wantedIndex === undefined || wantedIndex >= total) return;
+    const top = wantedIndex * ROW_PX;
+    list.scrollTop = clamp(list.scrollTop, top + ROW_PX - list.clientHeight, top);
+    setWantedIndex(undefined);
+  }, [wantedIndex, total]);
+
+  const selected = rows.find(({ id }) => id === lane);
+  const index = selected ? first + rows.indexOf(selected) : undefined;
+  const selectAt = (target: number): void => {
+    const wanted = clamp(target, 0, total - 1);
+    const loaded = rows[wanted - first];
+    if (loaded) return preview.select(loaded.id);
+    void source
+      .ask('rows', { filter, folds, window: track.window, first: wanted, count: 1 })
+      .then((found) => preview.select(found?.rows[0]?.id));
+  };
+  const moveBy = (offset: number) => () =>
+    selectAt(index === undefined ? Math.ceil((ref.current?.scrollTop ?? 0) / ROW_PX) : index + offset);
+  const fold = ({ id }: Row, folded: boolean): void => change(({ folds }) => ({ folds: withFold(folds, id, folded) }));
+  const reveal = (row: Row | undefined): void => {
+    if (row?.place !== undefined) source.send?.({ type: 'reveal', place: row.place });
+  };
+  const keys = onKeys({
+    ArrowUp: moveBy(-1),
+    ArrowDown: moveBy(1),
+    PageUp: moveBy(-Math.floor(height / ROW_PX)),
+    PageDown: moveBy(Math.floor(height / ROW_PX)),
+    Home: () => selectAt(0),
+    End: () => selectAt(total - 1),
+    ArrowLeft: () =>
+      selected?.descendants && !selected.folded ? fold(selected, true) : preview.select(selected?.parent),
+    ArrowRight: () => (selected?.folded ? fold(selected, false) : selected?.descendants && moveBy(1)()),
+    Enter: () => reveal(selected),
+  });
+
+  const hasPanned = useRef(false);
+  const pan = onDrag(({ clientX }, start) => {
+    const offset = start.clientX - clientX;
+    hasPanned.current = Math.abs(offset) > CLICK_SLACK_PX;
+    if (hasPanned.current) change(() => ({ range: panned(range, offset / track.widthPx) }));
+  });
+  const pick = (row: Row, { clientX }: MouseEvent): void => {
+    if (!hasPanned.current) preview.select(row.id, track.momentAt(clientX));
+  };
+
+  return (
+    <>
+      <div
+        ref={ref}
+        class="lanes"
+        role="tree"
+        tabIndex={0}
+        hidden={answer?.total === 0}
+        aria-label="Objects over time"
+        aria-activedescendant={index === undefined ? undefined : rowIdOf(index)}
+        onScroll={(event) => setTopBlock(Math.floor(event.currentTarget.scrollTop / ROW_PX / BLOCK_ROWS))}
+        onKeyDown={keys}
+        onPointerDown={pan}
+      >
+        <div style={{ height: `${total * ROW_PX}px` }}>
+          {rows.map((row, i) => (
+            <LaneRow
+              key={row.id}
+              row={row}
+              index={first + i}
+              track={track}
+              onPick={pick}
+              onFold={fold}
+              onOpen={reveal}
+            />
+          ))}
+        </div>
+      </div>
+      {answer?.total === 0 && <NoLanes />}
+    </>
+  );
+}
+
+function NoLanes(): VNode {
+  const { summary, change } = usePreview();
+  if (summary.kinds.length === 0) return <p class="hint">No command touched an object.</p>;
+  return (
+    <p class="hint">
+      Nothing passes the filter.{' '}
+      <button class="link" onClick={() => change(() => ({ filter: NO_FILTER }))}>
+        Clear the filter
+      </button>
+    </p>
+  );
+}

@@ -1,0 +1,86 @@
+import type { VNode } from 'preact';
+import type { LaneHeading, Link, Paged, Span } from '../../src/timeline';
+import { usePreview } from '../preview';
+import { STATE_ICONS } from './icons';
+import { Icon } from './text';
+
+interface IconButtonProps {
+  readonly icon: string;
+  readonly label: string;
+  readonly onClick: () => void;
+  /** It keeps the focus, which a button that is really disabled would lose. */
+  readonly isIdle?: boolean;
+}
+
+export function IconButton({ icon, label, onClick, isIdle }: IconButtonProps): VNode {
+  return (
+    <button class="icon" title={label} aria-label={label} aria-disabled={isIdle} onClick={isIdle ? undefined : onClick}>
+      <Icon name={icon} />
+    </button>
+  );
+}
+
+interface SelectProps<T> {
+  readonly label: string;
+  readonly value: T;
+  readonly options: readonly (readonly [value: T, text: string])[];
+  readonly onChange: (value: T) => void;
+}
+
+export function Select<T>({ label, value, options, onChange }: SelectProps<T>): VNode {
+  const choose = (index: number): void => {
+    const option = options[index];
+    if (option) onChange(option[0]);
+  };
+  return (
+    <select aria-label={label} title={label} onChange={(event) => choose(event.currentTarget.selectedIndex)}>
+      {options.map(([option, text]) => (
+        <option key={text} selected={option === value}>
+          {text}
+        </option>
+      ))}
+    </select>
+  );
+}
+
+/** A line of YAML: a way there in the editor, and only its name in an exported file. */
+export function SourceLink({ link }: { link: Link | undefined }): VNode | null {
+  const { send } = usePreview().source;
+  if (!link) return null;
+  if (!send) return <span class="source muted">{link.label}</span>;
+  return (
+    <button class="source link" onClick={() => send({ type: 'reveal', place: link.place })}>
+      {link.label}
+    </button>
+  );
+}
+
+export function Pager({ page, pages, onTurn }: Paged & { onTurn: (page: number) => void }): VNode | null {
+  if (pages === 1) return null;
+  return (
+    <div class="pager row">
+      <IconButton icon="chevron-left" label="Previous page" isIdle={page === 0} onClick={() => onTurn(page - 1)} />
+      Page {page + 1} of {pages}
+      <IconButton icon="chevron-right" label="Next page" isIdle={page === pages - 1} onClick={() => onTurn(page + 1)} />
+    </div>
+  );
+}
+
+export function Status({ span: { state, label } }: { span: Pick<Span, 'state' | 'label'> }): VNode | null {
+  if (!label) return null;
+  return (
+    <span class={`status state-${state}`}>
+      {state !== 'present' && <Icon name={STATE_ICONS[state]} />}
+      <span class="clip">{label}</span>
+    </span>
+  );
+}
+
+export function Revision({ revision }: Pick<LaneHeading, 'revision'>): VNode | null {
+  if (!revision) return null;
+  return (
+    <span class={`tag ${revision.old ? '' : 'new'}`} title={`Revision ${revision.number}`}>
+      {revision.old ? 'old' : 'new'}
+    </span>
+  );
+}

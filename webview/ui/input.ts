@@ -1,0 +1,47 @@
+import type { RefObject } from 'preact';
+import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+
+export interface Size {
+  readonly width: number;
+  readonly height: number;
+}
+
+/** The size of an element that is there for as long as its component is. */
+export function useSize<T extends Element>(): [RefObject<T | null>, Size] {
+  const ref = useRef<T>(null);
+  const [size, setSize] = useState<Size>({ width: 0, height: 0 });
+  useLayoutEffect(() => {
+    const element = ref.current;
+    if (!element) return;
+    const measure = (): void => setSize({ width: element.clientWidth, height: element.clientHeight });
+    const observer = new ResizeObserver(measure);
+    observer.observe(element);
+    measure();
+    return () => observer.disconnect();
+  }, []);
+  return [ref, size];
+}
+
+/** Acts on the named keys, and leaves the rest to the editor. Shift is named only with an arrow: `Shift+ArrowLeft`. */
+export function onKeys(actions: Readonly<Record<string, () => void>>): (event: KeyboardEvent) => void {
+  return (event) => {
+    const { key, shiftKey, ctrlKey, metaKey, altKey } = event;
+    const action = actions[shiftKey && key.startsWith('Arrow') ? `Shift+${key}` : key];
+    if (!action || ctrlKey || metaKey || altKey) return;
+    event.preventDefault();
+    event.stopPropagation();
+    action();
+  };
+}
+
+/** A `pointerdown` handler that reports the press, and each move until the release. */
+export function onDrag(move: (event: PointerEvent, start: PointerEvent) => void): (start: PointerEvent) => void {
+  return (start) => {
+    if (start.button !== 0) return;
+    const drag = new AbortController();
+    const { signal } = drag;
+    window.addEventListener('pointermove', (event) => (event.buttons ? move(event, start) : drag.abort()), { signal });
+    window.addEventListener('pointerup', () => drag.abort(), { signal });
+    move(start, start);
+  };
+}
