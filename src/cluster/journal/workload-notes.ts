@@ -17,7 +17,14 @@ export type WorkloadWait = Explained &
     | { readonly reason: 'pods-lost' }
     /** A StatefulSet goes no further until this pod is ready or gone. */
     | { readonly reason: 'pod'; readonly ref: ObjectRef }
-    | { readonly reason: 'paused' | 'suspended' | 'on-delete' | 'progress-deadline' }
+    /** A StatefulSet makes a pod only once this claim, which is being deleted, is gone. */
+    | { readonly reason: 'claim'; readonly ref: ObjectRef }
+    /** `on-delete` and `partition`: some pods keep an older template. */
+    | { readonly reason: 'paused' | 'suspended' | 'on-delete' | 'partition' | 'progress-deadline' }
+    /** No node meets a DaemonSet's selectors and tolerations. */
+    | { readonly reason: 'no-nodes' }
+    /** Something else keeps undoing what an autoscaler does to this workload. */
+    | { readonly reason: 'contested'; readonly ref: ObjectRef }
     | { readonly reason: 'missing-target'; readonly ref: ObjectRef }
   );
 
@@ -25,4 +32,8 @@ export type WorkloadIncident = Explained &
   (
     | { readonly reason: 'adopted' | 'released'; readonly ref: ObjectRef }
     | { readonly reason: 'autoscaled'; readonly ref: ObjectRef; readonly from: number; readonly to: number }
+    /** `cause` is the reason of its Failed condition, such as `BackoffLimitExceeded`. */
+    | { readonly reason: 'job-failed'; readonly cause: string }
+    /** A StatefulSet's retention policy hands this claim to the garbage collector, along with a pod that it retires. */
+    | { readonly reason: 'claim-condemned'; readonly ref: ObjectRef }
   );

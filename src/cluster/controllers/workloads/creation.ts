@@ -4,22 +4,18 @@ import type { KubeObject, Pod, Unsaved } from '../../../kube/types';
 import { named } from '../../../kube/wording';
 import { podShapeOf } from '../../../kube/workload';
 import type { Api } from '../../api/controller-api';
-import { wakeAt, type Wake } from '../../clock/wake';
+import type { Wake } from '../../clock/wake';
 import { watch, type Watch } from '../../controller';
 import type { Why } from '../../journal/journal';
 import type { WorkloadWait } from '../../journal/workload-notes';
 import { index } from '../../store/indexes';
-import { Slot } from '../../store/memory';
+import { deletePod } from './pods';
+import { forgetRetries, retryLater } from './retry';
 
-/** The controller manager's work queues double their delay from 5 ms to 1,000 s. */
-const RETRY_FIRST_MS = 5;
-const RETRY_MAX_MS = 1_000_000;
 /** A workload may make its pods twice over in one step, and this many more, before it counts as going in circles. */
 const SPARE_PODS = 10;
+const PODS_MADE = 'pods';
 const TEMPLATE: FieldPath = ['spec', 'template'];
-
-/** By uid: how many reconciles in a row could not create something. */
-const failures = new Slot<number>();
 
 /** What one reconcile creates. It stops at the first refusal, as a slow start does, and says when to try again. */
 export class Creation {
@@ -52,7 +48,7 @@ export class Creation {
   }
 
   createPod(pod: Unsaved<Pod>, why: Why): Pod | undefined {
-    this.#allowance ??= 2 * this.podsWanted + SPARE_PODS - this.api.tally('pods', 0);
+    this.#allowance ??= 2 * this.podsWanted + SPARE_PODS - this.api.tally(PODS_MADE, 0);
     this.#isCircling = this.#created >= this.#allowance;
     const created = this.create(pod, why, TEMPLATE);
     if (!created) return undefined;
@@ -61,21 +57,21 @@ export class Creation {
     return created;
   }
 
+  /** Deletes a pod that is no longer wanted. It was not lost, so making another later is no sign of a loop. */
+  retire(pod: Pod, why: Why): void {
+    deletePod(this.api, pod, why);
+    this.api.tally(PODS_MADE, -1);
+  }
+
   /** Ends the reconcile: says what holds the owner up, which is `otherwise` if nothing was refused. */
   finish(otherwise?: WorkloadWait): Wake | undefined {
-    const { api, owner } = this;
-    const { uid } = owner.metadata;
-    if (this.#created > 0) api.tally('pods', this.#created);
+    const { api } = this;
+    if (this.#created > 0) api.tally(PODS_MADE, this.#created);
     const obstacle = this.#obstacle();
     api.waitsFor(obstacle ?? otherwise);
-    if (!obstacle) {
-      api.memory(failures).delete(uid);
-      return undefined;
-    }
-    const failed = api.memory(failures).get(uid) ?? 0;
-    api.memory(failures).set(uid, failed + 1);
-    const retry = wakeAt(api.nowMs + Math.min(RETRY_FIRST_MS * 2 ** failed, RETRY_MAX_MS), 'retry');
-    return this.#isCircling ? { ...retry, what: obstacle.text } : retry;
+    if (obstacle) return retryLater(api, this.owner, this.#isCircling ? obstacle.text : undefined);
+    forgetRetries(api, this.owner);
+    return undefined;
   }
 
   #obstacle(): WorkloadWait | undefined {

@@ -39,16 +39,21 @@ class Dependents<K extends string> {
     );
   }
 
-  /** Releases what the owner's selector no longer captures, and adopts what it captures and nobody controls. */
-  claim(api: Api, owner: Workload, belongs: (object: ObjectOf<K>) => boolean = () => true): void {
+  /**
+   * Releases what the owner's selector no longer captures, and adopts what it captures and nobody controls. Returns
+   * whether it adopted any.
+   */
+  claim(api: Api, owner: Workload, belongs: (object: ObjectOf<K>) => boolean = () => true): boolean {
     const selector = podSelectorOf(owner);
-    if (!selector || isDeleting(owner)) return;
+    if (!selector || isDeleting(owner)) return false;
     for (const object of this.#takeUnchecked(api.store, owner)) {
       if (!matches(selector, object.metadata.labels)) release(api, owner, object, selector);
     }
-    for (const object of this.#orphansMatching(api.store, owner, selector)) {
-      if (!isDeleting(object) && belongs(object)) adopt(api, owner, object, selector);
-    }
+    const orphans = this.#orphansMatching(api.store, owner, selector).filter(
+      (each) => !isDeleting(each) && belongs(each),
+    );
+    for (const object of orphans) adopt(api, owner, object, selector);
+    return orphans.length > 0;
   }
 
   /** Wakes an object's controller, before and after, or every `ownerKind` that could adopt it. */

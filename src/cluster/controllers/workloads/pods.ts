@@ -1,14 +1,21 @@
 import { memoize } from '../../../kube/collections';
-import { controllerReferenceTo } from '../../../kube/object';
+import { compareText, controllerReferenceTo } from '../../../kube/object';
 import { isReady, podCondition } from '../../../kube/pod';
 import { msOf } from '../../../kube/time';
-import type { Pod, PodTemplateSpec, Unsaved } from '../../../kube/types';
+import type { KubeObject, ObjectMeta, Pod, PodTemplateSpec, Unsaved } from '../../../kube/types';
 import type { Workload } from '../../../kube/workload';
 import type { Api } from '../../api/controller-api';
 import type { Why } from '../../journal/journal';
 
-/** A pod as a template describes it. It shares the template's spec and labels, as do all its siblings. */
-export function podFrom(owner: Workload, template: PodTemplateSpec | undefined): Unsaved<Pod> {
+/**
+ * A pod as a template describes it, plus the `metadata` that its controller adds. Without any, it shares the template's
+ * labels with all its siblings, as it always does the spec.
+ */
+export function podFrom(
+  owner: Workload,
+  template: PodTemplateSpec | undefined,
+  metadata?: Partial<ObjectMeta>,
+): Unsaved<Pod> {
   const { labels, annotations, finalizers } = template?.metadata ?? {};
   const { name, namespace } = owner.metadata;
   return {
@@ -17,10 +24,11 @@ export function podFrom(owner: Workload, template: PodTemplateSpec | undefined):
     metadata: {
       generateName: `${name}-`,
       namespace,
-      labels,
-      annotations,
+      ...metadata,
+      labels: metadata?.labels ? { ...labels, ...metadata.labels } : labels,
+      annotations: metadata?.annotations ? { ...annotations, ...metadata.annotations } : annotations,
       ownerReferences: [controllerReferenceTo(owner)],
-      finalizers,
+      finalizers: metadata?.finalizers ? [...(finalizers ?? []), ...metadata.finalizers] : finalizers,
     },
     spec: template?.spec ?? { containers: [] },
   };
@@ -40,4 +48,9 @@ export const readySinceMs: (pod: Pod) => number = memoize((pod) =>
 export function availableAtMs(pod: Pod, minReadySeconds = 0): number {
   if (minReadySeconds === 0) return isReady(pod) ? -Infinity : Infinity;
   return readySinceMs(pod) + 1000 * minReadySeconds;
+}
+
+/** Oldest first. */
+export function byCreation(a: KubeObject, b: KubeObject): number {
+  return compareText(a.metadata.creationTimestamp ?? '', b.metadata.creationTimestamp ?? '');
 }

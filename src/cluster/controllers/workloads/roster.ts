@@ -1,11 +1,12 @@
 import { ensure } from '../../../kube/collections';
-import { controllerOf } from '../../../kube/object';
+import { compareText, controllerOf } from '../../../kube/object';
+import { isReady } from '../../../kube/pod';
 import type { KubeObject, Pod } from '../../../kube/types';
 import { wakeAt, type Wake } from '../../clock/wake';
 import type { Objects } from '../../store/store';
 import { view } from '../../store/view';
-import { readySinceMs } from './pods';
-import { ascending, SortedList } from './sorted-list';
+import { availableAtMs, readySinceMs } from './pods';
+import { SortedList } from './sorted-list';
 
 /** Running totals over one controller's pods, so that a reconcile need not walk them. */
 export interface Roster {
@@ -33,26 +34,32 @@ export function rosters<R extends Roster>(
   return (store, owner) => ensure(byOwner(store), owner.metadata.uid, create);
 }
 
-/** When each ready pod turned so. */
+/** The ready pods, in the order in which they turned so. */
 export class Readiness implements Roster {
-  readonly #sinceMs = new SortedList(ascending);
+  readonly #pods = new SortedList<Pod>(
+    (a, b) => readySinceMs(a) - readySinceMs(b) || compareText(a.metadata.uid, b.metadata.uid),
+  );
 
   tally(pod: Pod, sign: 1 | -1): void {
-    const sinceMs = readySinceMs(pod);
-    if (sinceMs < Infinity) this.#sinceMs.tally(sinceMs, sign);
+    if (isReady(pod)) this.#pods.tally(pod, sign);
   }
 
   get ready(): number {
-    return this.#sinceMs.items.length;
+    return this.#pods.items.length;
   }
 
   available(nowMs: number, minReadySeconds = 0): number {
     if (minReadySeconds === 0) return this.ready;
-    return this.#sinceMs.countWhile((sinceMs) => sinceMs + 1000 * minReadySeconds <= nowMs);
+    return this.#pods.countWhile((pod) => availableAtMs(pod, minReadySeconds) <= nowMs);
+  }
+
+  /** Ready, but not yet for long enough. */
+  young(nowMs: number, minReadySeconds = 0): Pod[] {
+    return this.#pods.items.slice(this.available(nowMs, minReadySeconds));
   }
 
   whenNextAvailable(nowMs: number, minReadySeconds = 0): Wake | undefined {
-    const sinceMs = this.#sinceMs.items[this.available(nowMs, minReadySeconds)];
-    return sinceMs === undefined ? undefined : wakeAt(sinceMs + 1000 * minReadySeconds);
+    const pod = this.#pods.items[this.available(nowMs, minReadySeconds)];
+    return pod && wakeAt(availableAtMs(pod, minReadySeconds));
   }
 }

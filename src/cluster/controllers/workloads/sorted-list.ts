@@ -27,5 +27,3 @@ export class SortedList<T> {
     return low;
   }
 }
-
-export const ascending = (a: number, b: number): number => a - b;

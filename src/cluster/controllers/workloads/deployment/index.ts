@@ -90,8 +90,7 @@ function writeStatus({ api, deployment, current, wanted }: Rollout, status: Stat
   let { annotations } = deployment.metadata;
   if (revision !== undefined && revision !== own(annotations, REVISION_ANNOTATION))
     annotations = { ...annotations, [REVISION_ANNOTATION]: revision };
-  api.update({ ...deployment, metadata: { ...deployment.metadata, annotations } }, { reason: 'status', text });
-  api.writeStatus(deployment, status, { reason: 'status', text });
+  api.writeStatus(deployment, status, { reason: 'status', text }, annotations);
 }
 
 function waitOf({ deployment, current, old }: Rollout, status: Status): WorkloadWait | undefined {

@@ -1,11 +1,11 @@
 import { sum } from '../../../../kube/collections';
 import { own, type FieldPath } from '../../../../kube/json';
-import { compareText } from '../../../../kube/object';
 import { rolloutBoundsOf, type RolloutBounds } from '../../../../kube/rollout';
 import type { Deployment, ReplicaSet } from '../../../../kube/types';
 import { named } from '../../../../kube/wording';
 import type { Api } from '../../../api/controller-api';
 import { controlledBy } from '../../../store/indexes';
+import { byCreation } from '../pods';
 import { isSameTemplate } from '../template';
 
 export const DESIRED_ANNOTATION = 'deployment.kubernetes.io/desired-replicas';
@@ -30,9 +30,7 @@ export class Rollout {
     readonly deployment: Deployment,
   ) {
     // The store lists in order of creation, which settles ties within a second.
-    const sets = controlledBy(api.store, 'ReplicaSet', deployment).sort((a, b) =>
-      compareText(a.metadata.creationTimestamp ?? '', b.metadata.creationTimestamp ?? ''),
-    );
+    const sets = controlledBy(api.store, 'ReplicaSet', deployment).sort(byCreation);
     this.current = sets.find((set) => isSameTemplate(set.spec.template, deployment.spec.template));
     this.old = sets.filter((set) => set !== this.current);
     this.wanted = deployment.spec.replicas ?? 1;

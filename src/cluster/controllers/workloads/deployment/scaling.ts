@@ -1,6 +1,6 @@
-import { compareText } from '../../../../kube/object';
 import type { ReplicaSet } from '../../../../kube/types';
 import { count, named } from '../../../../kube/wording';
+import { byCreation } from '../pods';
 import {
   availableIn,
   DESIRED_ANNOTATION,
@@ -45,9 +45,7 @@ export function scale(rollout: Rollout): void {
 function scaleInProportion(rollout: Rollout, motive: Motive): void {
   const change = (rollout.wanted > 0 ? rollout.sizeMax : 0) - rollout.size;
   // The largest set moves first. Among equals, growth favours the newer and shrinking the older.
-  const byAge = rollout.active.sort((a, b) =>
-    compareText(a.metadata.creationTimestamp ?? '', b.metadata.creationTimestamp ?? ''),
-  );
+  const byAge = rollout.active.sort(byCreation);
   const sets = (change > 0 ? byAge.reverse() : byAge).sort((a, b) => sizeOf(b) - sizeOf(a));
   let left = change;
   const sizes = sets.map((set) => {

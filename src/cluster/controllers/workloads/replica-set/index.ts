@@ -10,7 +10,7 @@ import { byOwner } from '../../../store/indexes';
 import { unlessZero, withCondition, withoutCondition } from '../conditions';
 import { accountCreated, Creation, explain } from '../creation';
 import { changesCount, PODS } from '../ownership';
-import { deletePod, podFrom } from '../pods';
+import { podFrom } from '../pods';
 import { replicasOf, type Replicas } from './replicas';
 
 type Replicator = ReplicaSet | ReplicationController;
@@ -35,7 +35,7 @@ function reconcile(set: Replicator, api: Api): Wake | undefined {
       for (let gap = wanted - pods.active; gap > 0 && !creation.isBlocked; gap--) creation.createPod(pod, why);
     } else {
       for (const { pod, ground } of pods.surplus(pods.active - wanted, familyOf(api, set)))
-        deletePod(api, pod, { ...why, text: `${text}. This one goes because ${ground}.` });
+        creation.retire(pod, { ...why, text: `${text}. This one goes because ${ground}.` });
     }
   }
   const retry = creation.finish();

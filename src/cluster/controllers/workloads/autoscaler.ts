@@ -1,0 +1,117 @@
+import { kindOf, refOf, type ObjectRef } from '../../../kube/object';
+import type { HorizontalPodAutoscaler, KubeObject, ObjectOf } from '../../../kube/types';
+import { count, named } from '../../../kube/wording';
+import type { Api } from '../../api/controller-api';
+import { wakeAt, type Wake } from '../../clock/wake';
+import { controller, watch } from '../../controller';
+import { index } from '../../store/indexes';
+import { Slot } from '../../store/memory';
+import { isOfKind } from '../../store/view';
+import { forgetRetries, retryLater } from './retry';
+
+const SCALABLE_KINDS = ['Deployment', 'ReplicaSet', 'ReplicationController', 'StatefulSet'] as const;
+const TARGET = ['spec', 'scaleTargetRef'];
+/** An autoscaler polls, so a workload is out of bounds for a moment before it is brought back. */
+const REACTION_MS = 1000;
+const RESCALES_PER_STEP_MAX = 3;
+
+type Scalable = ObjectOf<(typeof SCALABLE_KINDS)[number]>;
+
+/** By uid: when the autoscaler acts on a target that it found out of bounds. */
+const reactions = new Slot<number>();
+
+const keyOf = ({ kind, namespace = '', name }: ObjectRef): string => `${kind} ${namespace} ${name}`;
+const byTarget = index(
+  'HorizontalPodAutoscaler',
+  ({ spec }) => spec,
+  (_, autoscaler) => [keyOf(targetOf(autoscaler))],
+);
+
+const targetScaled = SCALABLE_KINDS.map((kind) =>
+  watch(kind, ({ object, before, after }, store) =>
+    before?.spec.replicas === after?.spec.replicas ? undefined : byTarget.get(store, keyOf(refOf(object))),
+  ),
+);
+
+/** Holds a workload within its bounds. There are no metrics, so within them it is left alone. */
+export const autoscalers = controller(
+  'horizontal-pod-autoscaler',
+  { kind: 'HorizontalPodAutoscaler', wakesOn: targetScaled },
+  reconcile,
+);
+
+function reconcile(autoscaler: HorizontalPodAutoscaler, api: Api): Wake | undefined {
+  const { uid } = autoscaler.metadata;
+  const dueMs = api.memory(reactions).get(uid) ?? api.nowMs + REACTION_MS;
+  api.memory(reactions).delete(uid);
+  const target = findTarget(api, autoscaler);
+  if (!target) return undefined;
+  const { minReplicas = 1, maxReplicas } = autoscaler.spec;
+  const from = target.spec.replicas ?? 1;
+  // Scaling a workload to zero turns its autoscaler off.
+  const to = from === 0 ? 0 : Math.min(maxReplicas, Math.max(minReplicas, from));
+  if (to === from) {
+    api.waitsFor(undefined);
+    forgetRetries(api, autoscaler);
+    const status = { ...autoscaler.status, currentReplicas: from || undefined, desiredReplicas: from };
+    if (status.currentReplicas !== autoscaler.status?.currentReplicas)
+      api.writeStatus(autoscaler, status, {
+        reason: 'status',
+        text: `${named(target)} has ${count(from, 'replica')}.`,
+      });
+    return undefined;
+  }
+  if (api.tally('rescales', 0) >= RESCALES_PER_STEP_MAX) {
+    const text = `${named(autoscaler)} scales ${named(target)} to ${to} again and again, and something else scales it back to ${from}.`;
+    api.waitsFor({ reason: 'contested', ref: refOf(target), text, path: TARGET });
+    return retryLater(api, autoscaler, text);
+  }
+  if (dueMs > api.nowMs) {
+    api.memory(reactions).set(uid, dueMs);
+    return wakeAt(dueMs);
+  }
+  rescale(api, autoscaler, target, from, to);
+  return undefined;
+}
+
+function findTarget(api: Api, autoscaler: HorizontalPodAutoscaler): Scalable | undefined {
+  const ref = targetOf(autoscaler);
+  const { state, object } = api.lookUp(ref, TARGET);
+  if (isScalable(object) && api.current(object)) return object;
+  // A custom kind may have a `scale` subresource; no other built-in one has.
+  const isUnscalable = !ref.kind.includes('.') && !SCALABLE_KINDS.some((kind) => kind === ref.kind);
+  if (state !== 'absent' && !isUnscalable) {
+    api.waitsFor(undefined);
+    return undefined;
+  }
+  const text = `${named(autoscaler)} does nothing, because ${named(ref)} ${isUnscalable ? 'cannot be scaled' : 'does not exist'}.`;
+  api.event('Warning', 'FailedGetScale', text);
+  api.waitsFor({ reason: 'missing-target', ref, text, path: TARGET });
+  return undefined;
+}
+
+function rescale(api: Api, autoscaler: HorizontalPodAutoscaler, target: Scalable, from: number, to: number): void {
+  const [bound, key] = to > from ? ['at least', 'minReplicas'] : ['at most', 'maxReplicas'];
+  const path = ['spec', key];
+  const text = `${named(autoscaler)} scales ${named(target)} from ${from} to ${to}: it allows ${bound} ${count(to, 'replica')}.`;
+  const why = { reason: 'autoscaled', text, field: path };
+  const scaled = { ...target, spec: { ...target.spec, replicas: to } };
+  api.tally('rescales');
+  api.update<KubeObject>(scaled, why);
+  api.writeStatus(
+    autoscaler,
+    { ...autoscaler.status, lastScaleTime: api.now, currentReplicas: to, desiredReplicas: to },
+    why,
+  );
+  api.event('Normal', 'SuccessfulRescale', `New size: ${to}, which is ${key}.`);
+  api.report({ reason: 'autoscaled', ref: refOf(target), from, to, text, path });
+}
+
+function targetOf({ metadata, spec: { scaleTargetRef } }: HorizontalPodAutoscaler): ObjectRef {
+  const { apiVersion = '', kind, name } = scaleTargetRef;
+  return { kind: kindOf({ apiVersion, kind }), name, namespace: metadata.namespace };
+}
+
+function isScalable(object: KubeObject | undefined): object is Scalable {
+  return SCALABLE_KINDS.some((kind) => isOfKind(object, kind));
+}

@@ -1,0 +1,90 @@
+import { own } from '../../../../kube/json';
+import { isDeleting } from '../../../../kube/object';
+import { isReady } from '../../../../kube/pod';
+import type { DaemonSet, Labels } from '../../../../kube/types';
+import { count, named } from '../../../../kube/wording';
+import type { Api } from '../../../api/controller-api';
+import { earliest, wakeAt, type Wake } from '../../../clock/wake';
+import { controller, watch } from '../../../controller';
+import type { WorkloadWait } from '../../../journal/workload-notes';
+import { unlessZero } from '../conditions';
+import { accountCreated, Creation } from '../creation';
+import { forgetRevisions, recordHistory, REVISION_LABEL } from '../history';
+import { changesCount, PODS } from '../ownership';
+import { availableAtMs } from '../pods';
+import { Pass } from './pass';
+import { isUpdated, postsOf, revisionLabels, type Post } from './posts';
+
+const nodeChanged = watch('Node', ({ before, after }, store) =>
+  before && before.metadata.labels === after?.metadata.labels && before.spec.taints === after?.spec.taints
+    ? undefined
+    : store.list('DaemonSet'),
+);
+
+export const daemonSets = controller(
+  'daemonset-controller',
+  { kind: 'DaemonSet', wakesOn: [PODS.watch('DaemonSet', changesCount), nodeChanged, accountCreated('DaemonSet')] },
+  reconcile,
+);
+
+function reconcile(set: DaemonSet, api: Api): Wake | undefined {
+  if (isDeleting(set)) return undefined;
+  PODS.claim(api, set);
+  const creation = new Creation(api, set, api.store.count('Node'));
+  const history = recordHistory(api, set, creation);
+  if (!history) return creation.finish();
+  const labels = revisionLabels(set, own(history.latest.metadata.labels, REVISION_LABEL) ?? '');
+  const pass = new Pass(api, set, postsOf(api.store, set), labels, creation);
+  pass.run();
+  const posts = postsOf(api.store, set);
+  const pods = posts.flatMap((post) => post.pods);
+  const used = new Set(pods.map(({ metadata }) => own(metadata.labels, REVISION_LABEL)));
+  const unused = history.older.filter(({ metadata }) => !used.has(own(metadata.labels, REVISION_LABEL)));
+  forgetRevisions(api, set, unused, history.older.length - (set.spec.revisionHistoryLimit ?? Infinity));
+  const wait = waitOf(set, writeStatus(api, set, posts, labels, history.collisions));
+  const nextAvailableMs = pods
+    .map((pod) => availableAtMs(pod, set.spec.minReadySeconds))
+    .reduce((next, atMs) => (atMs > api.nowMs ? Math.min(next, atMs) : next), Infinity);
+  return earliest(creation.finish(wait), pass.wake, nextAvailableMs < Infinity ? wakeAt(nextAvailableMs) : undefined);
+}
+
+type Status = NonNullable<DaemonSet['status']>;
+
+/** Each node counts by its oldest pod. */
+function writeStatus(api: Api, set: DaemonSet, posts: readonly Post[], labels: Labels, collisions: number): Status {
+  const wanted = posts.filter(({ isWanted }) => isWanted);
+  const pods = wanted.flatMap((post) => post.pods[0] ?? []);
+  const available = pods.filter((pod) => availableAtMs(pod, set.spec.minReadySeconds) <= api.nowMs).length;
+  const status = {
+    ...set.status,
+    currentNumberScheduled: pods.length,
+    numberMisscheduled: posts.filter((post) => !post.isWanted && post.pods.length > 0).length,
+    desiredNumberScheduled: wanted.length,
+    numberReady: pods.filter(isReady).length,
+    observedGeneration: set.metadata.generation,
+    updatedNumberScheduled: unlessZero(pods.filter((pod) => isUpdated(pod, labels)).length),
+    numberAvailable: unlessZero(available),
+    numberUnavailable: unlessZero(wanted.length - available),
+    collisionCount: unlessZero(collisions),
+  };
+  const counts = `${status.updatedNumberScheduled ?? 0} up to date, ${status.numberReady} ready`;
+  api.writeStatus(set, status, {
+    reason: 'status',
+    text: `It wants a pod on ${count(wanted.length, 'node')}: ${counts}.`,
+  });
+  return status;
+}
+
+function waitOf(
+  set: DaemonSet,
+  { desiredNumberScheduled, currentNumberScheduled, updatedNumberScheduled = 0 }: Status,
+): WorkloadWait | undefined {
+  if (desiredNumberScheduled === 0) {
+    const text = `${named(set)} has no pods, because no node suits its selectors and tolerations.`;
+    return { reason: 'no-nodes', text, path: ['spec', 'template', 'spec'] };
+  }
+  const outdated = currentNumberScheduled - updatedNumberScheduled;
+  if (outdated === 0 || set.spec.updateStrategy?.type !== 'OnDelete') return undefined;
+  const text = `${named(set)} leaves ${count(outdated, 'pod')} on the old template until each is deleted.`;
+  return { reason: 'on-delete', text, path: ['spec', 'updateStrategy', 'type'] };
+}

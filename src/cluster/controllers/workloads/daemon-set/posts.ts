@@ -1,0 +1,97 @@
+import { groupBy, memoize } from '../../../../kube/collections';
+import { own } from '../../../../kube/json';
+import { byName, isDeleting } from '../../../../kube/object';
+import { selectsNode, untoleratedTaint } from '../../../../kube/placement';
+import { isFinished } from '../../../../kube/pod';
+import type { core, DaemonSet, Labels, Node, Pod, PodSpec, Unsaved } from '../../../../kube/types';
+import { controlledBy } from '../../../store/indexes';
+import type { Objects } from '../../../store/store';
+import { REVISION_LABEL } from '../history';
+import { byCreation, podFrom } from '../pods';
+
+const GENERATION_ANNOTATION = 'deprecated.daemonset.template.generation';
+const GENERATION_LABEL = 'pod-template-generation';
+
+/** One node as a DaemonSet sees it. */
+export interface Post {
+  readonly node: string;
+  /** Whether a pod belongs here. */
+  readonly isWanted: boolean;
+  /** Whether one that is here may stay, as it may under a `NoSchedule` taint. */
+  readonly isAllowed: boolean;
+  /** Scheduled ones first, then by age. */
+  readonly pods: readonly Pod[];
+}
+
+/** Every node, and any that is gone while a pod still waits for it. */
+export function postsOf(store: Objects, set: DaemonSet): Post[] {
+  const pods = controlledBy(store, 'Pod', set)
+    .filter((pod) => !(isFinished(pod) && isDeleting(pod)))
+    .sort((a, b) => Number(!a.spec.nodeName) - Number(!b.spec.nodeName) || byCreation(a, b) || byName(a, b));
+  const byNode = groupBy(pods, targetOf);
+  const spec = tolerant(set.spec.template.spec ?? { containers: [] });
+  const posts = store.list('Node').map((node) => postAt(node, spec, byNode.get(node.metadata.name) ?? []));
+  for (const [node, stranded] of byNode) {
+    if (store.get('Node', undefined, node)) continue;
+    posts.push({ node, isWanted: false, isAllowed: false, pods: stranded.filter((pod) => !pod.spec.nodeName) });
+  }
+  return posts;
+}
+
+function postAt(node: Node, spec: PodSpec, pods: readonly Pod[]): Post {
+  const { name } = node.metadata;
+  const isAllowed =
+    (spec.nodeName ?? name) === name && selectsNode(spec, node) && !untoleratedTaint(spec, node, ['NoExecute']);
+  return { node: name, isWanted: isAllowed && !untoleratedTaint(spec, node), isAllowed, pods };
+}
+
+function targetOf({ spec }: Pod): string {
+  const terms = spec.affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution?.nodeSelectorTerms;
+  return spec.nodeName ?? terms?.[0]?.matchFields?.[0]?.values?.[0] ?? '';
+}
+
+/** The labels by which a pod is known to have the set's template. Either is enough. */
+export function revisionLabels(set: DaemonSet, hash: string): Labels {
+  return { [REVISION_LABEL]: hash, [GENERATION_LABEL]: own(set.metadata.annotations, GENERATION_ANNOTATION) ?? '1' };
+}
+
+export function isUpdated({ metadata }: Pod, labels: Labels): boolean {
+  return [REVISION_LABEL, GENERATION_LABEL].some((key) => own(metadata.labels, key) === labels[key]);
+}
+
+/** The scheduler places it, but its affinity leaves only one node. */
+export function podFor(set: DaemonSet, node: string, labels: Labels): Unsaved<Pod> {
+  const pod = podFrom(set, set.spec.template, { labels });
+  const { affinity } = pod.spec;
+  const terms = affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution?.nodeSelectorTerms;
+  const matchFields: core.INodeSelectorRequirement[] = [{ key: 'metadata.name', operator: 'In', values: [node] }];
+  const nodeSelectorTerms = (terms?.length ? terms : [{}]).map((term) => ({ ...term, matchFields }));
+  const nodeAffinity = {
+    ...affinity?.nodeAffinity,
+    requiredDuringSchedulingIgnoredDuringExecution: { nodeSelectorTerms },
+  };
+  return { ...pod, spec: { ...tolerant(pod.spec), affinity: { ...affinity, nodeAffinity } } };
+}
+
+/** A daemon outlasts the taints that mark a node as sick or cordoned. */
+const tolerant = memoize((spec: PodSpec): PodSpec => {
+  const toleration = (condition: string, effect: core.IToleration['effect']): core.IToleration => ({
+    key: `node.kubernetes.io/${condition}`,
+    operator: 'Exists',
+    effect,
+  });
+  const unfit = ['disk-pressure', 'memory-pressure', 'pid-pressure', 'unschedulable'];
+  const added = [
+    ...['not-ready', 'unreachable'].map((condition) => toleration(condition, 'NoExecute')),
+    ...[...unfit, ...(spec.hostNetwork ? ['network-unavailable'] : [])].map((condition) =>
+      toleration(condition, 'NoSchedule'),
+    ),
+  ];
+  const given = (spec.tolerations ?? []).map(
+    (each) =>
+      added.find(
+        ({ key, operator, effect }) => key === each.key && operator === each.operator && effect === each.effect,
+      ) ?? each,
+  );
+  return { ...spec, tolerations: [...new Set([...given, ...added])] };
+});

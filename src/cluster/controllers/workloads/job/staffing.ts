@@ -1,0 +1,109 @@
+import { memoize } from '../../../../kube/collections';
+import { isActive, isReady, isTerminating } from '../../../../kube/pod';
+import type { Container, Job, Pod, PodSpec, Unsaved } from '../../../../kube/types';
+import { count, named } from '../../../../kube/wording';
+import type { Api } from '../../../api/controller-api';
+import { wakeAt, type Wake } from '../../../clock/wake';
+import type { Why } from '../../../journal/journal';
+import type { Creation } from '../creation';
+import { byCreation, deletePod, podFrom } from '../pods';
+import { nextTryMs, streakOf, type Streak } from './back-off';
+import { INDEX_FAILURES, INDEX_IGNORED_FAILURES, replacesOnlyFailed, type Ledger } from './ledger';
+import { INDEX_KEY, indexOf, isIndexed, TRACKING_FINALIZER, untrack } from './tracking';
+
+const PARALLELISM = ['spec', 'parallelism'];
+const INDEX_VARIABLE = 'JOB_COMPLETION_INDEX';
+const PREFIX_LENGTH_MAX = 58;
+
+/** Brings the number of running pods to what the Job wants. Returns when a back-off ends. */
+export function staff(api: Api, job: Job, pods: readonly Pod[], ledger: Ledger, creation: Creation): Wake | undefined {
+  const active = pods.filter(isActive);
+  const wanted = wantedBy(job, ledger, active.length);
+  const surplus = surplusOf(job, active, wanted);
+  for (const pod of surplus) {
+    untrack(api, pod, `${named(job)} stops this pod itself, so it does not count as a failure.`);
+    const why = job.spec.suspend
+      ? { reason: 'suspended', text: `${named(job)} is suspended.`, field: ['spec', 'suspend'] }
+      : { reason: 'parallelism', text: `${named(job)} wants ${count(wanted, 'pod')} running.`, field: PARALLELISM };
+    deletePod(api, pod, why);
+  }
+  const placed = replacesOnlyFailed(job) ? [...active, ...pods.filter(isTerminating)] : active;
+  let gap = surplus.length > 0 ? 0 : wanted - placed.length;
+  if (gap <= 0) return undefined;
+  const streak = streakOf(api, job);
+  if (nextTryMs(streak) > api.nowMs) return wakeAt(nextTryMs(streak));
+  if (!isIndexed(job)) {
+    const pod = podFrom(job, job.spec.template, { finalizers: [TRACKING_FINALIZER] });
+    const why = whyFor(job, ledger, `wants ${count(wanted, 'pod')} running and has ${placed.length}`, streak);
+    for (; gap > 0 && !creation.isBlocked; gap--) creation.createPod(pod, why);
+    return undefined;
+  }
+  const taken = ledger.completedIndexes
+    .union(ledger.failedIndexes)
+    .with(placed.map((pod) => indexOf(job, pod)).filter((index) => index >= 0));
+  let dueMs = Infinity;
+  for (const index of taken.missing(job.spec.completions ?? 0)) {
+    if (gap-- === 0 || creation.isBlocked) break;
+    const own = streakOf(api, job, index);
+    if (nextTryMs(own) > api.nowMs) dueMs = Math.min(dueMs, nextTryMs(own));
+    else creation.createPod(indexedPod(job, index, own), whyFor(job, ledger, `has no pod for index ${index}`, own));
+  }
+  return dueMs < Infinity ? wakeAt(dueMs) : undefined;
+}
+
+function wantedBy({ spec }: Job, { succeeded }: Ledger, active: number): number {
+  const { suspend, completions, parallelism = 1 } = spec;
+  if (suspend) return 0;
+  // Without completions, the first success means that the queue is empty: the others finish, and none is added.
+  if (completions === undefined) return succeeded > 0 ? active : parallelism;
+  return Math.max(0, Math.min(parallelism, completions - succeeded));
+}
+
+/** Pods with a useless or repeated index, and then those that have come least far. */
+function surplusOf(job: Job, active: readonly Pod[], wanted: number): Pod[] {
+  if (active.length <= wanted && !isIndexed(job)) return [];
+  const progress = (pod: Pod): number =>
+    Number(Boolean(pod.spec.nodeName)) + Number(pod.status?.phase === 'Running') + Number(isReady(pod));
+  const seen = new Set<number>();
+  const isUseful = (index: number): boolean => index >= 0 && !seen.has(index) && Boolean(seen.add(index));
+  const kept = new Set(
+    active
+      .toSorted((a, b) => progress(b) - progress(a) || byCreation(a, b))
+      .filter((pod) => !isIndexed(job) || isUseful(indexOf(job, pod)))
+      .slice(0, wanted),
+  );
+  return active.filter((pod) => !kept.has(pod));
+}
+
+function whyFor(job: Job, { succeeded }: Ledger, lack: string, streak: Streak | undefined): Why {
+  const { completions } = job.spec;
+  const progress = succeeded > 0 && completions !== undefined ? ` ${succeeded} of ${completions} have succeeded.` : '';
+  const retry = streak ? ` The back-off after ${count(streak.counted + streak.ignored, 'failure')} is over.` : '';
+  return {
+    reason: streak ? 'job-retry' : 'parallelism',
+    text: `${named(job)} ${lack}.${progress}${retry}`,
+    field: PARALLELISM,
+  };
+}
+
+function indexedPod(job: Job, index: number, streak: Streak | undefined): Unsaved<Pod> {
+  const labels = { [INDEX_KEY]: String(index) };
+  const annotations: Record<string, string> = { ...labels };
+  if (job.spec.backoffLimitPerIndex !== undefined) {
+    annotations[INDEX_FAILURES] = String(streak?.counted ?? 0);
+    if (streak?.ignored) annotations[INDEX_IGNORED_FAILURES] = String(streak.ignored);
+  }
+  const suffix = `-${index}-`;
+  const generateName = job.metadata.name.slice(0, PREFIX_LENGTH_MAX - suffix.length) + suffix;
+  const pod = podFrom(job, job.spec.template, { generateName, labels, annotations, finalizers: [TRACKING_FINALIZER] });
+  return { ...pod, spec: { ...withIndexVariable(pod.spec), hostname: `${job.metadata.name}-${index}` } };
+}
+
+const withIndexVariable = memoize((spec: PodSpec): PodSpec => {
+  const variable = { name: INDEX_VARIABLE, valueFrom: { fieldRef: { fieldPath: `metadata.labels['${INDEX_KEY}']` } } };
+  const inform = (container: Container): Container =>
+    container.env?.some(({ name }) => name === INDEX_VARIABLE)
+      ? container
+      : { ...container, env: [...(container.env ?? []), variable] };
+  return { ...spec, initContainers: spec.initContainers?.map(inform), containers: spec.containers.map(inform) };
+});

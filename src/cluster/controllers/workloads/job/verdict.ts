@@ -1,0 +1,97 @@
+import { sum } from '../../../../kube/collections';
+import type { FieldPath } from '../../../../kube/json';
+import { isFinished } from '../../../../kube/pod';
+import { msOf } from '../../../../kube/time';
+import type { Job, Pod } from '../../../../kube/types';
+import { count, duration } from '../../../../kube/wording';
+import { Indexes } from './indexes';
+import type { Ledger } from './ledger';
+import { restartsOf } from './tracking';
+
+/** How a Job will end, once its last pod has stopped. */
+export interface Verdict {
+  readonly type: 'SuccessCriteriaMet' | 'FailureTarget';
+  readonly reason: string;
+  readonly message: string;
+  readonly field?: FieldPath;
+}
+
+const failure = (reason: string, message: string, ...field: FieldPath): Verdict => ({
+  type: 'FailureTarget',
+  reason,
+  message,
+  field: ['spec', ...field],
+});
+
+/** What ends the Job before it has all its completions, if anything does. The first verdict stands. */
+export function earlyVerdict(job: Job, ledger: Ledger, pods: readonly Pod[], nowMs: number): Verdict | undefined {
+  for (const { type, status, reason = '', message = '' } of job.status?.conditions ?? []) {
+    if ((type === 'SuccessCriteriaMet' || type === 'FailureTarget') && status === 'True')
+      return { type, reason, message };
+  }
+  return (
+    tooManyFailures(job, ledger, pods) ??
+    overdue(job, nowMs) ??
+    tooManyFailedIndexes(job, ledger) ??
+    successByPolicy(job, ledger)
+  );
+}
+
+export function completion({ spec: { completions } }: Job, { succeeded }: Ledger): Verdict | undefined {
+  if (succeeded < (completions ?? 1)) return undefined;
+  return { type: 'SuccessCriteriaMet', reason: 'CompletionsReached', message: `${count(succeeded, 'pod')} succeeded.` };
+}
+
+/** `NaN` if the Job has no deadline, or is suspended. */
+export function deadlineMs({ spec, status }: Job): number {
+  return spec.suspend ? NaN : msOf(status?.startTime) + 1000 * (spec.activeDeadlineSeconds ?? NaN);
+}
+
+function tooManyFailures({ spec }: Job, { failures, failed }: Ledger, pods: readonly Pod[]): Verdict | undefined {
+  const fatal = failures.find(({ action }) => action === 'FailJob');
+  if (fatal) {
+    const message = `Pod ${fatal.pod.metadata.name} failed in a way that rule ${fatal.rule} of the failure policy makes final.`;
+    return failure('PodFailurePolicy', message, 'podFailurePolicy', 'rules', fatal.rule);
+  }
+  const limit = spec.backoffLimit ?? Infinity;
+  const exceeded = (what: string): Verdict =>
+    failure('BackoffLimitExceeded', `${what}, and the back-off limit is ${limit}.`, 'backoffLimit');
+  if (failed > limit) return exceeded(`${count(failed, 'pod')} failed`);
+  if (spec.template.spec?.restartPolicy !== 'OnFailure') return undefined;
+  const restarts = sum(pods, (pod) => (isFinished(pod) ? 0 : restartsOf(pod)));
+  return restarts >= Math.max(1, limit) ? exceeded(`Its containers restarted ${count(restarts, 'time')}`) : undefined;
+}
+
+function overdue(job: Job, nowMs: number): Verdict | undefined {
+  if (!(deadlineMs(job) <= nowMs)) return undefined;
+  const message = `It did not finish within ${duration(1000 * (job.spec.activeDeadlineSeconds ?? 0))}.`;
+  return failure('DeadlineExceeded', message, 'activeDeadlineSeconds');
+}
+
+function tooManyFailedIndexes({ spec }: Job, { failedIndexes, succeeded }: Ledger): Verdict | undefined {
+  const { maxFailedIndexes = Infinity, completions = 0 } = spec;
+  const { size } = failedIndexes;
+  const failed = `${count(size, 'index', 'indexes')} failed`;
+  if (size > maxFailedIndexes)
+    return failure('MaxFailedIndexesExceeded', `${failed}, and at most ${maxFailedIndexes} may.`, 'maxFailedIndexes');
+  return size > 0 && size + succeeded >= completions
+    ? failure('FailedIndexes', `${failed}.`, 'backoffLimitPerIndex')
+    : undefined;
+}
+
+function successByPolicy({ spec }: Job, { completedIndexes }: Ledger): Verdict | undefined {
+  const rule = (spec.successPolicy?.rules ?? []).findIndex(({ succeededIndexes, succeededCount }) => {
+    if (succeededIndexes === undefined) return completedIndexes.size >= (succeededCount ?? Infinity);
+    const required = Indexes.parse(succeededIndexes, spec.completions ?? 0);
+    const shared = required.size + completedIndexes.size - required.union(completedIndexes).size;
+    return required.size > 0 && shared >= Math.min(required.size, succeededCount ?? Infinity);
+  });
+  if (rule < 0) return undefined;
+  const message = `Rule ${rule} of the success policy is met.`;
+  return {
+    type: 'SuccessCriteriaMet',
+    reason: 'SuccessPolicy',
+    message,
+    field: ['spec', 'successPolicy', 'rules', rule],
+  };
+}

@@ -1,0 +1,84 @@
+import { controllerOf, controllerReferenceTo, isDeleting, refOf } from '../../../../kube/object';
+import type { core, PersistentVolumeClaim, Pod, StatefulSet } from '../../../../kube/types';
+import { code, named } from '../../../../kube/wording';
+import type { Api } from '../../../api/controller-api';
+import type { Creation } from '../creation';
+import { isWithin, ordinalIn, rangeOf } from './members';
+
+const POLICY = ['spec', 'persistentVolumeClaimRetentionPolicy'];
+
+type ClaimTemplate = NonNullable<StatefulSet['spec']['volumeClaimTemplates']>[number];
+
+const claimName = ({ metadata }: ClaimTemplate, podName: string): string => `${metadata?.name ?? ''}-${podName}`;
+
+function claimsOf({ store }: Api, { metadata, spec }: StatefulSet, podName: string): PersistentVolumeClaim[] {
+  return (spec.volumeClaimTemplates ?? []).flatMap(
+    (template) => store.get('PersistentVolumeClaim', metadata.namespace, claimName(template, podName)) ?? [],
+  );
+}
+
+/** A claim template takes the place of the pod template's volume of the same name. */
+export function volumesFor(
+  { spec }: StatefulSet,
+  podName: string,
+  volumes?: core.IVolume[],
+): core.IVolume[] | undefined {
+  const claimed = (spec.volumeClaimTemplates ?? []).map((template) => ({
+    name: template.metadata?.name ?? '',
+    persistentVolumeClaim: { claimName: claimName(template, podName) },
+  }));
+  if (claimed.length === 0) return volumes;
+  return [...claimed, ...(volumes ?? []).filter(({ name }) => !claimed.some((volume) => volume.name === name))];
+}
+
+/** A claim that the next pod of this name must not use: it is being deleted, or goes with an earlier pod. */
+export function doomedClaim(api: Api, set: StatefulSet, podName: string): PersistentVolumeClaim | undefined {
+  return claimsOf(api, set, podName).find((claim) => {
+    const owner = controllerOf(claim);
+    return isDeleting(claim) || (owner?.kind === 'Pod' && owner.name === podName);
+  });
+}
+
+export function createClaims(api: Api, set: StatefulSet, podName: string, creation: Creation): void {
+  const { namespace } = set.metadata;
+  set.spec.volumeClaimTemplates?.forEach((template, i) => {
+    const name = claimName(template, podName);
+    if (api.store.get('PersistentVolumeClaim', namespace, name)) return;
+    const labels = { ...template.metadata?.labels, ...set.spec.selector.matchLabels };
+    const from = ['spec', 'volumeClaimTemplates', i];
+    const claim = creation.create<PersistentVolumeClaim>(
+      {
+        apiVersion: 'v1',
+        kind: 'PersistentVolumeClaim',
+        metadata: { ...template.metadata, name, namespace, labels },
+        spec: template.spec ?? {},
+      },
+      {
+        reason: 'claim-template',
+        text: `Pod ${code(podName)} of ${named(set)} needs a claim of its own.`,
+        field: from,
+      },
+      from,
+    );
+    if (claim) api.event('Normal', 'SuccessfulCreate', `Created claim ${name} for pod ${podName}.`);
+  });
+}
+
+/** The retention policy works through ownership: a claim goes when the pod or the set that owns it does. */
+export function applyRetention(api: Api, set: StatefulSet, pod: Pod): void {
+  const { whenDeleted, whenScaled } = set.spec.persistentVolumeClaimRetentionPolicy ?? {};
+  const goesWithPod = whenScaled === 'Delete' && !isWithin(rangeOf(set), ordinalIn(set.metadata.name, pod));
+  const heir = goesWithPod ? pod : whenDeleted === 'Delete' ? set : undefined;
+  const ours = [set.metadata.uid, pod.metadata.uid];
+  for (const claim of claimsOf(api, set, pod.metadata.name)) {
+    const uid = controllerOf(claim)?.uid;
+    if (uid === heir?.metadata.uid || (uid !== undefined && !ours.includes(uid))) continue;
+    const owners = (claim.metadata.ownerReferences ?? []).filter((owner) => !ours.includes(owner.uid));
+    if (heir) owners.push(controllerReferenceTo(heir));
+    const path = heir ? [...POLICY, goesWithPod ? 'whenScaled' : 'whenDeleted'] : POLICY;
+    const text = `${named(claim)} ${heir ? `will be deleted with ${named(heir)}` : 'will be kept'}, as the retention policy says.`;
+    const metadata = { ...claim.metadata, ownerReferences: owners.length > 0 ? owners : undefined };
+    api.update({ ...claim, metadata }, { reason: 'claim-retention', text, field: path });
+    if (goesWithPod) api.report({ reason: 'claim-condemned', ref: refOf(claim), text, path });
+  }
+}

@@ -1,0 +1,85 @@
+import { isDeleting } from '../../../../kube/object';
+import type { StatefulSet } from '../../../../kube/types';
+import { count } from '../../../../kube/wording';
+import type { Api } from '../../../api/controller-api';
+import { earliest, type Wake } from '../../../clock/wake';
+import { controller, watch } from '../../../controller';
+import { selecting } from '../../../store/indexes';
+import { unlessZero } from '../conditions';
+import { accountCreated, Creation } from '../creation';
+import { forgetRevisions, recordHistory } from '../history';
+import { changesCount, PODS } from '../ownership';
+import { applyRetention } from './claims';
+import { membersOf, ordinalIn, type Members } from './members';
+import { Pass, type Revisions } from './pass';
+
+const claimDeleted = watch('PersistentVolumeClaim', ({ object, after }, store) =>
+  after ? undefined : selecting(store, 'StatefulSet', object.metadata),
+);
+
+export const statefulSets = controller(
+  'statefulset-controller',
+  {
+    kind: 'StatefulSet',
+    wakesOn: [PODS.watch('StatefulSet', changesCount), claimDeleted, accountCreated('StatefulSet')],
+  },
+  reconcile,
+);
+
+function reconcile(set: StatefulSet, api: Api): Wake | undefined {
+  if (isDeleting(set)) return undefined;
+  const hasAdopted = PODS.claim(api, set, (pod) => ordinalIn(set.metadata.name, pod) >= 0);
+  const creation = new Creation(api, set, set.spec.replicas);
+  const history = recordHistory(api, set, creation);
+  if (!history) return creation.finish();
+  const { latest, older, collisions } = history;
+  const current = older.find(({ metadata }) => metadata.name === set.status?.currentRevision) ?? latest;
+  const members = membersOf(api.store, set);
+  if (hasAdopted || set.status?.observedGeneration !== set.metadata.generation) {
+    for (const ordinal of members.ordinals) {
+      const pod = members.byOrdinal.get(ordinal);
+      if (pod) applyRetention(api, set, pod);
+    }
+  }
+  const revisions = { current, update: latest };
+  const pass = new Pass(api, set, members, revisions, creation);
+  pass.run();
+  const { currentRevision } = writeStatus(api, set, members, revisions, collisions);
+  const unused = older.filter(({ metadata: { name } }) => name !== currentRevision && !members.uses(name));
+  forgetRevisions(api, set, unused, unused.length - (set.spec.revisionHistoryLimit ?? Infinity));
+  return earliest(creation.finish(pass.wait), members.readiness.whenNextAvailable(api.nowMs, set.spec.minReadySeconds));
+}
+
+type Status = NonNullable<StatefulSet['status']>;
+
+function writeStatus(
+  api: Api,
+  set: StatefulSet,
+  members: Members,
+  revisions: Revisions,
+  collisionCount: number,
+): Status {
+  const { replicas: wanted = 1, minReadySeconds, updateStrategy } = set.spec;
+  const { ready } = members.readiness;
+  const updateRevision = revisions.update.metadata.name;
+  const updated = members.countOf(updateRevision);
+  const isRolledOut = updateStrategy?.type !== 'OnDelete' && updated >= wanted && ready >= wanted;
+  // A snapshot may name a revision that it does not hold.
+  const former = set.status?.currentRevision;
+  const currentRevision = isRolledOut ? updateRevision : (former ?? revisions.current.metadata.name);
+  const status = {
+    ...set.status,
+    observedGeneration: set.metadata.generation,
+    replicas: members.ordinals.length,
+    readyReplicas: unlessZero(ready),
+    currentReplicas: unlessZero(members.countOf(currentRevision)),
+    updatedReplicas: unlessZero(updated),
+    currentRevision,
+    updateRevision,
+    collisionCount,
+    availableReplicas: members.readiness.available(api.nowMs, minReadySeconds),
+  };
+  const text = `It has ${count(status.replicas, 'pod')}: ${updated} up to date, ${ready} ready.`;
+  api.writeStatus(set, status, { reason: 'status', text });
+  return status;
+}

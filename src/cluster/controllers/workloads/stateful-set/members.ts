@@ -1,0 +1,106 @@
+import { ensure } from '../../../../kube/collections';
+import { own } from '../../../../kube/json';
+import { controllerOf, isDeleting } from '../../../../kube/object';
+import { isActive, isReady } from '../../../../kube/pod';
+import type { KubeObject, Pod, StatefulSet } from '../../../../kube/types';
+import type { Objects } from '../../../store/store';
+import { REVISION_LABEL } from '../history';
+import { Readiness, rosters, type Roster } from '../roster';
+import { SortedList } from '../sorted-list';
+
+export const NAME_LABEL = 'statefulset.kubernetes.io/pod-name';
+
+/** `NaN` unless the pod's name is that of a member of the set. */
+export function ordinalIn(setName: string, { metadata: { name } }: Pod): number {
+  const suffix = name.slice(setName.length + 1);
+  return name.startsWith(`${setName}-`) && /^(0|[1-9]\d*)$/.test(suffix) ? Number(suffix) : NaN;
+}
+
+/** The ordinals from `start` up to, but without, `end`. */
+export interface Range {
+  readonly start: number;
+  readonly end: number;
+}
+
+export function rangeOf({ spec }: StatefulSet): Range {
+  const start = spec.ordinals?.start ?? 0;
+  return { start, end: start + (spec.replicas ?? 1) };
+}
+
+export const isWithin = ({ start, end }: Range, ordinal: number): boolean => ordinal >= start && ordinal < end;
+
+class Ordinals extends SortedList<number> {
+  constructor() {
+    super((a, b) => a - b);
+  }
+
+  below(limit: number): number {
+    return this.countWhile((ordinal) => ordinal < limit);
+  }
+}
+
+/** The pods of one StatefulSet. */
+export class Members implements Roster {
+  readonly byOrdinal = new Map<number, Pod>();
+  readonly readiness = new Readiness();
+  /** Those that are not ready, or on their way out. */
+  readonly ailing = new Ordinals();
+  /** Those that lack the label with their own name. */
+  readonly mislabelled = new Ordinals();
+  readonly #all = new Ordinals();
+  /** Without the terminating ones. */
+  readonly #byRevision = new Map<string, Ordinals>();
+  readonly #users = new Map<string, number>();
+
+  tally(pod: Pod, sign: 1 | -1): void {
+    const ordinal = ordinalIn(controllerOf(pod)?.name ?? '', pod);
+    if (Number.isNaN(ordinal)) return;
+    if (sign > 0) this.byOrdinal.set(ordinal, pod);
+    else this.byOrdinal.delete(ordinal);
+    const revision = own(pod.metadata.labels, REVISION_LABEL) ?? '';
+    this.#all.tally(ordinal, sign);
+    this.#users.set(revision, (this.#users.get(revision) ?? 0) + sign);
+    this.readiness.tally(pod, sign);
+    if (!isActive(pod) || !isReady(pod)) this.ailing.tally(ordinal, sign);
+    if (own(pod.metadata.labels, NAME_LABEL) !== pod.metadata.name) this.mislabelled.tally(ordinal, sign);
+    if (!isDeleting(pod)) ensure(this.#byRevision, revision, () => new Ordinals()).tally(ordinal, sign);
+  }
+
+  get ordinals(): readonly number[] {
+    return this.#all.items;
+  }
+
+  countOf(revision: string): number {
+    return this.#byRevision.get(revision)?.items.length ?? 0;
+  }
+
+  uses(revision: string): boolean {
+    return Boolean(this.#users.get(revision));
+  }
+
+  /** The lowest ordinal from `start` on that has no pod. */
+  firstGap(start: number): number {
+    const skipped = this.#all.below(start);
+    return start - skipped + this.#all.countWhile((ordinal, i) => i < skipped || ordinal - start === i - skipped);
+  }
+
+  /** The ordinals outside the range, highest first. */
+  *outside({ start, end }: Range): Generator<number> {
+    const [low, high] = [this.#all.below(start), this.#all.below(end)];
+    for (let i = this.ordinals.length - 1; i >= 0; i--) {
+      if (i < high && i >= low) i = low - 1;
+      const ordinal = this.ordinals[i];
+      if (ordinal !== undefined) yield ordinal;
+    }
+  }
+
+  /** The highest ordinal below `end` whose pod has another revision, or -1. */
+  lastOutdated(revision: string, end: number): number {
+    let last = -1;
+    for (const [name, ordinals] of this.#byRevision)
+      if (name !== revision) last = Math.max(last, ordinals.items[ordinals.below(end) - 1] ?? -1);
+    return last;
+  }
+}
+
+export const membersOf: (store: Objects, set: KubeObject) => Members = rosters(['StatefulSet'], () => new Members());

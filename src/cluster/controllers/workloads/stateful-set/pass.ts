@@ -1,0 +1,178 @@
+import { isDeleting, refOf } from '../../../../kube/object';
+import { isFinished } from '../../../../kube/pod';
+import type { ControllerRevision, Labels, Pod, StatefulSet } from '../../../../kube/types';
+import { code, count, named } from '../../../../kube/wording';
+import type { Api } from '../../../api/controller-api';
+import type { WorkloadWait } from '../../../journal/workload-notes';
+import type { Creation } from '../creation';
+import { REVISION_LABEL, templateIn } from '../history';
+import { deletePod, podFrom } from '../pods';
+import { applyRetention, createClaims, doomedClaim, volumesFor } from './claims';
+import { isWithin, NAME_LABEL, ordinalIn, rangeOf, type Members, type Range } from './members';
+
+const REPLICAS = ['spec', 'replicas'];
+const POLICY = ['spec', 'podManagementPolicy'];
+const STRATEGY = ['spec', 'updateStrategy'];
+
+export interface Revisions {
+  /** What the pods had before the rollout. */
+  readonly current: ControllerRevision;
+  readonly update: ControllerRevision;
+}
+
+/** One look at a StatefulSet's pods: fill the gaps, retire the surplus, then replace one outdated pod. */
+export class Pass {
+  wait: WorkloadWait | undefined;
+  readonly #range: Range;
+  readonly #isOrdered: boolean;
+  /** The ordinals of the pods that are not available, rising. */
+  readonly #unavailable: readonly number[];
+
+  constructor(
+    private readonly api: Api,
+    private readonly set: StatefulSet,
+    private readonly members: Members,
+    private readonly revisions: Revisions,
+    private readonly creation: Creation,
+  ) {
+    this.#range = rangeOf(set);
+    this.#isOrdered = set.spec.podManagementPolicy !== 'Parallel';
+    const young = members.readiness.young(api.nowMs, set.spec.minReadySeconds);
+    this.#unavailable = [...members.ailing.items, ...young.map((pod) => ordinalIn(set.metadata.name, pod))].sort(
+      (a, b) => a - b,
+    );
+  }
+
+  run(): void {
+    for (const ordinal of [...this.members.mislabelled.items]) this.#relabel(ordinal);
+    if (this.#isOrdered ? this.#fillInOrder() && this.#retireInOrder() : this.#fillAndRetireAll()) this.#update();
+  }
+
+  /** Whether every pod is there and available. */
+  #fillInOrder(): boolean {
+    const gap = this.members.firstGap(this.#range.start);
+    const pod = this.#pod(this.#unavailable.find((ordinal) => ordinal < gap && isWithin(this.#range, ordinal)));
+    if (pod) {
+      this.#mend(pod);
+      this.#waitFor(pod, POLICY);
+    } else if (gap < this.#range.end) this.#create(gap);
+    return !pod && gap >= this.#range.end;
+  }
+
+  /** Whether no surplus pod is left. They go from the highest down. */
+  #retireInOrder(): boolean {
+    const [ordinal] = this.members.outside(this.#range);
+    const pod = this.#pod(ordinal);
+    if (!pod) return true;
+    if (isDeleting(pod)) this.#waitFor(pod, POLICY);
+    else this.#retire(pod);
+    return false;
+  }
+
+  /** Whether the pods are as many as wanted, or on their way to it with nothing just created. */
+  #fillAndRetireAll(): boolean {
+    const { members, creation } = this;
+    for (const ordinal of this.#unavailable) {
+      const pod = this.#pod(ordinal);
+      if (pod && isWithin(this.#range, ordinal)) this.#mend(pod);
+    }
+    const firstGap = members.firstGap(this.#range.start);
+    for (let gap = firstGap; gap < this.#range.end && !creation.isBlocked; gap = members.firstGap(gap + 1))
+      this.#create(gap);
+    if (creation.isBlocked) return false;
+    for (const ordinal of [...members.outside(this.#range)]) {
+      const pod = this.#pod(ordinal);
+      if (pod && !isDeleting(pod)) this.#retire(pod);
+    }
+    return firstGap >= this.#range.end;
+  }
+
+  /** From the highest ordinal down, one at a time, whatever the pod management policy. */
+  #update(): void {
+    const { api, set, members } = this;
+    const { start, end } = this.#range;
+    const { type, rollingUpdate } = set.spec.updateStrategy ?? {};
+    const ordinal = members.lastOutdated(this.revisions.update.metadata.name, end);
+    const pod = ordinal >= start ? this.#pod(ordinal) : undefined;
+    if (!pod) return;
+    const blocker = this.#pod(this.#unavailable.findLast((other) => other > ordinal && other < end));
+    if (type === 'OnDelete') {
+      const text = `${named(set)} updates ${named(pod)} only when it is deleted.`;
+      this.wait = { reason: 'on-delete', text, path: [...STRATEGY, 'type'] };
+    } else if (ordinal < start + (rollingUpdate?.partition ?? 0)) {
+      const text = `${named(set)} leaves ${named(pod)} and those below it on the old template.`;
+      this.wait = { reason: 'partition', text, path: [...STRATEGY, 'rollingUpdate', 'partition'] };
+    } else if (blocker) this.#waitFor(blocker, STRATEGY);
+    else {
+      const text = `${named(pod)} is the highest pod of ${named(set)} that lacks the template of revision ${this.revisions.update.revision}.`;
+      deletePod(api, pod, { reason: 'outdated', text, field: ['spec', 'template'] });
+    }
+  }
+
+  #create(ordinal: number): void {
+    const { api, set, creation } = this;
+    const name = `${set.metadata.name}-${ordinal}`;
+    const doomed = doomedClaim(api, set, name);
+    if (doomed) {
+      const text = `${named(set)} creates Pod ${code(name)} only when ${named(doomed)} is gone.`;
+      this.wait = { reason: 'claim', ref: refOf(doomed), text, path: ['spec', 'volumeClaimTemplates'] };
+      return;
+    }
+    createClaims(api, set, name, creation);
+    const revision = this.#revisionFor(ordinal);
+    const labels = { ...identityLabels(name, ordinal), [REVISION_LABEL]: revision.metadata.name };
+    const pod = podFrom(set, templateIn(revision), { name, labels });
+    const volumes = volumesFor(set, name, pod.spec.volumes);
+    const spec = { ...pod.spec, volumes, hostname: name, subdomain: set.spec.serviceName || undefined };
+    const turn = this.#isOrdered && ordinal > this.#range.start ? ', and those before it are ready' : '';
+    const text = `${named(set)} wants ${count(set.spec.replicas ?? 1, 'pod')}: number ${ordinal} is missing${turn}.`;
+    const created = creation.createPod({ ...pod, spec }, { reason: 'replica-count', text, field: REPLICAS });
+    if (created) applyRetention(api, set, created);
+  }
+
+  #revisionFor(ordinal: number): ControllerRevision {
+    const { type, rollingUpdate } = this.set.spec.updateStrategy ?? {};
+    const held = type === 'OnDelete' ? 0 : (rollingUpdate?.partition ?? this.set.status?.currentReplicas ?? 0);
+    return ordinal < this.#range.start + held ? this.revisions.current : this.revisions.update;
+  }
+
+  #mend(pod: Pod): void {
+    const { api, set } = this;
+    if (isDeleting(pod)) return;
+    if (isFinished(pod)) {
+      const text = `${named(pod)} has ended, and ${named(set)} needs its name for a new one.`;
+      deletePod(api, pod, { reason: 'ended', text, field: REPLICAS });
+    } else if (pod.status?.phase === 'Pending') createClaims(api, set, pod.metadata.name, this.creation);
+  }
+
+  #retire(pod: Pod): void {
+    const { start, end } = this.#range;
+    const wanted = end > start ? `only the pods numbered ${start} to ${end - 1}` : 'no pods';
+    this.creation.retire(pod, {
+      reason: 'replica-count',
+      text: `${named(this.set)} wants ${wanted}.`,
+      field: REPLICAS,
+    });
+  }
+
+  #relabel(ordinal: number): void {
+    const pod = this.#pod(ordinal);
+    if (!pod) return;
+    const labels = { ...pod.metadata.labels, ...identityLabels(pod.metadata.name, ordinal) };
+    const text = `${named(this.set)} labels each of its pods with its name and number.`;
+    this.api.update({ ...pod, metadata: { ...pod.metadata, labels } }, { reason: 'identity', text });
+  }
+
+  #waitFor(pod: Pod, path: string[]): void {
+    const text = `${named(this.set)} goes no further until ${named(pod)} is ${isDeleting(pod) ? 'gone' : 'ready'}.`;
+    this.wait = { reason: 'pod', ref: refOf(pod), text, path };
+  }
+
+  #pod(ordinal: number | undefined): Pod | undefined {
+    return ordinal === undefined ? undefined : this.members.byOrdinal.get(ordinal);
+  }
+}
+
+function identityLabels(name: string, ordinal: number): Labels {
+  return { [NAME_LABEL]: name, 'apps.kubernetes.io/pod-index': String(ordinal) };
+}
