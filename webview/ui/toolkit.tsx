@@ -10,8 +10,8 @@ interface ButtonProps {
   readonly children: ComponentChildren;
 }
 
-export function Button({ onClick, secondary, children }: ButtonProps): VNode<object> {
-  return h('vscode-button', { appearance: secondary ? 'secondary' : 'primary', onClick }, children);
+export function Button({ onClick, secondary, children }: ButtonProps): VNode {
+  return <>{h('vscode-button', { appearance: secondary ? 'secondary' : 'primary', onClick }, children)}</>;
 }
 
 interface CheckboxProps {
@@ -20,7 +20,7 @@ interface CheckboxProps {
   readonly children: ComponentChildren;
 }
 
-export function Checkbox({ checked, onChange, children }: CheckboxProps): VNode<object> {
+export function Checkbox({ checked, onChange, children }: CheckboxProps): VNode {
   const report = ({ target }: Event): void => onChange(target !== null && 'checked' in target && !!target.checked);
-  return h('vscode-checkbox', { checked, onChange: report }, children);
+  return <>{h('vscode-checkbox', { checked, onChange: report }, children)}</>;
 }
