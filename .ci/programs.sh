@@ -1,0 +1,31 @@
+# Installs the programs that the tests drive, and puts them on PATH. Sourced by .ci/run.
+tools=${DRYDOCK_TOOLS:-$HOME/.cache/drydock/tools}
+
+retry() { "$@" || { sleep 10; "$@"; } || { sleep 60; "$@"; }; }
+
+missing=()
+command -v chromium >/dev/null || missing+=(chromium)
+command -v git >/dev/null || missing+=(git)
+command -v nvim >/dev/null || missing+=(neovim)
+if ((${#missing[@]})); then
+  as_root=()
+  ((EUID == 0)) || as_root=(sudo)
+  retry "${as_root[@]}" apt-get update -qq
+  retry "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+fi
+
+# conda_install FOLDER PACKAGE…: the marker is written last, so an install that was cut short is made again.
+conda_install() {
+  local folder=$tools/$1
+  shift
+  [[ -f $folder/.installed && $(<"$folder/.installed") == "$*" ]] && return
+  rm -rf "$folder"
+  retry micromamba create --yes --quiet --prefix "$folder" --override-channels --channel conda-forge "$@"
+  echo "$*" >"$folder/.installed"
+}
+# Apart, because code-server brings its own Node.js, which must stay off PATH.
+conda_install editor code-server=4.114.0
+conda_install renderers kustomize=5.8 kubernetes-helm=4.2
+
+export CODE_SERVER=$tools/editor/bin/code-server
+export PATH=$tools/renderers/bin:$PATH

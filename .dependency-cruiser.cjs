@@ -1,0 +1,49 @@
+// The layers of docs/architecture.md. A folder imports only itself and the folders that its row lists.
+const CORE = ['src/kube', 'src/manifest', 'src/cluster', 'src/kubectl', 'src/timeline', 'src/analysis'];
+
+const MAY_IMPORT = {
+  'src/kube': [],
+  'src/manifest': ['src/kube'],
+  'src/cluster': ['src/kube'],
+  'src/kubectl': ['src/kube', 'src/manifest', 'src/cluster'],
+  'src/timeline': ['src/kube'],
+  'src/analysis': CORE,
+  'src/workspace': CORE,
+  'src/protocol': ['src/timeline'],
+  'src/server': [...CORE, 'src/workspace', 'src/protocol'],
+  'src/cli': [...CORE, 'src/workspace', 'src/protocol', 'src/server'],
+  'src/extension': ['src/protocol'],
+  webview: ['src/protocol', 'src/timeline'],
+};
+
+const within = (folders) => `^(${folders.join('|')})/`;
+const forbid = (name, from, to) => ({ name, severity: 'error', from, to });
+
+module.exports = {
+  forbidden: [
+    ...Object.entries(MAY_IMPORT).map(([folder, allowed]) =>
+      forbid(
+        `layer ${folder}`,
+        { path: within([folder]) },
+        { path: '^(src|webview|test)/', pathNot: within([folder, ...allowed]) },
+      ),
+    ),
+    forbid('every folder has a layer', { path: '^src/', pathNot: within(Object.keys(MAY_IMPORT)) }, {}),
+    forbid(
+      'no Node.js',
+      { path: within([...CORE, 'src/protocol', 'webview']) },
+      { dependencyTypes: ['core'], pathNot: '^vscode$' },
+    ),
+    forbid('only the extension knows vscode', { pathNot: '^src/extension/' }, { path: '^vscode$' }),
+    forbid('no LSP', { path: within([...CORE, 'src/workspace']) }, { path: 'node_modules/vscode-language' }),
+    forbid('one module knows the toolkit', { pathNot: '^webview/toolkit' }, { path: '@vscode/webview-ui-toolkit' }),
+    forbid('no cycle at run time', {}, { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } }),
+  ],
+  options: {
+    doNotFollow: { path: 'node_modules' },
+    builtInModules: { add: ['vscode'] },
+    tsPreCompilationDeps: true,
+    tsConfig: { fileName: 'tsconfig.json' },
+    enhancedResolveOptions: { exportsFields: ['exports'], conditionNames: ['node', 'import', 'require', 'types'] },
+  },
+};

@@ -1,0 +1,80 @@
+import * as vscode from 'vscode';
+import { LanguageClient, State, TransportKind, type Middleware } from 'vscode-languageclient/node';
+import {
+  AskRequest,
+  DidChangeStatus,
+  DidChoose,
+  ExpectationsRequest,
+  StatusRequest,
+  type Expectations,
+  type FileStatus,
+} from '../protocol/messages';
+import type { PreviewRequest, PreviewResponse } from '../protocol/preview';
+import type { Choice, InitializationOptions } from '../protocol/settings';
+import { ask } from './ask';
+
+const LANGUAGES = ['yaml', 'json', 'helm', 'drydock'];
+const CHOICES_KEY = 'choices';
+
+export const DOCUMENTS = ['file', 'untitled'].flatMap((scheme) => LANGUAGES.map((language) => ({ scheme, language })));
+
+const middleware: Middleware = {
+  // The palette passes no argument, and a menu passes a `Uri`.
+  executeCommand(command, [target = vscode.window.activeTextEditor?.document.uri, ...rest]: unknown[], next): unknown {
+    return next(command, [target instanceof vscode.Uri ? target.toString() : target, ...rest]);
+  },
+};
+
+/** The language server, as the rest of the extension sees it. The client starts it again if it dies. */
+export class Server {
+  private readonly client: LanguageClient;
+  private readonly statusChanged = new vscode.EventEmitter<void>();
+
+  /** An edit made results stale, or a run began or ended. */
+  readonly onDidChangeStatus = this.statusChanged.event;
+
+  constructor(context: vscode.ExtensionContext) {
+    const initializationOptions = (): InitializationOptions => ({
+      companion: true,
+      trusted: vscode.workspace.isTrusted,
+      choices: context.workspaceState.get<Choice[]>(CHOICES_KEY),
+    });
+    this.client = new LanguageClient(
+      'drydock',
+      'Drydock',
+      { module: context.asAbsolutePath('dist/server.js'), transport: TransportKind.ipc },
+      { documentSelector: DOCUMENTS, initializationOptions, middleware },
+    );
+    context.subscriptions.push(
+      this.statusChanged,
+      this.client.onRequest(AskRequest, ask),
+      this.client.onNotification(DidChangeStatus, () => this.statusChanged.fire()),
+      this.client.onNotification(DidChoose, ({ choices }) => void context.workspaceState.update(CHOICES_KEY, choices)),
+    );
+  }
+
+  start(): Promise<void> {
+    return this.client.start();
+  }
+
+  async stop(): Promise<void> {
+    if (this.client.state === State.Running) await this.client.stop();
+  }
+
+  async restart(): Promise<void> {
+    await this.stop();
+    await this.start();
+  }
+
+  status(uri: vscode.Uri | string): Promise<FileStatus> {
+    return this.client.sendRequest(StatusRequest, { uri: uri.toString() });
+  }
+
+  expectations(uri: vscode.Uri, play: boolean): Promise<Expectations> {
+    return this.client.sendRequest(ExpectationsRequest, { uri: uri.toString(), play });
+  }
+
+  preview(request: PreviewRequest): Promise<PreviewResponse> {
+    return this.client.sendRequest('drydock/preview', request);
+  }
+}

@@ -1,0 +1,105 @@
+import * as vscode from 'vscode';
+import { SERVER_COMMANDS, SIMULATE_APPLY, type FileStatus, type Subject } from '../protocol/messages';
+import { DOCUMENTS, type Server } from './server';
+import { withoutIcons } from './text';
+
+const SHOW_MENU = 'drydock.showMenu';
+
+const STATES = {
+  current: { icon: 'check', suffix: '', sentence: 'The result is current.' },
+  stale: { icon: 'history', suffix: ' (stale)', sentence: 'The result is stale. Save to simulate again.' },
+  running: { icon: 'sync~spin', suffix: '', sentence: 'Simulating…' },
+};
+
+interface Look {
+  readonly icon: string;
+  readonly text: string;
+  readonly tooltip: readonly string[];
+}
+
+function lookOf({ state, subject }: FileStatus): Look | undefined {
+  const { icon, suffix, sentence } = STATES[state];
+  switch (subject?.type) {
+    case 'set': {
+      const { set, baseline, details, skippedFiles } = subject;
+      const skipped = skippedFiles > 0 ? `, ${skippedFiles} skipped` : '';
+      return {
+        icon,
+        text: `${set.label} onto ${baseline}${skipped}${suffix}`,
+        tooltip: [`Drydock applied ${set.label} onto ${baseline}.`, ...details, sentence],
+      };
+    }
+    case 'scenario':
+      return { icon, text: `Scenario${suffix}`, tooltip: ['Drydock played this scenario.', sentence] };
+    case 'skipped':
+      return { icon: 'circle-slash', text: 'Not simulated', tooltip: ['Drydock skipped this file.', subject.reason] };
+    case 'failed':
+      return { icon: state === 'running' ? icon : 'warning', text: 'No result', tooltip: [subject.reason] };
+    case 'unrelated':
+      return undefined;
+    case undefined:
+      return state === 'running' ? { icon, text: 'Drydock', tooltip: [sentence] } : undefined;
+  }
+}
+
+async function showMenu(uri: vscode.Uri, subject: Subject | undefined): Promise<void> {
+  const entry = (label: string, description: string, command: string, ...args: string[]) => ({
+    label,
+    description: withoutIcons(description),
+    run: () => vscode.commands.executeCommand(command, uri, ...args),
+  });
+  const entries = [entry('$(play-circle) Simulate Apply', 'Open the timeline', SIMULATE_APPLY)];
+  if (subject?.type === 'set') {
+    const { set, alternatives, baseline } = subject;
+    entries.push(
+      ...alternatives.map(({ id, label }) =>
+        entry(
+          `$(layers) Switch to ${withoutIcons(label)}`,
+          `in place of ${set.label}`,
+          SERVER_COMMANDS.switchApplySet,
+          id,
+        ),
+      ),
+      entry('$(git-compare) Switch Baseline…', `now ${baseline}`, SERVER_COMMANDS.switchBaseline),
+    );
+    if (vscode.workspace.isTrusted)
+      entries.push(
+        entry('$(device-camera) Take Snapshot of Cluster…', 'with your kubectl', SERVER_COMMANDS.takeSnapshot),
+      );
+  }
+  await (await vscode.window.showQuickPick(entries, { title: 'Drydock' }))?.run();
+}
+
+/** Says what was simulated onto what, for the file in the active editor, and whether the result is current. */
+export function registerStatusBar(context: vscode.ExtensionContext, server: Server): void {
+  const item = vscode.window.createStatusBarItem('drydock.status', vscode.StatusBarAlignment.Left);
+  item.name = 'Drydock';
+  let latest = 0;
+
+  async function update(): Promise<void> {
+    const turn = ++latest;
+    // With the preview in focus there is no active text editor, and the file beside it is still the subject.
+    const document = (vscode.window.activeTextEditor ?? vscode.window.visibleTextEditors[0])?.document;
+    const served = document && vscode.languages.match(DOCUMENTS, document) > 0;
+    // A server that is restarting says when it is back.
+    const status = served ? await server.status(document.uri).catch(() => undefined) : undefined;
+    if (turn !== latest) return;
+
+    const look = status && lookOf(status);
+    await vscode.commands.executeCommand('setContext', 'drydock.simulated', status?.subject?.type === 'set');
+    if (!look) return item.hide();
+    item.text = `$(${look.icon}) ${withoutIcons(look.text)}`;
+    item.tooltip = look.tooltip.join('\n');
+    item.accessibilityInformation = { label: look.tooltip.join(' '), role: 'button' };
+    item.command = { title: 'Drydock', command: SHOW_MENU, arguments: [document?.uri, status.subject] };
+    item.show();
+  }
+
+  context.subscriptions.push(
+    item,
+    vscode.commands.registerCommand(SHOW_MENU, showMenu),
+    vscode.window.onDidChangeActiveTextEditor(update),
+    server.onDidChangeStatus(update),
+  );
+  void update();
+}

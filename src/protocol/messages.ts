@@ -1,0 +1,82 @@
+// What the server and the extension say to each other beyond the Language Server Protocol.
+import { NotificationType, NotificationType0, RequestType, type Range } from 'vscode-languageserver-protocol';
+import type { Choice } from './settings';
+
+/** Run by `workspace/executeCommand`. Each takes a document's URI first. */
+export const SERVER_COMMANDS = {
+  switchApplySet: 'drydock.switchApplySet',
+  switchBaseline: 'drydock.switchBaseline',
+  takeSnapshot: 'drydock.takeSnapshot',
+  limitTerminating: 'drydock.limitTerminating',
+} as const;
+
+/** The extension's own. It takes a document's URI and a position in it. */
+export const SIMULATE_APPLY = 'drydock.simulateApply';
+
+export interface SetName {
+  readonly id: string;
+  readonly label: string;
+}
+
+/** What was done with a file. */
+export type Subject =
+  | {
+      readonly type: 'set';
+      readonly set: SetName;
+      /** The other sets that the file belongs to. */
+      readonly alternatives: readonly SetName[];
+      readonly baseline: string;
+      /** What was checked, assumed and skipped, a sentence each. */
+      readonly details: readonly string[];
+      readonly skippedFiles: number;
+    }
+  | { readonly type: 'scenario' }
+  | { readonly type: 'skipped' | 'failed'; readonly reason: string }
+  | { readonly type: 'unrelated' };
+
+export interface FileStatus {
+  /** `stale` after an edit that no run has seen yet. */
+  readonly state: 'current' | 'stale' | 'running';
+  /** Missing until the file's first run ends. */
+  readonly subject?: Subject;
+}
+
+export const StatusRequest = new RequestType<{ uri: string }, FileStatus, void>('drydock/status');
+export const DidChangeStatus = new NotificationType0('drydock/didChangeStatus');
+export const DidChoose = new NotificationType<{ choices: readonly Choice[] }>('drydock/didChoose');
+
+export interface Answer {
+  readonly label: string;
+  readonly description?: string;
+  /** The label, if missing. */
+  readonly value?: string;
+}
+
+export interface Question {
+  readonly title: string;
+  readonly prompt: string;
+  /** The likeliest first. */
+  readonly answers: readonly Answer[];
+  /** The user may type an answer that is not listed. */
+  readonly open?: boolean;
+}
+
+/** From the server. The result is the answer's value, or null if the user gave none. */
+export const AskRequest = new RequestType<Question, string | null, void>('drydock/ask');
+
+export interface Expectation {
+  readonly text: string;
+  readonly range: Range;
+  /** Only if the scenario was played. */
+  readonly verdict?: { readonly passed: boolean; readonly message: string };
+}
+
+export interface Expectations {
+  readonly expectations: readonly Expectation[];
+  /** Why the scenario could not be played. */
+  readonly obstacle?: { readonly message: string; readonly range: Range };
+}
+
+export const ExpectationsRequest = new RequestType<{ uri: string; play: boolean }, Expectations, void>(
+  'drydock/expectations',
+);

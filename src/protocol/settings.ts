@@ -1,0 +1,29 @@
+/** The `drydock` section of the editor's configuration. */
+export interface Settings {
+  readonly simulateOn: 'save' | 'type';
+  /** Blank leaves it to `.drydockrc`. */
+  readonly baseline: string;
+  readonly codeLens: boolean;
+  readonly helmPath: string;
+  readonly kustomizePath: string;
+  readonly kubectlPath: string;
+}
+
+/** A set or a baseline that the user switched to, from the file at `uri`. */
+export interface Choice {
+  readonly of: 'set' | 'baseline';
+  readonly uri: string;
+  readonly value: string;
+}
+
+/** Any client may leave out any of it. */
+export interface InitializationOptions {
+  /** Whether git, Helm, Kustomize and kubectl may be run. They may by default, as on the command line. */
+  readonly trusted?: boolean;
+  /** For a client that has no `workspace/configuration`. */
+  readonly settings?: Partial<Settings>;
+  /** The client answers `drydock/ask`, takes the other `drydock/` notifications, and has the preview. */
+  readonly companion?: boolean;
+  /** As the last `drydock/didChoose` gave them. */
+  readonly choices?: readonly Choice[];
+}
