@@ -33,6 +33,8 @@ export interface Step extends Journal {
   readonly startMs: number;
   readonly endMs: number;
   readonly ending: Ending;
+  /** For an `expect` line: whether it held. */
+  readonly expectation?: 'met' | 'failed';
 }
 
 /** The one currency: findings, hovers and the timeline are all read from it. */

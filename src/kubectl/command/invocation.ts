@@ -16,6 +16,14 @@ export interface Invocation {
 
 export const GLOBAL_FLAGS: readonly Flag[] = [NAMESPACE];
 
+/** Other spellings of the words of verbs. */
+const ALIASES = new Map(
+  Object.entries({
+    ...{ ns: 'namespace', cm: 'configmap', deploy: 'deployment', cj: 'cronjob', svc: 'service', ing: 'ingress' },
+    ...{ resourcequota: 'quota', pdb: 'poddisruptionbudget', pc: 'priorityclass', sa: 'serviceaccount' },
+  }),
+);
+
 const isFlag = ({ text }: Word): boolean => text.startsWith('-') && text !== '-';
 
 /** Reads the words after `kubectl`. A verb or flag that is not simulated is a fault. */
@@ -55,7 +63,8 @@ function takeVerb(program: Word, words: readonly Word[], verbs: readonly Verb[])
         !isValue && [...GLOBAL_FLAGS, ...verbs.flatMap(({ flags }) => flags)].some((flag) => awaitsValue(flag, word));
       continue;
     }
-    const next = below().find((verb) => nextWordOf(verb) === word.text || verb.aliases?.includes(word.text));
+    const spelling = ALIASES.get(word.text) ?? word.text;
+    const next = below().find((verb) => nextWordOf(verb) === spelling);
     if (!next) {
       stranger = word;
       break;

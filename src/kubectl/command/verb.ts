@@ -4,8 +4,6 @@ import type { Flag } from './flags';
 export interface Verb {
   /** As typed after `kubectl`: `apply`, `set image`. */
   readonly name: string;
-  /** Other spellings of the name's last word. */
-  readonly aliases?: readonly string[];
   readonly summary: string;
   readonly flags: readonly Flag[];
   readonly run: (command: Command) => void;

@@ -1,0 +1,23 @@
+export const HELP = `Drydock shows what kubectl apply will do, on a simulated Kubernetes 1.34 control plane.
+
+Usage:
+  drydock check [PATH...]   Print what will go wrong when these manifests are applied
+      --exact                 Assume nothing: start from a new cluster of three nodes
+      --baseline WHAT         Apply onto empty, git:REF or a snapshot file
+      --fail-on warning       Exit with 1 for a warning too
+      -o, --output FORMAT     text, json, sarif or github
+
+  drydock run FILE          Play a .drydock scenario, or apply a manifest or a folder
+      --exact                 Assume nothing: start from a new cluster of three nodes
+      -o, --output FORMAT     text or json
+
+  drydock lsp --stdio       Start the language server, for any editor
+
+  drydock --help
+  drydock --version
+
+Exit status:
+  0  check found no error; run played the scenario, whatever its commands returned
+  1  check found an error; an expect line failed
+  2  the command could not be done
+`;

@@ -1,0 +1,39 @@
+#!/usr/bin/env node
+import { version } from '../../package.json';
+import { HELP } from './help';
+import { print, printError, UsageError } from './main-io';
+
+/** Takes the arguments after the command's name, and returns the exit status. */
+type Main = (args: string[]) => number | Promise<number>;
+
+/** Each is loaded only when it is asked for. */
+const COMMANDS = new Map<string, () => Promise<{ main: Main }>>([['run', () => import('./run')]]);
+
+const CANNOT = 2;
+
+async function dispatch([name, ...args]: string[]): Promise<number> {
+  if (name === undefined) {
+    process.stderr.write(HELP);
+    return CANNOT;
+  }
+  if (['--version', '-v', 'version'].includes(name)) return print([`${version}\n`]).then(() => 0);
+  if (name === 'help' || [name, ...args].some((arg) => arg === '--help' || arg === '-h'))
+    return print([HELP]).then(() => 0);
+  const load = COMMANDS.get(name);
+  if (!load)
+    throw new UsageError(
+      `There is no ${name.startsWith('-') ? 'flag' : 'command'} \`${name}\`. See \`drydock --help\`.`,
+    );
+  return (await load()).main(args);
+}
+
+dispatch(process.argv.slice(2)).then(
+  (status) => (process.exitCode = status),
+  (error: unknown) => {
+    printError(
+      error instanceof UsageError ? error.message : `This is a fault in Drydock, not in your files: ${String(error)}`,
+    );
+    if (process.env.DRYDOCK_DEBUG) console.error(error);
+    process.exitCode = CANNOT;
+  },
+);

@@ -1,0 +1,148 @@
+import type { Change } from '../cluster/journal/journal';
+import { ensure } from '../kube/collections';
+import { asJson, controllerOf, isDeleting, isKind } from '../kube/object';
+import { isReady } from '../kube/pod';
+import { summaryOf } from '../kube/pod-status';
+import { valueAt } from '../kube/json';
+import type { KubeObject, Pod } from '../kube/types';
+import { count, duration } from '../kube/wording';
+import type { Run, Step } from '../kubectl';
+import { endingOf, isCutShort } from '../kubectl/summary';
+import { printable } from './main-io';
+
+const FIRST_LINES = 28;
+const LAST_LINES = 8;
+const INDENT = '  ';
+/** What every cluster keeps up by itself, and nobody asked about. */
+const CHORES = new Set(['EndpointSlice', 'Endpoints', 'ControllerRevision']);
+
+/** Reads like the terminal session, with what followed each command below it. */
+export function* transcriptOf(run: Run): Generator<string> {
+  for (const step of run.steps) {
+    const aftermath = [...shortened(timelineOf(step, run.startMs)), ...shortened(remarksOf(step))];
+    if (step.exitCode !== 0 && !step.expectation) aftermath.unshift(`Exit status ${step.exitCode}.`);
+    if (step.changes.length > 0 || isCutShort(step.ending)) aftermath.push(endingOf(step));
+    const output = [step.stdout, step.stderr].filter(Boolean).map((text) => text.replace(/\n?$/, '\n'));
+    yield printable(`$ ${step.command}\n${output.join('')}${aftermath.map((line) => `${INDENT}${line}\n`).join('')}`);
+    if (aftermath.length > 0 && step !== run.steps.at(-1)) yield '\n';
+  }
+  const verdicts = verdictsOf(run);
+  if (verdicts.length > 0) yield `\n${verdicts.join('\n')}\n`;
+}
+
+function verdictsOf({ steps }: Run): string[] {
+  const expected = steps.filter(({ expectation }) => expectation).length;
+  const failed = steps.filter(({ expectation }) => expectation === 'failed').length;
+  const cut = steps.filter(({ ending }) => isCutShort(ending)).length;
+  return [
+    cut > 0 && `${count(cut, 'step was', 'steps were')} cut short, so this is not all that would happen.`,
+    expected > 0 &&
+      (failed > 0
+        ? `${failed} of ${count(expected, 'expectation')} failed.`
+        : `${count(expected, 'expectation')} met.`),
+  ].filter((line) => line !== false);
+}
+
+function shortened(lines: readonly string[]): readonly string[] {
+  const hidden = lines.length - FIRST_LINES - LAST_LINES;
+  if (hidden <= 1) return lines;
+  return [
+    ...lines.slice(0, FIRST_LINES),
+    `… ${hidden} more lines; \`-o json\` has them all`,
+    ...lines.slice(-LAST_LINES),
+  ];
+}
+
+/** Gathers pods of one owner that share a text, so that a hundred replicas take one line. */
+class Digest<T> {
+  readonly #groups = new Map<string, { readonly entry: T; readonly objects: Map<string, KubeObject> }>();
+
+  add(object: KubeObject, key: string, entry: T): void {
+    const family = (isKind(object, 'Pod') ? controllerOf(object)?.uid : undefined) ?? object.metadata.uid;
+    ensure(this.#groups, `${family} ${key}`, () => ({ entry, objects: new Map() })).objects.set(
+      object.metadata.uid,
+      object,
+    );
+  }
+
+  lines(write: (who: string, entry: T) => string): string[] {
+    return [...this.#groups.values()].map(({ entry, objects }) => write(nameOf([...objects.values()]), entry));
+  }
+}
+
+function nameOf(objects: readonly KubeObject[]): string {
+  const [first] = objects;
+  if (!first) return '';
+  const { kind, name } = (objects.length > 1 ? controllerOf(first) : undefined) ?? {
+    kind: first.kind,
+    name: first.metadata.name,
+  };
+  return `${objects.length > 1 ? `${objects.length} pods of ` : ''}${kind.toLowerCase()}/${name}`;
+}
+
+function timelineOf({ changes }: Step, startMs: number): string[] {
+  const digest = new Digest<{ atMs: number; text: string }>();
+  for (const change of changes) {
+    const { atMs, object, agent, why } = change;
+    const news = agent.actor === 'kubectl' || why.reason === 'bootstrap' ? undefined : newsOf(change);
+    if (!news) continue;
+    const text = news.isExplained ? `${news.what}: ${why.text}` : news.what;
+    digest.add(object, `${atMs} ${news.what}`, { atMs, text });
+  }
+  return digest.lines((who, { atMs, text }) => `${duration(atMs - startMs).padStart(7)}  ${who} ${text}`);
+}
+
+interface News {
+  readonly what: string;
+  /** Whether its cause is worth a sentence. */
+  readonly isExplained?: boolean;
+}
+
+function newsOf({ type, object, before }: Change): News | undefined {
+  const { name } = object.metadata;
+  if (
+    CHORES.has(object.kind) ||
+    name === 'kube-root-ca.crt' ||
+    (object.kind === 'ServiceAccount' && name === 'default')
+  )
+    return undefined;
+  if (!before) return { what: 'created', isExplained: true };
+  if (type === 'DELETED') return isDeleting(before) ? { what: 'gone' } : { what: 'deleted', isExplained: true };
+  if (isDeleting(object) && !isDeleting(before)) return { what: 'terminating', isExplained: true };
+  if (controllerOf(object)?.uid !== controllerOf(before)?.uid)
+    return { what: controllerOf(object) ? 'adopted' : 'released', isExplained: true };
+  if (isKind(object, 'Pod') && isKind(before, 'Pod')) return podNewsOf(object, before);
+  const changed = (...path: (string | number)[]): string | undefined => {
+    const value = valueAt(asJson(object), path);
+    return typeof value === 'object' || value === valueAt(asJson(before), path) ? undefined : value?.toString();
+  };
+  const [replicas, address] = [changed('spec', 'replicas'), changed('status', 'loadBalancer', 'ingress', 0, 'ip')];
+  if (replicas) return { what: `scaled to ${replicas}`, isExplained: true };
+  const what = address ? `has the address ${address}` : changed('status', 'phase');
+  return what ? { what } : undefined;
+}
+
+function podNewsOf(pod: Pod, before: Pod): News | undefined {
+  if (isDeleting(pod)) return undefined;
+  if (isReady(pod) && !isReady(before)) return { what: 'ready' };
+  const { status } = summaryOf(pod);
+  const isRoutine = /^(Pending|ContainerCreating|PodInitializing|Init:\d.*|Running)$/.test(status);
+  if (!isRoutine && status !== summaryOf(before).status) return { what: status, isExplained: status !== 'Completed' };
+  return isReady(before) && !isReady(pod) ? { what: 'no longer ready', isExplained: true } : undefined;
+}
+
+/** What still waits when the step ends, and what it took for granted. */
+function remarksOf({ notes, changes }: Step): string[] {
+  const gone = new Set(changes.filter(({ type }) => type === 'DELETED').map(({ object }) => object.metadata.uid));
+  const waits = notes.filter((note) => note.type === 'waits');
+  const digest = new Digest<string>();
+  for (const { subject, wait } of new Map(
+    waits.map((note) => [`${note.subject.metadata.uid} ${note.actor}`, note]),
+  ).values())
+    if (wait && !gone.has(subject.metadata.uid)) digest.add(subject, wait.text, wait.text);
+  const assumptions = new Set(notes.flatMap((note) => (note.type === 'assumes' ? note.assumption.text : [])));
+  return [
+    ...digest.lines((who, text) => `Waiting: ${who}: ${text}`),
+    ...[...assumptions].map((text) => `Assumed: ${text}`),
+  ];
+}

@@ -1,0 +1,123 @@
+import type { Resource } from '../../cluster/api/requests';
+import type { Cluster } from '../../cluster/cluster';
+import type { JsonObject } from '../../kube/json';
+import type { KubeObject } from '../../kube/types';
+import { code } from '../../kube/wording';
+import type { EventLog } from '../events';
+import { objectPrinter, qualifiedName } from '../print/objects';
+import type { Client } from '../send/client';
+import type { Placement, Sending } from '../send/items';
+import type { Removal } from '../send/remove';
+import { SELECTOR } from './common-flags';
+import type { Flags } from './flags';
+import type { Reader } from './input';
+import type { Invocation } from './invocation';
+
+/** What lasts from one command of a scenario to the next. */
+export interface Terminal {
+  readonly cluster: Cluster;
+  readonly reader: Reader;
+  readonly events: EventLog;
+  /** That of the current context. */
+  namespace: string;
+}
+
+export interface Stdin {
+  readonly source: string;
+  readonly text: string;
+}
+
+/** One run of kubectl: what was typed, and where its requests and output go. */
+export class Command {
+  readonly args: readonly string[];
+  readonly trailing: readonly string[];
+  readonly flags: Flags;
+  readonly cluster: Cluster;
+  readonly placement: Placement;
+  /** What `-l` says. Some verbs have a `--selector` that is for the object they make. */
+  readonly selector: string | undefined;
+  readonly #verb: string;
+  #hasPrinted = false;
+
+  constructor(
+    { verb, args, trailing, flags }: Invocation,
+    readonly terminal: Terminal,
+    readonly client: Client,
+    readonly stdin: Stdin | undefined,
+  ) {
+    this.#verb = verb.name;
+    this.args = args;
+    this.trailing = trailing;
+    this.flags = flags;
+    this.selector = verb.flags.includes(SELECTOR) ? flags.text('selector') : undefined;
+    this.cluster = terminal.cluster;
+    const namespace = flags.text('namespace');
+    this.placement = { namespace: namespace ?? terminal.namespace, isEnforced: namespace !== undefined };
+  }
+
+  get namespace(): string {
+    return this.placement.namespace;
+  }
+
+  get dryRun(): Sending['dryRun'] {
+    const value = this.flags.text('dry-run');
+    return value === 'server' ? value : value === 'client' || value === 'true' ? 'client' : undefined;
+  }
+
+  /** What `--record` adds to an object's annotations. */
+  get changeCause(): Record<string, string> {
+    if (!this.flags.isOn('record')) return {};
+    const flags = [...this.flags.given].sort().flatMap(([name, values]) => values.map((value) => `--${name}=${value}`));
+    return { [CHANGE_CAUSE]: ['kubectl', this.#verb, ...this.args, ...flags].join(' ') };
+  }
+
+  sending(manager = `kubectl-${this.#verb.split(' ')[0] ?? ''}`): Sending {
+    const validate = this.flags.text('validate');
+    return {
+      // The arguments stay out of it, since they can hold a Secret's values.
+      why: { reason: this.#verb.replaceAll(' ', '-'), text: `${code(`kubectl ${this.#verb}`)} asked for it.` },
+      manager: this.flags.text('field-manager') ?? manager,
+      dryRun: this.dryRun,
+      fieldValidation:
+        validate === 'warn' ? 'Warn' : validate === 'ignore' || validate === 'false' ? 'Ignore' : 'Strict',
+    };
+  }
+
+  /** Zero means no limit. */
+  get timeoutMs(): number | undefined {
+    const timeoutMs = this.flags.durationMs('timeout') ?? 0;
+    return timeoutMs > 0 ? timeoutMs : undefined;
+  }
+
+  get removal(): Removal {
+    const cascade = this.flags.text('cascade');
+    const grace = this.flags.integer('grace-period') ?? -1;
+    // Only `--force` skips the grace period; asking for none without it gives one second.
+    const forced = this.flags.isOn('force') && grace <= 0;
+    return {
+      propagation:
+        cascade === 'foreground' ? 'Foreground' : cascade === 'orphan' || cascade === 'false' ? 'Orphan' : 'Background',
+      gracePeriodSeconds: forced ? 0 : grace < 0 ? undefined : Math.max(grace, 1),
+      timeoutMs: this.timeoutMs,
+    };
+  }
+
+  get dryRunSuffix(): string {
+    return this.dryRun === 'server' ? ' (server dry run)' : this.dryRun ? ' (dry run)' : '';
+  }
+
+  serve(object: KubeObject, resource: Resource): JsonObject {
+    return this.client.api.serve(object, resource, { managedFields: this.flags.isOn('show-managed-fields') });
+  }
+
+  /** Says what became of an object: `deployment.apps/web scaled`, or whatever `-o` asks for. */
+  report(object: JsonObject, operation: string): void {
+    const format = this.flags.text('output');
+    const print = objectPrinter(format);
+    if (print) this.client.stdout += `${format === 'yaml' && this.#hasPrinted ? '---\n' : ''}${print(object)}`;
+    else this.client.print(`${qualifiedName(object)}${format ? '' : ` ${operation}${this.dryRunSuffix}`}`);
+    this.#hasPrinted = true;
+  }
+}
+
+export const CHANGE_CAUSE = 'kubernetes.io/change-cause';

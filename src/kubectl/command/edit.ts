@@ -1,0 +1,72 @@
+import type { Patch } from '../../cluster/api/requests';
+import { clone, deepEqual } from '../../kube/json';
+import { asJson, refOf } from '../../kube/object';
+import type { KubeObject } from '../../kube/types';
+import { code, named } from '../../kube/wording';
+import type { Outcome } from '../run';
+import { CommandError } from '../send/client';
+import { annotated, requestOf } from '../send/items';
+import type { Command } from './command';
+import type { Target } from './targets';
+
+/** Does one object's part of a command. An error in it is said, and the other objects go on. */
+export function forEachTarget<T>({ client }: Command, targets: readonly T[], work: (target: T) => void): void {
+  for (const target of targets) {
+    try {
+      work(target);
+    } catch (error) {
+      if (!(error instanceof CommandError)) throw error;
+      client.fail(error.message);
+    }
+  }
+}
+
+/** A copy of each object goes to `change`, which edits it and returns the word to report, or nothing to leave it be. */
+export function editEach(
+  command: Command,
+  targets: readonly Target[],
+  change: (draft: KubeObject, live: KubeObject) => string | undefined,
+): void {
+  const { client, cluster } = command;
+  forEachTarget(command, targets, ({ object, resource: asked }) => {
+    const live = cluster.store.byUid(object.metadata.uid) ?? object;
+    const draft = clone(live);
+    const operation = change(draft, live);
+    if (operation === undefined) return;
+    if (command.dryRun === 'client' || deepEqual(draft, live))
+      return command.report(command.serve(draft, asked), operation);
+    const { resource = asked } = client.api.resolve(live.apiVersion, live.kind);
+    const edited = { ...asJson(draft), metadata: { ...asJson(draft.metadata), managedFields: undefined } };
+    const body = command.flags.isOn('record') ? annotated(edited, command.changeCause) : edited;
+    const response = client.api.replace(resource, body, { ...requestOf(command.sending()), fieldValidation: 'Ignore' });
+    const { after } = client.record(subjectOf(command, live), 'configured', response);
+    if (after) command.report(command.serve(after, asked), operation);
+  });
+}
+
+export function patchTarget(
+  command: Command,
+  { resource, object }: Target,
+  patch: Patch,
+  subresource?: 'status' | 'scale',
+): Outcome {
+  const { client } = command;
+  const subject = subjectOf(command, object);
+  // Unlike `apply`, a patch only warns of a field that the kind lacks.
+  const options = { ...requestOf(command.sending()), fieldValidation: 'Warn', subresource } as const;
+  const response = client.api.patch(resource, subject.ref, patch, options);
+  const isUnchanged = !response.refusal && response.before === response.object;
+  if (!response.refusal && !isUnchanged && command.flags.isOn('record')) {
+    const body = { metadata: { annotations: command.changeCause } };
+    client.api.patch(resource, subject.ref, { type: 'merge', body }, requestOf(command.sending()));
+  }
+  return client.record(subject, isUnchanged ? 'unchanged' : 'configured', response);
+}
+
+function subjectOf({ cluster }: Command, object: KubeObject): Pick<Outcome, 'ref' | 'origin'> {
+  return { ref: { ...refOf(object), uid: undefined }, origin: cluster.originOf(object) };
+}
+
+export function unfit(object: KubeObject, verb: string, kinds: string): CommandError {
+  return new CommandError(`${code(`kubectl ${verb}`)} works on ${kinds}, not on ${named(object)}.`);
+}

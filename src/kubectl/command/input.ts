@@ -1,0 +1,99 @@
+import { ensure } from '../../kube/collections';
+import type { Manifest } from '../../kube/manifest';
+import { matches } from '../../kube/selector';
+import { code } from '../../kube/wording';
+import { comparePaths, decode, hasManifestExtension, Source } from '../../manifest';
+import type { Contents, Files } from '../files';
+import { CommandError } from '../send/client';
+import { annotated, foresee, mapAt, resolveAll, textAt, type Item } from '../send/items';
+import type { Command } from './command';
+import { parseSelector } from './selectors';
+
+/** A scenario's files, each parsed once. */
+export class Reader {
+  readonly #sources = new Map<string, Source>();
+
+  constructor(readonly files: Files) {}
+
+  bytesOf(path: string): Uint8Array {
+    return opened(path, this.files.read(path));
+  }
+
+  file(path: string): Source {
+    const id = this.files.sourceOf(path);
+    return ensure(this.#sources, id, () => new Source(id, decode(this.bytesOf(path))));
+  }
+
+  kustomization(path: string): Source {
+    const id = `${this.files.sourceOf(path)}#kustomize`;
+    return ensure(this.#sources, id, () => new Source(id, decode(opened(path, this.files.kustomize(path)))));
+  }
+
+  /** The files that `-f` means by a path, in kubectl's order. */
+  pathsIn(path: string, isRecursive: boolean): string[] {
+    if (/^https?:\/\//.test(path)) throw new CommandError(`Drydock uses no network. Save ${code(path)} to a file.`);
+    const entries = this.files.list(path);
+    if (!entries) return [path];
+    return entries
+      .toSorted((a, b) => comparePaths(a.name, b.name))
+      .flatMap(({ name, isFolder }) => {
+        const child = `${path.replace(/\/+$/, '')}/${name}`;
+        if (isFolder) return isRecursive ? this.pathsIn(child, true) : [];
+        return hasManifestExtension(name) ? [child] : [];
+      });
+  }
+}
+
+function opened(path: string, contents: Contents | undefined): Uint8Array {
+  if (!contents) throw new CommandError(`The path ${code(path)} does not exist.`);
+  if (contents.problem !== undefined) throw new CommandError(`${code(path)} cannot be read: ${contents.problem}`);
+  return contents.bytes;
+}
+
+export function hasInput({ flags }: Command): boolean {
+  return flags.has('filename') || flags.has('kustomize');
+}
+
+/** The objects of `-f` or `-k`. A missing path stops the command; a fault in a file stops only that file. */
+export function readInput(command: Command): Manifest[] {
+  const sources = sourcesOf(command);
+  for (const source of sources) {
+    for (const { stops, start, message } of source.problems) {
+      if (!stops) continue;
+      const { line, character } = source.lines.positionAt(start);
+      command.client.fail(`${source.id}:${line + 1}:${character + 1}: ${message}`);
+    }
+  }
+  return sources.flatMap(({ sent }) => sent);
+}
+
+/** The objects of `-f` or `-k` that `-l` chooses, ready to send. */
+export function readItems(command: Command): Item[] {
+  const { client, flags, changeCause } = command;
+  const selector = parseSelector(command.selector ?? '');
+  const items = resolveAll(client, readInput(command), command.placement).filter(({ body }) => {
+    const labels = Object.keys(mapAt(body, 'metadata', 'labels')).map(
+      (key) => [key, textAt(body, 'metadata', 'labels', key)] as const,
+    );
+    return matches(selector, Object.fromEntries(labels));
+  });
+  if (items.length === 0 && client.exitCode === 0) throw new CommandError('The input holds no objects.');
+  return flags.isOn('record') ? items.map((item) => ({ ...item, body: annotated(item.body, changeCause) })) : items;
+}
+
+export function foreseeInput(command: Command): void {
+  if (!command.dryRun) foresee(command.cluster, readInput(command), command.namespace);
+}
+
+function sourcesOf({ flags, stdin, terminal: { reader } }: Command): Source[] {
+  const folder = flags.text('kustomize');
+  const paths = flags.list('filename');
+  if ((folder === undefined) === (paths.length === 0)) throw new CommandError('Give either `-f` or `-k`.');
+  if (folder !== undefined) return [reader.kustomization(folder)];
+  return paths.flatMap((path) => {
+    if (path === '-') return stdin ? [new Source(stdin.source, stdin.text)] : [];
+    const found = reader.pathsIn(path, flags.isOn('recursive'));
+    if (found.length === 0) throw new CommandError(`The folder ${code(path)} has no .yaml, .yml or .json file.`);
+    return found.map((file) => reader.file(file));
+  });
+}

@@ -1,0 +1,147 @@
+import type { Resource } from '../../cluster/api/requests';
+import { byName, type ObjectRef } from '../../kube/object';
+import { matches } from '../../kube/selector';
+import type { KubeObject } from '../../kube/types';
+import { code, named } from '../../kube/wording';
+import { CommandError } from '../send/client';
+import { resolveAll } from '../send/items';
+import type { Command } from './command';
+import { hasInput, readInput } from './input';
+import { hint } from './invocation';
+import { parseFieldSelector, parseSelector } from './selectors';
+
+export interface Target {
+  readonly resource: Resource;
+  readonly object: KubeObject;
+}
+
+/** One named object, or all that the command's selectors choose of a kind. */
+export interface Wish {
+  readonly resource: Resource;
+  readonly ref?: ObjectRef;
+}
+
+/** The order of discovery, in which `get all` lists them. */
+const GROUP_ORDER = ['v1', 'apps/v1', 'autoscaling/v2', 'batch/v1'];
+
+/** What the arguments or files name. A kind alone stands for all its objects only if `listsByDefault`. */
+export function wishesOf(command: Command, args: readonly string[], listsByDefault = false): Wish[] {
+  const { flags, client } = command;
+  if (hasInput(command)) {
+    if (args.length > 0)
+      throw new CommandError(`Name objects by files or by arguments, not both: ${code(args.join(' '))}.`);
+    return resolveAll(client, readInput(command), command.placement);
+  }
+  const [kinds, ...names] = args;
+  if (kinds === undefined) throw new CommandError('Name the objects, as in `pods`, `deployment web` or `-f web.yaml`.');
+  const isSelective = command.selector !== undefined || flags.has('field-selector') || flags.isOn('all');
+  if (!args.some((arg) => arg.includes('/')) && names.length === 0) {
+    if (!isSelective && !listsByDefault)
+      throw new CommandError(`Say which ${code(kinds)}: give a name, \`-l\` or \`--all\`.`);
+    return resourcesNamed(command, kinds).map((resource) => ({ resource }));
+  }
+  if (isSelective) throw new CommandError('Give names or a selector, not both.');
+  const pairs = args.some((arg) => arg.includes('/'))
+    ? args.map((arg) => splitPair(command, arg))
+    : resourcesNamed(command, kinds).flatMap((resource) => names.map((name) => ({ resource, name })));
+  return pairs.map(({ resource, name }) => {
+    if (resource.namespaced && flags.isOn('all-namespaces'))
+      throw new CommandError('An object cannot be sought by name in all namespaces.');
+    return {
+      resource,
+      ref: { kind: resource.id, name, namespace: resource.namespaced ? command.namespace : undefined },
+    };
+  });
+}
+
+export function splitPair(command: Command, arg: string): { resource: Resource; name: string } {
+  const [kind, name, extra] = arg.split('/');
+  if (!kind || !name || extra !== undefined)
+    throw new CommandError(`Once one argument is \`kind/name\`, all must be, and ${code(arg)} is not.`);
+  return { resource: resourceNamed(command, kind), name };
+}
+
+export function resourceNamed({ client: { api } }: Command, name: string): Resource {
+  const resource = api.resourceNamed(name);
+  if (resource) return resource;
+  const known = api.resources().flatMap(({ plural, singular }) => [plural, singular]);
+  throw new CommandError(`The cluster has no kind ${code(name)}.${hint(name, known)}`);
+}
+
+function resourcesNamed(command: Command, names: string): Resource[] {
+  const { api } = command.client;
+  const rank = ({ apiVersion }: Resource): number => GROUP_ORDER.indexOf(apiVersion) + 1 || Infinity;
+  return [...new Set(names.split(','))].flatMap((name) => {
+    const members = api.resourceNamed(name)
+      ? []
+      : api.resources().filter(({ categories }) => categories.includes(name));
+    return members.length > 0 ? members.sort((a, b) => rank(a) - rank(b) || 0) : resourceNamed(command, name);
+  });
+}
+
+/** The objects that are there. One that is named and missing fails the command, which goes on with the others. */
+export function targetsOf(
+  command: Command,
+  wishes: readonly Wish[],
+  ignoresMissing = command.flags.isOn('ignore-not-found'),
+): Target[] {
+  const { flags, cluster, terminal, client } = command;
+  const selector = parseSelector(command.selector ?? '');
+  return wishes.flatMap(({ resource, ref }) => {
+    const namespace =
+      ref?.namespace ?? (resource.namespaced && !flags.isOn('all-namespaces') ? command.namespace : undefined);
+    const isEvent = resource.id === 'Event';
+    const hasFields = parseFieldSelector(flags.text('field-selector') ?? '', resource.id);
+    const isChosen = (object: KubeObject): boolean => matches(selector, object.metadata.labels) && hasFields(object);
+    if (!ref) {
+      const all = isEvent ? terminal.events.list(namespace) : cluster.store.list(resource.id, namespace);
+      return all
+        .filter(isChosen)
+        .sort(byName)
+        .map((object) => ({ resource, object }));
+    }
+    const object = isEvent
+      ? terminal.events.list(namespace).find(({ metadata }) => metadata.name === ref.name)
+      : cluster.store.find(ref);
+    if (!object && !ignoresMissing) {
+      const place = ref.namespace ? ` in namespace ${code(ref.namespace)}` : '';
+      client.refuse({ ref }, { reason: 'not-found', message: `${named(ref)} does not exist${place}.`, errors: [] });
+    }
+    return object && isChosen(object) ? [{ resource, object }] : [];
+  });
+}
+
+/** The objects that a command is to change. */
+export function findTargets(command: Command, args = command.args): Target[] {
+  return targetsOf(command, wishesOf(command, args));
+}
+
+/** For verbs that take exactly one object. Nothing is returned if it is missing, which has been said. */
+export function findTarget(command: Command, args = command.args): Target | undefined {
+  const targets = findTargets(command, args);
+  if (targets.length > 1) throw new CommandError('This command takes one object.');
+  return targets[0];
+}
+
+/** Splits `deploy web a=1 b-` into what names objects and what changes them. */
+export function splitChanges({ args, trailing }: Command): { names: string[]; changes: string[] } {
+  const all = [...args, ...trailing];
+  const first = all.findIndex((arg) => arg.includes('=') || (arg.length > 1 && arg.endsWith('-')));
+  return first < 0 ? { names: all, changes: [] } : { names: all.slice(0, first), changes: all.slice(first) };
+}
+
+/** `key=value`, where the value may hold more `=`. */
+export function parsePair(text: string): [string, string] {
+  const sign = text.indexOf('=');
+  if (sign <= 0) throw new CommandError(`${code(text)} is not of the form \`key=value\`.`);
+  return [text.slice(0, sign), text.slice(sign + 1)];
+}
+
+export function parsePairs(texts: readonly string[]): Record<string, string> | undefined {
+  return texts.length > 0 ? Object.fromEntries(texts.map(parsePair)) : undefined;
+}
+
+export function sayNoneFound({ client, flags, namespace }: Command, wishes: readonly Wish[]): void {
+  const isPlaced = wishes.every(({ resource }) => resource.namespaced) && !flags.isOn('all-namespaces');
+  if (client.exitCode === 0) client.printError(`No resources found${isPlaced ? ` in ${namespace} namespace.` : ''}`);
+}

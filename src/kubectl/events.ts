@@ -1,0 +1,61 @@
+import type { ClusterEvent } from '../cluster/journal/journal';
+import { ensure } from '../kube/collections';
+import { uuidOf } from '../kube/hash';
+import { msOf, timestamp } from '../kube/time';
+import type { core, KubeObject } from '../kube/types';
+
+export type EventObject = KubeObject & Omit<core.IEvent, 'metadata'>;
+
+/** The API server forgets an Event after an hour. */
+const TTL_MS = 3_600_000;
+
+/** Turns the journal's events into Event objects, where one that repeats is counted, not added again. */
+export class EventLog {
+  readonly #events = new Map<string, EventObject>();
+  /** Most scenarios never ask for events, so they are made only when one does. */
+  #unread: (readonly ClusterEvent[])[] = [];
+  #nowMs = 0;
+
+  append(events: readonly ClusterEvent[], nowMs: number): void {
+    this.#unread.push(events);
+    this.#nowMs = nowMs;
+  }
+
+  /** The Event as it stands after this occurrence. */
+  add({ object, type, reason, message, actor, atMs, revision }: ClusterEvent): EventObject {
+    const { name, namespace, uid, resourceVersion } = object.metadata;
+    const key = `${uid} ${reason} ${message}`;
+    const time = timestamp(atMs);
+    const first = ensure(this.#events, key, (): EventObject => ({
+      apiVersion: 'v1',
+      kind: 'Event',
+      metadata: {
+        name: `${name}.${(BigInt(Math.round(atMs)) * 1_000_000n + BigInt(this.#events.size)).toString(16)}`,
+        namespace: namespace ?? 'default',
+        uid: uuidOf(key),
+        creationTimestamp: time,
+      },
+      involvedObject: { apiVersion: object.apiVersion, kind: object.kind, name, namespace, uid, resourceVersion },
+      type,
+      reason,
+      message,
+      source: { component: actor },
+      reportingComponent: actor,
+      firstTimestamp: time,
+    }));
+    const metadata = { ...first.metadata, resourceVersion: String(revision) };
+    const event = { ...first, metadata, count: (first.count ?? 0) + 1, lastTimestamp: time };
+    this.#events.set(key, event);
+    return event;
+  }
+
+  /** In the order in which they were last seen. */
+  list(namespace?: string): EventObject[] {
+    for (const event of this.#unread.flat()) this.add(event);
+    this.#unread = [];
+    return [...this.#events.values()]
+      .filter(({ metadata }) => namespace === undefined || metadata.namespace === namespace)
+      .filter(({ lastTimestamp }) => this.#nowMs - msOf(lastTimestamp) < TTL_MS)
+      .sort((a, b) => msOf(a.lastTimestamp) - msOf(b.lastTimestamp));
+  }
+}

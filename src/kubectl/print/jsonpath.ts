@@ -1,0 +1,140 @@
+import { isJsonArray, isJsonObject, own, type Json } from '../../kube/json';
+import { compareText } from '../../kube/object';
+import { code } from '../../kube/wording';
+import { CommandError } from '../send/client';
+import { toJson } from './json';
+
+/** One move of a path, from a value to those that it leads to. */
+type Move = (value: Json) => Json[];
+export type Query = (root: Json) => Json[];
+
+/** The first dot of `..`, a field, a filter, or a subscript. */
+const MOVE =
+  /\.(?=\.)|\.((?:\\.|[^.[\]\s\\,@$])*)|\[\?\(((?:"[^"]*"|'[^']*'|[^)"'])*)\)\]|\[((?:"[^"]*"|'[^']*'|[^\]"'])*)\]/gy;
+const COMPARISON = /^([^!<>=]+)(==|!=|<=|>=|<|>)(.+)$/s;
+
+const malformed = (path: string): CommandError =>
+  new CommandError(`${code(path)} is not a JSONPath that kubectl reads.`);
+
+/** kubectl's dialect: `.spec.containers[?(@.name=="main")].image`. A missing field gives no result. */
+export function parseQuery(path: string): Query {
+  const steps = path.trim().replace(/^[$@]/, '');
+  const moves: Move[] = [];
+  let length = 0;
+  for (const [text, field, filter, subscript] of steps.matchAll(MOVE)) {
+    length += text.length;
+    if (field !== undefined) moves.push(field === '*' ? childrenOf : fieldMove(field.replace(/\\(.)/g, '$1')));
+    else if (filter !== undefined) moves.push(filterMove(filter));
+    else if (subscript !== undefined) moves.push(subscriptMove(subscript));
+    else moves.push(descendantsOf);
+  }
+  if (length < steps.length || moves.filter((move) => move === descendantsOf).length > 2) throw malformed(path);
+  return (root) => moves.reduce((values, move) => values.flatMap(move), [root]);
+}
+
+/** The looser form of columns and `--sort-by`, where braces and the first dot may be left out. */
+export function parseLooseQuery(path: string): Query {
+  return parseQuery(path.replace(/^\{(.*)\}$/s, '$1').replace(/^(?![.$])/, '.'));
+}
+
+function fieldMove(name: string): Move {
+  return (value) => {
+    const found = name === '' ? value : isJsonObject(value) ? own(value, name) : undefined;
+    return found === undefined ? [] : [found];
+  };
+}
+
+function childrenOf(value: Json): Json[] {
+  if (!isJsonObject(value)) return isJsonArray(value) ? value : [];
+  return Object.keys(value)
+    .sort()
+    .flatMap((key) => fieldMove(key)(value));
+}
+
+function descendantsOf(value: Json): Json[] {
+  return [value, ...childrenOf(value).flatMap(descendantsOf)];
+}
+
+function subscriptMove(subscript: string): Move {
+  const moves = subscript.split(',').map((part): Move => {
+    const text = part.trim();
+    const [, key] = /^['"](.*)['"]$/s.exec(text) ?? [];
+    if (key !== undefined) return fieldMove(key.replace(/\\(.)/g, '$1'));
+    if (text === '*') return childrenOf;
+    const [whole, first, last, stride] = /^(-?\d+)?(?::(-?\d+|)(?::([1-9]\d*|))?)?$/.exec(text) ?? [];
+    if (!whole) throw malformed(`[${subscript}]`);
+    const start = Number(first ?? 0);
+    const end = last === undefined ? start + 1 || undefined : last === '' ? undefined : Number(last);
+    return (value) => {
+      if (!isJsonArray(value)) return [];
+      if (last === undefined && value.at(start) === undefined)
+        throw new CommandError(`The JSONPath asks for item ${start} of a list of ${value.length}.`);
+      return value.slice(start, end).filter((_, i) => i % (Number(stride) || 1) === 0);
+    };
+  });
+  return (value) => moves.flatMap((move) => move(value));
+}
+
+function filterMove(filter: string): Move {
+  const [, left = filter, operator, right = ''] = COMPARISON.exec(filter) ?? [];
+  const [leftOf, rightOf] = [operand(left), operand(right)];
+  const holds = (item: Json): boolean => {
+    const [[a], [b]] = [leftOf(item), rightOf(item)];
+    if (!operator || a === undefined || b === undefined) return !operator && a !== undefined;
+    const order = typeof a === 'number' && typeof b === 'number' ? a - b : compareText(textOf(a), textOf(b));
+    if (operator === '!=') return order !== 0;
+    return operator.includes(order === 0 ? '=' : order < 0 ? '<' : '>');
+  };
+  return (value) => (isJsonArray(value) ? value.filter(holds) : []);
+}
+
+function operand(source: string): Query {
+  const text = source.trim();
+  if (/^[@$.]/.test(text)) return parseQuery(text);
+  const value = /^-?\d+(\.\d+)?$/.test(text) ? Number(text) : text.replace(/^['"]|['"]$/g, '');
+  return () => [value];
+}
+
+export function textOf(value: Json): string {
+  return typeof value === 'string' ? value : toJson(value);
+}
+
+const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r' };
+const RANGE_DEPTH_MAX = 16;
+
+/** Text with `{.paths}`, `{"literals"}` and `{range …}…{end}`. `show` writes the results of one path. */
+export function parseTemplate(
+  template: string,
+  show = (values: Json[]): string => values.map(textOf).join(' '),
+): (root: Json) => string {
+  type Part = (value: Json) => string;
+  const render = (parts: readonly Part[], value: Json): string => parts.map((part) => part(value)).join('');
+  const top: Part[] = [];
+  const open = [top];
+  let length = 0;
+  for (const [text, inner] of template.matchAll(/[^{]+|\{((?:"(?:\\.|[^"\\])*"|'[^']*'|[^}"'])*)\}/gy)) {
+    length += text.length;
+    const parts = open.at(-1) ?? top;
+    const action = inner?.trim();
+    if (action === undefined) parts.push(() => text);
+    else if (/^['"]/.test(action))
+      parts.push(() => action.slice(1, -1).replace(/\\(.)/g, (_, letter: string) => own(ESCAPES, letter) ?? letter));
+    else if (action === 'end') open.pop();
+    else if (action.startsWith('range ')) {
+      const query = parseQuery(action.slice('range '.length));
+      const body: Part[] = [];
+      parts.push((value) =>
+        query(value)
+          .map((item) => render(body, item))
+          .join(''),
+      );
+      open.push(body);
+    } else {
+      const query = parseQuery(action);
+      parts.push((value) => show(query(value)));
+    }
+    if (open.length === 0 || open.length > RANGE_DEPTH_MAX) throw malformed(template);
+  }
+  if (length < template.length) throw malformed(template);
+  return (root) => render(top, root);
+}

@@ -1,0 +1,139 @@
+import { threeWayPatch } from '../../cluster/api/merge/patch';
+import type { Response } from '../../cluster/api/requests';
+import { isJsonObject, own, valueAt, type JsonObject } from '../../kube/json';
+import { isDeleting } from '../../kube/object';
+import type { Refusal } from '../../kube/refusal';
+import type { KubeObject } from '../../kube/types';
+import { code, named } from '../../kube/wording';
+import { toJson } from '../print/json';
+import type { Outcome } from '../run';
+import type { Client } from './client';
+import { annotated, requestOf, textAt, type Item, type Sending } from './items';
+import { removeObject, waitUntilGone, type Removal } from './remove';
+
+export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
+
+export interface Applying extends Sending {
+  /** If the update is refused as invalid, delete the object in this way and create it again. */
+  readonly force?: Removal;
+}
+
+/** The body with a copy of itself as its last applied configuration. */
+export function withLastApplied(body: JsonObject): JsonObject {
+  const bare = annotated(body, { [LAST_APPLIED]: undefined });
+  return annotated(bare, { [LAST_APPLIED]: `${toJson(bare)}\n` });
+}
+
+export function createItem(
+  client: Client,
+  item: Item,
+  sending: Sending,
+  result: Outcome['result'] = 'created',
+): Outcome {
+  return client.record(item, result, client.api.create(item.resource, item.body, requestOf(sending, item.origin)));
+}
+
+/** Deletes the object if it is there, waits until it is gone, and creates it. */
+export function recreateItem(client: Client, item: Item, sending: Sending, removal: Removal = {}): Outcome {
+  const live = client.cluster.store.find(item.ref);
+  if (!live) return createItem(client, item, sending);
+  const deletion = removeObject(client, live, sending, removal);
+  if (deletion.refusal) return deletion;
+  waitUntilGone(client.cluster, [live], removal.timeoutMs);
+  return createItem(client, item, sending, 'replaced');
+}
+
+export function applyClientSide(client: Client, item: Item, applying: Applying): Outcome {
+  const unnamed = refuseUnnamed(client, item);
+  if (unnamed) return unnamed;
+  const live = client.cluster.store.find(item.ref);
+  const lastText = own(live?.metadata.annotations, LAST_APPLIED);
+  if (live && !lastText)
+    client.warn(
+      `${named(live)} was not made by \`kubectl apply\`, so no field that the file lacks is removed this time.`,
+    );
+  const last = lastText ? parseLastApplied(lastText) : {};
+  if (!last) return client.refuse(item, malformed(`The last applied configuration of ${named(item.ref)} is not JSON.`));
+  return mergeItem(client, { ...item, body: withLastApplied(item.body) }, last, applying);
+}
+
+/** Creates the object, or patches it with what the item sets and what it has dropped since `last`. */
+export function mergeItem(client: Client, item: Item, last: JsonObject, applying: Applying): Outcome {
+  const { api, cluster } = client;
+  const { resource, ref, body, origin } = item;
+  const live = cluster.store.find(ref);
+  if (!live) return createItem(client, item, applying);
+  warnIfDeleting(client, live);
+  const { value: patch, refusal } = threeWayPatch(resource, { last, next: body, live: api.serve(live, resource) });
+  if (refusal) return client.refuse(item, refusal);
+  if (Object.keys(patch.body).length === 0) {
+    if (origin && !applying.dryRun) cluster.state.origins.set(live.metadata.uid, origin);
+    return client.record(item, 'unchanged', { object: live, before: live, warnings: [] });
+  }
+  return conclude(client, item, api.patch(resource, ref, patch, requestOf(applying, origin)), applying);
+}
+
+export function applyServerSide(client: Client, item: Item, applying: Applying, forcesConflicts: boolean): Outcome {
+  const unnamed = refuseUnnamed(client, item);
+  if (unnamed) return unnamed;
+  const response = client.api.apply(item.resource, item.body, {
+    ...requestOf(applying, item.origin),
+    force: forcesConflicts,
+  });
+  if (response.refusal) return conclude(client, item, response, applying);
+  const { before, object } = response;
+  warnIfDeleting(client, object);
+  return client.record(item, !before ? 'created' : before === object ? 'unchanged' : 'configured', response);
+}
+
+function conclude(client: Client, item: Item, response: Response, applying: Applying): Outcome {
+  const { force, dryRun } = applying;
+  const live = client.cluster.store.find(item.ref);
+  if (!force || dryRun || !live || response.refusal?.reason !== 'invalid')
+    return client.record(item, 'configured', response);
+  const outcome = recreateItem(client, item, applying, force);
+  // kubectl puts the old object back if the new one is refused.
+  if (outcome.refusal && !client.cluster.store.find(item.ref)) {
+    const old = client.api.serve(live, item.resource);
+    const metadata = { ...(isJsonObject(old.metadata) && old.metadata), resourceVersion: undefined };
+    client.api.create(item.resource, { ...old, metadata }, requestOf(applying, item.origin));
+  }
+  return outcome;
+}
+
+function warnIfDeleting(client: Client, object: KubeObject): void {
+  if (isDeleting(object)) client.warn(`${named(object)} is being deleted, and will go with these changes.`);
+}
+
+/** kubectl puts the name in a URL, so it stops at some names before the API server sees them. */
+export function refuseUnnamed(client: Client, item: Item): Outcome | undefined {
+  const { ref, body, resource } = item;
+  const isMistyped =
+    !isJsonObject(body.metadata ?? {}) || typeof (valueAt(body, ['metadata', 'name']) ?? '') !== 'string';
+  if (isMistyped) return undefined;
+  const unfit = (['name', 'namespace'] as const).find((field) => /[/%]|^\.\.?$/.test(ref[field] ?? ''));
+  if (unfit) {
+    const message = `${code(ref[unfit] ?? '')} cannot be a ${unfit}: it may not hold \`/\` or \`%\`, or be only dots.`;
+    return client.refuse(item, malformed(message, unfit));
+  }
+  if (ref.name) return undefined;
+  return client.refuse(
+    item,
+    textAt(body, 'metadata', 'generateName')
+      ? malformed('`kubectl apply` needs a `name`. `generateName` works only with `kubectl create`.', 'generateName')
+      : malformed(`This ${resource.kind} has no \`metadata.name\`.`, 'name'),
+  );
+}
+
+function malformed(message: string, field?: string): Refusal {
+  return { reason: 'malformed', message, errors: [], path: field ? ['metadata', field] : ['metadata'] };
+}
+
+function parseLastApplied(text: string): JsonObject | undefined {
+  try {
+    const value: unknown = JSON.parse(text);
+    return isJsonObject(value) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,110 @@
+import type { RequestOptions, Resource } from '../../cluster/api/requests';
+import type { Cluster } from '../../cluster/cluster';
+import { isJsonObject, valueAt, type FieldPath, type JsonObject } from '../../kube/json';
+import { groupOf, kindOf, type ObjectRef } from '../../kube/object';
+import type { Origin } from '../../kube/origin';
+import type { Refusal } from '../../kube/refusal';
+import { code, named } from '../../kube/wording';
+import type { Client, Subject } from './client';
+
+/** An object from a file, which has an origin, or from a generator such as `kubectl run`. */
+export interface Written {
+  readonly body: JsonObject;
+  readonly origin?: Origin;
+}
+
+/** An object that is ready to send: its kind is served, and `body` names its namespace if it has one. */
+export interface Item extends Subject {
+  readonly resource: Resource;
+  readonly body: JsonObject;
+}
+
+export interface Placement {
+  /** For objects that name none. */
+  readonly namespace: string;
+  /** With `-n`, an object that names another is refused. */
+  readonly isEnforced?: boolean;
+}
+
+/** How a command writes. A client-side dry run sends nothing. */
+export interface Sending extends Omit<RequestOptions, 'origin' | 'dryRun'> {
+  readonly dryRun?: 'client' | 'server';
+}
+
+export function requestOf({ why, manager, fieldValidation, dryRun }: Sending, origin?: Origin): RequestOptions {
+  return { why, manager, fieldValidation, dryRun: dryRun !== undefined, origin };
+}
+
+export function textAt(body: JsonObject, ...path: FieldPath): string {
+  const value = valueAt(body, path);
+  return typeof value === 'string' ? value : '';
+}
+
+export function mapAt(body: JsonObject, ...path: FieldPath): JsonObject {
+  const value = valueAt(body, path);
+  return isJsonObject(value) ? value : {};
+}
+
+/** The best guess that needs no discovery: it has a namespace even if its kind has none. */
+function looseRefOf(body: JsonObject, namespace: string): ObjectRef {
+  return {
+    kind: kindOf({ apiVersion: textAt(body, 'apiVersion'), kind: textAt(body, 'kind') }),
+    name: textAt(body, 'metadata', 'name'),
+    namespace: textAt(body, 'metadata', 'namespace') || namespace,
+  };
+}
+
+/** Makes objects that will be sent absent until then, where they would otherwise be assumed to exist. */
+export function foresee({ knowledge }: Cluster, objects: readonly Written[], namespace: string): void {
+  if (knowledge.exact) return;
+  for (const { body } of objects) {
+    const ref = looseRefOf(body, namespace);
+    knowledge.settle(ref);
+    knowledge.settle({ kind: ref.kind, name: ref.name });
+    if (ref.kind === 'CustomResourceDefinition')
+      knowledge.settle({
+        kind: ref.kind,
+        name: `${textAt(body, 'spec', 'names', 'kind')}.${textAt(body, 'spec', 'group')}`,
+      });
+  }
+}
+
+/** Looks up every kind before anything is sent, as kubectl does. What cannot be sent is refused here. */
+export function resolveAll(client: Client, objects: readonly Written[], placement: Placement): Item[] {
+  return objects.flatMap(({ body: written, origin }) => {
+    const loose = looseRefOf(written, placement.namespace);
+    const { resource, refusal } = client.api.resolve(textAt(written, 'apiVersion'), textAt(written, 'kind'));
+    const ref = resource ? { ...loose, namespace: resource.namespaced ? loose.namespace : undefined } : loose;
+    const obstacle = refusal ?? misplacement(ref, placement);
+    if (obstacle) client.refuse({ ref, origin, written }, obstacle);
+    return resource && !obstacle ? [{ resource, ref, origin, written, body: placed(written, ref.namespace) }] : [];
+  });
+}
+
+function misplacement(ref: ObjectRef, { namespace, isEnforced }: Placement): Refusal | undefined {
+  if (!isEnforced || ref.namespace === undefined || ref.namespace === namespace) return undefined;
+  const message = `${named(ref)} names namespace ${code(ref.namespace)}, but the command names ${code(namespace)}.`;
+  return { reason: 'malformed', message, errors: [], path: ['metadata', 'namespace'] };
+}
+
+/** A value of the wrong type is left for the API server to point at. */
+function placed(body: JsonObject, namespace: string | undefined): JsonObject {
+  const metadata = body.metadata ?? {};
+  if (!isJsonObject(metadata) || metadata.namespace === namespace || typeof (metadata.namespace ?? '') !== 'string')
+    return body;
+  return { ...body, metadata: { ...metadata, namespace } };
+}
+
+/** As kubectl names a kind in its output: `deployment.apps`. */
+export function qualifiedKind({ kind, apiVersion }: { kind: string; apiVersion: string }): string {
+  const group = groupOf(apiVersion);
+  return `${kind.toLowerCase()}${group && `.${group}`}`;
+}
+
+/** The body with more annotations. If it has some of the wrong type, it is left for the API server to point at. */
+export function annotated(body: JsonObject, added: JsonObject): JsonObject {
+  const { metadata } = body;
+  const annotations = isJsonObject(metadata) ? (metadata.annotations ?? {}) : undefined;
+  if (!isJsonObject(metadata) || !isJsonObject(annotations)) return body;
+  return { ...body, metadata: { ...metadata, annotations: { ...annotations, ...added } } };
+}

@@ -1,0 +1,60 @@
+import type { DeleteOptions } from '../../cluster/api/deletion';
+import type { Cluster } from '../../cluster/cluster';
+import { refOf } from '../../kube/object';
+import type { KubeObject } from '../../kube/types';
+import type { Outcome } from '../run';
+import type { Client } from './client';
+import type { Sending } from './items';
+
+export interface Removal extends DeleteOptions {
+  /** Without it, a command waits for as long as the cluster is at work. */
+  readonly timeoutMs?: number;
+}
+
+export function removeObject(
+  client: Client,
+  object: KubeObject,
+  { why, dryRun }: Pick<Sending, 'why' | 'dryRun'>,
+  { propagation = 'Background', gracePeriodSeconds }: Removal = {},
+  result: 'deleted' | 'pruned' = 'deleted',
+): Outcome {
+  const ref = { ...refOf(object), uid: undefined };
+  const response =
+    dryRun === 'client'
+      ? { object, before: object, warnings: [] }
+      : client.api.delete(ref, { why, dryRun: dryRun === 'server', propagation, gracePeriodSeconds });
+  return client.record({ ref, origin: client.cluster.originOf(object) }, result, response);
+}
+
+export function pruneObject(
+  client: Client,
+  object: KubeObject,
+  dryRun?: Sending['dryRun'],
+  removal?: Removal,
+): Outcome {
+  const why = { reason: 'prune', text: 'It is no longer in the files.' };
+  return removeObject(client, object, { why, dryRun }, removal, 'pruned');
+}
+
+/** What a command that would wait for ever waits for, beyond the cluster's coming to rest. */
+const PATIENCE_MS = 60_000;
+
+/** Blocks until `isDone`, the timeout, or, without one, until nothing more will happen. Returns whether it came true. */
+export function waitUntil(cluster: Cluster, isDone: () => boolean, timeoutMs?: number): boolean {
+  const { horizonMs } = cluster.state.limits;
+  if (timeoutMs !== undefined) return cluster.runFor(Math.min(timeoutMs, horizonMs), isDone);
+  cluster.runFor(horizonMs, () => isDone() || cluster.ending().type !== 'running');
+  return cluster.runFor(PATIENCE_MS, isDone);
+}
+
+/** The objects that are still there when the wait is over. */
+export function waitUntilGone(cluster: Cluster, objects: readonly KubeObject[], timeoutMs?: number): KubeObject[] {
+  const isThere = ({ metadata }: KubeObject): boolean => cluster.store.byUid(metadata.uid) !== undefined;
+  const pending = [...objects];
+  const areGone = (): boolean => {
+    for (let last; (last = pending.at(-1)) && !isThere(last);) pending.pop();
+    return pending.length === 0;
+  };
+  waitUntil(cluster, areGone, timeoutMs);
+  return pending.filter(isThere);
+}

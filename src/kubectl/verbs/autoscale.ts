@@ -1,0 +1,57 @@
+import { valueAt, type JsonObject } from '../../kube/json';
+import { INPUT, SAVE_CONFIG, WRITING } from '../command/common-flags';
+import { forEachTarget, unfit } from '../command/edit';
+import { integer, text } from '../command/flags';
+import { findTargets } from '../command/targets';
+import type { Verb } from '../command/verb';
+import { CommandError } from '../send/client';
+import { createGenerated, unlessEmpty } from './create/generator';
+
+export const autoscale: Verb = {
+  name: 'autoscale',
+  summary: 'Create a HorizontalPodAutoscaler for a workload.',
+  flags: [
+    ...[...INPUT, ...WRITING, SAVE_CONFIG],
+    text('name', 'The name of the autoscaler.'),
+    integer('min', 'The fewest replicas.'),
+    integer('max', 'The most replicas.'),
+    text('cpu', 'The target, as `70%` or `500m`.'),
+    text('memory', 'The target, as `70%` or `200Mi`.'),
+    integer('cpu-percent', 'The target, as a percentage of the request.'),
+  ],
+  run(command) {
+    const { flags } = command;
+    const [minReplicas, maxReplicas = 0, percent] = ['min', 'max', 'cpu-percent'].map((name) => flags.integer(name));
+    if (maxReplicas < Math.max(1, minReplicas ?? 1))
+      throw new CommandError('`--max` is required, and must be at least 1 and at least `--min`.');
+    const metrics = [
+      ...metricOf('cpu', percent === undefined ? flags.text('cpu') : `${percent}%`, 'm'),
+      ...metricOf('memory', flags.text('memory'), 'Mi'),
+    ];
+    forEachTarget(command, findTargets(command), ({ object }) => {
+      if (valueAt(object, ['spec', 'replicas']) === undefined)
+        throw unfit(object, 'autoscale', 'workloads with replicas');
+      const { apiVersion, kind, metadata } = object;
+      const autoscaler = {
+        apiVersion: 'autoscaling/v2',
+        kind: 'HorizontalPodAutoscaler',
+        metadata: { name: flags.text('name') ?? metadata.name },
+        spec: {
+          scaleTargetRef: { apiVersion, kind, name: metadata.name },
+          minReplicas,
+          maxReplicas,
+          metrics: unlessEmpty(metrics),
+        },
+      };
+      createGenerated(command, autoscaler, 'autoscaled');
+    });
+  },
+};
+
+function metricOf(name: string, goal: string | undefined, unit: string): JsonObject[] {
+  if (goal === undefined) return [];
+  const target = /^\d+%$/.test(goal)
+    ? { type: 'Utilization', averageUtilization: parseInt(goal, 10) }
+    : { type: 'AverageValue', averageValue: /^\d+$/.test(goal) ? goal + unit : goal };
+  return [{ type: 'Resource', resource: { name, target } }];
+}

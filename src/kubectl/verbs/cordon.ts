@@ -1,0 +1,28 @@
+import { isKind } from '../../kube/object';
+import type { Command } from '../command/command';
+import { DRY_RUN, SELECTOR } from '../command/common-flags';
+import { editEach, unfit } from '../command/edit';
+import { findTargets, type Target } from '../command/targets';
+import type { Verb } from '../command/verb';
+
+export function findNodes(command: Command): Target[] {
+  const { args } = command;
+  return findTargets(command, args.some((arg) => arg.includes('/')) ? args : ['nodes', ...args]);
+}
+
+export function setCordon(command: Command, nodes: readonly Target[], verb: 'cordon' | 'uncordon'): void {
+  const unschedulable = verb === 'cordon' || undefined;
+  editEach(command, nodes, (node) => {
+    if (!isKind(node, 'Node')) throw unfit(node, verb, 'nodes');
+    if (Boolean(node.spec.unschedulable) === Boolean(unschedulable)) return `already ${verb}ed`;
+    node.spec.unschedulable = unschedulable;
+    return `${verb}ed`;
+  });
+}
+
+function cordonVerb(name: 'cordon' | 'uncordon', summary: string): Verb {
+  return { name, summary, flags: [DRY_RUN, SELECTOR], run: (command) => setCordon(command, findNodes(command), name) };
+}
+
+export const cordon = cordonVerb('cordon', 'Keep new pods off a node.');
+export const uncordon = cordonVerb('uncordon', 'Let a node take pods again.');

@@ -1,0 +1,73 @@
+import type { JsonObject } from '../../../kube/json';
+import { code } from '../../../kube/wording';
+import type { Command } from '../../command/command';
+import { SAVE_CONFIG, VALIDATE, WRITING } from '../../command/common-flags';
+import type { Flag } from '../../command/flags';
+import type { Verb } from '../../command/verb';
+import { createItem, LAST_APPLIED, withLastApplied } from '../../send/apply';
+import { CommandError } from '../../send/client';
+import { foresee, mapAt, resolveAll, textAt, type Item } from '../../send/items';
+
+/** A command that makes one object from a name and flags. */
+export interface Generator extends Pick<Verb, 'name' | 'summary'> {
+  readonly apiVersion: string;
+  readonly kind: string;
+  readonly flags?: readonly Flag[];
+  /** All but the kind and the name. */
+  readonly make?: (command: Command, name: string) => JsonObject;
+}
+
+export function generator({ apiVersion, kind, flags = [], make, ...verb }: Generator): Verb {
+  const nameOf = ({ args }: Command): string => {
+    const [name, extra] = args;
+    if (!name || extra !== undefined) throw new CommandError(`${code(`kubectl ${verb.name}`)} takes one name.`);
+    return name;
+  };
+  return {
+    ...verb,
+    flags: [...WRITING, VALIDATE, SAVE_CONFIG, ...flags],
+    foresee(command) {
+      const body = { apiVersion, kind, metadata: { name: nameOf(command) } };
+      if (!command.dryRun) foresee(command.cluster, [{ body }], command.namespace);
+    },
+    run(command) {
+      const name = nameOf(command);
+      const made = make?.(command, name) ?? {};
+      createGenerated(command, { apiVersion, kind, ...made, metadata: { name, ...mapAt(made, 'metadata') } });
+    },
+  };
+}
+
+export function createGenerated(command: Command, body: JsonObject, operation = 'created'): void {
+  for (const item of resolveAll(command.client, [{ body }], command.placement)) {
+    const isShownAsMade = command.dryRun === 'client' && !command.placement.isEnforced;
+    createAndReport(command, isShownAsMade ? { ...item, body } : item, operation);
+  }
+}
+
+export function createAndReport(command: Command, unsaved: Item, operation = 'created'): void {
+  const item = withSavedConfig(command, unsaved);
+  if (command.dryRun === 'client') return command.report(item.body, operation);
+  const { after } = createItem(command.client, item, command.sending());
+  if (after) command.report(command.serve(after, item.resource), operation);
+}
+
+/** An exported object that has a last applied configuration gets a fresh one, asked for or not. */
+export function withSavedConfig({ flags }: Command, item: Item): Item {
+  const saves = flags.isOn('save-config') || textAt(item.body, 'metadata', 'annotations', LAST_APPLIED) !== '';
+  return saves ? { ...item, body: withLastApplied(item.body) } : item;
+}
+
+export function required({ flags }: Command, name: string): string {
+  const value = flags.text(name);
+  if (value === undefined) throw new CommandError(`${code(`--${name}`)} is required.`);
+  return value;
+}
+
+export function intOrString(text: string): number | string {
+  return /^-?\d{1,9}$/.test(text) ? Number(text) : text;
+}
+
+export function unlessEmpty<T>(items: readonly T[]): T[] | undefined {
+  return items.length > 0 ? [...items] : undefined;
+}

@@ -1,0 +1,28 @@
+import { INPUT, RECORD, SAVE_CONFIG, SELECTOR, VALIDATE, WRITING } from '../../command/common-flags';
+import { foreseeInput, readItems } from '../../command/input';
+import type { Verb } from '../../command/verb';
+import { ACCESS_GENERATORS } from './access';
+import { CONFIGURATION_GENERATORS } from './configuration';
+import { createAndReport } from './generator';
+import { POLICY_GENERATORS } from './policy';
+import { TRAFFIC_GENERATORS } from './traffic';
+import { WORKLOAD_GENERATORS } from './workloads';
+
+const create: Verb = {
+  name: 'create',
+  summary: 'Create objects from files.',
+  flags: [...INPUT, ...WRITING, VALIDATE, SELECTOR, SAVE_CONFIG, RECORD],
+  foresee: foreseeInput,
+  run(command) {
+    for (const item of readItems(command)) createAndReport(command, item);
+  },
+};
+
+export const CREATE_VERBS: readonly Verb[] = [
+  create,
+  ...CONFIGURATION_GENERATORS,
+  ...WORKLOAD_GENERATORS,
+  ...TRAFFIC_GENERATORS,
+  ...POLICY_GENERATORS,
+  ...ACCESS_GENERATORS,
+];

@@ -1,0 +1,23 @@
+import type { Verb } from '../command/verb';
+import { apply } from './apply';
+import { autoscale } from './autoscale';
+import { setContext } from './config';
+import { cordon, uncordon } from './cordon';
+import { CREATE_VERBS } from './create';
+import { remove } from './delete';
+import { expose } from './expose';
+import { annotate, label } from './label';
+import { patch } from './patch';
+import { replace } from './replace';
+import { run } from './run';
+import { scale } from './scale';
+import { SET_VERBS } from './set';
+import { taint } from './taint';
+
+/** Every command that is simulated. */
+export const VERBS: readonly Verb[] = [
+  ...[apply, ...CREATE_VERBS, replace, patch, remove],
+  ...[run, expose, scale, autoscale, ...SET_VERBS, label, annotate],
+  ...[cordon, uncordon, taint],
+  ...[setContext],
+];

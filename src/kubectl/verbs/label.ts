@@ -1,0 +1,85 @@
+import { own, withoutKeys } from '../../kube/json';
+import type { KubeObject, Labels } from '../../kube/types';
+import { code, named } from '../../kube/wording';
+import type { Command } from '../command/command';
+import { ALL, ALL_NAMESPACES, FIELD_SELECTOR, INPUT, RECORD, SELECTOR, WRITING } from '../command/common-flags';
+import { editEach } from '../command/edit';
+import { toggle } from '../command/flags';
+import { findTargets, parsePair, splitChanges } from '../command/targets';
+import type { Verb } from '../command/verb';
+import { toJson } from '../print/json';
+import { CommandError } from '../send/client';
+
+const FLAGS = [
+  ...[...INPUT, ...WRITING, SELECTOR, FIELD_SELECTOR, ALL, ALL_NAMESPACES, RECORD],
+  toggle('overwrite', 'Replace the value of a key that is there.'),
+  toggle('list', 'Print the keys and their values.'),
+];
+
+export const LABEL_VALUE = /^(?:[A-Za-z\d](?:[\w.-]{0,61}[A-Za-z\d])?)?$/;
+
+export interface Changes {
+  readonly added: readonly [string, string][];
+  readonly removed: readonly string[];
+}
+
+/** `key=value` sets, and `key-` removes. */
+export function parseChanges(words: readonly string[]): Changes {
+  const isRemoval = (word: string): boolean => !word.includes('=') && word.endsWith('-');
+  const added = words.filter((word) => !isRemoval(word)).map(parsePair);
+  const removed = words.filter(isRemoval).map((word) => word.slice(0, -1));
+  const both = added.find(([key]) => removed.includes(key));
+  if (both) throw new CommandError(`${code(both[0])} cannot be both set and removed.`);
+  return { added, removed };
+}
+
+function changed({ flags }: Command, object: KubeObject, old: Labels | undefined, { added, removed }: Changes): Labels {
+  const taken = added.find(([key, value]) => (own(old, key) ?? value) !== value);
+  if (taken && !flags.isOn('overwrite'))
+    throw new CommandError(`${named(object)} already has ${code(taken[0])}. Add \`--overwrite\` to replace it.`);
+  return { ...withoutKeys(old, ...removed), ...Object.fromEntries(added) };
+}
+
+function editMap(
+  command: Command,
+  field: 'labels' | 'annotations',
+  operationOf: (changes: Changes, old: Labels | undefined, next: Labels) => string,
+): void {
+  const { names, changes: words } = splitChanges(command);
+  const changes = parseChanges(words);
+  const isListing = command.flags.isOn('list');
+  if (words.length === 0 && !isListing) throw new CommandError('Give at least one `key=value` or `key-`.');
+  const invalid = field === 'labels' && changes.added.find(([, value]) => !LABEL_VALUE.test(value));
+  if (invalid)
+    throw new CommandError(
+      `${code(invalid[1])} cannot be a label's value: use up to 63 letters, digits and inner \`-\`, \`_\` or \`.\`.`,
+    );
+  editEach(command, findTargets(command, names), ({ metadata }, live) => {
+    const old = metadata[field];
+    const next = (metadata[field] = changed(command, live, old, changes));
+    if (!isListing) return operationOf(changes, old, next);
+    for (const key of Object.keys(next).sort()) command.client.print(`${key}=${own(next, key) ?? ''}`);
+    return undefined;
+  });
+}
+
+export const label: Verb = {
+  name: 'label',
+  summary: 'Set or remove labels.',
+  flags: FLAGS,
+  run: (command) =>
+    editMap(command, 'labels', ({ removed }, old, next) => {
+      for (const key of removed) if (own(old, key) === undefined) command.client.print(`label "${key}" not found.`);
+      // kubectl chooses its word by comparing the two as JSON.
+      const [before, after] = [old ? toJson(old) : '', toJson(next)];
+      if (before === after) return 'not labeled';
+      return after.length < before.length && !command.flags.isOn('overwrite') ? 'unlabeled' : 'labeled';
+    }),
+};
+
+export const annotate: Verb = {
+  name: 'annotate',
+  summary: 'Set or remove annotations.',
+  flags: FLAGS,
+  run: (command) => editMap(command, 'annotations', () => 'annotated'),
+};

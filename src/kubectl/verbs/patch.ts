@@ -1,0 +1,66 @@
+import { applyPatch } from '../../cluster/api/merge/patch';
+import type { Patch } from '../../cluster/api/requests';
+import { deepEqual, isJsonArray, isJsonObject } from '../../kube/json';
+import { decode, Source } from '../../manifest';
+import type { Command } from '../command/command';
+import { INPUT, RECORD, WRITING } from '../command/common-flags';
+import { patchTarget } from '../command/edit';
+import { choice, text } from '../command/flags';
+import { findTargets, type Target } from '../command/targets';
+import type { Verb } from '../command/verb';
+import { CommandError } from '../send/client';
+
+const SUBRESOURCES = ['status', 'scale'] as const;
+
+export const patch: Verb = {
+  name: 'patch',
+  summary: 'Change some fields of an object.',
+  flags: [
+    ...[...INPUT, ...WRITING, RECORD],
+    text('patch,p', 'The patch, in JSON or YAML.'),
+    text('patch-file', 'A file that holds the patch.'),
+    choice('type', 'How to merge it.', ['strategic', 'merge', 'json']),
+    choice('subresource', 'The part to patch.', SUBRESOURCES),
+  ],
+  run(command) {
+    const parsed = parsePatch(patchText(command), command.flags.text('type') ?? 'strategic');
+    const subresource = SUBRESOURCES.find((name) => name === command.flags.text('subresource'));
+    for (const target of findTargets(command)) {
+      if (command.dryRun === 'client') {
+        patchLocally(command, target, parsed);
+        continue;
+      }
+      const { after, result } = patchTarget(command, target, parsed, subresource);
+      if (after) command.report(command.serve(after, target.resource), operationOf(result === 'unchanged'));
+    }
+  },
+};
+
+const operationOf = (isUnchanged: boolean): string => (isUnchanged ? 'patched (no change)' : 'patched');
+
+function patchLocally(command: Command, { object, resource }: Target, parsed: Patch): void {
+  const served = command.serve(object, resource);
+  const { value, refusal } = applyPatch(resource, served, parsed);
+  if (refusal) command.client.complain(refusal);
+  else command.report(value, operationOf(deepEqual(value, served)));
+}
+
+function patchText({ flags, terminal, stdin }: Command): string {
+  const [inline, path] = [flags.text('patch'), flags.text('patch-file')];
+  if (inline !== undefined && path === undefined) return inline;
+  if (inline !== undefined || path === undefined) throw new CommandError('Give either `--patch` or `--patch-file`.');
+  return path === '/dev/stdin' ? (stdin?.text ?? '') : decode(terminal.reader.bytesOf(path));
+}
+
+export function parsePatch(source: string, type: string): Patch {
+  const document = new Source('patch', source).sections[0]?.document;
+  const problem = document?.problems.find(({ stops }) => stops);
+  if (problem) throw new CommandError(`The patch cannot be read: ${problem.message}`);
+  const body = document?.value;
+  if (type === 'json') {
+    if (isJsonArray(body) && body.every(isJsonObject)) return { type, body };
+    throw new CommandError('A patch of type `json` is a list of operations.');
+  }
+  if (isJsonObject(body)) return { type: type === 'merge' ? type : 'strategic', body };
+  throw new CommandError('This patch must be a map. For a list of operations, add `--type=json`.');
+}

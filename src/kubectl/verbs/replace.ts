@@ -1,0 +1,55 @@
+import { DELETION, INPUT, SAVE_CONFIG, VALIDATE, WRITING } from '../command/common-flags';
+import { toggle } from '../command/flags';
+import { readItems } from '../command/input';
+import type { Verb } from '../command/verb';
+import { createItem, refuseUnnamed } from '../send/apply';
+import { CommandError } from '../send/client';
+import { requestOf } from '../send/items';
+import { removeObject, waitUntilGone } from '../send/remove';
+import { withSavedConfig } from './create/generator';
+import { reportDeleted } from './delete';
+
+const FORCE_TIMEOUT_MS = 300_000;
+
+export const replace: Verb = {
+  name: 'replace',
+  summary: 'Overwrite objects with the files.',
+  flags: [
+    ...INPUT,
+    ...WRITING,
+    ...DELETION,
+    VALIDATE,
+    SAVE_CONFIG,
+    toggle('force', 'Delete the objects and create them again.'),
+  ],
+  run(command) {
+    const { client, cluster, flags, dryRun } = command;
+    const isForced = flags.isOn('force');
+    if (isForced && dryRun) throw new CommandError('`--force` cannot be tried with `--dry-run`.');
+    if (!isForced && (flags.has('grace-period') || flags.has('timeout')))
+      throw new CommandError('`--grace-period` and `--timeout` work only with `--force`.');
+    const sending = command.sending();
+    const items = readItems(command).filter((item) => !refuseUnnamed(client, item));
+    if (isForced) {
+      const removal = { ...command.removal, ...(!flags.has('grace-period') && { gracePeriodSeconds: undefined }) };
+      const doomed = items.flatMap(({ ref }) => cluster.store.find(ref) ?? []);
+      for (const live of doomed)
+        if (!removeObject(client, live, sending, removal).refusal) reportDeleted(command, live, removal);
+      waitUntilGone(cluster, doomed, removal.timeoutMs ?? FORCE_TIMEOUT_MS);
+    }
+    for (const item of items.map((each) => withSavedConfig(command, each))) {
+      if (dryRun === 'client') {
+        command.report(item.body, 'replaced');
+        continue;
+      }
+      const { after } = isForced
+        ? createItem(client, item, sending, 'replaced')
+        : client.record(
+            item,
+            'replaced',
+            client.api.replace(item.resource, item.body, requestOf(sending, item.origin)),
+          );
+      if (after) command.report(command.serve(after, item.resource), 'replaced');
+    }
+  },
+};

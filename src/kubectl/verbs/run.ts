@@ -1,0 +1,84 @@
+import { applyPatch } from '../../cluster/api/merge/patch';
+import type { JsonObject } from '../../kube/json';
+import type { Command } from '../command/command';
+import { choice, text, toggle } from '../command/flags';
+import { parsePair, parsePairs } from '../command/targets';
+import type { Verb } from '../command/verb';
+import { CommandError } from '../send/client';
+import { createGenerated, required, unlessEmpty } from './create/generator';
+import { IMAGE, PORT } from './create/workloads';
+import { parsePatch } from './patch';
+import { SAVE_CONFIG, WRITING } from '../command/common-flags';
+
+export const run: Verb = {
+  name: 'run',
+  summary: 'Create a pod that runs an image.',
+  flags: [
+    ...[...WRITING, SAVE_CONFIG, IMAGE, PORT],
+    text('labels,l', 'The labels of the pod, as `a=1,b=2`.'),
+    text('annotations', 'An annotation, as `key=value`.'),
+    text('env', 'A variable, as `NAME=value`.'),
+    choice('restart', 'The restart policy.', ['Always', 'OnFailure', 'Never']),
+    choice('image-pull-policy', 'When to pull the image.', ['Always', 'IfNotPresent', 'Never']),
+    toggle('command', 'What follows `--` is the command, not its arguments.'),
+    toggle('privileged', 'Run the container privileged.'),
+    toggle('expose', 'Create a Service for the port too.'),
+    text('overrides', 'JSON to merge into the pod.'),
+    choice('override-type', 'How to merge it.', ['merge', 'strategic', 'json']),
+  ],
+  run(command) {
+    const { flags } = command;
+    const [name] = command.args;
+    if (!name) throw new CommandError('`kubectl run` takes a name.');
+    const labels = parsePairs(flags.list('labels'));
+    const pod = overridden(command, podOf(command, name, labels ?? { run: name }));
+    if (flags.isOn('expose')) {
+      const port = Number(required(command, 'port'));
+      const spec = { selector: labels ?? { run: name }, ports: [{ port, protocol: 'TCP', targetPort: port }] };
+      createGenerated(command, {
+        apiVersion: 'v1',
+        kind: 'Service',
+        metadata: { name, labels },
+        spec,
+        status: { loadBalancer: {} },
+      });
+    }
+    createGenerated(command, pod);
+  },
+};
+
+function podOf(command: Command, name: string, labels: JsonObject): JsonObject {
+  const { flags, args, trailing } = command;
+  const port = flags.integer('port');
+  const container = {
+    name,
+    image: required(command, 'image'),
+    imagePullPolicy: flags.text('image-pull-policy'),
+    [flags.isOn('command') ? 'command' : 'args']: unlessEmpty([...args.slice(1), ...trailing]),
+    env: unlessEmpty(
+      flags
+        .all('env')
+        .map(parsePair)
+        .map(([key, value]) => ({ name: key, value })),
+    ),
+    ports: port === undefined ? undefined : [{ containerPort: port }],
+    resources: {},
+    securityContext: flags.isOn('privileged') ? { privileged: true } : undefined,
+  };
+  return {
+    apiVersion: 'v1',
+    kind: 'Pod',
+    metadata: { name, labels, annotations: parsePairs(flags.all('annotations')) },
+    spec: { containers: [container], dnsPolicy: 'ClusterFirst', restartPolicy: flags.text('restart') ?? 'Always' },
+    status: {},
+  };
+}
+
+function overridden({ flags }: Command, pod: JsonObject): JsonObject {
+  const overrides = flags.text('overrides');
+  if (overrides === undefined) return pod;
+  const patch = parsePatch(overrides, flags.text('override-type') ?? 'merge');
+  const { value, refusal } = applyPatch({ apiVersion: 'v1', kind: 'Pod' }, pod, patch);
+  if (refusal) throw new CommandError(refusal.message);
+  return value;
+}

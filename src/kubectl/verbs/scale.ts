@@ -1,0 +1,35 @@
+import { valueAt } from '../../kube/json';
+import { named } from '../../kube/wording';
+import { ALL, DRY_RUN, INPUT, OUTPUT, RECORD, SELECTOR } from '../command/common-flags';
+import { forEachTarget, patchTarget } from '../command/edit';
+import { integer } from '../command/flags';
+import { findTargets } from '../command/targets';
+import type { Verb } from '../command/verb';
+import { CommandError } from '../send/client';
+
+export const scale: Verb = {
+  name: 'scale',
+  summary: 'Set the number of replicas.',
+  flags: [
+    ...[...INPUT, ...OUTPUT, DRY_RUN, SELECTOR, ALL, RECORD],
+    integer('replicas', 'The new number.'),
+    integer('current-replicas', 'Scale only if this is the number now.'),
+  ],
+  run(command) {
+    const replicas = command.flags.integer('replicas') ?? -1;
+    const expected = command.flags.integer('current-replicas') ?? -1;
+    if (replicas < 0) throw new CommandError('`--replicas` is required, and must be 0 or more.');
+    const targets = findTargets(command);
+    if (targets.length === 0 && command.client.exitCode === 0) throw new CommandError('There is nothing to scale.');
+    forEachTarget(command, targets, (target) => {
+      const { object, resource } = target;
+      if (expected >= 0 && valueAt(object, ['spec', 'replicas']) !== expected)
+        throw new CommandError(`${named(object)} does not have ${expected} replicas now.`);
+      const { refusal } =
+        command.dryRun === 'client'
+          ? {}
+          : patchTarget(command, target, { type: 'merge', body: { spec: { replicas } } }, 'scale');
+      if (!refusal) command.report(command.serve(object, resource), 'scaled');
+    });
+  },
+};

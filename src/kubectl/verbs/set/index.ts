@@ -1,0 +1,88 @@
+import { isKind } from '../../../kube/object';
+import { canonicalQuantity } from '../../../kube/quantity';
+import { code } from '../../../kube/wording';
+import { editEach, unfit } from '../../command/edit';
+import { text } from '../../command/flags';
+import { findTargets, parsePair, parsePairs, splitChanges } from '../../command/targets';
+import type { Verb } from '../../command/verb';
+import { CommandError } from '../../send/client';
+import { setEnv } from './env';
+import { CONTAINERS, containersNamed, editPods, SET_FLAGS } from './pods';
+
+const setImage: Verb = {
+  name: 'set image',
+  summary: 'Change the images of containers.',
+  flags: SET_FLAGS,
+  run(command) {
+    const { names, changes } = splitChanges(command);
+    if (changes.length === 0) throw new CommandError('Give at least one `container=image`.');
+    const images = changes.map(parsePair);
+    editPods(command, names, 'image updated', (spec, object) => {
+      for (const [name, image] of images)
+        for (const container of containersNamed(command, spec, object, name)) container.image = image;
+    });
+  },
+};
+
+function parseAmounts(pairs: readonly string[]): Record<string, string> {
+  return Object.fromEntries(
+    pairs.map(parsePair).map(([name, typed]) => {
+      const amount = canonicalQuantity(typed);
+      if (amount === undefined)
+        throw new CommandError(`${code(typed)} is not a quantity such as \`250m\` or \`64Mi\`.`);
+      return [name, amount];
+    }),
+  );
+}
+
+const setResources: Verb = {
+  name: 'set resources',
+  summary: 'Change the requests and limits of containers.',
+  flags: [
+    ...SET_FLAGS,
+    CONTAINERS,
+    text('requests', 'As `cpu=100m,memory=64Mi`.'),
+    text('limits', 'As `cpu=1,memory=1Gi`.'),
+  ],
+  run(command) {
+    const { flags } = command;
+    const sides = (['requests', 'limits'] as const).filter((side) => flags.has(side));
+    if (sides.length === 0) throw new CommandError('Give `--requests` or `--limits`.');
+    const amounts = sides.map((side) => [side, parseAmounts(flags.list(side))] as const);
+    editPods(command, command.args, 'resource requirements updated', (spec, object) => {
+      for (const container of containersNamed(command, spec, object, flags.text('containers'))) {
+        const resources = (container.resources ??= {});
+        for (const [side, added] of amounts) resources[side] = { ...resources[side], ...added };
+      }
+    });
+  },
+};
+
+const setServiceAccount: Verb = {
+  name: 'set serviceaccount',
+  summary: 'Change the ServiceAccount of pods.',
+  flags: SET_FLAGS,
+  run(command) {
+    const account = command.args.at(-1);
+    if (account === undefined) throw new CommandError('Name the ServiceAccount.');
+    editPods(command, command.args.slice(0, -1), 'serviceaccount updated', (spec) => {
+      spec.serviceAccountName = account;
+    });
+  },
+};
+
+const setSelector: Verb = {
+  name: 'set selector',
+  summary: 'Replace the selector of a Service.',
+  flags: SET_FLAGS.filter(({ name }) => name !== 'selector'),
+  run(command) {
+    const selector = parsePairs(command.args.at(-1)?.split(',') ?? []);
+    editEach(command, findTargets(command, command.args.slice(0, -1)), (service) => {
+      if (!isKind(service, 'Service')) throw unfit(service, 'set selector', 'Services');
+      service.spec.selector = selector;
+      return 'selector updated';
+    });
+  },
+};
+
+export const SET_VERBS: readonly Verb[] = [setImage, setEnv, setResources, setServiceAccount, setSelector];

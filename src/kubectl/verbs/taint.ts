@@ -1,0 +1,63 @@
+import { isKind } from '../../kube/object';
+import type { core } from '../../kube/types';
+import { code, named } from '../../kube/wording';
+import { ALL, SELECTOR, WRITING } from '../command/common-flags';
+import { editEach, unfit } from '../command/edit';
+import { toggle } from '../command/flags';
+import { findTargets } from '../command/targets';
+import type { Verb } from '../command/verb';
+import { CommandError } from '../send/client';
+import { unlessEmpty } from './create/generator';
+import { LABEL_VALUE } from './label';
+
+const EFFECTS = ['NoSchedule', 'PreferNoSchedule', 'NoExecute'] as const;
+
+type Pattern = Pick<core.ITaint, 'key'> & Partial<core.ITaint>;
+
+function parseTaint(word: string): Pattern {
+  const [, key, value, typed] = /^([\w./-]+)(?:=([^:]*))?(?::(.*))?$/.exec(word) ?? [];
+  const effect = EFFECTS.find((known) => known === typed);
+  if (!key || typed !== effect || !LABEL_VALUE.test(value ?? ''))
+    throw new CommandError(
+      `${code(word)} is not a taint. Write \`key=value:NoSchedule\`, with that or \`PreferNoSchedule\` or \`NoExecute\`.`,
+    );
+  return { key, value: value === '' ? undefined : value, effect };
+}
+
+function completeTaint(word: string): core.ITaint {
+  const { effect, ...rest } = parseTaint(word);
+  if (!effect) throw new CommandError(`The taint ${code(word)} needs an effect, such as \`:NoSchedule\`.`);
+  return { ...rest, effect };
+}
+
+const covers = ({ key, effect }: Pattern, taint: core.ITaint): boolean =>
+  key === taint.key && (effect ?? taint.effect) === taint.effect;
+
+export const taint: Verb = {
+  name: 'taint',
+  summary: 'Add or remove the taints of nodes.',
+  flags: [...WRITING, SELECTOR, ALL, toggle('overwrite', 'Replace a taint of the same key and effect.')],
+  run(command) {
+    const first = command.args.findIndex((arg) => /[=:]|-$/.test(arg));
+    if (first < 0) throw new CommandError('Give at least one taint, as `key=value:NoSchedule` or `key-`.');
+    const words = command.args.slice(first);
+    const added = words.filter((word) => !word.endsWith('-')).map(completeTaint);
+    const removed = words.filter((word) => word.endsWith('-')).map((word) => parseTaint(word.slice(0, -1)));
+    const overwrites = command.flags.isOn('overwrite');
+    editEach(command, findTargets(command, command.args.slice(0, first)), (node) => {
+      if (!isKind(node, 'Node')) throw unfit(node, 'taint', 'nodes');
+      const { taints = [] } = node.spec;
+      const taken = added.find((each) => taints.some((old) => covers(each, old)));
+      if (taken && !overwrites)
+        throw new CommandError(
+          `${named(node)} already has the taint ${code(taken.key)}. Add \`--overwrite\` to replace it.`,
+        );
+      const missing = removed.find((each) => !taints.some((old) => covers(each, old)));
+      if (missing) throw new CommandError(`${named(node)} has no taint ${code(missing.key)}.`);
+      const kept = taints.filter((old) => ![...added, ...removed].some((each) => covers(each, old)));
+      node.spec.taints = unlessEmpty([...added, ...kept]);
+      if (overwrites || (added.length > 0 && removed.length > 0)) return 'modified';
+      return added.length > 0 ? 'tainted' : 'untainted';
+    });
+  },
+};
