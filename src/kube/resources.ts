@@ -49,7 +49,8 @@ export function addTo(totals: Map<string, number>, amounts: Amounts, times = 1):
 /** `500m` of CPU, `2Gi` of memory. */
 export function formatResource(name: string, millis: number): string {
   const isBytes = name === 'memory' || name.endsWith('storage') || name.startsWith('hugepages-');
-  return formatMillis(millis, isBytes && millis % 1_024_000 === 0 ? 'binary' : 'decimal');
+  const isRoundDecimal = millis % 1e9 === 0 && millis % (1000 * 2 ** 20) !== 0;
+  return formatMillis(millis, isBytes && !isRoundDecimal ? 'binary' : 'decimal');
 }
 
 /** Only CPU and memory count. Pod-level resources, where they name either, speak for all the containers. */

@@ -1,6 +1,7 @@
 import type { FieldPath } from '../../kube/json';
 import type { ObjectRef } from '../../kube/object';
 import type { Origin } from '../../kube/origin';
+import type { NodeLack } from './pod-notes';
 
 /** What the run took for granted in order to go on. `path` is the subject's field that needed it. */
 export type Assumption = { readonly text: string; readonly path?: FieldPath } & (
@@ -9,7 +10,17 @@ export type Assumption = { readonly text: string; readonly path?: FieldPath } & 
   /** A custom kind whose definition is unknown. */
   | { readonly reason: 'kind-served'; readonly kind: string }
   /** One more node, because the subject fitted none. `lacked` is what stood in its way on the others. */
-  | { readonly reason: 'node'; readonly node: string; readonly lacked: readonly string[] }
+  | { readonly reason: 'node'; readonly node: string; readonly lacked: readonly NodeLack['reason'][] }
+  /** The node on which the subject must run, as a DaemonSet's pod must, is large enough. */
+  | { readonly reason: 'node-size' }
+  /** The pods that the subject's required affinity asks for are there. */
+  | { readonly reason: 'neighbours' }
+  /** The pods that share this ReadWriteOnce claim happen to land on one node. */
+  | { readonly reason: 'same-node'; readonly ref: ObjectRef }
+  /** A volume or a default StorageClass serves the claim. */
+  | { readonly reason: 'volume' }
+  /** A tool replaces an image name such as `${IMAGE}` before it is applied. */
+  | { readonly reason: 'placeholder' }
   /** Something outside the control plane does its part: a provisioner, another scheduler, a readiness gate's owner. */
   | { readonly reason: 'outside-controller' }
 );

@@ -1,5 +1,6 @@
 import type { FieldPath } from '../../kube/json';
 import type { ObjectRef } from '../../kube/object';
+import type { Launch } from '../kubelet/launch';
 
 /** `path` is the field to change, in the waiting object. */
 interface Explained {
@@ -41,6 +42,11 @@ export type PodIncident = Explained &
         readonly container: string;
         readonly probe: 'livenessProbe' | 'startupProbe';
       }
-    | { readonly reason: 'rejected-by-node' }
+    /** Not a fault: it holds what `environmentOf` needs, also after the pod is gone. */
+    | { readonly reason: 'container-started'; readonly launch: Launch }
+    | { readonly reason: 'missing-pull-secret'; readonly ref: ObjectRef }
+    /** A volume was deleted, with its data, because its claim was. */
+    | { readonly reason: 'volume-deleted'; readonly claim: ObjectRef }
+    | { readonly reason: 'rejected-by-node' | 'evicted-by-taint' }
     | { readonly reason: 'preempted'; readonly by: ObjectRef }
   );

@@ -1,3 +1,5 @@
 import type { Controller } from '../../controller';
+import { kubelet } from '../../kubelet/kubelet';
+import { scheduler } from '../../scheduler/scheduler';
 
-export const NODE_CONTROLLERS: readonly Controller[] = [];
+export const NODE_CONTROLLERS: readonly Controller[] = [scheduler, kubelet];

@@ -1,0 +1,63 @@
+import { isDeleting, refOf } from '../../kube/object';
+import { isFinished, isReady } from '../../kube/pod';
+import type { Refusal } from '../../kube/refusal';
+import { timestamp } from '../../kube/time';
+import type { Pod, PodDisruptionBudget } from '../../kube/types';
+import { count, list, named } from '../../kube/wording';
+import type { Agent, Why } from '../journal/journal';
+import { disruptedStatus } from '../kubelet/conditions';
+import type { State } from '../state';
+import { selecting } from '../store/indexes';
+import { remove } from './deletion';
+import { overwrite } from './registry';
+
+export interface EvictionRequest {
+  readonly agent: Agent;
+  readonly why: Why;
+  readonly dryRun?: boolean;
+  readonly gracePeriodSeconds?: number;
+}
+
+/** Deletes a pod if its disruption budget allows. Only a refusal for `disruption-budget` is worth another try. */
+export function evict(state: State, target: Pod, request: EvictionRequest): Refusal | undefined {
+  const { agent, why, dryRun, gracePeriodSeconds } = request;
+  const pod = state.store.get('Pod', target.metadata.namespace, target.metadata.name);
+  if (!pod) return { reason: 'not-found', message: `${named(target)} does not exist.`, errors: [] };
+  const isHarmless = isFinished(pod) || isDeleting(pod) || pod.status?.phase === 'Pending';
+  const budgets = isHarmless ? [] : selecting(state.store, 'PodDisruptionBudget', pod.metadata);
+  if (budgets.length > 1) {
+    const message = `${named(pod)} cannot be evicted, because more than one budget selects it: ${list(budgets.map(named))}.`;
+    return { reason: 'forbidden', message, errors: [] };
+  }
+  const budget = budgets.find((each) => isChargedTo(each, pod));
+  if (budget && !budget.status?.disruptionsAllowed) return overBudget(pod, budget);
+  if (dryRun) return undefined;
+  if (budget?.status?.disruptionsAllowed) {
+    // The next eviction may come before the budget's controller has seen this one.
+    const status = { ...budget.status, disruptionsAllowed: budget.status.disruptionsAllowed - 1 };
+    overwrite(state, { ...budget, status }, agent, why);
+  }
+  const status = disruptedStatus(pod, 'EvictionByEvictionAPI', why.text, timestamp(state.nowMs));
+  overwrite(state, { ...pod, status }, agent, why);
+  remove(state, pod, request, { gracePeriodSeconds });
+  return undefined;
+}
+
+/** A pod that is not ready may go for free if the policy says so, or while enough others are healthy. */
+function isChargedTo({ spec, status }: PodDisruptionBudget, pod: Pod): boolean {
+  if (isReady(pod)) return true;
+  if (spec.unhealthyPodEvictionPolicy === 'AlwaysAllow') return false;
+  const { desiredHealthy = 0, currentHealthy = 0 } = status ?? {};
+  return desiredHealthy === 0 || currentHealthy < desiredHealthy;
+}
+
+function overBudget(pod: Pod, budget: PodDisruptionBudget): Refusal {
+  const { desiredHealthy = 0, currentHealthy = 0 } = budget.status ?? {};
+  const needs = `needs ${count(desiredHealthy, 'healthy pod')} and has ${currentHealthy}`;
+  return {
+    reason: 'disruption-budget',
+    message: `${named(pod)} cannot be evicted: its disruption budget, ${named(budget)}, ${needs}.`,
+    errors: [],
+    party: refOf(budget),
+  };
+}

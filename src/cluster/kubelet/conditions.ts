@@ -1,0 +1,36 @@
+import type { core, Pod } from '../../kube/types';
+import type { Api } from '../api/controller-api';
+import type { DeleteOptions } from '../api/deletion';
+import type { Why } from '../journal/journal';
+
+/** The condition as it is to be stored: with the time of `current`, unless its status changes. */
+export function stamped(
+  condition: core.IPodCondition,
+  current: core.IPodCondition | undefined,
+  now: string,
+): core.IPodCondition {
+  if (current?.status !== condition.status) return { ...condition, lastTransitionTime: now };
+  const isSame = current.reason === condition.reason && current.message === condition.message;
+  return isSame ? current : { ...condition, lastTransitionTime: current.lastTransitionTime };
+}
+
+export function withCondition(
+  conditions: readonly core.IPodCondition[] | undefined,
+  condition: core.IPodCondition,
+  now: string,
+): core.IPodCondition[] {
+  const at = conditions?.findIndex(({ type }) => type === condition.type) ?? -1;
+  const next = stamped(condition, conditions?.[at], now);
+  return conditions && at >= 0 ? conditions.with(at, next) : [...(conditions ?? []), next];
+}
+
+/** The status of a pod that is about to be removed through no fault of its own. A Job's failure policy reads it. */
+export function disruptedStatus({ status }: Pod, reason: string, message: string, now: string): core.IPodStatus {
+  const condition = { type: 'DisruptionTarget', status: 'True', reason, message };
+  return { ...status, conditions: withCondition(status?.conditions, condition, now) };
+}
+
+export function disrupt(api: Api, pod: Pod, reason: string, why: Why, options?: DeleteOptions): void {
+  api.writeStatus(pod, disruptedStatus(pod, reason, why.text, api.now), why);
+  api.delete(pod, why, options);
+}

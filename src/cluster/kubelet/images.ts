@@ -1,0 +1,43 @@
+import type { PlacedContainer } from '../../kube/pod';
+import { code } from '../../kube/wording';
+import type { Api } from '../api/controller-api';
+import { backOffAfter, NEVER, RESYNC_MS, tickFrom, type Waiting } from './life';
+
+const REGISTRY = /^([a-zA-Z\d-]+(\.[a-zA-Z\d-]+)+|localhost|[a-zA-Z\d-]+(?=:\d+\/)|\[[\da-fA-F:]+\])(:\d+)?\//;
+const REPOSITORY = /^[a-z\d]+(([./_]|__|-+)[a-z\d]+)*(:\w[\w.-]{0,127})?(@[a-z][a-z\d]*:[\da-f]{32,})?$/;
+/** What a deployment tool fills in: `${IMAGE}`, `<registry>/web`, `IMAGE_TAG`, `ko://…`. */
+const PLACEHOLDER = /[$<{%#[]|:\/\/|[A-Z]{3}|^_|@\w+@/;
+
+/** The state of a container whose image cannot be had. */
+export function failedPull({ container, path }: PlacedContainer, before: Waiting, api: Api): Waiting | undefined {
+  const { name, image = '', imagePullPolicy } = container;
+  const failing = (reason: string, event: string, text: string, retry: Partial<Waiting> = {}): Waiting => {
+    api.event('Warning', event, text);
+    const obstacle = { reason: 'image', container: name, text, path: ['spec', ...path, 'image'] } as const;
+    return { is: 'waiting', tryAtMs: NEVER, reason, obstacle, ...retry };
+  };
+  if (!REPOSITORY.test(image.replace(REGISTRY, ''))) {
+    if (api.knowledge.exact || !PLACEHOLDER.test(image))
+      return failing('InvalidImageName', 'InspectFailed', `${code(image)} is not the name of an image.`);
+    const text = `A tool puts an image in the place of ${code(image)}.`;
+    api.assume({ reason: 'placeholder', text, path: ['spec', ...path, 'image'] });
+  }
+  if (api.behaviourOf(image).fails !== 'pull') return undefined;
+  if (imagePullPolicy === 'Never')
+    return failing(
+      'ErrImageNeverPull',
+      'ErrImageNeverPull',
+      `Image ${code(image)} is not on the node, and may not be pulled.`,
+    );
+  const pulls = (before.pulls ?? 0) + 1;
+  const tryAtMs = api.nowMs + tickFrom(0, RESYNC_MS, backOffAfter(pulls));
+  // After the first pull, the status lags one sync behind.
+  const turns = ['ErrImagePull', 'ImagePullBackOff']
+    .map((reason, i) => ({ reason, atMs: api.nowMs + (i + 1) * RESYNC_MS }))
+    .filter(({ atMs }) => atMs < tryAtMs);
+  api.event('Normal', 'Pulling', `Pulling image ${code(image)}.`);
+  const reason = pulls === 1 ? 'ErrImagePull' : 'ImagePullBackOff';
+  const waiting = failing(reason, 'Failed', `Image ${code(image)} cannot be pulled.`, { tryAtMs, pulls, turns });
+  if (pulls > 1) api.event('Normal', 'BackOff', `Waiting before image ${code(image)} is pulled again.`);
+  return waiting;
+}

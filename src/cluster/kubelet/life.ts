@@ -1,0 +1,117 @@
+import type { Node, Pod } from '../../kube/types';
+import type { PlacedContainer } from '../../kube/pod';
+import type { Api } from '../api/controller-api';
+import type { Why } from '../journal/journal';
+import type { PodWait } from '../journal/pod-notes';
+import { Slot } from '../store/memory';
+import type { Launch } from './launch';
+
+/** For a time that never comes. */
+export const NEVER = Infinity;
+
+export interface Exit {
+  readonly code: number;
+  readonly startedAtMs: number;
+  readonly atMs: number;
+}
+
+export interface Waiting {
+  readonly is: 'waiting';
+  readonly tryAtMs: number;
+  /** Missing until something has gone wrong. */
+  readonly reason?: string;
+  readonly obstacle?: PodWait;
+  /** When it was last tried, and how many pulls have failed. */
+  readonly triedAtMs?: number;
+  readonly pulls?: number;
+  /** The reasons that it will show between now and the next try. */
+  readonly turns?: readonly { readonly atMs: number; readonly reason: string }[];
+}
+
+export type Killer = 'livenessProbe' | 'startupProbe';
+
+/** All of a container's future is worked out when it starts. */
+export interface Running {
+  readonly is: 'running';
+  readonly startedAtMs: number;
+  /** Its startup probe has passed, and its postStart hook is over. */
+  readonly started: boolean;
+  readonly startsAtMs: number;
+  /** Missing once the hook is over. */
+  readonly hookEndsAtMs?: number;
+  readonly ready: boolean;
+  readonly readyAtMs: number;
+  readonly obstacle?: PodWait;
+  readonly kill?: { readonly atMs: number; readonly probe: Killer };
+  readonly exit?: Exit;
+  /** Why it was told to stop. */
+  readonly stoppedBy?: Killer | 'image' | 'pod';
+}
+
+export interface Exited {
+  readonly is: 'exited';
+  readonly exit: Exit;
+  readonly restartAtMs: number;
+  readonly obstacle?: PodWait;
+}
+
+export interface ContainerLife {
+  readonly image: string;
+  readonly stage: Waiting | Running | Exited;
+  readonly restarts: number;
+  /** The restarts that count towards its back-off. */
+  readonly failures: number;
+  /** The end of the run before this one. */
+  readonly last?: Exit;
+  readonly launch?: Launch;
+}
+
+export interface Shutdown {
+  readonly cause: 'deleted' | 'deadline' | 'finished';
+  readonly sinceMs: number;
+  readonly graceMs: number;
+}
+
+/** What a kubelet remembers of a pod. */
+export interface PodLife {
+  readonly boundAtMs: number;
+  /** When its volumes are next checked, until they are mounted. */
+  readonly mount?: Waiting;
+  /** When it got its sandbox. Startup and liveness probes tick from then. */
+  readonly sandboxAtMs?: number;
+  readonly ip?: string;
+  /** In the order of `containersOf`. */
+  readonly containers: readonly ContainerLife[];
+  /** How many containers no longer hold up those after them. */
+  readonly passed: number;
+  readonly shutdown?: Shutdown;
+}
+
+export const lives = new Slot<PodLife>();
+
+/** One look at a pod. `life` is replaced as things happen, and `why` says what happened last. */
+export interface Sync {
+  readonly api: Api;
+  pod: Pod;
+  /** Missing if the node is only assumed. */
+  readonly node: Node | undefined;
+  readonly containers: readonly PlacedContainer[];
+  life: PodLife;
+  why: Why | undefined;
+}
+
+/** The pod worker comes round every 10 to 15 seconds, so that is when a back-off is seen to be over. */
+export const RESYNC_MS = 13_500;
+
+/** The first of the times `anchorMs + k * periodMs`, for k from 0, that is not before `notBeforeMs`. */
+export function tickFrom(anchorMs: number, periodMs: number, notBeforeMs: number): number {
+  return anchorMs + Math.max(0, Math.ceil((notBeforeMs - anchorMs) / periodMs)) * periodMs;
+}
+
+const FIRST_BACK_OFF_MS = 10_000;
+const BACK_OFF_MAX_MS = 300_000;
+
+/** The wait after this many failures in a row. */
+export function backOffAfter(failures: number): number {
+  return failures < 1 ? 0 : Math.min(FIRST_BACK_OFF_MS * 2 ** (failures - 1), BACK_OFF_MAX_MS);
+}

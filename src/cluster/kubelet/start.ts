@@ -1,0 +1,154 @@
+import { controllerOf } from '../../kube/object';
+import { isSidecar, type PlacedContainer } from '../../kube/pod';
+import { code, duration } from '../../kube/wording';
+import { DEFAULT_STARTS_MS, type Behaviour } from '../behaviour';
+import type { PodWait } from '../journal/pod-notes';
+import { hostIPOf } from './addresses';
+import { failedPull } from './images';
+import type { Launch } from './launch';
+import { NEVER, type ContainerLife, type Exit, type Running, type Sync, type Waiting } from './life';
+import { hasProbe, hookMs, probeOutcome, undeclaredPortOf } from './probes';
+import { environmentReferences, firstObstacle, lookUpConfig } from './references';
+
+export const CONFIG_ERROR = 'CreateContainerConfigError';
+const JOB_RUNS_MS = 500;
+/** A container that is restarted after so short a run is never seen to be ready. */
+const BRIEF_RUN_MS = 10_000;
+
+/** From binding until a container is created. Only a probe can tell that a created container is still starting. */
+export function creationMs({ container }: PlacedContainer, { startsMs = DEFAULT_STARTS_MS }: Behaviour): number {
+  return hasProbe(container) ? Math.min(startsMs, DEFAULT_STARTS_MS) : startsMs;
+}
+
+/** An init container that must run to its end before the next one starts. */
+export function isStep({ container, path }: PlacedContainer): boolean {
+  return path[0] === 'initContainers' && !isSidecar(container);
+}
+
+export function isJobPod({ pod }: Sync): boolean {
+  return controllerOf(pod)?.kind === 'Job';
+}
+
+export function configObstacle({ api, pod }: Sync, placed: PlacedContainer): PodWait | undefined {
+  const missing = firstObstacle(environmentReferences(placed), pod.metadata.namespace, api);
+  const { name, securityContext: own } = placed.container;
+  const shared = pod.spec.securityContext;
+  if (missing || !(own?.runAsNonRoot ?? shared?.runAsNonRoot) || (own?.runAsUser ?? shared?.runAsUser) !== 0)
+    return missing;
+  return {
+    reason: 'runs-as-root',
+    container: name,
+    text: `Container ${code(name)} would run as user 0, which \`runAsNonRoot\` forbids.`,
+    path: ['spec', ...(own?.runAsUser === 0 ? placed.path : []), 'securityContext', 'runAsUser'],
+  };
+}
+
+/** Pulls the image, resolves the configuration and creates the container, or gets as far as it can. */
+export function tryToStart(sync: Sync, placed: PlacedContainer, life: ContainerLife, before: Waiting): ContainerLife {
+  const { api } = sync;
+  const stage = failedPull(placed, before, api) ?? misconfigured(sync, placed);
+  if (stage) {
+    sync.why = { reason: 'cannot-start', text: stage.obstacle?.text ?? '', field: stage.obstacle?.path };
+    return { ...life, stage };
+  }
+  const restarts = life.last ? life.restarts + 1 : life.restarts;
+  const launch = launchFor(sync, placed);
+  const running = runningStage(sync, placed, life.last !== undefined || before.reason !== undefined);
+  const subject = `Container ${code(placed.container.name)}`;
+  const text = `${subject} ${life.last ? 'starts again' : 'starts'}.`;
+  const path = ['spec', ...placed.path];
+  api.event('Normal', 'Pulled', `Image ${code(life.image)} is on the node.`);
+  api.event('Normal', 'Created', `${subject} is created.`);
+  api.event('Normal', 'Started', text);
+  api.report({ reason: 'container-started', launch, text, path });
+  const isReadyAtOnce = running.ready && !isStep(placed);
+  sync.why = {
+    reason: 'started',
+    text: isReadyAtOnce ? `${subject} starts, and with no readiness probe it is ready at once.` : text,
+    field: path,
+  };
+  return { ...life, stage: running, restarts, launch };
+}
+
+function misconfigured(sync: Sync, placed: PlacedContainer): Waiting | undefined {
+  const obstacle = configObstacle(sync, placed);
+  if (!obstacle) return undefined;
+  sync.api.event('Warning', 'Failed', obstacle.text);
+  return { is: 'waiting', reason: CONFIG_ERROR, obstacle, tryAtMs: NEVER, triedAtMs: sync.api.nowMs };
+}
+
+function launchFor({ api, pod, node, life }: Sync, placed: PlacedContainer): Launch {
+  const { namespace } = pod.metadata;
+  const configs = environmentReferences(placed).flatMap((reference) => {
+    const { state, object } = lookUpConfig(reference, namespace, api);
+    return state === 'absent' ? [] : [{ kind: reference.kind, name: reference.name, object }];
+  });
+  return {
+    container: placed.container,
+    path: placed.path,
+    pod,
+    node,
+    podIP: life.ip ?? '',
+    hostIP: hostIPOf(node),
+    services: api.store.list('Service', namespace),
+    apiService: api.store.get('Service', 'default', 'kubernetes'),
+    configs,
+  };
+}
+
+function runningStage(sync: Sync, placed: PlacedContainer, isRetry: boolean): Running {
+  const { api, life, pod } = sync;
+  const { container } = placed;
+  const { nowMs } = api;
+  const behaviour = api.behaviourOf(container.image ?? '');
+  const { startsMs = DEFAULT_STARTS_MS, fails } = behaviour;
+  const sinceMs = isRetry ? nowMs - creationMs(placed, behaviour) : life.boundAtMs;
+  const upAtMs = Math.max(nowMs, sinceMs + startsMs);
+  const exit = ownExit(sync, placed, behaviour, upAtMs);
+  const outcome = probeOutcome(container, { atMs: nowMs, upAtMs, sandboxAtMs: life.sandboxAtMs ?? nowMs });
+  const hookEndsAtMs = nowMs + hookMs(container.lifecycle?.postStart);
+  const startsAtMs = Math.max(outcome.startsAtMs, hookEndsAtMs);
+  const loops = pod.spec.restartPolicy === 'Always' || isSidecar(container);
+  const isBrief = exit !== undefined && loops && exit.atMs - upAtMs < BRIEF_RUN_MS;
+  const isHopeless = isStep(placed) || isBrief || fails === 'unready' || fails === 'crash';
+  const readyAtMs = isHopeless ? NEVER : Math.max(outcome.readyAtMs, startsAtMs);
+  const obstacle = readyAtMs === NEVER && !exit ? unreadiness(placed, behaviour) : undefined;
+  if (obstacle) api.event('Warning', 'Unhealthy', obstacle.text);
+  return {
+    is: 'running',
+    startedAtMs: nowMs,
+    started: startsAtMs <= nowMs,
+    startsAtMs,
+    hookEndsAtMs: hookEndsAtMs > nowMs ? hookEndsAtMs : undefined,
+    ready: readyAtMs <= nowMs,
+    readyAtMs,
+    obstacle,
+    kill: outcome.kill,
+    exit,
+  };
+}
+
+/** When and how the container ends if nothing stops it. */
+function ownExit(sync: Sync, placed: PlacedContainer, behaviour: Behaviour, upAtMs: number): Exit | undefined {
+  const crashes = behaviour.fails === 'crash';
+  const isTask = crashes || (isJobPod(sync) && placed.path[0] === 'containers');
+  const runsMs = behaviour.runsMs ?? (isTask ? JOB_RUNS_MS : isStep(placed) ? 0 : undefined);
+  if (runsMs === undefined) return undefined;
+  return { code: crashes ? 1 : (behaviour.exitCode ?? 0), startedAtMs: sync.api.nowMs, atMs: upAtMs + runsMs };
+}
+
+function unreadiness({ container, path }: PlacedContainer, { fails, startsMs = 0 }: Behaviour): PodWait {
+  const wait = (because: string, ...field: string[]): PodWait => ({
+    reason: 'unready',
+    container: container.name,
+    text: `Container ${code(container.name)} is never ready: ${because}.`,
+    path: ['spec', ...path, ...field],
+  });
+  for (const probe of ['startupProbe', 'readinessProbe'] as const) {
+    const [handler, port] = undeclaredPortOf(container, probe) ?? [];
+    if (handler && port) return wait(`it has no port named ${code(port)} to probe`, probe, handler, 'port');
+  }
+  if (fails === 'unready') return wait('so it is assumed', container.readinessProbe ? 'readinessProbe' : 'image');
+  const probe = container.startupProbe ? 'startupProbe' : 'livenessProbe';
+  return wait(`it needs ${duration(startsMs)} to start, and its ${code(probe)} gives up sooner`, probe);
+}

@@ -1,0 +1,103 @@
+import { podCondition, type PlacedContainer } from '../../kube/pod';
+import { timestamp } from '../../kube/time';
+import type { core, Pod } from '../../kube/types';
+import { hostIPOf } from './addresses';
+import { stamped } from './conditions';
+import type { ContainerLife, Exit, Sync } from './life';
+import { DEADLINE_TEXT, isOver } from './shutdown';
+import { isStep } from './start';
+import { EXIT_KILLED } from './stop';
+
+type Phase = core.IPodStatus['phase'];
+
+const OWN_CONDITIONS = ['PodReadyToStartContainers', 'Initialized', 'Ready', 'ContainersReady', 'PodScheduled'];
+const NO_STATE: core.IContainerState = {};
+const CREATING: core.IContainerState = { waiting: { reason: 'ContainerCreating' } };
+const INITIALIZING: core.IContainerState = { waiting: { reason: 'PodInitializing' } };
+const NEVER_STARTED: core.IContainerState = { terminated: { exitCode: EXIT_KILLED, reason: 'ContainerStatusUnknown' } };
+
+export function statusOf(sync: Sync): core.IPodStatus {
+  const { pod, life, containers } = sync;
+  const all = containers.flatMap((placed, i) => {
+    const container = life.containers[i];
+    return container ? containerStatusOf(sync, placed, container) : [];
+  });
+  const initCount = pod.spec.initContainers?.length ?? 0;
+  const mains = initCount > 0 ? all.slice(initCount) : all;
+  const phase = phaseOf(sync, mains);
+  const hostIP = pod.status?.hostIP ?? hostIPOf(sync.node);
+  const status: core.IPodStatus = {
+    ...pod.status,
+    phase,
+    observedGeneration: pod.metadata.generation,
+    conditions: conditionsOf(sync, phase, all),
+    hostIP,
+    hostIPs: pod.status?.hostIPs ?? [{ ip: hostIP }],
+    startTime: pod.status?.startTime ?? timestamp(life.boundAtMs),
+    containerStatuses: mains,
+  };
+  if (initCount > 0) status.initContainerStatuses = all.slice(0, initCount);
+  if (life.ip && !status.podIP) [status.podIP, status.podIPs] = [life.ip, [{ ip: life.ip }]];
+  if (phase === 'Failed' && life.shutdown?.cause === 'deadline')
+    [status.reason, status.message] = ['DeadlineExceeded', DEADLINE_TEXT];
+  return status;
+}
+
+function phaseOf(sync: Sync, mains: readonly core.IContainerStatus[]): Phase {
+  if (!isOver(sync))
+    return mains.some(({ state, lastState }) => state?.waiting && !lastState?.terminated) ? 'Pending' : 'Running';
+  const isWell =
+    sync.life.shutdown?.cause !== 'deadline' && mains.every(({ state }) => state?.terminated?.exitCode === 0);
+  return isWell ? 'Succeeded' : 'Failed';
+}
+
+function containerStatusOf(sync: Sync, placed: PlacedContainer, life: ContainerLife): core.IContainerStatus {
+  const { stage, last, image, restarts } = life;
+  const isRunning = stage.is === 'running';
+  return {
+    name: placed.container.name,
+    image,
+    imageID: '',
+    ready: isStep(placed) ? stage.is === 'exited' && stage.exit.code === 0 : isRunning && stage.ready,
+    started: isRunning && stage.started,
+    restartCount: restarts,
+    state: stateOf(sync, life),
+    lastState: last ? terminated(last) : NO_STATE,
+  };
+}
+
+function stateOf(sync: Sync, { stage, last }: ContainerLife): core.IContainerState {
+  if (stage.is === 'running') return { running: { startedAt: timestamp(stage.startedAtMs) } };
+  if (stage.is === 'exited') return terminated(stage.exit);
+  if (isOver(sync) && sync.life.shutdown?.cause !== 'finished') return last ? terminated(last) : NEVER_STARTED;
+  if (stage.reason) return { waiting: { reason: stage.reason, message: stage.obstacle?.text } };
+  return sync.pod.spec.initContainers?.length ? INITIALIZING : CREATING;
+}
+
+function terminated({ code, startedAtMs, atMs }: Exit): core.IContainerState {
+  const reason = code === 0 ? 'Completed' : 'Error';
+  return { terminated: { exitCode: code, reason, startedAt: timestamp(startedAtMs), finishedAt: timestamp(atMs) } };
+}
+
+/** The index of the first readiness gate whose condition is not true, or -1. */
+export function closedGateOf(pod: Pod): number {
+  return pod.spec.readinessGates?.findIndex((gate) => podCondition(pod, gate.conditionType)?.status !== 'True') ?? -1;
+}
+
+function conditionsOf(sync: Sync, phase: Phase, all: readonly core.IContainerStatus[]): core.IPodCondition[] {
+  const { pod, life, containers, api } = sync;
+  const { now } = api;
+  const condition = (type: string, holds: boolean, reason?: string): core.IPodCondition =>
+    stamped(holds ? { type, status: 'True' } : { type, status: 'False', reason }, podCondition(pod, type), now);
+  const ended = phase === 'Succeeded' ? 'PodCompleted' : phase === 'Failed' ? 'PodFailed' : undefined;
+  const areReady = !ended && containers.every((placed, i) => isStep(placed) || all[i]?.ready);
+  const unready = ended ?? (areReady ? 'ReadinessGatesNotReady' : 'ContainersNotReady');
+  return [
+    ...(pod.status?.conditions?.filter(({ type }) => !OWN_CONDITIONS.includes(type)) ?? []),
+    condition('PodReadyToStartContainers', life.sandboxAtMs !== undefined && !ended),
+    condition('Initialized', life.passed >= (pod.spec.initContainers?.length ?? 0), 'ContainersNotInitialized'),
+    condition('Ready', areReady && closedGateOf(pod) < 0, unready),
+    condition('ContainersReady', areReady, unready),
+    condition('PodScheduled', true),
+  ];
+}

@@ -1,0 +1,46 @@
+import { containersOf, isFinished } from '../../kube/pod';
+import type { Pod } from '../../kube/types';
+import { watch, type Watch } from '../controller';
+import { claimsUsedBy, usersOf } from '../controllers/nodes/claims';
+import { placeOf } from '../scheduler/ledger';
+import { index, podsByNode } from '../store/indexes';
+import { environmentReferences, volumeReferences } from './references';
+import { CONFIG_ERROR } from './start';
+
+const configKey = (kind: string, namespace: string | undefined, name: string): string =>
+  `${kind} ${namespace ?? ''} ${name}`;
+
+function mayLackConfig({ spec, status }: Pod): boolean {
+  if (!spec.nodeName) return false;
+  if (status?.phase === 'Pending') return true;
+  const statuses = [status?.initContainerStatuses, status?.containerStatuses];
+  return statuses.some((list) => list?.some(({ state }) => state?.waiting?.reason === CONFIG_ERROR));
+}
+
+const byLackedConfig = index('Pod', mayLackConfig, (mayLack, { metadata, spec }) =>
+  mayLack
+    ? [...volumeReferences(spec), ...containersOf(spec).flatMap(environmentReferences)].map(({ kind, name }) =>
+        configKey(kind, metadata.namespace, name),
+      )
+    : [],
+);
+
+const isStarting = (pod: Pod): boolean => placeOf(pod) !== undefined && pod.status?.phase === 'Pending';
+
+/** What can let a blocked pod go on. */
+export const UNBLOCKERS: readonly Watch[] = [
+  ...['ConfigMap', 'Secret'].map((kind) =>
+    watch(kind, ({ after }, store) =>
+      after ? byLackedConfig.get(store, configKey(kind, after.metadata.namespace, after.metadata.name)) : undefined,
+    ),
+  ),
+  watch('PersistentVolumeClaim', ({ object }, store) => usersOf(store, object).filter(isStarting)),
+  watch('Pod', ({ before, after }, store) =>
+    before && (!after || isFinished(after)) && placeOf(before)
+      ? claimsUsedBy(before, store)
+          .filter(({ spec }) => spec.accessModes?.every((mode) => mode.startsWith('ReadWriteOnce')))
+          .flatMap((claim) => usersOf(store, claim).filter(isStarting))
+      : undefined,
+  ),
+  watch('Node', ({ before, object }, store) => (before ? undefined : podsByNode.get(store, object.metadata.name))),
+];

@@ -1,0 +1,78 @@
+import { deepEqual } from '../../kube/json';
+import { isDeleting } from '../../kube/object';
+import { podCondition } from '../../kube/pod';
+import type { Node, Pod } from '../../kube/types';
+import { watch, type Transition, type Watch } from '../controller';
+import { claimKey, claimsOf } from '../controllers/nodes/claims';
+import type { NodeLack } from '../journal/pod-notes';
+import { index } from '../store/indexes';
+import type { Objects } from '../store/store';
+import { PHRASES } from './explain';
+import { placeOf } from './ledger';
+
+type Cause = NodeLack['reason'] | 'anything';
+
+/** Pods that were found unschedulable, by what stood in their way. */
+const byCause = index(
+  'Pod',
+  (pod) => (pod.spec.nodeName ? undefined : podCondition(pod, 'PodScheduled')?.message),
+  (message) =>
+    message === undefined
+      ? []
+      : ['anything', ...Object.entries(PHRASES).flatMap(([cause, phrase]) => (message.includes(phrase) ? cause : []))],
+);
+
+const byClaim = index(
+  'Pod',
+  ({ spec }) => (spec.nodeName ? undefined : spec.volumes),
+  (volumes, pod) => (volumes ? claimsOf(pod).map(({ name }) => claimKey(pod.metadata.namespace, name)) : []),
+);
+
+export function byPriority(a: Pod, b: Pod): number {
+  return (b.spec.priority ?? 0) - (a.spec.priority ?? 0);
+}
+
+function heldUpBy(store: Objects, causes: readonly Cause[]): Pod[] | undefined {
+  if (causes.length === 0 || byCause.size(store, 'anything') === 0) return undefined;
+  return causes.flatMap((cause) => byCause.get(store, cause)).sort(byPriority);
+}
+
+const BY_DEPARTURE: readonly Cause[] = ['resource', 'host-port', 'spread', 'pod-anti-affinity', 'volume'];
+const BY_ARRIVAL: readonly Cause[] = ['pod-affinity', 'spread'];
+
+function easedByPod({ before, after }: Transition<Pod>): readonly Cause[] {
+  const [was, is] = [placeOf(before), placeOf(after)];
+  if (was !== is) return is ? BY_ARRIVAL : BY_DEPARTURE;
+  if (!is) return before?.status?.nominatedNodeName && !after?.status?.nominatedNodeName ? BY_DEPARTURE : [];
+  if (!before || !after) return [];
+  if (before.metadata.labels !== after.metadata.labels) return [...BY_ARRIVAL, 'pod-anti-affinity'];
+  if (before.spec !== after.spec) return ['resource'];
+  return isDeleting(before) === isDeleting(after) ? [] : ['spread'];
+}
+
+function easedByNode({ before, after }: Transition<Node>): readonly Cause[] {
+  if (!before) return ['anything'];
+  if (!after) return ['spread', 'pod-anti-affinity'];
+  const remaining = after.spec.taints ?? [];
+  const causes: Cause[] = ['spread'];
+  if (before.spec.unschedulable && !after.spec.unschedulable) causes.push('cordoned');
+  if (before.spec.taints?.some((taint) => !remaining.some((other) => deepEqual(taint, other)))) causes.push('taint');
+  if (before.status?.allocatable !== after.status?.allocatable) causes.push('resource');
+  if (before.metadata.labels !== after.metadata.labels)
+    causes.push('node-affinity', 'pod-affinity', 'pod-anti-affinity', 'volume');
+  return causes;
+}
+
+/** A pending pod is tried again only after a change that could lift what held it up. */
+export const RETRIES: readonly Watch[] = [
+  watch('Pod', (change, store) => heldUpBy(store, easedByPod(change))),
+  watch('Node', (change, store) => heldUpBy(store, easedByNode(change))),
+  watch('Namespace', (_, store) => heldUpBy(store, ['pod-affinity', 'pod-anti-affinity'])),
+  watch('PersistentVolumeClaim', ({ object: { metadata } }, store) =>
+    byClaim.get(store, claimKey(metadata.namespace, metadata.name)),
+  ),
+  watch('PersistentVolume', ({ after }, store) =>
+    after?.spec.claimRef?.uid ? undefined : heldUpBy(store, ['volume']),
+  ),
+  watch('StorageClass', (_, store) => heldUpBy(store, ['volume'])),
+];

@@ -1,0 +1,37 @@
+import { ensure } from '../../kube/collections';
+import { matches } from '../../kube/selector';
+import type { Labels, LabelSelector } from '../../kube/types';
+
+interface Entry<T> {
+  readonly selector: LabelSelector;
+  readonly value: T;
+}
+
+/** Values filed under label selectors, and found by a pod's labels without trying every selector. */
+export class SelectorMap<T> {
+  readonly #byKey = new Map<string, T>();
+  /** Each selector is filed under one label that it requires, or under `''` if there is none. */
+  readonly #byLabel = new Map<string, Entry<T>[]>();
+
+  ensure(key: string, selector: LabelSelector, make: () => T): T {
+    return ensure(this.#byKey, key, () => {
+      const value = make();
+      const crowdAt = (label: string): number => this.#byLabel.get(label)?.length ?? 0;
+      const [quietest = ''] = labelTexts(selector.matchLabels).sort((a, b) => crowdAt(a) - crowdAt(b));
+      ensure(this.#byLabel, quietest, () => []).push({ selector, value });
+      return value;
+    });
+  }
+
+  matching(labels: Labels | undefined): T[] {
+    if (this.#byKey.size === 0) return [];
+    return ['', ...labelTexts(labels)]
+      .flatMap((label) => this.#byLabel.get(label) ?? [])
+      .filter(({ selector }) => matches(selector, labels))
+      .map(({ value }) => value);
+  }
+}
+
+function labelTexts(labels: Labels = {}): string[] {
+  return Object.entries(labels).map(([key, value]) => `${key}=${value}`);
+}
