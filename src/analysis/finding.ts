@@ -1,3 +1,4 @@
+import type { ManifestEdit } from '../kube/manifest';
 import type { Origin } from '../kube/origin';
 import type { Remedy } from '../kube/refusal';
 
@@ -14,6 +15,11 @@ export interface Related {
   readonly message: string;
 }
 
+export interface Fix {
+  readonly title: string;
+  readonly edits: readonly ManifestEdit[];
+}
+
 export interface Finding {
   readonly rule: string;
   readonly severity: Severity;
@@ -23,6 +29,8 @@ export interface Finding {
   readonly related: readonly Related[];
   /** The one edit at `at` that mends it, if there is only one. */
   readonly remedy?: Remedy;
+  /** Edits that may mend it. Offer only those that `fixesFor` has proved. */
+  readonly proposals?: readonly Fix[];
   /** The finding stands on the value at `at` being invalid, so a placeholder there silences it. */
   readonly invalidValue?: boolean;
 }

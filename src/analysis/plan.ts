@@ -26,6 +26,8 @@ export interface Plan {
   readonly manifests: readonly Manifest[];
   readonly delivery: Delivery;
   readonly baseline: Baseline;
+  /** Whether the user chose these. What fails only under a default is a warning, not an error. */
+  readonly declared?: { readonly baseline?: boolean; readonly delivery?: boolean };
   readonly exact: boolean;
   /** The rest of the workspace, where what the set lacks is sought. Asked for only if something is lacking. */
   readonly elsewhere: () => readonly Manifest[];

@@ -90,6 +90,14 @@ export class Cluster {
     );
   }
 
+  /** Everything that is held up, and by what. */
+  waiting(): { readonly subject: KubeObject; readonly wait: Wait }[] {
+    return [...waits.in(this.state.memory).keys()].flatMap((uid) => {
+      const subject = this.store.byUid(uid);
+      return subject ? this.waitsOf(subject).map((wait) => ({ subject, wait })) : [];
+    });
+  }
+
   /** An `assume` line. */
   assume(rule: ImageRule): void {
     this.state.imageRules = [...this.state.imageRules, rule];

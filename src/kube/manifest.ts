@@ -1,4 +1,4 @@
-import type { JsonObject } from './json';
+import type { Json, JsonObject } from './json';
 import type { Origin } from './origin';
 
 /** One object as kubectl read it from a file. Nothing in it has been checked, and nobody mutates it. */
@@ -6,3 +6,14 @@ export interface Manifest {
   readonly body: JsonObject;
   readonly origin: Origin;
 }
+
+/** A change to what is written, apart from how the text is laid out. */
+export type ManifestEdit =
+  /** Adds the field, and any map above it, if it is missing. */
+  | { readonly action: 'set'; readonly at: Origin; readonly value: Json }
+  | { readonly action: 'remove'; readonly at: Origin }
+  | { readonly action: 'rename'; readonly at: Origin; readonly to: string }
+  /** Moves the whole document at `at` in front of another, which may be in another source. */
+  | { readonly action: 'move-before'; readonly at: Origin; readonly before: Origin }
+  /** Adds a document after the one at `at`. */
+  | { readonly action: 'insert-after'; readonly at: Origin; readonly body: JsonObject };

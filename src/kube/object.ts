@@ -40,6 +40,10 @@ export function kindOf({ apiVersion, kind }: Typed): string {
   return BUILT_IN_GROUPS.has(group) ? kind : `${kind}.${group}`;
 }
 
+export function isCustom(object: Typed): boolean {
+  return kindOf(object) !== object.kind;
+}
+
 export function isKind<K extends string>(object: KubeObject | undefined, kind: K): object is KubeObject & ObjectOf<K> {
   return object !== undefined && kindOf(object) === kind;
 }

@@ -62,6 +62,7 @@ export interface Refusal {
   readonly errors: readonly FieldError[];
   /** The field to change, for a refusal without `errors`. */
   readonly path?: FieldPath;
+  readonly remedy?: Remedy;
   /** The other party: the quota that is full, the namespace that is missing. */
   readonly party?: { readonly kind: string; readonly name: string; readonly namespace?: string };
 }

@@ -1,0 +1,27 @@
+import { apiServer } from '../cluster/api/server';
+import { Cluster } from '../cluster/cluster';
+import { isJsonObject } from '../kube/json';
+import type { Manifest } from '../kube/manifest';
+import type { Outcome } from '../kubectl/run';
+import { writtenRefOf } from './facts/written';
+
+const REQUEST = { why: { reason: 'dry-run', text: 'It is only being checked.' }, manager: 'drydock', dryRun: true };
+let blank: Cluster | undefined;
+
+/** The verdict on one object by itself, from a cluster of which nothing is known. */
+export function dryRun({ body, origin }: Manifest): Outcome {
+  const ref = writtenRefOf(body, 'default');
+  const server = apiServer((blank ??= Cluster.create()).fork());
+  const { resource, refusal } = server.resolve(
+    typeof body.apiVersion === 'string' ? body.apiVersion : '',
+    typeof body.kind === 'string' ? body.kind : '',
+  );
+  if (!resource) return { ref, origin, written: body, result: 'refused', refusal, warnings: [] };
+  // kubectl drops these before it sends an exported object.
+  const { resourceVersion, ...metadata } = isJsonObject(body.metadata) ? body.metadata : {};
+  const sent = { ...body, metadata: { ...metadata, namespace: resource.namespaced ? ref.namespace : undefined } };
+  const response = server.create(resource, sent, REQUEST);
+  return response.refusal
+    ? { ref, origin, written: body, result: 'refused', refusal: response.refusal, warnings: [] }
+    : { ref, origin, written: body, result: 'created', after: response.object, warnings: response.warnings };
+}

@@ -1,0 +1,126 @@
+import type { Cluster } from '../../cluster/cluster';
+import type { Incident, Wait } from '../../cluster/journal/journal';
+import type { Objects } from '../../cluster/store/store';
+import { ensure, groupBy } from '../../kube/collections';
+import type { FieldPath } from '../../kube/json';
+import { isKind, type ObjectRef } from '../../kube/object';
+import { within } from '../../kube/origin';
+import type { KubeObject, ObjectOf } from '../../kube/types';
+import type { Outcome, Run, Step } from '../../kubectl/run';
+import type { Place } from '../finding';
+import type { Plan } from '../plan';
+import { PodSources } from './pod-sources';
+import { isSameObject } from './written';
+
+export interface Blocked {
+  readonly subject: KubeObject;
+  /** The object that the user wrote, from which the subject stems. */
+  readonly root: KubeObject;
+  readonly wait: Wait;
+}
+
+/** One apply of a plan, with the look-ups that rules and hovers share. */
+export class Trial {
+  readonly cluster: Cluster;
+  readonly store: Objects;
+  /** The last attempt. There are several if the first met a Namespace or a definition too late. */
+  readonly step: Step;
+  readonly firstAttempt: Step;
+  /** The objects of the set that the API server took, as they are at the end. */
+  readonly objects: readonly KubeObject[];
+  readonly refused: readonly Outcome[];
+  readonly #outcomes = new Map<string, Outcome>();
+  readonly #byKind = new Map<string, KubeObject[]>();
+  #sources: PodSources | undefined;
+  #blocked: readonly Blocked[] | undefined;
+
+  constructor(
+    readonly plan: Plan,
+    readonly run: Run,
+  ) {
+    const [firstAttempt] = run.steps;
+    if (!firstAttempt) throw new Error('A trial needs a run with a step.');
+    this.cluster = run.final;
+    this.store = run.final.store;
+    this.firstAttempt = firstAttempt;
+    this.step = run.steps.at(-1) ?? firstAttempt;
+    this.refused = this.step.outcomes.filter(({ result }) => result === 'refused');
+    for (const outcome of run.steps.flatMap(({ outcomes }) => outcomes)) {
+      const uid = outcome.written && outcome.after?.metadata.uid;
+      if (uid && !this.#outcomes.has(uid)) this.#outcomes.set(uid, outcome);
+    }
+    this.objects = [...this.#outcomes].flatMap(([uid, { after }]) => this.store.byUid(uid) ?? after ?? []);
+  }
+
+  all<K extends string>(kind: K): ObjectOf<K>[] {
+    const objects = ensure(this.#byKind, kind, () => this.objects.filter((object) => isKind(object, kind)));
+    return objects.filter((object): object is KubeObject & ObjectOf<K> => isKind(object, kind));
+  }
+
+  /** How an object of the set was applied. */
+  outcomeOf(object: KubeObject): Outcome | undefined {
+    return this.#outcomes.get(object.metadata.uid);
+  }
+
+  wasRefused(ref: ObjectRef): boolean {
+    return this.refused.some((outcome) => isSameObject(outcome.ref, ref));
+  }
+
+  /** Where a field was written. A pod's fields lead to its template. */
+  at(object: KubeObject, ...path: FieldPath): Place | undefined {
+    const origin = this.cluster.originOf(object);
+    return origin && within(origin, ...path);
+  }
+
+  rootOf(object: KubeObject): KubeObject {
+    const uid = this.cluster.state.origins.rootOf(object.metadata.uid);
+    return this.store.byUid(uid) ?? this.#outcomes.get(uid)?.after ?? object;
+  }
+
+  /** In the cluster or, if that does not settle it, elsewhere in the workspace. */
+  find(
+    ref: ObjectRef,
+  ): { readonly object: KubeObject; readonly at: Place | undefined; readonly isElsewhere: boolean } | undefined {
+    const stored = this.store.find(ref);
+    if (stored) return { object: stored, at: this.at(stored), isElsewhere: false };
+    const sighting = this.cluster.knowledge.knows(ref) ? undefined : this.cluster.knowledge.elsewhere?.find(ref);
+    return sighting && { object: sighting.object, at: sighting.origin, isElsewhere: true };
+  }
+
+  get sources(): PodSources {
+    return (this.#sources ??= new PodSources(this));
+  }
+
+  /** What of the set is still held up at the end. */
+  get blocked(): readonly Blocked[] {
+    return (this.#blocked ??= this.cluster.waiting().flatMap(({ subject, wait }) => {
+      const root = this.rootOf(subject);
+      return this.outcomeOf(root) ? [{ subject, root, wait }] : [];
+    }));
+  }
+
+  /** The first of what holds up each object of the set for one of these reasons, and how many of its parts it holds. */
+  blockedBy<R extends Wait['reason']>(
+    ...reasons: R[]
+  ): (Blocked & { readonly wait: Wait & { reason: R }; readonly count: number })[] {
+    const matching = this.blocked.filter((blocked): blocked is Blocked & { wait: Wait & { reason: R } } =>
+      reasons.some((reason) => reason === blocked.wait.reason),
+    );
+    return [...groupBy(matching, ({ root }) => root).values()].flatMap((group) =>
+      group[0] ? [{ ...group[0], count: group.length }] : [],
+    );
+  }
+
+  incidents<R extends Incident['reason']>(
+    reason: R,
+  ): { readonly subject: KubeObject; readonly incident: Incident & { reason: R } }[] {
+    const hasReason = (incident: Incident): incident is Incident & { reason: R } => incident.reason === reason;
+    return this.run.steps.flatMap(({ notes }) =>
+      notes.flatMap((note) =>
+        note.type === 'incident' && hasReason(note.incident)
+          ? [{ subject: note.subject, incident: note.incident }]
+          : [],
+      ),
+    );
+  }
+}

@@ -1,0 +1,51 @@
+import { isJsonArray, isJsonObject, valueAt, type FieldPath, type JsonObject } from '../../kube/json';
+import { kindOf, type ObjectRef } from '../../kube/object';
+import type { Labels } from '../../kube/types';
+
+// Readers for objects as they were written, in which any field may hold anything.
+
+export function textAt(root: unknown, ...path: FieldPath): string | undefined {
+  const value = valueAt(root, path);
+  return typeof value === 'string' ? value : undefined;
+}
+
+export function labelsAt(root: unknown, ...path: FieldPath): Labels {
+  const value = valueAt(root, path);
+  const entries = isJsonObject(value) ? Object.entries(value) : [];
+  return Object.fromEntries(
+    entries.flatMap(([key, label]) => (typeof label === 'object' || label === undefined ? [] : [[key, String(label)]])),
+  );
+}
+
+export const EACH = '*';
+
+/** The paths that fit a pattern and lead to something. `EACH` stands for every index of a list. */
+export function pathsLike(root: unknown, pattern: FieldPath, from: FieldPath = []): FieldPath[] {
+  const wildcard = pattern.indexOf(EACH);
+  const path = [...from, ...(wildcard < 0 ? pattern : pattern.slice(0, wildcard))];
+  const value = valueAt(root, path);
+  if (wildcard < 0) return value === undefined || value === null ? [] : [path];
+  return isJsonArray(value) ? value.flatMap((_, i) => pathsLike(root, pattern.slice(wildcard + 1), [...path, i])) : [];
+}
+
+/** What the object would be called. It has a namespace even if its kind turns out to have none. */
+export function writtenRefOf(body: JsonObject, namespace: string): ObjectRef {
+  return {
+    kind: kindOf({ apiVersion: textAt(body, 'apiVersion') ?? '', kind: textAt(body, 'kind') ?? '' }),
+    name: textAt(body, 'metadata', 'name') ?? '',
+    namespace: textAt(body, 'metadata', 'namespace') ?? namespace,
+  };
+}
+
+export function isSameObject(a: ObjectRef, b: ObjectRef): boolean {
+  return a.kind === b.kind && a.name === b.name && (a.namespace === b.namespace || !a.namespace || !b.namespace);
+}
+
+/** The labels of the pods that an object describes. Custom kinds that embed a template count too. */
+export function writtenPodLabelsOf(body: JsonObject): Labels | undefined {
+  if (body.kind === 'Pod') return labelsAt(body, 'metadata', 'labels');
+  const path = body.kind === 'CronJob' ? ['spec', 'jobTemplate', 'spec', 'template'] : ['spec', 'template'];
+  return valueAt(body, [...path, 'metadata', 'labels']) === undefined
+    ? undefined
+    : labelsAt(body, ...path, 'metadata', 'labels');
+}

@@ -1,0 +1,5 @@
+export type { Finding, Fix, Place, Related, Severity } from './finding';
+export { checkManifests, findingsOf, type Findings } from './findings';
+export type { Baseline, Plan } from './plan';
+export { RULES } from './rules';
+export { simulate, type SimulateOptions, type Simulation } from './simulate';

@@ -1,0 +1,140 @@
+import { Cluster } from '../cluster/cluster';
+import { deepEqual, isJsonObject, type JsonObject } from '../kube/json';
+import type { Manifest } from '../kube/manifest';
+import type { KubeObject } from '../kube/types';
+import { deliver } from '../kubectl/deliver';
+import type { Delivery } from '../kubectl/delivery';
+import type { Outcome, Run, Step } from '../kubectl/run';
+import { elsewhereIn } from './elsewhere';
+import { Trial } from './facts/trial';
+import { isSameObject, textAt, writtenRefOf } from './facts/written';
+import type { Plan } from './plan';
+
+export interface Simulation {
+  readonly plan: Plan;
+  /** The set on a cluster that has never had it. With a snapshot there is none: the snapshot is the cluster. */
+  readonly install?: Trial;
+  /** The set on top of its baseline, where they differ. */
+  readonly upgrade?: Trial;
+  /** The upgrade if there is one, else the first install. */
+  readonly current: Trial;
+  /** What the user's one command does: the first attempt of `current`. */
+  readonly shown: Run;
+}
+
+export interface SimulateOptions {
+  /** Called now and then. It may throw, to cancel the run. */
+  readonly checkpoint?: () => void;
+}
+
+export function simulate(plan: Plan, { checkpoint }: SimulateOptions = {}): Simulation {
+  const { baseline } = plan;
+  const install = baseline.type === 'snapshot' ? undefined : attempt(plan, groundFor(plan, checkpoint), plan.manifests);
+  const isUnchanged =
+    baseline.type === 'empty' || (baseline.type === 'manifests' && sameBodies(baseline.manifests, plan.manifests));
+  if (install && isUnchanged) return { plan, install: install.trial, current: install.trial, shown: install.first };
+  const { cluster, step } = baselineFor(plan, checkpoint);
+  const upgrade = attempt(
+    plan,
+    cluster.fork({ elsewhere: elsewhereIn(plan.elsewhere), checkpoint }),
+    plan.manifests,
+    step,
+  );
+  return { plan, install: install?.trial, upgrade: upgrade.trial, current: upgrade.trial, shown: upgrade.first };
+}
+
+/** The cluster before any version of the set. */
+function groundFor(plan: Plan, checkpoint: SimulateOptions['checkpoint']): Cluster {
+  const { baseline, nodes = [], exact, existing } = plan;
+  const snapshot = baseline.type === 'snapshot' ? baseline : undefined;
+  const objects = (snapshot?.objects ?? []).filter((object) => nodes.length === 0 || object.kind !== 'Node');
+  const cluster = Cluster.create({
+    exact,
+    existing,
+    checkpoint,
+    elsewhere: elsewhereIn(plan.elsewhere),
+    closed: [...(snapshot?.closed ?? []), ...(nodes.length > 0 ? [{ kind: 'Node' }] : [])],
+    objects: [...objects, ...nodes].flatMap((object) => storedFormOf(object) ?? []),
+  });
+  for (const rule of plan.imageRules) cluster.assume(rule);
+  if (plan.earlier.length > 0)
+    attempt(plan, cluster, plan.earlier, undefined, { ...plan.delivery, method: 'server-side', prune: false });
+  return cluster;
+}
+
+function storedFormOf(object: JsonObject): KubeObject | undefined {
+  const [apiVersion, kind, name] = [
+    textAt(object, 'apiVersion'),
+    textAt(object, 'kind'),
+    textAt(object, 'metadata', 'name'),
+  ];
+  if (!apiVersion || !kind || !name || !isJsonObject(object.metadata)) return undefined;
+  const uid = textAt(object, 'metadata', 'uid') ?? `${kind}/${textAt(object, 'metadata', 'namespace') ?? ''}/${name}`;
+  return {
+    ...(kind === 'Node' && { spec: {} }),
+    ...object,
+    apiVersion,
+    kind,
+    metadata: { ...object.metadata, name, uid },
+  };
+}
+
+interface Played {
+  readonly settings: unknown;
+  readonly cluster: Cluster;
+  readonly step: Step | undefined;
+}
+
+/** By the baseline's manifests or objects: it stays the same from one save to the next. */
+const playedBaselines = new WeakMap<object, Played>();
+
+function baselineFor(plan: Plan, checkpoint: SimulateOptions['checkpoint']): Played {
+  const { baseline, delivery, exact, earlier, nodes, existing, imageRules } = plan;
+  const key =
+    baseline.type === 'manifests' ? baseline.manifests : baseline.type === 'snapshot' ? baseline.objects : baseline;
+  const settings = { delivery, exact, earlier, nodes, existing, imageRules };
+  const known = playedBaselines.get(key);
+  if (known && deepEqual(known.settings, settings)) return known;
+  const cluster = groundFor(plan, checkpoint);
+  const step = baseline.type === 'manifests' ? attempt(plan, cluster, baseline.manifests).trial.step : undefined;
+  const played = { settings, cluster, step };
+  playedBaselines.set(key, played);
+  return played;
+}
+
+/** Applies the manifests and, as a user would, once more if some came before what they need. */
+function attempt(
+  plan: Plan,
+  cluster: Cluster,
+  manifests: readonly Manifest[],
+  previous?: Step,
+  delivery: Delivery = plan.delivery,
+): { trial: Trial; first: Run } {
+  const [startMs, start] = [cluster.nowMs, [...cluster.store.all()]];
+  const step = deliver(cluster, manifests, delivery, previous);
+  const run: Run = { startMs, start, steps: [step], final: cluster };
+  if (!step.outcomes.some((outcome) => awaitedBy(outcome, step))) return { trial: new Trial(plan, run), first: run };
+  const first = { ...run, final: cluster.fork() };
+  return { trial: new Trial(plan, { ...run, steps: [step, deliver(cluster, manifests, delivery, step)] }), first };
+}
+
+/** The object of the same apply for want of which this one was refused. */
+export function awaitedBy({ refusal, ref }: Outcome, { outcomes }: Step): Outcome | undefined {
+  if (!refusal) return undefined;
+  const { reason, party } = refusal;
+  const provides = ({ ref: other, written }: Outcome): boolean =>
+    reason === 'unknown-kind'
+      ? other.kind === 'CustomResourceDefinition' &&
+        ref.kind === `${textAt(written, 'spec', 'names', 'kind') ?? ''}.${textAt(written, 'spec', 'group') ?? ''}`
+      : reason.endsWith('-missing') && party !== undefined && isSameObject(party, other);
+  return reason === 'unknown-kind' || party ? outcomes.find(provides) : undefined;
+}
+
+function sameBodies(a: readonly Manifest[], b: readonly Manifest[]): boolean {
+  const keyOf = ({ body }: Manifest): string => Object.values(writtenRefOf(body, '')).join(' ');
+  if (a.length !== b.length) return false;
+  const bodies = new Map(a.map((manifest) => [keyOf(manifest), manifest.body]));
+  return b.every(
+    (manifest, i) => deepEqual(manifest.body, a[i]?.body) || deepEqual(manifest.body, bodies.get(keyOf(manifest))),
+  );
+}
