@@ -1,6 +1,6 @@
 import { dump } from 'js-yaml';
 import { groupBy, memoize } from '../kube/collections';
-import type { Json, JsonObject } from '../kube/json';
+import { formatPath, type Json, type JsonObject } from '../kube/json';
 import { changesUntil, laneOf, objectAt } from './catalogue';
 import { differences } from './difference';
 import type { Change, Environment, Happening, Identity, Lane, Lookups, Moment, Place, Span, Timeline } from './model';
@@ -17,7 +17,7 @@ export interface Link {
   readonly label: string;
 }
 
-export interface Cause extends Pick<Change, 'at' | 'about' | 'what' | 'actor' | 'text'> {
+export interface Cause extends Pick<Change, 'at' | 'about' | 'what' | 'text'> {
   readonly link?: Link;
 }
 
@@ -62,8 +62,8 @@ export function detailsOf(timeline: Timeline, lookups: Lookups, { lane: id, at }
     span: spanAt(lane.spans, at),
     appearsAt: lane.spans.find(({ from }) => from > at)?.from,
     wait: object && wait?.text !== undefined ? { text: wait.text, link: linkTo(wait.place, lookups) } : undefined,
-    causes: chainFrom(told, timeline).map(({ at, about, what, actor, text, place }) => {
-      return { at, about, what, actor, text, link: linkTo(place, lookups) };
+    causes: chainFrom(told, timeline).map(({ at, about, what, text, place }) => {
+      return { at, about, what, text, link: linkTo(place, lookups) };
     }),
     differences: differencesOf(timeline, lane, object, told),
     yaml: object && yamlOf(object),
@@ -85,7 +85,7 @@ function chainFrom(first: Change | undefined, { changes }: Timeline): Change[] {
   const told = new Set<string>();
   for (let change = first; change;) {
     const next: Change | undefined = changes[change.trigger ?? -1];
-    const key = `${change.about.kind === 'Pod' ? '' : change.about.id} ${change.actor} ${change.what.split(' ')[0] ?? ''}`;
+    const key = `${change.about.kind === 'Pod' ? '' : change.about.id} ${change.what.split(' ', 2).join()}`;
     if (!next || (!change.routine && !told.has(key) && chain.length < NEAR_CAUSES_MAX)) chain.push(change);
     if (!change.routine) told.add(key);
     change = next;
@@ -106,12 +106,12 @@ function differencesOf(
   const before = objectAt(timeline, lane, stepFrom - Number.EPSILON);
   if (!before) return undefined;
   return differences(before, object).map(({ path, before, after }) => ({
-    path,
+    path: formatPath(path),
     before: before === undefined ? undefined : yamlOf(before),
     after: after === undefined ? undefined : yamlOf(after),
   }));
 }
 
-export function yamlOf(value: Json): string {
+function yamlOf(value: Json): string {
   return dump(value, { noRefs: true, lineWidth: -1, skipInvalid: true }).trimEnd();
 }

@@ -1,7 +1,7 @@
 import { deepEqual, formatPath, isJsonArray, isJsonObject, own, type FieldPath, type Json } from '../kube/json';
 
 export interface FieldDifference {
-  readonly path: string;
+  readonly path: FieldPath;
   readonly before?: Json;
   readonly after?: Json;
 }
@@ -13,8 +13,7 @@ const BOOKKEEPING = new Set(
 
 /** The smallest fields that differ. */
 export function differences(before: Json | undefined, after: Json | undefined, at: FieldPath = []): FieldDifference[] {
-  const path = formatPath(at);
-  if (deepEqual(before, after) || BOOKKEEPING.has(path)) return [];
+  if (deepEqual(before, after) || BOOKKEEPING.has(formatPath(at))) return [];
   if (isJsonObject(before) && isJsonObject(after)) {
     const keys = new Set([...Object.keys(before), ...Object.keys(after)]);
     return [...keys].flatMap((key) => differences(own(before, key), own(after, key), [...at, key]));
@@ -23,5 +22,5 @@ export function differences(before: Json | undefined, after: Json | undefined, a
     const longer = before.length > after.length ? before : after;
     return longer.flatMap((_, i) => differences(before[i], after[i], [...at, i]));
   }
-  return [{ path, before, after }];
+  return [{ path: at, before, after }];
 }

@@ -69,7 +69,6 @@ export interface Change {
   readonly about: Identity;
   /** What became of it: `created`, `scaled to 3`, `Running`. */
   readonly what: string;
-  readonly actor: string;
   /** The cause, with `code` in backticks. */
   readonly text: string;
   readonly place?: Place;

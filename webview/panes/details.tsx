@@ -52,7 +52,6 @@ function Body({ details, preview }: { details: Details; preview: Preview }): VNo
       )}
       {differences && causes.length > 0 && (
         <Section title="Difference from before" note={count(differences.length, 'field')} startsOpen>
-          {about.kind === 'Secret' && <p class="muted">A Secret's values are hidden, and so is any change in them.</p>}
           {differences.map(({ path, before, after }) => (
             <div key={path} class="difference">
               <code>{path}</code>

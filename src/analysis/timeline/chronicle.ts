@@ -1,0 +1,178 @@
+import type { Change as StoreChange, Note } from '../../cluster/journal/journal';
+import { ensure } from '../../kube/collections';
+import { own, withoutKeys, type JsonObject } from '../../kube/json';
+import { asJson, refOf, type ObjectRef } from '../../kube/object';
+import type { Refusal } from '../../kube/refusal';
+import { LAST_APPLIED } from '../../kube/secret';
+import type { KubeObject } from '../../kube/types';
+import { code } from '../../kube/wording';
+import type { Outcome, Run, Step } from '../../kubectl/run';
+import type { Change, Happening, Identity, Lane, Mark, Moment, Remark } from '../../timeline';
+import { deedOf, isByUser } from './deeds';
+import { lookOf, type Look } from './looks';
+import type { Places } from './places';
+import { Redactor, withoutTypedSecrets } from './redaction';
+import type { Scale } from './scale';
+
+export interface Version {
+  readonly at: Moment;
+  readonly object: KubeObject;
+  /** Missing for the version that was deleted. */
+  readonly look: Look | undefined;
+}
+
+/** All that the run says of one name. */
+export interface History {
+  readonly about: Identity;
+  readonly versions: Version[];
+  readonly outcomes: Outcome[];
+  readonly changes: number[];
+  readonly marks: Mark[];
+  readonly waits: Lane['waits'][number][];
+  initial?: JsonObject;
+  /** The last of `changes` that is not routine. */
+  lastTold?: number;
+  isTouchedByUser?: boolean;
+}
+
+export function idOf({ kind, namespace = '', name }: ObjectRef): string {
+  return `${kind}/${namespace}/${name}`;
+}
+
+export function commandOf({ command, outcomes }: Step): string {
+  return withoutTypedSecrets(
+    command,
+    outcomes.some(({ ref }) => ref.kind === 'Secret'),
+  );
+}
+
+function explain({ message, errors }: Refusal): string {
+  return errors.length === 0
+    ? message
+    : errors.map(({ field, explanation }) => `${code(field)}: ${explanation}`).join('\n');
+}
+
+/** Reads a run once, and sorts what happened by the object that it happened to. */
+export class Chronicle {
+  readonly histories = new Map<string, History>();
+  readonly byUid = new Map<string | undefined, History>();
+  readonly changes: Change[] = [];
+  readonly happenings: Happening[] = [];
+  readonly refusals: Remark[] = [];
+  readonly assumptions: Remark[] = [];
+  readonly #indexByRevision = new Map<number | undefined, number>();
+  readonly #redactor = new Redactor();
+
+  constructor(
+    run: Run,
+    scale: Scale,
+    private readonly places: Places,
+  ) {
+    for (const object of run.start) {
+      const history = this.#historyOf(object);
+      history.initial = this.#shown(object);
+      history.versions.push({ at: 0, object, look: lookOf(object) });
+    }
+    run.steps.forEach((step, i) => this.#readStep(step, (ms) => scale.steps[i]?.get(ms) ?? 0));
+    this.happenings.sort((a, b) => a.at - b.at);
+  }
+
+  #readStep(step: Step, momentOf: (ms: number) => Moment): void {
+    const asked = `${code(commandOf(step))} asks for it.`;
+    // Before the changes, which may come later than the command, so that each object's list stays in order of time.
+    for (const outcome of step.outcomes) this.#readOutcome(outcome, momentOf(step.startMs));
+    for (const change of step.changes) this.#readChange(change, momentOf(change.atMs), asked);
+    for (const note of step.notes) this.#readNote(note, momentOf(note.atMs));
+    for (const { atMs, object, type, reason, message } of step.events) {
+      const { about, marks } = this.#historyOf(object);
+      const at = momentOf(atMs);
+      this.happenings.push({ at, type: type === 'Warning' ? 'warning' : 'normal', about, what: reason, text: message });
+      if (type === 'Warning' && marks.at(-1)?.text !== message) marks.push({ at, type: 'warning', text: message });
+    }
+  }
+
+  #readOutcome(outcome: Outcome, at: Moment): void {
+    const { ref, refusal, origin } = outcome;
+    const history = this.#historyNamed(ref);
+    history.outcomes.push(outcome);
+    if (!refusal) return;
+    const { about, initial, changes, marks } = history;
+    const text = explain(refusal);
+    const place = this.places.at(origin, refusal.errors[0]?.path ?? refusal.path);
+    const last = changes.at(-1);
+    const object = last === undefined ? initial : this.changes[last]?.object;
+    this.#record(history, { at, about, what: 'is refused', text, place, routine: false, object }, 'warning');
+    marks.push({ at, type: 'refused', text });
+    this.refusals.push({ text: `${about.kind} ${code(about.name)} is refused. ${text}`, lane: about.id, at, place });
+  }
+
+  #readChange(change: StoreChange, at: Moment, asked: string): void {
+    const { type, object, agent, why, revision } = change;
+    const history = this.#historyOf(object);
+    const look = lookOf(object);
+    const { what, routine, mark, field } = deedOf(change, look, history.versions.at(-1)?.look);
+    const byUser = isByUser(change);
+    const text = byUser && why.reason !== 'prune' ? asked : why.text;
+    const { uid } = object.metadata;
+    const place = routine
+      ? undefined
+      : (this.places.of(agent.subjectUid ?? uid, field ?? why.field) ?? this.places.of(uid));
+    // A timer that was set before the run has no trigger in it.
+    const trigger = this.#indexByRevision.get(agent.trigger) ?? this.byUid.get(agent.subjectUid)?.lastTold;
+    const shown = type === 'DELETED' ? undefined : this.#shown(object);
+    this.#indexByRevision.set(revision, this.changes.length);
+    this.#record(history, { at, about: history.about, what, text, place, trigger, routine, object: shown }, 'change');
+    history.versions.push({ at, object, look: shown && look });
+    history.isTouchedByUser ||= byUser;
+    if (mark) history.marks.push({ at, type: mark, text: `It ${what}. ${text}` });
+  }
+
+  #readNote(note: Note, at: Moment): void {
+    const uid = note.subject?.metadata.uid;
+    if (note.type === 'assumes') {
+      const { text, path } = note.assumption;
+      this.assumptions.push({ text, place: this.places.of(uid, path) });
+    } else if (note.type === 'waits') {
+      const { wait, subject } = note;
+      this.#historyOf(subject).waits.push({ at, text: wait?.text, place: wait && this.places.of(uid, wait.path) });
+    }
+  }
+
+  #record(history: History, change: Change, type: Happening['type']): void {
+    const { at, about, what, text, place, routine } = change;
+    const index = this.changes.push(change) - 1;
+    history.changes.push(index);
+    if (routine) return;
+    history.lastTold = index;
+    this.happenings.push({ at, type, about, what, text, place });
+  }
+
+  #historyOf(object: KubeObject): History {
+    return (
+      this.byUid.get(object.metadata.uid) ??
+      ensure(this.byUid, object.metadata.uid, () => this.#historyNamed(refOf(object)))
+    );
+  }
+
+  #historyNamed(ref: ObjectRef): History {
+    return ensure(this.histories, idOf(ref), (id) => ({
+      about: { id, kind: ref.kind, name: ref.name, namespace: ref.namespace },
+      ...{ versions: [], outcomes: [], changes: [], marks: [], waits: [] },
+    }));
+  }
+
+  /** Without a Secret's values, and without the copies of itself that an object carries for merging. */
+  #shown(object: KubeObject): JsonObject {
+    const { annotations, managedFields } = object.metadata;
+    if (object.kind !== 'Secret' && !managedFields && own(annotations, LAST_APPLIED) === undefined)
+      return asJson(object);
+    const kept = withoutKeys(annotations, LAST_APPLIED);
+    const metadata = {
+      ...object.metadata,
+      managedFields: undefined,
+      annotations: Object.keys(kept).length > 0 ? kept : undefined,
+    };
+    const shown = asJson({ ...object, metadata });
+    return object.kind === 'Secret' ? this.#redactor.object(shown) : shown;
+  }
+}

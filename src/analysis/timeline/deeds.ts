@@ -1,0 +1,54 @@
+import type { Change } from '../../cluster/journal/journal';
+import { valueAt, type FieldPath } from '../../kube/json';
+import { asJson, controllerOf, isDeleting, isKind } from '../../kube/object';
+import type { KubeObject } from '../../kube/types';
+import { differences } from '../../timeline';
+import { lookOf, type Look } from './looks';
+
+/** What a change did to its object. */
+export interface Deed {
+  /** Follows the object's name. */
+  readonly what: string;
+  readonly routine: boolean;
+  readonly mark?: 'changed' | 'adopted' | 'released';
+  /** The first field that a user's command changed. */
+  readonly field?: FieldPath;
+}
+
+const ROUTINE: Deed = { what: 'has a new status', routine: true };
+
+export function isByUser({ agent }: Change): boolean {
+  return agent.subjectUid === undefined && agent.actor === 'kubectl';
+}
+
+/** `look` is the object's after the change, and `lookBefore` the one before. */
+export function deedOf(change: Change, look: Look, lookBefore: Look | undefined): Deed {
+  const { type, object, before } = change;
+  const told = (what: string, mark?: Deed['mark']): Deed => ({ what, routine: false, mark });
+  if (type === 'ADDED' || !before) return told('is created');
+  if (type === 'DELETED') return told(isDeleting(before) ? 'is gone' : 'is deleted');
+  if (isDeleting(object) && !isDeleting(before))
+    return told(isKind(object, 'Pod') ? 'is told to stop' : 'is being deleted');
+  const [owner, ownerBefore] = [controllerOf(object), controllerOf(before)];
+  if (owner && owner.uid !== ownerBefore?.uid) return told(`is adopted by ${owner.kind} ${owner.name}`, 'adopted');
+  if (ownerBefore && !owner) return told(`is released by ${ownerBefore.kind} ${ownerBefore.name}`, 'released');
+  const replicas = valueAt(object, ['spec', 'replicas']);
+  const isScaled = typeof replicas === 'number' && replicas !== valueAt(before, ['spec', 'replicas']);
+  if (isByUser(change)) {
+    const fields = differences(asJson(before), asJson(object)).map(({ path }) => path);
+    const intended = fields.filter(([top]) => top !== 'metadata');
+    const what = isScaled && intended.length === 1 ? `is scaled to ${replicas}` : 'is changed';
+    return { ...told(what, 'changed'), field: intended[0] };
+  }
+  if (isScaled) return told(`is scaled to ${replicas}`);
+  if (isKind(object, 'Service') && addressOf(object) !== addressOf(before)) return told('gets an outside address');
+  const was = lookBefore ?? lookOf(before);
+  if (look.node !== was.node) return told(`is placed on ${look.node ?? ''}`);
+  const isNews = isKind(object, 'Pod') ? !isDeleting(object) : look.state === 'failed' || look.state === 'completed';
+  if (!isNews || look.label === was.label) return ROUTINE;
+  return told(look.state === 'ready' ? 'is ready' : `turns ${look.label}`);
+}
+
+function addressOf(service: KubeObject): unknown {
+  return valueAt(service, ['status', 'loadBalancer', 'ingress', 0, 'ip']);
+}

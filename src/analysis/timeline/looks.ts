@@ -1,0 +1,78 @@
+import { valueAt } from '../../kube/json';
+import { isDeleting, isKind } from '../../kube/object';
+import { isReady, isTerminating } from '../../kube/pod';
+import { summaryOf } from '../../kube/pod-status';
+import type { Job, KubeObject, Pod, Service } from '../../kube/types';
+import { count } from '../../kube/wording';
+import { isWorkload, podSelectorOf, type Workload } from '../../kube/workload';
+import type { Span } from '../../timeline';
+
+/** How an object is drawn for as long as nothing that shows changes. */
+export type Look = Omit<Span, 'from' | 'to'>;
+
+const PRESENT: Look = { state: 'present', label: '' };
+const UNDER_WAY = /^(Pending|ContainerCreating|PodInitializing|Running|NotReady|Completed|Init:\d+\/\d+)$/;
+
+export function lookOf(object: KubeObject): Look {
+  if (isKind(object, 'Pod')) return podLook(object);
+  if (isDeleting(object)) return { state: 'terminating', label: 'Deleting' };
+  if (isKind(object, 'Job')) return jobLook(object);
+  if (isWorkload(object)) return workloadLook(object);
+  if (isKind(object, 'Node')) return object.spec.unschedulable ? { state: 'empty', label: 'Cordoned' } : PRESENT;
+  if (isKind(object, 'PersistentVolumeClaim') || isKind(object, 'PersistentVolume')) {
+    const phase = object.status?.phase ?? 'Pending';
+    return { state: phase === 'Pending' ? 'pending' : 'present', label: phase };
+  }
+  return PRESENT;
+}
+
+function podLook(pod: Pod): Look {
+  const node = pod.spec.nodeName;
+  if (isTerminating(pod)) return { state: 'terminating', label: 'Terminating', node };
+  if (isReady(pod)) return { state: 'ready', label: 'Ready', node };
+  const { status, restarts } = summaryOf(pod);
+  if (pod.status?.phase === 'Succeeded') return { state: 'completed', label: status, node };
+  if (pod.status?.phase === 'Failed') return { state: 'failed', label: status, node };
+  if (node === undefined) return { state: 'pending', label: status, node };
+  if (!UNDER_WAY.test(status)) return { state: 'failed', label: status, node };
+  const label =
+    status === 'Running' || status === 'NotReady' ? 'Not ready' : status.startsWith('Init') ? status : 'Starting';
+  return { state: 'starting', label: restarts > 0 ? 'Restarting' : label, node };
+}
+
+function hasCondition({ status }: Workload, type: string, value: 'True' | 'False'): boolean {
+  return status?.conditions?.some((condition) => condition.type === type && condition.status === value) ?? false;
+}
+
+function jobLook(job: Job): Look {
+  if (hasCondition(job, 'Complete', 'True')) return { state: 'completed', label: 'Complete' };
+  if (hasCondition(job, 'Failed', 'True')) return { state: 'failed', label: 'Failed' };
+  if (job.spec.suspend) return { state: 'pending', label: 'Suspended' };
+  return { state: 'starting', label: `${job.status?.succeeded ?? 0}/${job.spec.completions ?? 1} done` };
+}
+
+export function wantedBy(workload: Workload): number {
+  if (isKind(workload, 'DaemonSet')) return workload.status?.desiredNumberScheduled ?? 0;
+  return Number(valueAt(workload, ['spec', 'replicas']) ?? 0);
+}
+
+function workloadLook(workload: Workload): Look {
+  const wanted = wantedBy(workload);
+  const counted = (...keys: string[]): number =>
+    Number(keys.map((key) => valueAt(workload.status, [key])).find((value) => value !== undefined) ?? 0);
+  const ready = counted('readyReplicas', 'numberReady');
+  const updated = counted('updatedReplicas', 'updatedNumberScheduled');
+  const rollsOut = /^(Deployment|StatefulSet|DaemonSet)$/.test(workload.kind);
+  const isRolling = rollsOut && updated < counted('replicas', 'currentNumberScheduled');
+  const label = isRolling ? `${updated}/${wanted} updated` : `${ready}/${wanted} ready`;
+  if (hasCondition(workload, 'Progressing', 'False')) return { state: 'failed', label: 'Stalled' };
+  if (hasCondition(workload, 'ReplicaFailure', 'True')) return { state: 'failed', label: 'Pods refused' };
+  if (wanted === 0) return { state: 'present', label: '0 replicas' };
+  return { state: ready >= wanted && !isRolling ? 'ready' : 'starting', label };
+}
+
+export function serviceLook(service: Service, backends: number): Look {
+  if (service.spec.type === 'ExternalName') return { state: 'present', label: 'External name' };
+  if (backends > 0) return { state: 'ready', label: count(backends, 'backend') };
+  return { state: 'empty', label: podSelectorOf(service) ? 'No backends' : 'No selector' };
+}

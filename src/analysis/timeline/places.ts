@@ -1,0 +1,33 @@
+import { ensure } from '../../kube/collections';
+import { startsWith, type FieldPath } from '../../kube/json';
+import { within, type Origin } from '../../kube/origin';
+import type { Run } from '../../kubectl/run';
+import type { Lane, Place } from '../../timeline';
+
+/** Numbers the fields that a timeline leads to, so that the timeline itself holds no file's path. */
+export class Places {
+  readonly origins: Origin[] = [];
+  readonly #byKey = new Map<string, Place>();
+
+  constructor(private readonly run: Run) {}
+
+  at(origin: Origin | undefined, path: FieldPath = []): Place | undefined {
+    if (!origin) return undefined;
+    const field = within(origin, ...path);
+    const key = `${field.document} ${field.path.join('\n')} ${field.source}`;
+    return ensure(this.#byKey, key, () => this.origins.push(field) - 1);
+  }
+
+  /** A field of an object, or of the template that it was made from. */
+  of(uid: string | undefined, path?: FieldPath): Place | undefined {
+    return uid === undefined ? undefined : this.at(this.run.final.state.origins.of(uid), path);
+  }
+}
+
+/** The lane of the object in whose text a field lies. A pod is never the answer for its template. */
+export function laneWrittenAt(lanes: readonly Lane[], origins: readonly Origin[], field: Origin): string | undefined {
+  return lanes.find(({ place }) => {
+    const origin = origins[place ?? -1];
+    return origin?.source === field.source && origin.document === field.document && startsWith(field.path, origin.path);
+  })?.id;
+}

@@ -1,0 +1,56 @@
+import { behaviourOf, DEFAULT_STARTS_MS, DEFAULT_STOPS_MS, type Behaviour } from '../../cluster/behaviour';
+import type { Cluster } from '../../cluster/cluster';
+import { compareText } from '../../kube/object';
+import { containersOf } from '../../kube/pod';
+import { code, duration, list } from '../../kube/wording';
+import { podShapeOf } from '../../kube/workload';
+import type { ImageBehaviour, Remark } from '../../timeline';
+import type { Chronicle } from './chronicle';
+import type { Branch } from './tree';
+
+const LISTED_MAX = 200;
+
+const FAILURES = { pull: 'cannot be pulled', crash: 'crashes', unready: 'is never ready', none: 'is healthy' };
+
+/** Those that always hold first, then those that the run made on its way. */
+export function assumptionsOf({ knowledge, state }: Cluster, chronicle: Chronicle): Remark[] {
+  const otherwise = state.imageRules.length > 0 ? 'Otherwise containers' : 'Containers';
+  const standing = [
+    ...state.imageRules.map(({ glob, behaviour }) => `Image ${code(glob)} ${list(traitsOf(behaviour))}.`),
+    `${otherwise} are healthy, start in ${duration(DEFAULT_STARTS_MS)} and stop in ${duration(DEFAULT_STOPS_MS)}.`,
+    ...(knowledge.exact ? ['The cluster is a new one with three nodes, and holds nothing else.'] : []),
+    ...(knowledge.knowsAll('Node') ? [] : ['The cluster has three nodes, and one more whenever a pod fits none.']),
+  ];
+  const all = [...standing.map((text) => ({ text })), ...chronicle.assumptions];
+  const distinct = [...new Map(all.map((remark) => [remark.text, remark])).values()];
+  const hidden = distinct.length - LISTED_MAX;
+  return hidden > 0 ? [...distinct.slice(0, LISTED_MAX), { text: `And ${hidden} more.` }] : distinct;
+}
+
+function traitsOf({ startsMs, stopsMs, runsMs, exitCode, fails }: Behaviour): string[] {
+  return [
+    startsMs !== undefined && `starts in ${duration(startsMs)}`,
+    stopsMs !== undefined && `stops in ${duration(stopsMs)}`,
+    runsMs !== undefined && `runs for ${duration(runsMs)}`,
+    exitCode !== undefined && `exits with ${exitCode}`,
+    fails && FAILURES[fails],
+  ].filter((trait) => typeof trait === 'string');
+}
+
+export function imagesOf({ state }: Cluster, branches: readonly Branch[]): ImageBehaviour[] {
+  const specs = new Set(
+    branches.flatMap(({ history }) => history.versions.flatMap(({ object }) => podShapeOf(object)?.spec ?? [])),
+  );
+  const images = new Set([...specs].flatMap(containersOf).flatMap(({ container }) => container.image ?? []));
+  return [...images]
+    .sort(compareText)
+    .slice(0, LISTED_MAX)
+    .map((image) => {
+      const {
+        startsMs = DEFAULT_STARTS_MS,
+        stopsMs = DEFAULT_STOPS_MS,
+        fails = 'none',
+      } = behaviourOf(state.imageRules, image);
+      return { image, startsMs, stopsMs, fails };
+    });
+}

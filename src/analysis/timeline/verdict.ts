@@ -1,0 +1,141 @@
+import type { Origin } from '../../kube/origin';
+import { code, count, duration, list } from '../../kube/wording';
+import type { Run } from '../../kubectl/run';
+import type { Concern, Fate, Lane, Remark, Tone, Verdict } from '../../timeline';
+import type { Finding } from '../finding';
+import { commandOf, type Chronicle } from './chronicle';
+import { fatesOf } from './lanes';
+import { laneWrittenAt, type Places } from './places';
+import type { Outage } from './trouble';
+
+export interface Evidence {
+  readonly run: Run;
+  readonly chronicle: Chronicle;
+  readonly places: Places;
+  readonly lanes: readonly Lane[];
+  readonly stuck: readonly Remark[];
+  readonly outages: readonly Outage[];
+  readonly dangling: readonly string[];
+  readonly findings: readonly Finding[];
+  /** What went wrong around the run, such as a file that was skipped. */
+  readonly caveats: readonly string[];
+}
+
+const FATE_ORDER: readonly Fate[] = ['refused', 'stuck', 'created', 'changed', 'replaced', 'deleted', 'unchanged'];
+const TONE_ORDER: readonly Tone[] = ['error', 'warning', 'information'];
+const CONCERNS_MAX = 200;
+
+export function verdictOf(evidence: Evidence): Verdict {
+  const { run, chronicle, lanes, stuck, outages } = evidence;
+  const met = [...[...chronicle.histories.values()].flatMap(fatesOf), ...stuck.map((): Fate => 'stuck')];
+  const counted = (fate: Fate): number => met.filter((each) => each === fate).length;
+  const concerns = concernsOf(evidence).sort((a, b) => TONE_ORDER.indexOf(a.tone) - TONE_ORDER.indexOf(b.tone));
+  const gravest = concerns[0]?.tone;
+  const [refused, [outage]] = [counted('refused'), outages];
+  const troubles = [
+    refused > 0 && `${count(refused, 'object is', 'objects are')} refused`,
+    stuck.length > 0 &&
+      `${stuck.length} ${refused > 0 ? '' : stuck.length === 1 ? 'object ' : 'objects '}${stuck.length === 1 ? 'gets' : 'get'} stuck`,
+    outage && (outages.length === 1 ? outage.text : `${outages.length} Services lose all their backends`),
+    run.steps.some(isCutShort) && 'the run is cut short',
+  ].filter((trouble) => typeof trouble === 'string');
+  const headline = troubles.length > 0 ? list(troubles) : calmHeadline(concerns, lanes);
+  const serves = lanes.some(({ kind, spans }) => kind === 'Service' && spans.some(({ state }) => state === 'ready'));
+  return {
+    tone: gravest === 'error' || gravest === 'warning' ? gravest : 'safe',
+    headline: headline.charAt(0).toUpperCase() + headline.slice(1),
+    fates: FATE_ORDER.map((fate) => ({ fate, count: counted(fate) })).filter(({ count }) => count > 0),
+    traffic: serves && !outage ? 'No Service loses its backends' : undefined,
+    ending: endingOf(evidence),
+    concerns: concerns.slice(0, CONCERNS_MAX),
+  };
+}
+
+function calmHeadline(concerns: readonly Concern[], lanes: readonly Lane[]): string {
+  const grave = (['error', 'warning'] as const).flatMap((tone) => {
+    const found = concerns.filter((concern) => concern.tone === tone).length;
+    return found > 0 ? [count(found, tone)] : [];
+  });
+  const changes = lanes.some(({ changed }) => changed);
+  if (grave.length > 0) return `${changes ? 'Applies, but with' : 'Changes nothing, and has'} ${list(grave)}`;
+  return changes ? 'Applies cleanly' : 'Changes nothing';
+}
+
+function isCutShort({ ending }: Run['steps'][number]): boolean {
+  return ending.type === 'budget' || ending.type === 'horizon';
+}
+
+/** A finding says it best, so what the run itself shows is added only where no finding is on the same document. */
+function concernsOf({
+  run,
+  chronicle,
+  places,
+  lanes,
+  stuck,
+  outages,
+  dangling,
+  findings,
+  caveats,
+}: Evidence): Concern[] {
+  const documentOf = (origin: Origin | undefined): string => `${origin?.document ?? ''} ${origin?.source ?? ''}`;
+  const explained = new Set(
+    findings.filter(({ severity }) => severity !== 'information').map(({ at }) => documentOf(at)),
+  );
+  const unexplained = (tone: Tone, remarks: readonly Remark[]): Concern[] =>
+    remarks
+      .filter(({ place }) => !explained.has(documentOf(places.origins[place ?? -1])))
+      .map(({ text, lane, at, place }) => ({ tone, text, lane, at, place }));
+  const failures = run.steps.filter(
+    ({ exitCode, outcomes }) => exitCode !== 0 && !outcomes.some(({ refusal }) => refusal),
+  );
+  const loose = lanes.filter(({ id }) => dangling.includes(id) && !outages.some(({ lane }) => lane === id));
+  return [
+    ...findings.slice(0, CONCERNS_MAX).map(({ severity, message, at }) => ({
+      tone: severity,
+      text: message,
+      lane: laneWrittenAt(lanes, places.origins, at),
+      place: places.at(at),
+    })),
+    ...unexplained('error', chronicle.refusals),
+    ...unexplained('warning', stuck),
+    ...unexplained(
+      'warning',
+      outages.map((outage) => ({ ...outage, text: `${outage.text}.` })),
+    ),
+    ...unexplained(
+      run.final.knowledge.knowsAll('Pod') ? 'warning' : 'information',
+      loose.map(({ id, name, place }) => ({
+        text: `Service ${code(name)} captures no pod of this run.`,
+        lane: id,
+        place,
+      })),
+    ),
+    ...[
+      ...failures.map((step) => `${code(commandOf(step))} fails.`),
+      ...run.steps
+        .filter(isCutShort)
+        .map((step) => `${code(commandOf(step))} had not come to rest when the simulation reached its limit.`),
+      ...caveats,
+    ].map((text): Concern => ({ tone: 'warning', text })),
+  ];
+}
+
+function endingOf({ run: { startMs, steps }, chronicle }: Evidence): string {
+  const last = steps.at(-1);
+  const elapsed = duration((last?.endMs ?? startMs) - startMs);
+  switch (last?.ending.type) {
+    case undefined:
+    case 'settled':
+      return elapsed === duration(0) ? 'At rest at once' : `At rest after ${elapsed}`;
+    case 'running':
+      return `Still under way after ${elapsed}`;
+    case 'horizon':
+    case 'budget':
+      return `Cut short after ${elapsed}`;
+    case 'repeating': {
+      const [first] = last.ending.repetitions;
+      const about = chronicle.byUid.get(first?.uid)?.about;
+      return `Repeats after ${elapsed}${about ? `: ${about.kind} ${code(about.name)}` : ''}`;
+    }
+  }
+}
