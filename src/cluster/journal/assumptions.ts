@@ -3,6 +3,13 @@ import type { ObjectRef } from '../../kube/object';
 import type { Origin } from '../../kube/origin';
 import type { NodeLack } from './pod-notes';
 
+/** A free volume that nearly suits a claim. `path` is the claim's field that rules it out. */
+export interface VolumeMiss {
+  readonly volume: ObjectRef;
+  readonly text: string;
+  readonly path: FieldPath;
+}
+
 /** What the run took for granted in order to go on. `path` is the subject's field that needed it. */
 export type Assumption = { readonly text: string; readonly path?: FieldPath } & (
   | { readonly reason: 'exists'; readonly ref: ObjectRef }
@@ -18,7 +25,7 @@ export type Assumption = { readonly text: string; readonly path?: FieldPath } & 
   /** The pods that share this ReadWriteOnce claim happen to land on one node. */
   | { readonly reason: 'same-node'; readonly ref: ObjectRef }
   /** A volume or a default StorageClass serves the claim. */
-  | { readonly reason: 'volume' }
+  | { readonly reason: 'volume'; readonly miss?: VolumeMiss }
   /** A tool replaces an image name such as `${IMAGE}` before it is applied. */
   | { readonly reason: 'placeholder' }
   /** Something outside the control plane does its part: a provisioner, another scheduler, a readiness gate's owner. */

@@ -23,7 +23,7 @@ export interface NodeLack extends Explained {
   readonly nodes: readonly string[];
 }
 
-/** What holds up a pod or a claim. */
+/** What holds up a pod, a claim or a disruption budget. */
 export type PodWait = Explained &
   (
     | { readonly reason: 'unschedulable'; readonly lacks: readonly NodeLack[] }
@@ -32,6 +32,8 @@ export type PodWait = Explained &
     | { readonly reason: 'missing-key'; readonly ref: ObjectRef; readonly key: string }
     | { readonly reason: 'unbound-claim' | 'volume-in-use'; readonly ref: ObjectRef }
     | { readonly reason: 'no-volume' | 'claim-in-use' }
+    /** A disruption budget counts replicas, and its pods belong to a Job or a DaemonSet. */
+    | { readonly reason: 'unscalable-owner' }
     | { readonly reason: 'image' | 'runs-as-root' | 'crash-loop' | 'unready'; readonly container: string }
   );
 

@@ -5,9 +5,10 @@ import { code, count, list } from '../../kube/wording';
 import type { Api } from '../api/controller-api';
 import { wakeAt, type Wake } from '../clock/wake';
 import { controller } from '../controller';
+import { patience } from '../controllers/nodes/patience';
 import type { PodWait } from '../journal/pod-notes';
 import { withCondition } from '../kubelet/conditions';
-import { Slot } from '../store/memory';
+
 import { attracts, talliesOf } from './affinity';
 import { assumeRoom } from './assumed-nodes';
 import type { Attempt } from './attempt';
@@ -75,10 +76,6 @@ function released(pod: Pod, api: Api): Pod | undefined {
   return exact ? undefined : pod;
 }
 
-/** By pod: until when the pods that it must sit beside may still come from the same command. */
-const patience = new Slot<number>();
-const PATIENCE_MS = 100;
-
 /** Pods that the required affinity asks for, and that do not turn up, may be in the cluster unknown to us. */
 function awaitNeighbours(attempt: Attempt, api: Api): Wake | 'assumed' | undefined {
   const { metadata } = attempt.pod;
@@ -86,8 +83,7 @@ function awaitNeighbours(attempt: Attempt, api: Api): Wake | 'assumed' | undefin
   if (terms.length === 0 || api.knowledge.knowsAll('Pod', metadata.namespace)) return undefined;
   if (talliesOf(attempt, terms).some(({ size }) => size > 0) || feasibleOf(attempt, attempt.hosts).length > 0)
     return undefined;
-  const untilMs = api.memory(patience).get(metadata.uid) ?? api.nowMs + PATIENCE_MS;
-  api.memory(patience).set(metadata.uid, untilMs);
+  const untilMs = patience(attempt.pod, api);
   return api.nowMs < untilMs ? wakeAt(untilMs) : 'assumed';
 }
 

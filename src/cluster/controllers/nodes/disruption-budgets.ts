@@ -1,0 +1,131 @@
+import { ensure, sum } from '../../../kube/collections';
+import { valueAt } from '../../../kube/json';
+import { controllerOf, isDeleting, isKind, kindOf } from '../../../kube/object';
+import { isReady } from '../../../kube/pod';
+import { scaled } from '../../../kube/rollout';
+import { formatSelector } from '../../../kube/selector';
+import type { KubeObject, OwnerReference, Pod, PodDisruptionBudget } from '../../../kube/types';
+import { count, named } from '../../../kube/wording';
+import type { Api } from '../../api/controller-api';
+import { controller, watch, type Transition } from '../../controller';
+import { SelectorMap } from '../../scheduler/selector-map';
+import { selected, selecting } from '../../store/indexes';
+import type { Objects } from '../../store/store';
+import { view } from '../../store/view';
+import { withCondition } from '../workloads/conditions';
+
+/** Running totals over the pods that one selector captures. */
+class Census {
+  pods = 0;
+  healthy = 0;
+  readonly owners = new Map<string, { readonly owner: OwnerReference; pods: number }>();
+
+  tally(pod: Pod, sign: 1 | -1): void {
+    this.pods += sign;
+    if (isHealthy(pod)) this.healthy += sign;
+    const owner = controllerOf(pod);
+    if (!owner) return;
+    const entry = ensure(this.owners, owner.uid, () => ({ owner, pods: 0 }));
+    if ((entry.pods += sign) === 0) this.owners.delete(owner.uid);
+  }
+}
+
+const isHealthy = (pod: Pod): boolean => isReady(pod) && !isDeleting(pod);
+
+function countsAlike({ before, after }: Omit<Transition<Pod>, 'object'>): boolean {
+  if (!before || !after || isHealthy(before) !== isHealthy(after) || isDeleting(before) !== isDeleting(after))
+    return false;
+  const [a, b] = [before.metadata, after.metadata];
+  return a.labels === b.labels && a.ownerReferences === b.ownerReferences;
+}
+
+const censuses = view(
+  'Pod',
+  () => new Map<string | undefined, SelectorMap<Census>>(),
+  (byNamespace, before, after) => {
+    const asked = byNamespace.get((after ?? before)?.metadata.namespace);
+    if (!asked || countsAlike({ before, after })) return;
+    if (before) for (const census of asked.matching(before.metadata.labels)) census.tally(before, -1);
+    if (after) for (const census of asked.matching(after.metadata.labels)) census.tally(after, 1);
+  },
+);
+
+function censusOf({ metadata: { namespace }, spec: { selector } }: PodDisruptionBudget, store: Objects): Census {
+  if (!selector) return new Census();
+  return ensure(censuses(store), namespace, () => new SelectorMap()).ensure(formatSelector(selector), selector, () => {
+    const census = new Census();
+    for (const pod of selected(store, 'Pod', namespace, selector)) census.tally(pod, 1);
+    return census;
+  });
+}
+
+export const disruptionBudgets = controller(
+  'disruption-budgets',
+  {
+    kind: 'PodDisruptionBudget',
+    wakesOn: [
+      watch('Pod', (change, store) =>
+        store.count('PodDisruptionBudget') === 0 || countsAlike(change)
+          ? undefined
+          : [change.before, change.after].flatMap((pod) =>
+              pod ? selecting(store, 'PodDisruptionBudget', pod.metadata) : [],
+            ),
+      ),
+    ],
+  },
+  (budget, api) => {
+    const { minAvailable, maxUnavailable } = budget.spec;
+    const census = censusOf(budget, api.store);
+    const field = ['spec', maxUnavailable === undefined ? 'minAvailable' : 'maxUnavailable'];
+    const needsScale = maxUnavailable !== undefined || typeof minAvailable === 'string';
+    const expected = needsScale ? scaleOf(census, api) : minAvailable === undefined ? 0 : census.pods;
+    const write = (status: Status, reason: string, text: string): void => {
+      const holds = status.disruptionsAllowed ? 'True' : 'False';
+      const observedGeneration = budget.metadata.generation;
+      const condition = { type: 'DisruptionAllowed', status: holds, reason, message: '', lastTransitionTime: api.now };
+      const conditions = withCondition(budget.status?.conditions, condition);
+      api.writeStatus(budget, { ...status, conditions, observedGeneration }, { reason: 'budget', text, field });
+    };
+    if (typeof expected !== 'number') {
+      const text = `${named(expected)} has no number of replicas to measure the budget against, so no pod may be evicted.`;
+      api.waitsFor({ reason: 'unscalable-owner', text, path: field });
+      write({ ...budget.status, disruptionsAllowed: 0 }, 'SyncFailed', text);
+      return undefined;
+    }
+    const desiredHealthy =
+      maxUnavailable === undefined
+        ? scaled(minAvailable, expected, Math.ceil)
+        : Math.max(0, expected - scaled(maxUnavailable, expected, Math.ceil));
+    const disruptionsAllowed = expected > 0 ? Math.max(0, census.healthy - desiredHealthy) : 0;
+    api.waitsFor(undefined);
+    write(
+      { currentHealthy: census.healthy, desiredHealthy, expectedPods: expected, disruptionsAllowed },
+      disruptionsAllowed > 0 ? 'SufficientPods' : 'InsufficientPods',
+      `It needs ${count(desiredHealthy, 'healthy pod')} and has ${census.healthy}.`,
+    );
+    return undefined;
+  },
+);
+
+type Status = NonNullable<PodDisruptionBudget['status']>;
+
+/** The replicas that the pods' controllers ask for, or the first controller that has no such number. */
+function scaleOf({ owners }: Census, { store, knowledge }: Api): number | OwnerReference {
+  const replicas = new Map<string, number>();
+  for (const { owner, pods } of owners.values()) {
+    const direct = store.byUid(owner.uid);
+    const above = isKind(direct, 'ReplicaSet') ? controllerOf(direct) : undefined;
+    const top = above?.kind === 'Deployment' ? above : owner;
+    const object = store.byUid(top.uid);
+    const isForeign = kindOf(top) !== top.kind || (!object && !knowledge.knowsAll(top.kind));
+    const wanted = replicasOf(object) ?? (isForeign ? pods : undefined);
+    if (wanted === undefined) return top;
+    replicas.set(top.uid, wanted);
+  }
+  return sum(replicas.values(), (wanted) => wanted);
+}
+
+function replicasOf(object: KubeObject | undefined): number | undefined {
+  const replicas = valueAt(object, ['spec', 'replicas']);
+  return typeof replicas === 'number' ? replicas : undefined;
+}

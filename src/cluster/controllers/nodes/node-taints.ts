@@ -1,0 +1,46 @@
+import { formatTaint } from '../../../kube/placement';
+import type { core, Node } from '../../../kube/types';
+import { code, list } from '../../../kube/wording';
+import { controller } from '../../controller';
+import { CORDON } from '../../scheduler/filters';
+
+const PREFIX = 'node.kubernetes.io/';
+
+/** The taint that stands for each condition of a node. */
+const BY_CONDITION = [
+  ['Ready', 'False', 'not-ready'],
+  ['Ready', 'Unknown', 'unreachable'],
+  ['MemoryPressure', 'True', 'memory-pressure'],
+  ['DiskPressure', 'True', 'disk-pressure'],
+  ['PIDPressure', 'True', 'pid-pressure'],
+  ['NetworkUnavailable', 'True', 'network-unavailable'],
+] as const;
+
+function isManaged({ key, effect }: core.ITaint): boolean {
+  return effect === 'NoSchedule' && (key === CORDON.key || BY_CONDITION.some(([, , name]) => key === PREFIX + name));
+}
+
+function dueKeys({ spec, status }: Node): string[] {
+  const keys = BY_CONDITION.filter(([type, value]) =>
+    status?.conditions?.some((condition) => condition.type === type && condition.status === value),
+  ).map(([, , name]) => PREFIX + name);
+  return spec.unschedulable ? [...keys, CORDON.key] : keys;
+}
+
+/** Keeps the NoSchedule taints that mirror a node's cordon and its conditions. */
+export const nodeTaints = controller('node-taints', { kind: 'Node' }, (node, api) => {
+  const due = dueKeys(node);
+  const present = node.spec.taints ?? [];
+  const stale = present.filter((taint) => isManaged(taint) && !due.includes(taint.key));
+  const added = due
+    .filter((key) => !present.some((taint) => isManaged(taint) && taint.key === key))
+    .map((key): core.ITaint => ({ key, effect: 'NoSchedule', timeAdded: api.now }));
+  if (stale.length + added.length === 0) return undefined;
+  const taints = [...present.filter((taint) => !stale.includes(taint)), ...added];
+  const names = list([...added, ...stale].map((taint) => code(formatTaint(taint))));
+  api.update(
+    { ...node, spec: { ...node.spec, taints: taints.length > 0 ? taints : undefined } },
+    { reason: 'node-state', text: `${names} follows the node's cordon and conditions.` },
+  );
+  return undefined;
+});

@@ -1,0 +1,81 @@
+import { own, withoutKeys } from '../../../kube/json';
+import { isDeleting, type ObjectRef } from '../../../kube/object';
+import type { PersistentVolume } from '../../../kube/types';
+import { named } from '../../../kube/wording';
+import type { Api } from '../../api/controller-api';
+import { controller, watch } from '../../controller';
+import type { Why } from '../../journal/journal';
+import { dropFinalizer } from '../housekeeping/finalizers';
+import { isProvisioned, VOLUME_PROTECTION } from './provisioning';
+import { BOUND_BY_CONTROLLER, reservedFor } from './volume-match';
+
+const POLICY_PATH = ['spec', 'persistentVolumeReclaimPolicy'];
+
+/** Frees, releases and reclaims volumes. Binding is done from the claim's side. */
+export const volumeLifecycle = controller(
+  'volume-lifecycle',
+  {
+    kind: 'PersistentVolume',
+    wakesOn: [watch('PersistentVolumeClaim', ({ object }, store) => reservedFor(object, store))],
+  },
+  (volume, api) => {
+    followClaim(volume, api);
+    const current = api.current(volume);
+    if (current && isDeleting(current) && current.status?.phase !== 'Bound')
+      dropFinalizer(api, current, VOLUME_PROTECTION, { reason: 'unprotected', text: 'No claim is bound to it.' });
+    return undefined;
+  },
+);
+
+function followClaim(volume: PersistentVolume, api: Api): void {
+  const { namespace, name = '', uid } = volume.spec.claimRef ?? {};
+  if (!uid) {
+    if (volume.status?.phase !== 'Available')
+      api.writeStatus(volume, { phase: 'Available' }, { reason: 'available', text: 'No claim is bound to it.' });
+    return;
+  }
+  const ref = { kind: 'PersistentVolumeClaim', namespace, name } as const;
+  const claim = api.store.get(ref.kind, namespace, name);
+  if (claim?.metadata.uid !== uid) {
+    if (claim ?? api.knowledge.knows(ref)) reclaim(volume, ref, api);
+  } else if (claim.spec.volumeName && claim.spec.volumeName !== volume.metadata.name) {
+    unbind(volume, api, { reason: 'available', text: `${named(claim)} is bound to another volume.` });
+  }
+}
+
+/** A reservation that a user wrote outlasts the binding. */
+function unbind(volume: PersistentVolume, api: Api, why: Why): void {
+  const { metadata, spec } = volume;
+  const claimRef = own(metadata.annotations, BOUND_BY_CONTROLLER) ? undefined : { ...spec.claimRef, uid: undefined };
+  const annotations = metadata.annotations && withoutKeys(metadata.annotations, BOUND_BY_CONTROLLER);
+  api.update({ ...volume, metadata: { ...metadata, annotations }, spec: { ...spec, claimRef } }, why);
+}
+
+function reclaim(volume: PersistentVolume, claim: ObjectRef, api: Api): void {
+  const { persistentVolumeReclaimPolicy: policy = 'Retain', hostPath, nfs, csi } = volume.spec;
+  const because = (reason: string, outcome: string): Why => ({
+    reason,
+    text: `${named(claim)} is gone, and the reclaim policy is \`${policy}\`: ${outcome}.`,
+    field: POLICY_PATH,
+  });
+  const { phase } = volume.status ?? {};
+  if (phase !== 'Released' && phase !== 'Failed') {
+    const outcome = policy === 'Retain' ? 'the data stays, but no new claim can bind to it' : 'the volume is released';
+    api.writeStatus(volume, { phase: 'Released' }, because('released', outcome));
+  }
+  if (policy === 'Retain' || isDeleting(volume) || (csi && !isProvisioned(volume))) return;
+  const why = because('reclaimed', policy === 'Delete' ? 'the volume is deleted with its data' : 'its data is erased');
+  // Kubernetes itself deletes nothing but a directory under /tmp.
+  const isAble = policy === 'Recycle' ? (hostPath ?? nfs) : isProvisioned(volume) || hostPath?.path.startsWith('/tmp/');
+  if (!isAble) {
+    const failure = because('reclaim-failed', 'nothing can do that to a volume of this type');
+    api.writeStatus(volume, { phase: 'Failed', message: failure.text }, failure);
+    return;
+  }
+  api.report({ reason: 'volume-deleted', claim, text: why.text, path: POLICY_PATH });
+  if (policy === 'Recycle') unbind(api.current(volume) ?? volume, api, why);
+  else api.delete(volume, why);
+  // The finalizers of a provisioner go once it has deleted the disk.
+  for (const finalizer of volume.metadata.finalizers?.filter((name) => name.startsWith('external-')) ?? [])
+    dropFinalizer(api, volume, finalizer, why);
+}
