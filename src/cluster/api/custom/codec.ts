@@ -1,27 +1,22 @@
 import { memoize } from '../../../kube/collections';
+import { isJsonArray, isJsonObject, valueAt, type Json, type JsonObject } from '../../../kube/json';
 import { asJson, kindOf } from '../../../kube/object';
-import { isJsonObject, type JsonObject } from '../../../kube/json';
 import type { ApiWarning } from '../../../kube/refusal';
-import { ANY, structNamed, type Shape } from '../../../kube/schema/shape';
 import type { CustomResourceDefinition } from '../../../kube/types';
+import { code } from '../../../kube/wording';
 import type { Codec } from '../decode/codec';
 import { Decoder } from '../decode/decoder';
 import { listAt, objectAt, textAt } from '../decode/parts';
+import { unknownField } from '../decode/unknown-field';
+import type { Resource } from '../requests';
+import { pruneObject } from './prune';
+import { ENVELOPE, memberOf, PRESERVES_UNKNOWN, rootShapeOf, RULES, schemaOf, schemasOf, type Schema } from './schema';
+import { validateValue } from './validate';
 
-const ENVELOPE_FIELDS = new Map<string, Shape>([['metadata', structNamed('meta.ObjectMeta')]]);
-const ENVELOPE: Shape = { type: 'struct', fields: () => ENVELOPE_FIELDS, item: ANY };
-
-export const customCodecs = memoize((definition: CustomResourceDefinition): readonly Codec[] => {
-  const spec = objectAt(asJson(definition), 'spec');
-  return listAt(spec, 'versions').filter(isJsonObject).filter((version) => version.served).map((version) => {
-    const codec = assumedCodec(`${textAt(spec, 'group')}/${textAt(version, 'name')}`, textAt(spec, 'names', 'kind'));
-    return { ...codec, resource: { ...codec.resource, plural: textAt(spec, 'names', 'plural'), namespaced: spec.scope !== 'Cluster', source: 'custom' } };
-  });
-});
-
+/** For a kind whose definition is unknown: only its metadata is checked. */
 export function assumedCodec(apiVersion: string, kind: string, warning?: ApiWarning): Codec {
   const singular = kind.toLowerCase();
-  const plural = singular.replace(/s$/, 'se').replace(/(?<![aeiou])y$/, 'ie') + 's';
+  const plural = `${singular.replace(/s$/, 'se').replace(/(?<![aeiou])y$/, 'ie')}s`;
   const names = { apiVersion, kind, singular, plural, shortNames: [], categories: [] };
   return {
     resource: { ...names, id: kindOf(names), namespaced: true, source: 'assumed' },
@@ -32,6 +27,88 @@ export function assumedCodec(apiVersion: string, kind: string, warning?: ApiWarn
       if (warning) decoder.warnings.push(warning);
       return { object: decoder.decode(live), faults: decoder };
     },
-    serve: (stored: JsonObject) => (stored.apiVersion === apiVersion ? stored : { ...stored, apiVersion }),
+    serve: (stored) => (stored.apiVersion === apiVersion ? stored : { ...stored, apiVersion }),
   };
+}
+
+/** One for each served version, the preferred one first. A definition from elsewhere may be in any state. */
+export const customCodecs = memoize((definition: CustomResourceDefinition): readonly Codec[] => {
+  const spec = objectAt(asJson(definition), 'spec');
+  const versions = schemasOf(spec.versions).filter((version) => version.served);
+  return versions.sort((a, b) => priorityOf(b) - priorityOf(a)).map((version) => customCodec(spec, version));
+});
+
+/** Stable before beta before alpha, then the newest. */
+function priorityOf(version: JsonObject): number {
+  const [, major, stage = 'stable', minor = 0] = /^v(\d+)(?:(alpha|beta)(\d+))?$/.exec(textAt(version, 'name')) ?? [];
+  return major ? 1e8 * (1 + ['alpha', 'beta', 'stable'].indexOf(stage)) + 1e4 * Number(major) + Number(minor) : 0;
+}
+
+function customCodec(spec: JsonObject, version: JsonObject): Codec {
+  const resource = resourceOf(spec, version);
+  const schema = schemaIn(version);
+  const shape = rootShapeOf(schema);
+  const hasStatus = isJsonObject(valueAt(version, ['subresources', 'status']));
+  const replicasPath = textAt(version, 'subresources', 'scale', 'specReplicasPath');
+  // What a webhook would make of an object is unknown, so the object stays in the version that it came in.
+  const byWebhook = textAt(spec, 'conversion', 'strategy') === 'Webhook';
+  const storage = byWebhook ? version : (schemasOf(spec.versions).find((each) => each.storage) ?? version);
+  const converted = (object: JsonObject, to: JsonObject): JsonObject => ({
+    ...pruneObject(object, schemaIn(to)).value,
+    apiVersion: resourceOf(spec, to).apiVersion,
+  });
+  return {
+    resource,
+    shape,
+    hasStatus,
+    scalePath: replicasPath ? replicasPath.split('.').slice(1) : undefined,
+    decode(body, { live, writesStatus }) {
+      const decoder = new Decoder(body, ENVELOPE, false);
+      const { value: object, unknown } = pruneObject(decoder.decode(live), schema);
+      decoder.unknownFields.push(...unknown.map((path) => unknownField(body, shape, path)));
+      if (hasStatus && !writesStatus) object.status = live?.status;
+      decoder.warnings.push(...warningsOf(object, version, resource));
+      const errors = [...validateValue(object, schema, [], live)];
+      return { object: storage === version ? object : converted(object, storage), faults: decoder, errors };
+    },
+    serve: (stored) => converted(stored, version),
+  };
+}
+
+function resourceOf(spec: JsonObject, version: JsonObject): Resource {
+  const names = objectAt(spec, 'names');
+  const texts = (key: string): string[] => listAt(names, key).filter((name) => typeof name === 'string');
+  const type = { apiVersion: `${textAt(spec, 'group')}/${textAt(version, 'name')}`, kind: textAt(names, 'kind') };
+  return {
+    ...type,
+    id: kindOf(type),
+    plural: textAt(names, 'plural'),
+    singular: textAt(names, 'singular') || type.kind.toLowerCase(),
+    shortNames: texts('shortNames'),
+    categories: texts('categories'),
+    namespaced: spec.scope !== 'Cluster',
+    source: 'custom',
+  };
+}
+
+function schemaIn(version: JsonObject): Schema {
+  return schemaOf(valueAt(version, ['schema', 'openAPIV3Schema'])) ?? { [PRESERVES_UNKNOWN]: true };
+}
+
+function* warningsOf(object: JsonObject, version: JsonObject, { kind, apiVersion }: Resource): Generator<ApiWarning> {
+  if (version.deprecated) {
+    const message = `The definition of ${code(kind)} marks ${code(apiVersion)} as deprecated.`;
+    yield { reason: 'deprecated', message, path: ['apiVersion'] };
+  }
+  if (meetsRules(object, schemaIn(version))) {
+    const message = `The definition of ${code(kind)} has CEL rules, which Drydock does not evaluate.`;
+    yield { reason: 'not-evaluated', message, path: ['kind'] };
+  }
+}
+
+function meetsRules(value: Json | undefined, schema: Schema | undefined): boolean {
+  if (!schema || value === undefined) return false;
+  if (listAt(schema[RULES]).length > 0) return true;
+  if (isJsonArray(value)) return value.some((item) => meetsRules(item, schemaOf(schema.items)));
+  return isJsonObject(value) && Object.entries(value).some(([key, child]) => meetsRules(child, memberOf(schema, key)));
 }

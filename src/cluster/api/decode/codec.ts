@@ -1,7 +1,6 @@
 import type { FieldPath, JsonObject } from '../../../kube/json';
 import type { FieldError } from '../../../kube/refusal';
 import type { Shape } from '../../../kube/schema/shape';
-import type { KubeObject } from '../../../kube/types';
 import type { Resource } from '../requests';
 import type { Faults } from './decoder';
 
@@ -9,12 +8,16 @@ export interface Decoded {
   /** A private copy in the stored version, which may be edited in place. */
   readonly object: JsonObject;
   readonly faults: Faults;
+  /** What validation finds by the rules that `kinds` does not know. */
+  readonly errors?: readonly FieldError[];
 }
 
 export interface Context {
   /** The object that is being updated, as it is served. */
   readonly live: JsonObject | undefined;
   readonly mayBeNewer: boolean;
+  /** The request is to the status subresource. */
+  readonly writesStatus?: boolean;
 }
 
 /** How one version of one kind is read and served. */
@@ -27,6 +30,4 @@ export interface Codec {
   readonly scalePath?: FieldPath;
   decode(body: JsonObject, context: Context): Decoded;
   serve(stored: JsonObject): JsonObject;
-  /** The rules that `kinds` does not know. */
-  validate?(object: KubeObject, old: KubeObject | undefined): FieldError[];
 }

@@ -49,7 +49,15 @@ export function isInteger(value: Json, bits: 31 | 63): boolean {
 
 function decodeQuantity(text: string): string | undefined {
   // Go trims the JSON text, in which a tab or a line break is still an escape.
-  return canonicalQuantity(text.replace(/^ +/, '').replace(/(?<! ) +$/, ''));
+  const trimmed = text.replace(/^ +/, '').replace(/(?<! ) +$/, '');
+  return looksCanonical(trimmed) ? trimmed : canonicalQuantity(trimmed);
+}
+
+/** Go keeps a spelling that passes a quick test, which `+1`, `01Gi` and `1.500` also do. */
+function looksCanonical(text: string): boolean {
+  const [, whole, fraction = '', binary] =
+    /^\+?0*([1-9]\d{0,5})(?:\.(\d{3})|([KMG]i))?(?:(?<!i)[mkMG])?$/.exec(text) ?? [];
+  return whole !== undefined && (binary ? Number(whole) % 8 !== 0 : !(whole + fraction).endsWith('000'));
 }
 
 function decodeBase64(text: string): string | undefined {

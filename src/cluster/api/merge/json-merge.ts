@@ -1,4 +1,4 @@
-import { deepEqual, isJsonObject, own, setOwn, type Json, type JsonObject } from '../../../kube/json';
+import { deepEqual, isJsonArray, isJsonObject, own, setOwn, type Json, type JsonObject } from '../../../kube/json';
 
 /** RFC 7386. The result shares whatever the patch leaves alone. */
 export function jsonMerge(target: Json | undefined, patch: JsonObject): JsonObject {
@@ -8,6 +8,23 @@ export function jsonMerge(target: Json | undefined, patch: JsonObject): JsonObje
     setOwn(merged, key, isJsonObject(value) ? jsonMerge(own(merged, key), value) : (value ?? undefined));
   }
   return merged;
+}
+
+/** What client-side apply sends for a new object, so that null means "none" there as it does in a patch. */
+export function withoutNulls(object: JsonObject): JsonObject {
+  return hasNull(object) ? dropNulls(object) : object;
+}
+
+function hasNull(value: Json | undefined): boolean {
+  return typeof value === 'object' && (value === null || Object.values(value).some(hasNull));
+}
+
+function dropNulls(object: JsonObject): JsonObject {
+  const drop = (value: Json): Json =>
+    isJsonObject(value) ? dropNulls(value) : isJsonArray(value) ? value.map(drop) : value;
+  return Object.fromEntries(
+    Object.entries(object).flatMap(([key, value = null]) => (value === null ? [] : [[key, drop(value)]])),
+  );
 }
 
 /** A merge patch that sets what `next` has and `live` lacks, and deletes what `last` had and `next` lacks. */

@@ -1,14 +1,29 @@
 import { memoize } from '../../../kube/collections';
 import type { JsonObject } from '../../../kube/json';
+import type { ApiWarning } from '../../../kube/refusal';
 import type { BuiltInKind } from '../../../kube/schema/kinds';
+import { defaultDefinition } from '../custom/definition';
 import type { Codec } from '../decode/codec';
 import { Decoder } from '../decode/decoder';
 import { autoscalerFromV1, autoscalerToV1 } from './autoscaling';
+
+const UNEVALUATED_KINDS = [
+  'MutatingWebhookConfiguration',
+  'ValidatingWebhookConfiguration',
+  'ValidatingAdmissionPolicy',
+];
+const NOT_EVALUATED: ApiWarning = {
+  reason: 'not-evaluated',
+  message: 'Drydock calls no webhook and evaluates no admission policy, so this has no effect on the run.',
+  path: ['kind'],
+};
 
 const same = (object: JsonObject): JsonObject => object;
 
 export const builtInCodec = memoize(({ shape, subresources, ...names }: BuiltInKind): Codec => {
   const isOldAutoscaler = names.apiVersion === 'autoscaling/v1';
+  const isDefinition = names.kind === 'CustomResourceDefinition';
+  const warning = UNEVALUATED_KINDS.includes(names.kind) ? NOT_EVALUATED : undefined;
   const toStored = isOldAutoscaler ? autoscalerFromV1 : same;
   return {
     resource: { ...names, id: names.kind, singular: names.kind.toLowerCase(), source: 'built-in' },
@@ -17,7 +32,10 @@ export const builtInCodec = memoize(({ shape, subresources, ...names }: BuiltInK
     scalePath: subresources.includes('scale') ? ['spec', 'replicas'] : undefined,
     decode(body, { live, mayBeNewer }) {
       const decoder = new Decoder(body, shape, mayBeNewer);
-      return { object: toStored(decoder.decode(live)), faults: decoder };
+      if (warning) decoder.warnings.push(warning);
+      const object = toStored(decoder.decode(live));
+      if (isDefinition) defaultDefinition(object, live);
+      return { object, faults: decoder };
     },
     serve: isOldAutoscaler ? autoscalerToV1 : same,
   };

@@ -54,7 +54,7 @@ const SUCCESSORS: Readonly<Record<string, string>> = {
 
 const SIMULATED = '1.34';
 
-export function removal(apiVersion: string, kind: string): (Refusal & { remedy?: Remedy }) | undefined {
+export function removal(apiVersion: string, kind: string): Refusal | undefined {
   const [release] =
     REMOVALS.find(([, version, ...kinds]) => version === apiVersion && (kinds.length === 0 || kinds.includes(kind))) ??
     [];
@@ -100,7 +100,7 @@ export function unknownKind(
   apiVersion: string,
   kind: string,
   meant?: readonly ['apiVersion' | 'kind', string],
-): Refusal & { remedy?: Remedy } {
+): Refusal {
   const [field = 'kind', value] = meant ?? [];
   const advice = value === undefined ? '' : ` Did you mean ${code(value)}?`;
   const message = `The cluster serves no kind ${code(kind)} in ${code(apiVersion)}.${advice}`;

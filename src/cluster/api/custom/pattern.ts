@@ -1,0 +1,21 @@
+import type * as Re2 from 're2js';
+
+// Few runs meet a pattern. The bundler defers a module that is only required, and this one is slow to start.
+declare const require: (name: 're2js') => typeof Re2;
+
+const compiled = new Map<string, Re2.RE2JS | undefined>();
+const CACHED_MAX = 1000;
+
+/** Go's dialect, which matches in linear time. Nothing, if the pattern is malformed. */
+export function compilePattern(pattern: string): Re2.RE2JS | undefined {
+  if (compiled.has(pattern)) return compiled.get(pattern);
+  if (compiled.size >= CACHED_MAX) compiled.clear();
+  const { RE2JS, RE2JSException } = require('re2js');
+  try {
+    compiled.set(pattern, RE2JS.compile(pattern));
+  } catch (error) {
+    if (!(error instanceof RE2JSException)) throw error;
+    compiled.set(pattern, undefined);
+  }
+  return compiled.get(pattern);
+}

@@ -1,0 +1,72 @@
+import { memoize } from '../../../kube/collections';
+import { isJsonObject, own, type Json, type JsonObject } from '../../../kube/json';
+import { ANY, structNamed, type Shape } from '../../../kube/schema/shape';
+import { listAt, objectAt } from '../decode/parts';
+
+/** One node of a definition's `openAPIV3Schema`. It is read where it lies, so a huge one costs only what is used. */
+export type Schema = JsonObject;
+
+export const PRESERVES_UNKNOWN = 'x-kubernetes-preserve-unknown-fields';
+export const EMBEDS_RESOURCE = 'x-kubernetes-embedded-resource';
+export const INT_OR_STRING = 'x-kubernetes-int-or-string';
+export const LIST_TYPE = 'x-kubernetes-list-type';
+export const LIST_KEYS = 'x-kubernetes-list-map-keys';
+export const MAP_TYPE = 'x-kubernetes-map-type';
+export const RULES = 'x-kubernetes-validations';
+
+export function schemaOf(value: Json | undefined): Schema | undefined {
+  return isJsonObject(value) ? value : undefined;
+}
+
+export function schemasOf(values: Json | undefined): Schema[] {
+  return listAt(values).filter(isJsonObject);
+}
+
+/** The schema of a mapping's field or entry. */
+export function memberOf(schema: Schema, key: string): Schema | undefined {
+  return schemaOf(own(schemaOf(schema.properties), key)) ?? schemaOf(schema.additionalProperties);
+}
+
+const SCALARS = new Map<Json | undefined, Shape['type']>([
+  ['string', 'string'],
+  ['boolean', 'boolean'],
+  ['integer', 'double'],
+  ['number', 'double'],
+]);
+
+export const METADATA = structNamed('meta.ObjectMeta');
+const TEXT: Shape = { type: 'string' };
+const ENVELOPE_FIELDS = new Map([
+  ['apiVersion', TEXT],
+  ['kind', TEXT],
+  ['metadata', METADATA],
+]);
+
+/** What every object has, and whatever else. */
+export const ENVELOPE: Shape = { type: 'struct', fields: () => ENVELOPE_FIELDS, item: ANY };
+
+export function rootShapeOf(schema: Schema): Shape {
+  return shapeOf({ ...schema, [EMBEDS_RESOURCE]: true });
+}
+
+/** How server-side apply merges what the schema describes. */
+export const shapeOf = memoize((schema: Schema): Shape => {
+  const child = (value: Json | undefined): Shape => (isJsonObject(value) ? shapeOf(value) : ANY);
+  if (schema.type === 'array') {
+    const isKeyed = schema[LIST_TYPE] === 'map' || schema[LIST_TYPE] === 'set';
+    const keys = listAt(schema[LIST_KEYS]).filter((key) => typeof key === 'string');
+    return { type: 'list', item: child(schema.items), keys: isKeyed ? keys : undefined };
+  }
+  if (schema.type !== 'object') return { type: SCALARS.get(schema.type) ?? 'any', fallback: schema.default };
+  let fields: Map<string, Shape> | undefined;
+  return {
+    type: 'struct',
+    item: child(schema.additionalProperties),
+    atomic: schema[MAP_TYPE] === 'atomic',
+    fields: () =>
+      (fields ??= new Map([
+        ...Object.entries(objectAt(schema.properties)).map(([key, value]) => [key, child(value)] as const),
+        ...(schema[EMBEDS_RESOURCE] ? ENVELOPE_FIELDS : []),
+      ])),
+  };
+});

@@ -1,0 +1,158 @@
+import { groupBy } from '../../../kube/collections';
+import { deepEqual, formatPath, isJsonArray, isJsonObject, own } from '../../../kube/json';
+import type { FieldPath, Json, JsonObject } from '../../../kube/json';
+import type { FieldError, FieldErrorType, Remedy } from '../../../kube/refusal';
+import { code, count, list, nearest } from '../../../kube/wording';
+import { listAt } from '../decode/parts';
+import { describe, remedyFor, subjectOf } from '../decode/wrong-type';
+import { stepTo } from '../merge/field-set';
+import { breaksFormat } from './formats';
+import { compilePattern } from './pattern';
+import {
+  EMBEDS_RESOURCE,
+  INT_OR_STRING,
+  LIST_TYPE,
+  memberOf,
+  schemaOf,
+  schemasOf,
+  shapeOf,
+  type Schema,
+} from './schema';
+
+type Errors = Generator<FieldError>;
+
+const TYPES = new Map([
+  ['string', { noun: 'a string', shape: 'string', fits: (value: Json) => typeof value === 'string' }],
+  ['boolean', { noun: '`true` or `false`', shape: 'boolean', fits: (value: Json) => typeof value === 'boolean' }],
+  ['integer', { noun: 'a whole number', shape: 'int64', fits: Number.isInteger }],
+  ['number', { noun: 'a number', shape: 'double', fits: (value: Json) => typeof value === 'number' }],
+  ['array', { noun: 'a list', shape: 'list', fits: isJsonArray }],
+  ['object', { noun: 'a mapping', shape: 'map', fits: isJsonObject }],
+] as const);
+
+const CHOICES_SHOWN_MAX = 8;
+
+function error(type: FieldErrorType, path: FieldPath, demand: string, remedy?: Remedy): FieldError {
+  return { type, field: formatPath(path) || '<nil>', path, explanation: `${subjectOf(path)} ${demand}.`, remedy };
+}
+
+/** Checks a pruned value against its schema. What an update leaves as it was passes, even if the schema has changed. */
+export function* validateValue(value: Json, schema: Schema, path: FieldPath, old?: Json): Errors {
+  if (deepEqual(value, old) || (value === null && schema.nullable && !schema.enum)) return;
+  yield* checkType(value, schema, path);
+  yield* checkChoice(value, schema, path);
+  if (value === null) return;
+  if (typeof value === 'string') yield* checkText(value, schema, path);
+  else if (typeof value === 'number') yield* checkNumber(value, schema, path);
+  else if (isJsonArray(value)) yield* checkList(value, schema, path, listAt(old));
+  else if (isJsonObject(value)) yield* checkMap(value, schema, path, schemaOf(old));
+  yield* checkAlternatives(value, schema, path);
+}
+
+function* checkType(value: Json, schema: Schema, path: FieldPath): Errors {
+  if (value === null && schema.nullable) return;
+  if (schema[INT_OR_STRING] && typeof value !== 'string' && !Number.isInteger(value))
+    yield error('Invalid value', path, `must be a whole number or a string, not ${describe(value)}`);
+  for (const [name, { noun, shape, fits }] of TYPES) {
+    if (schema.type === name && !fits(value))
+      yield error('Invalid value', path, `must be ${noun}, not ${describe(value)}`, remedyFor(value, { type: shape }));
+  }
+}
+
+function* checkChoice(value: Json, schema: Schema, path: FieldPath): Errors {
+  const choices = listAt(schema.enum);
+  if (choices.length === 0 || choices.some((choice) => deepEqual(choice, value))) return;
+  const texts = choices.map((choice) => (typeof choice === 'string' ? choice : JSON.stringify(choice)));
+  const meant =
+    typeof value === 'string'
+      ? nearest(
+          value,
+          choices.filter((choice) => typeof choice === 'string'),
+        )
+      : undefined;
+  const remedy = meant === undefined ? undefined : ({ action: 'replace', with: meant } as const);
+  yield error('Unsupported value', path, `must be ${list(texts.map(code), 'or', CHOICES_SHOWN_MAX)}`, remedy);
+}
+
+function* checkText(text: string, { maxLength, minLength, pattern, format }: Schema, path: FieldPath): Errors {
+  const { length } = Array.from(text);
+  if (typeof maxLength === 'number' && length > maxLength)
+    yield error('Too long', path, `may have at most ${count(maxLength, 'character')}`);
+  else if (typeof minLength === 'number' && length < minLength)
+    yield error('Invalid value', path, `must have at least ${count(minLength, 'character')}`);
+  else if (typeof pattern === 'string' && compilePattern(pattern)?.matcher(text).find() === false)
+    yield error('Invalid value', path, `must match the pattern ${code(pattern)}`);
+  if (typeof format === 'string' && breaksFormat(text, format))
+    yield error('Invalid value', path, `must have the format ${code(format)}`);
+}
+
+function* checkNumber(number: number, schema: Schema, path: FieldPath): Errors {
+  const { exclusiveMinimum, exclusiveMaximum } = schema;
+  // Kubernetes compares a whole number with the whole part of each bound.
+  const [minimum, maximum, multipleOf] = [schema.minimum, schema.maximum, schema.multipleOf].map((bound) =>
+    typeof bound === 'number' && Number.isInteger(number) ? Math.trunc(bound) : bound,
+  );
+  if (typeof minimum === 'number' && (exclusiveMinimum ? number <= minimum : number < minimum))
+    yield error('Invalid value', path, `must be ${exclusiveMinimum ? 'more than' : 'at least'} ${minimum}`);
+  if (typeof maximum === 'number' && (exclusiveMaximum ? number >= maximum : number > maximum))
+    yield error('Invalid value', path, `must be ${exclusiveMaximum ? 'less than' : 'at most'} ${maximum}`);
+  if (multipleOf === 0)
+    yield error('Invalid value', path, 'cannot be a whole number while `multipleOf` is less than 1');
+  else if (typeof multipleOf === 'number' && Math.abs(number / multipleOf - Math.round(number / multipleOf)) > 1e-9)
+    yield error('Invalid value', path, `must be a multiple of ${multipleOf}`);
+}
+
+function* checkSize(size: number, min: Json | undefined, max: Json | undefined, noun: string, path: FieldPath): Errors {
+  if (typeof min === 'number' && size < min)
+    yield error('Invalid value', path, `must have at least ${count(min, noun)}`);
+  if (typeof max === 'number' && size > max) yield error('Too many', path, `may have at most ${count(max, noun)}`);
+}
+
+function* checkList(items: Json[], schema: Schema, path: FieldPath, old: Json[]): Errors {
+  yield* checkSize(items.length, schema.minItems, schema.maxItems, 'item', path);
+  const shape = shapeOf(schema);
+  const oldItems = groupBy(schema[LIST_TYPE] === 'map' ? old : [], (item) => stepTo(item, shape));
+  const itemSchema = schemaOf(schema.items) ?? {};
+  const seen = new Set<string>();
+  for (const [i, item] of items.entries()) {
+    const step = shape.keys && stepTo(item, shape);
+    yield* validateValue(item, itemSchema, [...path, i], oldItems.get(step ?? '')?.[0]);
+    if (!shape.keys || step === undefined) continue;
+    const identity = shape.keys.length > 0 ? list(shape.keys.map(code)) : 'value';
+    if (seen.has(step)) yield error('Duplicate value', [...path, i], `must have its own ${identity}`);
+    seen.add(step);
+  }
+}
+
+function* checkMap(map: JsonObject, schema: Schema, path: FieldPath, old: JsonObject | undefined): Errors {
+  yield* checkSize(Object.keys(map).length, schema.minProperties, schema.maxProperties, 'field', path);
+  for (const key of [...listAt(schema.required), ...(schema[EMBEDS_RESOURCE] ? ['apiVersion', 'kind'] : [])])
+    if (typeof key === 'string' && own(map, key) === undefined)
+      yield error('Required value', [...path, key], 'is required');
+  for (const [key, value] of Object.entries(map)) {
+    const member = memberOf(schema, key);
+    if (value === undefined) continue;
+    if (member) yield* validateValue(value, member, [...path, key], own(old, key));
+    else if (schema.additionalProperties === false)
+      yield { ...error('Invalid value', path, `may not have a field ${code(key)}`), path: [...path, key], inKey: true };
+  }
+}
+
+function* checkAlternatives(value: Json, schema: Schema, path: FieldPath): Errors {
+  const attempts = (key: string): FieldError[][] =>
+    schemasOf(schema[key]).map((each) => [...validateValue(value, each, path)]);
+  // Kubernetes names no field in these errors.
+  const unmet = (demand: string): FieldError => ({ ...error('Invalid value', path, demand), field: '<nil>' });
+  yield* attempts('allOf').flat();
+  for (const key of ['anyOf', 'oneOf']) {
+    const results = attempts(key);
+    const passed = results.filter((errors) => errors.length === 0).length;
+    if (passed > 1 && key === 'oneOf') yield unmet('may take only one of the forms that its definition allows');
+    if (passed > 0 || results.length === 0) continue;
+    yield unmet('must take one of the forms that its definition allows');
+    yield* results.reduce((best, errors) => (errors.length < best.length ? errors : best));
+  }
+  const forbidden = schemaOf(schema.not);
+  if (forbidden && validateValue(value, forbidden, path).next().done)
+    yield unmet('takes a form that its definition forbids');
+}

@@ -1,0 +1,44 @@
+import { formatPath, isJsonArray, isJsonObject } from '../../../kube/json';
+import type { FieldPath, Json, JsonObject } from '../../../kube/json';
+import type { FieldError } from '../../../kube/refusal';
+import { ANY, childOf, type Shape } from '../../../kube/schema/shape';
+import { code, list } from '../../../kube/wording';
+import { wrongType } from '../decode/wrong-type';
+import { stepTo } from './field-set';
+
+/** What server-side apply cannot merge: a value of another sort, or items of a keyed list that it cannot tell apart. */
+export function misfits(manifest: JsonObject, root: Shape): FieldError[] {
+  const errors: FieldError[] = [];
+  const visit = (value: Json | undefined, shape: Shape, path: FieldPath): void => {
+    if (value === undefined || value === null || shape.type === 'any') return;
+    if (!isOfSort(value, shape)) errors.push(wrongType(manifest, path, shape));
+    else if (isJsonObject(value)) for (const key in value) visit(value[key], childOf(shape, key), [...path, key]);
+    else if (isJsonArray(value)) {
+      value.forEach((item, i) => visit(item, shape.item ?? ANY, [...path, i]));
+      for (const error of ambiguousItems(value, shape, path)) errors.push(error);
+    }
+  };
+  visit(manifest, root, []);
+  return errors;
+}
+
+function isOfSort(value: Json, { type, lenient }: Shape): boolean {
+  if (type === 'string' || type === 'boolean') return typeof value === type;
+  if (type === 'struct' || type === 'map') return lenient === true || isJsonObject(value);
+  return type === 'list' ? isJsonArray(value) : type !== 'double' || typeof value === 'number';
+}
+
+function* ambiguousItems(items: readonly Json[], shape: Shape, path: FieldPath): Generator<FieldError> {
+  if (!shape.keys) return;
+  const seen = new Set<string>();
+  for (const [i, item] of items.entries()) {
+    const step = stepTo(item, shape);
+    const isKeyless = step === 'k:{}' || item === null;
+    if (isKeyless || seen.has(step)) {
+      const identity = shape.keys.length > 0 ? list(shape.keys.map(code)) : 'value';
+      const explanation = `Each item of ${code(formatPath(path))} needs its own ${identity}.`;
+      yield { type: 'Duplicate value', field: formatPath([...path, i]), path: [...path, i], explanation };
+    }
+    seen.add(step);
+  }
+}

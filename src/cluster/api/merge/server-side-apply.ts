@@ -1,0 +1,119 @@
+import { deepEqual, formatPath, isJsonObject, type JsonObject } from '../../../kube/json';
+import type { Refusal } from '../../../kube/refusal';
+import type { Shape } from '../../../kube/schema/shape';
+import { LAST_APPLIED } from '../../../kube/secret';
+import { code, list } from '../../../kube/wording';
+import { annotated, parseAnnotation, textAt } from '../decode/parts';
+import { changedFields, claimedFields, fieldsOf, withNamedAncestors, type FieldId, type Fields } from './field-set';
+import { fieldsOwnedBy, idOf, isSameWriter, reassigned, type Manager } from './managers';
+import type { Attempt } from './patch-error';
+import { misfits } from './misfits';
+import { mergeObjects, withoutFields } from './typed-merge';
+
+/** An object, and who owns which of its fields. */
+export interface Managed {
+  readonly object: JsonObject;
+  readonly managers: readonly Manager[];
+}
+
+export interface Application {
+  readonly manifest: JsonObject;
+  readonly shape: Shape;
+  readonly manager: string;
+  readonly time: string;
+  readonly force: boolean;
+}
+
+/** The manager that may take over from client-side apply, and that keeps its annotation up to date. */
+const KUBECTL = 'kubectl';
+const CONFLICTS_SHOWN_MAX = 5;
+const LAST_APPLIED_ID = idOf('metadata', 'annotations', LAST_APPLIED);
+
+/** Merges a manifest into the live object, and removes what its manager alone set before and now leaves out. */
+export function serverSideApply(live: Managed, application: Application): Attempt<Managed> {
+  const { manifest, shape, manager, time, force } = application;
+  const writer = { manager, operation: 'Apply', time } as const;
+  const others = live.managers.filter((other) => !isSameWriter(other, writer));
+  const wanted = fieldsOf(manifest, shape);
+  const claimed = claimedFields(wanted);
+
+  const merged = mergeObjects(live.object, manifest, shape);
+  const mergedFields = fieldsOf(merged, shape);
+  const owned = withNamedAncestors([...claimed, ...others.flatMap(({ fields }) => [...fields])], mergedFields);
+  const given = withNamedAncestors(fieldsOwnedBy(live.managers, writer), mergedFields);
+  const object = withoutFields(merged, shape, new Set([...given].filter((id) => !owned.has(id))));
+
+  const [before, after] = [fieldsOf(live.object, shape), object === merged ? mergedFields : fieldsOf(object, shape)];
+  const changed = changedFields(before, after);
+  const isClientSide = manager === KUBECTL && hasLastApplied(live.object);
+  const ceded = isClientSide ? lastAppliedFields(live.object, before, shape) : new Set();
+  const refusal = force
+    ? undefined
+    : conflict(
+        changed.filter((id) => !ceded.has(id)),
+        others,
+        wanted,
+      );
+  if (refusal) return { refusal };
+
+  const taken = new Set([...changed, ...[...before.keys()].filter((id) => !after.has(id))]);
+  const managers = reassigned(live.managers, writer, claimed, taken);
+  return { value: { object: isClientSide ? withLastApplied(object, manifest) : object, managers } };
+}
+
+function isClientSideApplier({ operation, fields }: Manager): boolean {
+  return operation === 'Update' && fields.has(LAST_APPLIED_ID);
+}
+
+export function isClientSideManaged({ managers }: Managed): boolean {
+  return managers.some(isClientSideApplier);
+}
+
+/** kubectl gives the applier all that client-side apply owned, so that a second apply can remove what is left out. */
+export function migrated({ object, managers }: Managed, { manager, time }: Application): Managed {
+  const former = managers.filter(isClientSideApplier);
+  const writer = { manager, operation: 'Apply', time } as const;
+  const owned = [...fieldsOwnedBy(managers, writer), ...former.flatMap(({ fields }) => [...fields])];
+  const rest = managers.filter((other) => !former.includes(other));
+  if (manager === KUBECTL)
+    rest.push({ ...writer, manager: 'kubectl-last-applied', fields: new Set([LAST_APPLIED_ID]) });
+  return { object, managers: reassigned(rest, writer, owned, new Set()) };
+}
+
+function conflict(changed: readonly FieldId[], others: readonly Manager[], wanted: Fields): Refusal | undefined {
+  const conflicts = changed.flatMap((id) => {
+    const owners = others.filter(({ fields }) => fields.has(id)).map(({ manager }) => code(manager));
+    const path = wanted.get(id)?.path ?? [];
+    return owners.length > 0 ? { path, text: `${code(formatPath(path))} (set by ${list(owners)})` } : [];
+  });
+  const [first] = conflicts;
+  if (!first) return undefined;
+  const fields = list(
+    conflicts.map(({ text }) => text),
+    'and',
+    CONFLICTS_SHOWN_MAX,
+  );
+  const message = `The apply conflicts with another field manager over ${fields}. Leave the field out, match its value, or use \`--force-conflicts\`.`;
+  return { reason: 'conflict', message, errors: [], path: first.path };
+}
+
+function hasLastApplied(object: JsonObject): boolean {
+  return textAt(object, 'metadata', 'annotations', LAST_APPLIED) !== '';
+}
+
+/** The fields that still have the value that client-side apply last gave them. */
+function lastAppliedFields(object: JsonObject, live: Fields, shape: Shape): Set<FieldId> {
+  const applied = parseAnnotation(object, LAST_APPLIED);
+  const isUsable = isJsonObject(applied) && misfits(applied, shape).length === 0;
+  const fields = isUsable ? [...fieldsOf(applied, shape)] : [];
+  return new Set(fields.flatMap(([id, { value }]) => (deepEqual(value, live.get(id)?.value) ? id : [])));
+}
+
+const ANNOTATIONS_SIZE_MAX = 256 * 1024;
+
+function withLastApplied(object: JsonObject, manifest: JsonObject): JsonObject {
+  const applied = annotated(manifest, { [LAST_APPLIED]: undefined });
+  if (deepEqual(parseAnnotation(object, LAST_APPLIED), applied)) return object;
+  const text = `${JSON.stringify(applied)}\n`;
+  return annotated(object, { [LAST_APPLIED]: text.length < ANNOTATIONS_SIZE_MAX ? text : undefined });
+}

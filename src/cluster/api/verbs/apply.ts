@@ -1,0 +1,60 @@
+import { valueAt, type FieldPath, type JsonObject } from '../../../kube/json';
+import type { Refusal, Remedy } from '../../../kube/refusal';
+import { timestamp } from '../../../kube/time';
+import { named } from '../../../kube/wording';
+import { misfits } from '../merge/misfits';
+import { managersOf, noteManagers } from '../merge/ownership';
+import { isClientSideManaged, migrated, serverSideApply, type Managed } from '../merge/server-side-apply';
+import type { Response } from '../requests';
+import { liveAt, store, targetOf, type Live, type Request } from './write';
+
+const MANAGED_FIELDS = ['metadata', 'managedFields'];
+const UID = ['metadata', 'uid'];
+
+/** Server-side apply as kubectl does it: again, if it finds an object that client-side apply has managed. */
+export function applyObject(request: Request, body: JsonObject, force: boolean, betweenRequests: () => void): Response {
+  const { state, codec, options } = request;
+  const target = targetOf(codec.resource, body);
+  const refusal = unusable(request, body);
+  if (refusal) return { refusal };
+  const manifest = codec.hasStatus ? { ...body, status: undefined } : body;
+  const application = { manifest, shape: codec.shape, manager: options.manager, time: timestamp(state.nowMs), force };
+
+  const live = liveAt(request, target);
+  const first = serverSideApply(managed(request, live), application);
+  if (first.refusal) return first;
+  const response = storeManaged(request, live ? first.value : { ...first.value, object: body });
+  if (response.refusal || options.dryRun || !isClientSideManaged(first.value)) return response;
+
+  betweenRequests();
+  const second = serverSideApply(migrated(managed(request, liveAt(request, target)), application), application);
+  const again = second.refusal ? second : storeManaged(request, second.value);
+  return again.refusal ? response : { ...again, before: response.before };
+}
+
+function managed({ state, codec }: Request, live: Live | undefined): Managed {
+  return { object: live?.served ?? {}, managers: live ? managersOf(state, live.stored, codec) : [] };
+}
+
+function storeManaged(request: Request, { object, managers }: Managed): Response {
+  const { state, codec, options } = request;
+  const response = store(request, object, liveAt(request, targetOf(codec.resource, object)));
+  if (!response.refusal && !options.dryRun) noteManagers(state, response.object, managers);
+  return response;
+}
+
+/** The manifest is checked against the schema before any merge, whatever validation was asked for. */
+function unusable(request: Request, body: JsonObject): Refusal | undefined {
+  const { state, codec } = request;
+  const target = targetOf(codec.resource, body);
+  const refused = (cause: string, path: FieldPath, remedy?: Remedy): Refusal => {
+    const message = `${named(target)} cannot be applied on the server. ${cause}`;
+    return { reason: 'malformed', message, errors: [], path, remedy };
+  };
+  if (target.name === '') return refused('It needs a name.', ['metadata', 'name']);
+  if (valueAt(body, MANAGED_FIELDS)) return refused('Leave `managedFields` out.', MANAGED_FIELDS);
+  const { faults } = codec.decode(body, { live: undefined, mayBeNewer: !state.knowledge.exact });
+  const error = faults.wrongTypes[0] ?? faults.unknownFields[0] ?? misfits(body, codec.shape)[0];
+  if (error) return refused(error.explanation, error.path, error.remedy);
+  return valueAt(body, UID) && !liveAt(request, target) ? refused('No object has its `uid`.', UID) : undefined;
+}

@@ -1,0 +1,131 @@
+import { formatPath, type JsonObject } from '../../../kube/json';
+import { asJson, isDeleting, isKind, type ObjectRef } from '../../../kube/object';
+import type { Refusal } from '../../../kube/refusal';
+import { timestamp } from '../../../kube/time';
+import type { KubeObject, Unsaved } from '../../../kube/types';
+import { code, named } from '../../../kube/wording';
+import type { State } from '../../state';
+import { establish } from '../custom/definition';
+import type { Codec } from '../decode/codec';
+import { textAt } from '../decode/parts';
+import { read, served } from '../decode/read';
+import { noteUpdate } from '../merge/ownership';
+import { create, overwrite, update, type Verdict } from '../registry';
+import type { RequestOptions, Resource, Response } from '../requests';
+
+export const CLIENT = { actor: 'kubectl' };
+
+export interface Request {
+  readonly state: State;
+  readonly codec: Codec;
+  readonly options: RequestOptions & { readonly subresource?: 'status' | 'scale' };
+}
+
+/** A stored object, and the same as the client reads it. */
+export interface Live {
+  readonly stored: KubeObject;
+  readonly served: JsonObject;
+}
+
+export function liveAt({ state, codec }: Request, target: ObjectRef): Live | undefined {
+  const stored = state.store.find(codec.resource.namespaced ? target : { ...target, namespace: undefined });
+  return stored && { stored, served: served(codec, stored) };
+}
+
+export function targetOf({ id }: Resource, body: JsonObject): ObjectRef {
+  return {
+    kind: id,
+    name: textAt(body, 'metadata', 'name'),
+    namespace: textAt(body, 'metadata', 'namespace') || 'default',
+  };
+}
+
+export function notFound(target: ObjectRef): { refusal: Refusal } {
+  return { refusal: { reason: 'not-found', message: `${named(target)} does not exist.`, errors: [] } };
+}
+
+export function replaceObject(request: Request, body: JsonObject): Response {
+  const target = targetOf(request.codec.resource, body);
+  const live = liveAt(request, target);
+  if (!live) return notFound(target);
+  const uid = textAt(body, 'metadata', 'uid');
+  if (uid === '' || uid === live.stored.metadata.uid) return write(request, body, live);
+  const message = `${named(target)} has another \`uid\` in the cluster. Leave that field out of a manifest.`;
+  return { refusal: { reason: 'conflict', message, errors: [], path: ['metadata', 'uid'] } };
+}
+
+/** Writes a whole object, whose manager then owns the fields that it changed. */
+export function write(request: Request, body: JsonObject, live?: Live): Response {
+  const { state, options } = request;
+  const response = store(request, body, live);
+  if (response.refusal || options.dryRun || response.object === response.before) return response;
+  const { manager, subresource } = options;
+  const { before, object: after } = response;
+  noteUpdate(state, { manager, subresource, time: timestamp(state.nowMs), before, after, sent: body });
+  return response;
+}
+
+/** Decodes a whole object and hands it to the registry, as a new one or in place of `live`. */
+export function store(request: Request, body: JsonObject, live: Live | undefined): Response {
+  const { state, codec, options } = request;
+  const { why, origin, dryRun, subresource, fieldValidation } = options;
+  const writesStatus = subresource === 'status';
+  const context = { live: live?.served, mayBeNewer: !state.knowledge.exact, writesStatus };
+  const reading = read(codec, body, context, fieldValidation);
+  if (reading.refusal) return reading;
+  const { object, errors } = reading;
+  const old = live?.stored;
+  const refusal = old && unmetPrecondition(body, object, old);
+  if (refusal) return { refusal };
+
+  const writing = { agent: CLIENT, why, origin, dryRun, validate: () => errors };
+  let verdict: Verdict;
+  if (!old) verdict = create(state, object, writing);
+  else if (writesStatus) verdict = errors.length > 0 ? invalid(old, errors) : storeStatus(request, object, old);
+  else verdict = update(state, withManagedFieldsOf(old, object), old, writing);
+  if (verdict.refusal) return verdict;
+  if (!dryRun && isKind(verdict.object, 'CustomResourceDefinition')) establish(state, verdict.object);
+  if (!old && codec.resource.source === 'assumed') assumeServed(state, verdict.object, codec.resource);
+  return { object: verdict.object, before: old, warnings: [...reading.warnings, ...verdict.warnings] };
+}
+
+function unmetPrecondition(body: JsonObject, { metadata }: Unsaved, old: KubeObject): Refusal | undefined {
+  const moved = (['name', 'namespace'] as const).find((key) => metadata[key] !== old.metadata[key]);
+  if (moved)
+    return {
+      reason: 'malformed',
+      message: `An update cannot change the ${moved} of ${named(old)}.`,
+      errors: [],
+      path: ['metadata', moved],
+    };
+  const version = textAt(body, 'metadata', 'resourceVersion');
+  if (version !== '' && version !== old.metadata.resourceVersion) {
+    const message = `${named(old)} has changed since \`resourceVersion\` ${code(version)}. Leave that field out of a manifest.`;
+    return { reason: 'conflict', message, errors: [], path: ['metadata', 'resourceVersion'] };
+  }
+  const path = ['metadata', 'deletionTimestamp'];
+  if (isDeleting(old) || textAt(body, ...path) === '') return undefined;
+  const explanation = 'Only a deletion can set `deletionTimestamp`.';
+  return invalid(old, [{ type: 'Invalid value', field: formatPath(path), path, explanation, immutable: true }]).refusal;
+}
+
+/** A snapshot's `managedFields` stay where they are, so that a request that changes nothing is seen to. */
+function withManagedFieldsOf({ metadata: { managedFields } }: KubeObject, object: Unsaved): Unsaved {
+  return managedFields ? { ...object, metadata: { ...object.metadata, managedFields } } : object;
+}
+
+export function invalid(object: KubeObject, errors: Refusal['errors']): { refusal: Refusal } {
+  return { refusal: { reason: 'invalid', message: `${named(object)} is invalid.`, errors } };
+}
+
+function storeStatus({ state, options }: Request, object: Unsaved, old: KubeObject): Verdict {
+  const next = { ...old, status: asJson(object).status };
+  if (options.dryRun) return { object: next, warnings: [] };
+  overwrite(state, next, CLIENT, options.why);
+  return { object: state.store.byUid(old.metadata.uid) ?? next, warnings: [] };
+}
+
+function assumeServed(state: State, object: KubeObject, { id, kind, apiVersion }: Resource): void {
+  const text = `The cluster serves ${code(kind)} in ${code(apiVersion)}.`;
+  state.assume(CLIENT.actor, object, { reason: 'kind-served', kind: id, text, path: ['kind'] });
+}
