@@ -93,6 +93,8 @@ export class Document {
     if (quick.verdict === 'too-deep') return refused('input-limit', TOO_DEEP, quick.offset);
     if (this.tree) return readCarefully(text, this.tree);
     if (quick.verdict === 'invalid') return refused('syntax', 'This is not valid YAML.', quick.offset);
+    // Too long for warnings, but its values are still good.
+    if (quick.verdict === 'odd' && !quick.hasAnchors) return { value: quick.value, problems: [] };
     return refused('input-limit', text.length > TREE_SIZE_MAX ? TOO_INTRICATE : TOO_DEEP);
   }
 }

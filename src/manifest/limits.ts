@@ -8,4 +8,4 @@ export const TREE_SIZE_MAX = 3 * 1024 * 1024;
 export const TOO_LARGE = `Not read: it is over Drydock's limit of ${SOURCE_SIZE_MAX / 1024 / 1024} MB for one file.`;
 export const TOO_DEEP = `Not read: it is nested deeper than Drydock's limit of ${NESTING_MAX} levels.`;
 export const TOO_MANY_ALIASES = `Not read: its aliases expand past Drydock's limit of ${ALIASED_VALUES_MAX} values.`;
-export const TOO_INTRICATE = `Not read: Drydock's limit for a document with anchors, tags or odd keys is ${TREE_SIZE_MAX / 1024 / 1024} MB.`;
+export const TOO_INTRICATE = `Not read: Drydock's limit for a document with anchors is ${TREE_SIZE_MAX / 1024 / 1024} MB.`;

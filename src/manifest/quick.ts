@@ -6,7 +6,7 @@ import { resolvePlain } from './scalars';
 export type QuickReading =
   | { readonly verdict: 'plain'; readonly value: unknown }
   /** Valid for js-yaml, but with something that kubectl reads differently or that deserves a warning. */
-  | { readonly verdict: 'odd' }
+  | { readonly verdict: 'odd'; readonly value: unknown; readonly hasAnchors: boolean }
   | { readonly verdict: 'too-deep' | 'invalid'; readonly offset: number };
 
 const ODD_TEXT = /^\t|\\\/|\\u[dD][89a-fA-F]|: -[ \r]*$|[mM]ode: +(?:4[04][04]|500|555|550|[67][0-7][0-7])\b/m;
@@ -23,14 +23,16 @@ function goSchema(): Schema {
 }
 
 export function readQuickly(text: string): QuickReading {
-  const seen = { oddity: ODD_TEXT.test(text) };
-  const listener = (event: EventType, state: State): void => {
-    if (event === 'close' && isOdd(state)) seen.oddity = true;
+  const seen = { oddity: ODD_TEXT.test(text), anchor: false };
+  const listener = (event: EventType, state: State & { anchor?: string | null }): void => {
+    if (event === 'open') return;
+    seen.anchor ||= state.anchor !== null;
+    seen.oddity ||= seen.anchor || isOdd(state);
   };
   try {
     const options = { schema: goSchema(), maxDepth: NESTING_MAX, listener };
     const value = load(text, options);
-    return seen.oddity ? { verdict: 'odd' } : { verdict: 'plain', value };
+    return seen.oddity ? { verdict: 'odd', value, hasAnchors: seen.anchor } : { verdict: 'plain', value };
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
     const { reason, mark }: { reason: string; mark?: { position: number } } = error;
@@ -38,9 +40,8 @@ export function readQuickly(text: string): QuickReading {
   }
 }
 
-function isOdd(state: State & { anchor?: string | null }): boolean {
+function isOdd(state: State): boolean {
   const result: unknown = state.result;
-  if (state.anchor !== null) return true;
   if (typeof result === 'string') return result === '<<' || (result !== '' && ODD_STARTS.includes(result.charAt(0)));
   if (typeof result === 'number' && !Number.isFinite(result)) return true;
   // Any other value is odd as a key: before a colon, or alone in braces as in `{{ name }}`.

@@ -2,8 +2,7 @@ import { isJsonObject, type JsonObject } from '../../kube/json';
 import { groupOf, isBuiltInGroup } from '../../kube/object';
 import { lineEnd, lineStart, type Problem, type Source } from '../../manifest';
 
-export type SkipReason =
-  'not a manifest' | 'a template' | 'a patch' | 'not used by any kustomization' | 'not rendered' | 'not readable';
+export type SkipReason = 'not a manifest' | 'a template' | 'a patch' | 'a snapshot' | 'not used by any kustomization' | 'not rendered' | 'not run' | 'not readable';
 
 /** Groups of files that look like objects, but that configure a tool and are never sent to a cluster. */
 const TOOL_GROUPS =

@@ -1,8 +1,9 @@
 import { ensure } from '../../kube/collections';
 import { comparePaths } from '../../manifest';
+import { isSnapshot } from '../baseline/snapshot';
 import type { Config, DeclaredSet } from '../config/config';
 import { isUnfinished } from '../findings/check-text';
-import { ancestry, isAbsolute, isWithin, nameOf, parentOf, relative } from '../io/paths';
+import { ancestry, isAbsolute, isAmong, isWithin, nameOf, parentOf, relative } from '../io/paths';
 import type { View } from '../io/view';
 import { alternativesOf, type Candidate } from './alternatives';
 import type { ApplySet, FileRole } from './apply-set';
@@ -19,6 +20,8 @@ export interface Survey {
   readonly strays: readonly string[];
   /** What the user asked to check, where that is not everything. */
   readonly targets: readonly string[];
+  /** Files that serve as baselines. */
+  readonly snapshots: readonly string[];
   readonly configs: readonly Config[];
   readonly configFor: (folder: string) => Config;
   readonly checkpoint: () => void;
@@ -67,17 +70,16 @@ export class Layout {
     return [...[...this.#survey.scan.folders.values()].flat(), ...this.#strays];
   }
 
-  /** All sets, or those with a file within `path`. */
-  sets(path?: string): ApplySet[] {
-    const wanted = (file: string): boolean => path === undefined || isWithin(file, path);
-    const folders = [...this.#survey.scan.folders.keys()].filter(
-      (each) => wanted(each) || each === parentOf(path ?? ''),
-    );
+  /** All sets, or those with a file within one of the paths. */
+  sets(paths: readonly string[]): ApplySet[] {
+    const [places, parents] = [new Set(paths), new Set(paths.map(parentOf))];
+    const wanted = (file: string): boolean => isAmong(file, places);
+    const folders = [...this.#survey.scan.folders].filter(([folder, files]) => wanted(folder) || (parents.has(folder) && files.some(wanted))).map(([folder]) => folder);
     const strays = [...this.#strays].filter((file) => wanted(file) && this.#isFree(file) && !this.whySkipped(file));
     return [
       ...this.explicit,
       ...folders.flatMap((folder) => ensure(this.#folderSets, folder, () => this.#setsIn(folder))),
-      ...strays.map((file) => this.#set('plain', parentOf(file), [file], file)),
+      ...strays.map((file) => ({ ...this.#set('plain', parentOf(file), [file], file), isStray: true })),
     ].filter(({ files }) => files.some(wanted));
   }
 
@@ -99,12 +101,13 @@ export class Layout {
     const { view, targets, checkpoint } = this.#survey;
     checkpoint();
     if (this.#roles.has(file)) return 'not rendered';
+    if (this.#survey.snapshots.includes(file)) return 'a snapshot';
     const text = view.text(file);
     if (typeof text !== 'string') return 'not readable';
     const isNamed = targets.includes(file);
     const source = isNamed || mightBeManifest(text) ? view.source(file) : undefined;
     if (!source) return 'not a manifest';
-    const reason = whySkipped(source);
+    const reason = isSnapshot(source) ? 'a snapshot' : whySkipped(source);
     const isBroken = source.problems.some(({ rule, stops }) => stops && rule !== 'not-an-object');
     if (reason) return reason === 'not a manifest' && isNamed && isBroken ? undefined : reason;
     const [folder, above] = ancestry(parentOf(file));

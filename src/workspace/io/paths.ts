@@ -53,3 +53,8 @@ export function relative(folder: string, path: string): string {
   if (!isAbsolute(path) || folder.split('/', 1)[0] !== path.split('/', 1)[0]) return path;
   return posix.relative(`/${folder}`, `/${path}`) || '.';
 }
+
+/** Whether `path` is within one of `places`. No places at all stand for everywhere. */
+export function isAmong(path: string, places: ReadonlySet<string>): boolean {
+  return places.size === 0 || [...ancestry(path)].some((each) => places.has(each));
+}

@@ -1,0 +1,48 @@
+import { buffer } from 'node:stream/consumers';
+import { code, list } from '../kube/wording';
+import { decode } from '../manifest';
+import { checkTargets, nodeHost, normalize, parseBaseline, resolve, STDIN, WorkspaceError } from '../workspace';
+import { parseFlags, print, UsageError } from './main-io';
+import { Progress } from './progress';
+import { FORMATS } from './report';
+import { reportOf } from './report/report';
+
+export async function main(args: string[]): Promise<number> {
+  const { values, positionals } = parseFlags(args, {
+    exact: { type: 'boolean' },
+    baseline: { type: 'string' },
+    'fail-on': { type: 'string' },
+    output: { type: 'string', short: 'o' },
+  });
+  const { exact, output = 'text', 'fail-on': failOn = 'error' } = values;
+  const format = FORMATS.get(output);
+  if (!format) throw new UsageError(`\`-o\` takes ${list([...FORMATS.keys()].map(code), 'or')}, not ${code(output)}.`);
+  if (failOn !== 'error' && failOn !== 'warning') {
+    throw new UsageError(`\`--fail-on\` takes \`error\` or \`warning\`, not ${code(failOn)}.`);
+  }
+  const folder = normalize(process.cwd());
+  const baseline = values.baseline === undefined ? undefined : parseBaseline(values.baseline, folder);
+  if (values.baseline !== undefined && !baseline) {
+    throw new UsageError(`\`--baseline\` takes \`empty\`, \`git:REF\` or a snapshot's path, not ${code(values.baseline)}.`);
+  }
+  const paths = positionals.length > 0 ? positionals : ['.'];
+  const targets = paths.map((path) => (path === '-' ? STDIN : existing(folder, path)));
+  const stdin = paths.includes('-') ? decode(await buffer(process.stdin)) : undefined;
+  const progress = new Progress();
+  try {
+    const checked = checkTargets({ host: nodeHost, folder, targets, stdin, baseline, exact, progress: progress.show.bind(progress) });
+    progress.end();
+    await print(format(reportOf(checked, folder)));
+    return checked.diagnostics.some(({ severity }) => severity === 'error' || severity === failOn) ? 1 : 0;
+  } catch (error) {
+    progress.end();
+    throw error instanceof WorkspaceError ? new UsageError(error.message) : error;
+  }
+}
+
+function existing(folder: string, path: string): string {
+  const target = resolve(folder, path);
+  const bytes = nodeHost.list(target) ? undefined : nodeHost.read(target);
+  if (bytes === undefined || bytes instanceof Uint8Array) return target;
+  throw new UsageError(`${code(path)} cannot be checked: ${bytes.message}.`);
+}

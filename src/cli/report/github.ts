@@ -1,0 +1,16 @@
+import { printable } from '../main-io';
+import { type Report, summaryOf } from './report';
+
+/** GitHub Actions' workflow commands, which become annotations on a pull request. */
+export function* github(report: Report): Generator<string> {
+  for (const { severity, message, rule, file, line, column, endLine, endColumn } of report.entries) {
+    const columns = endLine === line ? `,col=${column},endColumn=${endColumn}` : '';
+    const properties = `file=${escaped(file, /[%\n:,]/g)},line=${line},endLine=${endLine}${columns},title=${rule}`;
+    yield `::${severity === 'information' ? 'notice' : severity} ${properties}::${escaped(message)}\n`;
+  }
+  yield `${escaped(summaryOf(report))}\n`;
+}
+
+function escaped(text: string, special = /[%\n]/g): string {
+  return printable(text).replace(special, encodeURIComponent);
+}

@@ -1,0 +1,45 @@
+import type { Severity } from '../../analysis';
+import { printable } from '../main-io';
+import { type Entry, type Report, type Spot, summaryOf } from './report';
+
+const COLOURS: Record<Severity, string> = { error: '1;31', warning: '1;33', information: '1;36' };
+const [BOLD, DIM] = ['1', '2'];
+const EXCERPT_WIDTH = 120;
+const RELATED_MAX = 5;
+
+type Paint = (style: string, text: string) => string;
+
+export function* text(report: Report): Generator<string> {
+  const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
+  const isColoured = !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== '0' : process.stdout.isTTY && TERM !== 'dumb');
+  const paint: Paint = (style, plain) => (isColoured ? `\u001b[${style}m${plain}\u001b[0m` : plain);
+  for (const entry of report.entries) {
+    const { severity, message, rule, related } = entry;
+    yield `${paint(BOLD, where(entry))} ${paint(COLOURS[severity], `${severity}:`)} ${oneLine(message)} ${paint(DIM, `[${rule}]`)}\n`;
+    yield* excerptOf(entry, paint);
+    for (const other of related.slice(0, RELATED_MAX)) yield `  ${paint(DIM, where(other))} ${oneLine(other.message)}\n`;
+    if (related.length > RELATED_MAX) yield `  and ${related.length - RELATED_MAX} more\n`;
+    yield '\n';
+  }
+  yield `${oneLine(summaryOf(report))}\n`;
+}
+
+function where({ file, line, column }: Spot): string {
+  return `${oneLine(file)}:${line}:${column}:`;
+}
+
+function oneLine(words: string): string {
+  return printable(words).replace(/[\n\t]/g, ' ');
+}
+
+function* excerptOf({ excerpt, line, column, endLine, endColumn, severity }: Entry, paint: Paint): Generator<string> {
+  const whole = excerpt();
+  if (!whole || (endLine === line && endColumn === column && column === 1)) return;
+  const from = column > EXCERPT_WIDTH - 20 ? column - 20 : 0;
+  const shown = oneLine(whole.slice(from, from + EXCERPT_WIDTH));
+  const widthOf = (start: number, end?: number): number => Array.from(shown.slice(start, end)).length;
+  const marks = '^'.repeat(Math.max(1, widthOf(column - 1 - from, endLine === line ? endColumn - 1 - from : undefined)));
+  const gutter = String(line).padStart(4);
+  yield `${paint(DIM, `${gutter} |`)} ${shown}\n`;
+  yield `${paint(DIM, `${' '.repeat(gutter.length)} |`)} ${' '.repeat(widthOf(0, column - 1 - from))}${paint(COLOURS[severity], marks)}\n`;
+}

@@ -1,0 +1,40 @@
+import { writeFileSync } from 'node:fs';
+import { code, count, list } from '../kube/wording';
+import { nodeHost, Snapshots, WorkspaceError } from '../workspace';
+import { parseFlags, print, printError, UsageError } from './main-io';
+import { Progress } from './progress';
+
+export async function main(args: string[]): Promise<number> {
+  const { values, positionals } = parseFlags(args, {
+    context: { type: 'string' },
+    namespace: { type: 'string', short: 'n', multiple: true },
+    'all-namespaces': { type: 'boolean', short: 'A' },
+  });
+  const [file = '-', extra] = positionals;
+  if (extra !== undefined) throw new UsageError('`drydock snapshot` writes one file.');
+  const snapshots = new Snapshots({ host: nodeHost, trusted: true, folder: process.cwd() });
+  const progress = new Progress();
+  try {
+    const context = values.context ?? snapshots.currentContext();
+    printError(`Reading from the context ${code(context)}. Nothing is written to it.`);
+    const namespaces = values['all-namespaces'] ? 'all' : values.namespace;
+    const { text, objectCount, unknownKinds } = snapshots.take({ context, namespaces, progress: progress.show.bind(progress) });
+    progress.end();
+    if (file === '-') await print([text]);
+    else save(file, text);
+    const unknown = unknownKinds.length > 0 ? ` You may not list ${list(unknownKinds)}, which stay unknown.` : '';
+    printError(`Saved ${count(objectCount, 'object')}, without the values of Secrets.${unknown}`);
+    return 0;
+  } catch (error) {
+    progress.end();
+    throw error instanceof WorkspaceError ? new UsageError(error.message) : error;
+  }
+}
+
+function save(file: string, text: string): void {
+  try {
+    writeFileSync(file, text, { mode: 0o600 });
+  } catch (error) {
+    throw new UsageError(`${code(file)} cannot be written: ${error instanceof Error ? error.message : String(error)}`);
+  }
+}

@@ -1,0 +1,102 @@
+// What a set was at a commit, also if its files or its folder have been renamed since.
+import type { Manifest } from '../../kube/manifest';
+import { comparePaths, hasManifestExtension } from '../../manifest';
+import { type Candidate, compatible } from '../discovery/alternatives';
+import type { ApplySet } from '../discovery/apply-set';
+import { filesOf } from '../discovery/chart';
+import { mightBeManifest, whySkipped } from '../discovery/classify';
+import { kustomizationIn, treeOf } from '../discovery/kustomization';
+import { identityOf } from '../identity';
+import { child, isWithin, nameOf, parentOf, relative } from '../io/paths';
+import type { View } from '../io/view';
+import type { Revision } from './revision';
+
+/** How the working files differ from a commit. Each answer is worked out once, if at all. */
+export class Changes {
+  readonly revision: Revision;
+  readonly #working: View;
+  readonly #found: () => readonly string[];
+  #vanished: readonly string[] | undefined;
+  #inNewFiles: ReadonlySet<string> | undefined;
+
+  /** `found` gives the workspace's YAML and JSON files. */
+  constructor(revision: Revision, working: View, found: () => readonly string[]) {
+    this.revision = revision;
+    this.#working = working;
+    this.#found = found;
+  }
+
+  /** The objects that a plain set had. */
+  plainManifests(set: ApplySet): Manifest[] {
+    const { revision } = this;
+    const current = new Set(set.files.flatMap((file) => this.#working.source(file)?.manifests.map(identityOf) ?? []));
+    const belongs = (file: string): boolean =>
+      set.declared ? set.declared.paths.some((path) => isWithin(file, path)) : !set.isStray && parentOf(file) === set.folder;
+    const hasNewFiles = set.files.some((file) => !revision.has(file));
+    const wasRenamed = ([, { manifests }]: Candidate): boolean => manifests.some((each) => current.has(identityOf(each)));
+    const gone = this.#candidates(this.#vanishedFiles().filter((file) => hasNewFiles || belongs(file)));
+    const emptied = (revision.list(set.folder) ?? [])
+      .map(({ name }) => child(set.folder, name))
+      .filter((file) => belongs(file) && hasManifestExtension(file) && this.#isEmptied(file));
+    const kept = this.#candidates(set.files);
+    const candidates = [...kept, ...gone.filter((each) => belongs(each[0]) || wasRenamed(each)), ...this.#candidates(emptied)];
+    const chosen = set.declared ? new Set(candidates.map(([file]) => file)) : compatible(candidates);
+    const ordered = set.declared ? candidates : candidates.toSorted(([a], [b]) => comparePaths(a, b));
+    return ordered
+      .flatMap(([file, { manifests }]) => (chosen.has(file) ? manifests : []))
+      .filter((manifest) => current.has(identityOf(manifest)) || !this.#isInNewFile(manifest));
+  }
+
+  /** A Kustomize root or chart as it was, unless it is new. */
+  renderedSet(set: ApplySet): ApplySet | undefined {
+    const { revision } = this;
+    const root = this.#earlierRoot(set);
+    if (root === undefined) return undefined;
+    const folder = parentOf(root);
+    if (set.type === 'kustomize') return { ...set, folder, files: [...treeOf(revision, root).files] };
+    const moved = (file: string): string => (isWithin(file, set.folder) ? child(folder, relative(set.folder, file)) : file);
+    const values = set.declared?.values.map(moved).filter((file) => revision.has(file)) ?? [];
+    const packed = folder === set.folder ? set.files.filter((file) => file.endsWith('.tgz')) : [];
+    const files = [...new Set([...filesOf(revision, root), ...packed, ...values])];
+    return { ...set, folder, files, declared: set.declared && { ...set.declared, values } };
+  }
+
+  #earlierRoot({ type, folder, files: [root = ''] }: ApplySet): string | undefined {
+    if (this.revision.has(root)) return root;
+    const inPlace = type === 'kustomize' ? kustomizationIn(this.revision, folder) : undefined;
+    const moved = (file: string): boolean =>
+      nameOf(file) === nameOf(root) &&
+      (nameOf(parentOf(file)) === nameOf(folder) || this.revision.text(file) === this.#working.text(root));
+    return inPlace ?? this.#vanishedFiles().find(moved);
+  }
+
+  #isEmptied(file: string): boolean {
+    const text = this.#working.text(file);
+    return typeof text === 'string' && !/^\s*[^\s#-]/m.test(text);
+  }
+
+  #vanishedFiles(): readonly string[] {
+    if (this.#vanished) return this.#vanished;
+    const found = new Set(this.#found());
+    const isGone = (file: string): boolean => hasManifestExtension(file) && !found.has(file) && !this.#working.entry(file);
+    return (this.#vanished = [...this.revision.files()].filter(isGone));
+  }
+
+  /** Then it has moved to another set, and has not left the files. */
+  #isInNewFile(manifest: Manifest): boolean {
+    this.#inNewFiles ??= new Set(
+      this.#candidates(this.#found().filter((file) => !this.revision.has(file)), this.#working).flatMap(([, source]) =>
+        source.manifests.map(identityOf),
+      ),
+    );
+    return this.#inNewFiles.has(identityOf(manifest));
+  }
+
+  #candidates(files: readonly string[], view: View = this.revision): Candidate[] {
+    return files.flatMap((file) => {
+      const text = view.text(file);
+      const source = typeof text === 'string' && mightBeManifest(text) ? view.source(file) : undefined;
+      return source && !whySkipped(source) ? [[file, source] as const] : [];
+    });
+  }
+}

@@ -1,0 +1,113 @@
+import { createHash } from 'node:crypto';
+import { ensure } from '../../kube/collections';
+import { decode, hasManifestExtension, type Source } from '../../manifest';
+import { type Entry, MISSING, type Unread } from '../io/host';
+import { ancestry, child, nameOf, parentOf } from '../io/paths';
+import type { Outcome, Programs } from '../io/programs';
+import { View } from '../io/view';
+
+const LINK_MODE = '120000';
+const NEWLINE = 0x0a;
+
+/** Neither of the two commands that are run takes a lock or starts a hook or filter, and now neither fetches. */
+const GIT_ENV = { GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: 'none', GIT_TERMINAL_PROMPT: '0', LC_ALL: 'C' };
+
+/** The files of a commit. One call to git lists them, and only those that differ from the working files are fetched. */
+export class Revision extends View {
+  readonly ref: string;
+  readonly #programs: Programs;
+  readonly #top: string;
+  readonly #working: View;
+  /** Object ids by path. A symbolic link has none, and is followed on the disk. */
+  readonly #ids = new Map<string, string | undefined>();
+  readonly #listings = new Map<string, Entry[]>();
+  readonly #blobs = new Map<string, Uint8Array>();
+
+  static open(programs: Programs, working: View, top: string, ref: string): Revision | Exclude<Outcome, { ending: 'succeeded' }> {
+    const args = ['ls-tree', '-r', '-z', '--full-tree', '--end-of-options', ref];
+    const outcome = programs.run('git', args, { folder: top, env: GIT_ENV });
+    return outcome.ending === 'succeeded' ? new Revision(programs, working, top, ref, decode(outcome.stdout)) : outcome;
+  }
+
+  private constructor(programs: Programs, working: View, top: string, ref: string, listing: string) {
+    super();
+    [this.#programs, this.#working, this.#top, this.ref] = [programs, working, top, ref];
+    for (const [, mode, id, name = ''] of listing.matchAll(/(\d+) blob (\w+)\t([^\0]+)/g)) {
+      const file = child(top, name);
+      this.#ids.set(file, mode === LINK_MODE ? undefined : id);
+      for (const path of ancestry(file)) {
+        const isKnown = this.#listings.has(parentOf(path));
+        ensure(this.#listings, parentOf(path), () => []).push({ name: nameOf(path), isFolder: path !== file });
+        if (isKnown || parentOf(path) === top) break;
+      }
+    }
+  }
+
+  files(): Iterable<string> {
+    return this.#ids.keys();
+  }
+
+  has(file: string): boolean {
+    return this.#ids.has(file);
+  }
+
+  list(folder: string): readonly Entry[] | undefined {
+    return this.#listings.get(folder);
+  }
+
+  bytes(path: string): Uint8Array | Unread {
+    // A packed dependency of a chart is rarely in git, and is taken as it is.
+    if (!this.#ids.has(path)) return path.endsWith('.tgz') ? this.#working.bytes(path) : MISSING;
+    if (this.isUnchanged(path)) return this.#working.bytes(path);
+    if (!this.#blobs.has(path)) this.#fetch([path, ...this.#changedBeside(path)]);
+    return this.#blobs.get(path) ?? { reason: 'unreadable', message: 'git cannot read it' };
+  }
+
+  override source(path: string): Source | undefined {
+    return super.source(path, this.#working.source(path));
+  }
+
+  isOnDisk(): boolean {
+    return false;
+  }
+
+  idOf(name: string): string {
+    return `git:${this.ref}:${name}`;
+  }
+
+  /** Whether the working file is as it was, but for the line endings that git may have converted. */
+  isUnchanged(path: string): boolean {
+    const id = this.#ids.get(path);
+    if (id === undefined) return this.#ids.has(path);
+    const text = this.#working.text(path);
+    if (typeof text !== 'string') return false;
+    const matches = (form: string): boolean => {
+      const bytes = new TextEncoder().encode(form);
+      return createHash(id.length > 40 ? 'sha256' : 'sha1').update(`blob ${bytes.length}\0`).update(bytes).digest('hex') === id;
+    };
+    return matches(text) || (text.includes('\r\n') && matches(text.replaceAll('\r\n', '\n')));
+  }
+
+  protected override load(path: string): string | Unread {
+    return this.isUnchanged(path) ? this.#working.text(path) : super.load(path);
+  }
+
+  #changedBeside(path: string): string[] {
+    const siblings = (this.list(parentOf(path)) ?? []).map(({ name }) => child(parentOf(path), name));
+    const isWanted = (file: string): boolean => file !== path && hasManifestExtension(file) && !this.#blobs.has(file);
+    return siblings.filter((file) => isWanted(file) && this.#ids.has(file) && !this.isUnchanged(file));
+  }
+
+  #fetch(paths: readonly string[]): void {
+    const input = paths.map((path) => `${this.#ids.get(path) ?? ''}\n`).join('');
+    const outcome = this.#programs.run('git', ['cat-file', '--batch'], { folder: this.#top, env: GIT_ENV, input });
+    if (outcome.ending !== 'succeeded') return;
+    let rest = outcome.stdout;
+    for (const path of paths) {
+      const start = rest.indexOf(NEWLINE) + 1;
+      const size = /blob (\d+)/.exec(decode(rest.subarray(0, start)))?.[1];
+      if (size !== undefined) this.#blobs.set(path, rest.subarray(start, start + Number(size)));
+      rest = rest.subarray(size === undefined ? start : start + Number(size) + 1);
+    }
+  }
+}

@@ -1,0 +1,68 @@
+import type { BaselineChoice } from './baseline/choice';
+import type { ApplySet } from './discovery/apply-set';
+import { WorkspaceError } from './errors';
+import { type Diagnostic, distinct, type Location } from './findings/diagnostic';
+import type { Host } from './io/host';
+import { isWithin, nameOf } from './io/paths';
+import { CONFIG_NAME } from './config/config';
+import { rootsAround } from './roots';
+import { type Coverage, Workspace } from './workspace';
+
+/** The name of the text that was piped in. */
+export const STDIN = '<stdin>';
+
+export interface Request {
+  readonly host: Host;
+  /** The working directory, whose `.drydockrc` holds for `stdin`. */
+  readonly folder: string;
+  readonly targets: readonly string[];
+  readonly stdin?: string;
+  readonly baseline?: BaselineChoice;
+  readonly exact?: boolean;
+  readonly progress?: (label: string, done: number, total: number) => void;
+}
+
+export interface Checked {
+  readonly diagnostics: readonly Diagnostic[];
+  /** `objects` is missing for a set that could not be checked, and `baseline` for a first install. */
+  readonly sets: readonly (Pick<ApplySet, 'label' | 'type'> & { readonly objects?: number; readonly baseline?: string })[];
+  readonly coverage: Coverage;
+  readonly excerptOf: (location: Location) => string | undefined;
+}
+
+/**
+ * Checks files and folders once. A set whose root is among them is reported whole, wherever its findings land. Any
+ * other set is run for the sake of its files among them, and is reported only on those.
+ */
+export function checkTargets({ stdin, progress, folder, ...request }: Request): Checked {
+  const { host, targets, baseline } = request;
+  if (stdin?.trim() === '') throw new WorkspaceError('Standard input is empty. Did the command before the pipe fail?');
+  const workspace = new Workspace({ ...request, roots: rootsAround(host, targets), home: folder, trusted: true });
+  if (stdin !== undefined) workspace.setBuffer(STDIN, stdin);
+  const isAsked = (file: string): boolean => workspace.isAsked(file);
+  const isWhole = ({ type, files }: ApplySet): boolean => (type === 'plain' ? files.every(isAsked) : isAsked(files[0] ?? ''));
+  const touched = workspace.sets(...targets);
+  const covered = new Set(touched.filter(isWhole).flatMap(({ files }) => files));
+  const sets = touched.filter((set) => isWhole(set) || set.files.some((file) => isAsked(file) && !covered.has(file)));
+  // A baseline that the user asked for and that cannot be had stops the check.
+  if (baseline) for (const set of sets) workspace.baselineOf(set);
+  const diagnostics = workspace.diagnostics().filter(({ file }) => isAsked(file) || nameOf(file) === CONFIG_NAME || targets.some((target) => isWithin(target, file)));
+  const summaries = sets.map((set, index) => {
+    progress?.(set.label, index, sets.length);
+    const { simulation, diagnostics: found } = workspace.check(set);
+    const isReported = isWhole(set) || !simulation ? () => true : ({ file, rule }: Diagnostic) => isAsked(file) || ABOUT_THE_RUN.includes(rule);
+    for (const diagnostic of found.filter(isReported)) diagnostics.push(diagnostic);
+    const onto = simulation?.upgrade && simulation.plan.baseline;
+    const { label, type } = set;
+    return { label, type, objects: simulation?.plan.manifests.length, baseline: onto && 'label' in onto ? onto.label : undefined };
+  });
+  return {
+    diagnostics: distinct(diagnostics),
+    sets: summaries,
+    coverage: workspace.coverage(sets.map((set) => workspace.check(set))),
+    excerptOf: (location) => workspace.excerptOf(location),
+  };
+}
+
+/** These mean that findings may be missing, so they concern every file of the set. */
+const ABOUT_THE_RUN = ['cut-short', 'internal-fault', 'no-baseline'];

@@ -1,0 +1,53 @@
+import type { Place } from '../analysis/finding';
+import type { Manifest } from '../kube/manifest';
+import type { Origin } from '../kube/origin';
+import type { Field, Position, Source } from '../manifest';
+import type { ApplySet } from './discovery/apply-set';
+import { type Diagnostic, fromProblem, type Location, startOf } from './findings/diagnostic';
+import type { View } from './io/view';
+
+/** Leads from what is applied to where the user wrote it, and back. */
+export interface Trace {
+  readonly locate: (place: Place) => Location | undefined;
+  readonly fieldAt: (file: string, position: Position) => Field | undefined;
+  /** Where an edit changes this very field, if anywhere. */
+  readonly editable: (origin: Origin) => { readonly source: Source; readonly origin: Origin } | undefined;
+}
+
+/** What a set holds. */
+export interface Content {
+  /** Missing if the set could not be rendered, which a diagnostic then says. */
+  readonly manifests?: readonly Manifest[];
+  readonly diagnostics: readonly Diagnostic[];
+  readonly trace: Trace;
+}
+
+export const NO_TRACE: Trace = { locate: () => undefined, fieldAt: () => undefined, editable: () => undefined };
+
+export function sourcesOf(view: View, files: Iterable<string>): Source[] {
+  return [...files].flatMap((file) => view.source(file) ?? []);
+}
+
+export function plainContent(sources: readonly Source[]): Content {
+  const byId = new Map(sources.map((source) => [source.id, source]));
+  return {
+    manifests: sources.flatMap(({ manifests }) => manifests),
+    diagnostics: sources.flatMap((source) => source.problems.map((problem) => fromProblem(source, problem))),
+    trace: {
+      locate(place) {
+        const source = byId.get(place.source);
+        return source && { file: source.id, range: source.rangeOf(place) };
+      },
+      fieldAt: (file, position) => byId.get(file)?.fieldAt(position),
+      editable(origin) {
+        const source = byId.get(origin.source);
+        return source && { source, origin };
+      },
+    },
+  };
+}
+
+/** Where a finding goes that is about the set as a whole. */
+export function anchorOf({ files, folder }: ApplySet): Location {
+  return startOf(files[0] ?? folder);
+}

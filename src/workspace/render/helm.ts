@@ -1,0 +1,72 @@
+import { decode, Source } from '../../manifest';
+import type { Content } from '../content';
+import type { ApplySet } from '../discovery/apply-set';
+import { fromProblem, type Location, startOf } from '../findings/diagnostic';
+import { child, nameOf, resolve } from '../io/paths';
+import type { Programs } from '../io/programs';
+import type { View } from '../io/view';
+import { notRendered, renderFailed } from './failure';
+import { HelmTrace } from './helm-trace';
+import { staged } from './staging';
+
+const KUBERNETES_VERSION = '1.34.0';
+
+/** A chart that waits for the user's values or for `helm dependency build`, or that asks for another cluster. */
+const UNMET = /execution error at|missing in charts\/|specifications of the schema|requires kubeVersion/;
+
+export function renderChart(programs: Programs, view: View, set: ApplySet, namespace: string): Content {
+  const { folder, files, declared } = set;
+  const [chart = ''] = files;
+  const outcome = staged(programs.host, view, files, ({ pathOf, restore }) => {
+    const args = [
+      ...['template', declared?.release ?? releaseNameOf(folder), '.', `--namespace=${namespace}`],
+      ...['--include-crds', '--skip-tests', `--kube-version=${KUBERNETES_VERSION}`],
+      // Helm splits this flag at commas, as a line of CSV.
+      ...(declared?.values ?? []).map((file) => `--values="${pathOf(file).replaceAll('"', '""')}"`),
+      ...(hasRemoteSchema(view, files) ? ['--skip-schema-validation'] : []),
+    ];
+    const result = programs.host.withScratch(new Map(), (nothing) => {
+      const env = { HELM_PLUGINS: nothing, HELM_NO_PLUGINS: '1', KUBECONFIG: child(nothing, 'none'), HELM_DEBUG: 'false' };
+      return programs.run('helm', args, { folder: pathOf(folder), env });
+    });
+    return result.ending === 'succeeded' ? result : { ...result, message: restore(result.message) };
+  });
+  if (outcome.ending !== 'succeeded') {
+    const fail = outcome.ending === 'failed' && !UNMET.test(outcome.stderr) ? renderFailed : notRendered;
+    return fail(outcome.message, blamed(view, set, outcome.stderr) ?? startOf(chart));
+  }
+  const rendered = new Source(view.idOf(`render:${set.id}`), decode(outcome.stdout));
+  const trace = new HelmTrace(view, chart, rendered);
+  // Charts often repeat a label, which does no harm.
+  const diagnostics = rendered.problems
+    .filter(({ rule }) => rule !== 'duplicate-key')
+    .map((problem) => fromProblem(rendered, problem))
+    .map((diagnostic) => ({ ...diagnostic, ...trace.locateRange(diagnostic.range), fix: undefined }));
+  return { manifests: rendered.manifests, diagnostics, trace };
+}
+
+function releaseNameOf(folder: string): string {
+  return /[a-z][a-z0-9-]{0,28}[a-z0-9]/.exec(nameOf(folder).toLowerCase())?.[0] ?? 'release';
+}
+
+/** Helm would download it. */
+function hasRemoteSchema(view: View, files: readonly string[]): boolean {
+  return files.some((file) => {
+    const text = nameOf(file) === 'values.schema.json' ? view.text(file) : undefined;
+    return typeof text === 'string' && /"\$ref"\s*:\s*"https?:/.test(text);
+  });
+}
+
+/** The innermost template and line that Helm's error names. */
+function blamed(view: View, { folder, files }: ApplySet, stderr: string): Location | undefined {
+  for (const [, name = '', number] of [...stderr.matchAll(/((?:charts\/[^\s:]+\/)?templates\/[^\s:)]+|values\.yaml)(?::(\d+))?/g)].reverse()) {
+    const file = resolve(folder, name);
+    const text = files.includes(file) ? view.text(file) : undefined;
+    if (typeof text !== 'string') continue;
+    const lines = text.split(/\r?\n/);
+    // A YAML error counts the lines of the output, which is the best guess there is.
+    const line = Math.min(Number(number ?? /\bline (\d+)/.exec(stderr)?.[1] ?? 1), lines.length) - 1;
+    return { file, range: { start: { line, character: 0 }, end: { line, character: lines[line]?.length ?? 0 } } };
+  }
+  return undefined;
+}

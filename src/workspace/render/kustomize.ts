@@ -1,0 +1,82 @@
+import { code } from '../../kube/wording';
+import { decode, hasManifestExtension, Source } from '../../manifest';
+import { type Content, NO_TRACE, sourcesOf } from '../content';
+import { type KustomizeTree, type Mention, treeOf } from '../discovery/kustomization';
+import { fromProblem, type Location, startOf } from '../findings/diagnostic';
+import { child, nameOf, parentOf, relative } from '../io/paths';
+import type { Outcome, Programs } from '../io/programs';
+import type { View } from '../io/view';
+import { notRendered, renderFailed } from './failure';
+import { KustomizeTrace } from './kustomize-trace';
+import { staged } from './staging';
+
+const NEEDS = {
+  network: 'This would have to be downloaded, and Drydock uses no network.',
+  plugin: 'This needs a Kustomize plugin or `--enable-helm`, which Drydock leaves off.',
+};
+const WAY_ROUND = 'Pipe your own render into `drydock check -`.';
+
+/** What `kustomize build` prints for the root of this tree, or else `kubectl kustomize`. Plugins are off by default. */
+export function build(programs: Programs, view: View, tree: KustomizeTree): Outcome {
+  const [external] = tree.external;
+  if (external) return { ending: 'failed', message: NEEDS[external.need], stderr: '' };
+  const root = parentOf(tree.kustomizations[0] ?? '');
+  return staged(programs.host, view, [...tree.files], ({ pathOf, restore }) => {
+    // With no protocol allowed, git cannot fetch a remote base that `treeOf` took for a path.
+    const invocation = { folder: pathOf(root), env: { GIT_ALLOW_PROTOCOL: 'none' } };
+    const first = programs.run('kustomize', ['build', '.'], invocation);
+    const second = first.ending === 'not-found' ? programs.run('kubectl', ['kustomize', '.'], invocation) : first;
+    const outcome = second.ending === 'not-found' ? first : second;
+    if (outcome.ending === 'succeeded') return outcome;
+    return { ...outcome, message: withoutValues(restore(outcome.message)).replaceAll(child(root, ''), '') };
+  });
+}
+
+/** Kustomize prints whole objects and patches in some errors, and they may be Secrets. */
+function withoutValues(message: string): string {
+  const dump = message.search(/\{"|map\[|\[patch: "|literal sources? |\b(?:data|stringData):/);
+  return dump < 0 ? message : `${message.slice(0, dump)}…`;
+}
+
+export function renderKustomization(programs: Programs, view: View, root: string): Content {
+  const tree = treeOf(view, root);
+  const locate = ({ file, path }: Mention): Location => {
+    const range = view.source(file)?.rangeOf({ document: 0, path });
+    return range ? { file, range } : startOf(file);
+  };
+  const [external] = tree.external;
+  if (external) return notRendered(`${NEEDS[external.need]} ${WAY_ROUND}`, locate(external));
+  const outcome = build(programs, view, tree);
+  if (outcome.ending === 'succeeded') {
+    const rendered = new Source(view.idOf(`kustomize:${parentOf(root)}`), decode(outcome.stdout));
+    const [fault] = rendered.problems.filter(({ stops }) => stops);
+    if (fault) return renderFailed(`kubectl cannot read the render. ${fault.message}`, startOf(root));
+    const warnings = sourcesOf(view, tree.resources).flatMap((source) =>
+      source.problems.filter(({ stops }) => !stops).map((problem) => fromProblem(source, problem)),
+    );
+    return { manifests: rendered.manifests, diagnostics: warnings, trace: new KustomizeTrace(view, tree, rendered) };
+  }
+  if (outcome.ending !== 'failed') return notRendered(outcome.message, startOf(root));
+  const [missing] = tree.missing;
+  if (missing) {
+    const name = code(relative(parentOf(missing.file), missing.target));
+    // People keep what a Secret is made from out of git.
+    const fail = missing.path[0] === 'secretGenerator' ? notRendered : renderFailed;
+    const lack = view.list(missing.target) ? `${name} has no kustomization.` : `There is no ${name}.`;
+    return fail(lack, locate(missing));
+  }
+  return brokenInput(view, tree, outcome.stderr) ?? renderFailed(outcome.message, startOf(root));
+}
+
+/** Drydock's own account of a file that Kustomize cannot read, which is clearer and has a position. */
+function brokenInput(view: View, { files, resources, kustomizations }: KustomizeTree, stderr: string): Content | undefined {
+  const suspects = [...files].filter(
+    (file) => kustomizations.includes(file) || resources.has(file) || (hasManifestExtension(file) && stderr.includes(nameOf(file))),
+  );
+  const diagnostics = sourcesOf(view, suspects).flatMap((source) =>
+    source.problems
+      .filter(({ rule }) => rule === 'syntax' || (stderr.includes('already defined') && /^(duplicate|missing)/.test(rule)))
+      .map((problem) => fromProblem(source, { ...problem, stops: 'file' })),
+  );
+  return diagnostics.length > 0 ? { diagnostics, trace: NO_TRACE } : undefined;
+}

@@ -1,0 +1,58 @@
+import type { Place } from '../analysis';
+import { Cluster, type ClusterOptions } from '../cluster/cluster';
+import { type Files, parseScenario, playScenario, type Run, type Scenario } from '../kubectl';
+import { type Position, Source } from '../manifest';
+import { kustomizationIn, treeOf } from './discovery/kustomization';
+import { type Location, startOf } from './findings/diagnostic';
+import type { Host } from './io/host';
+import { isAbsolute, parentOf, resolve } from './io/paths';
+import { Programs } from './io/programs';
+import type { View } from './io/view';
+import { WorkingFiles } from './io/working-files';
+import { build } from './render/kustomize';
+
+export interface ScenarioResult {
+  readonly text: string;
+  readonly scenario: Scenario;
+  /** Missing if the scenario has problems. */
+  readonly run?: Run;
+  /** In a manifest, in one of the scenario's heredocs, or else at the top of the scenario. */
+  readonly locate: (place: Place) => Location;
+}
+
+/** What a scenario in `folder` can read, for one who has asked for it to be played. */
+export function scenarioFiles(host: Host, folder: string): Files {
+  return filesOf(new Programs(host, true), new WorkingFiles(host), folder);
+}
+
+function filesOf(programs: Programs, view: View, folder: string): Files {
+  return {
+    sourceOf: (path) => resolve(folder, path),
+    list: (path) => view.list(resolve(folder, path))?.map(({ name, isFolder, isLink }) => ({ name, isFolder: isFolder && !isLink })),
+    read(path) {
+      const bytes = view.bytes(resolve(folder, path));
+      if (bytes instanceof Uint8Array) return { bytes };
+      return bytes.reason === 'missing' ? undefined : { problem: `${bytes.message}.` };
+    },
+    kustomize(path) {
+      const root = kustomizationIn(view, resolve(folder, path));
+      const outcome = root === undefined ? undefined : build(programs, view, treeOf(view, root));
+      return outcome?.ending === 'succeeded' ? { bytes: outcome.stdout } : { problem: outcome?.message ?? 'it has no kustomization.' };
+    },
+  };
+}
+
+export function playFile(programs: Programs, view: View, file: string, text: string, options: ClusterOptions): ScenarioResult {
+  const scenario = parseScenario(text, file);
+  const files = filesOf(programs, view, parentOf(file));
+  const locate = (place: Place): Location => {
+    const heredoc = scenario.statements.find((statement) => statement.heredoc?.source === place.source)?.heredoc;
+    const source = heredoc ? new Source(file, heredoc.text) : isAbsolute(place.source) ? view.source(place.source) : undefined;
+    if (!source) return startOf(file);
+    const { start, end } = source.rangeOf(place);
+    const moved = (position: Position): Position => ({ ...position, line: position.line + (heredoc?.line ?? 1) - 1 });
+    return { file: source.id, range: { start: moved(start), end: moved(end) } };
+  };
+  const run = scenario.problems.length === 0 ? playScenario(scenario, files, Cluster.create(options)) : undefined;
+  return { text, scenario, run, locate };
+}
