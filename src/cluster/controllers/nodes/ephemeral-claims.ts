@@ -36,7 +36,13 @@ export const ephemeralClaims = controller(
       );
       if (!refusal) continue;
       api.event('Warning', 'FailedBinding', refusal.message);
-      api.waitsFor({ reason: 'create-refused', refusal, text: refusal.message, path: field });
+      api.waitsFor({
+        reason: 'create-refused',
+        kind: 'PersistentVolumeClaim',
+        refusal,
+        text: refusal.message,
+        path: field,
+      });
       return wakeAt(api.nowMs + RETRY_MS, 'retry');
     }
     api.waitsFor(undefined);
