@@ -4,6 +4,7 @@ export const NAMESPACE = text('namespace,n', 'The namespace of this command.');
 export const ALL_NAMESPACES = toggle('all-namespaces,A', 'Look in every namespace.');
 export const SELECTOR = text('selector,l', 'Only objects with these labels.');
 export const FIELD_SELECTOR = text('field-selector', 'Only objects with these fields.');
+export const NO_HEADERS = toggle('no-headers', 'Leave out the row of headers.');
 export const ALL = toggle('all', 'Every object of the kind.');
 export const RECORD = toggle('record', 'Keep this command as the cause of the change.');
 export const FIELD_MANAGER = text('field-manager', 'The name under which fields are owned.');

@@ -1,3 +1,4 @@
+import { objectAt, textAt } from '../../cluster/api/decode/parts';
 import { ensure } from '../../kube/collections';
 import type { Manifest } from '../../kube/manifest';
 import { matches } from '../../kube/selector';
@@ -5,7 +6,7 @@ import { code } from '../../kube/wording';
 import { comparePaths, decode, hasManifestExtension, Source } from '../../manifest';
 import type { Contents, Files } from '../files';
 import { CommandError } from '../send/client';
-import { annotated, foresee, mapAt, resolveAll, textAt, type Item } from '../send/items';
+import { annotated, foresee, resolveAll, type Item } from '../send/items';
 import type { Command } from './command';
 import { parseSelector } from './selectors';
 
@@ -72,7 +73,7 @@ export function readItems(command: Command): Item[] {
   const { client, flags, changeCause } = command;
   const selector = parseSelector(command.selector ?? '');
   const items = resolveAll(client, readInput(command), command.placement).filter(({ body }) => {
-    const labels = Object.keys(mapAt(body, 'metadata', 'labels')).map(
+    const labels = Object.keys(objectAt(body, 'metadata', 'labels')).map(
       (key) => [key, textAt(body, 'metadata', 'labels', key)] as const,
     );
     return matches(selector, Object.fromEntries(labels));

@@ -1,5 +1,6 @@
+import { textAt } from '../../cluster/api/decode/parts';
 import type { JsonObject } from '../../kube/json';
-import { qualifiedKind, textAt } from '../send/items';
+import { qualifiedKind } from '../send/items';
 import { toJson } from './json';
 import { parseTemplate } from './jsonpath';
 import { toYaml } from './yaml';

@@ -1,3 +1,4 @@
+import { textAt } from '../../cluster/api/decode/parts';
 import { threeWayPatch } from '../../cluster/api/merge/patch';
 import type { Response } from '../../cluster/api/requests';
 import { isJsonObject, own, valueAt, type JsonObject } from '../../kube/json';
@@ -8,7 +9,7 @@ import { code, named } from '../../kube/wording';
 import { toJson } from '../print/json';
 import type { Outcome } from '../run';
 import type { Client } from './client';
-import { annotated, requestOf, textAt, type Item, type Sending } from './items';
+import { annotated, requestOf, type Item, type Sending } from './items';
 import { removeObject, waitUntilGone, type Removal } from './remove';
 
 export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';

@@ -1,6 +1,7 @@
+import { textAt } from '../../cluster/api/decode/parts';
 import type { RequestOptions, Resource } from '../../cluster/api/requests';
 import type { Cluster } from '../../cluster/cluster';
-import { isJsonObject, valueAt, type FieldPath, type JsonObject } from '../../kube/json';
+import { isJsonObject, type JsonObject } from '../../kube/json';
 import { groupOf, kindOf, type ObjectRef } from '../../kube/object';
 import type { Origin } from '../../kube/origin';
 import type { Refusal } from '../../kube/refusal';
@@ -33,16 +34,6 @@ export interface Sending extends Omit<RequestOptions, 'origin' | 'dryRun'> {
 
 export function requestOf({ why, manager, fieldValidation, dryRun }: Sending, origin?: Origin): RequestOptions {
   return { why, manager, fieldValidation, dryRun: dryRun !== undefined, origin };
-}
-
-export function textAt(body: JsonObject, ...path: FieldPath): string {
-  const value = valueAt(body, path);
-  return typeof value === 'string' ? value : '';
-}
-
-export function mapAt(body: JsonObject, ...path: FieldPath): JsonObject {
-  const value = valueAt(body, path);
-  return isJsonObject(value) ? value : {};
 }
 
 /** The best guess that needs no discovery: it has a namespace even if its kind has none. */

@@ -5,19 +5,24 @@ import { setContext } from './config';
 import { cordon, uncordon } from './cordon';
 import { CREATE_VERBS } from './create';
 import { remove } from './delete';
+import { describe } from './describe';
+import { events } from './events';
 import { expose } from './expose';
+import { get } from './get';
 import { annotate, label } from './label';
 import { patch } from './patch';
 import { replace } from './replace';
+import { ROLLOUT_VERBS } from './rollout';
 import { run } from './run';
 import { scale } from './scale';
 import { SET_VERBS } from './set';
 import { taint } from './taint';
+import { wait } from './wait';
 
 /** Every command that is simulated. */
 export const VERBS: readonly Verb[] = [
   ...[apply, ...CREATE_VERBS, replace, patch, remove],
   ...[run, expose, scale, autoscale, ...SET_VERBS, label, annotate],
-  ...[cordon, uncordon, taint],
-  ...[setContext],
+  ...[...ROLLOUT_VERBS, cordon, uncordon, taint],
+  ...[get, describe, events, wait, setContext],
 ];

@@ -1,3 +1,4 @@
+import { objectAt, textAt } from '../../../cluster/api/decode/parts';
 import type { JsonObject } from '../../../kube/json';
 import { code } from '../../../kube/wording';
 import type { Command } from '../../command/command';
@@ -6,7 +7,7 @@ import type { Flag } from '../../command/flags';
 import type { Verb } from '../../command/verb';
 import { createItem, LAST_APPLIED, withLastApplied } from '../../send/apply';
 import { CommandError } from '../../send/client';
-import { foresee, mapAt, resolveAll, textAt, type Item } from '../../send/items';
+import { foresee, resolveAll, type Item } from '../../send/items';
 
 /** A command that makes one object from a name and flags. */
 export interface Generator extends Pick<Verb, 'name' | 'summary'> {
@@ -33,7 +34,7 @@ export function generator({ apiVersion, kind, flags = [], make, ...verb }: Gener
     run(command) {
       const name = nameOf(command);
       const made = make?.(command, name) ?? {};
-      createGenerated(command, { apiVersion, kind, ...made, metadata: { name, ...mapAt(made, 'metadata') } });
+      createGenerated(command, { apiVersion, kind, ...made, metadata: { name, ...objectAt(made, 'metadata') } });
     },
   };
 }

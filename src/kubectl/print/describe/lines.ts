@@ -1,0 +1,87 @@
+import type { Objects } from '../../../cluster/store/store';
+import { withoutKeys } from '../../../kube/json';
+import { controllerOf, isKind } from '../../../kube/object';
+import { msOf } from '../../../kube/time';
+import type { KubeObject, Labels, ObjectOf } from '../../../kube/types';
+import { LAST_APPLIED } from '../../send/apply';
+import { NONE, sortedEntries } from '../cells';
+
+/** Lines whose cells end in tabs, which are aligned last. */
+export type Lines = readonly string[];
+
+export interface Scene {
+  readonly store: Objects;
+  readonly nowMs: number;
+}
+
+export interface Describer {
+  readonly kind: string;
+  readonly lines: (object: KubeObject, scene: Scene) => Lines;
+  /** Its description has no list of events. */
+  readonly isEventless?: boolean;
+}
+
+export function describer<K extends string>(kind: K, lines: (object: ObjectOf<K>, scene: Scene) => Lines): Describer {
+  return { kind, lines: (object, scene) => (isKind(object, kind) ? lines(object, scene) : []) };
+}
+
+type Value = string | number | boolean | undefined;
+
+/** `Label:  value` for each that is set. A list's items stand one below the other. */
+export function fields(values: Readonly<Record<string, Value | Lines>>): string[] {
+  return Object.entries(values).flatMap(([label, value]) => {
+    if (value === undefined) return [];
+    const [first = NONE, ...others] = typeof value === 'object' ? value : [value];
+    return [`${label}:\t${first}`, ...others.map((other) => `\t${other}`)];
+  });
+}
+
+export function indented(lines: Lines, margin = '  '): string[] {
+  return lines.map((line) => (line.startsWith('\t') ? line : margin + line));
+}
+
+/** A heading and its lines. With none it says `empty`, or is left out. */
+export function section(heading: string, lines: Lines, empty?: string): string[] {
+  if (lines.length > 0) return [`${heading}:`, ...indented(lines)];
+  return fields({ [heading]: empty });
+}
+
+/** Underlined headers and rows, or nothing if there are no rows. */
+export function grid(headers: Lines, rows: readonly (readonly Value[])[]): string[] {
+  const rules = headers.map((header) => '-'.repeat(header.length));
+  return rows.length > 0 ? [headers, rules, ...rows].map((row) => row.join('\t')) : [];
+}
+
+export function pairs(labels: Labels | undefined): string[] {
+  return sortedEntries(labels).map(([key, value]) => `${key}=${value}`);
+}
+
+const ANNOTATION_WIDTH = 140;
+
+export function annotationLines(annotations: Labels | undefined): string[] {
+  const cut = (line: string): string =>
+    line.length > ANNOTATION_WIDTH - 2 ? `${line.slice(0, ANNOTATION_WIDTH - 2)}...` : line;
+  return sortedEntries(withoutKeys(annotations, LAST_APPLIED)).flatMap(([key, text]) => {
+    const value = text.replace(/\n$/, '');
+    const fits = key.length + value.length + 2 <= ANNOTATION_WIDTH && !value.includes('\n');
+    return fits ? `${key}: ${value}` : [`${key}:`, ...value.split('\n').map((line) => `  ${cut(line)}`)];
+  });
+}
+
+export function names({ metadata }: KubeObject): string[] {
+  return fields({ Name: metadata.name, Namespace: metadata.namespace });
+}
+
+export function tags({ metadata }: KubeObject): string[] {
+  return fields({ Labels: pairs(metadata.labels), Annotations: annotationLines(metadata.annotations) });
+}
+
+export function controller(object: KubeObject): string[] {
+  const owner = controllerOf(object);
+  return fields({ 'Controlled By': owner && `${owner.kind}/${owner.name}` });
+}
+
+/** `Thu, 01 Jan 2026 00:00:00 +0000`. */
+export function date(time: string | undefined): string | undefined {
+  return time && new Date(msOf(time)).toUTCString().replace('GMT', '+0000');
+}

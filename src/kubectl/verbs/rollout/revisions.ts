@@ -1,0 +1,48 @@
+import { objectAt } from '../../../cluster/api/decode/parts';
+import { controlledBy } from '../../../cluster/store/indexes';
+import type { Objects } from '../../../cluster/store/store';
+import { withoutKeys } from '../../../kube/json';
+import { isKind } from '../../../kube/object';
+import { revisionOf } from '../../../kube/rollout';
+import type { DaemonSet, Deployment, KubeObject, PodTemplateSpec, StatefulSet } from '../../../kube/types';
+import { named } from '../../../kube/wording';
+import { unfit } from '../../command/edit';
+import { CommandError } from '../../send/client';
+
+export const ROLLED_KINDS = 'Deployments, StatefulSets and DaemonSets';
+
+export type Rolled = Deployment | StatefulSet | DaemonSet;
+
+export function rolled(object: KubeObject): Rolled {
+  if (isKind(object, 'Deployment') || isKind(object, 'StatefulSet') || isKind(object, 'DaemonSet')) return object;
+  throw unfit(object, 'rollout', ROLLED_KINDS);
+}
+
+export interface Revision {
+  readonly number: number;
+  /** The ReplicaSet or ControllerRevision that keeps it. */
+  readonly keeper: KubeObject;
+  readonly template: PodTemplateSpec;
+}
+
+/** The oldest first. */
+export function revisionsOf(store: Objects, workload: Rolled): Revision[] {
+  const revisions: Revision[] = isKind(workload, 'Deployment')
+    ? controlledBy(store, 'ReplicaSet', workload).map((set) => ({
+        number: revisionOf(set),
+        keeper: set,
+        template: set.spec.template ?? {},
+      }))
+    : controlledBy(store, 'ControllerRevision', workload).map((keeper) => ({
+        number: keeper.revision,
+        keeper,
+        template: withoutKeys(objectAt(keeper, 'data', 'spec', 'template'), '$patch'),
+      }));
+  return revisions.sort((a, b) => a.number - b.number);
+}
+
+export function revisionNumbered(revisions: readonly Revision[], wanted: number, workload: Rolled): Revision {
+  const revision = revisions.find(({ number }) => number === wanted);
+  if (!revision) throw new CommandError(`${named(workload)} has no revision ${wanted}.`);
+  return revision;
+}

@@ -1,0 +1,115 @@
+import { isKind } from '../../../kube/object';
+import { revisionOf } from '../../../kube/rollout';
+import type { DaemonSet, Deployment, KubeObject, StatefulSet } from '../../../kube/types';
+import { named } from '../../../kube/wording';
+import { INPUT, SELECTOR, TIMEOUT } from '../../command/common-flags';
+import { unfit } from '../../command/edit';
+import { integer, toggle } from '../../command/flags';
+import { targetsOf, wishesOf } from '../../command/targets';
+import type { Verb } from '../../command/verb';
+import { CommandError } from '../../send/client';
+import { waitUntil } from '../../send/remove';
+import { ROLLED_KINDS } from './revisions';
+
+interface Progress {
+  readonly line: string;
+  readonly isDone?: boolean;
+}
+
+export const rolloutStatus: Verb = {
+  name: 'rollout status',
+  summary: 'Wait until a rollout is done.',
+  flags: [
+    ...INPUT,
+    SELECTOR,
+    TIMEOUT,
+    toggle('watch,w', 'Wait until it is done.'),
+    integer('revision', 'The revision that must be rolling out.'),
+  ],
+  run(command) {
+    const { cluster, client, flags, timeoutMs } = command;
+    const revision = flags.integer('revision') ?? 0;
+    for (const { object } of targetsOf(command, wishesOf(command, command.args, true))) {
+      let shown: string | undefined;
+      const isDone = (): boolean => {
+        const live = cluster.store.byUid(object.metadata.uid);
+        if (!live) throw new CommandError(`${named(object)} was deleted.`);
+        if (revision > 0 && isKind(live, 'Deployment') && revisionOf(live) !== revision)
+          throw new CommandError(`${named(live)} is at revision ${revisionOf(live)}, not ${revision}.`);
+        const progress = progressOf(live);
+        if (progress.line !== shown) client.print((shown = progress.line));
+        return progress.isDone ?? !flags.isOn('watch', true);
+      };
+      if (!waitUntil(cluster, isDone, timeoutMs))
+        throw new CommandError(
+          timeoutMs
+            ? `Timed out waiting for ${named(object)}.`
+            : `This would wait for ever: ${named(object)} gets no further.`,
+        );
+    }
+  },
+};
+
+function progressOf(object: KubeObject): Progress {
+  if (isKind(object, 'Deployment')) return deploymentProgress(object);
+  if (!isKind(object, 'DaemonSet') && !isKind(object, 'StatefulSet'))
+    throw unfit(object, 'rollout status', ROLLED_KINDS);
+  if (object.spec.updateStrategy?.type === 'OnDelete')
+    throw new CommandError(`${named(object)} updates \`OnDelete\`, so it has no rollout to follow.`);
+  return isKind(object, 'DaemonSet') ? daemonSetProgress(object) : statefulSetProgress(object);
+}
+
+function deploymentProgress(deployment: Deployment): Progress {
+  const { name } = deployment.metadata;
+  const { replicas: wanted = 0 } = deployment.spec;
+  const {
+    replicas = 0,
+    updatedReplicas: updated = 0,
+    availableReplicas: available = 0,
+    conditions,
+  } = deployment.status ?? {};
+  if (conditions?.some(({ reason }) => reason === 'ProgressDeadlineExceeded'))
+    throw new CommandError(`${named(deployment)} exceeded its progress deadline.`);
+  const waiting = (state: string): Progress => ({
+    line: `Waiting for deployment "${name}" rollout to finish: ${state}...`,
+  });
+  if (updated < wanted) return waiting(`${updated} out of ${wanted} new replicas have been updated`);
+  if (replicas > updated) return waiting(`${replicas - updated} old replicas are pending termination`);
+  if (available < updated) return waiting(`${available} of ${updated} updated replicas are available`);
+  return { line: `deployment "${name}" successfully rolled out`, isDone: true };
+}
+
+function daemonSetProgress({ metadata: { name }, status }: DaemonSet): Progress {
+  const { desiredNumberScheduled: wanted = 0, updatedNumberScheduled: updated = 0, numberAvailable = 0 } = status ?? {};
+  const waiting = (state: string): Progress => ({
+    line: `Waiting for daemon set "${name}" rollout to finish: ${state}...`,
+  });
+  if (updated < wanted) return waiting(`${updated} out of ${wanted} new pods have been updated`);
+  if (numberAvailable < wanted) return waiting(`${numberAvailable} of ${wanted} updated pods are available`);
+  return { line: `daemon set "${name}" successfully rolled out`, isDone: true };
+}
+
+function statefulSetProgress({ spec: { replicas = 0, updateStrategy }, status }: StatefulSet): Progress {
+  const {
+    readyReplicas = 0,
+    updatedReplicas: updated = 0,
+    currentReplicas = 0,
+    currentRevision,
+    updateRevision = '',
+  } = status ?? {};
+  if (readyReplicas < replicas) return { line: `Waiting for ${replicas - readyReplicas} pods to be ready...` };
+  if (updateStrategy?.rollingUpdate) {
+    const wanted = replicas - (updateStrategy.rollingUpdate.partition ?? 0);
+    return updated < wanted
+      ? {
+          line: `Waiting for partitioned roll out to finish: ${updated} out of ${wanted} new pods have been updated...`,
+        }
+      : { line: `partitioned roll out complete: ${updated} new pods have been updated...`, isDone: true };
+  }
+  return currentRevision === updateRevision
+    ? {
+        line: `statefulset rolling update complete ${currentReplicas} pods at revision ${updateRevision}...`,
+        isDone: true,
+      }
+    : { line: `waiting for statefulset rolling update to complete ${updated} pods at revision ${updateRevision}...` };
+}

@@ -1,0 +1,73 @@
+import { listAt, textAt } from '../../cluster/api/decode/parts';
+import { valueAt } from '../../kube/json';
+import { asJson, refOf } from '../../kube/object';
+import type { KubeObject } from '../../kube/types';
+import { code, named } from '../../kube/wording';
+import { ALL, ALL_NAMESPACES, FIELD_SELECTOR, INPUT, OUTPUT, SELECTOR, TIMEOUT } from '../command/common-flags';
+import { choice } from '../command/flags';
+import { targetsOf, wishesOf } from '../command/targets';
+import type { Verb } from '../command/verb';
+import { parseLooseQuery, textOf } from '../print/jsonpath';
+import { CommandError } from '../send/client';
+import { waitUntil } from '../send/remove';
+import { required } from './create/generator';
+
+const DEFAULT_TIMEOUT_MS = 30_000;
+
+/** Takes the object as it is now, if it is still there, and as it was when the wait began. */
+type Condition = (live: KubeObject | undefined, first: KubeObject) => boolean;
+
+export const wait: Verb = {
+  name: 'wait',
+  summary: 'Wait until objects meet a condition.',
+  flags: [
+    ...[...INPUT, ...OUTPUT, SELECTOR, FIELD_SELECTOR, ALL, ALL_NAMESPACES, TIMEOUT],
+    choice('for', 'What to wait for.', ['condition=', 'jsonpath=', 'create', 'delete']),
+  ],
+  run(command) {
+    const { cluster, client, flags } = command;
+    const goal = required(command, 'for');
+    const holds = parseCondition(goal);
+    const givenMs = flags.durationMs('timeout') ?? DEFAULT_TIMEOUT_MS;
+    const timeoutMs = givenMs < 0 ? undefined : givenMs;
+    const wishes = wishesOf(command, command.args);
+    if (goal === 'create')
+      waitUntil(cluster, () => wishes.every((wish) => targetsOf(command, [wish], true).length > 0), timeoutMs);
+    const targets = targetsOf(command, wishes, goal === 'delete');
+    if (targets.length === 0 && goal !== 'delete' && client.exitCode === 0)
+      throw new CommandError('No object matches, so there is nothing to wait for.');
+    // One timeout covers them all.
+    const leftMs = (): number | undefined => timeoutMs && Math.max(0, client.startMs + timeoutMs - cluster.nowMs);
+    for (const { object, resource } of targets) {
+      const live = (): KubeObject | undefined => cluster.store.find({ ...refOf(object), uid: undefined });
+      if (waitUntil(cluster, () => holds(live(), object), leftMs()))
+        command.report(command.serve(live() ?? object, resource), 'condition met');
+      else client.fail(`Timed out waiting for ${code(goal)} on ${named(object)}.`);
+    }
+  },
+};
+
+function parseCondition(goal: string): Condition {
+  if (goal === 'create') return () => true;
+  if (goal === 'delete') return (live, first) => live?.metadata.uid !== first.metadata.uid;
+  const [, type, status = 'true'] = /^condition=([^=]+)(?:=(.*))?$/s.exec(goal.toLowerCase()) ?? [];
+  if (type) return (live) => live !== undefined && hasCondition(live, type, status);
+  const [, path, wanted] = /^jsonpath=(\{.*\}|[^=]+)(?:=(.+))?$/s.exec(goal) ?? [];
+  if (!path)
+    throw new CommandError(
+      `${code(goal)} is not of the form \`condition=Ready\` or \`jsonpath={.status.phase}=Running\`.`,
+    );
+  const query = parseLooseQuery(path);
+  return (live) => {
+    const [value] = live ? query(asJson(live)) : [];
+    return value !== undefined && (wanted === undefined || textOf(value) === wanted.replace(/^['"]|['"]$/g, ''));
+  };
+}
+
+/** A condition that is older than the object's generation does not count. */
+function hasCondition(object: KubeObject, type: string, status: string): boolean {
+  const condition = listAt(object, 'status', 'conditions').find((each) => textAt(each, 'type').toLowerCase() === type);
+  const observed = valueAt(condition, ['observedGeneration']) ?? valueAt(object, ['status', 'observedGeneration']);
+  const isStale = typeof observed === 'number' && observed < (object.metadata.generation ?? 0);
+  return !isStale && textAt(condition, 'status').toLowerCase() === status;
+}
