@@ -38,7 +38,7 @@ export type PreviewRequest = Subject &
     | { readonly type: 'locate'; readonly place: Place }
     | { readonly type: 'identify'; readonly file: string; readonly position: TextPosition }
     /** `name` is the scenario's file name without its extension. */
-    | { readonly type: 'scenario'; readonly name: string; readonly folder: string }
+    | { readonly type: 'scenario'; readonly name: string }
   );
 
 export type PreviewResponse =

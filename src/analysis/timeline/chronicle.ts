@@ -1,4 +1,5 @@
 import type { Change as StoreChange, Note } from '../../cluster/journal/journal';
+import type { Launch } from '../../cluster/kubelet/launch';
 import { ensure } from '../../kube/collections';
 import { own, withoutKeys, type JsonObject } from '../../kube/json';
 import { asJson, refOf, type ObjectRef } from '../../kube/object';
@@ -29,6 +30,7 @@ export interface History {
   readonly changes: number[];
   readonly marks: Mark[];
   readonly waits: Lane['waits'][number][];
+  readonly launches: { readonly at: Moment; readonly launch: Launch }[];
   initial?: JsonObject;
   /** The last of `changes` that is not routine. */
   lastTold?: number;
@@ -39,11 +41,8 @@ export function idOf({ kind, namespace = '', name }: ObjectRef): string {
   return `${kind}/${namespace}/${name}`;
 }
 
-export function commandOf({ command, outcomes }: Step): string {
-  return withoutTypedSecrets(
-    command,
-    outcomes.some(({ ref }) => ref.kind === 'Secret'),
-  );
+export function commandOf({ command }: Step): string {
+  return withoutTypedSecrets(command);
 }
 
 function explain({ message, errors }: Refusal): string {
@@ -135,6 +134,8 @@ export class Chronicle {
     } else if (note.type === 'waits') {
       const { wait, subject } = note;
       this.#historyOf(subject).waits.push({ at, text: wait?.text, place: wait && this.places.of(uid, wait.path) });
+    } else if (note.incident.reason === 'container-started') {
+      this.#historyOf(note.subject).launches.push({ at, launch: note.incident.launch });
     }
   }
 
@@ -157,7 +158,7 @@ export class Chronicle {
   #historyNamed(ref: ObjectRef): History {
     return ensure(this.histories, idOf(ref), (id) => ({
       about: { id, kind: ref.kind, name: ref.name, namespace: ref.namespace },
-      ...{ versions: [], outcomes: [], changes: [], marks: [], waits: [] },
+      ...{ versions: [], outcomes: [], changes: [], marks: [], waits: [], launches: [] },
     }));
   }
 

@@ -1,9 +1,10 @@
 import { compareText } from '../../kube/object';
 import type { Origin } from '../../kube/origin';
 import type { Run } from '../../kubectl/run';
-import type { Lookups, StepMark, Timeline } from '../../timeline';
+import type { Concern, Lookups, StepMark, Timeline } from '../../timeline';
 import type { Finding } from '../finding';
 import { Chronicle, commandOf } from './chronicle';
+import { environmentsOf } from './environments';
 import { lanesOf } from './lanes';
 import { Places } from './places';
 import { rolloutsOf } from './rollouts';
@@ -16,12 +17,16 @@ import { outagesIn, stuckIn } from './trouble';
 import { verdictOf } from './verdict';
 
 export { laneWrittenAt } from './places';
+export { planAsScenario, scenarioWith, type SavedFile } from './saving';
+export { continued, rulesOf, withImages } from './what-if';
 
 export interface TimelineOptions {
   readonly title: string;
   readonly findings?: readonly Finding[];
-  /** What went wrong around the run, a sentence each, so that it never looks like a clean one. */
-  readonly caveats?: readonly string[];
+  /** The findings are of the run without its "what if", so they do not explain what that leads to. */
+  readonly departs?: boolean;
+  /** What went wrong around the run, such as a file that cannot be read, so that it never looks like a clean one. */
+  readonly caveats?: readonly Concern[];
   /** What to call a field: `web.yaml:12`. */
   readonly labelOf?: (origin: Origin) => string | undefined;
 }
@@ -35,7 +40,10 @@ export interface Charted {
 
 const RESTARTABLE = /^(Deployment|StatefulSet|DaemonSet)$/;
 
-export function timelineOf(run: Run, { title, findings = [], caveats = [], labelOf }: TimelineOptions): Charted {
+export function timelineOf(
+  run: Run,
+  { title, findings = [], departs = false, caveats = [], labelOf }: TimelineOptions,
+): Charted {
   const scale = scaleOf(run);
   const places = new Places(run);
   const chronicle = new Chronicle(run, scale, places);
@@ -55,6 +63,7 @@ export function timelineOf(run: Run, { title, findings = [], caveats = [], label
     outages,
     dangling,
     findings,
+    departs,
     caveats,
   });
   const ids = new Set(lanes.map(({ id }) => id));
@@ -90,7 +99,7 @@ export function timelineOf(run: Run, { title, findings = [], caveats = [], label
       const origin = places.origins[place];
       return origin && labelOf?.(origin);
     },
-    environmentsOf: () => [],
+    environmentsOf: (lane) => environmentsOf(chronicle.histories.get(lane), run.final),
   };
   return { timeline, lookups, origins: places.origins };
 }

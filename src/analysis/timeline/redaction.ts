@@ -48,8 +48,11 @@ export class Redactor {
 const VALUE_FLAG = /^(--from-literal|--docker-(?:password|username|email)|--patch)(?:=|$)|^(-p)=?/;
 
 /** A command that may write a Secret, without the values that it types out. */
-export function withoutTypedSecrets(command: string, touchesSecret: boolean): string {
-  if (!touchesSecret && !/\bsecrets?\b/i.test(command)) return command;
+export function withoutTypedSecrets(command: string): string {
+  // `kubectl patch -f FILE` does not name the kind.
+  const mayBeSecret =
+    /\bsecrets?\b/i.test(command) || (/\s(-f|--filename)/.test(command) && /\b(stringData|data)\b/.test(command));
+  if (!mayBeSecret) return command;
   const { words } = readWords(command, 0);
   let pending: string | undefined;
   const redacted = words.map(({ text, start, end }) => {

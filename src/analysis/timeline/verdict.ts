@@ -1,7 +1,6 @@
-import type { Origin } from '../../kube/origin';
 import { code, count, duration, list } from '../../kube/wording';
 import type { Run } from '../../kubectl/run';
-import type { Concern, Fate, Lane, Remark, Tone, Verdict } from '../../timeline';
+import type { Concern, Fate, Lane, Place, Remark, Tone, Verdict } from '../../timeline';
 import type { Finding } from '../finding';
 import { commandOf, type Chronicle } from './chronicle';
 import { fatesOf } from './lanes';
@@ -17,8 +16,8 @@ export interface Evidence {
   readonly outages: readonly Outage[];
   readonly dangling: readonly string[];
   readonly findings: readonly Finding[];
-  /** What went wrong around the run, such as a file that was skipped. */
-  readonly caveats: readonly string[];
+  readonly departs: boolean;
+  readonly caveats: readonly Concern[];
 }
 
 const FATE_ORDER: readonly Fate[] = ['refused', 'stuck', 'created', 'changed', 'replaced', 'deleted', 'unchanged'];
@@ -26,16 +25,16 @@ const TONE_ORDER: readonly Tone[] = ['error', 'warning', 'information'];
 const CONCERNS_MAX = 200;
 
 export function verdictOf(evidence: Evidence): Verdict {
-  const { run, chronicle, lanes, stuck, outages } = evidence;
+  const { run, chronicle, lanes, stuck, outages, caveats } = evidence;
   const met = [...[...chronicle.histories.values()].flatMap(fatesOf), ...stuck.map((): Fate => 'stuck')];
   const counted = (fate: Fate): number => met.filter((each) => each === fate).length;
   const concerns = concernsOf(evidence).sort((a, b) => TONE_ORDER.indexOf(a.tone) - TONE_ORDER.indexOf(b.tone));
   const gravest = concerns[0]?.tone;
   const [refused, [outage]] = [counted('refused'), outages];
   const troubles = [
+    caveats.some(({ tone }) => tone === 'error') && 'part of the set cannot be read',
     refused > 0 && `${count(refused, 'object is', 'objects are')} refused`,
-    stuck.length > 0 &&
-      `${stuck.length} ${refused > 0 ? '' : stuck.length === 1 ? 'object ' : 'objects '}${stuck.length === 1 ? 'gets' : 'get'} stuck`,
+    stuck.length > 0 && `${count(stuck.length, 'object gets', 'objects get')} stuck`,
     outage && (outages.length === 1 ? outage.text : `${outages.length} Services lose all their backends`),
     run.steps.some(isCutShort) && 'the run is cut short',
   ].filter((trouble) => typeof trouble === 'string');
@@ -65,59 +64,42 @@ function isCutShort({ ending }: Run['steps'][number]): boolean {
   return ending.type === 'budget' || ending.type === 'horizon';
 }
 
-/** A finding says it best, so what the run itself shows is added only where no finding is on the same document. */
-function concernsOf({
-  run,
-  chronicle,
-  places,
-  lanes,
-  stuck,
-  outages,
-  dangling,
-  findings,
-  caveats,
-}: Evidence): Concern[] {
-  const documentOf = (origin: Origin | undefined): string => `${origin?.document ?? ''} ${origin?.source ?? ''}`;
-  const explained = new Set(
-    findings.filter(({ severity }) => severity !== 'information').map(({ at }) => documentOf(at)),
-  );
-  const unexplained = (tone: Tone, remarks: readonly Remark[]): Concern[] =>
-    remarks
-      .filter(({ place }) => !explained.has(documentOf(places.origins[place ?? -1])))
-      .map(({ text, lane, at, place }) => ({ tone, text, lane, at, place }));
-  const failures = run.steps.filter(
-    ({ exitCode, outcomes }) => exitCode !== 0 && !outcomes.some(({ refusal }) => refusal),
-  );
-  const loose = lanes.filter(({ id }) => dangling.includes(id) && !outages.some(({ lane }) => lane === id));
-  return [
-    ...findings.slice(0, CONCERNS_MAX).map(({ severity, message, at }) => ({
-      tone: severity,
-      text: message,
-      lane: laneWrittenAt(lanes, places.origins, at),
-      place: places.at(at),
-    })),
-    ...unexplained('error', chronicle.refusals),
-    ...unexplained('warning', stuck),
-    ...unexplained(
-      'warning',
-      outages.map((outage) => ({ ...outage, text: `${outage.text}.` })),
-    ),
-    ...unexplained(
-      run.final.knowledge.knowsAll('Pod') ? 'warning' : 'information',
-      loose.map(({ id, name, place }) => ({
-        text: `Service ${code(name)} captures no pod of this run.`,
-        lane: id,
-        place,
-      })),
-    ),
-    ...[
-      ...failures.map((step) => `${code(commandOf(step))} fails.`),
-      ...run.steps
-        .filter(isCutShort)
-        .map((step) => `${code(commandOf(step))} had not come to rest when the simulation reached its limit.`),
-      ...caveats,
-    ].map((text): Concern => ({ tone: 'warning', text })),
-  ];
+/** A finding says it best, so one on the same document stands in for what the run shows, and takes its moment. */
+function concernsOf(evidence: Evidence): Concern[] {
+  const { run, chronicle, places, lanes, stuck, outages, dangling, findings, departs, caveats } = evidence;
+  const documentOf = (place: Place | undefined): string | undefined => {
+    const origin = places.origins[place ?? -1];
+    return origin && `${origin.document} ${origin.source}`;
+  };
+  const toned = (tone: Tone, remarks: readonly Remark[]): Concern[] =>
+    remarks.map(({ text, lane, at, place }) => ({ tone, text, lane, at, place }));
+  const found = findings.slice(0, CONCERNS_MAX).map(({ severity, message, at }): Concern => ({
+    tone: severity,
+    text: message,
+    lane: laneWrittenAt(lanes, places.origins, at),
+    place: places.at(at),
+  }));
+  const loose = lanes
+    .filter(({ id, kind }) => kind === 'Service' && dangling.includes(id) && !outages.some(({ lane }) => lane === id))
+    .map(({ id, name, place }) => ({ text: `Service ${code(name)} captures no pod of this run.`, lane: id, place }));
+  const harms = toned('warning', [...stuck, ...outages.map((outage) => ({ ...outage, text: `${outage.text}.` }))]);
+  const unexplained = [
+    ...toned('error', chronicle.refusals),
+    ...(departs ? [] : harms),
+    ...toned(run.final.knowledge.knowsAll('Pod') ? 'warning' : 'information', loose),
+  ].filter(({ lane, at, place }) => {
+    const i = found.findIndex((each) => each.tone !== 'information' && documentOf(each.place) === documentOf(place));
+    const finding = found[i];
+    if (finding && finding.at === undefined) found[i] = { ...finding, lane, at };
+    return !finding;
+  });
+  const ofSteps = run.steps.flatMap((step) => {
+    const command = code(commandOf(step));
+    if (isCutShort(step)) return { text: `${command} had not come to rest when the simulation reached its limit.` };
+    if (step.exitCode === 0 || step.outcomes.some(({ refusal }) => refusal)) return [];
+    return { text: `${command} fails.` };
+  });
+  return [...caveats, ...(departs ? harms : []), ...found, ...unexplained, ...toned('warning', ofSteps)];
 }
 
 function endingOf({ run: { startMs, steps }, chronicle }: Evidence): string {

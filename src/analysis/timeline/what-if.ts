@@ -1,0 +1,63 @@
+import type { ImageRule } from '../../cluster/behaviour';
+import type { Cluster } from '../../cluster/cluster';
+import { podShapeOf } from '../../kube/workload';
+import { parseScenario, playScenario, type Files, type Run, type Scenario, type Statement } from '../../kubectl';
+import type { ImageBehaviour, Move } from '../../timeline';
+import { shellWord } from './redaction';
+
+const NO_FILES: Files = {
+  sourceOf: (path) => path,
+  read: () => undefined,
+  list: () => undefined,
+  kustomize: () => ({ problem: 'a "what if" reads no file.' }),
+};
+
+export function rulesOf(images: readonly ImageBehaviour[]): ImageRule[] {
+  return images.map(({ image, ...behaviour }) => ({ glob: image, behaviour }));
+}
+
+export function assumeLine({ glob, behaviour: { startsMs, stopsMs, runsMs, exitCode, fails } }: ImageRule): string {
+  const seconds = (ms: number | undefined): string | undefined => (ms === undefined ? ms : `${ms / 1000}s`);
+  const keys = { starts: seconds(startsMs), stops: seconds(stopsMs), runs: seconds(runsMs), exit: exitCode, fails };
+  const settings = Object.entries(keys).flatMap(([key, value]) => (value === undefined ? [] : `${key}=${value}`));
+  return ['assume', shellWord(glob), ...settings].join(' ');
+}
+
+/** The scenario with these images' behaviour said first, and again after each `assume` that might override it. */
+export function withImages(scenario: Scenario, images: readonly ImageBehaviour[]): Scenario {
+  const overrides = parseScenario(rulesOf(images).map(assumeLine).join('\n')).statements;
+  const isAssumption = (statement: Statement | undefined): boolean => statement?.action.type === 'assume';
+  const statements = scenario.statements.flatMap((statement, i, all) =>
+    !isAssumption(statement) && (i === 0 || isAssumption(all[i - 1])) ? [...overrides, statement] : [statement],
+  );
+  return { ...scenario, statements };
+}
+
+/** The scenario lines that play the moves on a cluster. */
+export function linesOf(moves: readonly Move[], { store }: Cluster): string[] {
+  return moves.flatMap((move) => {
+    if (move.type === 'drain')
+      return `kubectl drain ${shellWord(move.node)} --ignore-daemonsets --delete-emptydir-data --force`;
+    const { kind, name, namespace = 'default' } = move.workload;
+    const target = shellWord(`${kind.toLowerCase()}/${name}`);
+    const scope = `-n ${shellWord(namespace)}`;
+    if (move.type === 'restart') return `kubectl rollout restart ${target} ${scope}`;
+    const workload = store.get(kind, namespace, name);
+    const container = workload && podShapeOf(workload)?.spec.containers[0];
+    const image = `${container?.image?.replace(/(:[^/@]*)?(@.*)?$/, '') ?? name}:no-such-tag`;
+    return [
+      assumeLine({ glob: image, behaviour: { fails: 'pull' } }),
+      `kubectl set image ${target} ${shellWord(`${container?.name ?? '*'}=${image}`)} ${scope}`,
+    ];
+  });
+}
+
+/** The run, and then the moves, played on a fork of its end. */
+export function continued(run: Run, moves: readonly Move[]): Run {
+  if (moves.length === 0) return run;
+  const scenario = parseScenario(linesOf(moves, run.final).join('\n'));
+  const [problem] = scenario.problems;
+  if (problem) throw new Error(problem.message);
+  const { steps, final } = playScenario(scenario, NO_FILES, run.final.fork());
+  return { ...run, final, steps: [...run.steps, ...steps.map((step) => ({ ...step, line: undefined }))] };
+}
