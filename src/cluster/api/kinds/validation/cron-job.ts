@@ -1,0 +1,40 @@
+import { isTimeZone, parseSchedule } from '../../../../kube/cron';
+import { code } from '../../../../kube/wording';
+import type { DraftOf } from '../drafts';
+import type { Field } from './field';
+import { validateJobSpec } from './job';
+import { notNegative } from './rules/numbers';
+import { oneOf } from './rules/text';
+
+/** A Job's name adds 11 characters to it, and must fit in a label. */
+const NAME_LENGTH_MAX = 52;
+
+const concurrencyPolicy = oneOf('Allow', 'Forbid', 'Replace');
+
+export function validateCronJob(cronJob: Field<DraftOf<'CronJob'>>, old?: DraftOf<'CronJob'>): void {
+  const at = cronJob.to('spec');
+  const job = at.to('jobTemplate').to('spec');
+  const name = cronJob.to('metadata').to('name');
+  const { length } = name.value ?? '';
+  if (!old && length > NAME_LENGTH_MAX)
+    name.invalid(`The name has ${length} characters, and a CronJob's may have at most ${NAME_LENGTH_MAX}.`);
+  if (!old || at.value?.schedule !== old.spec?.schedule) at.to('schedule').require(validateSchedule);
+  at.to('timeZone').ifSet((zone, text) => {
+    if (text !== old?.spec?.timeZone && !isTimeZone(text))
+      zone.invalid(`${code(text)} is not a time zone. Names look like \`Europe/Paris\` or \`Etc/UTC\`.`);
+  });
+  concurrencyPolicy(at.to('concurrencyPolicy'));
+  notNegative(at.to('startingDeadlineSeconds'));
+  notNegative(at.to('successfulJobsHistoryLimit'));
+  notNegative(at.to('failedJobsHistoryLimit'));
+  validateJobSpec(job);
+  job.to('selector').ifSet((selector) => selector.invalid("Each of a CronJob's Jobs gets a selector of its own."));
+  if (job.value?.manualSelector)
+    job.to('manualSelector').report('Unsupported value', "A CronJob's Jobs cannot have a manual selector.");
+}
+
+function validateSchedule(at: Field<string>, schedule: string): void {
+  if (schedule.includes('TZ')) return at.invalid('A schedule cannot name a time zone. Set `timeZone` instead.');
+  const { fault } = parseSchedule(schedule);
+  if (fault) at.invalid(`${code(schedule)} is not a schedule. ${fault}`);
+}

@@ -1,0 +1,57 @@
+import { isJsonArray, isJsonObject, own } from '../../../../../kube/json';
+import type { FieldErrorType } from '../../../../../kube/refusal';
+import { code } from '../../../../../kube/wording';
+import type { Field } from '../field';
+import { compareQuantities } from './numbers';
+
+const QUANTITY_LISTS = new Set(['limits', 'requests', 'capacity', 'overhead']);
+
+/** Reports a field that differs from the stored one, at the first value that does. */
+export function immutable<T>(at: Field<T>, old: unknown, type: FieldErrorType = 'Invalid value'): void {
+  const change = firstChange(at, old);
+  if (!change) return;
+  const { at: changed, was } = change;
+  const before = isScalar(was) ? ` It was ${code(was)}.` : '';
+  const subject = changed.name === at.name ? at.name : `${changed.name} is part of ${at.name}, which`;
+  changed.printedAs(at).report(type, `${subject} cannot change once the object exists.${before}`, { immutable: true });
+}
+
+export interface Change {
+  readonly at: Field<unknown>;
+  readonly was: unknown;
+}
+
+/** As Kubernetes compares: empty is the same as missing, and `1Gi` is the same as `1024Mi`. */
+export function firstChange<T>(at: Field<T>, was: unknown, isQuantity = false): Change | undefined {
+  const now: unknown = at.value;
+  if (now === was || (isVacant(now) && isVacant(was))) return undefined;
+  if (isJsonArray(now) && isJsonArray(was) && now.length === was.length) {
+    const items = at.holding(now);
+    return firstOf(was.keys(), (i) => firstChange(items.item(i), was[i]));
+  }
+  if (isJsonObject(now) && isJsonObject(was)) {
+    const map = at.holding(now);
+    const holdsQuantities = QUANTITY_LISTS.has(String(at.path.at(-1)));
+    const keys = Object.keys({ ...now, ...was });
+    return firstOf(keys, (key) => firstChange(map.entry(key), own(was, key), holdsQuantities));
+  }
+  const isSameAmount = isQuantity && typeof now === 'string' && typeof was === 'string' && !compareQuantities(now, was);
+  return isSameAmount ? undefined : { at: at.holding(now), was };
+}
+
+function firstOf<Key>(keys: Iterable<Key>, changeAt: (key: Key) => Change | undefined): Change | undefined {
+  for (const key of keys) {
+    const change = changeAt(key);
+    if (change) return change;
+  }
+  return undefined;
+}
+
+function isVacant(value: unknown): boolean {
+  if (value === undefined || value === null) return true;
+  return isJsonArray(value) ? value.length === 0 : isJsonObject(value) && Object.values(value).every(isVacant);
+}
+
+function isScalar(value: unknown): value is string | number | boolean {
+  return typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean';
+}
