@@ -1,7 +1,7 @@
 export const HELP = `Drydock shows what kubectl apply will do, on a simulated Kubernetes 1.34 control plane.
 
 Usage:
-  drydock check [PATH...]   Print what will go wrong when these manifests are applied
+  drydock check [PATH...]   Print what will go wrong when these manifests are applied; - is standard input
       --exact                 Assume nothing: start from a new cluster of three nodes
       --baseline WHAT         Apply onto empty, git:REF or a snapshot file
       --fail-on warning       Exit with 1 for a warning too
@@ -9,7 +9,12 @@ Usage:
 
   drydock run FILE          Play a .drydock scenario, or apply a manifest or a folder
       --exact                 Assume nothing: start from a new cluster of three nodes
-      -o, --output FORMAT     text or json
+      -o, --output FORMAT     text, json or html (the timeline as one page)
+
+  drydock snapshot [FILE]   Save what a cluster holds as a baseline, with your kubectl and without Secret values
+      --context NAME          The context to read
+      -n, --namespace NAME    A namespace to read; may be repeated
+      -A, --all-namespaces    Read every namespace
 
   drydock lsp --stdio       Start the language server, for any editor
 

@@ -15,7 +15,7 @@ function* array<T>(items: Iterable<T>, write: (item: T) => Iterable<string>): Ge
 }
 
 /** In pieces, since the whole can be longer than a string may be. */
-export function* jsonOf(run: Run): Generator<string> {
+export function* format(run: Run): Generator<string> {
   const api = apiServer(run.final);
   const log = new EventLog();
   const seconds = (atMs: number): number => (atMs - run.startMs) / 1000;

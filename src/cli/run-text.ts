@@ -17,7 +17,7 @@ const INDENT = '  ';
 const CHORES = new Set(['EndpointSlice', 'Endpoints', 'ControllerRevision']);
 
 /** Reads like the terminal session, with what followed each command below it. */
-export function* transcriptOf(run: Run): Generator<string> {
+export function* format(run: Run): Generator<string> {
   for (const step of run.steps) {
     const aftermath = [...shortened(timelineOf(step, run.startMs)), ...shortened(remarksOf(step))];
     if (step.exitCode !== 0 && !step.expectation) aftermath.unshift(`Exit status ${step.exitCode}.`);

@@ -1,12 +1,21 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
-import { basename, dirname, relative, resolve } from 'node:path';
 import { Cluster } from '../cluster/cluster';
 import { code } from '../kube/wording';
-import { parseScenario, playScenario, type Files } from '../kubectl';
-import { decode } from '../manifest';
+import { parseScenario, playScenario, type Files, type Run, type Scenario } from '../kubectl';
+import { decode, hasManifestExtension } from '../manifest';
+import { kustomizationIn } from '../workspace/discovery/kustomization';
+import { nodeHost } from '../workspace/io/node-host';
+import { normalize, parentOf, relative, resolve } from '../workspace/io/paths';
+import { WorkingFiles } from '../workspace/io/working-files';
+import { scenarioFiles } from '../workspace/scenario';
 import { parseFlags, print, printError, UsageError } from './main-io';
-import { jsonOf } from './run-json';
-import { transcriptOf } from './run-text';
+
+type Format = (run: Run, scenario: Scenario, files: Files) => Iterable<string>;
+
+const FORMATS = new Map<string, () => Promise<{ format: Format }>>([
+  ['text', () => import('./run-text')],
+  ['json', () => import('./run-json')],
+  ['html', () => import('./run-html')],
+]);
 
 export async function main(args: string[]): Promise<number> {
   const { values, positionals } = parseFlags(args, {
@@ -15,33 +24,38 @@ export async function main(args: string[]): Promise<number> {
   });
   const { exact, output = 'text' } = values;
   const [path, extra] = positionals;
-  if (path === undefined || extra !== undefined)
-    throw new UsageError('`drydock run` takes one scenario, manifest or folder.');
-  if (output !== 'text' && output !== 'json')
-    throw new UsageError(`\`-o\` takes \`text\` or \`json\`, not ${code(output)}.`);
-  if (!statSync(path, { throwIfNoEntry: false })) throw new UsageError(`${code(path)} does not exist.`);
-  const text = path.endsWith('.drydock') ? decode(readFileSync(path)) : `kubectl apply -f '${basename(resolve(path))}'`;
+  if (!path || extra !== undefined) throw new UsageError('`drydock run` takes one scenario, manifest or folder.');
+  const loadFormat = FORMATS.get(output);
+  if (!loadFormat) throw new UsageError(`\`-o\` takes \`text\`, \`json\` or \`html\`, not ${code(output)}.`);
+  const here = normalize(process.cwd());
+  const { text, folder } = scriptOf(path, here);
   const scenario = parseScenario(text, path);
   for (const { line, column, message } of scenario.problems) printError(`${path}:${line}:${column}: ${message}`);
   if (scenario.problems.length > 0) return 2;
-  const run = playScenario(scenario, filesIn(dirname(resolve(path))), Cluster.create({ exact }));
-  await print(output === 'json' ? jsonOf(run) : transcriptOf(run));
+  const files = {
+    ...scenarioFiles(nodeHost, folder),
+    sourceOf: (each: string) => relative(here, resolve(folder, each)),
+  };
+  const run = playScenario(scenario, files, Cluster.create({ exact }));
+  await print((await loadFormat()).format(run, scenario, scenarioFiles(nodeHost, here)));
   return run.steps.some(({ expectation }) => expectation === 'failed') ? 1 : 0;
 }
 
-function filesIn(folder: string): Files {
-  const stat = (path: string): ReturnType<typeof statSync> =>
-    statSync(resolve(folder, path), { throwIfNoEntry: false });
-  return {
-    sourceOf: (path) => relative('.', resolve(folder, path)),
-    read: (path) => (stat(path)?.isFile() ? { bytes: readFileSync(resolve(folder, path)) } : undefined),
-    list: (path) =>
-      stat(path)?.isDirectory()
-        ? readdirSync(resolve(folder, path), { withFileTypes: true }).map((entry) => ({
-            name: entry.name,
-            isFolder: entry.isDirectory(),
-          }))
-        : undefined,
-    kustomize: () => ({ problem: 'Kustomize is not run.' }),
-  };
+/** The scenario that a path stands for, and the folder that its paths start from. */
+function scriptOf(path: string, here: string): { text: string; folder: string } {
+  const target = resolve(here, path);
+  const applying = (flag: string): { text: string; folder: string } => ({
+    text: `kubectl apply ${flag} ${quoted(path)}`,
+    folder: here,
+  });
+  if (nodeHost.list(target)) return applying(kustomizationIn(new WorkingFiles(nodeHost), target) ? '-k' : '-f');
+  const bytes = nodeHost.read(target);
+  if (!(bytes instanceof Uint8Array)) throw new UsageError(`${code(path)} cannot be played: ${bytes.message}.`);
+  const text = decode(bytes);
+  const isScenario = path.endsWith('.drydock') || (!hasManifestExtension(path) && /^kubectl /m.test(text));
+  return isScenario ? { text, folder: parentOf(target) } : applying('-f');
+}
+
+function quoted(word: string): string {
+  return /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }

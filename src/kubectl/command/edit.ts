@@ -11,14 +11,7 @@ import type { Target } from './targets';
 
 /** Does one object's part of a command. An error in it is said, and the other objects go on. */
 export function forEachTarget<T>({ client }: Command, targets: readonly T[], work: (target: T) => void): void {
-  for (const target of targets) {
-    try {
-      work(target);
-    } catch (error) {
-      if (!(error instanceof CommandError)) throw error;
-      client.fail(error.message);
-    }
-  }
+  for (const target of targets) client.attempt(() => work(target));
 }
 
 /** A copy of each object goes to `change`, which edits it and returns the word to report, or nothing to leave it be. */

@@ -88,7 +88,10 @@ export function foreseeInput(command: Command): void {
 
 function sourcesOf({ flags, stdin, terminal: { reader } }: Command): Source[] {
   const folder = flags.text('kustomize');
-  const paths = flags.list('filename');
+  // Commas separate paths, unless a path has them in its name.
+  const paths = flags
+    .all('filename')
+    .flatMap((path) => (path.includes(',') && !reader.files.read(path) ? path.split(',') : path));
   if ((folder === undefined) === (paths.length === 0)) throw new CommandError('Give either `-f` or `-k`.');
   if (folder !== undefined) return [reader.kustomization(folder)];
   return paths.flatMap((path) => {

@@ -45,7 +45,10 @@ export function parseInvocation(program: Word, words: readonly Word[], verbs: re
       }
     }
   }
-  return { verb, args, trailing: queue.reverse().map(({ text }) => text), flags: new Flags(given) };
+  const trailing = queue.reverse().map(({ text }) => text);
+  const gap = verb.unsimulated?.({ args, trailing });
+  if (gap !== undefined) throw new SyntaxFault(queue[0] ?? program, gap);
+  return { verb, args, trailing, flags: new Flags(given) };
 }
 
 /** The verb's words may have flags between them, as in `kubectl -n shop set image`. */

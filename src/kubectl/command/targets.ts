@@ -54,14 +54,14 @@ export function wishesOf(command: Command, args: readonly string[], listsByDefau
   });
 }
 
-export function splitPair(command: Command, arg: string): { resource: Resource; name: string } {
+export function splitPair(command: Pick<Command, 'client'>, arg: string): { resource: Resource; name: string } {
   const [kind, name, extra] = arg.split('/');
   if (!kind || !name || extra !== undefined)
     throw new CommandError(`Once one argument is \`kind/name\`, all must be, and ${code(arg)} is not.`);
   return { resource: resourceNamed(command, kind), name };
 }
 
-export function resourceNamed({ client: { api } }: Command, name: string): Resource {
+export function resourceNamed({ client: { api } }: Pick<Command, 'client'>, name: string): Resource {
   const resource = api.resourceNamed(name);
   if (resource) return resource;
   const known = api.resources().flatMap(({ plural, singular }) => [plural, singular]);
@@ -114,13 +114,6 @@ export function targetsOf(
 /** The objects that a command is to change. */
 export function findTargets(command: Command, args = command.args): Target[] {
   return targetsOf(command, wishesOf(command, args));
-}
-
-/** For verbs that take exactly one object. Nothing is returned if it is missing, which has been said. */
-export function findTarget(command: Command, args = command.args): Target | undefined {
-  const targets = findTargets(command, args);
-  if (targets.length > 1) throw new CommandError('This command takes one object.');
-  return targets[0];
 }
 
 /** Splits `deploy web a=1 b-` into what names objects and what changes them. */

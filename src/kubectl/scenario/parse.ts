@@ -3,6 +3,7 @@ import { code } from '../../kube/wording';
 import { hint, parseInvocation, type Invocation } from '../command/invocation';
 import { VERBS } from '../verbs';
 import { parseAssume, parseTime } from './assume';
+import { parseExpect, type Expectation } from './expect';
 import { readWords, SyntaxFault, type Span, type Word } from './words';
 
 export interface Heredoc {
@@ -18,7 +19,8 @@ export type Action =
   /** Each command of a pipeline reads what the one before it printed. */
   | { readonly type: 'kubectl'; readonly pipeline: readonly Invocation[]; readonly background: boolean }
   | { readonly type: 'sleep'; readonly durationMs: number }
-  | { readonly type: 'assume'; readonly rule: ImageRule };
+  | { readonly type: 'assume'; readonly rule: ImageRule }
+  | { readonly type: 'expect'; readonly expectation: Expectation };
 
 /** What becomes one step. Its span leaves out the heredoc. */
 export interface Statement extends Span {
@@ -126,6 +128,8 @@ function parseAction(first: Word, words: readonly Word[]): Action {
     }
     case 'assume':
       return { type: 'assume', rule: parseAssume(keyword, rest) };
+    case 'expect':
+      return { type: 'expect', expectation: parseExpect(keyword, rest) };
     default:
       return parsePipeline(keyword, rest);
   }

@@ -1,12 +1,12 @@
 import { Cluster } from '../../cluster/cluster';
 import { Command, type Stdin, type Terminal } from '../command/command';
 import { Reader } from '../command/input';
-import type { Invocation } from '../command/invocation';
 import { EventLog } from '../events';
 import type { Files } from '../files';
 import type { Run, Step } from '../run';
-import { Client, CommandError } from '../send/client';
+import { Client } from '../send/client';
 import type { Scenario, Statement } from './parse';
+import { verify, type Past } from './verify';
 
 /** Plays each statement as one step. The cluster is played on, so pass a fork to keep it. */
 export function playScenario(scenario: Scenario, files: Files, cluster = Cluster.create()): Run {
@@ -15,15 +15,17 @@ export function playScenario(scenario: Scenario, files: Files, cluster = Cluster
   const startMs = cluster.nowMs;
   const start = [...cluster.store.all()];
   const steps: Step[] = [];
+  let lastCommand: Step | undefined;
   for (const statement of scenario.statements) {
-    const step = playStatement(statement, scenario, terminal);
+    const step = playStatement(statement, scenario, terminal, { steps, lastCommand });
     terminal.events.append(step.events, cluster.nowMs);
     steps.push({ ...step, line: statement.line });
+    if (statement.action.type === 'kubectl') lastCommand = step;
   }
   return { startMs, start, steps, final: cluster };
 }
 
-function playStatement(statement: Statement, { source }: Scenario, terminal: Terminal): Step {
+function playStatement(statement: Statement, { source }: Scenario, terminal: Terminal, past: Past): Step {
   const { command, action, heredoc, line } = statement;
   const { cluster } = terminal;
   const client = new Client(cluster);
@@ -34,13 +36,16 @@ function playStatement(statement: Statement, { source }: Scenario, terminal: Ter
     case 'sleep':
       cluster.runFor(action.durationMs);
       break;
+    case 'expect':
+      client.attempt(() => verify(action.expectation, client, terminal, past));
+      return { ...client.toStep(command, cluster.ending()), expectation: client.exitCode === 0 ? 'met' : 'failed' };
     case 'kubectl': {
       let stdin: Stdin | undefined = heredoc;
       for (const invocation of action.pipeline) {
         client.stdout = '';
         client.exitCode = 0;
-        attempt(invocation.verb.run, invocation, terminal, client, stdin);
-        stdin = { source: `${source}#${line}|`, text: client.stdout };
+        client.attempt(() => invocation.verb.run(new Command(invocation, terminal, client, stdin)));
+        stdin = { source: `${source}#${line}-pipe`, text: client.stdout };
       }
       if (!action.background) return client.toStep(command, cluster.settle());
       cluster.runDue();
@@ -49,26 +54,11 @@ function playStatement(statement: Statement, { source }: Scenario, terminal: Ter
   return client.toStep(command, cluster.ending());
 }
 
+/** Whatever goes wrong here will go wrong again when the command is played, and is said then. */
 function foreseeAll({ statements }: Scenario, terminal: Terminal): void {
+  const client = new Client(terminal.cluster);
   for (const { action, heredoc } of statements) {
-    for (const invocation of action.type === 'kubectl' ? action.pipeline : []) {
-      const { foresee } = invocation.verb;
-      if (foresee) attempt(foresee, invocation, terminal, new Client(terminal.cluster), heredoc);
-    }
-  }
-}
-
-function attempt(
-  work: (command: Command) => void,
-  invocation: Invocation,
-  terminal: Terminal,
-  client: Client,
-  stdin: Stdin | undefined,
-): void {
-  try {
-    work(new Command(invocation, terminal, client, stdin));
-  } catch (error) {
-    if (!(error instanceof CommandError)) throw error;
-    client.fail(error.message);
+    for (const invocation of action.type === 'kubectl' ? action.pipeline : [])
+      client.attempt(() => invocation.verb.foresee?.(new Command(invocation, terminal, client, heredoc)));
   }
 }

@@ -1,4 +1,5 @@
 import { textAt } from '../../cluster/api/decode/parts';
+import { withoutNulls } from '../../cluster/api/merge/json-merge';
 import { threeWayPatch } from '../../cluster/api/merge/patch';
 import type { Response } from '../../cluster/api/requests';
 import { isJsonObject, own, valueAt, type JsonObject } from '../../kube/json';
@@ -63,7 +64,7 @@ export function mergeItem(client: Client, item: Item, last: JsonObject, applying
   const { api, cluster } = client;
   const { resource, ref, body, origin } = item;
   const live = cluster.store.find(ref);
-  if (!live) return createItem(client, item, applying);
+  if (!live) return createItem(client, { ...item, body: withoutNulls(body) }, applying);
   warnIfDeleting(client, live);
   const { value: patch, refusal } = threeWayPatch(resource, { last, next: body, live: api.serve(live, resource) });
   if (refusal) return client.refuse(item, refusal);

@@ -43,6 +43,16 @@ export class Client {
     this.printError(`error: ${message}`);
   }
 
+  /** A `CommandError` ends only this piece of work, and fails the command. */
+  attempt(work: () => void): void {
+    try {
+      work();
+    } catch (error) {
+      if (!(error instanceof CommandError)) throw error;
+      this.fail(error.message);
+    }
+  }
+
   /** Reports a refusal of something that was only read. */
   complain(refusal: Refusal, source?: string): void {
     this.exitCode = 1;

@@ -6,7 +6,9 @@ import { cordon, uncordon } from './cordon';
 import { CREATE_VERBS } from './create';
 import { remove } from './delete';
 import { describe } from './describe';
+import { drain } from './drain';
 import { events } from './events';
+import { exec } from './exec';
 import { expose } from './expose';
 import { get } from './get';
 import { annotate, label } from './label';
@@ -23,6 +25,6 @@ import { wait } from './wait';
 export const VERBS: readonly Verb[] = [
   ...[apply, ...CREATE_VERBS, replace, patch, remove],
   ...[run, expose, scale, autoscale, ...SET_VERBS, label, annotate],
-  ...[...ROLLOUT_VERBS, cordon, uncordon, taint],
-  ...[get, describe, events, wait, setContext],
+  ...[...ROLLOUT_VERBS, cordon, uncordon, drain, taint],
+  ...[get, describe, events, exec, wait, setContext],
 ];

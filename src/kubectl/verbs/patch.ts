@@ -1,6 +1,7 @@
+import { objectAt } from '../../cluster/api/decode/parts';
 import { applyPatch } from '../../cluster/api/merge/patch';
 import type { Patch } from '../../cluster/api/requests';
-import { deepEqual, isJsonArray, isJsonObject } from '../../kube/json';
+import { deepEqual, isJsonArray, isJsonObject, type JsonObject } from '../../kube/json';
 import { decode, Source } from '../../manifest';
 import type { Command } from '../command/command';
 import { INPUT, RECORD, WRITING } from '../command/common-flags';
@@ -31,12 +32,26 @@ export const patch: Verb = {
         continue;
       }
       const { after, result } = patchTarget(command, target, parsed, subresource);
-      if (after) command.report(command.serve(after, target.resource), operationOf(result === 'unchanged'));
+      if (!after) continue;
+      const served = command.serve(after, target.resource);
+      command.report(subresource === 'scale' ? scaleOf(served) : served, operationOf(result === 'unchanged'));
     }
   },
 };
 
 const operationOf = (isUnchanged: boolean): string => (isUnchanged ? 'patched (no change)' : 'patched');
+
+function scaleOf(object: JsonObject): JsonObject {
+  const { name, namespace } = objectAt(object, 'metadata');
+  const replicasIn = (part: string): JsonObject => ({ replicas: objectAt(object, part).replicas });
+  return {
+    apiVersion: 'autoscaling/v1',
+    kind: 'Scale',
+    metadata: { name, namespace },
+    spec: replicasIn('spec'),
+    status: replicasIn('status'),
+  };
+}
 
 function patchLocally(command: Command, { object, resource }: Target, parsed: Patch): void {
   const served = command.serve(object, resource);

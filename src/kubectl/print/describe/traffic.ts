@@ -2,13 +2,14 @@ import { listAt, textAt } from '../../../cluster/api/decode/parts';
 import { selected } from '../../../cluster/store/indexes';
 import type { Objects } from '../../../cluster/store/store';
 import { valueAt } from '../../../kube/json';
+import { SERVICE_NAME_LABEL } from '../../../kube/service';
 import type { Ingress, networking, Service } from '../../../kube/types';
 import { abridged, addressesOf, labelsCell, NONE, UNSET } from '../cells';
 import { annotationLines, describer, fields, grid, names, pairs, section, tags, type Describer } from './lines';
 
 function endpointsOf(store: Objects, { metadata }: Service, portName = ''): string {
   const slices = selected(store, 'EndpointSlice', metadata.namespace, {
-    matchLabels: { 'kubernetes.io/service-name': metadata.name },
+    matchLabels: { [SERVICE_NAME_LABEL]: metadata.name },
   });
   const targets = slices.flatMap((slice) => {
     const port = listAt(slice, 'ports').find((each) => textAt(each, 'name') === portName);

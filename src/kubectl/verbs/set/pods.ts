@@ -10,7 +10,7 @@ import { text, type Flag } from '../../command/flags';
 import { findTargets } from '../../command/targets';
 
 export const SET_FLAGS: readonly Flag[] = [...INPUT, ...WRITING, SELECTOR, ALL, RECORD];
-export const CONTAINERS = text('containers,c', 'The containers to change, where `*` is any text.');
+export const CONTAINERS = text('containers,c', 'The container to change, or `*` for all.');
 
 /** Edits the pods that each object describes. An object that ends up as it was is not mentioned. */
 export function editPods(

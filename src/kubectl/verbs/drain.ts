@@ -1,0 +1,135 @@
+import { evict } from '../../cluster/api/eviction';
+import { podsByNode } from '../../cluster/store/indexes';
+import { groupBy } from '../../kube/collections';
+import { asJson, byName, controllerOf, refOf } from '../../kube/object';
+import { isFinished } from '../../kube/pod';
+import type { Refusal } from '../../kube/refusal';
+import { matches } from '../../kube/selector';
+import type { KubeObject, Pod } from '../../kube/types';
+import { list, named } from '../../kube/wording';
+import type { Command } from '../command/command';
+import { DRY_RUN, GRACE_PERIOD, SELECTOR, TIMEOUT } from '../command/common-flags';
+import { forEachTarget } from '../command/edit';
+import { text, toggle } from '../command/flags';
+import { parseSelector } from '../command/selectors';
+import type { Verb } from '../command/verb';
+import { CommandError } from '../send/client';
+import { removeObject, waitUntilGone } from '../send/remove';
+import { findNodes, setCordon } from './cordon';
+
+const RETRY_MS = 5000;
+
+/** Pods that stop a drain unless a flag allows for them. */
+interface Obstacle {
+  readonly flag: string;
+  readonly applies: (pod: Pod) => boolean;
+  readonly what: string;
+  /** With the flag, such pods stay. */
+  readonly isSpared?: boolean;
+}
+
+const OBSTACLES: readonly Obstacle[] = [
+  {
+    flag: 'ignore-daemonsets',
+    what: 'pods of a DaemonSet',
+    applies: (pod) => controllerOf(pod)?.kind === 'DaemonSet',
+    isSpared: true,
+  },
+  {
+    flag: 'delete-emptydir-data',
+    what: 'pods whose `emptyDir` would be lost',
+    applies: ({ spec }) => spec.volumes?.some(({ emptyDir }) => emptyDir) ?? false,
+  },
+  { flag: 'force', what: 'pods that nothing would replace', applies: (pod) => !controllerOf(pod) },
+];
+
+export const drain: Verb = {
+  name: 'drain',
+  summary: 'Cordon a node and evict its pods.',
+  flags: [
+    ...[DRY_RUN, SELECTOR, TIMEOUT, GRACE_PERIOD],
+    ...OBSTACLES.map(({ flag, what }) => toggle(flag, `Go on in spite of ${what}.`)),
+    text('pod-selector', 'Only pods with these labels.'),
+    toggle('disable-eviction', 'Delete pods, whatever their disruption budgets say.'),
+  ],
+  run(command) {
+    const nodes = findNodes(command);
+    setCordon(command, nodes, 'cordon');
+    if (command.client.exitCode !== 0) return;
+    forEachTarget(command, nodes, ({ object }) => {
+      empty(command, object, podsToEvict(command, object));
+      command.report(asJson(object), 'drained');
+    });
+  },
+};
+
+const placeOf = ({ metadata }: Pod): string => `${metadata.namespace ?? ''}/${metadata.name}`;
+const placesOf = (pods: readonly Pod[]): string => list(pods.map(placeOf), 'and', 5);
+
+function podsToEvict({ cluster, flags, client }: Command, node: KubeObject): Pod[] {
+  const selector = parseSelector(flags.text('pod-selector') ?? '');
+  const pods = podsByNode
+    .get(cluster.store, node.metadata.name)
+    .filter(({ metadata }) => matches(selector, metadata.labels))
+    .sort(byName);
+  const held = groupBy(pods, (pod) =>
+    OBSTACLES.find(
+      ({ flag, applies, isSpared }) => !isFinished(pod) && applies(pod) && (isSpared ?? !flags.isOn(flag)),
+    ),
+  );
+  const faults = OBSTACLES.flatMap((obstacle) => {
+    const { flag, what } = obstacle;
+    const concerned = held.get(obstacle);
+    if (concerned && flags.isOn(flag)) client.warn(`Leaving ${what}: ${placesOf(concerned)}.`);
+    return concerned && !flags.isOn(flag)
+      ? `\n* It has ${what}: ${placesOf(concerned)}. Add \`--${flag}\` to go on.`
+      : [];
+  });
+  if (faults.length > 0) throw new CommandError(`${named(node)} is cordoned, but cannot be drained.${faults.join('')}`);
+  return held.get(undefined) ?? [];
+}
+
+/** Evicts them all at once, and every few seconds tries again those that a disruption budget holds. */
+function empty(command: Command, node: KubeObject, pods: readonly Pod[]): void {
+  const { cluster, client, dryRun, timeoutMs } = command;
+  const deadlineMs = cluster.nowMs + (timeoutMs ?? cluster.state.limits.horizonMs);
+  const isThere = ({ metadata }: Pod): boolean => cluster.store.byUid(metadata.uid) !== undefined;
+  let held = attemptAll(command, pods);
+  while (!dryRun && [...held.values()].some(({ reason }) => reason === 'disruption-budget')) {
+    const isHopeless = cluster.ending().type !== 'running' && timeoutMs === undefined;
+    const heldBefore = held.size;
+    cluster.runFor(Math.min(RETRY_MS, deadlineMs - cluster.nowMs));
+    if (cluster.nowMs >= deadlineMs || cluster.state.exceeded) break;
+    held = attemptAll(command, [...held.keys()].filter(isThere));
+    if (isHopeless && held.size === heldBefore) break;
+  }
+  const leaving = dryRun ? [] : pods.filter((pod) => !held.has(pod));
+  waitUntilGone(cluster, leaving, timeoutMs && deadlineMs - cluster.nowMs);
+  for (const pod of leaving)
+    if (!isThere(pod)) command.report(asJson(pod), command.flags.isOn('disable-eviction') ? 'deleted' : 'evicted');
+  for (const [pod, refusal] of held) client.refuse({ ref: refOf(pod), origin: cluster.originOf(pod) }, refusal);
+  const left = [...held.keys(), ...leaving.filter(isThere)];
+  if (left.length === 0) return;
+  const how = timeoutMs === undefined ? 'would never be drained' : 'was not drained in time';
+  throw new CommandError(`${named(node)} ${how}: it still has ${placesOf(left)}.`);
+}
+
+/** The pods that were refused, and why. */
+function attemptAll(command: Command, pods: readonly Pod[]): Map<Pod, Refusal> {
+  const { cluster, client, flags, dryRun, dryRunSuffix } = command;
+  const sending = command.sending();
+  const grace = flags.integer('grace-period') ?? -1;
+  const gracePeriodSeconds = grace < 0 ? undefined : grace;
+  const held = new Map<Pod, Refusal>();
+  for (const pod of pods) {
+    if (flags.isOn('disable-eviction')) {
+      removeObject(client, pod, sending, { gracePeriodSeconds });
+      continue;
+    }
+    client.print(`evicting pod ${placeOf(pod)}${dryRunSuffix}`);
+    const request = { agent: { actor: 'kubectl' }, why: sending.why, dryRun: dryRun === 'server', gracePeriodSeconds };
+    const refusal = dryRun === 'client' ? undefined : evict(cluster.state, pod, request);
+    if (refusal) held.set(pod, refusal);
+  }
+  return held;
+}
