@@ -115,10 +115,14 @@ export class Cluster {
   settle(): Ending {
     const { agenda, limits } = this.state;
     const horizonMs = this.nowMs + limits.horizonMs;
-    for (this.runDue(); !this.state.exceeded && agenda.isAlive(this.state.revision); this.runDue()) {
-      if (!agenda.advance(horizonMs)) return { type: 'horizon' };
-    }
-    return this.ending();
+    let isAlive: boolean;
+    this.state.isSettling = true;
+    do {
+      this.runDue();
+      isAlive = !this.state.exceeded && agenda.isAlive(this.state.revision);
+    } while (isAlive && agenda.advance(horizonMs));
+    this.state.isSettling = false;
+    return isAlive ? { type: 'horizon' } : this.ending();
   }
 
   /** Lets `durationMs` pass, background timers and all, or less if `isDone` comes true. Returns whether it did. */

@@ -28,6 +28,8 @@ export class State {
   revision = 0;
   /** Counts commands, so that a controller can tell what it has done within this one. */
   step = 0;
+  /** Whether time is passing only until the cluster is at rest, and not for as long as a user asked. */
+  isSettling = false;
   imageRules: readonly ImageRule[] = [];
   /** Set when a limit stopped a write, until the step ends. */
   exceeded: keyof Limits | undefined;

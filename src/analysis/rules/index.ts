@@ -1,3 +1,100 @@
+import { autoscalerTargetMissing } from './autoscaler-target-missing';
+import { backendMissing } from './backend-missing';
+import { budgetBlocksDrain } from './budget-blocks-drain';
+import { claimNeverBinds } from './claim-never-binds';
+import { configRestartsNothing } from './config-restarts-nothing';
+import { createdTooLate } from './created-too-late';
+import { cutShort } from './cut-short';
+import { dataDeleted } from './data-deleted';
+import { deploymentPaused } from './deployment-paused';
+import { foreignBackend } from './foreign-backend';
+import { immutableField } from './immutable-field';
+import { invalidField } from './invalid-field';
+import { jobOvershootsBackoff } from './job-overshoots-backoff';
+import { leftBehind } from './left-behind';
+import { mergeRefused } from './merge-refused';
+import { mergeSurprise } from './merge-surprise';
+import { missingKey } from './missing-key';
+import { missingObject } from './missing-object';
+import { neverSettles } from './never-settles';
+import { newerKubernetes } from './newer-kubernetes';
+import { objectRefused } from './object-refused';
+import { podAdopted } from './pod-adopted';
+import { podNeverReady } from './pod-never-ready';
+import { podNotAdopted } from './pod-not-adopted';
+import { podPreempted } from './pod-preempted';
+import { podUnschedulable } from './pod-unschedulable';
+import { podsRefused } from './pods-refused';
+import { policySelectsNothing } from './policy-selects-nothing';
+import { probeKillsSlowStart } from './probe-kills-slow-start';
+import { probePortMissing } from './probe-port-missing';
+import { removedApi } from './removed-api';
+import { replicasDropped } from './replicas-dropped';
+import { replicasFightAutoscaler } from './replicas-fight-autoscaler';
+import { rolloutNeedsNode } from './rollout-needs-node';
+import { rolloutOutage } from './rollout-outage';
+import { rolloutStalls } from './rollout-stalls';
 import type { Rule } from './rule';
+import { runningPodsNoncompliant } from './running-pods-noncompliant';
+import { selectorsOverlap } from './selectors-overlap';
+import { serviceSelectsNothing } from './service-selects-nothing';
+import { serviceVariableAbsent } from './service-variable-absent';
+import { serviceWithoutSelector } from './service-without-selector';
+import { suspectValue } from './suspect-value';
+import { targetPortMissing } from './target-port-missing';
+import { targetPortUndeclared } from './target-port-undeclared';
+import { unknownField } from './unknown-field';
+import { unknownKind } from './unknown-kind';
+import { variableNotExpanded } from './variable-not-expanded';
+import { wrongType } from './wrong-type';
 
-export const RULES: readonly Rule[] = [];
+export const RULES: readonly Rule[] = [
+  autoscalerTargetMissing,
+  backendMissing,
+  budgetBlocksDrain,
+  claimNeverBinds,
+  configRestartsNothing,
+  createdTooLate,
+  cutShort,
+  dataDeleted,
+  deploymentPaused,
+  foreignBackend,
+  immutableField,
+  invalidField,
+  jobOvershootsBackoff,
+  leftBehind,
+  mergeRefused,
+  mergeSurprise,
+  missingKey,
+  missingObject,
+  neverSettles,
+  newerKubernetes,
+  objectRefused,
+  podAdopted,
+  podNeverReady,
+  podNotAdopted,
+  podPreempted,
+  podUnschedulable,
+  podsRefused,
+  policySelectsNothing,
+  probeKillsSlowStart,
+  probePortMissing,
+  removedApi,
+  replicasDropped,
+  replicasFightAutoscaler,
+  rolloutNeedsNode,
+  rolloutOutage,
+  rolloutStalls,
+  runningPodsNoncompliant,
+  selectorsOverlap,
+  serviceSelectsNothing,
+  serviceVariableAbsent,
+  serviceWithoutSelector,
+  suspectValue,
+  targetPortMissing,
+  targetPortUndeclared,
+  unknownField,
+  unknownKind,
+  variableNotExpanded,
+  wrongType,
+];

@@ -36,6 +36,10 @@ export class Api {
     this.#subject = subject;
   }
 
+  get isSettling(): boolean {
+    return this.#state.isSettling;
+  }
+
   get now(): string {
     return timestamp(this.nowMs);
   }

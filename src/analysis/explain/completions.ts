@@ -1,0 +1,133 @@
+import { valueAt, type FieldPath, type JsonObject } from '../../kube/json';
+import { isKind } from '../../kube/object';
+import { declaredPortsOf } from '../../kube/service';
+import type { KubeObject } from '../../kube/types';
+import type { PodSource } from '../facts/pod-sources';
+import type { Trial } from '../facts/trial';
+import { EACH, labelsAt, pathsLike, textAt } from '../facts/written';
+import type { Simulation } from '../simulate';
+import { explainedTrialOf } from './subjects';
+
+export interface Completion {
+  /** The text to insert. */
+  readonly label: string;
+  /** Where it comes from, as plain text. */
+  readonly detail: string;
+}
+
+interface Request {
+  readonly trial: Trial;
+  readonly body: JsonObject;
+  readonly path: FieldPath;
+  readonly namespace: string;
+}
+
+/** The kind that a field names, by the end of its path. */
+const NAMED_KINDS: readonly (readonly [RegExp, string])[] = [
+  [/\b(configMap|configMapRef|configMapKeyRef)\.name$/, 'ConfigMap'],
+  [/\b(secret|secretRef|secretKeyRef|imagePullSecrets)\.name$|\bsecretName$/, 'Secret'],
+  [/\bclaimName$/, 'PersistentVolumeClaim'],
+  [/\bserviceAccountName$/, 'ServiceAccount'],
+  [/\bpriorityClassName$/, 'PriorityClass'],
+  [/\bstorageClassName$/, 'StorageClass'],
+  [/\bingressClassName$/, 'IngressClass'],
+  [/\b(service|backendRefs)\.name$|^spec\.serviceName$/, 'Service'],
+  [/^metadata\.namespace$/, 'Namespace'],
+];
+
+/**
+ * What really exists for the field at `path` of `body`, the document as it is being typed. For a selector's map of
+ * labels these are whole `key: value` entries; for any other field, values.
+ */
+export function completionsAt(simulation: Simulation, body: JsonObject, path: FieldPath): Completion[] {
+  const trial = explainedTrialOf(simulation);
+  const namespace = textAt(body, 'metadata', 'namespace') ?? trial.plan.delivery.namespace;
+  const request = { trial, body, path, namespace };
+  const all = [labelsFor, namesFor, keysFor, portsFor].flatMap((complete) => complete(request));
+  return [...new Map(all.toReversed().map((completion) => [completion.label, completion])).values()].reverse();
+}
+
+const fieldsOf = (path: FieldPath): string => path.filter((step) => typeof step === 'string').join('.');
+const detailOf = ({ kind, metadata }: KubeObject): string => `${kind} ${metadata.name}`;
+const sourcesIn = ({ trial, namespace }: Request): PodSource[] =>
+  trial.sources.all.filter(({ object }) => object.metadata.namespace === namespace);
+
+/** Quotes what YAML would read as a number or a boolean. */
+const scalar = (text: string): string =>
+  /^([\d.+-].*|y|n|yes|no|on|off|true|false|null|)$/i.test(text) ? JSON.stringify(text) : text;
+
+function labelsFor(request: Request): Completion[] {
+  const isLabels = (path: FieldPath): boolean =>
+    (path.at(-1) === 'matchLabels' && path.at(-2) !== 'namespaceSelector') ||
+    (request.body.kind === 'Service' && fieldsOf(path) === 'spec.selector');
+  const key = isLabels(request.path.slice(0, -1)) ? request.path.at(-1) : undefined;
+  if (key === undefined && !isLabels(request.path)) return [];
+  return sourcesIn(request).flatMap(({ object, labels }) =>
+    Object.entries(labels)
+      .filter(([name]) => name === (key ?? name))
+      .map(([name, value]) => ({
+        label: key === undefined ? `${name}: ${scalar(value)}` : scalar(value),
+        detail: detailOf(object),
+      })),
+  );
+}
+
+function namesFor({ trial, body, path, namespace }: Request): Completion[] {
+  const fields = fieldsOf(path);
+  const kind =
+    fields === 'spec.scaleTargetRef.name'
+      ? textAt(body, 'spec', 'scaleTargetRef', 'kind')
+      : NAMED_KINDS.find(([pattern]) => pattern.test(fields))?.[1];
+  return (kind ? trial.store.list(kind) : [])
+    .filter(({ metadata }) => (metadata.namespace ?? namespace) === namespace)
+    .map((object) => ({ label: object.metadata.name, detail: object.kind }));
+}
+
+function keysFor({ trial, body, path, namespace }: Request): Completion[] {
+  const [, source, inItems] = /\b(configMap|secret)(?:KeyRef|(\.items))\.key$/.exec(fieldsOf(path)) ?? [];
+  const holder = path.slice(0, inItems ? -3 : -1);
+  const name = source && (textAt(body, ...holder, 'name') ?? textAt(body, ...holder, 'secretName'));
+  const found = name
+    ? trial.find({ kind: source === 'secret' ? 'Secret' : 'ConfigMap', namespace, name })?.object
+    : undefined;
+  return found
+    ? Object.keys(labelsAt(found, 'data')).map((key) => ({ label: scalar(key), detail: detailOf(found) }))
+    : [];
+}
+
+function portsFor(request: Request): Completion[] {
+  const { trial, body, path, namespace } = request;
+  const fields = fieldsOf(path);
+  const offer = (values: readonly unknown[], detail: string): Completion[] =>
+    values.flatMap((value) =>
+      typeof value === 'string' || typeof value === 'number' ? [{ label: String(value), detail }] : [],
+    );
+  if (body.kind === 'Service' && fields === 'spec.ports.targetPort') {
+    return trial.sources
+      .capturedBy(namespace, { matchLabels: labelsAt(body, 'spec', 'selector') })
+      .flatMap(({ object, spec }) =>
+        offer(
+          declaredPortsOf(spec).flatMap(({ name, containerPort }) => [name, containerPort]),
+          detailOf(object),
+        ),
+      );
+  }
+  if (/Probe\.(httpGet|tcpSocket)\.port$/.test(fields)) {
+    const declared = ['name', 'containerPort'].flatMap((field) =>
+      pathsLike(body, ['ports', EACH, field], path.slice(0, -3)),
+    );
+    return offer(
+      declared.map((each) => valueAt(body, each)),
+      'This container',
+    );
+  }
+  const [isBackend, form] = /\bservice\.port\.(name|number)$|\bbackendRefs\.port$/.exec(fields) ?? [];
+  const name = isBackend && textAt(body, ...path.slice(0, form ? -2 : -1), 'name');
+  const service = name ? trial.find({ kind: 'Service', namespace, name })?.object : undefined;
+  return isKind(service, 'Service')
+    ? offer(
+        (service.spec.ports ?? []).map((port) => (form === 'name' ? port.name : port.port)),
+        detailOf(service),
+      )
+    : [];
+}

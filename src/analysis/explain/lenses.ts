@@ -1,0 +1,80 @@
+import { readyEndpointsOf } from '../../cluster/controllers/services/slices';
+import { groupBy, memoize } from '../../kube/collections';
+import { valueAt } from '../../kube/json';
+import { isDeleting, isKind, type ObjectRef } from '../../kube/object';
+import type { KubeObject } from '../../kube/types';
+import { count } from '../../kube/wording';
+import { isWorkload } from '../../kube/workload';
+import { referencesOf } from '../facts/references';
+import { isRolledBy, peaksOf } from '../facts/rollouts';
+import type { Trial } from '../facts/trial';
+import type { Place } from '../finding';
+import type { Simulation } from '../simulate';
+import { stateOf } from './text';
+
+export interface Lens {
+  /** The object's root. */
+  readonly at: Place;
+  /** One short line of plain text. */
+  readonly text: string;
+  readonly ref: ObjectRef;
+}
+
+export function lensesOf({ current: trial }: Simulation, source: string): Lens[] {
+  return trial.step.outcomes.flatMap(({ origin, ref, after, refusal, written }) => {
+    if (origin?.source !== source || !written) return [];
+    if (!after || refusal) return [{ at: origin, ref, text: 'refused' }];
+    const object = trial.store.byUid(after.metadata.uid);
+    const text =
+      object && !isDeleting(object)
+        ? (summaryOf(trial, object) ?? trial.outcomeOf(object)?.result ?? '')
+        : 'created, then deleted';
+    return [{ at: origin, ref: { ...ref, uid: after.metadata.uid }, text }];
+  });
+}
+
+const usersByTarget = memoize((trial: Trial) =>
+  groupBy(
+    trial.objects.flatMap((user) => referencesOf(user).map(({ ref }) => ({ user, ref }))),
+    ({ ref }) => trial.store.find(ref),
+  ),
+);
+
+function summaryOf(trial: Trial, object: KubeObject): string | undefined {
+  if (isKind(object, 'Service')) {
+    return object.spec.type === 'ExternalName'
+      ? undefined
+      : `→ ${count(readyEndpointsOf(trial.store, object).length, 'endpoint')}`;
+  }
+  if (isKind(object, 'Pod')) return stateOf(object);
+  if (isKind(object, 'PersistentVolumeClaim')) return object.status?.phase;
+  if (isKind(object, 'PodDisruptionBudget'))
+    return `allows ${count(object.status?.disruptionsAllowed ?? 0, 'disruption')}`;
+  if (isKind(object, 'Job')) {
+    const { succeeded = 0, failed = 0, active = 0 } = object.status ?? {};
+    return [`${count(succeeded, 'pod')} succeeded`, failed > 0 && `${failed} failed`, active > 0 && `${active} active`]
+      .filter(Boolean)
+      .join(', ');
+  }
+  if (isWorkload(object)) return readinessOf(trial, object);
+  const users = new Set(
+    usersByTarget(trial)
+      .get(object)
+      ?.map(({ user }) => user),
+  ).size;
+  return users > 0 ? `${trial.outcomeOf(object)?.result ?? ''}, used by ${count(users, 'object')}` : undefined;
+}
+
+function readinessOf(trial: Trial, workload: KubeObject): string {
+  const numberAt = (...path: string[]): number => Number(valueAt(workload, path) ?? 0);
+  const [ready, wanted] = isKind(workload, 'DaemonSet')
+    ? [numberAt('status', 'numberReady'), numberAt('status', 'desiredNumberScheduled')]
+    : [numberAt('status', 'readyReplicas'), numberAt('spec', 'replicas')];
+  const readiness = ready === wanted ? `${count(ready, 'pod')} ready` : `${ready} of ${count(wanted, 'pod')} ready`;
+  if (!isRolledBy(trial, workload)) return readiness;
+  if (trial.blocked.some(({ root }) => root === workload)) return `rollout held up, ${readiness}`;
+  const peaks = peaksOf(trial.run).get(workload.metadata.uid);
+  return peaks?.created
+    ? `rolls ${count(peaks.created, 'pod')}, up to ${peaks.mostTerminating} terminating`
+    : readiness;
+}

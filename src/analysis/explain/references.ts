@@ -1,0 +1,29 @@
+import type { KubeObject } from '../../kube/types';
+import { code, list, named } from '../../kube/wording';
+import { referencesOf } from '../facts/references';
+import type { Trial } from '../facts/trial';
+import { labelsAt } from '../facts/written';
+import { paragraphs, type Note } from './text';
+
+/** On a name: whether it leads to something that we know, or to an assumption. */
+export function* referenceNotes(trial: Trial, object: KubeObject): Iterable<Note> {
+  for (const { ref, path } of referencesOf(object)) {
+    const found = trial.find(ref);
+    if (!found && (trial.cluster.knowledge.knows(ref) || trial.wasRefused(ref))) continue;
+    const keys = Object.keys(labelsAt(found?.object, 'data'));
+    const whereabouts = !found
+      ? 'is not in the workspace. Drydock assumes that the cluster has it.'
+      : found.isElsewhere
+        ? 'is not part of this apply. Drydock found it elsewhere in the workspace, and assumes that it was applied.'
+        : trial.outcomeOf(found.object)
+          ? 'is part of this apply.'
+          : 'is in the cluster.';
+    yield {
+      path,
+      markdown: paragraphs(
+        `**${named(ref)}** ${whereabouts}`,
+        keys.length > 0 && `Keys: ${list(keys.map(code), 'and', 10)}`,
+      ),
+    };
+  }
+}

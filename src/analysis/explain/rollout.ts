@@ -1,0 +1,71 @@
+import type { Cluster } from '../../cluster/cluster';
+import { valueAt } from '../../kube/json';
+import { isKind } from '../../kube/object';
+import { rolloutBoundsOf } from '../../kube/rollout';
+import { count, duration } from '../../kube/wording';
+import { isRolling, type Rolling } from '../facts/rollouts';
+import type { Trial } from '../facts/trial';
+import { paceOf, rehearse, type Rehearsal } from '../rehearse';
+import { bullets, paragraphs, type Note } from './text';
+import type { KubeObject } from '../../kube/types';
+
+/** Forecasts are made on each save for the files that are open, so one file gets only so many pods rolled. */
+const FORECAST_PODS_MAX = 1000;
+
+/** Forecasts the rollouts of some objects, one after the other on a single fork. */
+export function forecastsOf(trial: Trial, objects: readonly KubeObject[]): Map<KubeObject, Rehearsal> {
+  const forecasts = new Map<KubeObject, Rehearsal>();
+  let stage: Cluster | undefined;
+  let room = FORECAST_PODS_MAX;
+  for (const workload of objects.filter(isRolling)) {
+    const pods = isKind(workload, 'DaemonSet')
+      ? (workload.status?.numberReady ?? 0)
+      : (workload.status?.readyReplicas ?? 0);
+    if (pods === 0 || pods > room) continue;
+    room -= pods;
+    const rehearsal = rehearse((stage ??= trial.cluster.fork()), workload);
+    if (rehearsal?.peaks.created || rehearsal?.stall) forecasts.set(workload, rehearsal);
+    // A stalled rollout holds on to quota and nodes that the next one may need.
+    if (!rehearsal || rehearsal.stall) stage = undefined;
+  }
+  return forecasts;
+}
+
+export function* rolloutNotes(trial: Trial, workload: Rolling, rehearsal: Rehearsal): Iterable<Note> {
+  const markdown = describe(trial, workload, rehearsal);
+  const strategy = ['spec', isKind(workload, 'Deployment') ? 'strategy' : 'updateStrategy'];
+  const fields = [
+    [],
+    ['type'],
+    ['rollingUpdate'],
+    ...['maxSurge', 'maxUnavailable', 'partition'].map((field) => ['rollingUpdate', field]),
+  ];
+  for (const path of [...fields.map((field) => [...strategy, ...field]), ['spec', 'minReadySeconds']])
+    yield { path, markdown };
+  if (valueAt(trial.outcomeOf(workload)?.written, strategy) === undefined)
+    yield { path: ['spec', 'replicas'], markdown };
+}
+
+function describe({ cluster }: Trial, workload: Rolling, { peaks, stall, needsNode }: Rehearsal): string {
+  const { startsMs, stopsMs, isAssumed } = paceOf(cluster, workload);
+  const bounds =
+    isKind(workload, 'Deployment') && workload.spec.strategy?.type !== 'Recreate'
+      ? rolloutBoundsOf(workload)
+      : undefined;
+  const facts = [
+    `at most ${count(peaks.mostPods, 'pod')} at once`,
+    `at most ${peaks.mostTerminating} terminating`,
+    peaks.downMs > 0 ? `none ready for ${duration(peaks.downMs)}` : `at least ${peaks.fewestReady} ready`,
+  ];
+  return paragraphs(
+    stall
+      ? `**A rollout stalls:** ${stall.text}`
+      : `**A rollout of ${count(peaks.created, 'pod')} takes ${duration(peaks.lengthMs)}**`,
+    bullets(facts, String),
+    bounds &&
+      peaks.mostTerminating > Math.max(1, bounds.surge + bounds.unavailable) &&
+      'Terminating pods count towards neither `maxSurge` nor `maxUnavailable`, so they pile up when pods stop more slowly than they start. `minReadySeconds` spaces the rounds out.',
+    needsNode && 'It needs one node more than the steady state.',
+    `Assumes that a container starts in ${duration(startsMs)} and stops in ${duration(stopsMs)}${isAssumed ? ', as the `assume` lines say' : '. An `assume` line sets other times'}.`,
+  );
+}

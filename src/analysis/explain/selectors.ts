@@ -1,0 +1,165 @@
+import { selected } from '../../cluster/store/indexes';
+import { groupBy, memoize } from '../../kube/collections';
+import { own } from '../../kube/json';
+import { controllerOf, isKind } from '../../kube/object';
+import { isFinished } from '../../kube/pod';
+import { matches } from '../../kube/selector';
+import type { KubeObject, Pod } from '../../kube/types';
+import { code, count, list, named } from '../../kube/wording';
+import { podShapeOf } from '../../kube/workload';
+import { nearMissOf, pair } from '../facts/near-selector';
+import { namespacesOf, podsCapturedBy, podSelectorsOf, type PodSelector, type SelectorRole } from '../facts/selectors';
+import type { Trial } from '../facts/trial';
+import { bullets, isServing, paragraphs, podList, topOwnerOf, type Note } from './text';
+
+const VERBS: Record<SelectorRole, string> = {
+  service: 'Captures',
+  controller: 'Owns',
+  budget: 'Protects',
+  policy: 'Applies to',
+  peer: 'Allows',
+  affinity: 'Seeks to be near',
+  'anti-affinity': 'Keeps away from',
+  spread: 'Spreads',
+};
+
+export function* selectorNotes(trial: Trial, object: KubeObject): Iterable<Note> {
+  for (const selector of podSelectorsOf(object)) {
+    const {
+      path,
+      labelsPath,
+      selector: { matchLabels = {}, matchExpressions = [] },
+    } = selector;
+    const markdown =
+      selector.role === 'controller' ? describeOwned(trial, selector) : describeCaptured(trial, selector);
+    const expressions = matchExpressions.flatMap((_, i) =>
+      ['key', 'operator', 'values'].map((field) => [...path, 'matchExpressions', i, field]),
+    );
+    const parts = [
+      labelsPath,
+      ...Object.keys(matchLabels).map((key) => [...labelsPath, key]),
+      [...path, 'matchExpressions'],
+      ...expressions,
+    ];
+    for (const part of new Set([path, ...parts])) yield { path: part, markdown };
+  }
+}
+
+function describeCaptured(trial: Trial, selector: PodSelector): string {
+  const { role, holder } = selector;
+  const pods = podsCapturedBy(trial.store, selector).filter((pod) => !isFinished(pod));
+  if (pods.length === 0) return paragraphs(`**${VERBS[role]} no pod**`, whyNone(trial, selector));
+  const ready = pods.filter(isServing).length;
+  const isDirect = isKind(holder, 'Service') && holder.spec.clusterIP === 'None';
+  const balance =
+    ready === 0
+      ? 'None is ready, so the Service has no backends.'
+      : ready === 1
+        ? 'All traffic goes to the one ready pod.'
+        : `Traffic is balanced over the ${ready} ready pods.`;
+  const headless =
+    isDirect &&
+    (holder.spec.publishNotReadyAddresses
+      ? 'DNS lists every pod, ready or not.'
+      : `DNS lists only ready pods, ${ready} of them, so members cannot find each other before they are ready.`);
+  return paragraphs(
+    `**${VERBS[role]} ${count(pods.length, 'pod')}**`,
+    podList(trial.store, pods),
+    role === 'service' && (headless || balance),
+  );
+}
+
+function whyNone(trial: Trial, selector: PodSelector): string {
+  const { namespace } = selector.holder.metadata;
+  const { matchLabels } = selector.selector;
+  const idle = namespacesOf(trial.store, selector).flatMap((each) => trial.sources.capturedBy(each, selector.selector));
+  if (idle.length > 0)
+    return `It matches the pods of ${list(
+      idle.map(({ object }) => named(object)),
+      'and',
+      3,
+    )}, but none is running.`;
+  if (trial.sources.capturesUnseen(namespace, selector.selector))
+    return 'It matches pods that are described in the workspace but are not part of this run.';
+  const miss = matchLabels && nearMissOf(trial, selector.holder, matchLabels);
+  if (miss) return miss.text;
+  return trial.cluster.knowledge.knowsAll('Pod', namespace)
+    ? 'No pod has these labels.'
+    : 'No pod in the workspace has these labels. Drydock assumes that an operator or another apply makes them.';
+}
+
+function describeOwned(trial: Trial, selector: PodSelector): string {
+  const { store } = trial;
+  const { uid } = selector.holder.metadata;
+  const isOwn = (pod: Pod): boolean => {
+    const owner = controllerOf(pod);
+    return owner?.uid === uid || controllerOf(store.byUid(owner?.uid ?? '') ?? { metadata: {} })?.uid === uid;
+  };
+  const pods = groupBy(podsCapturedBy(store, selector), isOwn);
+  const [mine, others] = [pods.get(true) ?? [], pods.get(false) ?? []];
+  const whyNot = (pod: Pod): string => {
+    const owner = topOwnerOf(store, pod);
+    if (owner) return `${owner} controls it, and a pod has only one controller`;
+    if (isKind(selector.holder, 'Deployment'))
+      return 'no owner, but it lacks the `pod-template-hash` that the ReplicaSet also selects';
+    return isKind(selector.holder, 'StatefulSet')
+      ? 'no owner, but it is not named as a member'
+      : 'no owner, but it has finished or is being deleted';
+  };
+  return paragraphs(
+    `**Owns ${mine.length > 0 ? count(mine.length, 'pod') : 'no pod'}**`,
+    podList(store, mine, (pod) => named(controllerOf(pod) ?? selector.holder)),
+    others.length > 0 && `**Matches ${count(others.length, 'pod')} that it does not own**`,
+    podList(store, others, whyNot),
+  );
+}
+
+/** Every selector of the set, by one label that it asks for, or under `''` if it has only expressions. */
+const selectorsByLabel = memoize((trial: Trial) =>
+  groupBy(
+    trial.objects.flatMap(podSelectorsOf),
+    ({ selector }) => Object.entries(selector.matchLabels ?? {})[0]?.join('=') ?? '',
+  ),
+);
+
+export function* labelNotes(trial: Trial, object: KubeObject): Iterable<Note> {
+  const shape = podShapeOf(object);
+  if (!shape) return;
+  const { labels } = shape;
+  const { namespace = '' } = object.metadata;
+  const selectors = ['', ...Object.entries(labels).map((entry) => entry.join('='))]
+    .flatMap((key) => selectorsByLabel(trial).get(key) ?? [])
+    .filter((each) => matches(each.selector, labels) && namespacesOf(trial.store, each).includes(namespace));
+  const describe = (subject: string, users: readonly PodSelector[]): string => {
+    const lines = [
+      ...new Set(users.map(({ holder, role }) => `${named(holder)} · ${VERBS[role].toLowerCase()} these pods`)),
+    ];
+    return lines.length > 0
+      ? paragraphs(`**Who selects ${subject}**`, bullets(lines, String))
+      : `**Nothing selects ${subject}**`;
+  };
+  const path = [...shape.path, 'metadata', 'labels'];
+  yield { path, markdown: describe('these labels', selectors) };
+  for (const [key, value] of Object.entries(labels)) {
+    const users = selectors.filter(
+      ({ selector }) =>
+        own(selector.matchLabels, key) !== undefined || selector.matchExpressions?.some((term) => term.key === key),
+    );
+    yield { path: [...path, key], markdown: describe(pair(key, value), users) };
+  }
+}
+
+export function* nodeSelectorNotes({ store, cluster }: Trial, object: KubeObject): Iterable<Note> {
+  const shape = podShapeOf(object);
+  const matchLabels = shape?.spec.nodeSelector;
+  if (!matchLabels) return;
+  const nodes = selected(store, 'Node', undefined, { matchLabels });
+  const markdown = cluster.knowledge.knowsAll('Node')
+    ? paragraphs(
+        `**Matches ${count(nodes.length, 'node')}**`,
+        bullets(nodes, ({ metadata }) => code(metadata.name)),
+      )
+    : 'The cluster’s nodes are unknown. Drydock assumes that some have these labels.';
+  const path = [...shape.path, 'spec', 'nodeSelector'];
+  for (const part of [path, ...Object.keys(matchLabels).map((key) => [...path, key])]) yield { path: part, markdown };
+}

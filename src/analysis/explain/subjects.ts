@@ -1,0 +1,15 @@
+import { groupBy, memoize } from '../../kube/collections';
+import type { KubeObject } from '../../kube/types';
+import type { Trial } from '../facts/trial';
+import type { Simulation } from '../simulate';
+
+/** The run that best shows what the files mean: a refused upgrade leaves the old objects, which they do not describe. */
+export function explainedTrialOf({ current, install }: Simulation): Trial {
+  return install && current.refused.length > install.refused.length ? install : current;
+}
+
+const objectsBySource = memoize((trial: Trial) => groupBy(trial.objects, (object) => trial.at(object)?.source));
+
+export function objectsIn(trial: Trial, source: string): readonly KubeObject[] {
+  return objectsBySource(trial).get(source) ?? [];
+}

@@ -1,0 +1,51 @@
+import type { Objects } from '../../cluster/store/store';
+import { byName, controllerOf } from '../../kube/object';
+import { isActive, isReady } from '../../kube/pod';
+import { summaryOf } from '../../kube/pod-status';
+import type { KubeObject, Pod } from '../../kube/types';
+import { code, named } from '../../kube/wording';
+import type { FieldPath } from '../../kube/json';
+
+/** A hover for one field of one object, in Markdown. Users' text appears only in code spans. */
+export interface Note {
+  readonly path: FieldPath;
+  readonly markdown: string;
+}
+
+const ITEMS_SHOWN = 8;
+
+export function paragraphs(...parts: (string | false | undefined)[]): string {
+  return parts.filter((part) => part).join('\n\n');
+}
+
+export function bullets<T>(
+  items: readonly T[],
+  describe: (item: T) => string,
+  { shown = ITEMS_SHOWN, indent = '' } = {},
+): string {
+  const lines = items.slice(0, items.length === shown + 1 ? undefined : shown).map(describe);
+  if (lines.length < items.length) lines.push(`and ${items.length - lines.length} more`);
+  return lines.map((line) => `${indent}- ${line}`).join('\n');
+}
+
+export function stateOf(pod: Pod): string {
+  const { status } = summaryOf(pod);
+  return status === 'Running' ? `Running, ${isReady(pod) ? 'ready' : 'not ready'}` : status.replace(/[^\w:/]/g, '');
+}
+
+export const isServing = (pod: Pod): boolean => isActive(pod) && isReady(pod);
+
+/** The top of an object's chain of controllers, as far as the cluster holds it. */
+export function topOwnerOf(store: Objects, object: KubeObject): string | undefined {
+  const owner = controllerOf(object);
+  const above = owner && controllerOf(store.byUid(owner.uid) ?? { metadata: {} });
+  return owner && named(above ?? owner);
+}
+
+export function podList(
+  store: Objects,
+  pods: readonly Pod[],
+  remark: (pod: Pod) => string = (pod) => topOwnerOf(store, pod) ?? 'no owner',
+): string {
+  return bullets(pods.toSorted(byName), (pod) => `${code(pod.metadata.name)} · ${stateOf(pod)} · ${remark(pod)}`);
+}

@@ -1,0 +1,47 @@
+import type { FieldPath } from '../../kube/json';
+import { within } from '../../kube/origin';
+import type { ApiWarning, FieldError, FieldErrorType } from '../../kube/refusal';
+import type { Outcome } from '../../kubectl/run';
+import type { Place } from '../finding';
+import type { Report } from '../rules/rule';
+
+export function placeIn({ origin }: Outcome, path: FieldPath = ['metadata', 'name'], inKey = false): Place | undefined {
+  return origin && { ...within(origin, ...path), part: inKey ? 'key' : undefined };
+}
+
+/** One report for each field of a refused object that has an error of this sort. */
+export function reportErrors(outcome: Outcome, isWanted: (type: FieldErrorType) => boolean): Report[] {
+  const errors = (outcome.refusal?.errors ?? []).filter(({ type, immutable }) => isWanted(type) && !immutable);
+  return withoutEchoes(errors).map(({ type, path, inKey, explanation, remedy }) => ({
+    at: placeIn(outcome, path, inKey ?? type === 'unknown field'),
+    impact: 'fails',
+    message: `Refused: ${lowerFirst(explanation)}`,
+    remedy,
+    invalidValue: type !== 'unknown field',
+  }));
+}
+
+/** Kubernetes often reports one mistake twice on one field. */
+function withoutEchoes(errors: readonly FieldError[]): FieldError[] {
+  const seen = new Set<string>();
+  return errors.filter(({ path }) => seen.size < seen.add(JSON.stringify(path)).size);
+}
+
+export function reportWarnings(outcome: Outcome, reason: ApiWarning['reason']): Report[] {
+  return outcome.warnings
+    .filter((warning) => warning.reason === reason)
+    .map(({ path, message, remedy }) => ({ at: placeIn(outcome, path), impact: 'harms', message, remedy }));
+}
+
+const ORDINARY_OPENING =
+  /^(A|An|The|This|These|It|Its|There|No|Only|Each|Every|One|Two|Node ports?|Give|Set|Use|Write|At|With|Without|When|If|All|Both|Some|Either)\b/;
+
+/** For a sentence that follows a colon. Kinds and other names keep their capital. */
+export function lowerFirst(sentence: string): string {
+  return ORDINARY_OPENING.test(sentence) ? sentence.charAt(0).toLowerCase() + sentence.slice(1) : sentence;
+}
+
+/** The refusal in one or two sentences. */
+export function explanationOf({ message, errors }: { message: string; errors: readonly FieldError[] }): string {
+  return lowerFirst(errors[0]?.explanation ?? message);
+}

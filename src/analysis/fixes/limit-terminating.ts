@@ -1,0 +1,148 @@
+import { valueAt, type FieldPath, type Json } from '../../kube/json';
+import type { ManifestEdit } from '../../kube/manifest';
+import { isKind } from '../../kube/object';
+import { within, type Origin } from '../../kube/origin';
+import type { Deployment } from '../../kube/types';
+import { code, count, duration } from '../../kube/wording';
+import { explainedTrialOf, objectsIn } from '../explain/subjects';
+import type { Trial } from '../facts/trial';
+import type { Fix, Place } from '../finding';
+import { paceOf, rehearse, type Rehearsal } from '../rehearse';
+import type { SimulateOptions, Simulation } from '../simulate';
+import { findingsWith } from './prove';
+
+/** Where "Keep terminating pods to at most N" is offered, and the times to suggest. */
+export interface TerminationOffer {
+  /** The Deployment's `strategy`, or `replicas` if it has none. */
+  readonly at: Place;
+  readonly startsMs: number;
+  readonly stopsMs: number;
+  /** Where the times come from, as a phrase. */
+  readonly basis: string;
+}
+
+export interface TerminationGoal {
+  readonly max: number;
+  readonly startsMs: number;
+  readonly stopsMs: number;
+}
+
+/** A proved fix with a sentence on what it costs, or a sentence on why there is none. */
+export type TerminationAnswer =
+  { readonly fix: Fix; readonly cost: string } | { readonly fix?: undefined; readonly reason: string };
+
+/** Real pods do not keep time exactly, so a setting must also hold if they stop this much later. */
+const MARGIN_MS = 1000;
+
+export function terminationOffersOf(simulation: Simulation, source: string): TerminationOffer[] {
+  const trial = explainedTrialOf(simulation);
+  return objectsIn(trial, source).flatMap((object) => {
+    if (!isKind(object, 'Deployment') || (object.spec.replicas ?? 1) < 2) return [];
+    const isWritten = valueAt(trial.outcomeOf(object)?.written, ['spec', 'strategy']) !== undefined;
+    const at = trial.at(object, 'spec', isWritten ? 'strategy' : 'replicas');
+    return at ? [{ at, ...suggestedPace(trial, object) }] : [];
+  });
+}
+
+function suggestedPace({ cluster }: Trial, deployment: Deployment): Omit<TerminationOffer, 'at'> {
+  const { startsMs, stopsMs, isAssumed } = paceOf(cluster, deployment);
+  if (isAssumed) return { startsMs, stopsMs, basis: 'the assume lines' };
+  const { containers = [], terminationGracePeriodSeconds = 0 } = deployment.spec.template.spec ?? {};
+  const delays = containers.flatMap(({ startupProbe, readinessProbe }) =>
+    [startupProbe, readinessProbe].map((probe) => probe?.initialDelaySeconds ?? 0),
+  );
+  return {
+    startsMs: Math.max(startsMs, 1000 * Math.max(0, ...delays)),
+    stopsMs: 1000 * terminationGracePeriodSeconds,
+    basis: 'the probes and the grace period',
+  };
+}
+
+/** Searches for the surge and `minReadySeconds` that keep to the goal in the shortest time. */
+export function limitTerminating(
+  simulation: Simulation,
+  at: Origin,
+  goal: TerminationGoal,
+  options: SimulateOptions = {},
+): TerminationAnswer {
+  const trial = explainedTrialOf(simulation);
+  const deployment = objectsIn(trial, at.source).find(
+    (object) => trial.at(object)?.document === at.document && isKind(object, 'Deployment'),
+  );
+  const origin = deployment && trial.at(deployment);
+  if (!isKind(deployment, 'Deployment') || !origin)
+    return { reason: 'The Deployment is not part of the last run. Save the file and try again.' };
+
+  const play = (spec: Record<string, Json>, lateMs = 0): Rehearsal | undefined => {
+    const cluster = trial.cluster.fork(options);
+    for (const { image = '' } of deployment.spec.template.spec?.containers ?? []) {
+      cluster.assume({ glob: image, behaviour: { startsMs: goal.startsMs, stopsMs: goal.stopsMs + lateMs } });
+    }
+    const rehearsal = rehearse(cluster, deployment, spec);
+    return rehearsal?.stall || !rehearsal?.peaks.created ? undefined : rehearsal;
+  };
+  const today = play({});
+  if (!today) return { reason: 'A rollout of this Deployment does not finish, so there is nothing to pace.' };
+  if (today.peaks.mostTerminating <= goal.max)
+    return { reason: `With these times, no more than ${today.peaks.mostTerminating} terminate at once already.` };
+
+  const [best] = [...new Set([goal.max, Math.ceil(goal.max / 2), 1])]
+    .flatMap((surge) => {
+      const keepsTo = (seconds: number): boolean =>
+        (play(specFor(deployment, surge, seconds), MARGIN_MS)?.peaks.mostTerminating ?? Infinity) <= goal.max;
+      // A round that outlasts a stop always does it; the API server's clock rounds a second away.
+      const seconds = leastThat(keepsTo, Math.ceil((goal.stopsMs + MARGIN_MS) / 1000) + 2);
+      if (seconds === undefined) return [];
+      const spec = specFor(deployment, surge, seconds);
+      const peaks = play(spec)?.peaks;
+      return peaks ? [{ surge, seconds, spec, peaks }] : [];
+    })
+    .sort((a, b) => a.peaks.lengthMs - b.peaks.lengthMs);
+  if (!best) return { reason: 'No setting of `maxSurge` and `minReadySeconds` that was tried keeps to that.' };
+
+  const written = trial.outcomeOf(deployment)?.written;
+  const edits = leavesOf(best.spec, ['spec'])
+    .filter(([path, value]) => value !== (valueAt(written, path) ?? 'RollingUpdate'))
+    .map(([path, value]): ManifestEdit => ({ action: 'set', at: within(origin, ...path), value }));
+  const fix = { title: `Keep terminating pods to at most ${goal.max}`, edits };
+  if (!findingsWith(simulation, fix, options))
+    return { reason: 'The setting that would do it causes another finding.' };
+  const settings = `${code(`maxSurge: ${best.surge}`)} and ${code(`minReadySeconds: ${best.seconds}`)}`;
+  const peak = `${count(best.peaks.mostTerminating, 'pod')} terminating at once instead of ${today.peaks.mostTerminating}`;
+  return {
+    fix,
+    cost: `With ${settings}, a rollout has ${peak}, and takes ${duration(best.peaks.lengthMs)} instead of ${duration(today.peaks.lengthMs)}.`,
+  };
+}
+
+/** By bisection, the least whole number up to `most` that passes. */
+function leastThat(passes: (n: number) => boolean, most: number): number | undefined {
+  if (!passes(most)) return undefined;
+  let [failing, passing] = [-1, most];
+  while (passing - failing > 1) {
+    const middle = Math.floor((failing + passing) / 2);
+    if (passes(middle)) passing = middle;
+    else failing = middle;
+  }
+  return passing;
+}
+
+function specFor(
+  { spec: { progressDeadlineSeconds = 0 } }: Deployment,
+  maxSurge: number,
+  minReadySeconds: number,
+): Record<string, Json> {
+  return {
+    minReadySeconds,
+    strategy: { type: 'RollingUpdate', rollingUpdate: { maxSurge, maxUnavailable: 0 } },
+    // The deadline must outlast one round.
+    ...(progressDeadlineSeconds < 2 * minReadySeconds && { progressDeadlineSeconds: 2 * minReadySeconds }),
+  };
+}
+
+function leavesOf(value: Json | undefined, path: FieldPath): [FieldPath, Json][] {
+  if (value === undefined) return [];
+  return typeof value === 'object' && value !== null
+    ? Object.entries(value).flatMap(([key, child]) => leavesOf(child, [...path, key]))
+    : [[path, value]];
+}

@@ -1,0 +1,41 @@
+import { memoize } from '../../kube/collections';
+import type { Finding, Fix } from '../finding';
+import { findingsOf, keyOf } from '../findings';
+import { simulate, type SimulateOptions, type Simulation } from '../simulate';
+import { applyEdits } from './edit';
+import { servicePerPod } from './service-per-pod';
+
+const identityOf = ({ rule, at }: Finding): string => `${rule} ${keyOf(at)}`;
+const identitiesIn = memoize((simulation: Simulation) => new Set(findingsOf(simulation).findings.map(identityOf)));
+
+/** Whether `fixesFor` has anything to try. It runs no simulation. */
+export function mayHaveFix(simulation: Simulation, finding: Finding): boolean {
+  return proposalsFor(simulation, finding).length > 0;
+}
+
+/** The fixes with which a simulation loses this finding and gains none. */
+export function fixesFor(simulation: Simulation, finding: Finding, options?: SimulateOptions): Fix[] {
+  return proposalsFor(simulation, finding).filter((fix) => {
+    const remaining = findingsWith(simulation, fix, options);
+    return remaining?.every((other) => identityOf(other) !== identityOf(finding));
+  });
+}
+
+function proposalsFor({ plan }: Simulation, finding: Finding): Fix[] {
+  return [...(finding.proposals ?? []), ...servicePerPod(plan, finding)];
+}
+
+/** The findings once a fix is made, unless it adds one. */
+export function findingsWith(
+  simulation: Simulation,
+  { edits }: Fix,
+  options?: SimulateOptions,
+): readonly Finding[] | undefined {
+  const { plan } = simulation;
+  const { findings, faults } = findingsOf(simulate({ ...plan, manifests: applyEdits(plan.manifests, edits) }, options));
+  // A fix that renames an object leaves the old one behind, as it must.
+  const addsNone = findings.every(
+    (finding) => finding.rule === 'left-behind' || identitiesIn(simulation).has(identityOf(finding)),
+  );
+  return addsNone && faults.length === 0 ? findings : undefined;
+}

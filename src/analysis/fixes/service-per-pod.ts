@@ -1,0 +1,77 @@
+import { isJsonArray, valueAt, type FieldPath, type Json } from '../../kube/json';
+import type { Manifest, ManifestEdit } from '../../kube/manifest';
+import { within } from '../../kube/origin';
+import { hasLabels } from '../../kube/selector';
+import { POD_NAME_LABEL } from '../facts/near-selector';
+import { EACH, labelsAt, pathsLike, textAt, writtenPodLabelsOf, writtenRefOf } from '../facts/written';
+import type { Finding, Fix } from '../finding';
+import type { Plan } from '../plan';
+import { applyEdits, holds } from './edit';
+
+const DEPLOYMENT_ONLY = ['strategy', 'progressDeadlineSeconds', 'paused'];
+
+/** For a list of node ports, one for each pod: a StatefulSet labels each pod with its name, so a Service can pick one. */
+export function servicePerPod(plan: Plan, { rule, at }: Finding): Fix[] {
+  const service =
+    rule === 'wrong-type' && at.path.at(-1) === 'nodePort'
+      ? plan.manifests.find((manifest) => holds(manifest, at))
+      : undefined;
+  if (!service) return [];
+  const lists = pathsLike(service.body, ['spec', 'ports', EACH, 'nodePort']).map((path) => ({
+    path,
+    ports: valueAt(service.body, path),
+  }));
+  const [length, ...others] = new Set(lists.map(({ ports }) => (isJsonArray(ports) ? ports.length : 0)));
+  const workload = workloadBehind(plan, service);
+  if (!length || others.length > 0 || !workload) return [];
+
+  const [serviceName, name] = [service, workload].map(({ body }) => textAt(body, 'metadata', 'name') ?? '');
+  const editsFor = (ordinal: number): ManifestEdit[] => [
+    set(service, ['metadata', 'name'], `${serviceName ?? ''}-${ordinal}`),
+    ...lists.map(({ path, ports }) => set(service, path, valueAt(ports, [ordinal]) ?? null)),
+    set(service, ['spec', 'selector'], { [POD_NAME_LABEL]: `${name ?? ''}-${ordinal}` }),
+  ];
+  const siblings = Array.from({ length: length - 1 }, (_, i) => applyEdits([service], editsFor(i + 1))).flat();
+  const edits: ManifestEdit[] = [
+    ...editsFor(0),
+    ...siblings.map(({ body }): ManifestEdit => ({ action: 'insert-after', at: service.origin, body })),
+    ...(valueAt(workload.body, ['spec', 'replicas']) === length ? [] : [set(workload, ['spec', 'replicas'], length)]),
+    ...(workload.body.kind === 'Deployment' ? asStatefulSet(workload, name ?? '') : []),
+  ];
+  return [
+    {
+      title: `Make one Service for each pod${workload.body.kind === 'Deployment' ? `, and ${name ?? ''} a StatefulSet` : ''}`,
+      edits,
+    },
+  ];
+}
+
+function set({ origin }: Manifest, path: FieldPath, value: Json): ManifestEdit {
+  return { action: 'set', at: within(origin, ...path), value };
+}
+
+function asStatefulSet(deployment: Manifest, name: string): ManifestEdit[] {
+  const unwanted = DEPLOYMENT_ONLY.filter((field) => valueAt(deployment.body, ['spec', field]) !== undefined);
+  return [
+    set(deployment, ['kind'], 'StatefulSet'),
+    set(deployment, ['spec', 'serviceName'], name),
+    ...unwanted.map((field): ManifestEdit => ({ action: 'remove', at: within(deployment.origin, 'spec', field) })),
+  ];
+}
+
+/** The one that the Service selects or, without a selector, its namesake or the only one there is. */
+function workloadBehind({ manifests, delivery }: Plan, service: Manifest): Manifest | undefined {
+  const { name, namespace } = writtenRefOf(service.body, delivery.namespace);
+  const selector = labelsAt(service.body, 'spec', 'selector');
+  const candidates = manifests.filter(({ body }) => {
+    const ref = writtenRefOf(body, delivery.namespace);
+    return (
+      ['Deployment', 'StatefulSet'].includes(ref.kind) &&
+      ref.namespace === namespace &&
+      hasLabels(selector, writtenPodLabelsOf(body))
+    );
+  });
+  return candidates.length === 1
+    ? candidates[0]
+    : candidates.find(({ body }) => textAt(body, 'metadata', 'name') === name);
+}

@@ -1,0 +1,66 @@
+import { apiServer } from '../cluster/api/server';
+import { behaviourOf, DEFAULT_STARTS_MS, DEFAULT_STOPS_MS } from '../cluster/behaviour';
+import type { Cluster } from '../cluster/cluster';
+import type { JsonObject } from '../kube/json';
+import { refOf } from '../kube/object';
+import { timestamp } from '../kube/time';
+import { peaksOf, type Peaks, type Rolling } from './facts/rollouts';
+import { stallOf, type Stall } from './facts/stalls';
+
+export interface Rehearsal {
+  readonly peaks: Readonly<Peaks>;
+  readonly stall: Stall | undefined;
+  /** It had to assume a node beyond the steady state. */
+  readonly needsNode: boolean;
+}
+
+const REQUEST = { why: { reason: 'rehearsal', text: 'A rollout is being forecast.' }, manager: 'drydock' };
+
+/** Restarts a workload, with `spec` merged in, on a fork that the caller gives up. Nothing if that is refused or cut short. */
+export function rehearse(cluster: Cluster, workload: Rolling, spec: JsonObject = {}): Rehearsal | undefined {
+  const server = apiServer(cluster);
+  const { resource } = server.resolve(workload.apiVersion, workload.kind);
+  const { origins } = cluster.state;
+  const { uid, namespace } = workload.metadata;
+  const startMs = cluster.nowMs;
+  const start = cluster.store.list('Pod', namespace).filter(({ metadata }) => origins.rootOf(metadata.uid) === uid);
+  const template = { metadata: { annotations: { 'kubectl.kubernetes.io/restartedAt': timestamp(startMs) } } };
+  if (
+    !resource ||
+    server.patch(resource, refOf(workload), { type: 'merge', body: { spec: { ...spec, template } } }, REQUEST).refusal
+  )
+    return undefined;
+  const ending = cluster.settle();
+  const journal = cluster.endStep();
+  const peaks = peaksOf({ startMs, start, steps: [journal], final: cluster }).get(uid);
+  if (!peaks || ending.type === 'budget' || ending.type === 'horizon') return undefined;
+  return {
+    peaks,
+    stall: stallOf(cluster.waiting().filter(({ subject }) => origins.rootOf(subject.metadata.uid) === uid)),
+    needsNode: journal.notes.some(
+      (note) =>
+        note.type === 'assumes' &&
+        note.assumption.reason === 'node' &&
+        note.assumption.lacked.some((lack) => lack === 'pod-anti-affinity' || lack === 'host-port'),
+    ),
+  };
+}
+
+export interface Pace {
+  readonly startsMs: number;
+  readonly stopsMs: number;
+  /** Whether `assume` lines gave these, or they are the defaults. */
+  readonly isAssumed: boolean;
+}
+
+/** How long the slowest container of a workload's pod takes to start and to stop. */
+export function paceOf({ state }: Cluster, { spec }: Rolling): Pace {
+  const behaviours = (spec.template.spec?.containers ?? []).map(({ image = '' }) =>
+    behaviourOf(state.imageRules, image),
+  );
+  return {
+    startsMs: Math.max(0, ...behaviours.map(({ startsMs = DEFAULT_STARTS_MS }) => startsMs)),
+    stopsMs: Math.max(0, ...behaviours.map(({ stopsMs = DEFAULT_STOPS_MS }) => stopsMs)),
+    isAssumed: behaviours.some(({ startsMs, stopsMs }) => (startsMs ?? stopsMs) !== undefined),
+  };
+}

@@ -1,0 +1,32 @@
+import { groupBy } from '../../kube/collections';
+import { count, named } from '../../kube/wording';
+import { placeIn } from '../facts/refusals';
+import { awaitedBy } from '../simulate';
+import { rule } from './rule';
+
+export const createdTooLate = rule('created-too-late', 'both', function* ({ firstAttempt, cluster }) {
+  const refused = firstAttempt.outcomes.filter(({ refusal }) => refusal);
+  for (const [awaited, [first, ...others]] of groupBy(refused, (outcome) => awaitedBy(outcome, firstAttempt))) {
+    if (!awaited?.origin || awaited.refusal || !first?.origin) continue;
+    const isDefinition = awaited.ref.kind === 'CustomResourceDefinition';
+    const cause = isDefinition
+      ? `kubectl looks up every kind before it sends anything, ${named(awaited.ref)} included. Apply definitions on their own first.`
+      : `${named(awaited.ref)} is sent after it.`;
+    const company = others.length > 0 ? `, with ${count(others.length, 'other object')}` : '';
+    const title = `Move ${awaited.ref.kind} ${awaited.ref.name} first`;
+    yield {
+      at: placeIn(first, first.refusal?.path ?? ['kind']),
+      impact: 'fails',
+      // On a cluster that has had it before, the order does not matter.
+      assumes: !cluster.knowledge.knowsAll(awaited.ref.kind, awaited.ref.namespace),
+      message: `Refused on the first apply${company}: ${cause}`,
+      related: [
+        { at: placeIn(awaited), message: named(awaited.ref) },
+        ...others.map((other) => ({ at: placeIn(other), message: `${named(other.ref)} is refused too` })),
+      ],
+      proposals: isDefinition
+        ? []
+        : [{ title, edits: [{ action: 'move-before', at: awaited.origin, before: first.origin }] }],
+    };
+  }
+});

@@ -1,0 +1,29 @@
+import { groupBy } from '../../kube/collections';
+import { isDeleting, refOf } from '../../kube/object';
+import { list, named } from '../../kube/wording';
+import { rule } from './rule';
+
+/** The suffix that Kustomize gives what it generates. Old ones are meant to stay, for a rollback. */
+const CONTENT_HASH = /-[2-9bcdfghkmt]{10}$/;
+
+export const leftBehind = rule('left-behind', 'upgrade', function* (trial) {
+  const { baseline, earlier } = trial.plan;
+  const sources = new Set(baseline.type === 'manifests' ? baseline.manifests.map(({ origin }) => origin.source) : []);
+  const others = new Set(earlier.map(({ origin }) => origin.source));
+  const { origins } = trial.cluster.state;
+  const left = [...trial.store.all()].filter((object) => {
+    const { uid, name } = object.metadata;
+    const source = origins.rootOf(uid) === uid ? origins.of(uid)?.source : undefined;
+    if (source === undefined || !sources.has(source) || others.has(source) || CONTENT_HASH.test(name)) return false;
+    return !isDeleting(object) && !trial.outcomeOf(object) && !trial.wasRefused(refOf(object));
+  });
+  for (const [first, ...rest] of groupBy(left, (object) => trial.at(object)?.source).values()) {
+    if (!first) continue;
+    const [has, stays] = rest.length > 0 ? ['have', 'stay'] : ['has', 'stays'];
+    yield {
+      at: trial.at(first, 'metadata', 'name'),
+      impact: 'surprises',
+      message: `${list([first, ...rest].map(named), 'and', 4)} ${has} left the files but ${stays} in the cluster: this apply does not prune.`,
+    };
+  }
+});

@@ -1,0 +1,96 @@
+import { isJsonArray, isJsonObject, valueAt, type FieldPath, type Json, type JsonObject } from '../../kube/json';
+import { isKind } from '../../kube/object';
+import { containersOf } from '../../kube/pod';
+import type { KubeObject } from '../../kube/types';
+import { code, list } from '../../kube/wording';
+import { podShapeOf } from '../../kube/workload';
+import { textAt } from '../facts/written';
+import { rule } from './rule';
+
+interface Surprise {
+  readonly path: FieldPath;
+  readonly message: string;
+}
+
+/** Compares what was written with what was stored, so it is silent under any way of applying that has no such surprise. */
+export const mergeSurprise = rule('merge-surprise', 'upgrade', function* (trial) {
+  for (const { written, before, after } of trial.step.outcomes) {
+    if (!written || !before || !after || before === after) continue;
+    for (const { path, message } of surprisesIn(written, after))
+      yield { at: trial.at(after, ...path), impact: 'harms', message };
+  }
+});
+
+function* surprisesIn(written: JsonObject, after: KubeObject): Iterable<Surprise> {
+  if (isKind(after, 'Service')) yield* ports(written, ['spec', 'ports'], after.spec.ports ?? [], 'port');
+  if (isKind(after, 'Secret')) yield* lingeringKeys(written, Object.keys(after.data ?? {}));
+  const shape = podShapeOf(after);
+  if (!shape) return;
+  const specPath = [...shape.path, 'spec'];
+  const account = shape.spec.serviceAccountName;
+  if (
+    account &&
+    !isKind(after, 'Pod') &&
+    !['serviceAccountName', 'serviceAccount'].some((field) => textAt(written, ...specPath, field))
+  ) {
+    yield {
+      path: specPath,
+      message: `The pods keep running as ServiceAccount ${code(account)}: the old alias \`serviceAccount\` survives the merge. Write \`serviceAccountName: default\`.`,
+    };
+  }
+  for (const {
+    container,
+    path: [listName],
+  } of containersOf(shape.spec)) {
+    const i = itemsAt(written, [...specPath, listName]).findIndex(({ name }) => name === container.name);
+    if (i < 0) continue;
+    yield* ports(written, [...specPath, listName, i, 'ports'], container.ports ?? [], 'containerPort');
+    for (const [j, { name }] of itemsAt(written, [...specPath, listName, i, 'env']).entries()) {
+      if (typeof name !== 'string' || container.env?.some((variable) => variable.name === name)) continue;
+      yield {
+        path: [...specPath, listName, i, 'env', j, 'name'],
+        message: `The apply deletes ${code(name)}, although it is written here: it was listed twice, and removing one entry removes all of that name. A second apply puts it back.`,
+      };
+    }
+  }
+}
+
+function* ports(
+  written: JsonObject,
+  path: FieldPath,
+  stored: readonly object[],
+  numberField: string,
+): Iterable<Surprise> {
+  const nameOf = (port: object): string =>
+    `${JSON.stringify(valueAt(port, [numberField]))}/${textAt(port, 'protocol') ?? 'TCP'}`;
+  const [meant, actual] = [itemsAt(written, path).map(nameOf), stored.map(nameOf)];
+  const numbers = new Set(meant.map((port) => parseInt(port)));
+  const lost = meant.filter((port) => !actual.includes(port));
+  const kept = actual.filter((port) => !meant.includes(port) && numbers.has(parseInt(port)));
+  if (lost.length + kept.length === 0) return;
+  const consequence =
+    lost.length > 0 ? `Port ${list(lost)} is missing after the apply` : `Port ${list(kept)} stays after the apply`;
+  yield {
+    path: lost[0] ? [...path, meant.indexOf(lost[0]), numberField] : path,
+    message: `${consequence}: the merge tells ports apart by number alone, so it confuses TCP and UDP twins. Server-side apply does not.`,
+  };
+}
+
+/** The server folds `stringData` into `data`, where a later merge does not look for what was removed. */
+function* lingeringKeys(written: JsonObject, stored: readonly string[]): Iterable<Surprise> {
+  const meant = ['data', 'stringData'].flatMap((field) =>
+    Object.keys(isJsonObject(written[field]) ? written[field] : {}),
+  );
+  const kept = stored.filter((key) => !meant.includes(key));
+  if (kept.length === 0 || written.stringData === undefined || written.type === 'kubernetes.io/service-account-token')
+    return;
+  yield {
+    path: ['stringData'],
+    message: `The Secret keeps ${list(kept.map(code), 'and', 3)}: a key that leaves \`stringData\` stays in \`data\`.`,
+  };
+}
+
+function itemsAt(root: JsonObject, path: FieldPath): JsonObject[] {
+  const items: Json | undefined = valueAt(root, path);
+  return isJsonArray(items) ? items.map((item) => (isJsonObject(item) ? item : {})) : [];
+}

@@ -1,0 +1,19 @@
+import { isKind } from '../../kube/object';
+import { lowerFirst } from '../facts/refusals';
+import { rule } from './rule';
+
+export const neverSettles = rule('never-settles', 'both', function* (trial) {
+  const { ending } = trial.step;
+  const rejected = new Set(trial.incidents('rejected-by-node').map(({ subject }) => trial.rootOf(subject)));
+  for (const { uid, what } of ending.type === 'repeating' ? ending.repetitions : []) {
+    const subject = trial.store.byUid(uid);
+    // A CronJob is meant to repeat, and a pod's own loops have their rules.
+    if (!subject || isKind(subject, 'CronJob') || isKind(subject, 'Pod') || rejected.has(trial.rootOf(subject)))
+      continue;
+    yield {
+      at: trial.at(trial.rootOf(subject), 'metadata', 'name'),
+      impact: 'harms',
+      message: `The cluster never comes to rest: ${lowerFirst(what)}`,
+    };
+  }
+});

@@ -1,0 +1,13 @@
+import { lowerFirst } from '../facts/refusals';
+import { rule } from './rule';
+
+export const probeKillsSlowStart = rule('probe-kills-slow-start', 'install', function* (trial) {
+  for (const { subject, incident } of trial.incidents('killed-by-probe')) {
+    const advice = incident.probe === 'livenessProbe' ? ' A `startupProbe` would hold it off.' : '';
+    yield {
+      at: trial.at(subject, ...(incident.path ?? [])),
+      impact: 'fails',
+      message: `The container is killed before it is up: ${lowerFirst(incident.text)}${advice}`,
+    };
+  }
+});

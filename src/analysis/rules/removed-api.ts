@@ -1,0 +1,13 @@
+import { explanationOf, placeIn } from '../facts/refusals';
+import { verdictRule } from './rule';
+
+export const removedApi = verdictRule('removed-api', function* (outcome) {
+  const { refusal } = outcome;
+  if (refusal?.reason !== 'removed-api') return;
+  yield {
+    at: placeIn(outcome, refusal.path ?? ['apiVersion']),
+    impact: 'fails',
+    message: `Refused: ${explanationOf(refusal)}`,
+    remedy: refusal.remedy,
+  };
+});

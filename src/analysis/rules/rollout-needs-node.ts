@@ -1,0 +1,23 @@
+import { isRolledBy } from '../facts/rollouts';
+import { valueAt } from '../../kube/json';
+import { rule } from './rule';
+
+const OBSTACLES = new Map([
+  ['pod-anti-affinity', 'anti-affinity keeps a new pod off every node that has an old one'],
+  ['host-port', 'an old pod holds the host port on every node that it runs on'],
+]);
+
+export const rolloutNeedsNode = rule('rollout-needs-node', 'upgrade', function* (trial) {
+  for (const note of trial.run.steps.flatMap(({ notes }) => notes)) {
+    if (note.type !== 'assumes' || note.assumption.reason !== 'node' || !note.subject) continue;
+    const root = trial.rootOf(note.subject);
+    const obstacle = note.assumption.lacked.map((lack) => OBSTACLES.get(lack)).find((text) => text);
+    const grows = valueAt(root, ['spec', 'replicas']) !== valueAt(trial.outcomeOf(root)?.before, ['spec', 'replicas']);
+    if (!obstacle || grows || !isRolledBy(trial, root)) continue;
+    yield {
+      at: trial.at(root, 'spec', 'strategy'),
+      impact: 'surprises',
+      message: `The rollout needs one node more than the steady state, and stalls without it: ${obstacle}.`,
+    };
+  }
+});

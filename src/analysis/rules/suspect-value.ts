@@ -1,0 +1,7 @@
+import { reportWarnings } from '../facts/refusals';
+import { verdictRule } from './rule';
+
+export const suspectValue = verdictRule('suspect-value', (outcome) => [
+  ...reportWarnings(outcome, 'suspect-value'),
+  ...reportWarnings(outcome, 'pruned-field'),
+]);

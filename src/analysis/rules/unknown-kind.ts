@@ -1,0 +1,26 @@
+import type { Outcome } from '../../kubectl/run';
+import { explanationOf, placeIn } from '../facts/refusals';
+import { awaitedBy } from '../simulate';
+import type { Report, Rule } from './rule';
+
+function* checkAlone(outcome: Outcome): Iterable<Report> {
+  const { refusal } = outcome;
+  if (refusal?.reason !== 'unknown-kind') return;
+  const at = placeIn(outcome, refusal.path ?? ['kind']);
+  yield {
+    at,
+    impact: 'fails',
+    message: `Refused: ${explanationOf(refusal)}`,
+    remedy: refusal.remedy,
+    invalidValue: true,
+  };
+}
+
+export const unknownKind: Rule = {
+  name: 'unknown-kind',
+  on: 'install',
+  checkAlone,
+  // If its definition was refused, that is the one root cause.
+  check: ({ refused, step }) =>
+    refused.flatMap((outcome) => (awaitedBy(outcome, step)?.refusal ? [] : [...checkAlone(outcome)])),
+};
