@@ -31,29 +31,32 @@ export function applyRemedy(source: Source, at: Place, remedy: Remedy): Edits {
   });
 }
 
-/** Adds a document before the one with this index, or after the last. */
-export function insertDocument(source: Source, before: number, body: JsonObject): Edits {
-  return insertText(source, before, printYaml(body));
+/** Adds a document, given as an object or as its text, before the one with this index or after the last. */
+export function insertDocument({ text, sections }: Source, before: number, body: JsonObject | string): Edits {
+  if (sections.some(({ document }) => document.format !== 'yaml')) return undefined;
+  const yaml = typeof body === 'string' ? body.replace(/\n?$/, '\n') : printYaml(body);
+  const start = sections[before]?.start ?? text.length;
+  const appended = `${text === '' || text.endsWith('\n') ? '' : '\n'}${sections.length === 0 ? '' : '---\n'}${yaml}`;
+  return [{ start, end: start, text: withEndingsOf(text, sections[before] ? `${yaml}---\n` : appended) }];
+}
+
+/** One of the separators around it goes too. */
+export function removeDocument({ text, sections }: Source, document: number): Edits {
+  const section = sections[document];
+  if (section?.document.format !== 'yaml') return undefined;
+  const { start, end } = section;
+  return [
+    start > 0
+      ? { start: lineStart(text, start - 1), end, text: '' }
+      : { start, end: nextLineStart(text, end), text: '' },
+  ];
 }
 
 export function moveDocument(source: Source, document: number, before: number): Edits {
-  const { text, sections } = source;
-  const moved = sections[document];
-  if (!moved || before === document || before === document + 1) return moved && [];
-  const insertion = insertText(source, before, moved.document.text.replace(/\n?$/, '\n'));
-  // One of the separators around it goes too.
-  const gone =
-    moved.start > 0
-      ? { start: lineStart(text, moved.start - 1), end: moved.end }
-      : { start: 0, end: nextLineStart(text, moved.end) };
-  return insertion && [{ ...gone, text: '' }, ...insertion];
-}
-
-function insertText({ text, sections }: Source, before: number, yaml: string): Edits {
-  if (sections.some(({ document }) => document.format !== 'yaml')) return undefined;
-  const start = sections[before]?.start ?? text.length;
-  const appended = sections.length === 0 ? yaml : `${text.endsWith('\n') ? '' : '\n'}---\n${yaml}`;
-  return [{ start, end: start, text: withEndingsOf(text, sections[before] ? `${yaml}---\n` : appended) }];
+  if (before === document || before === document + 1) return [];
+  const removal = removeDocument(source, document);
+  const insertion = insertDocument(source, before, source.sections[document]?.document.text ?? '');
+  return removal && insertion && [...removal, ...insertion];
 }
 
 function editing(source: Source, { document }: Place, edit: (editor: Editor) => Edits): Edits {

@@ -4,5 +4,5 @@ export type { Part } from './locate';
 export type { Mend, Problem, ProblemRule } from './problem';
 export { type Field, Source } from './source';
 export { applyEdits, decode, type Edit, lineEnd, Lines, lineStart, type Position, type Range, type Span } from './text';
-export { applyRemedy, insertDocument, moveDocument, removeField, setField } from './edits';
+export { applyRemedy, insertDocument, moveDocument, removeDocument, removeField, setField } from './edits';
 export { printYaml } from './print';

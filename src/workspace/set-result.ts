@@ -2,12 +2,14 @@ import type { Finding, Place, Plan, Simulation } from '../analysis';
 import { findingsOf, simulate } from '../analysis';
 import { deepEqual } from '../kube/json';
 import type { Manifest, ManifestEdit } from '../kube/manifest';
-import { within } from '../kube/origin';
+
 import type { Field, Position } from '../manifest';
+import { isInRevision } from './baseline/revision';
 import { anchorOf, type Trace } from './content';
 import type { ApplySet } from './discovery/apply-set';
-import type { Diagnostic, FileEdit, Location } from './findings/diagnostic';
-import { identityOf } from './identity';
+import { type Diagnostic, type FileEdit, type Location, startOf } from './findings/diagnostic';
+import { isAbsolute } from './io/paths';
+import type { View } from './io/view';
 
 /** All that is known of one set, as its files were when it was checked. */
 export interface SetResult {
@@ -44,17 +46,15 @@ export function play(plan: Plan, earlier: Played | undefined, checkpoint: () => 
   return { plan, simulation, ...findingsOf(simulation), seen };
 }
 
-/** A place in the baseline leads to the same field today; that of an object that has left, to the top of a file. */
-export function locator(set: ApplySet, plan: Plan | undefined, trace: Trace, inWorkspace: (place: Place) => Location | undefined): (place: Place) => Location {
-  const inBaseline = (place: Place): Location | undefined => {
-    const before = plan?.baseline.type === 'manifests' ? plan.baseline.manifests : [];
-    const isThere = ({ origin }: Manifest): boolean =>
-      origin.source === place.source && origin.document === place.document && origin.path.every((step, i) => step === place.path[i]);
-    const then = before.find(isThere);
-    const now = then && plan?.manifests.find((manifest) => identityOf(manifest) === identityOf(then));
-    if (now) return trace.locate({ ...within(now.origin, ...place.path.slice(then.origin.path.length)), part: place.part });
-    const file = set.files.find((each) => place.source.endsWith(`:${each}`));
-    return then && anchorOf(file === undefined ? set : { ...set, files: [file] });
+/** What only the baseline has leads to the top of its file, or of the set's first if that is gone too. */
+export function locator(set: ApplySet, trace: Trace, view: View): (place: Place) => Location {
+  return (place) => {
+    if (isInRevision(place)) {
+      const file = set.files.find((each) => place.source.endsWith(`:${each}`));
+      return file === undefined ? anchorOf(set) : startOf(file);
+    }
+    const traced = trace.locate(place);
+    const other = traced || !isAbsolute(place.source) ? undefined : view.source(place.source);
+    return traced ?? (other ? { file: other.id, range: other.rangeOf(place) } : anchorOf(set));
   };
-  return (place) => trace.locate(place) ?? inBaseline(place) ?? inWorkspace(place) ?? anchorOf(set);
 }

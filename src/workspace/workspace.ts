@@ -1,4 +1,4 @@
-import type { Baseline, Place, Plan } from '../analysis';
+import type { Baseline, Plan } from '../analysis';
 import { ensure } from '../kube/collections';
 import type { Manifest } from '../kube/manifest';
 import { code } from '../kube/wording';
@@ -140,7 +140,9 @@ export class Workspace {
   /** Those that belong to no set: bad settings, and files that cannot be read. */
   diagnostics(): Diagnostic[] {
     const project = this.#project;
-    return project.diagnostics().flatMap((each) => applyPolicy([each], project.configFor(parentOf(each.file)).rules, () => undefined));
+    return project
+      .diagnostics()
+      .flatMap((each) => applyPolicy([each], project.configFor(parentOf(each.file)).rules, () => undefined));
   }
 
   /** What `checkSource` needs to know of a file. */
@@ -179,7 +181,10 @@ export class Workspace {
     if (typeof text !== 'string') return undefined;
     const known = this.#scenarios.get(file);
     if (known?.text === text) return known;
-    const result = playFile(this.#programs, this.#files, file, text, { exact: this.#options.exact, checkpoint: this.#checkpoint });
+    const result = playFile(this.#programs, this.#files, file, text, {
+      exact: this.#options.exact,
+      checkpoint: this.#checkpoint,
+    });
     this.#scenarios.set(file, result);
     return result;
   }
@@ -216,7 +221,11 @@ export class Workspace {
     if (!manifests) return this.#resultOf(set, trace, diagnostics);
     const notices = [...diagnostics];
     const sent = manifests.map(withStandIns);
-    const plan = this.#planFor(set, sent.map(({ manifest }) => manifest), notices);
+    const plan = this.#planFor(
+      set,
+      sent.map(({ manifest }) => manifest),
+      notices,
+    );
     const played = play(plan, this.#played.get(set.id), this.#checkpoint);
     this.#played.set(set.id, played);
     const guessed = sent.filter(({ filled }) => filled.length > 0);
@@ -232,7 +241,9 @@ export class Workspace {
       baseline = this.baselineOf(set);
     } catch (error) {
       if (!(error instanceof WorkspaceError)) throw error;
-      notices.push(notice('no-baseline', 'warning', `Only a first install was checked. ${error.message}`, anchorOf(set)));
+      notices.push(
+        notice('no-baseline', 'warning', `Only a first install was checked. ${error.message}`, anchorOf(set)),
+      );
     }
     return {
       label: set.label,
@@ -244,7 +255,9 @@ export class Workspace {
       elsewhere: () => this.#project.elsewhere(set),
       earlier: [...this.#setsBefore(set)].flatMap((earlier) => this.#sentBy(earlier)),
       nodes: set.config.nodes,
-      existing: set.config.existing.map((ref) => (isNamespaced(ref.kind) ? { ...ref, namespace: ref.namespace ?? delivery.namespace } : ref)),
+      existing: set.config.existing.map((ref) =>
+        isNamespaced(ref.kind) ? { ...ref, namespace: ref.namespace ?? delivery.namespace } : ref,
+      ),
       imageRules: this.#project.imageRules(set),
     };
   }
@@ -268,16 +281,14 @@ export class Workspace {
   }
 
   #resultOf(set: ApplySet, trace: Trace, notices: readonly Diagnostic[], played?: Played): SetResult {
-    const inWorkspace = (place: Place): Location | undefined => {
-      const source = this.#files.source(place.source);
-      return source && { file: source.id, range: source.rangeOf(place) };
-    };
-    const locate = locator(set, played?.plan, trace, inWorkspace);
+    const locate = locator(set, trace, this.#files);
     const located = played?.findings.map((finding) => diagnosticOf(finding, trace, locate)) ?? [];
     return {
       set,
       simulation: played?.simulation,
-      diagnostics: applyPolicy(distinct([...notices, ...located]), set.config.rules, (file) => this.#files.source(file)),
+      diagnostics: applyPolicy(distinct([...notices, ...located]), set.config.rules, (file) =>
+        this.#files.source(file),
+      ),
       locate,
       fieldAt: (file, position) => trace.fieldAt(normalize(file), position),
       textEdits: (edits) => textEditsOf(trace, edits),

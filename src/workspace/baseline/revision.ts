@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { ensure } from '../../kube/collections';
+import type { Origin } from '../../kube/origin';
 import { decode, hasManifestExtension, type Source } from '../../manifest';
 import { type Entry, MISSING, type Unread } from '../io/host';
 import { ancestry, child, nameOf, parentOf } from '../io/paths';
@@ -12,6 +13,10 @@ const NEWLINE = 0x0a;
 /** Neither of the two commands that are run takes a lock or starts a hook or filter, and now neither fetches. */
 const GIT_ENV = { GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: 'none', GIT_TERMINAL_PROMPT: '0', LC_ALL: 'C' };
 
+export function isInRevision({ source }: Origin): boolean {
+  return source.startsWith('git:');
+}
+
 /** The files of a commit. One call to git lists them, and only those that differ from the working files are fetched. */
 export class Revision extends View {
   readonly ref: string;
@@ -23,7 +28,12 @@ export class Revision extends View {
   readonly #listings = new Map<string, Entry[]>();
   readonly #blobs = new Map<string, Uint8Array>();
 
-  static open(programs: Programs, working: View, top: string, ref: string): Revision | Exclude<Outcome, { ending: 'succeeded' }> {
+  static open(
+    programs: Programs,
+    working: View,
+    top: string,
+    ref: string,
+  ): Revision | Exclude<Outcome, { ending: 'succeeded' }> {
     const args = ['ls-tree', '-r', '-z', '--full-tree', '--end-of-options', ref];
     const outcome = programs.run('git', args, { folder: top, env: GIT_ENV });
     return outcome.ending === 'succeeded' ? new Revision(programs, working, top, ref, decode(outcome.stdout)) : outcome;
@@ -83,7 +93,12 @@ export class Revision extends View {
     if (typeof text !== 'string') return false;
     const matches = (form: string): boolean => {
       const bytes = new TextEncoder().encode(form);
-      return createHash(id.length > 40 ? 'sha256' : 'sha1').update(`blob ${bytes.length}\0`).update(bytes).digest('hex') === id;
+      return (
+        createHash(id.length > 40 ? 'sha256' : 'sha1')
+          .update(`blob ${bytes.length}\0`)
+          .update(bytes)
+          .digest('hex') === id
+      );
     };
     return matches(text) || (text.includes('\r\n') && matches(text.replaceAll('\r\n', '\n')));
   }

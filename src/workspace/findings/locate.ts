@@ -4,20 +4,34 @@ import type { Origin } from '../../kube/origin';
 import type { Remedy } from '../../kube/refusal';
 import { formatPath } from '../../kube/json';
 import { code } from '../../kube/wording';
-import { applyRemedy, type Edit, insertDocument, moveDocument, removeField, setField, type Source } from '../../manifest';
+import {
+  applyEdits,
+  applyRemedy,
+  type Edit,
+  insertDocument,
+  moveDocument,
+  removeDocument,
+  removeField,
+  setField,
+  Source,
+} from '../../manifest';
+import { isInRevision } from '../baseline/revision';
 import type { Trace } from '../content';
 import { type Diagnostic, type FileEdit, fileEdits, type Location } from './diagnostic';
 
 export function diagnosticOf(finding: Finding, trace: Trace, locate: (place: Place) => Location): Diagnostic {
   const { rule, severity, message, at, remedy } = finding;
-  const edits = remedy && edited(trace, at, (source, origin) => applyRemedy(source, origin, remedy));
+  const written = remedy && trace.editable(at);
+  const edits = written && applyRemedy(written.source, written.origin, remedy);
   return {
     rule,
     severity,
     message,
     ...locate(at),
-    related: finding.related.map((other) => ({ ...locate(other.at), message: other.message })),
-    fix: remedy && edits && { title: titleOf(remedy), edits },
+    related: finding.related
+      .filter((other) => !isInRevision(other.at))
+      .map((other) => ({ ...locate(other.at), message: other.message })),
+    fix: edits && { title: titleOf(remedy), edits: fileEdits(written.source, edits) },
     finding,
   };
 }
@@ -29,23 +43,46 @@ function titleOf(remedy: Remedy): string {
   return `Change to ${code(typeof remedy.with === 'string' ? remedy.with : JSON.stringify(remedy.with))}`;
 }
 
-/** All of them as edits of the user's files, or nothing if any has no safe place there. */
+/** All of them as one edit for each file, or nothing if any has no safe place there. */
 export function textEditsOf(trace: Trace, edits: readonly ManifestEdit[]): FileEdit[] | undefined {
-  const all = edits.map((edit) => edited(trace, edit.at, (source, at) => carryOut(trace, edit, source, at)));
-  return all.every((each) => each !== undefined) ? all.flat() : undefined;
+  // Each edit sees the text that the one before left, as two may add to the same missing map.
+  const drafts = new Map<Source, Source>();
+  const change = (at: Origin, edit: Editing): boolean => {
+    const written = trace.editable(at);
+    if (!written) return false;
+    const draft = drafts.get(written.source) ?? written.source;
+    const changes = edit(draft, written.origin);
+    if (changes) drafts.set(written.source, new Source(draft.id, applyEdits(draft.text, changes), draft));
+    return changes !== undefined;
+  };
+  const carryOut = (edit: ManifestEdit): boolean => {
+    if (edit.action === 'set') return change(edit.at, (source, at) => setField(source, at, edit.value));
+    if (edit.action === 'remove') return change(edit.at, removeField);
+    if (edit.action === 'rename') return change(edit.at, (source, at) => applyRemedy(source, at, edit));
+    if (edit.action === 'insert-after')
+      return change(edit.at, (source, at) => insertDocument(source, at.document + 1, edit.body));
+    const [from, to] = [trace.editable(edit.at), trace.editable(edit.before)];
+    const moved = from?.source.sections[from.origin.document]?.document.text;
+    if (moved === undefined || !to) return false;
+    return from?.source === to.source
+      ? change(edit.at, (source, at) => moveDocument(source, at.document, to.origin.document))
+      : change(edit.before, (source, at) => insertDocument(source, at.document, moved)) &&
+          change(edit.at, (source, at) => removeDocument(source, at.document));
+  };
+  if (!edits.every(carryOut)) return undefined;
+  return [...drafts].flatMap(([source, draft]) => fileEdits(source, [difference(source.text, draft.text)]));
 }
 
-function carryOut(trace: Trace, edit: ManifestEdit, source: Source, at: Origin): Edit[] | undefined {
-  if (edit.action === 'set') return setField(source, at, edit.value);
-  if (edit.action === 'remove') return removeField(source, at);
-  if (edit.action === 'rename') return applyRemedy(source, at, edit);
-  if (edit.action === 'insert-after') return insertDocument(source, at.document + 1, edit.body);
-  const before = trace.editable(edit.before);
-  return before?.source === source ? moveDocument(source, at.document, before.origin.document) : undefined;
-}
+type Editing = (source: Source, at: Origin) => Edit[] | undefined;
 
-function edited(trace: Trace, at: Origin, edit: (source: Source, at: Origin) => Edit[] | undefined): FileEdit[] | undefined {
-  const written = trace.editable(at);
-  const edits = written && edit(written.source, written.origin);
-  return edits && fileEdits(written.source, edits);
+/** In whole lines, so that it splits neither a `\r\n` nor a surrogate pair. */
+function difference(before: string, after: string): Edit {
+  const [old, now] = [before.split(/(?<=\n)/), after.split(/(?<=\n)/)];
+  const shorter = Math.min(old.length, now.length);
+  let [head, tail] = [0, 0];
+  while (head < shorter && old[head] === now[head]) head++;
+  while (head + tail < shorter && old.at(-1 - tail) === now.at(-1 - tail)) tail++;
+  const start = old.slice(0, head).join('').length;
+  const end = start + old.slice(head, old.length - tail).join('').length;
+  return { start, end, text: now.slice(head, now.length - tail).join('') };
 }

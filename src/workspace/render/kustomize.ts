@@ -1,6 +1,7 @@
 import { code } from '../../kube/wording';
 import { decode, hasManifestExtension, Source } from '../../manifest';
 import { type Content, NO_TRACE, sourcesOf } from '../content';
+import { chartIn } from '../discovery/chart';
 import { type KustomizeTree, type Mention, treeOf } from '../discovery/kustomization';
 import { fromProblem, type Location, startOf } from '../findings/diagnostic';
 import { child, nameOf, parentOf, relative } from '../io/paths';
@@ -60,8 +61,9 @@ export function renderKustomization(programs: Programs, view: View, root: string
   const [missing] = tree.missing;
   if (missing) {
     const name = code(relative(parentOf(missing.file), missing.target));
-    // People keep what a Secret is made from out of git.
-    const fail = missing.path[0] === 'secretGenerator' ? notRendered : renderFailed;
+    // What a Secret is made from is kept out of git, and a kustomization beside a chart waits for Helm's output.
+    const isMadeLater = missing.path[0] === 'secretGenerator' || chartIn(view, parentOf(missing.file)) !== undefined;
+    const fail = isMadeLater ? notRendered : renderFailed;
     const lack = view.list(missing.target) ? `${name} has no kustomization.` : `There is no ${name}.`;
     return fail(lack, locate(missing));
   }
@@ -69,13 +71,22 @@ export function renderKustomization(programs: Programs, view: View, root: string
 }
 
 /** Drydock's own account of a file that Kustomize cannot read, which is clearer and has a position. */
-function brokenInput(view: View, { files, resources, kustomizations }: KustomizeTree, stderr: string): Content | undefined {
+function brokenInput(
+  view: View,
+  { files, resources, kustomizations }: KustomizeTree,
+  stderr: string,
+): Content | undefined {
   const suspects = [...files].filter(
-    (file) => kustomizations.includes(file) || resources.has(file) || (hasManifestExtension(file) && stderr.includes(nameOf(file))),
+    (file) =>
+      kustomizations.includes(file) ||
+      resources.has(file) ||
+      (hasManifestExtension(file) && stderr.includes(nameOf(file))),
   );
   const diagnostics = sourcesOf(view, suspects).flatMap((source) =>
     source.problems
-      .filter(({ rule }) => rule === 'syntax' || (stderr.includes('already defined') && /^(duplicate|missing)/.test(rule)))
+      .filter(
+        ({ rule }) => rule === 'syntax' || (stderr.includes('already defined') && /^(duplicate|missing)/.test(rule)),
+      )
       .map((problem) => fromProblem(source, { ...problem, stops: 'file' })),
   );
   return diagnostics.length > 0 ? { diagnostics, trace: NO_TRACE } : undefined;
