@@ -18,7 +18,7 @@ function isNetwork(text: string): boolean {
 
 /** Where Kubernetes' own test is intricate, these err towards accepting. Any other format is not checked. */
 const FORMATS = new Map<string, Test>([
-  ['byte', (text) => decodeScalar(text, 'bytes') !== undefined],
+  ['byte', (text) => text !== '' && decodeScalar(text, 'bytes') !== undefined],
   ['cidr', isNetwork],
   ['date', (text) => isTime(`${text}T00:00:00Z`)],
   ['datetime', isTime],

@@ -4,20 +4,21 @@ import { EMBEDS_RESOURCE, memberOf, METADATA, PRESERVES_UNKNOWN, schemaOf, type 
 
 const ENVELOPE_KEYS = new Set(['apiVersion', 'kind', 'metadata']);
 
-export interface Pruned<T> {
-  readonly value: T;
+export interface Pruned {
+  readonly value: JsonObject;
   readonly unknown: readonly FieldPath[];
 }
 
 /** A copy of an object with only the fields that its schema knows, and with the schema's defaults. */
-export function pruneObject(object: JsonObject, schema: Schema): Pruned<JsonObject> {
+export function pruneObject(object: JsonObject, schema: Schema): Pruned {
   const unknown: FieldPath[] = [];
   return { value: pruneMap(object, { ...schema, [EMBEDS_RESOURCE]: true }, [], unknown), unknown };
 }
 
-export function pruneValue(value: Json, schema: Schema): Pruned<Json> {
+export function unknownFieldsIn(value: Json, schema: Schema): readonly FieldPath[] {
   const unknown: FieldPath[] = [];
-  return { value: prune(value, schema, [], unknown), unknown };
+  prune(value, schema, [], unknown);
+  return unknown;
 }
 
 function prune(value: Json, schema: Schema, path: FieldPath, unknown: FieldPath[]): Json {

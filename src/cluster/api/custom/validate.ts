@@ -3,6 +3,7 @@ import { deepEqual, formatPath, isJsonArray, isJsonObject, own } from '../../../
 import type { FieldPath, Json, JsonObject } from '../../../kube/json';
 import type { FieldError, FieldErrorType, Remedy } from '../../../kube/refusal';
 import { code, count, list, nearest } from '../../../kube/wording';
+import { Decoder } from '../decode/decoder';
 import { listAt } from '../decode/parts';
 import { describe, remedyFor, subjectOf } from '../decode/wrong-type';
 import { stepTo } from '../merge/field-set';
@@ -10,6 +11,7 @@ import { breaksFormat } from './formats';
 import { compilePattern } from './pattern';
 import {
   EMBEDS_RESOURCE,
+  ENVELOPE,
   INT_OR_STRING,
   LIST_TYPE,
   memberOf,
@@ -129,6 +131,7 @@ function* checkMap(map: JsonObject, schema: Schema, path: FieldPath, old: JsonOb
   for (const key of [...listAt(schema.required), ...(schema[EMBEDS_RESOURCE] ? ['apiVersion', 'kind'] : [])])
     if (typeof key === 'string' && own(map, key) === undefined)
       yield error('Required value', [...path, key], 'is required');
+  if (schema[EMBEDS_RESOURCE]) yield* checkEmbedded(map, path);
   for (const [key, value] of Object.entries(map)) {
     const member = memberOf(schema, key);
     if (value === undefined) continue;
@@ -136,6 +139,17 @@ function* checkMap(map: JsonObject, schema: Schema, path: FieldPath, old: JsonOb
     else if (schema.additionalProperties === false)
       yield { ...error('Invalid value', path, `may not have a field ${code(key)}`), path: [...path, key], inKey: true };
   }
+}
+
+function* checkEmbedded({ apiVersion = 'v1', kind = 'Kind', metadata }: JsonObject, path: FieldPath): Errors {
+  if (typeof apiVersion !== 'string' || !/^([^/]*\/)?[^/]+$/.test(apiVersion))
+    yield error('Invalid value', [...path, 'apiVersion'], 'must be a version, or a group and a version');
+  if (typeof kind !== 'string' || !/^[a-z]([-a-z\d]*[a-z\d])?$/i.test(kind))
+    yield error('Invalid value', [...path, 'kind'], 'must be one word, such as `Pod`');
+  const decoder = new Decoder({ metadata }, ENVELOPE, false);
+  decoder.decode();
+  for (const wrong of decoder.wrongTypes)
+    yield { ...wrong, type: 'Invalid value', field: formatPath([...path, 'metadata']), path: [...path, ...wrong.path] };
 }
 
 function* checkAlternatives(value: Json, schema: Schema, path: FieldPath): Errors {

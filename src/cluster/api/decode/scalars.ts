@@ -16,6 +16,7 @@ export const ZERO: Readonly<Record<ScalarType, Json | undefined>> = {
   microTime: undefined,
 };
 
+const SHORT_QUANTITY = /^\+?0*([1-9]\d{0,5})(?:\.(\d{0,3}))?(?:([KMG]i)|[eE](\+?\d\d?)|[mkMGTPE])?$/;
 const RFC_3339 = /^(\d{4}-\d\d-\d\d)T([01]\d|2[0-3]):\d\d:\d\d(?:\.(\d+))?(?:Z|[+-]\d\d:\d\d)$/;
 
 /** The value as the API server would serve it back, unless the type cannot hold it. */
@@ -55,9 +56,10 @@ function decodeQuantity(text: string): string | undefined {
 
 /** Go keeps a spelling that passes a quick test, which `+1`, `01Gi` and `1.500` also do. */
 function looksCanonical(text: string): boolean {
-  const [, whole, fraction = '', binary] =
-    /^\+?0*([1-9]\d{0,5})(?:\.(\d{3})|([KMG]i))?(?:(?<!i)[mkMG])?$/.exec(text) ?? [];
-  return whole !== undefined && (binary ? Number(whole) % 8 !== 0 : !(whole + fraction).endsWith('000'));
+  const [, whole, fraction = '', binary, exponent = 0] = SHORT_QUANTITY.exec(text) ?? [];
+  if (whole === undefined) return false;
+  if (binary) return fraction === '' && Number(whole) % 8 !== 0;
+  return (Number(exponent) - fraction.length) % 3 === 0 && !(whole + fraction).endsWith('000');
 }
 
 function decodeBase64(text: string): string | undefined {

@@ -3,6 +3,7 @@ import type { JsonObject } from '../../../kube/json';
 import type { ApiWarning } from '../../../kube/refusal';
 import type { BuiltInKind } from '../../../kube/schema/kinds';
 import { defaultDefinition } from '../custom/definition';
+import { validateDefinition } from '../custom/definition-rules';
 import type { Codec } from '../decode/codec';
 import { Decoder } from '../decode/decoder';
 import { autoscalerFromV1, autoscalerToV1 } from './autoscaling';
@@ -35,7 +36,7 @@ export const builtInCodec = memoize(({ shape, subresources, ...names }: BuiltInK
       if (warning) decoder.warnings.push(warning);
       const object = toStored(decoder.decode(live));
       if (isDefinition) defaultDefinition(object, live);
-      return { object, faults: decoder };
+      return { object, faults: decoder, errors: isDefinition ? validateDefinition(object, live) : [] };
     },
     serve: isOldAutoscaler ? autoscalerToV1 : same,
   };

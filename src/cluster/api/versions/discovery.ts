@@ -12,8 +12,7 @@ import { builtInCodec } from './built-in';
 import { isMisspeltGroup, novelty, removal, unknownBuiltIn, unknownKind } from './unserved';
 
 export type Discovered =
-  | { readonly codec: Codec; readonly refusal?: undefined }
-  | { readonly refusal: Refusal; readonly codec?: undefined };
+  { readonly codec: Codec; readonly refusal?: undefined } | { readonly refusal: Refusal; readonly codec?: undefined };
 
 const DEFINITION = 'CustomResourceDefinition';
 
@@ -37,7 +36,9 @@ export function discover(state: State, apiVersion: string, kind: string): Discov
     const codecs = customCodecs(definition);
     const codec = codecs.find(({ resource }) => resource.apiVersion === apiVersion);
     const preferred = codecs[0]?.resource.apiVersion;
-    return codec ? { codec } : { refusal: unknownKind(apiVersion, kind, preferred ? ['apiVersion', preferred] : undefined) };
+    return codec
+      ? { codec }
+      : { refusal: unknownKind(apiVersion, kind, preferred ? ['apiVersion', preferred] : undefined) };
   }
   const refusal = removal(apiVersion, kind);
   if (refusal) return { refusal };
@@ -53,14 +54,30 @@ function discoverUndefined(state: State, apiVersion: string, kind: string): Disc
   const id = kindOf({ apiVersion, kind });
   if (state.knowledge.knows({ kind: DEFINITION, name: id })) {
     const siblings = state.store.list(DEFINITION).filter(({ spec }) => spec.group === groupOf(apiVersion));
-    const meant = nearest(kind, siblings.map(({ spec }) => spec.names.kind));
-    if (meant) return { refusal: unknownKind(apiVersion, kind, ['kind', meant]) };
+    const meant = nearest(
+      kind,
+      siblings.map(({ spec }) => spec.names.kind),
+    );
+    if (meant) return { refusal: misspeltKind(apiVersion, kind, meant) };
     const message = `The cluster serves no kind ${code(kind)} in ${code(apiVersion)}: its ${DEFINITION} must be applied first, by an earlier command.`;
-    return { refusal: { reason: 'unknown-kind', message, errors: [], path: ['kind'], party: { kind: DEFINITION, name: id } } };
+    return {
+      refusal: { reason: 'unknown-kind', message, errors: [], path: ['kind'], party: { kind: DEFINITION, name: id } },
+    };
   }
   const found = state.knowledge.elsewhere?.definitionOf(id)?.object;
   const codecs = isKind(found, DEFINITION) ? customCodecs(found) : [];
   return { codec: codecs.find(({ resource }) => resource.apiVersion === apiVersion) ?? assumedCodec(apiVersion, kind) };
+}
+
+/** kubectl finds a kind by its lower-case name too, and it is then the API server that objects. */
+function misspeltKind(apiVersion: string, kind: string, meant: string): Refusal {
+  const refusal = unknownKind(apiVersion, kind, ['kind', meant]);
+  if (kind !== meant.toLowerCase()) return refusal;
+  const explanation = `The kind is spelt ${code(meant)}.`;
+  return {
+    ...refusal,
+    errors: [{ type: 'Invalid value', field: 'kind', path: ['kind'], explanation, remedy: refusal.remedy }],
+  };
 }
 
 /** Every version of every kind, each kind's preferred one first. An assumed kind is known by its objects. */
