@@ -7,7 +7,12 @@ import { print, printError, UsageError } from './main-io';
 type Main = (args: string[]) => number | Promise<number>;
 
 /** Each is loaded only when it is asked for. */
-const COMMANDS = new Map<string, () => Promise<{ main: Main }>>([['check', () => import('./check')], ['run', () => import('./run')], ['snapshot', () => import('./snapshot')]]);
+const COMMANDS = new Map<string, () => Promise<{ main: Main }>>([
+  ['check', () => import('./check')],
+  ['lsp', () => import('./lsp')],
+  ['run', () => import('./run')],
+  ['snapshot', () => import('./snapshot')],
+]);
 
 const CANNOT = 2;
 

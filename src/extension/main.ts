@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { openExample } from './examples';
+import { registerPreview } from './preview';
 import { Server } from './server';
 import { registerStatusBar } from './status-bar';
 import { registerTesting } from './testing';
@@ -13,6 +14,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     vscode.commands.registerCommand('drydock.restartServer', () => server.restart()),
     vscode.workspace.onDidGrantWorkspaceTrust(() => server.restart()),
   );
+  registerPreview(context, server);
   await server.start();
   registerStatusBar(context, server);
   registerTesting(context, server);

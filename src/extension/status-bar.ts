@@ -7,7 +7,11 @@ const SHOW_MENU = 'drydock.showMenu';
 
 const STATES = {
   current: { icon: 'check', suffix: '', sentence: 'The result is current.' },
-  stale: { icon: 'history', suffix: ' (stale)', sentence: 'The result is stale. Save to simulate again.' },
+  stale: {
+    icon: 'history',
+    suffix: ' (stale)',
+    sentence: 'The result is stale. Save the files, with no syntax error, to simulate again.',
+  },
   running: { icon: 'sync~spin', suffix: '', sentence: 'Simulating…' },
 };
 
@@ -49,19 +53,17 @@ async function showMenu(uri: vscode.Uri, subject: Subject | undefined): Promise<
     run: () => vscode.commands.executeCommand(command, uri, ...args),
   });
   const entries = [entry('$(play-circle) Simulate Apply', 'Open the timeline', SIMULATE_APPLY)];
-  if (subject?.type === 'set') {
-    const { set, alternatives, baseline } = subject;
+  for (const { id, label } of (subject && 'alternatives' in subject ? subject.alternatives : undefined) ?? [])
     entries.push(
-      ...alternatives.map(({ id, label }) =>
-        entry(
-          `$(layers) Switch to ${withoutIcons(label)}`,
-          `in place of ${set.label}`,
-          SERVER_COMMANDS.switchApplySet,
-          id,
-        ),
+      entry(
+        `$(layers) Switch to ${withoutIcons(label)}`,
+        'another set with this file',
+        SERVER_COMMANDS.switchApplySet,
+        id,
       ),
-      entry('$(git-compare) Switch Baseline…', `now ${baseline}`, SERVER_COMMANDS.switchBaseline),
     );
+  if (subject?.type === 'set') {
+    entries.push(entry('$(git-compare) Switch Baseline…', `now ${subject.baseline}`, SERVER_COMMANDS.switchBaseline));
     if (vscode.workspace.isTrusted)
       entries.push(
         entry('$(device-camera) Take Snapshot of Cluster…', 'with your kubectl', SERVER_COMMANDS.takeSnapshot),

@@ -18,20 +18,24 @@ export interface SetName {
   readonly label: string;
 }
 
+interface Membership {
+  readonly set: SetName;
+  /** The other sets that the file belongs to. */
+  readonly alternatives: readonly SetName[];
+}
+
 /** What was done with a file. */
 export type Subject =
-  | {
+  | (Membership & {
       readonly type: 'set';
-      readonly set: SetName;
-      /** The other sets that the file belongs to. */
-      readonly alternatives: readonly SetName[];
       readonly baseline: string;
-      /** What was checked, assumed and skipped, a sentence each. */
+      /** What was checked and skipped, a sentence each. */
       readonly details: readonly string[];
       readonly skippedFiles: number;
-    }
+    })
+  | (Partial<Membership> & { readonly type: 'failed'; readonly reason: string })
+  | { readonly type: 'skipped'; readonly reason: string }
   | { readonly type: 'scenario' }
-  | { readonly type: 'skipped' | 'failed'; readonly reason: string }
   | { readonly type: 'unrelated' };
 
 export interface FileStatus {

@@ -9,11 +9,10 @@ export interface Settings {
   readonly kubectlPath: string;
 }
 
-/** A set or a baseline that the user switched to, from the file at `uri`. */
+/** The user switched to a set, or, if `baseline` is given, switched that set's baseline. */
 export interface Choice {
-  readonly of: 'set' | 'baseline';
-  readonly uri: string;
-  readonly value: string;
+  readonly set: string;
+  readonly baseline?: string;
 }
 
 /** Any client may leave out any of it. */

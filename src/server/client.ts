@@ -1,0 +1,146 @@
+import {
+  CancellationTokenSource,
+  type CancellationToken,
+  DidChangeConfigurationNotification,
+  DidChangeWatchedFilesNotification,
+  MessageType,
+  ShowMessageNotification,
+  type ClientCapabilities,
+  type Connection,
+  type InitializeParams,
+  type WorkDoneProgressServerReporter,
+} from 'vscode-languageserver/node';
+import { URI } from 'vscode-uri';
+import { deepEqual, isJsonObject, valueAt } from '../kube/json';
+import { AskRequest, DidChangeStatus, DidChoose, type Question } from '../protocol/messages';
+import type { Choice, InitializationOptions, Settings } from '../protocol/settings';
+import { readSettings } from './settings';
+
+/** Quicker work would only make the status bar flicker. */
+const PROGRESS_AFTER_MS = 1000;
+
+/** The editor at the other end. Each method does the best that this editor's capabilities allow. */
+export class Client {
+  readonly capabilities: ClientCapabilities;
+  readonly options: InitializationOptions;
+  /** As URIs. There may be none. */
+  folders: readonly string[];
+  settings: Settings;
+
+  constructor(
+    readonly connection: Connection,
+    params: InitializeParams,
+  ) {
+    const options: unknown = params.initializationOptions;
+    this.capabilities = params.capabilities;
+    this.options = isJsonObject(options) ? options : {};
+    this.settings = readSettings(this.options.settings);
+    this.folders = params.workspaceFolders?.map(({ uri }) => uri) ?? legacyFolders(params);
+  }
+
+  get watchesFiles(): boolean {
+    return this.capabilities.workspace?.didChangeWatchedFiles?.dynamicRegistration === true;
+  }
+
+  /** Asks to be told of changes to files and settings. A client that declines is merely one that does not tell. */
+  subscribe(): void {
+    const { client } = this.connection;
+    // A chart or an overlay may read a file of any name.
+    if (this.watchesFiles)
+      ignore(client.register(DidChangeWatchedFilesNotification.type, { watchers: [{ globPattern: '**/*' }] }));
+    if (this.capabilities.workspace?.didChangeConfiguration?.dynamicRegistration)
+      ignore(client.register(DidChangeConfigurationNotification.type, { section: 'drydock' }));
+  }
+
+  /** `pushed` is what `workspace/didChangeConfiguration` carried. Returns whether a setting changed. */
+  async updateSettings(pushed?: unknown): Promise<boolean> {
+    let sent: unknown = valueAt(pushed, ['drydock']);
+    if (sent === undefined && this.capabilities.workspace?.configuration)
+      sent = await this.connection.workspace.getConfiguration('drydock').catch(() => undefined);
+    const before = this.settings;
+    if (isJsonObject(sent)) this.settings = readSettings({ ...this.options.settings, ...sent });
+    return !deepEqual(before, this.settings);
+  }
+
+  /** The value of the user's answer. Without the extension, only the listed answers can be given. */
+  async ask(question: Question): Promise<string | undefined> {
+    if (this.options.companion) return (await this.connection.sendRequest(AskRequest, question)) ?? undefined;
+    const actions = question.answers.map(({ label, description, value = label }) => ({
+      title: description ? `${label} (${description})` : label,
+      value,
+    }));
+    const picked = await this.connection.window.showInformationMessage(question.prompt, ...actions);
+    return actions.find(({ title }) => title === picked?.title)?.value;
+  }
+
+  tell(message: string): void {
+    this.#show(MessageType.Info, message);
+  }
+
+  warn(message: string): void {
+    this.#show(MessageType.Warning, message);
+  }
+
+  log(message: string): void {
+    this.connection.console.error(message);
+  }
+
+  /** Shows that `work` is under way once it has taken a while, with a button that calls `cancel`. */
+  async withProgress<T>(title: string, cancel: () => void, work: Promise<T>): Promise<T> {
+    let shown: Promise<WorkDoneProgressServerReporter> | undefined;
+    const timer = setTimeout(() => {
+      shown = this.connection.window.createWorkDoneProgress().then((progress) => {
+        progress.begin('Drydock', undefined, title, true);
+        progress.token.onCancellationRequested(cancel);
+        return progress;
+      });
+      ignore(shown);
+    }, PROGRESS_AFTER_MS);
+    try {
+      return await work;
+    } finally {
+      clearTimeout(timer);
+      if (shown) ignore(shown.then((progress) => progress.done()));
+    }
+  }
+
+  /** The same for work that only the user cancels. Then there is no result. */
+  async cancellably<T>(title: string, work: (token: CancellationToken) => Promise<T>): Promise<T | undefined> {
+    const source = new CancellationTokenSource();
+    try {
+      return await this.withProgress(title, () => source.cancel(), work(source.token));
+    } catch (error) {
+      if (source.token.isCancellationRequested) return undefined;
+      throw error;
+    }
+  }
+
+  statusChanged(): void {
+    if (this.options.companion) ignore(this.connection.sendNotification(DidChangeStatus));
+  }
+
+  choicesChanged(choices: readonly Choice[]): void {
+    if (this.options.companion) ignore(this.connection.sendNotification(DidChoose, { choices }));
+  }
+
+  annotationsChanged(): void {
+    const { codeLens, inlayHint } = this.capabilities.workspace ?? {};
+    if (codeLens?.refreshSupport) ignore(this.connection.sendRequest('workspace/codeLens/refresh'));
+    if (inlayHint?.refreshSupport) ignore(this.connection.languages.inlayHint.refresh());
+  }
+
+  #show(type: MessageType, message: string): void {
+    ignore(this.connection.sendNotification(ShowMessageNotification.type, { type, message }));
+  }
+}
+
+function legacyFolders(params: object): string[] {
+  const [uri, path] = [valueAt(params, ['rootUri']), valueAt(params, ['rootPath'])];
+  if (typeof uri === 'string') return [uri];
+  return typeof path === 'string' ? [URI.file(path).toString()] : [];
+}
+
+/** For a message whose failure, in a client that lacks it or has gone, leaves nothing to do. */
+export function ignore(sending: Promise<unknown>): void {
+  sending.catch(() => undefined);
+}

@@ -1,0 +1,118 @@
+// The commands that ask the user something. They live in the server, so that every editor has them.
+import { Position, type Connection } from 'vscode-languageserver/node';
+import { SERVER_COMMANDS, type Answer, type SetName } from '../protocol/messages';
+import type { Session } from './session';
+import { SnapshotShelf } from './snapshots';
+import { PaceOffersRequest, PaceRequest } from './worker/messages';
+
+const BASELINES: readonly Answer[] = [
+  { label: 'Default', description: 'what the settings and .drydockrc say, or else git:HEAD', value: '' },
+  { label: 'empty', description: 'a first install' },
+  { label: 'git:HEAD', description: 'the last commit' },
+  { label: 'git:@{upstream}', description: 'what this branch tracks' },
+];
+
+class Commands {
+  readonly #shelf: SnapshotShelf;
+
+  constructor(private readonly session: Session) {
+    this.#shelf = new SnapshotShelf(session.client);
+  }
+
+  async switchApplySet(uri: string, given?: string): Promise<void> {
+    const [active, ...others] = await this.#setsOf(uri);
+    if (!active) return;
+    if (others.length === 0) return this.session.client.tell(`This file belongs only to ${active.label}.`);
+    const answers = [...others, active].map(({ id, label }) => ({
+      label,
+      value: id,
+      description: id === active.id ? 'active' : undefined,
+    }));
+    const set =
+      given ??
+      (await this.session.client.ask({
+        title: 'Switch Apply Set',
+        prompt: 'With which files is this one applied?',
+        answers,
+      }));
+    if (set !== undefined) await this.session.choose({ set });
+  }
+
+  async switchBaseline(uri: string, given?: string): Promise<void> {
+    const [active] = await this.#setsOf(uri);
+    if (!active) return;
+    const answer =
+      given ??
+      (await this.session.client.ask({
+        title: `Switch Baseline of ${active.label}`,
+        prompt: 'What is it applied onto? Pick one, or type git:REF or the path of a snapshot.',
+        answers: [...BASELINES, ...(await this.#shelf.list(uri))],
+        open: true,
+      }));
+    if (answer === undefined) return;
+    const baseline = /^(empty$|git:|$)/.test(answer) ? answer : this.#shelf.resolve(uri, answer);
+    await this.session.choose({ set: active.id, baseline });
+  }
+
+  async takeSnapshot(uri: string): Promise<void> {
+    const [active] = await this.#setsOf(uri);
+    const baseline = active && (await this.#shelf.take(uri));
+    if (active && baseline !== undefined) await this.session.choose({ set: active.id, baseline }, baseline);
+  }
+
+  async limitTerminating(uri: string, position: Position): Promise<void> {
+    const { session } = this;
+    const { client } = session;
+    const title = 'Keep Terminating Pods to at Most N';
+    const ask = (step: number, prompt: string, answers: readonly Answer[]): Promise<string | undefined> =>
+      client.ask({ title: `${title} (${step}/3)`, prompt, answers, open: true });
+
+    session.sync();
+    const offers = await session.ask(PaceOffersRequest, { uri, position });
+    if (offers.problem !== undefined) return client.warn(offers.problem);
+    const most = await ask(
+      1,
+      'How many pods may be terminating at once?',
+      ['1', '2', '3', '5'].map((label) => ({ label })),
+    );
+    const starts = most && (await ask(2, 'How long does a pod take to start?', offers.starts));
+    const stops = starts && (await ask(3, 'How long does a pod take to stop?', offers.stops));
+    if (!most || !starts || !stops) return;
+
+    session.sync();
+    const version = session.documents.get(uri)?.version;
+    const fix = await client.cancellably('Searching for a pace', (token) =>
+      session.ask(PaceRequest, { uri, position, most, starts, stops }, token),
+    );
+    if (!fix) return;
+    if (fix.problem !== undefined) return client.warn(fix.problem);
+    if (session.documents.get(uri)?.version !== version)
+      return client.warn('The file changed meanwhile, so it was left alone.');
+    const { applied } = await client.connection.workspace.applyEdit({ label: fix.title, edit: fix.edit });
+    if (applied) client.tell(fix.cost);
+  }
+
+  /** The active one first. The user is told if there is none. */
+  async #setsOf(uri: string): Promise<SetName[]> {
+    await this.session.annotationsOf(uri);
+    const { subject } = await this.session.statusOf(uri);
+    if (subject && 'set' in subject && subject.set) return [subject.set, ...(subject.alternatives ?? [])];
+    this.session.client.tell('This file is not applied. Open a Kubernetes manifest first.');
+    return [];
+  }
+}
+
+export function serveCommands(connection: Connection, session: Session): void {
+  const commands = new Commands(session);
+  connection.onExecuteCommand(({ command, arguments: args = [] }) => {
+    const [uri, argument]: unknown[] = Array.from<unknown>(args);
+    if (typeof uri !== 'string') return session.client.tell('Open a Kubernetes manifest first.');
+    const answer = typeof argument === 'string' ? argument : undefined;
+    if (command === SERVER_COMMANDS.switchApplySet) return commands.switchApplySet(uri, answer);
+    if (command === SERVER_COMMANDS.switchBaseline) return commands.switchBaseline(uri, answer);
+    if (command === SERVER_COMMANDS.takeSnapshot) return commands.takeSnapshot(uri);
+    if (command === SERVER_COMMANDS.limitTerminating && Position.is(argument))
+      return commands.limitTerminating(uri, argument);
+    return session.client.warn(`Drydock has no command ${command} with these arguments.`);
+  });
+}

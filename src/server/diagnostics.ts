@@ -1,0 +1,108 @@
+import type { Diagnostic, Location } from 'vscode-languageserver-protocol';
+import type { FileContext } from '../workspace';
+import { ignore, type Client } from './client';
+import type { OpenDocument } from './documents';
+import { Thread } from './thread';
+import { CheckRequest, ForgetRequest, type Mark } from './worker/messages';
+
+/** What a document's text alone shows to be wrong. */
+interface Check {
+  readonly context: FileContext;
+  marks: readonly Mark[];
+  version?: number;
+  underWay?: Promise<void>;
+}
+
+const keyOf = ({ code, range: { start } }: Diagnostic): string => `${String(code)} ${start.line} ${start.character}`;
+
+/** Publishes the findings of the last run, together with those of the last keystroke. */
+export class Diagnostics {
+  /** Keystrokes have a worker of their own, so that they never wait for a run. */
+  readonly checker: Thread;
+  readonly #checks = new Map<string, Check>();
+  readonly #published = new Map<string, string>();
+  #fromRun: ReadonlyMap<string, readonly Mark[]> = new Map();
+
+  constructor(
+    private readonly client: Client,
+    private readonly documents: ReadonlyMap<string, OpenDocument>,
+  ) {
+    this.checker = new Thread((reason) => client.log(`The worker that checks keystrokes died: ${reason}.`));
+  }
+
+  /** No document is checked before its part in the workspace is known: a patch would be refused as a manifest. */
+  classify(uri: string, context: FileContext): void {
+    const known = this.#checks.get(uri);
+    if (!this.documents.has(uri) || JSON.stringify(known?.context) === JSON.stringify(context)) return;
+    this.#checks.set(uri, { context, marks: known?.marks ?? [] });
+    void this.check(uri);
+  }
+
+  /** The marks of the document's present text. Keystrokes that come during a check share the next one. */
+  async check(uri: string): Promise<readonly Mark[]> {
+    const [check, document] = [this.#checks.get(uri), this.documents.get(uri)];
+    if (!check || !document) return [];
+    await (check.underWay ??= this.#catchUp(check, document).finally(() => (check.underWay = undefined)));
+    return check.marks;
+  }
+
+  forget(uri: string): void {
+    if (this.#checks.delete(uri)) ignore(this.checker.request(ForgetRequest, { uri }));
+    this.#publish(uri);
+  }
+
+  adopt(marks: ReadonlyMap<string, readonly Mark[]>): void {
+    this.#fromRun = marks;
+    for (const uri of new Set([...this.#published.keys(), ...marks.keys(), ...this.#checks.keys()])) this.#publish(uri);
+  }
+
+  /** The last run's findings that still stand. After an edit, a check speaks for those that need no run. */
+  standing(uri: string): Mark[] {
+    const marks = this.#fromRun.get(uri) ?? [];
+    const document = this.documents.get(uri);
+    if (!document?.isEdited) return [...marks];
+    return marks.flatMap((mark) => {
+      const diagnostic = !mark.instant && document.shift(mark.diagnostic);
+      return diagnostic ? { ...mark, diagnostic } : [];
+    });
+  }
+
+  async #catchUp(check: Check, document: OpenDocument): Promise<void> {
+    const { uri } = document;
+    while (check.version !== document.version && this.#checks.get(uri) === check) {
+      const { buffer } = document;
+      try {
+        check.marks = await this.checker.request(CheckRequest, { buffer, context: check.context });
+      } catch (error) {
+        check.marks = [];
+        this.client.log(`${uri} could not be checked: ${String(error)}`);
+      }
+      check.version = buffer.version;
+    }
+    this.#publish(uri);
+  }
+
+  #publish(uri: string): void {
+    const check = this.#checks.get(uri);
+    const version = this.documents.get(uri)?.version;
+    if (check && check.version !== version) return; // The check that is under way will publish.
+
+    const fromRun = this.standing(uri).map(({ diagnostic }) => this.#withRelatedShifted(diagnostic));
+    const shown = new Set(fromRun.map(keyOf));
+    const fromCheck = check?.marks.map(({ diagnostic }) => diagnostic) ?? [];
+    const diagnostics = [...fromRun, ...fromCheck.filter((diagnostic) => !shown.has(keyOf(diagnostic)))];
+
+    // An open document hears of each version, even if it is clean: clients wait for that.
+    const digest = diagnostics.length > 0 || check ? JSON.stringify([version, diagnostics]) : undefined;
+    if (digest === this.#published.get(uri)) return;
+    if (digest === undefined) this.#published.delete(uri);
+    else this.#published.set(uri, digest);
+    ignore(this.client.connection.sendDiagnostics({ uri, version, diagnostics }));
+  }
+
+  #withRelatedShifted(diagnostic: Diagnostic): Diagnostic {
+    const shift = (location: Location): Location => this.documents.get(location.uri)?.shift(location) ?? location;
+    const related = diagnostic.relatedInformation?.map((each) => ({ ...each, location: shift(each.location) }));
+    return { ...diagnostic, relatedInformation: related };
+  }
+}

@@ -1,0 +1,125 @@
+// The language features. Most read what the last run prepared, so they are answered even during the next.
+import {
+  CodeActionKind,
+  MarkupKind,
+  type CancellationToken,
+  type CodeAction,
+  type CodeActionParams,
+  type Connection,
+  type Range,
+  type TextDocumentPositionParams,
+} from 'vscode-languageserver/node';
+import { ExpectationsRequest, SERVER_COMMANDS, SIMULATE_APPLY, StatusRequest } from '../protocol/messages';
+import type { Session } from './session';
+import { overlaps } from './shift';
+import {
+  CompletionRequest,
+  FixesRequest,
+  PlayRequest,
+  PreviewCall,
+  ScenarioCompletionRequest,
+  type Annotations,
+} from './worker/messages';
+
+type Selector<T> = (annotations: Annotations) => readonly T[] | undefined;
+
+async function all<T extends { range: Range }>(session: Session, uri: string, pick: Selector<T>): Promise<T[]> {
+  const annotations = await session.annotationsOf(uri);
+  const document = session.documents.get(uri);
+  return (annotations && pick(annotations))?.flatMap((item) => document?.shift(item) ?? []) ?? [];
+}
+
+async function under<T extends { range: Range }>(
+  session: Session,
+  { textDocument: { uri }, position }: TextDocumentPositionParams,
+  pick: Selector<T>,
+): Promise<T[]> {
+  const annotations = await session.annotationsOf(uri);
+  return session.documents.get(uri)?.at(position, (annotations && pick(annotations)) ?? []) ?? [];
+}
+
+async function codeActions(
+  session: Session,
+  { textDocument: { uri }, range, context }: CodeActionParams,
+  token: CancellationToken,
+): Promise<CodeAction[]> {
+  const rollouts = await all(session, uri, ({ rollouts }) => rollouts);
+  const isHere = ({ diagnostic }: { diagnostic: { range: Range } }): boolean => overlaps(diagnostic.range, range);
+  const instant = (await session.diagnostics.check(uri)).filter(isHere);
+  const fixes = instant.flatMap(({ fix, diagnostic }) => (fix ? { ...fix, diagnostic } : []));
+
+  if (
+    session.diagnostics
+      .standing(uri)
+      .some((mark) => isHere(mark) && (mark.hasProposals === true || (mark.fix && !mark.instant)))
+  ) {
+    session.sync();
+    const proved = await session.ask(FixesRequest, { uri, range }, token);
+    fixes.push(...proved.filter(({ title }) => !fixes.some((known) => known.title === title)));
+  }
+
+  const actions: CodeAction[] = fixes.map(({ title, edit, diagnostic }) => ({
+    title,
+    edit,
+    kind: CodeActionKind.QuickFix,
+    diagnostics: [diagnostic],
+    isPreferred: fixes.length === 1,
+  }));
+  const rollout = rollouts.find(
+    (each) => each.range.start.line <= range.end.line && range.start.line <= each.range.end.line,
+  );
+  if (rollout) {
+    const title = 'Keep terminating pods to at most N…';
+    const command = { title, command: SERVER_COMMANDS.limitTerminating, arguments: [uri, rollout.range.start] };
+    actions.push({ title, command, kind: CodeActionKind.RefactorRewrite });
+  }
+  return actions.filter(({ kind }) => context.only?.some((wanted) => kind?.startsWith(wanted)) ?? true);
+}
+
+export function serveFeatures(connection: Connection, session: Session): void {
+  const { client, documents } = session;
+
+  connection.onHover(async (params) => {
+    const hovers = await under(session, params, ({ hovers }) => hovers);
+    const value = [...new Set(hovers.map(({ text }) => text))].join('\n\n---\n\n');
+    return hovers[0] ? { range: hovers[0].range, contents: { kind: MarkupKind.Markdown, value } } : null;
+  });
+
+  const follow = async (params: TextDocumentPositionParams, which: 'definitions' | 'references') =>
+    (await under(session, params, (annotations) => annotations[which]))
+      .flatMap(({ targets }) => targets)
+      .map((target) => documents.get(target.uri)?.shift(target) ?? target);
+  connection.onDefinition((params) => follow(params, 'definitions'));
+  connection.onReferences((params) => follow(params, 'references'));
+
+  connection.onCodeLens(async ({ textDocument: { uri } }) => {
+    const lenses = client.settings.codeLens ? await all(session, uri, ({ lenses }) => lenses) : [];
+    // Without the preview, a lens is only a label.
+    const command = client.options.companion ? SIMULATE_APPLY : '';
+    return lenses.map(({ range, text }) => ({
+      range,
+      command: { title: text, command, arguments: [uri, range.start] },
+    }));
+  });
+
+  connection.languages.inlayHint.on(async ({ textDocument: { uri }, range }) =>
+    (await all(session, uri, ({ inlays }) => inlays))
+      .filter((inlay) => overlaps(inlay.range, range))
+      .map((inlay) => ({ position: inlay.range.end, label: inlay.text, paddingLeft: true })),
+  );
+
+  connection.onCompletion(async ({ textDocument: { uri }, position }, token) => {
+    const subject = (await session.annotationsOf(uri))?.subject;
+    const buffer = documents.get(uri)?.buffer;
+    if (buffer?.isScenario) return session.diagnostics.checker.request(ScenarioCompletionRequest, { buffer, position });
+    return buffer && subject?.type === 'set' ? session.ask(CompletionRequest, { buffer, position }, token) : [];
+  });
+
+  connection.onCodeAction((params, token) => codeActions(session, params, token));
+  connection.onRequest(StatusRequest, ({ uri }) => session.statusOf(uri));
+  connection.onRequest(PreviewCall, (request) => session.ask(PreviewCall, request));
+  connection.onRequest(ExpectationsRequest, (params) => {
+    session.sync();
+    return session.ask(PlayRequest, params);
+  });
+}

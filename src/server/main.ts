@@ -1,0 +1,45 @@
+// Loading this module starts the language server, on the transport that the command line names.
+import { createConnection, type Connection } from 'vscode-languageserver/node';
+import { version } from '../../package.json';
+import { CAPABILITIES } from './capabilities';
+import { Client } from './client';
+import { serveCommands } from './commands';
+import { serveFeatures } from './features';
+import { Session } from './session';
+
+function followEditor(connection: Connection, session: Session): void {
+  const { client } = session;
+  const configure = async (pushed?: unknown): Promise<void> => {
+    if (await client.updateSettings(pushed)) session.reconfigure();
+  };
+  connection.onInitialized(() => {
+    client.subscribe();
+    void configure();
+    if (!client.capabilities.workspace?.workspaceFolders) return;
+    connection.workspace.onDidChangeWorkspaceFolders(({ added, removed }) => {
+      const kept = client.folders.filter((folder) => !removed.some(({ uri }) => uri === folder));
+      client.folders = [...kept, ...added.map(({ uri }) => uri)];
+      session.reconfigure();
+    });
+  });
+  connection.onDidChangeConfiguration(({ settings }) => void configure(settings));
+  connection.onDidChangeWatchedFiles(({ changes }) => session.filesChanged(changes));
+  connection.onDidOpenTextDocument(({ textDocument }) => session.open(textDocument));
+  connection.onDidChangeTextDocument(({ textDocument: { uri, version }, contentChanges }) =>
+    session.edit(uri, contentChanges, version),
+  );
+  connection.onDidSaveTextDocument(({ textDocument }) => session.save(textDocument.uri));
+  connection.onDidCloseTextDocument(({ textDocument }) => session.close(textDocument.uri));
+}
+
+const connection = process.argv.includes('--node-ipc')
+  ? createConnection()
+  : createConnection(process.stdin, process.stdout);
+connection.onInitialize((params) => {
+  const session = new Session(new Client(connection, params));
+  followEditor(connection, session);
+  serveFeatures(connection, session);
+  serveCommands(connection, session);
+  return { capabilities: CAPABILITIES, serverInfo: { name: 'Drydock', version } };
+});
+connection.listen();

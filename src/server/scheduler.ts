@@ -1,0 +1,54 @@
+import { CancellationTokenSource, type CancellationToken } from 'vscode-languageserver-protocol';
+
+/** Runs one job at a time. However often it is asked during a run, one more run follows. */
+export class Scheduler {
+  #wanted = false;
+  #timer: NodeJS.Timeout | undefined;
+  #running: { readonly source: CancellationTokenSource; readonly ended: Promise<void> } | undefined;
+
+  constructor(
+    /** It must not reject. */
+    private readonly job: (token: CancellationToken) => Promise<void>,
+    private readonly onBusyChange: () => void,
+  ) {}
+
+  get isBusy(): boolean {
+    return this.#running !== undefined;
+  }
+
+  /** Resolves when `isDone` holds after a run, or when there is no more to run. */
+  async until(isDone: () => boolean = () => false): Promise<void> {
+    while (this.#running && !isDone()) await this.#running.ended;
+  }
+
+  /** After the run that is under way, if there is one. */
+  request(): void {
+    clearTimeout(this.#timer);
+    this.#wanted = true;
+    if (!this.#running) this.#next();
+  }
+
+  /** In place of the run that is under way. */
+  supersede(): void {
+    this.#running?.source.cancel();
+    this.request();
+  }
+
+  /** Once `delayMs` have passed with no other request. */
+  requestAfter(delayMs: number): void {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.request(), delayMs);
+  }
+
+  cancel(): void {
+    this.#wanted = false;
+    this.#running?.source.cancel();
+  }
+
+  #next(): void {
+    const source = new CancellationTokenSource();
+    this.#running = this.#wanted ? { source, ended: this.job(source.token).then(() => this.#next()) } : undefined;
+    this.#wanted = false;
+    this.onBusyChange();
+  }
+}

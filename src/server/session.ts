@@ -1,0 +1,218 @@
+import {
+  type CancellationToken,
+  FileChangeType,
+  type FileEvent,
+  type RequestParam,
+  type RequestType,
+  type TextDocumentContentChangeEvent,
+  type TextDocumentItem,
+} from 'vscode-languageserver-protocol';
+import type { FileStatus, Subject } from '../protocol/messages';
+import type { Choice } from '../protocol/settings';
+import { ignore, type Client } from './client';
+import { Diagnostics } from './diagnostics';
+import { OpenDocument } from './documents';
+import { isNoise, mayConcernKubernetes } from './relevance';
+import { Scheduler } from './scheduler';
+import { Thread } from './thread';
+import {
+  DidClassify,
+  RunRequest,
+  SubjectRequest,
+  SyncRequest,
+  type Annotations,
+  type Results,
+} from './worker/messages';
+
+const TYPING_PAUSE_MS = 400;
+/** A checkout changes many files, and is reported in several batches. */
+const FILE_EVENTS_PAUSE_MS = 100;
+
+/** What the main thread knows: the open documents, and the results of the last run. It parses and simulates nothing. */
+export class Session {
+  readonly documents = new Map<string, OpenDocument>();
+  readonly diagnostics: Diagnostics;
+  readonly #simulator: Thread;
+  readonly #scheduler = new Scheduler(
+    (token) => this.#run(token),
+    () => this.client.statusChanged(),
+  );
+  /** The open documents that may concern Kubernetes. Others cost nothing. */
+  readonly #relevant = new Set<OpenDocument>();
+  #annotations: ReadonlyMap<string, Annotations> = new Map();
+  #choices: readonly Choice[];
+  #changedFiles: Set<string> | 'unknown' = new Set();
+  #isSynced = false;
+  /** Why there is no result for the files as they are. */
+  #setback: { readonly failure?: string } | undefined;
+  #lastDeath: string | undefined;
+
+  constructor(readonly client: Client) {
+    this.#choices = client.options.choices ?? [];
+    this.diagnostics = new Diagnostics(client, this.documents);
+    this.#simulator = new Thread(
+      (reason) => this.#simulatorDied(reason),
+      (worker) => worker.onNotification(DidClassify, ({ uri, context }) => this.diagnostics.classify(uri, context)),
+    );
+  }
+
+  open(item: TextDocumentItem): void {
+    const document = new OpenDocument(item);
+    this.documents.set(item.uri, document);
+    if (this.#admit(document)) this.#scheduler.request();
+  }
+
+  edit(uri: string, changes: readonly TextDocumentContentChangeEvent[], version: number): void {
+    const document = this.documents.get(uri);
+    if (!document) return;
+    const wasEdited = document.isEdited;
+    document.edit(changes, version);
+    if (!this.#relevant.has(document)) {
+      if (this.#admit(document)) this.#scheduler.request();
+      else document.seenAt(version);
+      return;
+    }
+    void this.diagnostics.check(uri);
+    if (!wasEdited) this.client.statusChanged();
+    if (this.client.settings.simulateOn === 'type' || !uri.startsWith('file:'))
+      this.#scheduler.requestAfter(TYPING_PAUSE_MS);
+  }
+
+  save(uri: string): void {
+    this.#noteChange(uri);
+    if (this.#isAwake) this.#scheduler.supersede();
+  }
+
+  close(uri: string): void {
+    const document = this.documents.get(uri);
+    this.documents.delete(uri);
+    if (!document || !this.#relevant.delete(document)) return;
+    this.diagnostics.forget(uri);
+    this.#noteChange(uri);
+    this.#scheduler.requestAfter(FILE_EVENTS_PAUSE_MS);
+  }
+
+  filesChanged(events: readonly FileEvent[]): void {
+    const isEchoOfSave = ({ uri, type }: FileEvent): boolean =>
+      type === FileChangeType.Changed && this.#annotations.has(uri);
+    const news = events.filter((event) => !isNoise(event.uri) && !isEchoOfSave(event));
+    for (const { uri } of news) this.#noteChange(uri);
+    if (news.length > 0 && this.#isAwake) this.#scheduler.requestAfter(FILE_EVENTS_PAUSE_MS);
+  }
+
+  /** The folders or the settings changed. */
+  reconfigure(): void {
+    if (this.#isAwake) this.#scheduler.supersede();
+  }
+
+  /** `written` is a file that the choice needs, and of which no watcher may have told yet. */
+  async choose(choice: Choice, written?: string): Promise<void> {
+    if (written !== undefined) this.#changedFiles = 'unknown';
+    const isReplaced = ({ set, baseline }: Choice): boolean =>
+      set === choice.set && typeof baseline === typeof choice.baseline;
+    this.#choices = [...this.#choices.filter((earlier) => !isReplaced(earlier)), choice];
+    this.client.choicesChanged(this.#choices);
+    this.#scheduler.supersede();
+    await this.#scheduler.until();
+  }
+
+  /** Prepared by the last run. Only a document that no run has seen yet has to wait. */
+  async annotationsOf(uri: string): Promise<Annotations | undefined> {
+    await this.#scheduler.until(() => this.#annotations.has(uri) || !this.#isRelevant(uri));
+    return this.#annotations.get(uri);
+  }
+
+  async statusOf(uri: string): Promise<FileStatus> {
+    if (this.documents.has(uri) && !this.#isRelevant(uri)) return { state: 'current', subject: { type: 'unrelated' } };
+    const known = this.#annotations.get(uri);
+    if (this.#scheduler.isBusy) return { state: 'running', subject: known?.subject };
+    if (this.#setback?.failure) return { state: 'stale', subject: { type: 'failed', reason: this.#setback.failure } };
+    const subject = this.documents.has(uri) ? known?.subject : await this.ask(SubjectRequest, { uri });
+    const isEdited = [...this.#relevant].some(
+      (document) => document.isEdited && (document.uri === uri || this.#feeds(document, subject)),
+    );
+    return { state: this.#setback || isEdited ? 'stale' : 'current', subject };
+  }
+
+  /** Asks the worker that holds the runs, about the texts that it last saw. */
+  ask<P, R>(type: RequestType<P, R, void>, params: RequestParam<P>, token?: CancellationToken): Promise<R> {
+    if (!this.#isSynced) this.sync();
+    return this.#simulator.request(type, params, token);
+  }
+
+  /** Gives that worker the present texts. It keeps no state that this does not restore. */
+  sync(): void {
+    const { folders, settings, options, watchesFiles } = this.client;
+    const changed = watchesFiles && this.#changedFiles !== 'unknown' ? [...this.#changedFiles] : undefined;
+    const buffers = [...this.#relevant].map(({ buffer }) => buffer);
+    const trusted = options.trusted !== false;
+    ignore(
+      this.#simulator.request(SyncRequest, { folders, settings, trusted, choices: this.#choices, buffers, changed }),
+    );
+    this.#changedFiles = new Set();
+    this.#isSynced = true;
+  }
+
+  async #run(token: CancellationToken): Promise<void> {
+    const documents = [...this.#relevant];
+    try {
+      this.sync();
+      const run = this.#simulator.request(RunRequest, {}, token);
+      this.#adopt(await this.client.withProgress('Simulating', () => this.#scheduler.cancel(), run), documents);
+    } catch (error) {
+      if (token.isCancellationRequested) this.#setback = {};
+      else if (this.#isSynced) this.#fail(error instanceof Error ? error.message : String(error));
+    }
+  }
+
+  #adopt({ marks, annotations }: Results, documents: readonly OpenDocument[]): void {
+    for (const document of documents) document.seenAt(annotations.get(document.uri)?.version ?? 0);
+    this.#setback = this.#lastDeath = undefined;
+    this.#annotations = annotations;
+    this.diagnostics.adopt(marks);
+    this.client.annotationsChanged();
+  }
+
+  /** The first death is tried again at once. After a second, only the user's next move is. */
+  #simulatorDied(reason: string): void {
+    this.client.log(`The worker that simulates died: ${reason}.`);
+    this.#isSynced = false;
+    if (this.#lastDeath === undefined) this.#scheduler.request();
+    else this.#fail(reason);
+    this.#lastDeath = reason;
+  }
+
+  #fail(cause: string): void {
+    const failure = `Drydock could not simulate: ${cause}`;
+    if (this.#setback?.failure !== failure) this.client.warn(failure);
+    this.#setback = { failure };
+  }
+
+  /** A preview may outlive every open document. */
+  get #isAwake(): boolean {
+    return this.#relevant.size > 0 || this.#isSynced;
+  }
+
+  #admit(document: OpenDocument): boolean {
+    if (mayConcernKubernetes(document.buffer)) this.#relevant.add(document);
+    return this.#relevant.has(document);
+  }
+
+  #isRelevant(uri: string): boolean {
+    const document = this.documents.get(uri);
+    return document !== undefined && this.#relevant.has(document);
+  }
+
+  /** A scenario may read any file. */
+  #feeds({ uri }: OpenDocument, subject: Subject | undefined): boolean {
+    const own = this.#annotations.get(uri)?.subject;
+    return (
+      own?.type === 'set' &&
+      (subject?.type === 'scenario' || (subject?.type === 'set' && subject.set.id === own.set.id))
+    );
+  }
+
+  #noteChange(uri: string): void {
+    if (this.#isAwake && this.#changedFiles !== 'unknown') this.#changedFiles.add(uri);
+  }
+}

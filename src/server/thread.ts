@@ -1,0 +1,43 @@
+import { join } from 'node:path';
+import { Worker } from 'node:worker_threads';
+import {
+  CancellationToken,
+  type MessageConnection,
+  type RequestParam,
+  type RequestType,
+} from 'vscode-languageserver-protocol/node';
+import { connect } from './worker/connect';
+
+/** Parsing makes much short-lived garbage, and a worker's default young generation is collected far too often. */
+const RESOURCE_LIMITS = { maxYoungGenerationSizeMb: 96 };
+
+/** A worker that starts when it is first needed, and again after it has died. */
+export class Thread {
+  #connection: MessageConnection | undefined;
+
+  constructor(
+    /** Requests that were under way are rejected. */
+    private readonly onDeath: (reason: string) => void,
+    private readonly onStart?: (connection: MessageConnection) => void,
+  ) {}
+
+  /** Cancelling `token` reaches the worker even while it computes, through shared memory. */
+  request<P, R>(type: RequestType<P, R, void>, params: RequestParam<P>, token = CancellationToken.None): Promise<R> {
+    return (this.#connection ?? this.#start()).sendRequest(type, params, token);
+  }
+
+  #start(): MessageConnection {
+    const worker = new Worker(join(__dirname, 'worker.js'), { resourceLimits: RESOURCE_LIMITS });
+    const connection = (this.#connection = connect(worker));
+    let fault: string | undefined;
+    worker.on('error', (error) => (fault = error.message));
+    worker.on('exit', (code) => {
+      this.#connection = undefined;
+      connection.dispose();
+      this.onDeath(fault ?? `it exited with code ${code}`);
+    });
+    this.onStart?.(connection);
+    connection.listen();
+    return connection;
+  }
+}

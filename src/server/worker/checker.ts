@@ -1,0 +1,26 @@
+import { Source } from '../../manifest';
+import { checkSource, type Diagnostic, type FileContext } from '../../workspace';
+import { pathOf } from './convert';
+import type { OpenText } from './messages';
+import { checkScenario } from './scenario';
+
+/** What a document's text shows by itself. It remembers each, so that an edit parses one YAML document again. */
+export class Checker {
+  readonly #sources = new Map<string, Source>();
+
+  check({ uri, text, isScenario }: OpenText, context?: FileContext): Diagnostic[] {
+    const path = pathOf(uri);
+    return isScenario ? checkScenario(path, text, context) : checkSource(this.#sourceOf(uri, text), context);
+  }
+
+  forget(uri: string): void {
+    this.#sources.delete(uri);
+  }
+
+  #sourceOf(uri: string, text: string): Source {
+    const known = this.#sources.get(uri);
+    const source = known?.text === text ? known : new Source(pathOf(uri), text, known);
+    this.#sources.set(uri, source);
+    return source;
+  }
+}

@@ -1,0 +1,63 @@
+// From the workspace's paths, findings and edits to LSP's.
+import { join } from 'node:path';
+import { DiagnosticSeverity, type Location, type WorkspaceEdit } from 'vscode-languageserver-protocol';
+import { URI } from 'vscode-uri';
+import { groupBy } from '../../kube/collections';
+import { normalize, type Diagnostic, type FileEdit, type Location as FileLocation } from '../../workspace';
+import type { Mark } from './messages';
+
+const SEVERITIES = {
+  error: DiagnosticSeverity.Error,
+  warning: DiagnosticSeverity.Warning,
+  information: DiagnosticSeverity.Information,
+};
+
+/** A document that is no file goes by its URI. */
+export function pathOf(uri: string): string {
+  return uri.startsWith('file:') ? normalize(URI.parse(uri).fsPath) : uri;
+}
+
+/** Clients escape URIs in different ways, and know an open document only by their own spelling. */
+export class Converter {
+  readonly #spellings: ReadonlyMap<string, string>;
+
+  constructor(openUris: readonly string[]) {
+    this.#spellings = new Map(openUris.map((uri) => [pathOf(uri), uri]));
+  }
+
+  uri(path: string): string {
+    return this.#spellings.get(path) ?? URI.file(path).toString();
+  }
+
+  location({ file, range }: FileLocation): Location {
+    return { uri: this.uri(file), range };
+  }
+
+  edit(edits: readonly FileEdit[]): WorkspaceEdit {
+    const changes = [...groupBy(edits, ({ file }) => this.uri(file))].map(
+      ([uri, own]) => [uri, own.map(({ range, newText }) => ({ range, newText }))] as const,
+    );
+    return { changes: Object.fromEntries(changes) };
+  }
+
+  mark({ range, rule, severity, message, related, fix, finding }: Diagnostic): Mark {
+    return {
+      diagnostic: {
+        range,
+        message,
+        severity: SEVERITIES[severity],
+        source: 'Drydock',
+        code: rule,
+        codeDescription: { href: URI.file(join(__dirname, '../docs/rules', `${rule}.md`)).toString() },
+        relatedInformation: related.map((other) => ({ location: this.location(other), message: other.message })),
+      },
+      fix: fix && { title: plainTitle(fix.title), edit: this.edit(fix.edits) },
+      hasProposals: Boolean(finding?.proposals?.length),
+    };
+  }
+}
+
+/** A menu shows no Markdown. */
+export function plainTitle(title: string): string {
+  return title.replace(/`([^`]+)`/g, '“$1”');
+}

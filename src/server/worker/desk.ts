@@ -1,0 +1,116 @@
+import type { CancellationToken } from 'vscode-languageserver-protocol';
+import { ensure } from '../../kube/collections';
+import { deepEqual } from '../../kube/json';
+import { decode } from '../../manifest';
+import type { Choice } from '../../protocol/settings';
+import {
+  Cancelled,
+  nodeHost,
+  parseBaseline,
+  rootsAround,
+  Workspace,
+  type Diagnostic,
+  type FileContext,
+  type SetResult,
+  type WorkspaceOptions,
+} from '../../workspace';
+import { Checker } from './checker';
+import { Converter, pathOf } from './convert';
+import type { OpenText, World } from './messages';
+
+/** Keeps a `Workspace` in step with the editor. */
+export class Desk {
+  workspace = new Workspace({ host: nodeHost, roots: [], trusted: false });
+  convert = new Converter([]);
+  /** As the workspace has them, by URI. */
+  readonly buffers = new Map<string, OpenText>();
+  /** Of the request that is being served. */
+  token: CancellationToken | undefined;
+  readonly #checker = new Checker();
+  readonly #contexts = new Map<string, FileContext>();
+  /** Around each file that was opened outside every workspace folder. They are kept, since new roots lose all caches. */
+  readonly #outside = new Map<string, WorkspaceOptions['roots']>();
+  #options: Omit<WorkspaceOptions, 'host'> | undefined;
+  #choices: readonly Choice[] = [];
+
+  readonly checkpoint = (): void => {
+    if (this.token?.isCancellationRequested) throw new Cancelled();
+  };
+
+  sync(world: World): void {
+    this.#configure(world);
+    this.#choose(world.choices);
+    this.convert = new Converter(world.buffers.map(({ uri }) => uri));
+    if (world.changed?.length !== 0) this.workspace.invalidate(world.changed?.map(pathOf));
+
+    const open = new Set(world.buffers.map(({ uri }) => uri));
+    for (const uri of this.buffers.keys()) if (!open.has(uri)) this.#close(uri);
+    for (const buffer of world.buffers) if (!this.#isHalfTyped(buffer)) this.buffers.set(buffer.uri, buffer);
+    for (const { uri, text } of this.buffers.values()) this.workspace.setBuffer(pathOf(uri), text);
+  }
+
+  classify(uri: string): FileContext {
+    const context = this.workspace.contextOf(pathOf(uri));
+    this.#contexts.set(uri, context);
+    return context;
+  }
+
+  /** What the keystroke worker says of this text. */
+  check(buffer: OpenText): Diagnostic[] {
+    return this.#checker.check(buffer, this.#contexts.get(buffer.uri));
+  }
+
+  /** Blank, if it is neither open nor readable. */
+  textOf(uri: string): string {
+    const content = this.buffers.get(uri)?.text ?? nodeHost.read(pathOf(uri));
+    return typeof content === 'string' ? content : content instanceof Uint8Array ? decode(content) : '';
+  }
+
+  /** Of the file's active set. */
+  resultFor(uri: string): SetResult | undefined {
+    const set = this.workspace.activeSet(pathOf(uri));
+    return set && this.workspace.check(set);
+  }
+
+  /** Such a text would take objects out of the run, and with them the findings of other files. */
+  #isHalfTyped(buffer: OpenText): boolean {
+    const earlier = this.buffers.get(buffer.uri);
+    if (!earlier || earlier.text === buffer.text || buffer.isScenario) return false;
+    const isBroken = (text: OpenText): boolean => this.check(text).some(({ rule }) => rule === 'syntax');
+    return !isBroken(earlier) && isBroken(buffer);
+  }
+
+  #close(uri: string): void {
+    this.buffers.delete(uri);
+    this.#contexts.delete(uri);
+    this.#checker.forget(uri);
+    this.workspace.setBuffer(pathOf(uri), undefined);
+  }
+
+  #configure({ folders, trusted, settings, buffers }: World): void {
+    const roots = folders.filter((uri) => uri.startsWith('file:')).map(pathOf);
+    const isOutside = (path: string): boolean => !roots.some((root) => path.startsWith(root.replace(/\/?$/, '/')));
+    for (const path of buffers.map(({ uri }) => pathOf(uri)).filter(isOutside))
+      ensure(this.#outside, path, () => rootsAround(nodeHost, [path]));
+    const around = [...this.#outside].flatMap(([path, found]) => (isOutside(path) ? found : []));
+    const options = {
+      trusted,
+      roots: [...roots, ...new Map(around.map((root) => [JSON.stringify(root), root])).values()],
+      programs: { helm: settings.helmPath, kustomize: settings.kustomizePath, kubectl: settings.kubectlPath },
+      baseline: parseBaseline(settings.baseline, roots[0] ?? process.cwd()),
+    };
+    if (deepEqual(options, this.#options)) return;
+    this.workspace = new Workspace({ ...options, host: nodeHost, checkpoint: this.checkpoint });
+    this.#options = options;
+    this.#choices = [];
+  }
+
+  #choose(choices: readonly Choice[]): void {
+    if (deepEqual(choices, this.#choices)) return;
+    this.#choices = choices;
+    for (const { set, baseline } of choices) {
+      if (baseline === undefined) this.workspace.chooseSet(set);
+      else this.workspace.chooseBaseline(set, parseBaseline(baseline, process.cwd()));
+    }
+  }
+}

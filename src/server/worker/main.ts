@@ -1,0 +1,76 @@
+// Every worker runs this program. Which job one has follows from the requests that it is sent.
+import { parentPort } from 'node:worker_threads';
+import { LSPErrorCodes, ResponseError, type CancellationToken, type RequestType } from 'vscode-languageserver-protocol';
+import { Cancelled, nodeHost, Snapshots, WorkspaceError } from '../../workspace';
+import { Checker } from './checker';
+import { connect } from './connect';
+import { Converter, pathOf } from './convert';
+import { Desk } from './desk';
+import * as Messages from './messages';
+import { runAll } from './results';
+import { annotateScenario, expectationsOf } from './scenario';
+import { completeScenario } from './scenario-completion';
+import { subjectOf } from './subject';
+
+if (!parentPort) throw new Error('This program is a worker of the language server.');
+const connection = connect(parentPort);
+const checker = new Checker();
+const desk = new Desk();
+
+function serve<P, R>(type: RequestType<P, R, void>, answer: (params: P) => R): void {
+  connection.onRequest(type.method, (params: P, token: CancellationToken): unknown => {
+    desk.token = token;
+    try {
+      desk.checkpoint();
+      return answer(params);
+    } catch (error) {
+      throw error instanceof Cancelled ? new ResponseError(LSPErrorCodes.RequestCancelled, 'Cancelled.') : error;
+    }
+  });
+}
+
+function withKubectl<T>(
+  { program, trusted, folder }: Messages.Kubectl,
+  use: (snapshots: Snapshots) => T,
+): T | { problem: string } {
+  try {
+    return use(new Snapshots({ host: nodeHost, trusted, folder, programs: { kubectl: program } }));
+  } catch (error) {
+    if (error instanceof WorkspaceError) return { problem: error.message };
+    throw error;
+  }
+}
+
+serve(Messages.CheckRequest, ({ buffer, context }) => {
+  const convert = new Converter([buffer.uri]);
+  return checker.check(buffer, context).map((diagnostic) => convert.mark(diagnostic));
+});
+serve(Messages.ForgetRequest, ({ uri }) => checker.forget(uri));
+serve(Messages.ScenarioCompletionRequest, ({ buffer, position }) => completeScenario(buffer, position));
+
+serve(Messages.SyncRequest, (world) => desk.sync(world));
+serve(Messages.RunRequest, () => {
+  for (const uri of desk.buffers.keys())
+    void connection.sendNotification(Messages.DidClassify, { uri, context: desk.classify(uri) });
+  return runAll(desk);
+});
+serve(Messages.SubjectRequest, ({ uri }) =>
+  uri.endsWith('.drydock')
+    ? annotateScenario(desk.workspace.playScenario(pathOf(uri))).subject
+    : subjectOf(desk.workspace, pathOf(uri), desk.resultFor(uri)),
+);
+serve(Messages.PlayRequest, ({ uri, play }) => {
+  const played = play ? desk.workspace.playScenario(pathOf(uri)) : undefined;
+  return expectationsOf(played?.text ?? desk.textOf(uri), played?.run);
+});
+
+serve(Messages.ContextRequest, (kubectl) =>
+  withKubectl(kubectl, (snapshots) => ({ context: snapshots.currentContext() })),
+);
+serve(Messages.SnapshotRequest, ({ context, everywhere, ...kubectl }) =>
+  withKubectl(kubectl, (snapshots) =>
+    snapshots.take({ context, namespaces: everywhere ? 'all' : undefined, progress: desk.checkpoint }),
+  ),
+);
+
+connection.listen();

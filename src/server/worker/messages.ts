@@ -1,0 +1,125 @@
+// What the main thread and its workers say to each other. Positions are those of the text that was sent.
+import {
+  NotificationType,
+  RequestType,
+  type CompletionItem,
+  type Diagnostic,
+  type Location,
+  type Position,
+  type Range,
+  type WorkspaceEdit,
+} from 'vscode-languageserver-protocol';
+import type { Answer, Expectations, Subject } from '../../protocol/messages';
+import type { PreviewRequest, PreviewResponse } from '../../protocol/preview';
+import type { Choice, Settings } from '../../protocol/settings';
+import type { FileContext, Snapshot } from '../../workspace';
+
+export interface OpenText {
+  readonly uri: string;
+  readonly version: number;
+  readonly text: string;
+  readonly isScenario: boolean;
+}
+
+export interface Fix {
+  readonly title: string;
+  readonly edit: WorkspaceEdit;
+}
+
+export interface Mark {
+  readonly diagnostic: Diagnostic;
+  readonly fix?: Fix;
+  /** A run found it, but the file's text alone shows it too. */
+  readonly instant?: boolean;
+  /** `FixesRequest` may prove a fix for it. */
+  readonly hasProposals?: boolean;
+}
+
+export interface Label {
+  readonly range: Range;
+  readonly text: string;
+}
+
+export interface Link {
+  readonly range: Range;
+  readonly targets: readonly Location[];
+}
+
+/** All that the main thread needs to answer for an open document by itself. */
+export interface Annotations {
+  /** Of the text that was run, which is an earlier one while the document has a syntax error. */
+  readonly version: number;
+  readonly subject: Subject;
+  /** In Markdown. */
+  readonly hovers?: readonly Label[];
+  readonly lenses?: readonly Label[];
+  readonly inlays?: readonly Label[];
+  readonly definitions?: readonly Link[];
+  readonly references?: readonly Link[];
+  /** Where "Keep terminating pods to at most N" is offered. */
+  readonly rollouts?: readonly { readonly range: Range }[];
+}
+
+export interface Results {
+  readonly marks: ReadonlyMap<string, readonly Mark[]>;
+  readonly annotations: ReadonlyMap<string, Annotations>;
+}
+
+export interface World {
+  readonly folders: readonly string[];
+  readonly trusted: boolean;
+  readonly settings: Settings;
+  readonly choices: readonly Choice[];
+  readonly buffers: readonly OpenText[];
+  /** The files that changed on disk since the last time, if that is known. */
+  readonly changed: readonly string[] | undefined;
+}
+
+export interface At {
+  readonly uri: string;
+  readonly position: Position;
+}
+
+/** The answer, or a sentence on why there is none. */
+export type Attempt<T> = (T & { readonly problem?: undefined }) | { readonly problem: string };
+
+export interface Pace {
+  readonly most: string;
+  readonly starts: string;
+  readonly stops: string;
+}
+
+const request = <P, R>(name: string): RequestType<P, R, void> => new RequestType(name);
+
+// To the worker that follows keystrokes.
+export const CheckRequest = request<{ buffer: OpenText; context: FileContext }, Mark[]>('check');
+export const ForgetRequest = request<{ uri: string }, unknown>('forget');
+export const ScenarioCompletionRequest = request<{ buffer: OpenText; position: Position }, CompletionItem[]>(
+  'completeScenario',
+);
+
+// To the worker that holds the workspace and its runs.
+export const SyncRequest = request<World, unknown>('sync');
+export const RunRequest = request<object, Results>('run');
+export const SubjectRequest = request<{ uri: string }, Subject>('subject');
+export const FixesRequest = request<{ uri: string; range: Range }, (Fix & { diagnostic: Diagnostic })[]>('fixes');
+export const CompletionRequest = request<{ buffer: OpenText; position: Position }, CompletionItem[]>('complete');
+export const PaceOffersRequest = request<At, Attempt<{ starts: Answer[]; stops: Answer[] }>>('paceOffers');
+export const PaceRequest = request<At & Pace, Attempt<Fix & { cost: string }>>('pace');
+export const PlayRequest = request<{ uri: string; play: boolean }, Expectations>('expectations');
+export const PreviewCall = request<PreviewRequest, PreviewResponse>('drydock/preview');
+
+/** From that worker, before it starts a run. */
+export const DidClassify = new NotificationType<{ uri: string; context: FileContext }>('classified');
+
+export interface Kubectl {
+  readonly program: string;
+  readonly trusted: boolean;
+  readonly folder: string;
+}
+
+// To a worker that waits for the user's kubectl.
+export const ContextRequest = request<Kubectl, Attempt<{ context: string }>>('context');
+export const SnapshotRequest = request<Kubectl & { context: string; everywhere: boolean }, Attempt<Snapshot>>(
+  'snapshot',
+);

@@ -1,0 +1,97 @@
+import { dirname, resolve } from 'node:path';
+import { CompletionItemKind, type CompletionItem, type Position } from 'vscode-languageserver-protocol';
+import { ASSUME_KEYS, GLOBAL_FLAGS, parseScenario, VERBS, type Flag } from '../../kubectl';
+import { hasManifestExtension, Lines, lineStart } from '../../manifest';
+import { nodeHost } from '../../workspace';
+import { pathOf } from './convert';
+import type { OpenText } from './messages';
+
+type Offer = Pick<CompletionItem, 'label' | 'detail' | 'kind'>;
+
+const KEYWORDS: readonly Offer[] = [
+  { label: 'kubectl', detail: 'Run a command, and wait until the cluster is at rest.' },
+  { label: 'assume', detail: 'Say how containers with an image behave.' },
+  { label: 'expect', detail: 'Assert on the state, or on a peak.' },
+  { label: 'sleep', detail: 'Let some seconds pass.' },
+].map((keyword) => ({ ...keyword, kind: CompletionItemKind.Keyword }));
+
+export function completeScenario({ uri, text }: OpenText, position: Position): CompletionItem[] {
+  const offset = new Lines(text).offsetAt(position);
+  const heredocs = parseScenario(text).statements.flatMap(({ heredoc }) => heredoc ?? []);
+  if (heredocs.some(({ start, text: body }) => start <= offset && offset <= start + body.length)) return [];
+
+  let start = lineStart(text, offset);
+  while (/\\\r?\n$/.test(text.slice(Math.max(0, start - 3), start))) start = lineStart(text, start - 1);
+  const words = text
+    .slice(start, offset)
+    .replace(/\\\r?\n/g, ' ')
+    .trimStart()
+    .split(/\s+/);
+  if (words.some((word) => word.startsWith('#'))) return [];
+
+  const typed = words.pop() ?? '';
+  const range = { start: { ...position, character: Math.max(0, position.character - typed.length) }, end: position };
+  return offersAfter(words, typed, uri).map((offer) => ({ ...offer, textEdit: { range, newText: offer.label } }));
+}
+
+function offersAfter([keyword, ...words]: readonly string[], typed: string, uri: string): readonly Offer[] {
+  if (keyword === undefined) return KEYWORDS;
+  if (keyword === 'assume') return words.length > 0 ? assumeSettings(typed) : [];
+  return keyword === 'kubectl' ? kubectlWords(words, typed, uri) : [];
+}
+
+function assumeSettings(typed: string): Offer[] {
+  return ASSUME_KEYS.flatMap(({ name, help, examples }) =>
+    (typed.startsWith(`${name}=`) ? examples : ['']).map((value) => ({
+      label: `${name}=${value}`,
+      detail: help,
+      kind: CompletionItemKind.Property,
+    })),
+  );
+}
+
+function kubectlWords(words: readonly string[], typed: string, uri: string): Offer[] {
+  const said = words.filter((word, i) => !word.startsWith('-') && !/^(-n|--namespace)$/.test(words[i - 1] ?? ''));
+  const line = said.map((word) => `${word} `).join('');
+  const verb = VERBS.filter(({ name }) => line.startsWith(`${name} `)).sort((a, b) => b.name.length - a.name.length)[0];
+  const flags = [...(verb?.flags ?? []), ...GLOBAL_FLAGS];
+
+  const awaiting = flags.find(
+    ({ name, short, bare }) => bare === undefined && [`--${name}`, `-${short ?? ''}`].includes(words.at(-1) ?? ''),
+  );
+  if (awaiting) return valuesOf(awaiting, typed, uri);
+  const attached = flags.find(({ name }) => typed.startsWith(`--${name}=`));
+  if (attached) {
+    const head = `--${attached.name}=`;
+    return valuesOf(attached, typed.slice(head.length), uri).map((offer) => ({ ...offer, label: head + offer.label }));
+  }
+  const longer = VERBS.filter(({ name }) => name.startsWith(line));
+  return [
+    ...longer.map(({ name, summary }) => ({
+      label: name.slice(line.length),
+      detail: summary,
+      kind: CompletionItemKind.Function,
+    })),
+    ...(verb ? flags : []).map(({ name, help }) => ({
+      label: `--${name}`,
+      detail: help,
+      kind: CompletionItemKind.Property,
+    })),
+  ];
+}
+
+function valuesOf({ name, choices = [] }: Flag, typed: string, uri: string): Offer[] {
+  if (name !== 'filename' && name !== 'kustomize')
+    return choices.map((label) => ({ label, kind: CompletionItemKind.EnumMember }));
+  const folder = typed.slice(0, typed.lastIndexOf('/') + 1);
+  const entries = uri.startsWith('file:') ? nodeHost.list(resolve(dirname(pathOf(uri)), folder)) : undefined;
+  return (entries ?? [])
+    .filter(
+      (entry) =>
+        !entry.name.startsWith('.') && (entry.isFolder || (name === 'filename' && hasManifestExtension(entry.name))),
+    )
+    .map((entry) => ({
+      label: folder + entry.name,
+      kind: entry.isFolder ? CompletionItemKind.Folder : CompletionItemKind.File,
+    }));
+}

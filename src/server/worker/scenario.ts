@@ -1,0 +1,136 @@
+// `.drydock` files: what is wrong in one, and what came of each line.
+import { parseScenario, resultOf, type Run, type Statement, type Step } from '../../kubectl';
+import { Lines, Source, type Range } from '../../manifest';
+import type { Expectations } from '../../protocol/messages';
+import { checkSource, type Diagnostic, type FileContext, type ScenarioResult } from '../../workspace';
+import type { Annotations, Label } from './messages';
+
+const INLAY_LENGTH_MAX = 90;
+const OUTPUT_LINES_MAX = 40;
+
+/** Its syntax, and the manifests in its heredocs. */
+export function checkScenario(file: string, text: string, context?: FileContext): Diagnostic[] {
+  const { statements, problems } = parseScenario(text, file);
+  const lines = new Lines(text);
+  const inHeredocs = statements.flatMap(({ heredoc }) => {
+    const found = heredoc
+      ? checkSource(new Source(file, heredoc.text), { role: 'manifest', rules: context?.rules ?? {} })
+      : [];
+    return found.map((diagnostic) => movedDown(diagnostic, (heredoc?.line ?? 1) - 1));
+  });
+  const inSyntax = problems.map((problem): Diagnostic => {
+    return {
+      file,
+      range: lines.rangeOf(problem),
+      rule: 'scenario-syntax',
+      severity: 'error',
+      message: problem.message,
+      related: [],
+    };
+  });
+  return [...inSyntax, ...inHeredocs];
+}
+
+function movedDown(diagnostic: Diagnostic, by: number): Diagnostic {
+  const moved = <T extends { range: Range }>(item: T): T => {
+    const { start, end } = item.range;
+    return { ...item, range: { start: { ...start, line: start.line + by }, end: { ...end, line: end.line + by } } };
+  };
+  const { related, fix } = diagnostic;
+  return { ...moved(diagnostic), related: related.map(moved), fix: fix && { ...fix, edits: fix.edits.map(moved) } };
+}
+
+interface Line {
+  readonly range: Range;
+  readonly statement: Statement;
+  readonly step: Step;
+}
+
+function linesOf({ text, scenario, run }: ScenarioResult): Line[] {
+  const lines = new Lines(text);
+  return scenario.statements.flatMap((statement, index) => {
+    const step = run?.steps[index];
+    return step ? { range: lines.rangeOf(statement), statement, step } : [];
+  });
+}
+
+/** A scenario may mean a command to fail, so only an expectation is an error. */
+export function failuresOf(file: string, result: ScenarioResult): Diagnostic[] {
+  return linesOf(result).flatMap(({ range, step }): Diagnostic[] => {
+    if (step.exitCode === 0 && step.expectation !== 'failed') return [];
+    const related = step.outcomes.flatMap(({ origin, refusal }) =>
+      origin && refusal ? { ...result.locate(origin), message: 'This object was refused.' } : [],
+    );
+    const verdict = step.expectation
+      ? ({ rule: 'expectation-failed', severity: 'error' } as const)
+      : ({ rule: 'command-failed', severity: 'warning' } as const);
+    return [{ ...verdict, file, range, related, message: resultOf(step) }];
+  });
+}
+
+export function annotateScenario(result: ScenarioResult | undefined): Omit<Annotations, 'version'> {
+  if (!result) return { subject: { type: 'failed', reason: 'The scenario cannot be read.' } };
+  const { run, scenario } = result;
+  if (!run)
+    return {
+      subject: { type: 'failed', reason: `The scenario was not played. ${scenario.problems[0]?.message ?? ''}` },
+    };
+  const lines = linesOf(result);
+  const hasSecrets = touchesSecrets(run);
+  return {
+    subject: { type: 'scenario' },
+    inlays: lines.flatMap(inlayOf),
+    hovers: lines.flatMap(({ range, statement, step }) => {
+      const output = (step.stdout + step.stderr).trimEnd();
+      if (output === '') return [];
+      const isWithheld = hasSecrets && printsValues(statement);
+      return {
+        range,
+        text: isWithheld ? 'The output may hold the value of a Secret. `drydock run` prints it.' : fenced(output),
+      };
+    }),
+  };
+}
+
+function inlayOf({ range, step }: Line): Label[] {
+  const printed = step.stdout.split('\n').filter(Boolean).length;
+  const result = resultOf(step).replaceAll('`', '') || (printed > 0 ? 'Hover for the output.' : '');
+  const sign = step.exitCode !== 0 ? '✗' : step.expectation ? '✓' : '→';
+  const short = result.length > INLAY_LENGTH_MAX ? `${result.slice(0, INLAY_LENGTH_MAX - 1)}…` : result;
+  return result === '' ? [] : [{ range, text: `${sign} ${short}` }];
+}
+
+function touchesSecrets({ steps }: Run): boolean {
+  return steps.some(
+    ({ command, outcomes }) => /secret/i.test(command) || outcomes.some(({ ref }) => ref.kind === 'Secret'),
+  );
+}
+
+function printsValues({ action }: Statement): boolean {
+  return (
+    action.type === 'kubectl' && action.pipeline.some(({ verb, flags }) => verb.name === 'exec' || flags.has('output'))
+  );
+}
+
+/** A block of Markdown that nothing inside it can close. */
+function fenced(output: string): string {
+  const lines = output.split('\n');
+  const more = lines.length > OUTPUT_LINES_MAX ? [`… and ${lines.length - OUTPUT_LINES_MAX} more lines`] : [];
+  const shown = [...lines.slice(0, OUTPUT_LINES_MAX), ...more].join('\n');
+  const fence = '`'.repeat((shown.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length + 1), 3));
+  return `${fence}text\n${shown}\n${fence}`;
+}
+
+/** With verdicts, if `run` played `text`. */
+export function expectationsOf(text: string, run?: Run): Expectations {
+  const { statements, problems } = parseScenario(text);
+  const lines = new Lines(text);
+  const expectations = statements.flatMap((statement, index) => {
+    if (!statement.command.startsWith('expect')) return [];
+    const step = run?.steps[index];
+    const verdict = step && { passed: step.expectation === 'met', message: resultOf(step) };
+    return { text: statement.command, range: lines.rangeOf(statement), verdict };
+  });
+  const [problem] = problems;
+  return { expectations, obstacle: problem && { message: problem.message, range: lines.rangeOf(problem) } };
+}

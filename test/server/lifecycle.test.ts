@@ -1,0 +1,88 @@
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { connect, eventually, folderOf, write } from './client';
+import { deployment, MISSPELT, service } from './manifests';
+
+/** Loads `script` into each worker of the server. It can read and write files in `folder`. */
+function inWorkers(script) {
+  const folder = folderOf({
+    'hook.cjs': `const fs = require('node:fs'), here = (name) => require('node:path').join(__dirname, name);
+      if (!require('node:worker_threads').isMainThread) { ${script} }`,
+  });
+  return { folder, env: { NODE_OPTIONS: `--require ${JSON.stringify(join(folder, 'hook.cjs'))}` } };
+}
+
+test('a workspace with no manifest starts no worker', async () => {
+  const hook = inWorkers(`fs.writeFileSync(here('started'), '')`);
+  const client = await connect(folderOf({ 'compose.yaml': 'services: {}\n', ...MISSPELT }), hook);
+  client.open('compose.yaml');
+  client.save('compose.yaml');
+  expect(await client.hover('compose.yaml', 'services')).toBeUndefined();
+  expect(await client.status('compose.yaml')).toEqual({ state: 'current', subject: { type: 'unrelated' } });
+  expect(existsSync(join(hook.folder, 'started'))).toBe(false);
+
+  client.open('service.yaml');
+  await client.settled('service.yaml');
+  expect(existsSync(join(hook.folder, 'started'))).toBe(true);
+});
+
+test('after the workers die, diagnostics come back', async () => {
+  const hook = inWorkers(`if (!fs.existsSync(here('die'))) setInterval(() => {
+    if (fs.existsSync(here('die'))) { fs.writeFileSync(here('died'), ''); process.exit(1); }
+  }, 5);`);
+  const client = await connect(folderOf(MISSPELT), hook);
+  client.open('service.yaml');
+  await client.settled('service.yaml');
+  write(hook.folder, 'die', '');
+  await eventually(() => existsSync(join(hook.folder, 'died'))).toBe(true);
+
+  client.type('service.yaml', '80', '0');
+  await eventually(() => client.marks('service.yaml')).toContain('error: 0');
+  client.change(client.uri('service.yaml'), [{ text: service('shopp') }]);
+  client.save('service.yaml');
+  await eventually(() => client.marks('service.yaml')).toEqual([expect.stringMatching(/^warning: .*shopp$/)]);
+});
+
+test('a worker that always dies is reported, and is no clean result', async () => {
+  const client = await connect(folderOf(MISSPELT), inWorkers('process.exit(1)'));
+  client.open('service.yaml');
+  await eventually(async () => (await client.status('service.yaml')).subject?.type).toBe('failed');
+  expect(client.messages).toEqual([expect.stringMatching(/exited with code 1/)]);
+});
+
+test('during a long run hovers and refusals go on, and its progress can be cancelled', async () => {
+  const folder = folderOf(MISSPELT);
+  const client = await connect(folder, { capabilities: { window: { workDoneProgress: true } } });
+  let token;
+  client.connection.onRequest('window/workDoneProgress/create', () => null);
+  client.connection.onUnhandledProgress(
+    (progress) => (token = progress.value.kind === 'begin' ? progress.token : undefined),
+  );
+  client.open('service.yaml');
+  await client.settled('service.yaml');
+  await eventually(() => token).toBeUndefined();
+
+  const rollout = 'kubectl apply -f large.yaml\n' + 'kubectl rollout restart deployment/shop\nsleep 1\n'.repeat(2000);
+  write(folder, 'long/large.yaml', deployment('shop', 300));
+  client.open('long/rollouts.drydock', rollout);
+  await eventually(() => token).toBeDefined();
+
+  expect(await client.hover('service.yaml', 'selector')).toMatch(/no pod/i);
+  client.type('service.yaml', '80', '0');
+  await eventually(() => client.marks('service.yaml')).toContain('error: 0');
+  expect((await client.status('long/rollouts.drydock')).state).toBe('running');
+
+  client.connection.sendNotification('window/workDoneProgress/cancel', { token });
+  await eventually(async () => (await client.status('long/rollouts.drydock')).state).toBe('stale');
+});
+
+test('it shuts down cleanly while its workers are alive', async () => {
+  const client = await connect(folderOf(MISSPELT));
+  client.open('service.yaml');
+  await client.settled('service.yaml');
+  await client.connection.sendRequest('shutdown');
+  client.connection.sendNotification('exit');
+  expect((await once(client.server, 'exit'))[0]).toBe(0);
+});
