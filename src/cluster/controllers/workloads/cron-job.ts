@@ -83,7 +83,7 @@ function fire(api: Api, cron: CronJob, status: Status, dueMs: number, creation: 
     api.event('Normal', 'JobAlreadyActive', 'The last Job still runs, and the concurrency policy forbids another.');
     return status;
   }
-  if (api.tally('firings') > FIRINGS_WHILE_SETTLING_MAX) return status;
+  if (api.isSettling && api.tally('firings') > FIRINGS_WHILE_SETTLING_MAX) return status;
   if (concurrencyPolicy === 'Replace') {
     const text = `${named(cron)} is due again, and replaces the Job that still runs.`;
     for (const job of active.flatMap(({ uid = '' }) => api.store.byUid(uid) ?? []))

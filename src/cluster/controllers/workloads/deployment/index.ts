@@ -64,7 +64,7 @@ function reconcile(deployment: Deployment, api: Api): Wake | undefined {
   status = advance(rollout, creation, status);
   if (isComplete(rollout, status) && !rollout.sets.some(isStale)) trimHistory(rollout);
   writeStatus(rollout, status);
-  const overdueAtMs = deadlineMs(deployment, status);
+  const overdueAtMs = creation.isBlocked ? NaN : deadlineMs(deployment, status);
   return earliest(creation.finish(waitOf(rollout, status)), overdueAtMs ? wakeAt(overdueAtMs) : undefined);
 }
 

@@ -1,0 +1,27 @@
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { dirname, join, relative, sep } from 'node:path';
+import { expect, test } from 'vitest';
+import { jsonOf } from '../../src/cli/run-json';
+import { ensure } from '../../src/kube/collections';
+import { play } from '../support/play';
+import { factsOf } from './facts';
+import { casesIn, departures } from './recording';
+import { readScript } from './script';
+
+const CASES = join(import.meta.dirname, 'cases');
+const folders = new Map<string, Record<string, Uint8Array>>();
+
+function filesUnder(folder: string) {
+  const names = readdirSync(folder, { recursive: true, encoding: 'utf8' }).filter((name) =>
+    statSync(join(folder, name)).isFile(),
+  );
+  return Object.fromEntries(names.map((name) => [name.replaceAll(sep, '/'), readFileSync(join(folder, name))]));
+}
+
+test.each(casesIn(CASES).map((file) => relative(CASES, file)))('%s plays as on real Kubernetes', (name) => {
+  const file = join(CASES, name);
+  const text = readFileSync(file, 'utf8');
+  const run = play(text, ensure(folders, dirname(file), filesUnder));
+  const printed = JSON.parse([...jsonOf(run)].join(''));
+  expect(departures(file, factsOf(printed, readScript(text)))).toEqual([]);
+});
