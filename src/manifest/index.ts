@@ -1,7 +1,7 @@
 export { comparePaths, hasManifestExtension } from './folder';
 export { SOURCE_SIZE_MAX, TOO_LARGE } from './limits';
 export type { Part } from './locate';
-export type { Mend, Problem, ProblemRule } from './problem';
+export { type Problem, PROBLEM_RULES } from './problem';
 export { type Field, Source } from './source';
 export { applyEdits, decode, type Edit, lineEnd, Lines, lineStart, type Position, type Range, type Span } from './text';
 export { applyRemedy, insertDocument, moveDocument, removeDocument, removeField, setField } from './edits';

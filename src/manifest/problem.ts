@@ -1,7 +1,16 @@
 import type { Edit, Span } from './text';
 
-export type ProblemRule =
-  'syntax' | 'not-an-object' | 'input-limit' | 'missing-separator' | 'duplicate-key' | 'ignored-text' | 'misread-value';
+export const PROBLEM_RULES = [
+  'syntax',
+  'not-an-object',
+  'input-limit',
+  'missing-separator',
+  'duplicate-key',
+  'ignored-text',
+  'misread-value',
+] as const;
+
+export type ProblemRule = (typeof PROBLEM_RULES)[number];
 
 export interface Mend {
   readonly title: string;

@@ -2,6 +2,7 @@ import type { BaselineChoice } from './baseline/choice';
 import type { ApplySet } from './discovery/apply-set';
 import { WorkspaceError } from './errors';
 import { type Diagnostic, distinct, type Location } from './findings/diagnostic';
+import { excerptOf } from './findings/excerpt';
 import type { Host } from './io/host';
 import { isWithin, nameOf } from './io/paths';
 import { CONFIG_NAME } from './config/config';
@@ -25,7 +26,10 @@ export interface Request {
 export interface Checked {
   readonly diagnostics: readonly Diagnostic[];
   /** `objects` is missing for a set that could not be checked, and `baseline` for a first install. */
-  readonly sets: readonly (Pick<ApplySet, 'label' | 'type'> & { readonly objects?: number; readonly baseline?: string })[];
+  readonly sets: readonly (Pick<ApplySet, 'label' | 'type'> & {
+    readonly objects?: number;
+    readonly baseline?: string;
+  })[];
   readonly coverage: Coverage;
   readonly excerptOf: (location: Location) => string | undefined;
 }
@@ -40,27 +44,43 @@ export function checkTargets({ stdin, progress, folder, ...request }: Request): 
   const workspace = new Workspace({ ...request, roots: rootsAround(host, targets), home: folder, trusted: true });
   if (stdin !== undefined) workspace.setBuffer(STDIN, stdin);
   const isAsked = (file: string): boolean => workspace.isAsked(file);
-  const isWhole = ({ type, files }: ApplySet): boolean => (type === 'plain' ? files.every(isAsked) : isAsked(files[0] ?? ''));
+  const isWhole = ({ type, files }: ApplySet): boolean =>
+    type === 'plain' ? files.every(isAsked) : isAsked(files[0] ?? '');
   const touched = workspace.sets(...targets);
   const covered = new Set(touched.filter(isWhole).flatMap(({ files }) => files));
   const sets = touched.filter((set) => isWhole(set) || set.files.some((file) => isAsked(file) && !covered.has(file)));
   // A baseline that the user asked for and that cannot be had stops the check.
   if (baseline) for (const set of sets) workspace.baselineOf(set);
-  const diagnostics = workspace.diagnostics().filter(({ file }) => isAsked(file) || nameOf(file) === CONFIG_NAME || targets.some((target) => isWithin(target, file)));
+  const diagnostics = workspace
+    .diagnostics()
+    .filter(
+      ({ file }) => isAsked(file) || nameOf(file) === CONFIG_NAME || targets.some((target) => isWithin(target, file)),
+    );
   const summaries = sets.map((set, index) => {
     progress?.(set.label, index, sets.length);
     const { simulation, diagnostics: found } = workspace.check(set);
-    const isReported = isWhole(set) || !simulation ? () => true : ({ file, rule }: Diagnostic) => isAsked(file) || ABOUT_THE_RUN.includes(rule);
+    const isReported =
+      isWhole(set) || !simulation
+        ? () => true
+        : ({ file, rule }: Diagnostic) => isAsked(file) || ABOUT_THE_RUN.includes(rule);
     for (const diagnostic of found.filter(isReported)) diagnostics.push(diagnostic);
     const onto = simulation?.upgrade && simulation.plan.baseline;
     const { label, type } = set;
-    return { label, type, objects: simulation?.plan.manifests.length, baseline: onto && 'label' in onto ? onto.label : undefined };
+    return {
+      label,
+      type,
+      objects: simulation?.plan.manifests.length,
+      baseline: onto && 'label' in onto ? onto.label : undefined,
+    };
   });
   return {
     diagnostics: distinct(diagnostics),
     sets: summaries,
     coverage: workspace.coverage(sets.map((set) => workspace.check(set))),
-    excerptOf: (location) => workspace.excerptOf(location),
+    excerptOf({ file, range }) {
+      const source = workspace.sourceOf(file);
+      return source && excerptOf(source, range.start.line);
+    },
   };
 }
 

@@ -4,7 +4,7 @@ export type { ApplySet } from './discovery/apply-set';
 export type { SkipReason } from './discovery/classify';
 export { Cancelled, WorkspaceError } from './errors';
 export { checkSource, type FileContext } from './findings/check-text';
-export { type Diagnostic, distinct, type FileEdit, type Location } from './findings/diagnostic';
+export { type Diagnostic, distinct, FILE_RULES, type FileEdit, type Location } from './findings/diagnostic';
 export type { Host } from './io/host';
 export { nodeHost } from './io/node-host';
 export { normalize, relative, resolve } from './io/paths';

@@ -2,6 +2,7 @@ import type { Baseline, Plan } from '../analysis';
 import { ensure } from '../kube/collections';
 import type { Manifest } from '../kube/manifest';
 import { code } from '../kube/wording';
+import type { Source } from '../manifest';
 import { Baselines } from './baseline/baselines';
 import type { BaselineChoice } from './baseline/choice';
 import { CONFIG_NAME } from './config/config';
@@ -11,14 +12,14 @@ import type { SkipReason } from './discovery/classify';
 import type { Root, Scan } from './discovery/scan';
 import { Cancelled, WorkspaceError } from './errors';
 import type { FileContext } from './findings/check-text';
-import { type Diagnostic, distinct, type Location, notice } from './findings/diagnostic';
-import { excerptOf } from './findings/excerpt';
+import { type Diagnostic, distinct, notice } from './findings/diagnostic';
+
 import { diagnosticOf, textEditsOf } from './findings/locate';
 import { restsOnStandIn, withStandIns } from './findings/placeholders';
 import { applyPolicy } from './findings/policy';
 import { isNamespaced, kindIn, metadataOf, withMetadata } from './identity';
 import type { Host } from './io/host';
-import { nameOf, normalize, parentOf } from './io/paths';
+import { isWithin, nameOf, normalize, parentOf } from './io/paths';
 import { type ProgramPaths, Programs } from './io/programs';
 import { WorkingFiles } from './io/working-files';
 import { deliveryOf, isDeliveryDeclared } from './manner';
@@ -151,10 +152,12 @@ export class Workspace {
     return { role: this.#project.layout.roleOf(file), rules: this.#project.configFor(parentOf(file)).rules };
   }
 
-  /** Which YAML and JSON files these results cover, and why each other one was skipped. */
-  coverage(results: readonly SetResult[]): Coverage {
+  /** Which YAML and JSON files, of all or of those `within` a path, these results cover, and why each other one was skipped. */
+  coverage(results: readonly SetResult[], within?: string): Coverage {
     const covered = new Set(results.flatMap(({ set, simulation }) => (simulation ? set.files : [])));
-    const files = this.#project.askedFiles();
+    const files = this.#project
+      .askedFiles()
+      .filter((file) => within === undefined || isWithin(file, normalize(within)));
     return {
       checked: files.filter((file) => covered.has(file)),
       skipped: files
@@ -168,10 +171,8 @@ export class Workspace {
     return this.#project.isAsked(file);
   }
 
-  /** The line of a finding, unless it may hold a Secret's value. */
-  excerptOf({ file, range }: Location): string | undefined {
-    const source = this.#files.source(file);
-    return source && excerptOf(source, range.start.line);
+  sourceOf(file: string): Source | undefined {
+    return this.#files.source(normalize(file));
   }
 
   /** Plays a `.drydock` file, or this text in its place. Nothing, if there is no such file. */

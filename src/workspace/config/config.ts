@@ -1,3 +1,4 @@
+import { RULES } from '../../analysis';
 import type { ImageRule } from '../../cluster/behaviour';
 import type { JsonObject } from '../../kube/json';
 import type { ObjectRef } from '../../kube/object';
@@ -5,7 +6,7 @@ import { code } from '../../kube/wording';
 import type { Delivery } from '../../kubectl/delivery';
 import type { Source } from '../../manifest';
 import { type BaselineChoice, parseBaseline } from '../baseline/choice';
-import { type Diagnostic, fromProblem, notice } from '../findings/diagnostic';
+import { type Diagnostic, FILE_RULES, fromProblem, notice } from '../findings/diagnostic';
 import type { RuleLevels } from '../findings/policy';
 import { parentOf, resolve } from '../io/paths';
 import { readAssumption, readExisting, readNodes } from './cluster';
@@ -67,7 +68,7 @@ export function readConfig(source: Source, exists: (path: string) => boolean = (
     imageRules: field('assume').each(readAssumption),
     existing: field('existing').each(readExisting),
     ignore: field('ignore').each((pattern) => pattern.text('a pattern as in `.gitignore`')),
-    rules: field('rules').record((level) => level.oneOf(['off', 'information', 'warning', 'error'] as const)),
+    rules: readRules(field('rules')),
   };
   const diagnostics = [
     ...source.problems.filter(({ rule }) => rule !== 'not-an-object').map((problem) => fromProblem(source, problem)),
@@ -76,6 +77,17 @@ export function readConfig(source: Source, exists: (path: string) => boolean = (
     ),
   ];
   return { ...config, diagnostics };
+}
+
+function readRules(setting: Setting): RuleLevels {
+  const names = [...RULES.map(({ name }) => name), ...FILE_RULES];
+  const field = setting.fields(names);
+  return Object.fromEntries(
+    names.flatMap((name) => {
+      const level = field(name).oneOf(['off', 'information', 'warning', 'error'] as const);
+      return level ? [[name, level] as const] : [];
+    }),
+  );
 }
 
 function readManner(field: (name: (typeof MANNER)[number]) => Setting, folder: string): Manner {

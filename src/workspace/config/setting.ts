@@ -69,7 +69,7 @@ export class Setting {
     for (const key of Object.keys(map ?? {})) {
       if (names.some((name) => name === key)) continue;
       const meant = nearest(key, names);
-      const advice = meant ? `Did you mean ${code(meant)}?` : `There are ${list(names.map(code))}.`;
+      const advice = meant ? `Did you mean ${code(meant)}?` : `There are ${list(names.map(code), 'and', 12)}.`;
       this.#inner(key, null).complain(`${code(key)} is not a setting here. ${advice}`, 'key');
     }
     return (name) => this.#inner(name, own(map, name));

@@ -1,5 +1,18 @@
 import type { Finding, Severity } from '../../analysis/finding';
-import type { Edit, Problem, Range, Source } from '../../manifest';
+import { type Edit, type Problem, PROBLEM_RULES, type Range, type Source } from '../../manifest';
+
+/** The rules that are about files rather than about a run. */
+export const FILE_RULES = [
+  ...PROBLEM_RULES,
+  'bad-setting',
+  'internal-fault',
+  'no-baseline',
+  'not-rendered',
+  'render-failed',
+  'unreadable',
+] as const;
+
+export type FileRule = (typeof FILE_RULES)[number];
 
 export interface Location {
   readonly file: string;
@@ -28,7 +41,7 @@ export function startOf(file: string): Location {
   return { file, range: { start, end: start } };
 }
 
-export function notice(rule: string, severity: Severity, message: string, at: Location): Diagnostic {
+export function notice(rule: FileRule, severity: Severity, message: string, at: Location): Diagnostic {
   return { rule, severity, message, file: at.file, range: at.range, related: [] };
 }
 
