@@ -1,3 +1,4 @@
+import { withoutNulls } from '../cluster/api/merge/json-merge';
 import { apiServer } from '../cluster/api/server';
 import { Cluster } from '../cluster/cluster';
 import { isJsonObject } from '../kube/json';
@@ -5,10 +6,10 @@ import type { Manifest } from '../kube/manifest';
 import type { Outcome } from '../kubectl/run';
 import { writtenRefOf } from './facts/written';
 
-const REQUEST = { why: { reason: 'dry-run', text: 'It is only being checked.' }, manager: 'drydock', dryRun: true };
+const REQUEST = { why: { reason: 'dry-run', text: 'It is only being checked.' }, manager: 'drydock' };
 let blank: Cluster | undefined;
 
-/** The verdict on one object by itself, from a cluster of which nothing is known. */
+/** The verdict on one object by itself, from a throwaway cluster of which nothing is known. */
 export function dryRun({ body, origin }: Manifest): Outcome {
   const ref = writtenRefOf(body, 'default');
   const server = apiServer((blank ??= Cluster.create()).fork());
@@ -17,9 +18,12 @@ export function dryRun({ body, origin }: Manifest): Outcome {
     typeof body.kind === 'string' ? body.kind : '',
   );
   if (!resource) return { ref, origin, written: body, result: 'refused', refusal, warnings: [] };
-  // kubectl drops these before it sends an exported object.
-  const { resourceVersion, ...metadata } = isJsonObject(body.metadata) ? body.metadata : {};
-  const sent = { ...body, metadata: { ...metadata, namespace: resource.namespaced ? ref.namespace : undefined } };
+  // kubectl drops nulls, and an exported object's version, before it creates.
+  const { resourceVersion, ...metadata } = isJsonObject(body.metadata) ? withoutNulls(body.metadata) : {};
+  const sent = {
+    ...withoutNulls(body),
+    metadata: { ...metadata, namespace: resource.namespaced ? ref.namespace : undefined },
+  };
   const response = server.create(resource, sent, REQUEST);
   return response.refusal
     ? { ref, origin, written: body, result: 'refused', refusal: response.refusal, warnings: [] }

@@ -28,9 +28,15 @@ function withoutEchoes(errors: readonly FieldError[]): FieldError[] {
 }
 
 export function reportWarnings(outcome: Outcome, reason: ApiWarning['reason']): Report[] {
+  const isAboutKey = reason === 'pruned-field' || reason === 'newer-kubernetes';
   return outcome.warnings
     .filter((warning) => warning.reason === reason)
-    .map(({ path, message, remedy }) => ({ at: placeIn(outcome, path), impact: 'harms', message, remedy }));
+    .map(({ path, message, remedy }) => ({
+      at: placeIn(outcome, path, isAboutKey && path?.[0] !== 'apiVersion'),
+      impact: 'harms',
+      message,
+      remedy,
+    }));
 }
 
 const ORDINARY_OPENING =

@@ -24,7 +24,7 @@ export function stallOf(blocked: readonly Pick<Blocked, 'subject' | 'wait'>[]): 
           isCrowding: wait.refusal.reason === 'quota',
         };
       case 'unschedulable':
-        return { subject, path, text: `a new pod stays Pending: ${lowerFirst(wait.text)}`, isCrowding: true };
+        return { subject, path, text: `a new pod stays Pending. ${wait.text}`, isCrowding: true };
       case 'volume-in-use':
         return { subject, path, text: `a new pod cannot start: ${lowerFirst(wait.text)}`, isCrowding: true };
       case 'image':

@@ -91,8 +91,9 @@ export class Trial {
     return (this.#sources ??= new PodSources(this));
   }
 
-  /** What of the set is still held up at the end. */
+  /** What of the set is still held up at the end. In a run that was cut short, that says nothing. */
   get blocked(): readonly Blocked[] {
+    if (this.step.ending.type === 'budget') return [];
     return (this.#blocked ??= this.cluster.waiting().flatMap(({ subject, wait }) => {
       const root = this.rootOf(subject);
       return this.outcomeOf(root) ? [{ subject, root, wait }] : [];

@@ -13,7 +13,7 @@ export const podUnschedulable = rule('pod-unschedulable', 'install', function* (
     yield {
       at: trial.at(subject, ...(wait.path ?? widest?.path ?? ['spec'])),
       impact: knowsNodes ? 'fails' : 'surprises',
-      message: `${who} Pending: ${lowerFirst(wait.text)}`,
+      message: `${who} Pending. ${wait.text}`,
     };
   }
   const rejected = new Map(trial.incidents('rejected-by-node').map((entry) => [trial.rootOf(entry.subject), entry]));

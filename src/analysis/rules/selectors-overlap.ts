@@ -1,4 +1,4 @@
-import { controllerOf, isKind } from '../../kube/object';
+import { controllerOf } from '../../kube/object';
 import { named } from '../../kube/wording';
 import { isWorkload, podSelectorOf } from '../../kube/workload';
 import { autoscalerOf } from '../facts/autoscalers';
@@ -14,7 +14,7 @@ export const selectorsOverlap = rule('selectors-overlap', 'install', function* (
       ({ object }) =>
         object !== workload &&
         object.metadata.namespace === namespace &&
-        !isKind(object, 'Pod') &&
+        !['Pod', 'Job', 'CronJob'].includes(object.kind) &&
         !controllerOf(object) &&
         !told.has(`${object.metadata.uid} ${uid}`),
     )?.object;

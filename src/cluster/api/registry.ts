@@ -178,9 +178,14 @@ function check(review: Review, request: WriteRequest): Refusal | undefined {
   return undefined;
 }
 
-function reviewOf(state: State, object: KubeObject, old: KubeObject | undefined, { agent }: WriteRequest): Review {
+function reviewOf(
+  state: State,
+  object: KubeObject,
+  old: KubeObject | undefined,
+  { agent, dryRun = false }: WriteRequest,
+): Review {
   const lookUp: Review['lookUp'] = (ref, path) => state.lookUp(ref, { actor: agent.actor, subject: object, path });
-  return { object, old, store: state.store, knowledge: state.knowledge, warnings: [], lookUp };
+  return { object, old, isDryRun: dryRun, store: state.store, knowledge: state.knowledge, warnings: [], lookUp };
 }
 
 function firstRefusal(plugins: readonly Plugin[], review: Review): Refusal | undefined {

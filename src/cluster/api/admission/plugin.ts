@@ -9,6 +9,7 @@ import type { Objects } from '../../store/store';
 export interface Review {
   readonly object: KubeObject;
   readonly old: KubeObject | undefined;
+  readonly isDryRun: boolean;
   readonly store: Objects;
   readonly knowledge: Knowledge;
   readonly warnings: ApiWarning[];

@@ -85,7 +85,8 @@ class Pool {
   take(port: number | undefined): string | undefined {
     if (port === undefined) return 'Every node port is taken.';
     if (this.old && nodePortsOf(this.old).includes(port)) return undefined;
-    if (port < NODE_PORTS.first || port > NODE_PORTS.last)
+    // A dry run on a real server looks only at whether the port is taken.
+    if (!this.review.isDryRun && (port < NODE_PORTS.first || port > NODE_PORTS.last))
       return `Node ports run from ${NODE_PORTS.first} to ${NODE_PORTS.last}, and ${port} is outside that.`;
     const [holder] = servicesByNodePort.get(this.review.store, String(port));
     if (holder) return `Node port ${port} already belongs to ${named(holder)}.`;

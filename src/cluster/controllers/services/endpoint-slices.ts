@@ -1,4 +1,4 @@
-import { ensure } from '../../../kube/collections';
+import { ensure, memoize } from '../../../kube/collections';
 import { deepEqual } from '../../../kube/json';
 import { isDeleting, isKind } from '../../../kube/object';
 import { isReady } from '../../../kube/pod';
@@ -83,12 +83,16 @@ function pageOf(slice: EndpointSlice): Page {
   return { slice, ports, endpoints };
 }
 
+const positionsIn = memoize(
+  (endpoints: discovery.IEndpoint[]) => new Map(endpoints.map(({ targetRef }, i) => [targetRef?.uid, i])),
+);
+
 /** Puts a pod where it belongs, or nowhere. Returns the news, if it is any. */
 function place(pages: Page[], uid: string, backend: Backend | undefined): string | undefined {
   for (const page of pages) {
-    const i = page.endpoints.findIndex(({ targetRef }) => targetRef?.uid === uid);
-    const listed = page.endpoints[i];
-    if (!listed) continue;
+    const i = positionsIn(page.endpoints).get(uid);
+    const listed = i === undefined ? undefined : page.endpoints[i];
+    if (i === undefined || !listed) continue;
     if (backend && deepEqual(backend.ports, page.ports)) {
       if (deepEqual(listed.conditions, backend.endpoint.conditions)) return undefined;
       page.endpoints = page.endpoints.with(i, backend.endpoint);

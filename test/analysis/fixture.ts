@@ -1,0 +1,130 @@
+import { expect } from 'vitest';
+import { findingsOf, simulate, type Plan } from '../../src/analysis';
+import { standardNode } from '../../src/cluster/seed';
+import { asJson } from '../../src/kube/object';
+import { Source } from '../../src/manifest';
+
+const MARK = /^(?:#<|(#\s*))(\^+) (error|warning|information): ([\w-]+)$/;
+
+export type Settings = Partial<Omit<Plan, 'delivery'>> & { delivery?: Partial<Plan['delivery']> };
+
+/**
+ * Text that a user writes. `#- name` starts a file: those under `old/` are the baseline, and those under `other/` the
+ * rest of the workspace. A line of carets marks a finding on the line above it; `#<^^^` starts at its first column.
+ */
+export function load(text: string, settings: Settings = {}) {
+  const parts = `#- main.yaml\n${text}`.split(/^#- (.+)\n/m).slice(1);
+  const sources = parts.flatMap((name, i) => (i % 2 === 0 ? [new Source(name, parts[i + 1])] : []));
+  const under = (prefix: RegExp) => sources.filter(({ id }) => prefix.test(id)).flatMap(({ manifests }) => manifests);
+  const [old, other] = [under(/^old\//), under(/^other\//)];
+  const plan: Plan = {
+    label: 'test',
+    manifests: under(/^(?!old\/|other\/)/),
+    baseline: old.length > 0 ? { type: 'manifests', label: 'git HEAD', manifests: old } : { type: 'empty' },
+    exact: false,
+    elsewhere: () => other,
+    earlier: [],
+    existing: [],
+    imageRules: [],
+    ...settings,
+    delivery: { method: 'client-side', prune: false, namespace: 'default', ...settings.delivery },
+  };
+  return { sources, texts: parts.filter((_, i) => i % 2 === 1), simulation: simulate(plan) };
+}
+
+/** Fails on a finding that is not marked, and on a mark without its finding. Returns the findings. */
+export function checkFindings(text: string, settings?: Settings) {
+  const { sources, texts, simulation } = load(text, settings);
+  const marked = sources.flatMap(({ id }, n) =>
+    texts[n].split('\n').flatMap((line, i, lines) => {
+      const [, indent = '', carets, severity, rule] = MARK.exec(line) ?? [];
+      const above = lines.findLastIndex((each, j) => j < i && !MARK.test(each));
+      return rule
+        ? [
+            `${id}:${above + 1} ${lines[above].slice(indent.length, indent.length + carets.length)} ${severity}: ${rule}`,
+          ]
+        : [];
+    }),
+  );
+  const { findings, faults } = findingsOf(simulation);
+  const found = findings.map(({ at, severity, rule }) => {
+    const n = sources.findIndex(({ id }) => id === at.source);
+    const { start, end } = sources[n].rangeOf(at);
+    return `${at.source}:${start.line + 1} ${texts[n].split('\n')[start.line].slice(start.character, end.character)} ${severity}: ${rule}`;
+  });
+  expect(faults).toEqual([]);
+  expect(found.sort(), findings.map(({ message }) => message).join('\n')).toEqual(marked.sort());
+  return findings;
+}
+
+/** Puts a line of carets under the last `target` in the text. `key: «value»` marks just the part in guillemets. */
+export function mark(text: string, target: string, finding: string) {
+  const [before, marked = before, after = ''] = target.split(/[«»]/);
+  const prefix = target.includes('«') ? before : '';
+  const found = text.lastIndexOf(prefix + marked + after);
+  if (found < 0) throw new Error(`no ${target} in\n${text}`);
+  const start = found + prefix.length;
+  const column = start - text.lastIndexOf('\n', start) - 1;
+  const end = text.indexOf('\n', start);
+  return `${text.slice(0, end)}\n#${' '.repeat(Math.max(0, column - 1))}${column === 0 ? '<' : ''}${'^'.repeat(marked.length)} ${finding}${text.slice(end)}`;
+}
+
+export const THREE_NODES = [1, 2, 3].map((ordinal) => asJson(standardNode(ordinal)));
+
+export function object(apiVersion: string, kind: string, name: string, body = '', metadata = '') {
+  return `---\napiVersion: ${apiVersion}\nkind: ${kind}\nmetadata: { name: ${name}${metadata && `, ${metadata}`} }\n${body}\n`;
+}
+
+const extra = (text = '') => text && `, ${text}`;
+
+interface Shape {
+  kind?: string;
+  labels?: string;
+  metadata?: string;
+  spec?: string;
+  pod?: string;
+  container?: string;
+  image?: string;
+}
+
+export function workload(
+  name: string,
+  { kind = 'Deployment', labels = `app: ${name}`, metadata, spec, pod, container, image = `${name}:1` }: Shape = {},
+) {
+  const selector =
+    { Job: '', ReplicationController: `  selector: { ${labels} }\n` }[kind] ??
+    `  selector: { matchLabels: { ${labels} } }\n`;
+  const body = `spec:\n${spec ? `  ${spec.replaceAll('\n', '\n  ')}\n` : ''}${selector}  template:
+    metadata: { labels: { ${labels} } }
+    spec: { containers: [{ name: main, image: "${image}"${extra(container)} }]${extra(pod)}${kind === 'Job' ? ', restartPolicy: Never' : ''} }`;
+  return object({ Job: 'batch/v1', ReplicationController: 'v1' }[kind] ?? 'apps/v1', kind, name, body, metadata);
+}
+
+export function pod(name: string, labels: string, { container, pod, metadata }: Shape = {}) {
+  return object(
+    'v1',
+    'Pod',
+    name,
+    `spec: { containers: [{ name: main, image: "${name}:1"${extra(container)} }]${extra(pod)} }`,
+    `labels: { ${labels} }${extra(metadata)}`,
+  );
+}
+
+export function service(
+  name: string,
+  selector: string | undefined,
+  { ports = '{ port: 80 }', spec = '', metadata = '' } = {},
+) {
+  return object(
+    'v1',
+    'Service',
+    name,
+    `spec: { ports: [${ports}]${selector ? `, selector: { ${selector} }` : ''}${extra(spec)} }`,
+    metadata,
+  );
+}
+
+export const configMap = (name: string, data = 'MODE: prod') => object('v1', 'ConfigMap', name, `data: { ${data} }`);
+
+/** A baseline and the files that follow it. */
+export const upgrade = (old: string, next: string) => `${next}#- old/main.yaml\n${old}`;
