@@ -93,8 +93,7 @@ describe('a pod that names its node', () => {
   test('is made again and again by a Deployment, and the step still ends', () => {
     const run = play(applied(deployment('web', 3, podSpec(tooLarge, { nodeName: 'node-1' }))));
     expect(endingOf(run)).toBe('repeating');
-    expect(podsOf(run).length).toBeGreaterThan(50);
-    expect(podsOf(run).length).toBeLessThan(500);
+    expect(new Set(podsOf(run).map(rowOf))).toEqual(new Set(['0/1 OutOfcpu']));
   });
 });
 

@@ -114,7 +114,7 @@ describe('back-off', () => {
       'Running',
     ]);
     expect(endingOf(run)).toBe('repeating');
-    expect(gapsOf(startsOf(play(`${crashing}sleep 1000`)))).toEqual([1, 14, 28, 41, 82, 163, 311, 311]);
+    expect(gapsOf(startsOf(play(`${crashing}sleep 1000`)))).toEqual([1, 14, 28, 41, 82, 162, 311, 311]);
   });
 
   test('a long run resets it', () => {

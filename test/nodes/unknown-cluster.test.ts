@@ -168,8 +168,12 @@ test('a rolling update waits for a ReadWriteOnce disk that the old pod holds on 
   const first = applied(...withClaim({}));
   const rolled = playUnknown(`${first}kubectl set image deployment/web main=app:2`);
   expect(podsOf(rolled).flatMap((each) => waitsOf(rolled, each))).toMatchObject([{ reason: 'volume-in-use' }]);
-  const freed = playUnknown(
-    `${first}kubectl set image deployment/web main=app:2\nkubectl delete pod ${podsOf(rolled)[0].metadata.name}`,
+});
+
+test('the disk goes to a waiting pod as soon as its holder is gone', () => {
+  const on = (nodeName) => pod({}, { nodeName, ...using('data') }, nodeName);
+  const run = playUnknown(
+    `${applied(claim('data'), on('node-1'))}${applied(on('node-2'))}sleep 200\nkubectl delete pod node-1`,
   );
-  expect(podsOf(freed).map((each) => [each.spec.containers[0].image, isReady(each)])).toEqual([['app:2', true]]);
+  expect([podsOf(run).map(isReady), run.steps.at(-1).endMs - run.steps.at(-1).startMs]).toEqual([[true], 400]);
 });

@@ -1,10 +1,9 @@
-import { controllerOf } from '../../kube/object';
 import { formatTaint, untoleratedTaint } from '../../kube/placement';
 import { podCondition } from '../../kube/pod';
 import type { Node, Pod } from '../../kube/types';
-import { code, named } from '../../kube/wording';
+import { code } from '../../kube/wording';
 import type { Api } from '../api/controller-api';
-import { repeatsAt, wakeAt, type Wake } from '../clock/wake';
+import { wakeAt, type Wake } from '../clock/wake';
 import { domainOf, type Lack } from '../scheduler/attempt';
 import { firstLack, nodeFilters, portFilters, shortagesOf } from '../scheduler/filters';
 import { ledgerOf } from '../scheduler/ledger';
@@ -42,31 +41,14 @@ export function rejectionOf(pod: Pod, node: Node, api: Api): Rejection | undefin
 
 /** By pod: when it is rejected. */
 const verdictTimes = new Slot<number>();
-/** By owner: how many of its pods were rejected. */
-const rejectedCounts = new Slot<number>();
-
 const REJECTION_MS = 100;
-/** A ReplicaSet replaces a rejected pod at once, for ever. This many rounds show it. */
-const AWAITED_REJECTIONS = 5;
-/** From here on the loop is slowed down, or ten minutes of it would leave thousands of pods. */
-const FAITHFUL_REJECTIONS = 100;
-const SLOWED_REJECTION_MS = 300_000;
 
-export function reject(pod: Pod, rejection: Rejection, api: Api): Wake | undefined {
-  const owner = controllerOf(pod);
-  const rejected = api.memory(rejectedCounts).get(owner?.uid ?? '') ?? 0;
+export function reject(pod: Pod, { reason, text: lack, path }: Rejection, api: Api): Wake | undefined {
   const { uid } = pod.metadata;
-  const atMs =
-    api.memory(verdictTimes).get(uid) ??
-    api.nowMs + (rejected < FAITHFUL_REJECTIONS ? REJECTION_MS : SLOWED_REJECTION_MS);
-  const { reason, path } = rejection;
-  const text = `Node ${code(pod.spec.nodeName ?? '')} rejects the pod, as it has ${rejection.text}.`;
-  if (api.nowMs < atMs) {
-    api.memory(verdictTimes).set(uid, atMs);
-    if (!owner || owner.kind === 'Job' || rejected < AWAITED_REJECTIONS) return wakeAt(atMs);
-    return repeatsAt(atMs, `${named(owner)} makes pod after pod, and their node rejects each one.`);
-  }
-  if (owner) api.memory(rejectedCounts).set(owner.uid, rejected + 1);
+  const atMs = api.memory(verdictTimes).get(uid) ?? api.nowMs + REJECTION_MS;
+  api.memory(verdictTimes).set(uid, atMs);
+  if (api.nowMs < atMs) return wakeAt(atMs);
+  const text = `Node ${code(pod.spec.nodeName ?? '')} rejects the pod, as it has ${lack}.`;
   api.event('Warning', reason, text);
   api.report({ reason: 'rejected-by-node', text, path });
   const status: Pod['status'] = {

@@ -39,7 +39,11 @@ export const kubelet = controller(
     if (!known) {
       if (!node && !isNodeAssumed(nodeName, api)) return undefined;
       const rejection = node && api.knowledge.knowsAll('Node') ? rejectionOf(pod, node, api) : undefined;
-      if (rejection) return reject(pod, rejection, api);
+      if (rejection) {
+        const wake = reject(pod, rejection, api);
+        if (!wake) release(pod, api);
+        return wake;
+      }
     }
     const life = known ?? newLife(containers, api);
     const why = known ? pod.spec.readinessGates && GATED : ACCEPTED;

@@ -18,7 +18,8 @@ export function prepareSandbox(sync: Sync): void {
   const { mount } = life;
   if (!mount || (mount.tryAtMs > api.nowMs && mount.tryAtMs !== NEVER)) return;
   const obstacle = firstObstacle(volumeReferences(pod.spec), pod.metadata.namespace, api) ?? claimObstacle(sync);
-  if (mount.tryAtMs === NEVER) {
+  // A disk is attached as soon as it is free; all else waits for the next try.
+  if (mount.tryAtMs === NEVER && (obstacle ?? mount.obstacle?.reason !== 'volume-in-use')) {
     if (obstacle?.text === mount.obstacle?.text) return;
     const ageMs = Math.max(api.nowMs, (mount.triedAtMs ?? 0) + 1) - life.boundAtMs;
     const tryMs = MOUNT_TRIES_MS.find((ms) => ms >= ageMs) ?? tickFrom(128_000, MOUNT_BACK_OFF_MAX_MS, ageMs);

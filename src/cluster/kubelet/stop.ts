@@ -84,15 +84,17 @@ export function exited(sync: Sync, placed: PlacedContainer, life: ContainerLife,
   const failures = exit.atMs - exit.startedAtMs > BACK_OFF_RESET_MS ? 0 : life.failures;
   const backOffMs = backOffAfter(failures);
   // The sync that kills a container also restarts it, and measures the back-off from the exit before this one.
-  const isAtOnce = probe !== undefined && exit.atMs - (life.last?.atMs ?? -Infinity) >= backOffMs;
+  const { last } = life;
+  const isAtOnce =
+    probe !== undefined && (!last || (last.atMs === exit.startedAtMs && exit.atMs - last.atMs >= backOffMs));
   const waitMs = isAtOnce ? 0 : Math.max(RESTART_MS, tickFrom(0, RESYNC_MS, backOffMs));
   const obstacle = { reason: 'crash-loop', container: name, text: `${what}, again and again.`, path } as const;
   if (waitMs > RESTART_MS)
     sync.api.event('Warning', 'BackOff', `Container ${code(name)} restarts in ${duration(waitMs)}.`);
   return {
     ...life,
-    failures: isAtOnce && !life.last ? 0 : failures + 1,
-    stage: { is: 'exited', exit, restartAtMs: exit.atMs + waitMs, obstacle: life.last && obstacle },
+    failures: isAtOnce && !last ? 0 : failures + 1,
+    stage: { is: 'exited', exit, restartAtMs: exit.atMs + waitMs, obstacle: last && obstacle },
   };
 }
 
