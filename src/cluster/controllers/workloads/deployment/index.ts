@@ -1,6 +1,5 @@
 import { own } from '../../../../kube/json';
 import { controllerOf, isDeleting } from '../../../../kube/object';
-import { isFinished } from '../../../../kube/pod';
 import { REVISION_ANNOTATION } from '../../../../kube/rollout';
 import type { Deployment, ReplicaSet } from '../../../../kube/types';
 import { count, duration, named } from '../../../../kube/wording';
@@ -27,17 +26,17 @@ import {
 } from './status';
 import { recreate, roll } from './strategies';
 
-/** `Recreate` waits for pods that their ReplicaSet no longer counts. */
-const oldPodExited = watch('Pod', ({ before, after }, store) => {
-  if (!before || isFinished(before) || (after && !isFinished(after))) return undefined;
-  const set = store.byUid(controllerOf(before)?.uid ?? '');
+/** `Recreate` waits for pods that their ReplicaSet no longer counts. It notices when one is gone, not when it exits. */
+const podGone = watch('Pod', ({ object, after }, store) => {
+  if (after) return undefined;
+  const set = store.byUid(controllerOf(object)?.uid ?? '');
   const owner = set && store.byUid(controllerOf(set)?.uid ?? '');
   return isOfKind(owner, 'Deployment') && owner.spec.strategy?.type === 'Recreate' ? [owner] : undefined;
 });
 
 export const deployments = controller(
   'deployment-controller',
-  { kind: 'Deployment', wakesOn: [REPLICA_SETS.watch('Deployment'), oldPodExited] },
+  { kind: 'Deployment', wakesOn: [REPLICA_SETS.watch('Deployment'), podGone] },
   reconcile,
 );
 
