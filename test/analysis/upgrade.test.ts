@@ -47,7 +47,9 @@ describe('merges', () => {
     dns('{ name: tcp, port: 53 }'),
     dns('{ name: tcp, port: 53 }, { name: udp, port: 53, protocol: UDP }'),
   ];
-  test('a UDP twin', () => void checkFindings(upgrade(both, mark(tcp, 'port: «53»', 'warning: merge-surprise'))));
+  test('a UDP twin', () => void checkFindings(upgrade(tcp, mark(both, 'port: «53»', 'warning: merge-surprise'))));
+  test('dropping one is refused', () =>
+    void checkFindings(upgrade(both, mark(tcp, 'ports', 'warning: merge-refused'))));
   test('silent under server-side apply', () =>
     void checkFindings(upgrade(both, tcp), { delivery: { method: 'server-side' } }));
 

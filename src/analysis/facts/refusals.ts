@@ -2,11 +2,19 @@ import type { FieldPath } from '../../kube/json';
 import { within } from '../../kube/origin';
 import type { ApiWarning, FieldError, FieldErrorType } from '../../kube/refusal';
 import type { Outcome } from '../../kubectl/run';
+import { dryRun } from '../dry-run';
 import type { Place } from '../finding';
 import type { Report } from '../rules/rule';
+import type { Trial } from './trial';
 
 export function placeIn({ origin }: Outcome, path: FieldPath = ['metadata', 'name'], inKey = false): Place | undefined {
   return origin && { ...within(origin, ...path), part: inKey ? 'key' : undefined };
+}
+
+/** Whether an update was found invalid only because of what it was merged with. */
+export function isMergeFault({ store }: Trial, { refusal, ref, written, origin }: Outcome): boolean {
+  if (!refusal?.errors.length || !written || !origin || !store.find(ref)) return false;
+  return dryRun({ body: written, origin }).refusal === undefined;
 }
 
 /** One report for each field of a refused object that has an error of this sort. */

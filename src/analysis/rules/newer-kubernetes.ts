@@ -1,5 +1,5 @@
 import { reportWarnings } from '../facts/refusals';
-import { verdictRule } from './rule';
+import { verdictRule } from './verdict-rule';
 
 export const newerKubernetes = verdictRule('newer-kubernetes', (outcome) =>
   reportWarnings(outcome, 'newer-kubernetes'),

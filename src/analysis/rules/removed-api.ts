@@ -1,5 +1,5 @@
 import { explanationOf, placeIn } from '../facts/refusals';
-import { verdictRule } from './rule';
+import { verdictRule } from './verdict-rule';
 
 export const removedApi = verdictRule('removed-api', function* (outcome) {
   const { refusal } = outcome;

@@ -25,16 +25,3 @@ export interface Rule {
 export function rule(name: string, on: Rule['on'], check: Rule['check']): Rule {
   return { name, on, check };
 }
-
-/** A rule about the API server's answer to one object, whatever the cluster holds. */
-export function verdictRule(name: string, checkAlone: (outcome: Outcome) => Iterable<Report>): Rule {
-  return {
-    name,
-    on: 'install',
-    checkAlone,
-    check: ({ step }) =>
-      step.outcomes.flatMap((outcome) =>
-        (outcome.refusal ?? outcome.warnings.length > 0) ? [...checkAlone(outcome)] : [],
-      ),
-  };
-}

@@ -1,5 +1,5 @@
 import { reportWarnings } from '../facts/refusals';
-import { verdictRule } from './rule';
+import { verdictRule } from './verdict-rule';
 
 export const suspectValue = verdictRule('suspect-value', (outcome) => [
   ...reportWarnings(outcome, 'suspect-value'),

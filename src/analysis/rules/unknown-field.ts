@@ -1,5 +1,5 @@
 import { reportErrors } from '../facts/refusals';
-import { verdictRule } from './rule';
+import { verdictRule } from './verdict-rule';
 
 export const unknownField = verdictRule('unknown-field', (outcome) =>
   reportErrors(outcome, (type) => type === 'unknown field'),

@@ -45,7 +45,9 @@ export const resolveServiceAccount: Plugin = (review) => {
 
 function mountToken(pod: Draft<Pod>, spec: Draft<Pod['spec']>): void {
   const existing = spec.volumes?.find(({ name }) => name?.startsWith(TOKEN_VOLUME_PREFIX));
-  const name = existing?.name ?? TOKEN_VOLUME_PREFIX + nameSuffix(pod.metadata?.uid ?? '');
+  const name =
+    existing?.name ??
+    TOKEN_VOLUME_PREFIX + nameSuffix(pod.metadata?.ownerReferences?.[0]?.uid ?? pod.metadata?.uid ?? '');
   const lacking = draftContainersOf(pod).filter(
     ({ volumeMounts }) => !volumeMounts?.some(({ mountPath }) => mountPath === MOUNT_PATH),
   );

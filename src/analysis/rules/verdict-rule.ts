@@ -1,0 +1,16 @@
+import type { Outcome } from '../../kubectl/run';
+import { isMergeFault } from '../facts/refusals';
+import type { Report, Rule } from './rule';
+
+/** A rule about the API server's answer to one object. */
+export function verdictRule(name: string, checkAlone: (outcome: Outcome) => Iterable<Report>): Rule {
+  return {
+    name,
+    on: 'both',
+    checkAlone,
+    check: (trial) =>
+      trial.step.outcomes
+        .filter((outcome) => (outcome.refusal ? !isMergeFault(trial, outcome) : outcome.warnings.length > 0))
+        .flatMap((outcome) => [...checkAlone(outcome)]),
+  };
+}
