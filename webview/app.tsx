@@ -5,7 +5,7 @@ import { AS_WRITTEN, departures } from '../src/timeline';
 import { Header } from './header';
 import { Preview, PreviewContext, type ViewChange } from './preview';
 import { Icon, Prose } from './ui/text';
-import { Button } from './ui/toolkit';
+import { Button } from './toolkit';
 import { FIRST_VIEW, type Memory } from './view';
 import { Workbench } from './workbench';
 

@@ -20,8 +20,12 @@ export interface Chart {
   readonly series: readonly Census[];
   /** Of the whole run, so that the scale stays as one pans. */
   readonly highest: number;
+  /** Above 0 where so many pods stay ready that they would flatten the rest. */
+  readonly lowest: number;
   readonly peaks: readonly Peak[];
 }
+
+const BROKEN_SCALE_FROM = 12;
 
 /** The rollout of the selected lane's workload, of one behind a selected Service, or else the most eventful. */
 export function chartOf(timeline: Timeline, { lane, window }: ChartQuery): Chart | null {
@@ -31,16 +35,24 @@ export function chartOf(timeline: Timeline, { lane, window }: ChartQuery): Chart
   const rollout = timeline.rollouts.find(({ about }) => wanted.has(about.id)) ?? timeline.rollouts[0];
   if (!rollout) return null;
   const highest = rollout.series.reduce((most, census) => Math.max(most, podsIn(census), census.surge ?? 0), 1);
-  return { about: rollout.about, series: seriesIn(rollout.series, window), highest, peaks: peaksOf(rollout) };
+  const peaks = peaksOf(rollout);
+  const fewest = peaks.find(({ type }) => type === 'fewest-ready')?.count ?? Infinity;
+  const steady = peaks.some(({ type }) => type === 'terminating')
+    ? Math.min(fewest, rollout.series.at(-1)?.floor ?? 0)
+    : 0;
+  const base = steady - Math.ceil((highest - steady) / 2);
+  const lowest = highest >= BROKEN_SCALE_FROM && base > highest / 2 ? base : 0;
+  return { about: rollout.about, series: seriesIn(rollout.series, window), highest, lowest, peaks };
 }
 
 export function podsIn({ ready, starting, terminating }: Census): number {
   return ready + starting + terminating;
 }
 
-/** The fewest ready pods count only from the first fall: every workload starts with none. */
+/** The fewest ready pods count only from the first fall, and while any are wanted: every workload starts and ends with none. */
 export const peaksOf = memoize(({ series }: Rollout): Peak[] => {
   const firstFall = series.findIndex((census, i) => census.ready < (series[i - 1]?.ready ?? 0));
+  const isWanted = ({ ready, starting, floor = 0 }: Census): boolean => ready + starting + floor > 0;
   const best = (type: Peak['type'], among: readonly Census[], of: (census: Census) => number, sign = 1): Peak[] => {
     const found = among.reduce<Census | undefined>(
       (peak, census) => (peak && sign * of(peak) >= sign * of(census) ? peak : census),
@@ -51,7 +63,7 @@ export const peaksOf = memoize(({ series }: Rollout): Peak[] => {
   return [
     ...best('pods', series, podsIn),
     ...best('terminating', series, ({ terminating }) => terminating),
-    ...best('fewest-ready', firstFall < 0 ? [] : series.slice(firstFall), ({ ready }) => ready, -1),
+    ...best('fewest-ready', firstFall < 0 ? [] : series.slice(firstFall).filter(isWanted), ({ ready }) => ready, -1),
   ];
 });
 

@@ -2,7 +2,7 @@ import { dump } from 'js-yaml';
 import { groupBy, memoize } from '../kube/collections';
 import { formatPath, type Json, type JsonObject } from '../kube/json';
 import { changesUntil, laneOf, objectAt } from './catalogue';
-import { differences } from './difference';
+import { differences, type FieldDifference } from './difference';
 import type { Change, Environment, Happening, Identity, Lane, Lookups, Moment, Place, Span, Timeline } from './model';
 import { countWhile, latest, spanAt } from './search';
 
@@ -105,11 +105,14 @@ function differencesOf(
   const stepFrom = steps[countWhile(steps, ({ from }) => from <= told.at) - 1]?.from ?? 0;
   const before = objectAt(timeline, lane, stepFrom - Number.EPSILON);
   if (!before) return undefined;
-  return differences(before, object).map(({ path, before, after }) => ({
-    path: formatPath(path),
-    before: before === undefined ? undefined : yamlOf(before),
-    after: after === undefined ? undefined : yamlOf(after),
-  }));
+  const isMetadata = ({ path }: FieldDifference): number => Number(path[0] === 'metadata');
+  return differences(before, object)
+    .sort((a, b) => isMetadata(a) - isMetadata(b))
+    .map(({ path, before, after }) => ({
+      path: formatPath(path),
+      before: before === undefined ? undefined : yamlOf(before),
+      after: after === undefined ? undefined : yamlOf(after),
+    }));
 }
 
 function yamlOf(value: Json): string {

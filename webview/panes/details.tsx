@@ -1,10 +1,11 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import { count, type Cause, type Details, type Environment, type Variable } from '../../src/timeline';
+import { count, type Details, type Environment, type Variable } from '../../src/timeline';
 import { useAnswer, usePreview, type Preview } from '../preview';
 import { SourceLink, Status } from '../ui/controls';
 import { kindIcon } from '../ui/icons';
 import { Icon, Prose } from '../ui/text';
+import { Happening } from './happening';
 import { useLastChange } from './paging';
 
 export function DetailsPane(): VNode | null {
@@ -36,8 +37,9 @@ function Body({ details, preview }: { details: Details; preview: Preview }): VNo
       {wait && (
         <p class="wait">
           <Icon name="debug-pause" label="Waiting" />
-          <Prose text={wait.text} />
-          <SourceLink link={wait.link} />
+          <span>
+            <Prose text={wait.text} /> <SourceLink link={wait.link} />
+          </span>
         </p>
       )}
       {(span ?? causes.length > 0) && (
@@ -45,12 +47,14 @@ function Body({ details, preview }: { details: Details; preview: Preview }): VNo
           {causes.length === 0 && <p class="muted">It was there before, and nothing has changed it so far.</p>}
           <ol class="causes">
             {causes.map((cause, i) => (
-              <CauseItem key={i} cause={cause} preview={preview} />
+              <li key={i}>
+                <Happening happening={cause} preview={preview} />
+              </li>
             ))}
           </ol>
         </Section>
       )}
-      {differences && causes.length > 0 && (
+      {differences && differences.length > 0 && (
         <Section title="Difference from before" note={count(differences.length, 'field')} startsOpen>
           {differences.map(({ path, before, after }) => (
             <div key={path} class="difference">
@@ -85,21 +89,6 @@ function Body({ details, preview }: { details: Details; preview: Preview }): VNo
         </Section>
       )}
     </>
-  );
-}
-
-function CauseItem({ cause: { at, about, what, text, link }, preview }: { cause: Cause; preview: Preview }): VNode {
-  return (
-    <li>
-      <button class="entry" onClick={() => preview.select(about.id, at)}>
-        <span class="time">{preview.timeAt(at)}</span>
-        <span>
-          {about.kind} <b>{about.name}</b> {what}
-          <Prose text={text} />
-        </span>
-      </button>
-      <SourceLink link={link} />
-    </li>
   );
 }
 

@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useRef } from 'preact/hooks';
 import { useAnswer, usePreview } from '../preview';
-import { Pager, SourceLink } from '../ui/controls';
-import { Icon, Prose } from '../ui/text';
+import { Pager } from '../ui/controls';
+import { Happening } from './happening';
 import { useLastChange, usePage } from './paging';
 
 export function EventsPane(): VNode | null {
@@ -22,17 +22,12 @@ export function EventsPane(): VNode | null {
       <>
         <Pager {...log} onTurn={turnTo} />
         <ol ref={list} class="log">
-          {log.entries.map(({ at: moment, type, about, what, text, link }, i) => (
-            <li key={i} class={`${moment <= at ? 'past' : 'future'} ${about.id === preview.lane ? 'selected' : ''}`}>
-              <button class="entry" onClick={() => preview.select(about.id, moment)}>
-                <span class="time">{preview.timeAt(moment)}</span>
-                <span>
-                  {type === 'warning' && <Icon name="warning" label="Warning" />}
-                  {about.kind} <b>{about.name}</b> {what}
-                  <Prose text={text} />
-                </span>
-              </button>
-              <SourceLink link={link} />
+          {log.entries.map((entry, i) => (
+            <li
+              key={i}
+              class={`${entry.at <= at ? 'past' : 'future'} ${entry.about.id === preview.lane ? 'selected' : ''}`}
+            >
+              <Happening happening={entry} isWarning={entry.type === 'warning'} preview={preview} />
             </li>
           ))}
         </ol>

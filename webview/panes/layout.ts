@@ -68,7 +68,8 @@ export function layOut(picture: Picture, widthPx: number): Layout {
   const boxes = new Map<string, Box>();
   const cursor = { x: 0, y: 0, bottom: 0, right: 0 };
   for (const graph of groupsOf(picture)) {
-    layout(graph);
+    // The order of the files reads better than one that saves a crossing.
+    layout(graph, { disableOptimalOrderHeuristic: true });
     const { width = 0, height = 0 } = graph.graph();
     if (cursor.x > 0 && cursor.x + width > widthPx) [cursor.x, cursor.y] = [0, cursor.bottom + GROUP_GAP_PX];
     for (const id of graph.nodes()) {

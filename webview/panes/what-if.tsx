@@ -3,7 +3,7 @@ import { useMemo, useState } from 'preact/hooks';
 import { AS_WRITTEN, departures, type ImageBehaviour, type Move, type WhatIf } from '../../src/timeline';
 import { usePreview } from '../preview';
 import { IconButton, Select } from '../ui/controls';
-import { Button } from '../ui/toolkit';
+import { Button } from '../toolkit';
 
 const HEALTH = [
   ['none', 'Healthy'],

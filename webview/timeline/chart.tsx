@@ -8,7 +8,7 @@ import { shareOf } from '../view';
 import type { Track } from './timeline';
 
 const HEADROOM_PX = 20;
-const LETTER_PX = 6.2;
+const BOLD_LETTER_PX = 7;
 
 /** From the top of the stack down, each with the height of its upper edge. */
 const LAYERS = [
@@ -45,6 +45,7 @@ export function RolloutChart({ track }: { track: Track }): VNode | null {
         <b>Rollout</b>
         <span class="clip muted">
           {chart.about.kind} {chart.about.name}
+          {isChartOpen && chart.lowest > 0 && ` · the scale starts at ${count(chart.lowest, 'pod')}`}
         </span>
       </button>
       {isChartOpen && (
@@ -83,9 +84,10 @@ function Plot({ chart, track, onScrub }: { chart: Chart; track: Track; onScrub: 
   );
 }
 
-function draw({ series, highest, peaks }: Chart, { window, widthPx }: Track, height: number): VNode {
+function draw({ series, highest, lowest, peaks }: Chart, { window, widthPx }: Track, height: number): VNode {
   const x = (at: Moment): number => clamp(shareOf(window, at), 0, 1) * widthPx;
-  const y = (pods: number): number => Math.round(height - 1 - (pods / highest) * (height - HEADROOM_PX)) + 0.5;
+  const y = (pods: number): number =>
+    Math.round(height - 1 - (Math.max(0, pods - lowest) / (highest - lowest)) * (height - HEADROOM_PX)) + 0.5;
   const endOf = (i: number): number => x(series[i + 1]?.at ?? 1);
   const area = (top: (census: Census) => number, bottom: (census: Census) => number): string => {
     const upper = series.map((census, i) => `V${y(top(census))}H${endOf(i)}`);
@@ -127,7 +129,7 @@ function draw({ series, highest, peaks }: Chart, { window, widthPx }: Track, hei
       {labelsOf(peaks.filter(({ at }) => at >= window.from && at <= window.to)).map(({ at, text, isLow }) => {
         const census = latest(series, at);
         const level = y(census ? (isLow ? census.ready : podsIn(census)) : 0);
-        const left = clamp(x(at) + 5, 0, widthPx - text.length * LETTER_PX - 4);
+        const left = clamp(x(at) + 5, 0, widthPx - text.length * BOLD_LETTER_PX - 4);
         return (
           <g key={text} class="peak">
             <circle cx={x(at)} cy={level} r="3" />

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { spanAt, type Row, type Span } from '../../src/timeline';
+import { clamp, spanAt, type Moment, type Row, type Span } from '../../src/timeline';
 import { usePreview, type Preview } from '../preview';
 import { Revision } from '../ui/controls';
 import { FATE_ICONS, kindIcon, MARK_ICONS } from '../ui/icons';
@@ -11,7 +11,9 @@ import type { Track } from './timeline';
 export const ROW_PX = 22;
 const INDENT_PX = 10;
 const LETTER_PX = 6.2;
-const BAR_PADDING_PX = 10;
+const LABEL_INSET_PX = 5;
+const CUT_LABEL_MIN_PX = 64;
+const MARK_PX = 10;
 
 interface LaneRowProps {
   readonly row: Row;
@@ -39,12 +41,17 @@ export function LaneRow({ row, index, track, onPick, onFold, onOpen }: LaneRowPr
   const content = useMemo(
     () => (
       <>
-        <div class="label" style={{ paddingLeft: `${4 + depth * INDENT_PX}px` }} title={`${kind} ${name}`}>
+        <div
+          class="label"
+          aria-hidden="true"
+          style={{ paddingLeft: `${4 + depth * INDENT_PX}px` }}
+          title={`${kind} ${name}`}
+        >
           <span class="twistie" onClick={descendants > 0 ? toggle : undefined}>
             {descendants > 0 && <Icon name={folded ? 'chevron-right' : 'chevron-down'} />}
           </span>
           <Icon name={kindIcon(kind)} />
-          <span class="name">{shortName(row)}</span>
+          <Name row={row} />
           <span class="kind clip">{scope ? `${kind} · ${scope}` : kind}</span>
           <Revision revision={revision} />
           {fate && fate !== 'unchanged' && (
@@ -67,47 +74,63 @@ export function LaneRow({ row, index, track, onPick, onFold, onOpen }: LaneRowPr
       aria-level={depth + 1}
       aria-expanded={descendants > 0 ? !folded : undefined}
       aria-selected={row.id === preview.lane}
-      aria-label={spoken.filter(Boolean).join(', ')}
+
       onClick={(event) => onPick(row, event)}
       onDblClick={() => onOpen(row)}
     >
+      <span class="spoken">{spoken.filter(Boolean).join(', ')}</span>
       {content}
     </div>
   );
 }
 
-/** A generated name repeats its owner's, and what tells it apart comes last. */
-function shortName({ name, parent }: Row): string {
+/** A generated name repeats its owner's, which is the part to cut. */
+function Name({ row: { name, parent } }: { row: Row }): VNode {
   const owner = parent?.slice(parent.lastIndexOf('/') + 1) ?? '';
-  return owner && name.length > 16 && name.startsWith(`${owner}-`) ? `…${name.slice(owner.length)}` : name;
+  const prefix = name.startsWith(`${owner}-`) ? owner : '';
+  return (
+    <span class="name">
+      {prefix && <span class="prefix clip">{prefix}</span>}
+      <span class="clip">{name.slice(prefix.length)}</span>
+    </span>
+  );
 }
 
 function Bars({ row, track: { window, widthPx }, preview }: { row: Row; track: Track; preview: Preview }): VNode {
-  const pxOf = ({ from, to }: Span): number =>
-    (shareOf(window, Math.min(to, window.to)) - shareOf(window, Math.max(from, window.from))) * widthPx;
+  const pxOf = (at: Moment): number => clamp(shareOf(window, at), 0, 1) * widthPx;
   const marks = row.marks.filter(({ at }) => at >= window.from && at <= window.to);
+  const barOf = (span: Span): VNode | false => {
+    const [left, right] = [pxOf(span.from), pxOf(span.to)];
+    const labelPx = span.label.length * LETTER_PX;
+    // The label starts after any mark that would cover it.
+    const start = marks.reduce((px, { at }) => {
+      return pxOf(at) + MARK_PX > px && pxOf(at) - MARK_PX < px + labelPx ? pxOf(at) + MARK_PX : px;
+    }, left + LABEL_INSET_PX);
+    return (
+      right > left && (
+        <div
+          key={span.from}
+          class={`bar clip fill state-${span.state} ${span.old ? 'old' : ''}`}
+          style={{ ...extentOf(window, span), textIndent: `${start - left}px` }}
+          title={`${span.label || 'Exists'}: ${preview.timeAt(span.from)} to ${preview.timeAt(span.to)}`}
+        >
+          {right - start >= Math.min(labelPx, CUT_LABEL_MIN_PX) && span.label}
+        </div>
+      )
+    );
+  };
+  const isFleeting = row.spans.length === 0 && window.to - window.from === 1;
   return (
-    <div class="track">
-      {row.spans.map((span) => {
-        const isMarked = marks.some(({ at }) => at === span.from);
-        const fits = pxOf(span) >= span.label.length * LETTER_PX + BAR_PADDING_PX * (isMarked ? 2 : 1);
-        return (
-          pxOf(span) > 0 && (
-            <div
-              key={span.from}
-              class={`bar fill state-${span.state} ${span.old ? 'old' : ''} ${isMarked ? 'marked' : ''}`}
-              style={extentOf(window, span)}
-              title={`${span.label || 'Exists'}: ${preview.timeAt(span.from)} to ${preview.timeAt(span.to)}`}
-            >
-              {fits && span.label}
-            </div>
-          )
-        );
-      })}
+    <div class="track" aria-hidden="true">
+      {row.spans.map(barOf)}
       {marks.map(({ at, type, text }, i) => (
         <div key={i} class={`mark mark-${type}`} style={{ left: percent(shareOf(window, at)) }} title={plain(text)}>
           <Icon name={MARK_ICONS[type]} />
-          {type === 'refused' && row.spans.length === 0 && <span>Refused</span>}
+          {isFleeting && i === marks.length - 1 && (
+            <span class={at > 0.7 ? 'before' : ''}>
+              {type === 'refused' ? 'Refused' : `${type}, then deleted at once`}
+            </span>
+          )}
         </div>
       ))}
     </div>

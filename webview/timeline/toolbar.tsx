@@ -3,7 +3,7 @@ import { useMemo } from 'preact/hooks';
 import type { Filter } from '../../src/timeline';
 import { usePreview } from '../preview';
 import { IconButton, Select } from '../ui/controls';
-import { Checkbox } from '../ui/toolkit';
+import { Checkbox } from '../toolkit';
 import { WHOLE, zoomed } from '../view';
 
 export function Toolbar(): VNode {

@@ -6,7 +6,7 @@ import { asJson, refOf, type ObjectRef } from '../../kube/object';
 import type { Refusal } from '../../kube/refusal';
 import { LAST_APPLIED } from '../../kube/secret';
 import type { KubeObject } from '../../kube/types';
-import { code } from '../../kube/wording';
+import { code, count, named } from '../../kube/wording';
 import type { Outcome, Run, Step } from '../../kubectl/run';
 import type { Change, Happening, Identity, Lane, Mark, Moment, Remark } from '../../timeline';
 import { deedOf, isByUser } from './deeds';
@@ -86,7 +86,9 @@ export class Chronicle {
       const { about, marks } = this.#historyOf(object);
       const at = momentOf(atMs);
       this.happenings.push({ at, type: type === 'Warning' ? 'warning' : 'normal', about, what: reason, text: message });
-      if (type === 'Warning' && marks.at(-1)?.text !== message) marks.push({ at, type: 'warning', text: message });
+      // A pod's bar already shows what its warnings say.
+      if (type === 'Warning' && about.kind !== 'Pod' && marks.at(-1)?.text !== message)
+        marks.push({ at, type: 'warning', text: message });
     }
   }
 
@@ -102,7 +104,9 @@ export class Chronicle {
     const object = last === undefined ? initial : this.changes[last]?.object;
     this.#record(history, { at, about, what: 'is refused', text, place, routine: false, object }, 'warning');
     marks.push({ at, type: 'refused', text });
-    this.refusals.push({ text: `${about.kind} ${code(about.name)} is refused. ${text}`, lane: about.id, at, place });
+    const [first, ...others] = text.split('\n');
+    const brief = `${first ?? ''}${others.length > 0 ? ` It has ${count(others.length, 'more fault')}.` : ''}`;
+    this.refusals.push({ text: `${named(about)} is refused. ${brief}`, lane: about.id, at, place });
   }
 
   #readChange(change: StoreChange, at: Moment, asked: string): void {

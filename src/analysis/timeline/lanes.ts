@@ -1,5 +1,5 @@
 import type { Outcome } from '../../kubectl/run';
-import type { Fate, Lane, Span } from '../../timeline';
+import { spanAt, type Fate, type Lane, type Span } from '../../timeline';
 import type { Chronicle, History } from './chronicle';
 import type { Places } from './places';
 import { revisionsIn } from './revisions';
@@ -57,7 +57,10 @@ export function lanesOf(
       revision: last && kind !== 'Pod' ? revisionOf(last) : undefined,
       place: places.at(outcomes.findLast(({ origin }) => origin)?.origin) ?? places.of(last?.metadata.uid),
       changed: lastTold !== undefined || spans.length > 1,
-      marks: marks.sort((a, b) => a.at - b.at),
+      // A warning that heals at once, such as a ServiceAccount that comes a moment later, is no news.
+      marks: marks
+        .filter(({ type, at }) => type !== 'warning' || !/^(ready|starting)$/.test(spanAt(spans, at)?.state ?? ''))
+        .sort((a, b) => a.at - b.at),
     };
   };
   const rankOf = (lanes: readonly Lane[]): number => {

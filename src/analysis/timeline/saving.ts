@@ -7,7 +7,7 @@ import type { WhatIf } from '../../timeline';
 import { textAt } from '../facts/written';
 import type { Plan } from '../plan';
 import { Redactor, shellWord, withoutTypedSecrets } from './redaction';
-import { assumeLine, linesOf, rulesOf, withImages } from './what-if';
+import { assumeLine, linesOf, rulesOf } from './what-if';
 
 export interface SavedFile {
   readonly name: string;
@@ -54,10 +54,10 @@ export function planAsScenario(plan: Plan, run: Run, { images, moves }: WhatIf, 
   return [{ name: `${name}.drydock`, text: `${lines.join('\n')}\n` }, ...files];
 }
 
-/** A scenario with the "what if" written into it. It reads the same files, so it belongs beside the original. */
-export function scenarioWith(scenario: Scenario, run: Run, { images, moves }: WhatIf, name: string): SavedFile[] {
+/** The scenario that gave `run`, and then the moves. It reads the same files, so it belongs beside the original. */
+export function scenarioWith(scenario: Scenario, run: Run, { moves }: WhatIf, name: string): SavedFile[] {
   const redactor = new Redactor();
-  const lines = withImages(scenario, images).statements.map(({ command, heredoc }) => {
+  const lines = scenario.statements.map(({ command, heredoc }) => {
     const typed = withoutTypedSecrets(command);
     if (!heredoc) return typed;
     const delimiter = /<<-?\s*['"\\]?([^\s'"|]+)/.exec(command)?.[1] ?? 'EOF';

@@ -10,9 +10,9 @@ export interface Scale {
 }
 
 /** A shorter gap is never idle. */
-const IDLE_MIN_MS = 10_000;
+const IDLE_MIN_MS = 15_000;
 /** A gap is idle if it would take more than this share of an axis that held it and all shorter ones. */
-const IDLE_FROM_SHARE = 0.25;
+const IDLE_FROM_SHARE = 0.18;
 
 // Widths, where all the live time together is 1.
 const IDLE = { each: 0.2, together: 0.8 };

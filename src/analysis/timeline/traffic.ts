@@ -1,11 +1,13 @@
 import { ensure, groupBy } from '../../kube/collections';
+import { readyIn } from '../../kube/endpoints';
 import { own } from '../../kube/json';
 import { isKind } from '../../kube/object';
 import { hasLabels } from '../../kube/selector';
 import { SERVICE_NAME_LABEL } from '../../kube/service';
-import type { EndpointSlice, Ingress, KubeObject, Labels, Service } from '../../kube/types';
+import type { Ingress, KubeObject, Labels, Service } from '../../kube/types';
 import { podSelectorOf, podShapeOf } from '../../kube/workload';
 import type { Route, Span, Timeline } from '../../timeline';
+import { referencesOf } from '../facts/references';
 import { idOf, type History, type Version } from './chronicle';
 import { serviceLook } from './looks';
 import { spansOf } from './spans';
@@ -33,10 +35,6 @@ export function backendSpansIn(histories: Iterable<History>): (service: History)
     };
     return spansOf([...versions, ...(slices.get(about.id) ?? [])].sort((a, b) => a.at - b.at).map(lookAfter));
   };
-}
-
-function readyIn({ endpoints }: Partial<EndpointSlice>): number {
-  return endpoints?.filter(({ conditions }) => conditions?.ready !== false).length ?? 0;
 }
 
 interface Bearer {
@@ -87,9 +85,6 @@ function bearersByLabel(roots: readonly Branch[]): Map<string, Bearer[]> {
   return bearers;
 }
 
-function servicesBehind({ metadata: { namespace }, spec }: Ingress): string[] {
-  const paths = spec.rules?.flatMap(({ http }) => http?.paths ?? []) ?? [];
-  return [spec.defaultBackend, ...paths.map(({ backend }) => backend)].flatMap((backend) =>
-    backend?.service ? [idOf({ kind: 'Service', namespace, name: backend.service.name })] : [],
-  );
+function servicesBehind(ingress: Ingress): string[] {
+  return referencesOf(ingress).flatMap(({ ref }) => (ref.kind === 'Service' ? idOf(ref) : []));
 }

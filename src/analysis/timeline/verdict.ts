@@ -1,4 +1,4 @@
-import { code, count, duration, list } from '../../kube/wording';
+import { code, count, duration, list, named } from '../../kube/wording';
 import type { Run } from '../../kubectl/run';
 import type { Concern, Fate, Lane, Place, Remark, Tone, Verdict } from '../../timeline';
 import type { Finding } from '../finding';
@@ -31,10 +31,14 @@ export function verdictOf(evidence: Evidence): Verdict {
   const concerns = concernsOf(evidence).sort((a, b) => TONE_ORDER.indexOf(a.tone) - TONE_ORDER.indexOf(b.tone));
   const gravest = concerns[0]?.tone;
   const [refused, [outage]] = [counted('refused'), outages];
+  const subjectOf = (fate: Fate, total: number): string => {
+    const only = total === 1 && lanes.find((lane) => lane.fate === fate);
+    return only ? named(only) : count(total, 'object');
+  };
   const troubles = [
     caveats.some(({ tone }) => tone === 'error') && 'part of the set cannot be read',
-    refused > 0 && `${count(refused, 'object is', 'objects are')} refused`,
-    stuck.length > 0 && `${count(stuck.length, 'object gets', 'objects get')} stuck`,
+    refused > 0 && `${subjectOf('refused', refused)} ${refused === 1 ? 'is' : 'are'} refused`,
+    stuck.length > 0 && `${subjectOf('stuck', stuck.length)} ${stuck.length === 1 ? 'gets' : 'get'} stuck`,
     outage && (outages.length === 1 ? outage.text : `${outages.length} Services lose all their backends`),
     run.steps.some(isCutShort) && 'the run is cut short',
   ].filter((trouble) => typeof trouble === 'string');

@@ -1,7 +1,7 @@
 import type { ImageRule } from '../../cluster/behaviour';
 import type { Cluster } from '../../cluster/cluster';
 import { podShapeOf } from '../../kube/workload';
-import { parseScenario, playScenario, type Files, type Run, type Scenario, type Statement } from '../../kubectl';
+import { parseScenario, playScenario, type Files, type Run, type Statement } from '../../kubectl';
 import type { ImageBehaviour, Move } from '../../timeline';
 import { shellWord } from './redaction';
 
@@ -23,14 +23,23 @@ export function assumeLine({ glob, behaviour: { startsMs, stopsMs, runsMs, exitC
   return ['assume', shellWord(glob), ...settings].join(' ');
 }
 
-/** The scenario with these images' behaviour said first, and again after each `assume` that might override it. */
-export function withImages(scenario: Scenario, images: readonly ImageBehaviour[]): Scenario {
-  const overrides = parseScenario(rulesOf(images).map(assumeLine).join('\n')).statements;
+export interface Rewritten {
+  readonly text: string;
+  /** Both count from 1. */
+  readonly originalLine: (line: number) => number;
+}
+
+/** A scenario's text with these images' behaviour said first, and again after each `assume` that might override it. */
+export function withImages(text: string, images: readonly ImageBehaviour[]): Rewritten {
+  const overrides = rulesOf(images).map(assumeLine);
   const isAssumption = (statement: Statement | undefined): boolean => statement?.action.type === 'assume';
-  const statements = scenario.statements.flatMap((statement, i, all) =>
-    !isAssumption(statement) && (i === 0 || isAssumption(all[i - 1])) ? [...overrides, statement] : [statement],
-  );
-  return { ...scenario, statements };
+  const points = parseScenario(text)
+    .statements.filter((statement, i, all) => !isAssumption(statement) && (i === 0 || isAssumption(all[i - 1])))
+    .map(({ line }) => line);
+  const lines = text
+    .split('\n')
+    .flatMap((own, i) => [...(points.includes(i + 1) ? overrides : []), own].map((each) => ({ each, from: i + 1 })));
+  return { text: lines.map(({ each }) => each).join('\n'), originalLine: (line) => lines[line - 1]?.from ?? line };
 }
 
 /** The scenario lines that play the moves on a cluster. */

@@ -2,6 +2,7 @@
 import { parentPort } from 'node:worker_threads';
 import { LSPErrorCodes, ResponseError, type CancellationToken, type RequestType } from 'vscode-languageserver-protocol';
 import { Cancelled, nodeHost, Snapshots, WorkspaceError } from '../../workspace';
+import { Previews } from '../preview';
 import { Checker } from './checker';
 import { connect } from './connect';
 import { Converter, pathOf } from './convert';
@@ -16,6 +17,7 @@ if (!parentPort) throw new Error('This program is a worker of the language serve
 const connection = connect(parentPort);
 const checker = new Checker();
 const desk = new Desk();
+const previews = new Previews(desk);
 
 function serve<P, R>(type: RequestType<P, R, void>, answer: (params: P) => R): void {
   connection.onRequest(type.method, (params: P, token: CancellationToken): unknown => {
@@ -63,6 +65,8 @@ serve(Messages.PlayRequest, ({ uri, play }) => {
   const played = play ? desk.workspace.playScenario(pathOf(uri)) : undefined;
   return expectationsOf(played?.text ?? desk.textOf(uri), played?.run);
 });
+
+serve(Messages.PreviewCall, (request) => previews.handle(request));
 
 serve(Messages.ContextRequest, (kubectl) =>
   withKubectl(kubectl, (snapshots) => ({ context: snapshots.currentContext() })),

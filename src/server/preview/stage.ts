@@ -1,0 +1,102 @@
+import { basename } from 'node:path';
+import { simulate, type Finding, type Place } from '../../analysis';
+import { planAsScenario, rulesOf, scenarioWith, withImages, type SavedFile } from '../../analysis/timeline';
+import type { Origin } from '../../kube/origin';
+import { code } from '../../kube/wording';
+import type { Run } from '../../kubectl';
+import { Source, type Position } from '../../manifest';
+import type { PlanLabels, Result } from '../../protocol/preview';
+import type { Concern, WhatIf } from '../../timeline';
+import type { Diagnostic, Location, ScenarioResult, SetResult, Workspace } from '../../workspace';
+
+/** A set or a scenario that has been played, with its images' behaviour as the user changed it. */
+export interface Stage {
+  readonly title: string;
+  readonly run: Run;
+  readonly plan?: PlanLabels;
+  readonly findings: readonly Finding[];
+  readonly caveats: readonly Concern[];
+  readonly locate: (place: Place) => Location;
+  readonly originAt: (file: string, position: Position) => Origin | undefined;
+  readonly save: (name: string) => SavedFile[];
+}
+
+export type Obstacle = Exclude<Result, { status: 'ready' }>;
+
+/** What the workspace knows of a file. It is the same object until something changes. */
+export function resultFor(workspace: Workspace, file: string): SetResult | ScenarioResult | undefined {
+  if (file.endsWith('.drydock')) return workspace.playScenario(file);
+  const set = workspace.activeSet(file);
+  return set && workspace.check(set);
+}
+
+export function stageOf(workspace: Workspace, file: string, whatIf: WhatIf): Stage | Obstacle {
+  const result = resultFor(workspace, file);
+  if (result) return 'set' in result ? setStage(result, whatIf) : scenarioStage(workspace, file, result, whatIf);
+  const advice =
+    'Open a Kubernetes manifest, a kustomization, a file of a chart or a `.drydock` scenario, and run "Drydock: Simulate Apply" there.';
+  return { status: 'empty', message: `${code(basename(file))} is in no apply set. ${advice}` };
+}
+
+export function labelOf({ file, range }: Location): string {
+  return `${basename(file)}:${range.start.line + 1}`;
+}
+
+function setStage({ set, simulation, diagnostics, locate, fieldAt }: SetResult, whatIf: WhatIf): Stage | Obstacle {
+  const notices = diagnostics.filter(({ finding, severity }) => !finding && severity !== 'information');
+  const tell = (notice: Diagnostic): string => `${code(labelOf(notice))}: ${notice.message}`;
+  if (!simulation || (simulation.plan.manifests.length === 0 && notices.length > 0))
+    return {
+      status: 'failed',
+      message: [...notices.map(tell), 'Mend that and save, and the preview runs again.'].join('\n'),
+    };
+  const { plan: written } = simulation;
+  const imageRules = [...written.imageRules, ...rulesOf(whatIf.images)];
+  const run = (whatIf.images.length > 0 ? simulate({ ...written, imageRules }) : simulation).shown;
+  return {
+    title: set.label,
+    run,
+    plan: { set: set.label, baseline: written.baseline.type === 'empty' ? 'empty cluster' : written.baseline.label },
+    findings: diagnostics.flatMap(({ finding, severity }) => (finding ? { ...finding, severity } : [])),
+    caveats: notices.map((notice) => ({ tone: notice.severity, text: tell(notice) })),
+    locate,
+    originAt: (file, position) => fieldAt(file, position)?.origin,
+    save: (name) => planAsScenario(written, run, whatIf, name),
+  };
+}
+
+function scenarioStage(workspace: Workspace, file: string, written: ScenarioResult, whatIf: WhatIf): Stage | Obstacle {
+  const title = basename(file);
+  const { text, originalLine } = withImages(written.text, whatIf.images);
+  const played = (written.run && workspace.playScenario(file, text)) ?? written;
+  const { scenario, run } = played;
+  if (!run) {
+    const problems = scenario.problems.map(({ line, message }) => `${code(`${title}:${line}`)}: ${message}`);
+    return { status: 'failed', message: [...problems, 'Mend that and save, and the scenario plays again.'].join('\n') };
+  }
+  if (run.steps.length === 0)
+    return {
+      status: 'empty',
+      message: `${code(title)} has no command. Add one, such as \`kubectl apply -f web.yaml\`, and save.`,
+    };
+  const back = ({ line, character }: Position): Position => ({ line: originalLine(line + 1) - 1, character });
+  return {
+    title,
+    run: { ...run, steps: run.steps.map((step) => ({ ...step, line: step.line && originalLine(step.line) })) },
+    findings: [],
+    caveats: [],
+    locate(place) {
+      const location = played.locate(place);
+      return location.file === file
+        ? { file, range: { start: back(location.range.start), end: back(location.range.end) } }
+        : location;
+    },
+    originAt(at, position) {
+      if (at !== file) return workspace.sourceOf(at)?.fieldAt(position)?.origin;
+      const heredoc = scenario.statements.findLast(({ line }) => originalLine(line) <= position.line)?.heredoc;
+      const inside = heredoc && { ...position, line: position.line + 1 - originalLine(heredoc.line) };
+      return inside && new Source(heredoc.source, heredoc.text).fieldAt(inside)?.origin;
+    },
+    save: (name) => scenarioWith(scenario, run, whatIf, name),
+  };
+}
