@@ -1,7 +1,7 @@
 import { memoize } from '../../../kube/collections';
 import { isJsonArray, isJsonObject, valueAt, type Json, type JsonObject } from '../../../kube/json';
 import { asJson, kindOf } from '../../../kube/object';
-import type { ApiWarning } from '../../../kube/refusal';
+import type { ApiWarning, FieldError } from '../../../kube/refusal';
 import type { CustomResourceDefinition } from '../../../kube/types';
 import { code } from '../../../kube/wording';
 import type { Codec } from '../decode/codec';
@@ -68,8 +68,8 @@ function customCodec(spec: JsonObject, version: JsonObject): Codec {
       decoder.unknownFields.push(...unknown.map((path) => unknownField(body, shape, path)));
       if (hasStatus && !writesStatus) object.status = live?.status;
       decoder.warnings.push(...warningsOf(object, version, resource));
-      const errors = [...validateValue(object, schema, [], live)];
-      return { object: storage === version ? object : converted(object, storage), faults: decoder, errors };
+      const validate = (): FieldError[] => [...validateValue(object, schema, [], live)];
+      return { object: storage === version ? object : converted(object, storage), faults: decoder, validate };
     },
     serve: (stored) => converted(stored, version),
   };

@@ -1,3 +1,4 @@
+import { deepEqual } from '../../../kube/json';
 import type { FieldError } from '../../../kube/refusal';
 import type { CustomResourceDefinition, Draft } from '../../../kube/types';
 import { code } from '../../../kube/wording';
@@ -17,7 +18,7 @@ export function validateDefinition(definition: Definition, old: Definition | und
   const at = Field.root(definition);
   validateIdentity(at, old);
   validateNames(at.to('spec').to('names'));
-  validateVersions(at);
+  if (!old || !deepEqual(definition.spec?.versions, old.spec?.versions)) validateVersions(at);
   validateConversion(at.to('spec'));
   if (old) validateUpdate(at, old);
   else if (definition.spec?.preserveUnknownFields)

@@ -8,8 +8,8 @@ export interface Decoded {
   /** A private copy in the stored version, which may be edited in place. */
   readonly object: JsonObject;
   readonly faults: Faults;
-  /** What validation finds by the rules that `kinds` does not know. */
-  readonly errors?: readonly FieldError[];
+  /** The rules that `kinds` does not know. */
+  readonly validate?: () => readonly FieldError[];
 }
 
 export interface Context {

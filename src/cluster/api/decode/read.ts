@@ -4,13 +4,13 @@ import type { ApiWarning, FieldError, Refusal } from '../../../kube/refusal';
 import type { KubeObject, Unsaved } from '../../../kube/types';
 import { code } from '../../../kube/wording';
 import type { RequestOptions } from '../requests';
-import type { Codec, Context } from './codec';
+import type { Codec, Context, Decoded } from './codec';
 import { objectAt, textAt } from './parts';
 
 export type Reading =
   | {
       readonly object: Unsaved;
-      readonly errors: readonly FieldError[];
+      readonly validate: Decoded['validate'];
       readonly warnings: readonly ApiWarning[];
       readonly refusal?: undefined;
     }
@@ -25,7 +25,7 @@ export function read(
 ): Reading {
   const { kind, apiVersion, namespaced } = codec.resource;
   const isTyped = body.kind === kind && body.apiVersion === apiVersion;
-  const { object, faults, errors = [] } = codec.decode(isTyped ? body : { ...body, apiVersion, kind }, context);
+  const { object, faults, validate } = codec.decode(isTyped ? body : { ...body, apiVersion, kind }, context);
   const { wrongTypes, unknownFields, warnings } = faults;
   const malformed = (errors: FieldError[], fault: string): Reading => ({
     refusal: { reason: 'malformed', message: `${kind} ${code(textAt(body, 'metadata', 'name'))} ${fault}.`, errors },
@@ -34,7 +34,7 @@ export function read(
   if (unknownFields.length > 0 && fieldValidation === 'Strict') return malformed(unknownFields, 'has an unknown field');
   if (fieldValidation === 'Warn') warnings.push(...unknownFields.map(prunedField));
   object.metadata = withoutServerFields(objectAt(object, 'metadata'), namespaced, context.live !== undefined);
-  return isUnsaved(object) ? { object, errors, warnings } : malformed([], 'is not an object');
+  return isUnsaved(object) ? { object, validate, warnings } : malformed([], 'is not an object');
 }
 
 function prunedField({ explanation, path, remedy }: FieldError): ApiWarning {

@@ -12,6 +12,7 @@ import { read, served } from '../decode/read';
 import { noteUpdate } from '../merge/ownership';
 import { create, overwrite, update, type Verdict } from '../registry';
 import type { RequestOptions, Resource, Response } from '../requests';
+import { assumptionBehind } from '../versions/discovery';
 
 export const CLIENT = { actor: 'kubectl' };
 
@@ -73,19 +74,20 @@ export function store(request: Request, body: JsonObject, live: Live | undefined
   const context = { live: live?.served, mayBeNewer: !state.knowledge.exact, writesStatus };
   const reading = read(codec, body, context, fieldValidation);
   if (reading.refusal) return reading;
-  const { object, errors } = reading;
+  const { object, validate } = reading;
   const old = live?.stored;
   const refusal = old && unmetPrecondition(body, object, old);
   if (refusal) return { refusal };
 
-  const writing = { agent: CLIENT, why, origin, dryRun, validate: () => errors };
+  const writing = { agent: CLIENT, why, origin, dryRun, validate };
   let verdict: Verdict;
   if (!old) verdict = create(state, object, writing);
-  else if (writesStatus) verdict = errors.length > 0 ? invalid(old, errors) : storeStatus(request, object, old);
+  else if (writesStatus) verdict = storeStatus(request, object, old, validate?.());
   else verdict = update(state, withManagedFieldsOf(old, object), old, writing);
   if (verdict.refusal) return verdict;
   if (!dryRun && isKind(verdict.object, 'CustomResourceDefinition')) establish(state, verdict.object);
-  if (!old && codec.resource.source === 'assumed') assumeServed(state, verdict.object, codec.resource);
+  const assumption = old ? undefined : assumptionBehind(state, codec.resource);
+  if (assumption) state.assume(CLIENT.actor, verdict.object, assumption);
   return { object: verdict.object, before: old, warnings: [...reading.warnings, ...verdict.warnings] };
 }
 
@@ -118,14 +120,15 @@ export function invalid(object: KubeObject, errors: Refusal['errors']): { refusa
   return { refusal: { reason: 'invalid', message: `${named(object)} is invalid.`, errors } };
 }
 
-function storeStatus({ state, options }: Request, object: Unsaved, old: KubeObject): Verdict {
+function storeStatus(
+  { state, options }: Request,
+  object: Unsaved,
+  old: KubeObject,
+  errors: Refusal['errors'] = [],
+): Verdict {
+  if (errors.length > 0) return invalid(old, errors);
   const next = { ...old, status: asJson(object).status };
   if (options.dryRun) return { object: next, warnings: [] };
   overwrite(state, next, CLIENT, options.why);
   return { object: state.store.byUid(old.metadata.uid) ?? next, warnings: [] };
-}
-
-function assumeServed(state: State, object: KubeObject, { id, kind, apiVersion }: Resource): void {
-  const text = `The cluster serves ${code(kind)} in ${code(apiVersion)}.`;
-  state.assume(CLIENT.actor, object, { reason: 'kind-served', kind: id, text, path: ['kind'] });
 }

@@ -36,7 +36,7 @@ export const builtInCodec = memoize(({ shape, subresources, ...names }: BuiltInK
       if (warning) decoder.warnings.push(warning);
       const object = toStored(decoder.decode(live));
       if (isDefinition) defaultDefinition(object, live);
-      return { object, faults: decoder, errors: isDefinition ? validateDefinition(object, live) : [] };
+      return { object, faults: decoder, validate: isDefinition ? () => validateDefinition(object, live) : undefined };
     },
     serve: isOldAutoscaler ? autoscalerToV1 : same,
   };

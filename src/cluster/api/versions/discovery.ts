@@ -1,12 +1,14 @@
 import { memoize } from '../../../kube/collections';
-import { groupOf, isBuiltInGroup, isKind, kindOf } from '../../../kube/object';
+import { groupOf, isBuiltInGroup, isKind, kindOf, refOf } from '../../../kube/object';
 import type { Refusal } from '../../../kube/refusal';
 import { builtInKind, builtInKinds } from '../../../kube/schema/kinds';
 import type { CustomResourceDefinition } from '../../../kube/types';
 import { code, nearest } from '../../../kube/wording';
+import type { Assumption } from '../../journal/assumptions';
 import type { State } from '../../state';
 import { assumedCodec, customCodecs } from '../custom/codec';
 import type { Codec } from '../decode/codec';
+import { textAt } from '../decode/parts';
 import type { Resource } from '../requests';
 import { builtInCodec } from './built-in';
 import { isMisspeltGroup, novelty, removal, unknownBuiltIn, unknownKind } from './unserved';
@@ -16,11 +18,14 @@ export type Discovered =
 
 const DEFINITION = 'CustomResourceDefinition';
 
+/** A snapshot's definitions were never checked here. */
+const kindDefinedBy = (definition: CustomResourceDefinition): string => textAt(definition, 'spec', 'names', 'kind');
+
 /** By kind id. The first definition to claim a kind has it. */
 const definedKinds = memoize((definitions: readonly CustomResourceDefinition[]) => {
   const kinds = new Map<string, CustomResourceDefinition>();
   for (const definition of definitions) {
-    const id = `${definition.spec.names.kind}.${definition.spec.group}`;
+    const id = `${kindDefinedBy(definition)}.${textAt(definition, 'spec', 'group')}`;
     if (!kinds.has(id)) kinds.set(id, definition);
   }
   return kinds;
@@ -53,11 +58,10 @@ export function discover(state: State, apiVersion: string, kind: string): Discov
 function discoverUndefined(state: State, apiVersion: string, kind: string): Discovered {
   const id = kindOf({ apiVersion, kind });
   if (state.knowledge.knows({ kind: DEFINITION, name: id })) {
-    const siblings = state.store.list(DEFINITION).filter(({ spec }) => spec.group === groupOf(apiVersion));
-    const meant = nearest(
-      kind,
-      siblings.map(({ spec }) => spec.names.kind),
-    );
+    const siblings = state.store
+      .list(DEFINITION)
+      .filter((each) => textAt(each, 'spec', 'group') === groupOf(apiVersion));
+    const meant = nearest(kind, siblings.map(kindDefinedBy));
     if (meant) return { refusal: misspeltKind(apiVersion, kind, meant) };
     const message = `The cluster serves no kind ${code(kind)} in ${code(apiVersion)}: its ${DEFINITION} must be applied first, by an earlier command.`;
     return {
@@ -67,6 +71,17 @@ function discoverUndefined(state: State, apiVersion: string, kind: string): Disc
   const found = state.knowledge.elsewhere?.definitionOf(id)?.object;
   const codecs = isKind(found, DEFINITION) ? customCodecs(found) : [];
   return { codec: codecs.find(({ resource }) => resource.apiVersion === apiVersion) ?? assumedCodec(apiVersion, kind) };
+}
+
+/** What was taken for granted in order to serve a kind. */
+export function assumptionBehind(state: State, { id, kind, apiVersion, source }: Resource): Assumption | undefined {
+  if (source === 'built-in' || definedKinds(state.store.list(DEFINITION)).has(id)) return undefined;
+  const sighting = source === 'custom' ? state.knowledge.elsewhere?.definitionOf(id) : undefined;
+  const path = ['kind'];
+  if (!sighting)
+    return { reason: 'kind-served', kind: id, text: `The cluster serves ${code(kind)} in ${code(apiVersion)}.`, path };
+  const text = `The definition of ${code(kind)} is applied from elsewhere in the workspace.`;
+  return { reason: 'found-elsewhere', ref: refOf(sighting.object), origin: sighting.origin, text, path };
 }
 
 /** kubectl finds a kind by its lower-case name too, and it is then the API server that objects. */
