@@ -6,6 +6,7 @@ import { deliver } from '../kubectl/deliver';
 import type { Delivery } from '../kubectl/delivery';
 import type { Outcome, Run, Step } from '../kubectl/run';
 import { elsewhereIn } from './elsewhere';
+import { isTooLargeToRecord } from './facts/refusals';
 import { Trial } from './facts/trial';
 import { isSameObject, textAt, writtenRefOf } from './facts/written';
 import type { Plan } from './plan';
@@ -102,7 +103,7 @@ function baselineFor(plan: Plan, checkpoint: SimulateOptions['checkpoint']): Pla
   return played;
 }
 
-/** Applies the manifests and, as a user would, once more if some came before what they need. */
+/** Applies the manifests and, as a user would, once more if some came before what they need or were too large. */
 function attempt(
   plan: Plan,
   cluster: Cluster,
@@ -113,9 +114,15 @@ function attempt(
   const [startMs, start] = [cluster.nowMs, [...cluster.store.all()]];
   const step = deliver(cluster, manifests, delivery, previous);
   const run: Run = { startMs, start, steps: [step], final: cluster };
-  if (!step.outcomes.some((outcome) => awaitedBy(outcome, step))) return { trial: new Trial(plan, run), first: run };
+  const needsServerSide = step.outcomes.some(isTooLargeToRecord);
+  if (!needsServerSide && !step.outcomes.some((outcome) => awaitedBy(outcome, step)))
+    return { trial: new Trial(plan, run), first: run };
   const first = { ...run, final: cluster.fork() };
-  return { trial: new Trial(plan, { ...run, steps: [step, deliver(cluster, manifests, delivery, step)] }), first };
+  const steps = [
+    step,
+    deliver(cluster, manifests, needsServerSide ? { ...delivery, method: 'server-side' } : delivery, step),
+  ];
+  return { trial: new Trial(plan, { ...run, steps }), first };
 }
 
 /** The object of the same apply for want of which this one was refused. */

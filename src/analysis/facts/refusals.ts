@@ -6,6 +6,7 @@ import { dryRun } from '../dry-run';
 import type { Place } from '../finding';
 import type { Report } from '../rules/rule';
 import type { Trial } from './trial';
+import { labelsAt } from './written';
 
 export function placeIn({ origin }: Outcome, path: FieldPath = ['metadata', 'name'], inKey = false): Place | undefined {
   return origin && { ...within(origin, ...path), part: inKey ? 'key' : undefined };
@@ -16,6 +17,16 @@ export function isMergeFault({ store }: Trial, { refusal, ref, written, origin }
   if (!refusal?.errors.length || !written || !origin || !store.find(ref)) return false;
   return dryRun({ body: written, origin }).refusal === undefined;
 }
+
+/** Whether only the copy that client-side apply keeps in an annotation made the object too large. */
+export function isTooLargeToRecord({ refusal, written }: Outcome): boolean {
+  const isTooLong = refusal?.errors.some(({ type, field }) => type === 'Too long' && field === 'metadata.annotations');
+  return (
+    isTooLong === true && JSON.stringify(labelsAt(written, 'metadata', 'annotations')).length < ANNOTATION_BYTES_MAX
+  );
+}
+
+const ANNOTATION_BYTES_MAX = 256 * 1024;
 
 /** One report for each field of a refused object that has an error of this sort. */
 export function reportErrors(outcome: Outcome, isWanted: (type: FieldErrorType) => boolean): Report[] {

@@ -43,6 +43,7 @@ import { serviceWithoutSelector } from './service-without-selector';
 import { suspectValue } from './suspect-value';
 import { targetPortMissing } from './target-port-missing';
 import { targetPortUndeclared } from './target-port-undeclared';
+import { tooLargeForClientSide } from './too-large-for-client-side';
 import { unknownField } from './unknown-field';
 import { unknownKind } from './unknown-kind';
 import { variableNotExpanded } from './variable-not-expanded';
@@ -93,6 +94,7 @@ export const RULES: readonly Rule[] = [
   suspectValue,
   targetPortMissing,
   targetPortUndeclared,
+  tooLargeForClientSide,
   unknownField,
   unknownKind,
   variableNotExpanded,
