@@ -1,0 +1,81 @@
+import { expect, test } from 'vitest';
+import { apply } from '../support/play';
+import { chart, deployment, service, together } from './support';
+
+const shop = (options = {}) => apply(together(deployment('web', options), service('web')));
+const UPDATE = 'kubectl set image deployment/web main=web:2';
+const verdictOf = (text: string) => chart(text).summary.verdict;
+
+test('a rolling update is safe', () => {
+  expect(verdictOf(`${shop()}${UPDATE}`)).toEqual({
+    tone: 'safe',
+    headline: 'Applies cleanly',
+    fates: [
+      { fate: 'created', count: 2 },
+      { fate: 'changed', count: 1 },
+    ],
+    traffic: 'No Service loses its backends',
+    ending: 'At rest after 1.6s',
+    concerns: [],
+  });
+});
+
+test('Recreate leaves a Service with no backends for a stop and a start', () => {
+  const verdict = verdictOf(
+    `assume web:* starts=3s stops=2s\n${shop({ spec: 'strategy: { type: Recreate }' })}${UPDATE}`,
+  );
+  expect(verdict).toMatchObject({
+    tone: 'warning',
+    headline: 'Service `web` has no backends for 5s',
+    traffic: undefined,
+  });
+  expect(verdict.concerns).toMatchObject([{ lane: 'Service/default/web' }]);
+});
+
+test('backends that never come back are lost, but not those of a Service that is deleted with them', () => {
+  expect(verdictOf(`${shop()}kubectl scale deployment/web --replicas=0`).headline).toBe(
+    'Service `web` loses all its backends',
+  );
+  expect(verdictOf(`${shop()}kubectl delete deployment,service web`).tone).toBe('safe');
+});
+
+test('a stalled rollout is stuck once, on the pod that holds it up', () => {
+  const { summary, lane } = chart(`assume web:2 fails=pull\n${shop()}${UPDATE}`);
+  expect(summary.verdict.headline).toBe('Deployment `web` gets stuck');
+  expect(summary.verdict.concerns).toHaveLength(1);
+  expect(lane(summary.focus!)).toMatchObject({
+    kind: 'Pod',
+    spans: expect.arrayContaining([expect.objectContaining({ state: 'failed' })]),
+  });
+  expect(lane('Deployment/default/web').fate).toBe('stuck');
+});
+
+test('a paused rollout is not stuck', () => {
+  expect(verdictOf(`${shop()}kubectl rollout pause deployment/web\n${UPDATE}`).tone).toBe('safe');
+});
+
+test('a refused upgrade is an error that leads to the field, and the old object stays', () => {
+  const { summary, lookups, ask } = chart('kubectl apply -f old.yaml\nkubectl apply -f new.yaml', {
+    'old.yaml': deployment('web'),
+    'new.yaml': deployment('web').replaceAll('app: web', 'app: shop'),
+  });
+  const [concern] = summary.verdict.concerns;
+  expect(summary.verdict).toMatchObject({ tone: 'error', headline: 'Deployment `web` is refused' });
+  expect(lookups.labelOf(concern.place!)).toMatch(/^new\.yaml spec\.selector/);
+  expect(summary.steps.map(({ failed }) => failed)).toEqual([false, true]);
+  expect(ask('details', { lane: concern.lane!, at: 1 })?.yaml).toContain('app: web');
+});
+
+test('a command that fails without a refusal never looks clean', () => {
+  expect(verdictOf('kubectl apply -f missing.yaml')).toMatchObject({
+    tone: 'warning',
+    concerns: [{ text: '`kubectl apply -f missing.yaml` fails.' }],
+  });
+});
+
+test('a run that stops in mid-flight says so, and calls nothing stuck', () => {
+  expect(verdictOf(`assume web:* starts=9s\n${shop()}${UPDATE} &\nsleep 2`)).toMatchObject({
+    tone: 'safe',
+    ending: 'Still under way after 11s',
+  });
+});
