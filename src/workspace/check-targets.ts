@@ -1,12 +1,14 @@
+import { groupBy } from '../kube/collections';
 import type { BaselineChoice } from './baseline/choice';
 import type { ApplySet } from './discovery/apply-set';
 import { WorkspaceError } from './errors';
 import { type Diagnostic, distinct, type Location } from './findings/diagnostic';
 import { excerptOf } from './findings/excerpt';
 import type { Host } from './io/host';
-import { isWithin, nameOf } from './io/paths';
+import { isAmong, isWithin, nameOf, parentOf } from './io/paths';
 import { CONFIG_NAME } from './config/config';
 import { rootsAround } from './roots';
+import type { SetResult } from './set-result';
 import { type Coverage, Workspace } from './workspace';
 
 /** The name of the text that was piped in. */
@@ -34,6 +36,9 @@ export interface Checked {
   readonly excerptOf: (location: Location) => string | undefined;
 }
 
+/** These mean that findings may be missing, so they concern every file of the set. */
+const ABOUT_THE_RUN = ['cut-short', 'internal-fault', 'no-baseline'];
+
 /**
  * Checks files and folders once. A set whose root is among them is reported whole, wherever its findings land. Any
  * other set is run for the sake of its files among them, and is reported only on those.
@@ -43,40 +48,33 @@ export function checkTargets({ stdin, progress, folder, ...request }: Request): 
   if (stdin?.trim() === '') throw new WorkspaceError('Standard input is empty. Did the command before the pipe fail?');
   const workspace = new Workspace({ ...request, roots: rootsAround(host, targets), home: folder, trusted: true });
   if (stdin !== undefined) workspace.setBuffer(STDIN, stdin);
-  const isAsked = (file: string): boolean => workspace.isAsked(file);
-  const isWhole = ({ type, files }: ApplySet): boolean =>
-    type === 'plain' ? files.every(isAsked) : isAsked(files[0] ?? '');
+  const places = new Set(targets);
+  const isAsked = (file: string): boolean => isAmong(file, places);
+  const isWhole = ({ type, files }: ApplySet): boolean => (type === 'plain' ? files : files.slice(0, 1)).every(isAsked);
   const touched = workspace.sets(...targets);
   const covered = new Set(touched.filter(isWhole).flatMap(({ files }) => files));
   const sets = touched.filter((set) => isWhole(set) || set.files.some((file) => isAsked(file) && !covered.has(file)));
   // A baseline that the user asked for and that cannot be had stops the check.
   if (baseline) for (const set of sets) workspace.baselineOf(set);
-  const diagnostics = workspace
-    .diagnostics()
-    .filter(
-      ({ file }) => isAsked(file) || nameOf(file) === CONFIG_NAME || targets.some((target) => isWithin(target, file)),
-    );
-  const summaries = sets.map((set, index) => {
+  const results = sets.map((set, index) => {
     progress?.(set.label, index, sets.length);
-    const { simulation, diagnostics: found } = workspace.check(set);
-    const isReported =
-      isWhole(set) || !simulation
-        ? () => true
-        : ({ file, rule }: Diagnostic) => isAsked(file) || ABOUT_THE_RUN.includes(rule);
-    for (const diagnostic of found.filter(isReported)) diagnostics.push(diagnostic);
-    const onto = simulation?.upgrade && simulation.plan.baseline;
-    const { label, type } = set;
-    return {
-      label,
-      type,
-      objects: simulation?.plan.manifests.length,
-      baseline: onto && 'label' in onto ? onto.label : undefined,
-    };
+    return workspace.check(set);
   });
+  const holdsInEvery = agreement(results);
+  const found = results.flatMap(({ set, simulation, diagnostics }) =>
+    isWhole(set) || !simulation
+      ? diagnostics
+      : diagnostics.filter(({ file, rule }) => isAsked(file) || ABOUT_THE_RUN.includes(rule)),
+  );
+  const governs = (file: string): boolean =>
+    nameOf(file) === CONFIG_NAME && targets.some((target) => isWithin(target, parentOf(file)));
   return {
-    diagnostics: distinct(diagnostics),
-    sets: summaries,
-    coverage: workspace.coverage(sets.map((set) => workspace.check(set))),
+    diagnostics: distinct([
+      ...workspace.diagnostics().filter(({ file }) => isAsked(file) || governs(file)),
+      ...found.filter(holdsInEvery),
+    ]),
+    sets: results.map(summaryOf),
+    coverage: workspace.coverage(results),
     excerptOf({ file, range }) {
       const source = workspace.sourceOf(file);
       return source && excerptOf(source, range.start.line);
@@ -84,5 +82,29 @@ export function checkTargets({ stdin, progress, folder, ...request }: Request): 
   };
 }
 
-/** These mean that findings may be missing, so they concern every file of the set. */
-const ABOUT_THE_RUN = ['cut-short', 'internal-fault', 'no-baseline'];
+/** Which alternatives go together is a guess, so a file that they share is blamed only for what all of them find. */
+function agreement(results: readonly SetResult[]): (diagnostic: Diagnostic) => boolean {
+  const guessed = results.filter(({ set }) => set.type === 'plain' && !set.declared);
+  const keyOf = ({ file, rule, range }: Diagnostic): string => `${rule} ${range.start.line} ${file}`;
+  const chances = groupBy(
+    guessed.flatMap(({ set }) => set.files),
+    (file) => file,
+  );
+  const votes = groupBy(
+    guessed.flatMap(({ diagnostics }) => [...new Set(diagnostics.map(keyOf))]),
+    (key) => key,
+  );
+  return (diagnostic) =>
+    ABOUT_THE_RUN.includes(diagnostic.rule) ||
+    (votes.get(keyOf(diagnostic))?.length ?? Infinity) >= (chances.get(diagnostic.file)?.length ?? 0);
+}
+
+function summaryOf({ set: { label, type }, simulation }: SetResult): Checked['sets'][number] {
+  const onto = simulation?.upgrade && simulation.plan.baseline;
+  return {
+    label,
+    type,
+    objects: simulation?.plan.manifests.length,
+    baseline: onto && 'label' in onto ? onto.label : undefined,
+  };
+}

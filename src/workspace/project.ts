@@ -37,11 +37,17 @@ export class Project {
     this.#targets = new Set(targets);
     this.scan = found ?? scan(files, roots, (file) => this.#configAt(file), checkpoint);
     const configFor = (folder: string): Config => this.configFor(isAbsolute(folder) ? folder : (home ?? folder));
-    const configs = [...new Set([...this.scan.configs.map(parentOf), ...roots.map(({ folder }) => folder)].map(configFor))];
-    const choices = [...baselines, ...configs.flatMap((config) => [config, ...config.sets].map(({ baseline }) => baseline))];
+    const configs = [
+      ...new Set([...this.scan.configs.map(parentOf), ...roots.map(({ folder }) => folder)].map(configFor)),
+    ];
+    const choices = [
+      ...baselines,
+      ...configs.flatMap((config) => [config, ...config.sets].map(({ baseline }) => baseline)),
+    ];
     const isOutside = (file: string): boolean =>
       !isAbsolute(file) || (hasManifestExtension(file) && !roots.some(({ folder }) => isWithin(file, folder)));
-    const isUnfound = (target: string): boolean => !files.list(target) && !this.scan.folders.get(parentOf(target))?.includes(target);
+    const isUnfound = (target: string): boolean =>
+      !files.list(target) && !this.scan.folders.get(parentOf(target))?.includes(target);
     this.layout = new Layout({
       view: files,
       roots,
@@ -66,7 +72,9 @@ export class Project {
   elsewhere(set: ApplySet): readonly Manifest[] {
     const { layout } = this;
     const isManifest = (file: string): boolean => layout.roleOf(file) === 'resource' || !layout.whySkipped(file);
-    this.#everything ??= sourcesOf(this.#files, layout.files().filter(isManifest)).flatMap(({ manifests }) => manifests);
+    this.#everything ??= sourcesOf(this.#files, layout.files().filter(isManifest)).flatMap(
+      ({ manifests }) => manifests,
+    );
     const own = new Set(set.files);
     return this.#everything.filter(({ origin }) => !own.has(origin.source));
   }
@@ -75,7 +83,12 @@ export class Project {
   imageRules({ folder, config }: ApplySet): ImageRule[] {
     const names = (this.#files.list(folder) ?? []).map(({ name }) => name).filter((name) => name.endsWith('.drydock'));
     const texts = names.sort().map((name) => this.#files.text(child(folder, name)));
-    return [...texts.flatMap((text) => (typeof text === 'string' ? imageRulesOf(parseScenario(text)) : [])).map(withoutFailure), ...config.imageRules];
+    return [
+      ...texts
+        .flatMap((text) => (typeof text === 'string' ? imageRulesOf(parseScenario(text)) : []))
+        .map(withoutFailure),
+      ...config.imageRules,
+    ];
   }
 
   /** What is wrong outside every set: bad settings, and what could not be read. */
@@ -83,7 +96,7 @@ export class Project {
     const { cutAt, unlisted } = this.scan;
     const cut = `The search for manifests stopped here, at Drydock's limit of ${FILES_MAX} files or ${FOLDERS_MAX} folders.`;
     const unread = this.layout.files().flatMap((file) => {
-      const text = this.isAsked(file) ? this.#files.text(file) : '';
+      const text = this.#isAsked(file) ? this.#files.text(file) : '';
       const isNamed = this.#targets.has(file);
       // Large JSON is nearly always data.
       if (typeof text === 'string' || (!isNamed && text.reason === 'too-large' && file.endsWith('.json'))) return [];
@@ -93,17 +106,19 @@ export class Project {
     return [
       ...[...this.#configs.values()].flatMap(({ diagnostics }) => diagnostics),
       ...unread,
-      ...unlisted.map((folder) => notice('unreadable', 'warning', 'This folder cannot be listed, so it was not checked.', startOf(folder))),
+      ...unlisted.map((folder) =>
+        notice('unreadable', 'warning', 'This folder cannot be listed, so it was not checked.', startOf(folder)),
+      ),
       ...(cutAt === undefined ? [] : [notice('input-limit', 'warning', cut, startOf(cutAt))]),
     ];
   }
 
   /** The files that were found and that the user asked about. */
   askedFiles(): string[] {
-    return this.layout.files().filter((file) => this.isAsked(file));
+    return this.layout.files().filter((file) => this.#isAsked(file));
   }
 
-  isAsked(file: string): boolean {
+  #isAsked(file: string): boolean {
     return isAmong(file, this.#targets);
   }
 

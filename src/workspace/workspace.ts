@@ -166,11 +166,6 @@ export class Workspace {
     };
   }
 
-  /** Whether the file is within the targets, if there are any. */
-  isAsked(file: string): boolean {
-    return this.#project.isAsked(file);
-  }
-
   sourceOf(file: string): Source | undefined {
     return this.#files.source(normalize(file));
   }

@@ -1,4 +1,5 @@
-import { checkManifests, type Finding } from '../../analysis';
+import { checkManifests, type Finding, type Place } from '../../analysis';
+import { valueAt } from '../../kube/json';
 import type { Source } from '../../manifest';
 import { CONFIG_NAME, readConfig } from '../config/config';
 import { plainContent } from '../content';
@@ -17,7 +18,10 @@ export interface FileContext {
 }
 
 /** What can be said of one file with no I/O and no run. Unchanged documents of a `Source` are not checked again. */
-export function checkSource(source: Source, { role, rules }: FileContext = { role: 'manifest', rules: {} }): Diagnostic[] {
+export function checkSource(
+  source: Source,
+  { role, rules }: FileContext = { role: 'manifest', rules: {} },
+): Diagnostic[] {
   if (nameOf(source.id) === CONFIG_NAME) return [...readConfig(source).diagnostics];
   if (role === 'input' || !mightBeManifest(source.text) || whySkipped(source)) return [];
   const { diagnostics, trace } = plainContent([source]);
@@ -29,7 +33,9 @@ export function checkSource(source: Source, { role, rules }: FileContext = { rol
 
 /** Whether it lacks something without which the API server refuses it, as a patch does. */
 export function isUnfinished(source: Source): boolean {
-  return refusalsOf(source).some(({ severity, invalidValue, remedy }) => severity === 'error' && !invalidValue && !remedy);
+  const isWritten = ({ document, path }: Place): boolean =>
+    valueAt(source.sections[document]?.document.value, path) !== undefined;
+  return refusalsOf(source).some(({ severity, at }) => severity === 'error' && !isWritten(at));
 }
 
 function refusalsOf({ manifests }: Source): Finding[] {

@@ -1,0 +1,119 @@
+import { describe, expect, test } from 'vitest';
+import { Snapshots, WorkspaceError } from '../../src/workspace';
+import { MemoryHost, memoryWorkspace } from '../support/memory-host';
+import { configMap, deployment, folderWith, isInstalled, service } from './fixtures';
+
+describe.runIf(isInstalled('git'))('git', () => {
+  const immutable = (file, severity = 'warning') => [
+    expect.stringMatching(`^${file}:[789] ${severity} immutable-field`),
+  ];
+  const committed = (files = {}) => {
+    const folder = folderWith({ 'k8s/web.yaml': deployment('web'), 'k8s/config.yaml': configMap('config'), ...files });
+    folder.commit();
+    return folder;
+  };
+
+  test('an edit is played on top of HEAD', () => {
+    const { write, check, commit } = committed();
+    expect(check()).toEqual([]);
+    write({ 'k8s/web.yaml': deployment('web', 'other') });
+    expect(check()).toEqual(immutable('k8s/web.yaml'));
+    expect(check('.', 'git:HEAD')).toEqual(immutable('k8s/web.yaml', 'error'));
+    expect(check('.', 'empty')).toEqual([]);
+    commit();
+    expect(check()).toEqual([]);
+    expect(check('k8s/web.yaml', 'git:HEAD~1')).toEqual(immutable('k8s/web.yaml', 'error'));
+  });
+
+  test.each(['k8s/renamed.yaml', 'moved/web.yaml'])('a file that became %s keeps its history', (file) => {
+    const { write, check } = committed();
+    write({ 'k8s/web.yaml': null, [file]: deployment('web', 'other') });
+    expect(check()).toEqual(immutable(file));
+  });
+
+  test('what has left the files is said', () => {
+    const { write, check } = committed();
+    write({ 'k8s/web.yaml': null });
+    expect(check()).toEqual([expect.stringMatching(/^k8s\/config.yaml:1 \w+ left-behind/)]);
+  });
+
+  test('an alternative is no earlier version of the other', () => {
+    const { write, check } = committed();
+    write({ 'k8s/web-next.yaml': deployment('web', 'other') });
+    expect(check()).toEqual([]);
+  });
+
+  test('a repository with no commit has an empty baseline', () => {
+    const { git, check } = folderWith({ 'web.yaml': deployment('web') });
+    git('init');
+    expect([check(), check('.', 'git:HEAD')]).toEqual([[], []]);
+  });
+
+  test('an unknown ref stops the check, or is a finding if it is a setting', () => {
+    expect(() => committed().check('.', 'git:nowhere')).toThrow(/no commit `nowhere`/);
+    expect(committed({ '.drydockrc': 'baseline: git:nowhere' }).check()).toEqual([
+      'k8s/config.yaml:1 warning no-baseline',
+    ]);
+  });
+});
+
+test('an untrusted workspace runs no program, and still checks plain manifests', () => {
+  const files = {
+    '.git/HEAD': '',
+    'a.yaml': configMap('A'),
+    'chart/Chart.yaml': 'name: a',
+    'k/kustomization.yaml': 'resources: []',
+  };
+  const { workspace, host } = memoryWorkspace(files, { trusted: false });
+  const rules = workspace.sets().flatMap((set) => workspace.check(set).diagnostics.map(({ rule }) => rule));
+  expect([rules, host.commands]).toEqual([['not-rendered', 'not-rendered', 'invalid-field'], []]);
+});
+
+describe('snapshots', () => {
+  const metadata = { name: 'db', namespace: 'shop' };
+  const annotations = { 'kubectl.kubernetes.io/last-applied-configuration': '{"stringData":{"password":"hunter2"}}' };
+  const secret = {
+    apiVersion: 'v1',
+    kind: 'Secret',
+    metadata: { ...metadata, annotations },
+    data: { password: btoa('hunter2') },
+  };
+  const kubectl = ({ args: [verb, resource] }) => {
+    if (verb === 'config') return { stdout: resource === 'view' ? 'shop' : 'prod\n' };
+    if (resource === 'Node')
+      return { ending: 'failed', stderr: 'Error from server (Forbidden): nodes is forbidden' } as const;
+    return { stdout: JSON.stringify({ items: resource === 'Secret' ? [secret] : [] }) };
+  };
+  const snapshotsOn = (host) => new Snapshots({ host, trusted: true, folder: '/' });
+  const baselineIn = (text: string) => {
+    const { workspace } = memoryWorkspace({
+      'prod.yaml': text,
+      'a.yaml': service('a'),
+      '.drydockrc': 'baseline: prod.yaml',
+    });
+    expect(workspace.sets().map(({ files }) => files)).toEqual([['/repo/a.yaml']]);
+    return workspace.baselineOf(workspace.sets()[0]);
+  };
+
+  test('one is taken by reading only, and holds no value of a Secret', () => {
+    const host = new MemoryHost({}, { kubectl });
+    const { text, unknownKinds } = snapshotsOn(host).take({ context: snapshotsOn(host).currentContext() });
+    expect(text).not.toMatch(/hunter2|aHVudGVyMg/);
+    expect(new Set(host.commands.map(({ args }) => args[0]))).toEqual(new Set(['config', 'get']));
+    const { objects, closed } = baselineIn(text);
+    expect(objects).toMatchObject([{ metadata, data: { password: 'REDACTED' } }]);
+    expect(closed).toContainEqual({ kind: 'ConfigMap', namespace: 'shop' });
+    expect([unknownKinds, closed.some(({ kind }) => kind === 'Node')]).toEqual([['Node'], false]);
+  });
+
+  test('a cluster that cannot be reached gives none', () => {
+    const host = new MemoryHost({}, { kubectl: () => ({ ending: 'failed', stderr: 'The connection was refused' }) });
+    expect(() => snapshotsOn(host).take({ context: 'a', namespaces: 'all' })).toThrow(WorkspaceError);
+  });
+
+  test("kubectl's own output closes only what it holds", () => {
+    expect(baselineIn(JSON.stringify({ apiVersion: 'v1', kind: 'List', items: [secret] })).closed).toEqual([
+      { kind: 'Secret', namespace: 'shop' },
+    ]);
+  });
+});

@@ -1,0 +1,216 @@
+import { describe, expect, test } from 'vitest';
+import { Source } from '../../src/manifest';
+import { Cancelled, checkSource, normalize, relative, resolve, Workspace } from '../../src/workspace';
+import { MemoryHost, memoryWorkspace } from '../support/memory-host';
+import { brief, configMap, deployment, service } from './fixtures';
+
+const setsOf = (files) =>
+  memoryWorkspace(files)
+    .workspace.sets()
+    .map(({ type, label, files }) => `${type} ${label}: ${files.map((file) => relative('/repo', file)).join(' ')}`);
+const findings = (workspace: Workspace) =>
+  brief([...workspace.diagnostics(), ...workspace.sets().flatMap((set) => workspace.check(set).diagnostics)]);
+const check = (files, options?) => findings(memoryWorkspace(files, options).workspace);
+
+describe('what is applied together', () => {
+  test('each folder, in order, without what is ignored', () => {
+    const files = { 'k8s/b.yaml': configMap('b'), 'k8s/a.yml': configMap('a'), 'k8s/more/c.yaml': configMap('c') };
+    const ignored = {
+      'node_modules/x.yaml': configMap('x'),
+      'out/x.yaml': configMap('x'),
+      'k8s/x.tmp.yaml': configMap('x'),
+    };
+    const rules = {
+      '.gitignore': 'out/\nc.yaml',
+      'k8s/more/.gitignore': '!c.yaml',
+      '.drydockrc': 'ignore: ["*.tmp.yaml"]',
+    };
+    expect(setsOf({ ...files, ...ignored, ...rules })).toEqual([
+      'plain k8s: k8s/a.yml k8s/b.yaml',
+      'plain k8s/more: k8s/more/c.yaml',
+    ]);
+  });
+
+  test('the same object in two files makes alternatives', () => {
+    expect(
+      setsOf({ 'k/a.yaml': deployment('web'), 'k/b.yaml': deployment('web'), 'k/s.yaml': service('web') }),
+    ).toEqual(['plain k: k/a.yaml k/s.yaml', 'plain k with b.yaml: k/b.yaml k/s.yaml']);
+  });
+
+  test('a base belongs to its overlays, of which one is active', () => {
+    const { workspace } = memoryWorkspace({
+      'base/kustomization.yaml': 'resources: [web.yaml]',
+      'base/web.yaml': deployment('web'),
+      'dev/kustomization.yaml': 'resources: [../base]',
+      'prod/kustomization.yaml': 'resources: [../base]\npatches: [{ path: more.yaml }]',
+      'prod/more.yaml': 'apiVersion: apps/v1\nkind: Deployment\nmetadata: { name: web }',
+      'extra/kustomization.yaml': 'kind: Component',
+    });
+    expect(workspace.sets().map(({ label }) => label)).toEqual(['dev', 'prod']);
+    expect(workspace.activeSet('/repo/base/web.yaml').label).toBe('dev');
+    workspace.chooseSet('kustomize:/repo/prod');
+    expect(workspace.activeSet('/repo/base/web.yaml').label).toBe('prod');
+    expect(['base/web.yaml', 'prod/more.yaml'].map((file) => workspace.contextOf(`/repo/${file}`).role)).toEqual([
+      'resource',
+      'input',
+    ]);
+  });
+
+  test('a dependency and a library are no charts of their own', () => {
+    const files = {
+      'shop/Chart.yaml': 'name: shop',
+      'shop/charts/db/Chart.yaml': 'name: db',
+      'lib/Chart.yaml': 'type: library',
+    };
+    expect(setsOf(files)).toEqual(['helm shop: shop/Chart.yaml shop/charts/db/Chart.yaml']);
+  });
+
+  test.each([
+    ['compose.yaml', 'services:\n  web: { image: nginx }', 'not a manifest'],
+    ['broken.yaml', 'on: [push', 'not a manifest'],
+    ['skaffold.yaml', 'apiVersion: skaffold/v4beta1\nkind: Config\nmetadata: { name: a }', 'not a manifest'],
+    ['kubeconfig.yaml', 'apiVersion: v1\nkind: Config\nclusters: []', 'not a manifest'],
+    ['datasource.yaml', 'apiVersion: 1\ndatasources: []', 'not a manifest'],
+    ['jinja.yaml', `${configMap('a')}{% if x %}\ndata: {}\n{% endif %}\n`, 'a template'],
+    ['go.yaml', configMap('{{ .Release.Name }}'), 'a template'],
+    [
+      'web-patch.yaml',
+      'apiVersion: apps/v1\nkind: Deployment\nmetadata: { name: web }\nspec: { replicas: 3 }',
+      'a patch',
+    ],
+  ])('%s is left alone, and counted', (name, text, reason) => {
+    const { workspace } = memoryWorkspace({ [name]: text });
+    expect(findings(workspace)).toEqual([]);
+    expect(checkSource(new Source(`/repo/${name}`, text), workspace.contextOf(`/repo/${name}`))).toEqual([]);
+    expect(workspace.coverage([]).skipped).toEqual([{ file: `/repo/${name}`, reason }]);
+  });
+
+  test('a broken manifest is no template for having braces in a string', () => {
+    expect(check({ 'a.yaml': `${configMap('a')}data:\n  a: "{{ x }}"\n b: c\n` })).toEqual(['a.yaml:7 error syntax']);
+  });
+
+  test('what a set lacks is sought in the other folders', () => {
+    expect(
+      check({
+        'a/web.yaml': `${deployment('shop1')}---\n${service('two', 'shop2')}`,
+        'b/web.yaml': deployment('shop2'),
+      }),
+    ).toEqual([]);
+  });
+});
+
+describe('placeholders', () => {
+  const templated = deployment('${NAME}')
+    .replace('replicas: 2', 'replicas: ${COUNT}')
+    .replace('nginx:1', '"nginx:{{ tag }}"');
+
+  test('they silence their own values, and the run goes on', () => {
+    const { workspace } = memoryWorkspace({
+      'a.yaml': `${templated}---\n${service('${NAME}').replace('80', '$PORT')}`,
+    });
+    expect(findings(workspace)).toEqual([]);
+    expect(workspace.check(workspace.sets()[0]).simulation.shown.steps[0].exitCode).toBe(0);
+  });
+
+  test('they hide no other mistake, in a run or while typing', () => {
+    const text = templated.replace('name: main', 'name: Main');
+    expect(check({ 'a.yaml': text })).toEqual(['a.yaml:16 error invalid-field']);
+    expect(brief(checkSource(new Source('/repo/a.yaml', text)))).toEqual(['a.yaml:16 error invalid-field']);
+  });
+
+  test('a Secret that SOPS encrypted is taken as it will be', () => {
+    const secret =
+      'apiVersion: v1\nkind: Secret\nmetadata: { name: a }\ndata:\n  a: ENC[AES256_GCM,data:x,type:str]\nsops: { version: 3.9.0 }';
+    expect(check({ 'a.yaml': secret })).toEqual([]);
+  });
+});
+
+describe('changes', () => {
+  const files = { 'web.yaml': deployment('shop'), 'service.yaml': service('shop', 'shpo') };
+  const TYPO = ['service.yaml:7 warning service-selects-nothing'];
+
+  test('a buffer overlays its file until it is closed', () => {
+    const { workspace } = memoryWorkspace(files);
+    expect(findings(workspace)).toEqual(TYPO);
+    workspace.setBuffer('/repo/service.yaml', service('shop'));
+    expect(findings(workspace)).toEqual([]);
+    workspace.setBuffer('/repo/service.yaml', undefined);
+    expect(findings(workspace)).toEqual(TYPO);
+  });
+
+  test('a new comment moves the finding, and keeps the run', () => {
+    const { workspace } = memoryWorkspace(files);
+    const { simulation } = workspace.check(workspace.sets()[0]);
+    workspace.setBuffer('/repo/service.yaml', `# note\n${files['service.yaml']}`);
+    expect(findings(workspace)).toEqual(['service.yaml:8 warning service-selects-nothing']);
+    expect(workspace.check(workspace.sets()[0]).simulation).toBe(simulation);
+  });
+
+  test('files come and go', () => {
+    const { workspace, host } = memoryWorkspace(files);
+    findings(workspace);
+    host.files.delete('/repo/service.yaml');
+    host.files.set('/repo/new/a.yaml', configMap('A'));
+    workspace.invalidate(['/repo/service.yaml', '/repo/new/a.yaml']);
+    expect(findings(workspace)).toEqual(['new/a.yaml:4 error invalid-field']);
+  });
+
+  test('an untitled buffer is a set, with no folder at all', () => {
+    const workspace = new Workspace({ host: new MemoryHost({}), roots: [], trusted: true });
+    workspace.setBuffer('untitled:Untitled-1', configMap('A'));
+    expect(findings(workspace)).toEqual(['untitled:Untitled-1:4 error invalid-field']);
+  });
+
+  test('a cancelled check is not remembered', () => {
+    let isCancelled = false;
+    const checkpoint = () => {
+      if (isCancelled) throw new Cancelled();
+    };
+    const { workspace } = memoryWorkspace(files, { checkpoint });
+    const [set] = workspace.sets();
+    isCancelled = true;
+    expect(() => workspace.check(set)).toThrow(Cancelled);
+    isCancelled = false;
+    expect(findings(workspace)).toEqual(TYPO);
+  });
+
+  test('a fault in one set costs only that result, and is said', () => {
+    const helm = () => {
+      throw new Error('boom');
+    };
+    expect(check({ ...files, 'chart/Chart.yaml': 'name: a' }, { run: { helm } })).toEqual([
+      'chart/Chart.yaml:1 warning internal-fault',
+      ...TYPO,
+    ]);
+  });
+
+  test('the edits of one fix build on each other', () => {
+    const { workspace } = memoryWorkspace({ 'a.yaml': configMap('a') });
+    const set = (key) =>
+      ({ action: 'set', at: { source: '/repo/a.yaml', document: 0, path: ['data', key] }, value: 'v' }) as const;
+    expect(workspace.check(workspace.sets()[0]).textEdits([set('a'), set('b')])).toMatchObject([
+      { newText: 'data:\n  a: v\n  b: v\n' },
+    ]);
+  });
+});
+
+describe('Windows', () => {
+  test('a path has one spelling', () => {
+    expect(normalize('C:\\Repo\\k8s\\..\\a.yaml')).toBe('c:/Repo/a.yaml');
+    expect(resolve('c:/Repo', '..\\b')).toBe('c:/b');
+    expect(normalize('\\\\server\\share\\a')).toBe('//server/share/a');
+    expect([relative('c:/Repo', 'c:/Repo/a/b'), relative('c:/Repo', 'd:/a')]).toEqual(['a/b', 'd:/a']);
+  });
+
+  test('a workspace on a drive is checked', () => {
+    const workspace = new Workspace({
+      host: new MemoryHost({ 'c:/repo/a.yaml': configMap('a') }),
+      roots: ['C:\\repo'],
+      trusted: true,
+    });
+    workspace.setBuffer('C:\\repo\\a.yaml', configMap('A'));
+    expect(brief(workspace.check(workspace.activeSet('C:\\repo\\a.yaml')).diagnostics, 'c:/repo')).toEqual([
+      'a.yaml:4 error invalid-field',
+    ]);
+  });
+});
