@@ -56,8 +56,16 @@ export class Diagnostics {
     for (const uri of new Set([...this.#published.keys(), ...marks.keys(), ...this.#checks.keys()])) this.#publish(uri);
   }
 
+  /** Whether a proof is worth asking for. A check's mark inherits that from the last run's marks of its rule. */
+  mayHaveFix(uri: string, isWanted: (mark: Mark) => boolean): boolean {
+    const rules = new Set(this.#fromRun.get(uri)?.flatMap((mark) => (mark.mayHaveFix ? [mark.diagnostic.code] : [])));
+    return [...this.#standing(uri), ...(this.#checks.get(uri)?.marks ?? [])].some(
+      (mark) => isWanted(mark) && rules.has(mark.diagnostic.code),
+    );
+  }
+
   /** The last run's findings that still stand. After an edit, a check speaks for those that need no run. */
-  standing(uri: string): Mark[] {
+  #standing(uri: string): Mark[] {
     const marks = this.#fromRun.get(uri) ?? [];
     const document = this.documents.get(uri);
     if (!document?.isEdited) return [...marks];
@@ -87,7 +95,7 @@ export class Diagnostics {
     const version = this.documents.get(uri)?.version;
     if (check && check.version !== version) return; // The check that is under way will publish.
 
-    const fromRun = this.standing(uri).map(({ diagnostic }) => this.#withRelatedShifted(diagnostic));
+    const fromRun = this.#standing(uri).map(({ diagnostic }) => this.#withRelatedShifted(diagnostic));
     const shown = new Set(fromRun.map(keyOf));
     const fromCheck = check?.marks.map(({ diagnostic }) => diagnostic) ?? [];
     const diagnostics = [...fromRun, ...fromCheck.filter((diagnostic) => !shown.has(keyOf(diagnostic)))];

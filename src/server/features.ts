@@ -48,11 +48,7 @@ async function codeActions(
   const instant = (await session.diagnostics.check(uri)).filter(isHere);
   const fixes = instant.flatMap(({ fix, diagnostic }) => (fix ? { ...fix, diagnostic } : []));
 
-  if (
-    session.diagnostics
-      .standing(uri)
-      .some((mark) => isHere(mark) && (mark.hasProposals === true || (mark.fix && !mark.instant)))
-  ) {
+  if (session.diagnostics.mayHaveFix(uri, isHere)) {
     session.sync();
     const proved = await session.ask(FixesRequest, { uri, range }, token);
     fixes.push(...proved.filter(({ title }) => !fixes.some((known) => known.title === title)));

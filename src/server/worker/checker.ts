@@ -10,14 +10,14 @@ export class Checker {
 
   check({ uri, text, isScenario }: OpenText, context?: FileContext): Diagnostic[] {
     const path = pathOf(uri);
-    return isScenario ? checkScenario(path, text, context) : checkSource(this.#sourceOf(uri, text), context);
+    return isScenario ? checkScenario(path, text, context) : checkSource(this.parse(uri, text), context);
   }
 
   forget(uri: string): void {
     this.#sources.delete(uri);
   }
 
-  #sourceOf(uri: string, text: string): Source {
+  parse(uri: string, text: string): Source {
     const known = this.#sources.get(uri);
     const source = known?.text === text ? known : new Source(pathOf(uri), text, known);
     this.#sources.set(uri, source);

@@ -40,7 +40,7 @@ export class Converter {
     return { changes: Object.fromEntries(changes) };
   }
 
-  mark({ range, rule, severity, message, related, fix, finding }: Diagnostic): Mark {
+  mark({ range, rule, severity, message, related, fix }: Diagnostic): Mark {
     return {
       diagnostic: {
         range,
@@ -52,7 +52,6 @@ export class Converter {
         relatedInformation: related.map((other) => ({ location: this.location(other), message: other.message })),
       },
       fix: fix && { title: plainTitle(fix.title), edit: this.edit(fix.edits) },
-      hasProposals: Boolean(finding?.proposals?.length),
     };
   }
 }

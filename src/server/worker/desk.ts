@@ -1,7 +1,7 @@
 import type { CancellationToken } from 'vscode-languageserver-protocol';
 import { ensure } from '../../kube/collections';
 import { deepEqual } from '../../kube/json';
-import { decode } from '../../manifest';
+import { decode, type Source } from '../../manifest';
 import type { Choice } from '../../protocol/settings';
 import {
   Cancelled,
@@ -32,6 +32,7 @@ export class Desk {
   readonly #outside = new Map<string, WorkspaceOptions['roots']>();
   #options: Omit<WorkspaceOptions, 'host'> | undefined;
   #choices: readonly Choice[] = [];
+  #halfTyped: readonly OpenText[] = [];
 
   readonly checkpoint = (): void => {
     if (this.token?.isCancellationRequested) throw new Cancelled();
@@ -45,7 +46,8 @@ export class Desk {
 
     const open = new Set(world.buffers.map(({ uri }) => uri));
     for (const uri of this.buffers.keys()) if (!open.has(uri)) this.#close(uri);
-    for (const buffer of world.buffers) if (!this.#isHalfTyped(buffer)) this.buffers.set(buffer.uri, buffer);
+    this.#halfTyped = world.buffers.filter((buffer) => this.#isHalfTyped(buffer));
+    for (const buffer of world.buffers) if (!this.#halfTyped.includes(buffer)) this.buffers.set(buffer.uri, buffer);
     for (const { uri, text } of this.buffers.values()) this.workspace.setBuffer(pathOf(uri), text);
   }
 
@@ -58,6 +60,15 @@ export class Desk {
   /** What the keystroke worker says of this text. */
   check(buffer: OpenText): Diagnostic[] {
     return this.#checker.check(buffer, this.#contexts.get(buffer.uri));
+  }
+
+  parse({ uri, text }: OpenText): Source {
+    return this.#checker.parse(uri, text);
+  }
+
+  /** Not while one of its files is half typed: the edits would be for that file's earlier text. */
+  canEdit({ set }: SetResult): boolean {
+    return !this.#halfTyped.some(({ uri }) => set.files.includes(pathOf(uri)));
   }
 
   /** Blank, if it is neither open nor readable. */

@@ -4,9 +4,11 @@ import { LSPErrorCodes, ResponseError, type CancellationToken, type RequestType 
 import { Cancelled, nodeHost, Snapshots, WorkspaceError } from '../../workspace';
 import { Previews } from '../preview';
 import { Checker } from './checker';
+import { complete } from './completion';
 import { connect } from './connect';
 import { Converter, pathOf } from './convert';
 import { Desk } from './desk';
+import { fixesIn, pace, paceOffers } from './fixes';
 import * as Messages from './messages';
 import { runAll } from './results';
 import { annotateScenario, expectationsOf } from './scenario';
@@ -61,6 +63,10 @@ serve(Messages.SubjectRequest, ({ uri }) =>
     ? annotateScenario(desk.workspace.playScenario(pathOf(uri))).subject
     : subjectOf(desk.workspace, pathOf(uri), desk.resultFor(uri)),
 );
+serve(Messages.FixesRequest, ({ uri, range }) => fixesIn(desk, uri, range));
+serve(Messages.CompletionRequest, ({ buffer, position }) => complete(desk, buffer, position));
+serve(Messages.PaceOffersRequest, (at) => paceOffers(desk, at));
+serve(Messages.PaceRequest, (goal) => pace(desk, goal));
 serve(Messages.PlayRequest, ({ uri, play }) => {
   const played = play ? desk.workspace.playScenario(pathOf(uri)) : undefined;
   return expectationsOf(played?.text ?? desk.textOf(uri), played?.run);

@@ -31,8 +31,8 @@ export interface Mark {
   readonly fix?: Fix;
   /** A run found it, but the file's text alone shows it too. */
   readonly instant?: boolean;
-  /** `FixesRequest` may prove a fix for it. */
-  readonly hasProposals?: boolean;
+  /** `FixesRequest` may have a fix for it that the text alone does not give. */
+  readonly mayHaveFix?: boolean;
 }
 
 export interface Label {

@@ -1,6 +1,6 @@
 import { dirname, resolve } from 'node:path';
 import { CompletionItemKind, type CompletionItem, type Position } from 'vscode-languageserver-protocol';
-import { ASSUME_KEYS, GLOBAL_FLAGS, parseScenario, VERBS, type Flag } from '../../kubectl';
+import { ASSUME_KEYS, EXPECT_FORMS, GLOBAL_FLAGS, MEASURES, parseScenario, VERBS, type Flag } from '../../kubectl';
 import { hasManifestExtension, Lines, lineStart } from '../../manifest';
 import { nodeHost } from '../../workspace';
 import { pathOf } from './convert';
@@ -37,6 +37,7 @@ export function completeScenario({ uri, text }: OpenText, position: Position): C
 function offersAfter([keyword, ...words]: readonly string[], typed: string, uri: string): readonly Offer[] {
   if (keyword === undefined) return KEYWORDS;
   if (keyword === 'assume') return words.length > 0 ? assumeSettings(typed) : [];
+  if (keyword === 'expect') return expectWords(words);
   return keyword === 'kubectl' ? kubectlWords(words, typed, uri) : [];
 }
 
@@ -48,6 +49,19 @@ function assumeSettings(typed: string): Offer[] {
       kind: CompletionItemKind.Property,
     })),
   );
+}
+
+/** The words with which some form of `expect` goes on. A form's capitals stand for any word. */
+function expectWords(said: readonly string[]): Offer[] {
+  const offers = EXPECT_FORMS.flatMap(({ form, help }) => {
+    const words = form.split(' ');
+    const next = words[said.length];
+    if (!next || /[A-Z]/.test(next) || !said.every((word, i) => word === words[i] || /[A-Z]/.test(words[i] ?? '')))
+      return [];
+    const labels = words[said.length - 1] === 'N' ? MEASURES : [next];
+    return labels.map((label) => ({ label, detail: `${form}: ${help}`, kind: CompletionItemKind.Keyword }));
+  });
+  return [...new Map(offers.map((offer) => [offer.label, offer])).values()];
 }
 
 function kubectlWords(words: readonly string[], typed: string, uri: string): Offer[] {

@@ -126,7 +126,7 @@ export function expectationsOf(text: string, run?: Run): Expectations {
   const { statements, problems } = parseScenario(text);
   const lines = new Lines(text);
   const expectations = statements.flatMap((statement, index) => {
-    if (!statement.command.startsWith('expect')) return [];
+    if (statement.action.type !== 'expect') return [];
     const step = run?.steps[index];
     const verdict = step && { passed: step.expectation === 'met', message: resultOf(step) };
     return { text: statement.command, range: lines.rangeOf(statement), verdict };

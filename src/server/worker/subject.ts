@@ -7,7 +7,7 @@ const FILES_NAMED_MAX = 5;
 /** What was done with a file, for the status bar. `result` is that of its active set. */
 export function subjectOf(workspace: Workspace, file: string, result: SetResult | undefined): Subject {
   if (!result) {
-    const skipped = workspace.coverage([]).skipped.find((each) => each.file === file);
+    const [skipped] = workspace.coverage([], file).skipped;
     return skipped && skipped.reason !== 'not a manifest'
       ? { type: 'skipped', reason: `It is ${skipped.reason}.` }
       : { type: 'unrelated' };
@@ -22,10 +22,8 @@ export function subjectOf(workspace: Workspace, file: string, result: SetResult 
 
   const { baseline, manifests } = simulation.plan;
   const skipped = workspace
-    .coverage([result])
-    .skipped.filter(
-      (each) => each.reason !== 'not run' && each.reason !== 'not a manifest' && each.file.startsWith(`${set.folder}/`),
-    );
+    .coverage([result], set.folder)
+    .skipped.filter((each) => each.reason !== 'not run' && each.reason !== 'not a manifest');
   const reasons = skipped.map((each) => `${relative(set.folder, each.file)} (${each.reason})`);
   return {
     type: 'set',

@@ -47,15 +47,16 @@ export function temporaryFolder() {
   return folder;
 }
 
-function startServer({ vsix, settings, trusted }) {
+function startServer({ vsix, settings, trusted = true, env: overrides }) {
   const program = findProgram('CODE_SERVER', 'code-server');
   const home = temporaryFolder();
   mkdirSync(join(home, 'data/User'), { recursive: true });
   writeFileSync(join(home, 'data/User/settings.json'), JSON.stringify({ ...SETTINGS, ...settings }));
+  const inherited = { ...process.env, ...overrides };
   const env = {
-    ...process.env,
+    ...inherited,
     // conda-forge's wrapper runs the first `node` on PATH, and code-server is built for the one beside it.
-    PATH: dirname(program) + delimiter + process.env.PATH,
+    PATH: dirname(program) + delimiter + inherited.PATH,
     XDG_CONFIG_HOME: home,
     XDG_DATA_HOME: home,
     EXTENSIONS_GALLERY: '{}',
@@ -89,10 +90,10 @@ function startServer({ vsix, settings, trusted }) {
 
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(130));
 
-/** Starts an editor with a fresh profile, and `vsix` installed in it. */
-export async function startEditor({ vsix, settings, trusted = true, viewport = { width: 1400, height: 850 } } = {}) {
+/** Starts an editor with a fresh profile. The options are `vsix` to install, `settings`, `trusted` and `env`. */
+export async function startEditor({ viewport = { width: 1400, height: 850 }, ...options } = {}) {
   const executablePath = findProgram('CHROMIUM', 'chromium');
-  const server = startServer({ vsix, settings, trusted });
+  const server = startServer(options);
   const [origin, browser] = await Promise.all([
     server.origin,
     chromium.launch({ executablePath, args: ['--disable-gpu', '--disable-quic'] }),

@@ -77,6 +77,18 @@ export async function openWorkbench(folder, options = {}) {
       await page.keyboard.insertText(text);
     },
 
+    /** Takes the first code action at the cursor, which must have this title. */
+    async action(title) {
+      const row = page.locator('.action-widget .monaco-list-row', { hasText: title });
+      await activeEditor
+        .locator('[class*=codicon-light-bulb], [class*=codicon-lightbulb], [class*=codicon-gutter-lightbulb]')
+        .first()
+        .waitFor();
+      await page.keyboard.press('Control+.');
+      await row.waitFor();
+      await page.keyboard.press('Enter');
+    },
+
     async save() {
       await page.keyboard.press('Control+S');
       await page.locator('.editor-group-container.active .tab.active:not(.dirty)').waitFor();

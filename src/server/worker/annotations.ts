@@ -1,0 +1,94 @@
+// Turns what the analysis says of fields into what the editor shows at ranges of one file.
+import type { Range } from 'vscode-languageserver-protocol';
+import type { Place, Simulation } from '../../analysis';
+import {
+  hoversOf,
+  lensesOf,
+  linksOf,
+  terminationOffersOf,
+  type Hover,
+  type Lens,
+  type TerminationOffer,
+} from '../../analysis/editing';
+import { ensure, groupBy, memoize } from '../../kube/collections';
+import { deepEqual } from '../../kube/json';
+import type { SetResult } from '../../workspace';
+import type { Converter } from './convert';
+import type { Annotations, Link } from './messages';
+
+interface Explanation {
+  readonly hovers: readonly Hover[];
+  readonly lenses: readonly Lens[];
+  readonly offers: readonly TerminationOffer[];
+}
+
+/** Hovers rehearse rollouts, so they are kept for as long as the run is. */
+const explanations = memoize<Simulation, Map<string, Explanation>>(() => new Map());
+
+function explain(simulation: Simulation, source: string): Explanation {
+  return {
+    hovers: hoversOf(simulation, source),
+    lenses: lensesOf(simulation, source),
+    offers: terminationOffersOf(simulation, source),
+  };
+}
+
+/** The sources of a run that a file may have written. A patch or a template may have a hand in any of a render's. */
+export function sourcesOf({ set, simulation }: SetResult, file: string): string[] {
+  return set.type === 'plain' ? [file] : [...new Set(simulation?.plan.manifests.map(({ origin }) => origin.source))];
+}
+
+/** The field's key, with its value if that is a scalar on the same line. Nothing, if it is not written in this file. */
+export function rangeIn(result: SetResult, file: string, place: Place): Range | undefined {
+  const key = result.locate({ ...place, part: 'key' });
+  if (key.file !== file) return undefined;
+  // A field that a render made up is located at something near it.
+  if (result.set.type !== 'plain' && !deepEqual(result.fieldAt(file, key.range.start)?.origin.path, place.path))
+    return undefined;
+  const value = result.locate({ ...place, part: undefined });
+  const isBeside = value.file === file && value.range.start.line === key.range.start.line;
+  return isBeside ? { start: key.range.start, end: value.range.end } : key.range;
+}
+
+export function annotate(
+  result: SetResult,
+  file: string,
+  convert: Converter,
+): Omit<Annotations, 'version' | 'subject'> {
+  const { simulation } = result;
+  if (!simulation) return {};
+  const sources = sourcesOf(result, file);
+  const explained = sources.map((source) =>
+    ensure(explanations(simulation), source, () => explain(simulation, source)),
+  );
+  const placed = <T>(at: Place, item: T): (T & { range: Range })[] => {
+    const range = rangeIn(result, file, at);
+    return range ? [{ ...item, range }] : [];
+  };
+
+  const own = new Set(sources);
+  const linked = (pairs: readonly (readonly [here: Place, there: Place])[]): Link[] => {
+    const mine = pairs.filter(([here]) => own.has(here.source));
+    return [
+      ...groupBy(mine, ([{ source, document, path }]) => JSON.stringify([source, document, path])).values(),
+    ].flatMap((group) =>
+      group[0]
+        ? placed(group[0][0], { targets: group.map(([, there]) => convert.location(result.locate(there))) })
+        : [],
+    );
+  };
+  const pairs = linksOf(simulation).flatMap(({ from, to }) => to.map((target) => [from, target] as const));
+
+  return {
+    hovers: explained.flatMap(({ hovers }) => hovers).flatMap(({ at, markdown }) => placed(at, { text: markdown })),
+    lenses: explained
+      .flatMap(({ lenses }) => lenses)
+      .flatMap(({ at, text }) => {
+        const top = result.locate({ ...at, path: [...at.path, 'apiVersion'] });
+        return top.file === file ? { text, range: top.range } : [];
+      }),
+    rollouts: explained.flatMap(({ offers }) => offers).flatMap(({ at }) => placed(at, {})),
+    definitions: linked(pairs),
+    references: linked(pairs.map(([from, to]) => [to, from])),
+  };
+}

@@ -1,0 +1,80 @@
+import type { Diagnostic, Range } from 'vscode-languageserver-protocol';
+import { fixesFor, limitTerminating, terminationOffersOf, type TerminationOffer } from '../../analysis/editing';
+import type { Simulation } from '../../analysis';
+import { code, duration } from '../../kube/wording';
+import { parseTime } from '../../kubectl/scenario/assume';
+import type { Answer } from '../../protocol/messages';
+import type { SetResult } from '../../workspace';
+import { contains, overlaps } from '../shift';
+import { rangeIn, sourcesOf } from './annotations';
+import { pathOf, plainTitle } from './convert';
+import type { Desk } from './desk';
+import type { At, Attempt, Fix, Pace } from './messages';
+
+const COMMON_SECONDS = [1, 2, 5, 10, 30, 60];
+const NO_ROLLOUT = { problem: 'This Deployment is not part of the last run. Mend its errors, and try again.' };
+
+/** The fixes for the findings in a range. Each that is not a refusal's one answer has been proved by a run. */
+export function fixesIn(desk: Desk, uri: string, range: Range): (Fix & { diagnostic: Diagnostic })[] {
+  const result = desk.resultFor(uri);
+  const { convert, checkpoint } = desk;
+  if (!result || !desk.canEdit(result)) return [];
+  const { simulation } = result;
+  const here = result.diagnostics.filter((each) => each.file === pathOf(uri) && overlaps(each.range, range));
+  return here.flatMap((each) => {
+    const { diagnostic, fix } = convert.mark(each);
+    const proved = simulation && each.finding ? fixesFor(simulation, each.finding, { checkpoint }) : [];
+    const written = proved.flatMap(({ title, edits }) => {
+      const changes = result.textEdits(edits);
+      return changes ? { title: plainTitle(title), edit: convert.edit(changes) } : [];
+    });
+    return [...(fix ? [fix] : []), ...written].map((offered) => ({ ...offered, diagnostic }));
+  });
+}
+
+function rolloutAt(
+  desk: Desk,
+  { uri, position }: At,
+): { result: SetResult; simulation: Simulation; offer: TerminationOffer } | undefined {
+  const [result, file] = [desk.resultFor(uri), pathOf(uri)];
+  const simulation = result?.simulation;
+  if (!simulation || !desk.canEdit(result)) return undefined;
+  const offer = sourcesOf(result, file)
+    .flatMap((source) => terminationOffersOf(simulation, source))
+    .find(({ at }) => {
+      const range = rangeIn(result, file, at);
+      return range && contains(range, position);
+    });
+  return offer && { result, simulation, offer };
+}
+
+export function paceOffers(desk: Desk, at: At): Attempt<{ starts: Answer[]; stops: Answer[] }> {
+  const offer = rolloutAt(desk, at)?.offer;
+  if (!offer) return NO_ROLLOUT;
+  const answers = (suggestedMs: number): Answer[] => [
+    { label: duration(suggestedMs), value: `${suggestedMs}ms`, description: `from ${offer.basis}` },
+    ...COMMON_SECONDS.filter((seconds) => seconds * 1000 !== suggestedMs).map((seconds) => ({ label: `${seconds}s` })),
+  ];
+  return { starts: answers(offer.startsMs), stops: answers(offer.stopsMs) };
+}
+
+export function pace(desk: Desk, { most, starts, stops, ...at }: At & Pace): Attempt<Fix & { cost: string }> {
+  const [startsMs, stopsMs] = [parseTime(starts), parseTime(stops)];
+  if (!/^[1-9]\d{0,5}$/.test(most)) return { problem: `${code(most)} is not a number of pods.` };
+  if (startsMs === undefined || stopsMs === undefined)
+    return { problem: `${code(startsMs === undefined ? starts : stops)} is not a time such as \`5s\` or \`1m30s\`.` };
+  const rollout = rolloutAt(desk, at);
+  if (!rollout) return NO_ROLLOUT;
+
+  const { result, simulation, offer } = rollout;
+  const answer = limitTerminating(
+    simulation,
+    offer.at,
+    { max: Number(most), startsMs, stopsMs },
+    { checkpoint: desk.checkpoint },
+  );
+  if (!answer.fix) return { problem: answer.reason };
+  const changes = result.textEdits(answer.fix.edits);
+  if (!changes) return { problem: `The fields are rendered, so set them yourself. ${answer.cost}` };
+  return { title: answer.fix.title, edit: desk.convert.edit(changes), cost: answer.cost };
+}

@@ -1,0 +1,115 @@
+// What a user sees while editing, driven with mouse and keyboard.
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { after, afterEach, before, describe, test } from 'node:test';
+import { temporaryFolder } from './harness/editor.mjs';
+import { copyOf, openWorkbench } from './harness/workbench.mjs';
+
+const STORY = '3-deployment-and-bare-pod';
+
+function commit(cwd) {
+  const identity = ['-c', 'user.name=Test', '-c', 'user.email=test@example.com'];
+  for (const args of [['init'], ['add', '.'], ['commit', '--no-gpg-sign', '--message', 'Test']])
+    execFileSync('git', [...identity, ...args], { cwd, stdio: 'pipe' });
+}
+
+const statusOf = ({ page }, text) => page.locator('.statusbar-item[id$="drydock.status"]', { hasText: text });
+const shown = ({ page }, text) => page.locator('.editor-group-container.active').getByText(text).first();
+
+describe('in a git checkout', () => {
+  const folder = copyOf('media/examples');
+  let editor;
+  before(async () => {
+    commit(folder);
+    editor = await openWorkbench(folder);
+  });
+  afterEach((t) => editor.screenshot(t.name.replace(/\W+/g, '-')));
+  after(() => editor?.close());
+
+  test('a misspelt selector gets a warning, a hover and a lens', async () => {
+    await editor.openFile(`${STORY}/service.yaml`);
+    await statusOf(editor, `${STORY} onto git HEAD`).waitFor();
+    await shown(editor, '→ 4 endpoints').waitFor();
+    await editor.retype(7, 10, 'ngnix');
+    await statusOf(editor, '(stale)').waitFor();
+    await editor.save();
+    await editor.squiggles('warning').waitFor();
+    await shown(editor, '→ 0 endpoints').waitFor();
+    await editor.hover(7, 11, 'service-selects-nothing');
+  });
+
+  test('its quick fix corrects it', async () => {
+    await editor.goTo(7, 11);
+    await editor.action(/nginx/);
+    await editor.save();
+    await shown(editor, '→ 4 endpoints').waitFor();
+  });
+
+  test("a Deployment's changed selector is refused before anything is committed", async () => {
+    await editor.openFile(`${STORY}/deployment.yaml`);
+    await editor.retype(10, 12, 'web');
+    await editor.retype(14, 14, 'web');
+    await editor.save();
+    await shown(editor, 'refused').waitFor();
+    await editor.hover(9, 5, 'immutable-field');
+  });
+
+  test('the status bar switches the baseline', async () => {
+    await statusOf(editor, 'onto git HEAD').click();
+    await editor.pick(/Switch Baseline…$/);
+    await editor.pick('empty');
+    await statusOf(editor, 'onto an empty cluster').waitFor();
+    await shown(editor, '3 pods ready').waitFor();
+  });
+
+  test('the action on strategy asks, and paces the rollout', async () => {
+    await editor.openFile('4-terminating-pods/as-asked/deployment.yaml');
+    await shown(editor, '30 pods ready').waitFor();
+    await editor.goTo(19, 4);
+    await editor.action(/Keep terminating pods/);
+    for (const answer of ['1', '2s', '5s']) {
+      await editor.page
+        .locator('.quick-input-title', { hasText: `(${['1', '2s', '5s'].indexOf(answer) + 1}/3)` })
+        .waitFor();
+      await editor.pick(answer);
+    }
+    await shown(editor, 'minReadySeconds').waitFor();
+    await editor.page.locator('.notification-toast', { hasText: '1 pod terminating at once' }).waitFor();
+  });
+
+  test('a scenario shows its results inline, and its expectations in the Testing view', async () => {
+    await editor.openFile(`${STORY}/pod-first.drydock`);
+    await shown(editor, /1\screated/).waitFor();
+    await editor.command('Test: Run All Tests');
+    await editor.command('Testing: Focus on Test Explorer View');
+    await editor.page.locator('.test-explorer .codicon-testing-passed-icon').first().waitFor();
+  });
+});
+
+test('in an untrusted workspace no program runs, and plain manifests still work', async (t) => {
+  const folder = copyOf(`media/examples/${STORY}`);
+  mkdirSync(join(folder, 'overlay'));
+  writeFileSync(join(folder, 'overlay/kustomization.yaml'), 'configMapGenerator:\n  - name: settings\n');
+  commit(folder);
+  const programs = temporaryFolder();
+  for (const name of ['git', 'helm', 'kubectl', 'kustomize'])
+    writeFileSync(join(programs, name), `#!/bin/sh\necho "$0 $*" >> "${programs}/ran"\n`, { mode: 0o755 });
+
+  const editor = await openWorkbench(folder, {
+    trusted: false,
+    env: { PATH: programs + delimiter + process.env.PATH },
+  });
+  t.after(() => editor.close());
+  await editor.page.locator('.statusbar-item', { hasText: 'Restricted Mode' }).waitFor();
+  await editor.openFile('service.yaml');
+  await editor.retype(7, 10, 'ngnix');
+  await editor.save();
+  await editor.squiggles('warning').waitFor();
+  await editor.openFile('overlay/kustomization.yaml');
+  await statusOf(editor, 'No result').waitFor();
+  await editor.hover(1, 1, 'trusted workspace');
+  await editor.screenshot('untrusted');
+  assert.equal(existsSync(join(programs, 'ran')), false);
+});
