@@ -56,6 +56,12 @@ describe('what is applied together', () => {
     ]);
   });
 
+  test('a template with no action in it still belongs to its chart', () => {
+    expect(setsOf({ 'Chart.yaml': 'name: shop', 'templates/a.yaml': configMap('a') })).toEqual([
+      'helm repo: Chart.yaml templates/a.yaml',
+    ]);
+  });
+
   test('a dependency and a library are no charts of their own', () => {
     const files = {
       'shop/Chart.yaml': 'name: shop',

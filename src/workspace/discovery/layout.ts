@@ -48,7 +48,7 @@ export class Layout {
     const { view, scan } = survey;
     const charts: string[] = [];
     for (const [folder, files] of scan.folders) {
-      const chart = charts.find((each) => isWithin(folder, parentOf(each)) && isPartOf(each, `${folder}/`));
+      const chart = charts.find((each) => isWithin(folder, parentOf(each)) && isPartOf(each, files[0] ?? folder));
       const own = chart ?? chartIn(view, folder);
       if (own !== undefined && own !== chart) charts.push(own);
       for (const file of files) if (own !== undefined && isPartOf(own, file)) this.#roles.set(file, 'input');
@@ -74,7 +74,9 @@ export class Layout {
   sets(paths: readonly string[]): ApplySet[] {
     const [places, parents] = [new Set(paths), new Set(paths.map(parentOf))];
     const wanted = (file: string): boolean => isAmong(file, places);
-    const folders = [...this.#survey.scan.folders].filter(([folder, files]) => wanted(folder) || (parents.has(folder) && files.some(wanted))).map(([folder]) => folder);
+    const folders = [...this.#survey.scan.folders]
+      .filter(([folder, files]) => wanted(folder) || (parents.has(folder) && files.some(wanted)))
+      .map(([folder]) => folder);
     const strays = [...this.#strays].filter((file) => wanted(file) && this.#isFree(file) && !this.whySkipped(file));
     return [
       ...this.explicit,
