@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { checkManifests } from '../../src/analysis';
+import { checkManifests, findingsOf } from '../../src/analysis';
 import { checkFindings, configMap, load, mark, object, pod, service, workload } from './fixture';
 
 describe("the API server's verdict", () => {
@@ -18,6 +18,12 @@ describe("the API server's verdict", () => {
     const text = workload('web') + configMap('settings', 'PORT: "8080"') + object('example.com/v1', 'Widget', 'w');
     checkFindings(text);
     expect(checkManifests(load(text).simulation.plan.manifests)).toEqual([]);
+  });
+
+  test('an unknown cluster may have IPv6', () => {
+    const text = service('six', 'app: x', { spec: 'ipFamilies: [IPv6]' });
+    checkFindings(text);
+    expect(findingsOf(load(text, { exact: true }).simulation).findings).toMatchObject([{ rule: 'invalid-field' }]);
   });
 
   test('a node port that is taken shows only in a run', () => {

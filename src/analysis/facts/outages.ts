@@ -1,7 +1,8 @@
-import { memoize, sum } from '../../kube/collections';
+import { memoize } from '../../kube/collections';
+import { readyIn } from '../../kube/endpoints';
 import { isKind } from '../../kube/object';
 import { SERVICE_NAME_LABEL } from '../../kube/service';
-import type { EndpointSlice, KubeObject, Service } from '../../kube/types';
+import type { KubeObject, Service } from '../../kube/types';
 import type { Trial } from './trial';
 
 /** A stretch in which a Service that had ready backends has none. */
@@ -41,7 +42,3 @@ export const outagesOf: (trial: Trial) => readonly Outage[] = memoize(({ run, st
   }
   return outages.filter(({ startMs, endMs }) => endMs !== startMs);
 });
-
-function readyIn({ endpoints = [] }: Partial<EndpointSlice>): number {
-  return sum(endpoints, ({ conditions }) => (conditions?.ready === false ? 0 : 1));
-}

@@ -84,7 +84,8 @@ function chooseAddress(spec: Spec, { object, store, knowledge }: Review): FieldE
   const start = hash32(object.metadata.uid);
   for (let i = 0; i < DYNAMIC_COUNT; i++) {
     const host = FIRST_DYNAMIC + ((start + i) % DYNAMIC_COUNT);
-    const address = `10.96.${host >> 8}.${host & 255}`;
+    const address =
+      spec.ipFamilies?.[0] === 'IPv6' ? `fd00:10:96::${host.toString(16)}` : `10.96.${host >> 8}.${host & 255}`;
     if (servicesByAddress.size(store, address) > 0) continue;
     spec.clusterIP = address;
     spec.clusterIPs = [address];

@@ -1,0 +1,111 @@
+// The inputs that the benchmark measures on.
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { stringify } from 'yaml';
+
+/** A Deployment of 3 replicas, a Service and a ConfigMap. */
+export const application = (name, selected = name) => `apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: ${name}
+  labels:
+    app: ${name}
+spec:
+  replicas: 3
+  selector:
+    matchLabels:
+      app: ${name}
+  template:
+    metadata:
+      labels:
+        app: ${name}
+    spec:
+      containers:
+        - name: main
+          image: nginx:1.27
+          ports:
+            - name: http
+              containerPort: 8080
+          envFrom:
+            - configMapRef:
+                name: ${name}
+          resources:
+            requests:
+              cpu: 10m
+              memory: 64Mi
+            limits:
+              memory: 128Mi
+          readinessProbe:
+            httpGet:
+              path: /
+              port: http
+---
+apiVersion: v1
+kind: Service
+metadata:
+  name: ${name}
+spec:
+  selector:
+    app: ${selected}
+  ports:
+    - name: http
+      port: 80
+      targetPort: http
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: ${name}
+data:
+  MODE: prod
+  LEVEL: info
+`;
+
+/** A file for each application. The last Service's selector is misspelt, so a benchmark can tell that the work was done. */
+export function writeApplications(folder, objects) {
+  const count = Math.ceil(objects / 3);
+  mkdirSync(folder, { recursive: true });
+  for (let i = 1; i <= count; i++)
+    writeFileSync(join(folder, `app-${i}.yaml`), application(`app-${i}`, `${i === count ? 'ap' : 'app'}-${i}`));
+  return { folder, lastFile: `app-${count}.yaml` };
+}
+
+/** As large as kube-prometheus, about 5 MB, and like it mostly ten long definitions and some dashboards. */
+export function writeLargeFiles(folder) {
+  const description = 'What this field does, at the length to which an API reference goes. '
+    .repeat(4)
+    .replaceAll('. ', '.\n')
+    .trim();
+  const schema = (depth) =>
+    depth === 0
+      ? { description, type: 'string' }
+      : {
+          description,
+          type: 'object',
+          properties: Object.fromEntries([...'abcde'].map((key) => [key, schema(depth - 1)])),
+        };
+  const written = writeApplications(folder, 90);
+  for (let i = 0; i < 10; i++) {
+    const spec = {
+      group: 'example.com',
+      scope: 'Namespaced',
+      names: { kind: `Kind${i}`, plural: `kind${i}s` },
+      versions: [{ name: 'v1', served: true, storage: true, schema: { openAPIV3Schema: schema(4) } }],
+    };
+    const definition = {
+      apiVersion: 'apiextensions.k8s.io/v1',
+      kind: 'CustomResourceDefinition',
+      metadata: { name: `kind${i}s.example.com` },
+      spec,
+    };
+    const dashboard = {
+      apiVersion: 'v1',
+      kind: 'ConfigMap',
+      metadata: { name: `dashboard-${i}` },
+      data: { 'panels.json': JSON.stringify(schema(3), null, 2) },
+    };
+    writeFileSync(join(folder, `0-definition-${i}.yaml`), stringify(definition));
+    writeFileSync(join(folder, `dashboard-${i}.yaml`), stringify(dashboard));
+  }
+  return written;
+}
