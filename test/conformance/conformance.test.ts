@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, relative, sep } from 'node:path';
 import { expect, test } from 'vitest';
-import { jsonOf } from '../../src/cli/run-json';
+import { format } from '../../src/cli/run-json';
 import { ensure } from '../../src/kube/collections';
 import { play } from '../support/play';
 import { factsOf } from './facts';
@@ -22,6 +22,6 @@ test.each(casesIn(CASES).map((file) => relative(CASES, file)))('%s plays as on r
   const file = join(CASES, name);
   const text = readFileSync(file, 'utf8');
   const run = play(text, ensure(folders, dirname(file), filesUnder));
-  const printed = JSON.parse([...jsonOf(run)].join(''));
+  const printed = JSON.parse([...format(run)].join(''));
   expect(departures(file, factsOf(printed, readScript(text)))).toEqual([]);
 });

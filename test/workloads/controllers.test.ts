@@ -146,3 +146,15 @@ test('a rollout takes work in proportion to its replicas', () => {
   };
   expect(changes(200)).toBeLessThan(10.5 * changes(20));
 });
+
+test.each([
+  ['that was slept through stands', '&\nsleep 700', 'ProgressDeadlineExceeded'],
+  ['that only the step waited for gives way', '', 'DeploymentPaused'],
+])('on a pause, a progress deadline %s', (_, wait, reason) => {
+  const run = play(`assume web:* fails=pull
+kubectl create deployment web --image=web:1 ${wait}
+kubectl rollout pause deployment/web`);
+  expect(run.final.store.list('Deployment')[0].status.conditions).toContainEqual(
+    expect.objectContaining({ type: 'Progressing', reason }),
+  );
+});

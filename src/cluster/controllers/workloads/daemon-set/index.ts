@@ -13,13 +13,15 @@ import { forgetRevisions, recordHistory, REVISION_LABEL } from '../history';
 import { changesCount, PODS } from '../ownership';
 import { availableAtMs } from '../pods';
 import { Pass } from './pass';
-import { isUpdated, postsOf, revisionLabels, type Post } from './posts';
+import { isMisstaffed, isUpdated, postsOf, revisionLabels, type Post } from './posts';
 
-const nodeChanged = watch('Node', ({ before, after }, store) =>
-  before && before.metadata.labels === after?.metadata.labels && before.spec.taints === after?.spec.taints
-    ? undefined
-    : store.list('DaemonSet'),
-);
+/** A change that adds or removes no pod goes unnoticed, so a new `NoSchedule` taint does not even show in the status. */
+const nodeChanged = watch('Node', ({ before, after }, store) => {
+  if (!after) return store.list('DaemonSet');
+  if (before && before.metadata.labels === after.metadata.labels && before.spec.taints === after.spec.taints)
+    return undefined;
+  return store.list('DaemonSet').filter((set) => isMisstaffed(store, set, after));
+});
 
 export const daemonSets = controller(
   'daemonset-controller',

@@ -1,10 +1,10 @@
 import { groupBy, memoize } from '../../../../kube/collections';
 import { own } from '../../../../kube/json';
-import { byName, isDeleting } from '../../../../kube/object';
+import { byName, controllerOf, isDeleting } from '../../../../kube/object';
 import { selectsNode, untoleratedTaint } from '../../../../kube/placement';
 import { isFinished } from '../../../../kube/pod';
 import type { core, DaemonSet, Labels, Node, Pod, PodSpec, Unsaved } from '../../../../kube/types';
-import { controlledBy } from '../../../store/indexes';
+import { controlledBy, podsByNode } from '../../../store/indexes';
 import type { Objects } from '../../../store/store';
 import { REVISION_LABEL } from '../history';
 import { byCreation, podFrom } from '../pods';
@@ -29,8 +29,7 @@ export function postsOf(store: Objects, set: DaemonSet): Post[] {
     .filter((pod) => !(isFinished(pod) && isDeleting(pod)))
     .sort((a, b) => Number(!a.spec.nodeName) - Number(!b.spec.nodeName) || byCreation(a, b) || byName(a, b));
   const byNode = groupBy(pods, targetOf);
-  const spec = tolerant(set.spec.template.spec ?? { containers: [] });
-  const posts = store.list('Node').map((node) => postAt(node, spec, byNode.get(node.metadata.name) ?? []));
+  const posts = store.list('Node').map((node) => postAt(node, set, byNode.get(node.metadata.name) ?? []));
   for (const [node, stranded] of byNode) {
     if (store.get('Node', undefined, node)) continue;
     posts.push({ node, isWanted: false, isAllowed: false, pods: stranded.filter((pod) => !pod.spec.nodeName) });
@@ -38,7 +37,14 @@ export function postsOf(store: Objects, set: DaemonSet): Post[] {
   return posts;
 }
 
-function postAt(node: Node, spec: PodSpec, pods: readonly Pod[]): Post {
+export function isMisstaffed(store: Objects, set: DaemonSet, node: Node): boolean {
+  const pods = podsByNode.get(store, node.metadata.name).filter((pod) => controllerOf(pod)?.uid === set.metadata.uid);
+  const { isWanted, isAllowed } = postAt(node, set, pods);
+  return pods.length > 0 ? !isAllowed : isWanted;
+}
+
+function postAt(node: Node, set: DaemonSet, pods: readonly Pod[]): Post {
+  const spec = tolerant(set.spec.template.spec ?? { containers: [] });
   const { name } = node.metadata;
   const isAllowed =
     (spec.nodeName ?? name) === name && selectsNode(spec, node) && !untoleratedTaint(spec, node, ['NoExecute']);

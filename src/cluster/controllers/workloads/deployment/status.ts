@@ -1,6 +1,7 @@
 import { sum } from '../../../../kube/collections';
 import { msOf } from '../../../../kube/time';
 import type { apps, Deployment } from '../../../../kube/types';
+import { Slot } from '../../../store/memory';
 import { conditionOf, unlessZero, withCondition, withoutCondition, withRenewedCondition } from '../conditions';
 import type { Rollout } from './rollout';
 
@@ -9,6 +10,12 @@ type Condition = apps.IDeploymentCondition;
 
 /** The value of `progressDeadlineSeconds` that turns the Progressing condition off. */
 const NO_DEADLINE = 2 ** 31 - 1;
+
+/**
+ * By uid: whether the deadline passed only because a step ran on to show the outcome. Nobody at a terminal waits for
+ * that, so a pause in the next command still comes in time.
+ */
+const foreseen = new Slot<boolean>();
 
 const PROGRESS = {
   NewReplicaSetCreated: ['True', 'A ReplicaSet was created for the new template.'],
@@ -37,9 +44,11 @@ export function withProgress({ api, deployment }: Rollout, status: Status, reaso
 }
 
 export function withPause(rollout: Rollout, status: Status): Status {
-  const { paused = false } = rollout.deployment.spec;
+  const { api, deployment } = rollout;
+  const { paused = false } = deployment.spec;
   const reason = progressOf(status)?.reason;
-  if (reason === 'ProgressDeadlineExceeded' || paused === (reason === 'DeploymentPaused')) return status;
+  const hasTimedOut = reason === 'ProgressDeadlineExceeded' && !api.memory(foreseen).get(deployment.metadata.uid);
+  if (hasTimedOut || paused === (reason === 'DeploymentPaused')) return status;
   return withProgress(rollout, status, paused ? 'DeploymentPaused' : 'DeploymentResumed');
 }
 
@@ -74,9 +83,9 @@ export function withVerdict(rollout: Rollout, status: Status): Status {
     return status;
   if (isComplete(rollout, status)) return withProgress(rollout, status, 'NewReplicaSetAvailable');
   if (hasAdvanced(deployment.status ?? {}, status)) return withProgress(rollout, status, 'ReplicaSetUpdated');
-  return deadlineMs(deployment, status) <= api.nowMs
-    ? withProgress(rollout, status, 'ProgressDeadlineExceeded')
-    : status;
+  if (!(deadlineMs(deployment, status) <= api.nowMs)) return status;
+  api.memory(foreseen).set(deployment.metadata.uid, api.isSettling);
+  return withProgress(rollout, status, 'ProgressDeadlineExceeded');
 }
 
 function hasAdvanced(before: Status, after: Status): boolean {
