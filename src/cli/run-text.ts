@@ -9,17 +9,19 @@ import { count, duration } from '../kube/wording';
 import type { Run, Step } from '../kubectl';
 import { endingOf, isCutShort } from '../kubectl/summary';
 import { printable } from './main-io';
+import { Peaks } from './run-peaks';
 
-const FIRST_LINES = 28;
-const LAST_LINES = 8;
+const FIRST_LINES = 18;
+const LAST_LINES = 6;
 const INDENT = '  ';
 /** What every cluster keeps up by itself, and nobody asked about. */
 const CHORES = new Set(['EndpointSlice', 'Endpoints', 'ControllerRevision']);
 
 /** Reads like the terminal session, with what followed each command below it. */
 export function* format(run: Run): Generator<string> {
+  const peaks = new Peaks();
   for (const step of run.steps) {
-    const aftermath = [...shortened(timelineOf(step, run.startMs)), ...shortened(remarksOf(step))];
+    const aftermath = [timelineOf(step, run.startMs), peaks.linesOf(step.changes), remarksOf(step)].flatMap(shortened);
     if (step.exitCode !== 0 && !step.expectation) aftermath.unshift(`Exit status ${step.exitCode}.`);
     if (step.changes.length > 0 || isCutShort(step.ending)) aftermath.push(endingOf(step));
     const output = [step.stdout, step.stderr].filter(Boolean).map((text) => text.replace(/\n?$/, '\n'));
@@ -59,7 +61,7 @@ class Digest<T> {
 
   add(object: KubeObject, key: string, entry: T): void {
     const family = (isKind(object, 'Pod') ? controllerOf(object)?.uid : undefined) ?? object.metadata.uid;
-    ensure(this.#groups, `${family} ${key}`, () => ({ entry, objects: new Map() })).objects.set(
+    ensure(this.#groups, `${family} ${object.kind} ${key}`, () => ({ entry, objects: new Map() })).objects.set(
       object.metadata.uid,
       object,
     );
@@ -117,7 +119,7 @@ function newsOf({ type, object, before }: Change): News | undefined {
     return typeof value === 'object' || value === valueAt(asJson(before), path) ? undefined : value?.toString();
   };
   const [replicas, address] = [changed('spec', 'replicas'), changed('status', 'loadBalancer', 'ingress', 0, 'ip')];
-  if (replicas) return { what: `scaled to ${replicas}`, isExplained: true };
+  if (replicas) return { what: 'scaled', isExplained: true };
   const what = address ? `has the address ${address}` : changed('status', 'phase');
   return what ? { what } : undefined;
 }

@@ -1,11 +1,14 @@
 import { isJsonArray, isJsonObject, type Json } from '../../kube/json';
 
 const HTML = /[<>&\u2028\u2029]/g;
-const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+
+export function unicodeEscape(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+}
 
 /** As Go writes it: keys in order, and HTML's characters escaped. With no `indent`, on one line. */
 export function toJson(value: Json, indent = ''): string {
-  return write(value, indent, indent && '\n').replace(HTML, escaped);
+  return write(value, indent, indent && '\n').replace(HTML, unicodeEscape);
 }
 
 // `JSON.stringify` would put keys that look like numbers first.

@@ -100,7 +100,7 @@ export function textOf(value: Json): string {
 }
 
 const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r' };
-const RANGE_DEPTH_MAX = 16;
+const RANGE_DEPTH_MAX = 6;
 
 /** Text with `{.paths}`, `{"literals"}` and `{range …}…{end}`. `show` writes the results of one path. */
 export function parseTemplate(

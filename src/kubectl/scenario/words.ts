@@ -23,8 +23,8 @@ export class SyntaxFault extends Error {
 
 const GAP = /(?:[^\S\n]|\\[^\S\n]*(?:\n|$))+|#[^\n]*/y;
 const OPERATOR = /<<-?|&&|\|\||\d?>>?(?:&\d)?|[|&;<]/y;
-/** A run of plain characters, an escape, or a quoted string's opening. `&` is plain unless it ends the word. */
-const PLAIN = /[^\s'"\\&]+|&(?=\S)/y;
+/** Within a word, only `<<` and a final `&` are operators. */
+const PLAIN = /[^\s'"\\&<]+|&(?=\S)|<(?!<)/y;
 const CONTINUATION = /\\[^\S\n]*(?:\n|$)/y;
 
 function matchAt(pattern: RegExp, text: string, offset: number): string | undefined {

@@ -3,6 +3,7 @@ import { apiServer } from '../../cluster/api/server';
 import type { Cluster, Ending } from '../../cluster/cluster';
 import { refOf } from '../../kube/object';
 import type { FieldError, Refusal, RefusalReason } from '../../kube/refusal';
+import { unicodeEscape } from '../print/json';
 import type { Outcome, Step } from '../run';
 
 /** Ends a command, as a fatal error ends kubectl. */
@@ -112,8 +113,13 @@ function formatRefusal({ reason, message, errors }: Refusal, source: string | un
   return [head, ...errors.map((error) => `* ${formatFieldError(error)}`)].join('\n');
 }
 
+/** What cannot be seen, such as a no-break space, is spelt out. */
+function quoted(text: string): string {
+  return JSON.stringify(text).replace(/[^\P{Z} ]|\p{Cf}/gu, unicodeEscape);
+}
+
 function formatFieldError({ type, field, explanation }: FieldError): string {
-  if (type === 'unknown field') return `unknown field "${field}": ${explanation}`;
+  if (type === 'unknown field') return `unknown field ${quoted(field)}: ${explanation}`;
   if (type === 'wrong type') return `${field} has the wrong type. ${explanation}`;
   return `${field}: ${type}: ${explanation}`;
 }

@@ -31,6 +31,8 @@ export const apply: Verb = {
     toggle('prune', 'Delete applied objects that the files no longer hold.'),
     text('prune-allowlist', 'A kind to prune, as `apps/v1/Deployment`.'),
   ],
+  unsimulated: ({ args: [word] }) =>
+    word?.endsWith('-last-applied') ? `${code(`kubectl apply ${word}`)} is not simulated.` : undefined,
   foresee: foreseeInput,
   run(command) {
     checkFlags(command);

@@ -92,7 +92,7 @@ function podsToEvict({ cluster, flags, client }: Command, node: KubeObject): Pod
 /** Evicts them all at once, and every few seconds tries again those that a disruption budget holds. */
 function empty(command: Command, node: KubeObject, pods: readonly Pod[]): void {
   const { cluster, client, dryRun, timeoutMs } = command;
-  const deadlineMs = cluster.nowMs + (timeoutMs ?? cluster.state.limits.horizonMs);
+  const deadlineMs = cluster.nowMs + Math.min(timeoutMs ?? Infinity, cluster.state.limits.horizonMs);
   const isThere = ({ metadata }: Pod): boolean => cluster.store.byUid(metadata.uid) !== undefined;
   let held = attemptAll(command, pods);
   while (!dryRun && [...held.values()].some(({ reason }) => reason === 'disruption-budget')) {

@@ -22,7 +22,7 @@ export function describeObject(object: KubeObject, scene: Scene, events: readonl
     event.message,
   ]);
   const history =
-    events && !isEventless ? section('Events', grid(['Type', 'Reason', 'Age', 'From', 'Message'], rows), NONE) : [];
+    events && !isEventless ? section('Events', grid(['Type', 'Reason', 'Age', 'From', 'Message'], rows, 4), NONE) : [];
   return align([...lines(object, scene), ...history], 2);
 }
 

@@ -47,8 +47,8 @@ export function section(heading: string, lines: Lines, empty?: string): string[]
 }
 
 /** Underlined headers and rows, or nothing if there are no rows. */
-export function grid(headers: Lines, rows: readonly (readonly Value[])[]): string[] {
-  const rules = headers.map((header) => '-'.repeat(header.length));
+export function grid(headers: Lines, rows: readonly (readonly Value[])[], ruleLengthMin = 0): string[] {
+  const rules = headers.map((header) => '-'.repeat(Math.max(header.length, ruleLengthMin)));
   return rows.length > 0 ? [headers, rules, ...rows].map((row) => row.join('\t')) : [];
 }
 

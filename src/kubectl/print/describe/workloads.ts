@@ -190,7 +190,28 @@ const budget = describer('PodDisruptionBudget', (object) => {
   ];
 });
 
+const autoscaler = describer('HorizontalPodAutoscaler', (object) => {
+  const { spec, status } = object;
+  const { kind, name } = spec.scaleTargetRef;
+  const metrics = (spec.metrics ?? []).map(({ type, resource }) => {
+    const { averageUtilization: percent, averageValue = '' } = resource?.target ?? {};
+    if (!resource) return `${type.toLowerCase()} metric:\t<unknown>`;
+    const [note, goal] = percent === undefined ? ['', averageValue] : ['  (as a percentage of request)', `${percent}%`];
+    return `resource ${resource.name} on pods${note}:\t<unknown> / ${goal}`;
+  });
+  return [
+    ...[...names(object), ...tags(object), ...created(object)],
+    ...fields({ Reference: `${kind}/${name}`, Metrics: '( current / target )' }),
+    ...indented(metrics),
+    ...fields({
+      'Min replicas': spec.minReplicas ?? UNSET,
+      'Max replicas': spec.maxReplicas,
+      [`${kind} pods`]: `${status?.currentReplicas ?? 0} current / ${status?.desiredReplicas ?? 0} desired`,
+    }),
+  ];
+});
+
 export const WORKLOAD_DESCRIBERS: readonly Describer[] = [
   ...[deployment, replicated('ReplicaSet'), replicated('ReplicationController'), statefulSet, daemonSet],
-  ...[job, cronJob, budget],
+  ...[job, cronJob, budget, autoscaler],
 ];
