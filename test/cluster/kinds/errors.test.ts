@@ -48,6 +48,23 @@ describe('an error points at what to change, wherever Kubernetes prints it', () 
     ]);
   });
 
+  test('the name of a Job, when it is too long for the labels made from it', () => {
+    const job = object(
+      'batch/v1',
+      'Job',
+      'spec: { template: { spec: { restartPolicy: Never, containers: [{ name: a, image: a }] } } }',
+    );
+    const paths = errorsOf(job.replace('web', 'a'.repeat(64))).map(({ path }) => path);
+    expect(new Set(paths)).toEqual(new Set(['metadata.name']));
+  });
+
+  test('a limit, when the request is only its copy', () => {
+    expect(errorsOf(pod('resources: { limits: { cpu: -1 } }'))).toMatchObject([
+      { field: 'spec.containers[0].resources.limits[cpu]', path: 'spec.containers.0.resources.limits.cpu' },
+      { field: 'spec.containers[0].resources.requests[cpu]', path: 'spec.containers.0.resources.limits.cpu' },
+    ]);
+  });
+
   test('a key of stringData', () => {
     expect(errorsOf(object('v1', 'Secret', 'data: { a: aGk= }\nstringData: { a/b: hunter2 }'))).toMatchObject([
       { field: 'data[a/b]', path: 'stringData.a/b', inKey: true },

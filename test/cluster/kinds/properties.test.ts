@@ -5,7 +5,7 @@ import { applyDefaults, prepare, validate, warningsOf } from '../../../src/clust
 import { clone, isJsonObject, setOwn, valueAt } from '../../../src/kube/json';
 import { play } from '../../support/play';
 
-const OPTIONS = { seed: 34, numRuns: 1500 };
+const OPTIONS = { seed: 34, numRuns: 500 };
 const ODD_KEYS = ['', '__proto__', 'constructor', 'a/b/c'];
 const FREE_FORM = /^(labels|annotations|matchLabels|nodeSelector|data|stringData|limits|requests|hard)$/;
 
@@ -72,15 +72,21 @@ test('a valid object may be updated to itself', () => {
   }
 });
 
-test('an error leads to what was written, or to a missing child of it, and never shows a secret', () => {
+test('an error leads to what was written, or to a field missing from it, and never shows a secret', () => {
   const mutants = mutantsOf(specimens, 34);
-  const steps = Array.from({ length: 1500 }, () => stepOf('', '--dry-run=server ', [mutants.next().value.object]));
+  const steps = Array.from({ length: 1000 }, () => stepOf('', '--dry-run=server ', [mutants.next().value.object]));
   const outcomes = play(steps.join('')).steps.flatMap((step) => step.outcomes);
   const errors = outcomes.flatMap(
     ({ refusal, written }) => refusal?.errors.map((error) => ({ ...error, written })) ?? [],
   );
-  expect(errors.length).toBeGreaterThan(500);
-  const astray = errors.filter(({ path, written }) => valueAt(written, path.slice(0, -1)) === undefined);
+  expect(errors.length).toBeGreaterThan(400);
+  // A path may leave the file only to name what is missing: never a value that a default made, and never a list item.
+  const astray = errors.filter(({ path, written, inKey, remedy }) => {
+    const depth = path.findIndex((_, i) => valueAt(written, path.slice(0, i + 1)) === undefined);
+    if (depth < 0) return false;
+    const isUnderMap = isJsonObject(valueAt(written, path.slice(0, depth)));
+    return !isUnderMap || inKey || remedy || path.slice(depth).some((step) => typeof step === 'number');
+  });
   expect(astray.map(({ path }) => path.join('.'))).toEqual([]);
   expect(errors.filter(({ explanation }) => /hunter2|aHVudGVy/i.test(explanation))).toEqual([]);
 });

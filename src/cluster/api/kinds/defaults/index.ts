@@ -58,7 +58,10 @@ function defaultNamespace(namespace: DraftOf<'Namespace'>): void {
 
 function defaultNode(node: DraftOf<'Node'>): void {
   const status = (node.status ??= {});
-  node.spec ??= {};
+  const spec = (node.spec ??= {});
+  // The older, single field wins where the two disagree.
+  if (spec.podCIDR && spec.podCIDR !== spec.podCIDRs?.[0]) spec.podCIDRs = [spec.podCIDR];
+  if (spec.podCIDRs?.[0]) spec.podCIDR = spec.podCIDRs[0];
   if (status.capacity) status.allocatable ??= { ...status.capacity };
   roundUp(status.capacity);
   roundUp(status.allocatable);

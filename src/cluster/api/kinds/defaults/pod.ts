@@ -69,12 +69,12 @@ function defaultContainer(container: Container): void {
 const REGISTRY = /^(?:[a-z\d](?:[a-z\d.-]*[a-z\d])?|\[[a-f\d:]+\])(?::\d+)?$/i;
 const PATH_COMPONENT = /^[a-z\d]+(?:(?:[._]|__|-+)[a-z\d]+)*$/;
 const LATEST = /^([^@]+?)(?::latest(?:@sha256:[a-f\d]{64})?)?$/;
-const IMAGE_LENGTH_MAX = 400;
+const NAME_LENGTH_MAX = 255 - 'library/'.length;
 
 /** A well-formed reference with the tag `latest`, or with neither tag nor digest. */
 function meansLatest(image: string): boolean {
-  const name = image.length <= IMAGE_LENGTH_MAX ? LATEST.exec(image)?.[1] : undefined;
-  const parts = name?.split('/');
+  const name = LATEST.exec(image)?.[1] ?? '';
+  const parts = name.length <= NAME_LENGTH_MAX ? name.split('/') : undefined;
   return (
     parts?.every((part, i) => PATH_COMPONENT.test(part) || (i === 0 && parts.length > 1 && REGISTRY.test(part))) ??
     false

@@ -4,8 +4,11 @@ import { allContainers, type ClaimSpec, type Container, type PodSpec } from '../
 export function dropGatedPodFields(spec: PodSpec | undefined): void {
   if (!spec) return;
   delete spec.hostnameOverride;
-  spec.initContainers?.forEach((container) => dropGatedContainerFields(container));
-  spec.containers?.forEach((container) => dropGatedContainerFields(container));
+  allContainers(spec).forEach(dropGatedContainerFields);
+  // The only restart policy that a container may have is the one that makes an init container a sidecar.
+  for (const container of spec.containers ?? []) delete container.restartPolicy;
+  for (const container of spec.initContainers ?? [])
+    if (container.restartPolicy !== 'Always') delete container.restartPolicy;
   if (!spec.volumes) return;
   dropImageVolumes(spec);
   for (const { projected } of spec.volumes ?? []) {

@@ -1,6 +1,6 @@
 import { clone, type JsonObject } from '../../../../kube/json';
 import { asJson } from '../../../../kube/object';
-import type { KubeObject } from '../../../../kube/types';
+import type { KubeObject, ObjectMeta } from '../../../../kube/types';
 import { entryFor, type DraftOf, type ServedKind } from '../drafts';
 import { dropGatedClaimFields, dropGatedPodFields } from './feature-gates';
 import { preparePod } from './pod';
@@ -51,9 +51,16 @@ const PREPARATIONS: { readonly [K in ServedKind]?: Preparation<DraftOf<K>> } = {
 
 /** Does what the kind's storage does before validation, in place. `object` has its uid, and the status of `old`. */
 export function prepare(object: KubeObject, old: KubeObject | undefined): void {
+  dropRepeatedOwners(object.metadata);
   const status = old ? undefined : entryFor(FIRST_STATUS, object);
   if (status) asJson(object).status = clone(status);
   entryFor<Preparation<KubeObject>>(PREPARATIONS, object)?.(object, old);
+}
+
+function dropRepeatedOwners(metadata: ObjectMeta): void {
+  const { ownerReferences: owners = [] } = metadata;
+  if (owners.length > 1)
+    metadata.ownerReferences = [...new Map(owners.map((owner) => [JSON.stringify(owner), owner])).values()];
 }
 
 /** Only the `finalize` subresource changes a Namespace's own finalizers. */

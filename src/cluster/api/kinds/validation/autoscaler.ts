@@ -70,8 +70,7 @@ function validateMetric(at: Field<Metric>, metric: Metric): void {
   } else if (metric.external) {
     const target = at.to('external').to('target');
     validateCustomMetric(at.to('external'), ['averageValue', 'value']);
-    if (countSet(target.value, ['averageValue', 'value']) > 1)
-      target.to('value').invalid('Set `value` or `averageValue`, not both.');
+    if (target.value?.averageValue !== undefined) forbidAll(target, ['value'], 'together with `averageValue`');
   } else if (metric.pods) {
     validateCustomMetric(at.to('pods'), ['averageValue']);
   } else if (metric.resource) {

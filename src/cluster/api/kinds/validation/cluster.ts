@@ -34,14 +34,15 @@ export function validateNode(node: Field<DraftOf<'Node'>>, old?: DraftOf<'Node'>
   const at = node.to('spec');
   const ranges = at.to('podCIDRs');
   validateTaints(at.to('taints').printedIn(node.to('metadata')));
-  if (at.value?.podCIDR && at.value.podCIDR !== ranges.value?.[0]) ipRange(at.to('podCIDR').printedAs(ranges.item(0)));
-  else ranges.each(ipRange);
+  ranges.each((range, _, i) => ipRange(i === 0 ? at.to('podCIDR').printedAs(range) : range));
+  if (new Set(ranges.value?.map((range) => range.includes(':'))).size < (ranges.value?.length ?? 0))
+    ranges.invalid('A node has at most one range of each IP family.');
   for (const key of ['capacity', 'allocatable'] as const)
     node
       .to('status')
       .to(key)
       .eachEntry((amount, name) => resourceAmount(amount.printedIn(node, `status.${key}.${name}`), name));
-  if (old?.spec?.podCIDR) immutable(at.to('podCIDR').printedAs(ranges), old.spec.podCIDR, 'Forbidden');
+  if (old?.spec?.podCIDR) immutable(ranges, old.spec.podCIDRs, 'Forbidden');
   if (old?.spec?.providerID) immutable(at.to('providerID'), old.spec.providerID, 'Forbidden');
 }
 
@@ -77,7 +78,7 @@ export function validateRuntimeClass(at: Field<DraftOf<'RuntimeClass'>>, old?: D
   at.to('overhead').to('podFixed').printedAsParent().ifSet(validateOverhead);
   validateLabels(at.to('scheduling').to('nodeSelector'));
   tolerations.each((toleration, value, i) => {
-    validateToleration(toleration, value);
+    validateToleration(toleration.printedIn(tolerations, `tolerations[${i}]`), value);
     const isSame = (other: typeof value) => deepEqual({ ...other, tolerationSeconds: value.tolerationSeconds }, value);
     if (tolerations.value?.findIndex(isSame) !== i)
       toleration.report('Duplicate value', 'This toleration is listed twice.');

@@ -84,10 +84,9 @@ export function validateSource<T, K extends keyof T & string>(at: Field<T>, sour
 }
 
 export function csiDriverName(at: Field<string>): void {
-  at.require(() => {
-    atMostBytes(at, 63);
-    inAnyCase(at, dnsSubdomain);
-  });
+  at.require();
+  atMostBytes(at, 63);
+  inAnyCase(at, dnsSubdomain);
 }
 
 function validateAzureDisk(at: Field<Draft<core.IAzureDiskVolumeSource>>): void {

@@ -3,10 +3,10 @@ import type { core, Draft } from '../../../../kube/types';
 import { code } from '../../../../kube/wording';
 import type { DraftOf } from '../drafts';
 import type { Field } from './field';
-import { dnsLabel, dnsSubdomain, qualifiedName } from './rules/names';
+import { dnsLabel, dnsSubdomain, labelValue, qualifiedName } from './rules/names';
 import { protocol, routableAddress } from './rules/network';
 import { portNumber } from './rules/numbers';
-import { atMostItems, oneOf, unique } from './rules/text';
+import { atMostItems, oneOf, unique, type TextRule } from './rules/text';
 import { immutable } from './rules/updates';
 
 const addressType = oneOf('IPv4', 'IPv6', 'FQDN');
@@ -50,6 +50,8 @@ export function validateEndpointSlice(at: Field<DraftOf<'EndpointSlice'>>, old?:
     atMostItems(addresses, 100);
     addresses.each((address, text) => validateSliceAddress(address, text, at.value?.addressType));
     validateHost(endpoint);
+    validateHints(endpoint.to('hints').to('forZones'), labelValue);
+    validateHints(endpoint.to('hints').to('forNodes'), dnsSubdomain);
   });
   at.to('ports').each((port, { name }) => {
     if (name) dnsLabel(port.to('name'));
@@ -57,6 +59,15 @@ export function validateEndpointSlice(at: Field<DraftOf<'EndpointSlice'>>, old?:
     validateProtocols(port);
   });
   if (old) immutable(at.to('addressType'), old.addressType);
+}
+
+function validateHints(at: Field<{ name?: string }[]>, nameRule: TextRule): void {
+  const names = new Set<string>();
+  atMostItems(at, 8);
+  at.each((hint) => {
+    unique(hint.to('name'), names, 'name');
+    nameRule(hint.to('name'));
+  });
 }
 
 function validateSliceAddress(at: Field<string>, text: string, type: string | undefined): void {

@@ -81,16 +81,14 @@ function validateClient(at: Field<ClientConfig>): void {
   if (countSet(at.value, ['url', 'service']) !== 1) return at.required('Set exactly one of `url` and `service`.');
   at.to('url').ifSet(webhookUrl);
   at.to('service').ifSet((service, { path = '' }) => {
-    validateServiceReference(service);
+    // Kubernetes names each of these two when the other is missing.
+    service.to('name').printedAs('namespace').require();
+    service.to('namespace').printedAs('name').require();
+    portNumber(service.to('port'));
     if (path === '' || path === '/') return;
     if (!path.startsWith('/')) service.to('path').invalid(`The path ${code(path)} must start with \`/\`.`);
     else for (const step of path.slice(1).replace(/\/$/, '').split('/')) dnsSubdomain(service.to('path').holding(step));
   });
-}
-
-function validateServiceReference(at: Field<{ name?: string; namespace?: string; port?: number }>): void {
-  requireAll(at, 'name', 'namespace');
-  portNumber(at.to('port'));
 }
 
 function validateReviewVersions(at: Field<string[]>, versions: string[]): void {
@@ -113,7 +111,10 @@ export function validateApiService(apiService: Field<DraftOf<'APIService'>>): vo
   serviceName(at.to('version'));
   groupPriority(at.to('groupPriorityMinimum'));
   versionPriority(at.to('versionPriority'));
-  at.to('service').ifSet(validateServiceReference);
+  at.to('service').ifSet((reference) => {
+    requireAll(reference, 'name', 'namespace');
+    portNumber(reference.to('port'));
+  });
   if (caBundle && !service) at.to('caBundle').invalid('`caBundle` needs a `service`.');
   if (insecureSkipTLSVerify && (!service || caBundle))
     at.to('insecureSkipTLSVerify').invalid('`insecureSkipTLSVerify` needs a `service` and no `caBundle`.');

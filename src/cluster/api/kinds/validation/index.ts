@@ -7,6 +7,7 @@ import { validateAutoscaler } from './autoscaler';
 import { validateClaim } from './claim';
 import * as cluster from './cluster';
 import { validateConfigMap, validateSecret } from './config';
+import { traceCopies } from './copies';
 import { validateCronJob } from './cron-job';
 import { validateDisruptionBudget } from './disruption-budget';
 import { validateEndpoints, validateEndpointSlice } from './endpoints';
@@ -99,5 +100,5 @@ export function validate(object: KubeObject, old: KubeObject | undefined): Field
   validateMetadata(metadata, own(NAME_RULES, kind) ?? dnsSubdomain, old?.metadata);
   if (kind === object.kind && !FREE_FINALIZERS.has(kind)) metadata.to('finalizers').each(domainFinalizer);
   entryFor<Validator<KubeObject>['validate']>(VALIDATORS, object)?.(at, old);
-  return at.errors;
+  return at.errors.length > 0 ? traceCopies(at.errors, object) : at.errors;
 }

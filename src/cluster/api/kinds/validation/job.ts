@@ -60,13 +60,19 @@ export function validateJobSpec(at: Field<Spec>): void {
   });
   at.to('completionMode').ifSet(completionMode);
   if (spec.completionMode === 'Indexed') validateIndexing(at, spec);
-  else
-    for (const key of ['backoffLimitPerIndex', 'maxFailedIndexes', 'successPolicy'] as const)
-      at.to(key).ifSet((field) => field.invalid(`${field.name} needs \`completionMode: Indexed\`.`));
+  else at.to('successPolicy').ifSet(needsIndexes);
+  if ((spec.completionMode ?? 'NonIndexed') === 'NonIndexed') {
+    at.to('backoffLimitPerIndex').ifSet(needsIndexes);
+    at.to('maxFailedIndexes').ifSet(needsIndexes);
+  }
   at.to('podFailurePolicy').ifSet((policy) => validateFailurePolicy(policy, spec));
   at.to('podReplacementPolicy').ifSet(spec.podFailurePolicy ? replacementAfterFailure : replacementPolicy);
   validateTemplate(at.to('template'));
   validateRestartPolicy(at.to('template').to('spec').to('restartPolicy'), spec);
+}
+
+function needsIndexes<T>(at: Field<T>): void {
+  at.invalid(`${at.name} needs \`completionMode: Indexed\`.`);
 }
 
 function validateIndexing(at: Field<Spec>, { completions, maxFailedIndexes, backoffLimitPerIndex }: Spec): void {

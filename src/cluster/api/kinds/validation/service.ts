@@ -98,7 +98,8 @@ function validateAddresses(
     primary.invalid(`A ${code(type)} Service needs an address, so it cannot be headless.`);
   if (clusterIPs.length > 0 && clusterIPs[0] !== clusterIP)
     at.to('clusterIPs').invalid('The first of `clusterIPs` must also be given as `clusterIP`.');
-  if (clusterIPs.length > (clusterIPs[0] === 'None' ? 1 : 2))
+  const [first, second] = clusterIPs.map((text) => parseIp(text)?.family);
+  if (clusterIPs.length > (clusterIPs[0] === 'None' ? 1 : 2) || (first && first === second))
     at.to('clusterIPs').invalid('`clusterIPs` holds `None` alone, or at most one address of each IP family.');
   at.to('clusterIPs').each((item, text, i) => {
     const address = text === clusterIP && i === 0 ? primary : item;

@@ -54,8 +54,10 @@ function validateVolumesWithClaims(at: Field<Spec>): Volumes {
   const volumes = new Map<string, Volume | undefined>();
   at.to('volumeClaimTemplates').each((claim, { metadata: { name = '' } = {} }) => {
     if (volumes.has(name)) return;
-    const volume = claim.to('metadata').holding<Volume>({ name, persistentVolumeClaim: { claimName: name } });
-    validateVolume(volume.printedIn(own, volumes.size), volumes);
+    const nameAt = claim.to('metadata').printedIn(own, volumes.size).to('name');
+    const isValid = at.passes(() => nameAt.require(dnsLabel));
+    if (!name) nameAt.printedAs('persistentVolumeClaim.claimName').required();
+    volumes.set(name, isValid ? { name, persistentVolumeClaim: { claimName: name } } : undefined);
   });
   const claimed = new Set(volumes.keys());
   let index = claimed.size;

@@ -109,7 +109,8 @@ export function validateStorageClass(at: Field<DraftOf<'StorageClass'>>, old?: D
 }
 
 function validateTopologies(at: Field<Draft<core.ITopologySelectorTerm>[]>): void {
-  const terms = new Set<string>();
+  // Kubernetes takes even a single empty term for a repeat.
+  const terms = new Set(['']);
   at.each((term, { matchLabelExpressions = [] }) => {
     const expressions = term.to('matchLabelExpressions');
     const keys = new Set<string>();
@@ -121,7 +122,11 @@ function validateTopologies(at: Field<Draft<core.ITopologySelectorTerm>[]>): voi
     });
     const written = matchLabelExpressions.map(({ key = '', values = [] }) => `${key}=${values.toSorted().join()}`);
     const identity = written.sort().join(' ');
-    if (terms.has(identity)) expressions.report('Duplicate value', `The topology ${code(identity)} is listed twice.`);
+    if (terms.has(identity))
+      expressions.report(
+        'Duplicate value',
+        identity ? `The topology ${code(identity)} is listed twice.` : 'A topology needs `matchLabelExpressions`.',
+      );
     terms.add(identity);
   });
 }

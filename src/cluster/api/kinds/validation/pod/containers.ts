@@ -12,7 +12,6 @@ import { validateContainerSecurity } from './security';
 
 const pullPolicy = oneOf('Always', 'IfNotPresent', 'Never');
 const messagePolicy = oneOf('File', 'FallbackToLogsOnError');
-const sidecarPolicy = oneOf('Always');
 const LONG_RUNNING = ['lifecycle', 'livenessProbe', 'readinessProbe', 'startupProbe'] as const;
 
 export function validateContainers(at: Field<PodSpec>, pod: PodSpec, volumes: Volumes): void {
@@ -24,14 +23,12 @@ export function validateContainers(at: Field<PodSpec>, pod: PodSpec, volumes: Vo
     validateContainer(container, value, pod, volumes);
     unique(container.to('name').holding(value.name ?? ''), names, 'container name');
     validateProbesAndHooks(container, graceSeconds);
-    forbidAll(container, ['restartPolicy'], 'here. Only an init container has one, which makes it a sidecar');
     claimHostPorts(container.to('ports'), hostPorts);
     if (pod.hostNetwork) validateHostNetworkPorts(container);
   });
   at.to('initContainers').each((container, value) => {
     validateContainer(container, value, pod, volumes);
     if (value.name || names.has('')) unique(container.to('name').holding(value.name ?? ''), names, 'container name');
-    container.to('restartPolicy').ifSet(sidecarPolicy);
     claimHostPorts(container.printedAs(0).to('ports'), new Set());
     if (value.restartPolicy === 'Always') validateProbesAndHooks(container, graceSeconds);
     else forbidAll(container, LONG_RUNNING, 'on an init container, unless `restartPolicy: Always` makes it a sidecar');

@@ -1,0 +1,33 @@
+import { startsWith, valueAt, type FieldPath } from '../../../../kube/json';
+import type { FieldError } from '../../../../kube/refusal';
+import type { KubeObject } from '../../../../kube/types';
+
+/** Labels that hold the object's own name. */
+const NAME_LABELS = new Set<unknown>(['job-name', 'batch.kubernetes.io/job-name', 'kubernetes.io/metadata.name']);
+
+/** By list of resources: the lists beside it that its defaults come from, the farthest first. */
+const DEFAULTED_FROM = new Map<unknown, string[]>([
+  ['requests', ['limits']],
+  ['default', ['max']],
+  ['defaultRequest', ['max', 'default', 'min']],
+]);
+
+/** Defaults copy some values, and their faults with them. This points each such error at the value that was written. */
+export function traceCopies(errors: FieldError[], object: KubeObject): FieldError[] {
+  const identityOf = (path: FieldPath, { explanation }: FieldError): string => JSON.stringify([path, explanation]);
+  const reported = new Set(errors.map((error) => identityOf(error.path, error)));
+  return errors.map((error) => {
+    if (NAME_LABELS.has(error.path.at(-1)) && valueAt(object, error.path) === object.metadata.name) {
+      const explanation = `Kubernetes copies the name into a label. ${error.explanation}`;
+      return { ...error, path: ['metadata', 'name'], explanation };
+    }
+    const path = sourcesOf(error.path).find((source) => reported.has(identityOf(source, error)));
+    return path ? { ...error, path } : error;
+  });
+}
+
+function sourcesOf(path: FieldPath): FieldPath[] {
+  if (startsWith(path, ['metadata', 'labels'])) return [['spec', 'template', ...path]];
+  if (startsWith(path, ['spec', 'selector'])) return [['spec', 'template', 'metadata', 'labels', ...path.slice(2)]];
+  return DEFAULTED_FROM.get(path.at(-2))?.map((list) => path.with(-2, list)) ?? [];
+}
