@@ -96,7 +96,7 @@ export class Project {
     const { cutAt, unlisted } = this.scan;
     const cut = `The search for manifests stopped here, at Drydock's limit of ${FILES_MAX} files or ${FOLDERS_MAX} folders.`;
     const unread = this.layout.files().flatMap((file) => {
-      const text = this.#isAsked(file) ? this.#files.text(file) : '';
+      const text = this.isAsked(file) ? this.#files.text(file) : '';
       const isNamed = this.#targets.has(file);
       // Large JSON is nearly always data.
       if (typeof text === 'string' || (!isNamed && text.reason === 'too-large' && file.endsWith('.json'))) return [];
@@ -113,12 +113,8 @@ export class Project {
     ];
   }
 
-  /** The files that were found and that the user asked about. */
-  askedFiles(): string[] {
-    return this.layout.files().filter((file) => this.#isAsked(file));
-  }
-
-  #isAsked(file: string): boolean {
+  /** Whether the file is within the targets, if there are any. */
+  isAsked(file: string): boolean {
     return isAmong(file, this.#targets);
   }
 

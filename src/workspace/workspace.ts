@@ -155,13 +155,13 @@ export class Workspace {
   /** Which YAML and JSON files, of all or of those `within` a path, these results cover, and why each other one was skipped. */
   coverage(results: readonly SetResult[], within?: string): Coverage {
     const covered = new Set(results.flatMap(({ set, simulation }) => (simulation ? set.files : [])));
-    const files = this.#project
-      .askedFiles()
+    const files = this.#project.layout
+      .files()
       .filter((file) => within === undefined || isWithin(file, normalize(within)));
     return {
       checked: files.filter((file) => covered.has(file)),
       skipped: files
-        .filter((file) => !covered.has(file))
+        .filter((file) => !covered.has(file) && this.#project.isAsked(file))
         .map((file) => ({ file, reason: this.#project.layout.whySkipped(file) ?? 'not run' })),
     };
   }
