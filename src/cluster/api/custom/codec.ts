@@ -65,7 +65,7 @@ function customCodec(spec: JsonObject, version: JsonObject): Codec {
     decode(body, { live, writesStatus }) {
       const decoder = new Decoder(body, ENVELOPE, false);
       const { value: object, unknown } = pruneObject(decoder.decode(live), schema);
-      decoder.unknownFields.push(...unknown.map((path) => unknownField(body, shape, path)));
+      for (const path of unknown) decoder.unknownFields.push(unknownField(body, shape, path));
       if (hasStatus && !writesStatus) object.status = live?.status;
       decoder.warnings.push(...warningsOf(object, version, resource));
       const validate = (): FieldError[] => [...validateValue(object, schema, [], live)];

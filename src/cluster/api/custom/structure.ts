@@ -190,9 +190,11 @@ function checkListKeys(at: Node, schema: Schema): void {
   const item = schemaOf(schema.items);
   const items = at.to('items').holding(item);
   at.to(LIST_KEYS).require();
-  if (!item) return items.required();
-  if (item.type !== 'object')
-    return items.to('type').invalid('The items of a keyed list must be of the type `object`.');
+  if (item?.type !== 'object') {
+    if (item) items.to('type').invalid('The items of a keyed list must be of the type `object`.');
+    else items.required();
+    return;
+  }
   const keys = listAt(schema[LIST_KEYS]).filter((name) => typeof name === 'string');
   if (new Set(keys).size < keys.length) at.to(LIST_KEYS).invalid('A key is named twice.');
   for (const key of keys) {

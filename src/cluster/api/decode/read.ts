@@ -32,7 +32,7 @@ export function read(
   });
   if (wrongTypes.length > 0) return malformed(wrongTypes, 'has a value of the wrong type');
   if (unknownFields.length > 0 && fieldValidation === 'Strict') return malformed(unknownFields, 'has an unknown field');
-  if (fieldValidation === 'Warn') warnings.push(...unknownFields.map(prunedField));
+  if (fieldValidation === 'Warn') for (const error of unknownFields) warnings.push(prunedField(error));
   object.metadata = withoutServerFields(objectAt(object, 'metadata'), namespaced, context.live !== undefined);
   return isUnsaved(object) ? { object, validate, warnings } : malformed([], 'is not an object');
 }

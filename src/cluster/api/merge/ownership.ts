@@ -101,7 +101,9 @@ function afterUpdate(managers: readonly Manager[], { before, after, sent, ...who
   const taken = new Set([...changed, ...[...old.keys()].filter((id) => !current.has(id))]);
   const writer = { ...who, operation: 'Update' } as const;
   const kept = fieldsOwnedBy(managers, writer).filter((id) => !taken.has(id));
-  return taken.size === 0 ? [...managers] : reassigned(managers, writer, [...kept, ...changed], taken);
+  // A Scale leaves out zero replicas, so scaling to zero frees the field instead of taking it.
+  const gained = who.subresource === 'scale' ? changed.filter((id) => current.get(id)?.value !== 0) : changed;
+  return taken.size === 0 ? [...managers] : reassigned(managers, writer, [...kept, ...gained], taken);
 }
 
 /** A writer owns its defaults too, and the `data` that its `stringData` becomes. */
