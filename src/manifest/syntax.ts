@@ -15,6 +15,12 @@ const EXPLANATIONS: Partial<Record<ErrorCode, string>> = {
   UNEXPECTED_TOKEN: 'This cannot stand here. Check the indentation, or quote the value.',
 };
 
+const STRAYS = new Map([
+  ['```', 'This line is a Markdown fence, which is no part of the manifest.'],
+  ['//', 'kubectl takes no `//` comment, in YAML or in JSON.'],
+  ['<<<<<<<', 'This is a merge conflict that git left to be resolved.'],
+]);
+
 const CONTROL = /[^\P{Cc}\t\n\r\u0085]|[\uFFFE\uFFFF]/u;
 
 export const NO_BREAK_SPACE = 'This is a no-break space (U+00A0), which YAML takes for a letter, not for a space.';
@@ -58,6 +64,8 @@ function explain(text: string, { code, pos: [start, end] }: YAMLError): Problem 
   const noBreak = /(?<=^[ -]*|:)\u00a0+/m.exec(lines);
   if (noBreak) return noBreakProblem({ start: from + noBreak.index, end: from + noBreak.index + noBreak[0].length });
   const line = restOfLine(text, from);
+  const stray = /^\s*(?:```|\/\/|<{7})/.exec(text.slice(from, line.end))?.[0].trim();
+  if (stray !== undefined) return fatal('syntax', STRAYS.get(stray) ?? '', line);
   const glued = /^[ -]*[\w./-]+:(?=[^\s/])/.exec(text.slice(from, line.end));
   if (glued) {
     const colon = characterAt(from + glued[0].length - 1);

@@ -76,7 +76,7 @@ export class Lines {
 
   constructor(text: string) {
     this.#text = text;
-    for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) this.#starts.push(at + 1);
+    for (const { index } of text.matchAll(/\n|\r(?!\n)/g)) this.#starts.push(index + 1);
   }
 
   positionAt(offset: number): Position {

@@ -9,8 +9,9 @@ export type Tree = Document.Parsed;
 
 const OPTIONS = { schema: 'failsafe', uniqueKeys: false, prettyErrors: false, merge: false } as const;
 
-export function parseTree(text: string): Tree | undefined {
-  if (text.length > TREE_SIZE_MAX) return undefined;
+export function parseTree(written: string): Tree | undefined {
+  if (written.length > TREE_SIZE_MAX) return undefined;
+  const text = written.replace(/\r(?!\n)/g, '\n');
   try {
     const tree = parseDocument(text, OPTIONS);
     if (tree.errors.length === 0) return tree;

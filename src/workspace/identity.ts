@@ -20,8 +20,8 @@ export function kindIn({ apiVersion, kind }: JsonObject): string {
 }
 
 /** Equal for two writings of the same object. */
-export function identityOf({ body }: Pick<Manifest, 'body'>): string {
-  return `${kindIn(body)} ${textIn(metadataOf(body).namespace) || 'default'} ${nameIn(body)}`;
+export function identityOf({ body }: Pick<Manifest, 'body'>, namespace = 'default'): string {
+  return `${kindIn(body)} ${textIn(metadataOf(body).namespace) || namespace} ${nameIn(body)}`;
 }
 
 export function withMetadata({ body, origin }: Manifest, fields: JsonObject): Manifest {

@@ -74,7 +74,7 @@ export class Workspace {
     this.#checkpoint = options.checkpoint ?? (() => undefined);
     this.#files = new WorkingFiles(options.host);
     this.#renderer = new Renderer(this.#programs, this.#files);
-    this.#baselines = new Baselines(this.#programs, this.#files);
+    this.#baselines = new Baselines(this.#programs, this.#files, this.#renderer);
   }
 
   /** Lays an editor's text over a file, or lifts it. A name that is no absolute path is an untitled buffer. */

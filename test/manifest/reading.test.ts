@@ -176,6 +176,14 @@ describe('what is read otherwise than it was meant', () => {
     },
   );
 
+  test.each([
+    ['```yaml', 'Markdown'],
+    ['// note', '`//`'],
+    ['<<<<<<< HEAD', 'merge conflict'],
+  ])('%s is named', (line, words) => {
+    expect(read(`${line}\n${map('a')}`).problems).toMatchObject([{ message: expect.stringContaining(words) }]);
+  });
+
   test('the last of two keys wins', () => {
     const source = withData('  a: one\n  a: two');
     expect([source.sent[0].body.data, marks(source)]).toEqual([{ a: 'two' }, [['duplicate-key', 'a']]]);

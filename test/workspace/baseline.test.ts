@@ -106,6 +106,17 @@ describe('snapshots', () => {
     expect([unknownKinds, closed.some(({ kind }) => kind === 'Node')]).toEqual([['Node'], false]);
   });
 
+  test('an immutable Secret is not blamed for a value that the snapshot lacks', () => {
+    const sealed = { apiVersion: 'v1', kind: 'Secret', metadata, type: 'Opaque', immutable: true };
+    const { workspace } = memoryWorkspace({
+      '.drydockrc': 'baseline: prod.json',
+      'prod.json': JSON.stringify({ ...sealed, data: { password: 'REDACTED' } }),
+      'secret.json': JSON.stringify({ ...sealed, stringData: { password: 'hunter2' } }),
+    });
+    const { diagnostics, simulation } = workspace.check(workspace.sets()[0]);
+    expect([diagnostics, simulation.shown.steps[0].exitCode]).toEqual([[], 0]);
+  });
+
   test('a cluster that cannot be reached gives none', () => {
     const host = new MemoryHost({}, { kubectl: () => ({ ending: 'failed', stderr: 'The connection was refused' }) });
     expect(() => snapshotsOn(host).take({ context: 'a', namespaces: 'all' })).toThrow(WorkspaceError);

@@ -1,5 +1,6 @@
 import type { Baseline } from '../../analysis';
 import { ensure } from '../../kube/collections';
+import { deepEqual } from '../../kube/json';
 import type { Manifest } from '../../kube/manifest';
 import { code } from '../../kube/wording';
 import type { ApplySet } from '../discovery/apply-set';
@@ -9,11 +10,12 @@ import { withStandIns } from '../findings/placeholders';
 import { isAbsolute } from '../io/paths';
 import type { Programs } from '../io/programs';
 import type { View } from '../io/view';
+import { deliveryOf } from '../manner';
 import { Renderer } from '../render/renderer';
 import type { BaselineChoice } from './choice';
 import { Changes } from './earlier-set';
 import { Revision } from './revision';
-import { snapshotIn } from './snapshot';
+import { type SnapshotBaseline, snapshotIn, withValuesOf } from './snapshot';
 
 const EMPTY: Baseline = { type: 'empty' };
 
@@ -26,11 +28,13 @@ interface Commit {
 export class Baselines {
   readonly #programs: Programs;
   readonly #working: View;
+  readonly #renderer: Renderer;
   readonly #commits = new Map<string, Commit | null>();
   readonly #changes = new Map<Revision, Changes>();
   readonly #latest = new Map<string, Baseline>();
 
-  constructor(programs: Programs, working: View) {
+  constructor(programs: Programs, working: View, renderer: Renderer) {
+    this.#renderer = renderer;
     this.#programs = programs;
     this.#working = working;
   }
@@ -46,8 +50,20 @@ export class Baselines {
 
   /** Without a choice it is git's HEAD, or empty where there is none. `found` gives the workspace's files. */
   of(set: ApplySet, choice: BaselineChoice | undefined, found: () => readonly string[]): Baseline {
+    const [baseline, latest] = [this.#find(set, choice, found), this.#latest.get(set.id)];
+    // The engine keeps a played baseline for as long as it is the same object.
+    if (latest && deepEqual(latest, baseline)) return latest;
+    this.#latest.set(set.id, baseline);
+    return baseline;
+  }
+
+  #find(set: ApplySet, choice: BaselineChoice | undefined, found: () => readonly string[]): Baseline {
     if (choice?.type === 'empty') return EMPTY;
-    if (choice?.type === 'snapshot') return this.#snapshot(choice.file);
+    if (choice?.type === 'snapshot') {
+      const snapshot = this.#snapshot(choice.file);
+      const { manifests = [] } = this.#renderer.contentOf(set);
+      return { ...snapshot, objects: withValuesOf(manifests, deliveryOf(set).namespace, snapshot.objects) };
+    }
     const ref = choice?.ref ?? 'HEAD';
     const top = isAbsolute(set.folder) ? repositoryOf(this.#working, set.folder) : undefined;
     if (top === undefined) {
@@ -57,27 +73,27 @@ export class Baselines {
     const commit = ensure(this.#commits, `${ref}\0${top}`, () => this.#open(top, ref, choice !== undefined));
     const manifests = commit && this.#manifestsAt(commit, set, found);
     if (!manifests || manifests.length === 0) return EMPTY;
-    const sent = manifests.map((manifest) => withStandIns(manifest).manifest);
-    // The engine keeps a played baseline for as long as it is the same object.
-    const [label, latest] = [`git ${ref}`, this.#latest.get(set.id)];
-    const isSame = latest?.type === 'manifests' && latest.label === label && latest.manifests.length === sent.length;
-    if (isSame && sent.every((manifest, i) => manifest === latest.manifests[i])) return latest;
-    const baseline = { type: 'manifests', label, manifests: sent } as const;
-    this.#latest.set(set.id, baseline);
-    return baseline;
+    return { type: 'manifests', label: `git ${ref}`, manifests: manifests.map((each) => withStandIns(each).manifest) };
   }
 
   #open(top: string, ref: string, isChosen: boolean): Commit | null {
     const revision = Revision.open(this.#programs, this.#working, top, ref);
     if (revision instanceof Revision) return { revision, renderer: new Renderer(this.#programs, revision) };
     const isUnknown = revision.stderr.includes('Not a valid object name');
-    const hasNoGit = revision.ending === 'untrusted' || revision.ending === 'not-found' || revision.stderr.includes('not a git repository');
+    const hasNoGit =
+      revision.ending === 'untrusted' ||
+      revision.ending === 'not-found' ||
+      revision.stderr.includes('not a git repository');
     if ((isUnknown && ref === 'HEAD') || (hasNoGit && !isChosen)) return null;
     throw new WorkspaceError(isUnknown ? `git knows no commit ${code(ref)}. Is it fetched?` : revision.message);
   }
 
   /** Nothing if the set is new, or as it was. */
-  #manifestsAt({ revision, renderer }: Commit, set: ApplySet, found: () => readonly string[]): readonly Manifest[] | undefined {
+  #manifestsAt(
+    { revision, renderer }: Commit,
+    set: ApplySet,
+    found: () => readonly string[],
+  ): readonly Manifest[] | undefined {
     const changes = ensure(this.#changes, revision, () => new Changes(revision, this.#working, found));
     if (set.type === 'plain') return changes.plainManifests(set);
     const earlier = changes.renderedSet(set);
@@ -88,12 +104,13 @@ export class Baselines {
     return renderer.contentOf(earlier).manifests;
   }
 
-  #snapshot(file: string): Baseline {
+  #snapshot(file: string): SnapshotBaseline {
     const [text, source] = [this.#working.text(file), this.#working.source(file)];
     const refuse = (cause: string): never => {
       throw new WorkspaceError(`The snapshot ${file} cannot be read: ${cause}`);
     };
-    if (typeof text !== 'string' || !source) return refuse(`${typeof text === 'string' ? 'it is gone' : text.message}.`);
+    if (typeof text !== 'string' || !source)
+      return refuse(`${typeof text === 'string' ? 'it is gone' : text.message}.`);
     const fault = source.problems.find(({ stops }) => stops);
     if (fault) return refuse(`line ${source.lines.positionAt(fault.start).line + 1}: ${fault.message}`);
     return source.sections.length === 0 ? refuse('it is empty.') : snapshotIn(source);

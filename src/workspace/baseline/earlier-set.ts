@@ -29,17 +29,26 @@ export class Changes {
   /** The objects that a plain set had. */
   plainManifests(set: ApplySet): Manifest[] {
     const { revision } = this;
-    const current = new Set(set.files.flatMap((file) => this.#working.source(file)?.manifests.map(identityOf) ?? []));
+    const current = new Set(
+      set.files.flatMap((file) => this.#working.source(file)?.manifests.map((each) => identityOf(each)) ?? []),
+    );
     const belongs = (file: string): boolean =>
-      set.declared ? set.declared.paths.some((path) => isWithin(file, path)) : !set.isStray && parentOf(file) === set.folder;
+      set.declared
+        ? set.declared.paths.some((path) => isWithin(file, path))
+        : !set.isStray && parentOf(file) === set.folder;
     const hasNewFiles = set.files.some((file) => !revision.has(file));
-    const wasRenamed = ([, { manifests }]: Candidate): boolean => manifests.some((each) => current.has(identityOf(each)));
+    const wasRenamed = ([, { manifests }]: Candidate): boolean =>
+      manifests.some((each) => current.has(identityOf(each)));
     const gone = this.#candidates(this.#vanishedFiles().filter((file) => hasNewFiles || belongs(file)));
     const emptied = (revision.list(set.folder) ?? [])
       .map(({ name }) => child(set.folder, name))
       .filter((file) => belongs(file) && hasManifestExtension(file) && this.#isEmptied(file));
     const kept = this.#candidates(set.files);
-    const candidates = [...kept, ...gone.filter((each) => belongs(each[0]) || wasRenamed(each)), ...this.#candidates(emptied)];
+    const candidates = [
+      ...kept,
+      ...gone.filter((each) => belongs(each[0]) || wasRenamed(each)),
+      ...this.#candidates(emptied),
+    ];
     const chosen = set.declared ? new Set(candidates.map(([file]) => file)) : compatible(candidates);
     const ordered = set.declared ? candidates : candidates.toSorted(([a], [b]) => comparePaths(a, b));
     return ordered
@@ -54,7 +63,8 @@ export class Changes {
     if (root === undefined) return undefined;
     const folder = parentOf(root);
     if (set.type === 'kustomize') return { ...set, folder, files: [...treeOf(revision, root).files] };
-    const moved = (file: string): string => (isWithin(file, set.folder) ? child(folder, relative(set.folder, file)) : file);
+    const moved = (file: string): string =>
+      isWithin(file, set.folder) ? child(folder, relative(set.folder, file)) : file;
     const values = set.declared?.values.map(moved).filter((file) => revision.has(file)) ?? [];
     const packed = folder === set.folder ? set.files.filter((file) => file.endsWith('.tgz')) : [];
     const files = [...new Set([...filesOf(revision, root), ...packed, ...values])];
@@ -78,16 +88,18 @@ export class Changes {
   #vanishedFiles(): readonly string[] {
     if (this.#vanished) return this.#vanished;
     const found = new Set(this.#found());
-    const isGone = (file: string): boolean => hasManifestExtension(file) && !found.has(file) && !this.#working.entry(file);
+    const isGone = (file: string): boolean =>
+      hasManifestExtension(file) && !found.has(file) && !this.#working.entry(file);
     return (this.#vanished = [...this.revision.files()].filter(isGone));
   }
 
   /** Then it has moved to another set, and has not left the files. */
   #isInNewFile(manifest: Manifest): boolean {
     this.#inNewFiles ??= new Set(
-      this.#candidates(this.#found().filter((file) => !this.revision.has(file)), this.#working).flatMap(([, source]) =>
-        source.manifests.map(identityOf),
-      ),
+      this.#candidates(
+        this.#found().filter((file) => !this.revision.has(file)),
+        this.#working,
+      ).flatMap(([, source]) => source.manifests.map((each) => identityOf(each))),
     );
     return this.#inNewFiles.has(identityOf(manifest));
   }

@@ -1,11 +1,15 @@
 import type { Baseline } from '../../analysis';
 import type { Scope } from '../../cluster/knowledge';
+import { encodeBase64 } from '../../kube/base64';
 import { memoize } from '../../kube/collections';
-import { isJsonArray, valueAt } from '../../kube/json';
+import { isJsonArray, isJsonObject, type JsonObject, valueAt } from '../../kube/json';
+import type { Manifest } from '../../kube/manifest';
 import { withoutSecretValues } from '../../kube/secret';
 import type { Source } from '../../manifest';
-import { kindIn, metadataOf, textIn } from '../identity';
+import { identityOf, kindIn, metadataOf, textIn } from '../identity';
 import { nameOf } from '../io/paths';
+
+export type SnapshotBaseline = Extract<Baseline, { type: 'snapshot' }>;
 
 /** The key under the List's `metadata` where `drydock snapshot` says what it listed in full, even if it found none. */
 export const LISTED = 'drydockListed';
@@ -16,7 +20,7 @@ export function isSnapshot({ sections }: Source): boolean {
 }
 
 /** The output of `kubectl get -o yaml` is taken to hold all of each kind that it has in a namespace. */
-export const snapshotIn = memoize((source: Source): Baseline => {
+export const snapshotIn = memoize((source: Source): SnapshotBaseline => {
   const all = source.manifests.map(({ body }) => withoutSecretValues(body));
   const listed = valueAt(source.sections[0]?.document.value, ['metadata', LISTED]);
   const scopes = isJsonArray(listed)
@@ -28,3 +32,25 @@ export const snapshotIn = memoize((source: Source): Baseline => {
   });
   return { type: 'snapshot', label: nameOf(source.id), objects: all, closed };
 });
+
+/** A snapshot has no Secret's value, so one that the set writes is taken to be what the cluster has already. */
+export function withValuesOf(
+  manifests: readonly Manifest[],
+  namespace: string,
+  objects: readonly JsonObject[],
+): JsonObject[] {
+  const secrets = manifests.filter(({ body }) => body.kind === 'Secret');
+  const written = new Map(secrets.map((secret) => [identityOf(secret, namespace), secret.body]));
+  return objects.map((object) => {
+    const secret = object.kind === 'Secret' ? written.get(identityOf({ body: object })) : undefined;
+    if (!secret || !isJsonObject(object.data)) return object;
+    const data = Object.entries(object.data).map(([key, redacted]) => {
+      const text = valueAt(secret, ['stringData', key]);
+      return [
+        key,
+        typeof text === 'string' ? encodeBase64(text) : (valueAt(secret, ['data', key]) ?? redacted),
+      ] as const;
+    });
+    return { ...object, data: Object.fromEntries(data) };
+  });
+}

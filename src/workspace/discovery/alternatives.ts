@@ -20,7 +20,7 @@ export function compatible(candidates: readonly Candidate[]): Set<string> {
 function rivalries({ manifests }: Source): string[] {
   const named = manifests.filter(({ body }) => nameIn(body) !== '');
   const telling = named.filter(({ body }) => body.kind !== 'Namespace' && body.kind !== 'ServiceAccount');
-  return (telling.length > 0 ? telling : named).map(identityOf);
+  return (telling.length > 0 ? telling : named).map((each) => identityOf(each));
 }
 
 /**
