@@ -6,8 +6,9 @@ import { DEFAULT_STARTS_MS } from '../behaviour';
 import { reservePodIP } from './addresses';
 import { NEVER, type ContainerLife, type Exit, type PodLife } from './life';
 import { CONFIG_ERROR, creationMs, isStep } from './start';
+import { restartsAfter } from './stop';
 
-/** A pod that was just bound to the node. */
+/** A pod that was just bound to the node. Keys that it will soon have are set now, which keeps its copies quick. */
 export function newLife(containers: readonly PlacedContainer[], api: Api): PodLife {
   let mountMs = DEFAULT_STARTS_MS;
   const lives = containers.map((placed): ContainerLife => {
@@ -15,9 +16,23 @@ export function newLife(containers: readonly PlacedContainer[], api: Api): PodLi
     const behaviour = api.behaviourOf(image);
     const delayMs = behaviour.fails === 'pull' ? DEFAULT_STARTS_MS : creationMs(placed, behaviour);
     mountMs = Math.min(mountMs, delayMs);
-    return { image, restarts: 0, failures: 0, stage: { is: 'waiting', tryAtMs: api.nowMs + delayMs } };
+    return {
+      image,
+      restarts: 0,
+      failures: 0,
+      last: undefined,
+      launch: undefined,
+      stage: { is: 'waiting', tryAtMs: api.nowMs + delayMs },
+    };
   });
-  return { boundAtMs: api.nowMs, mount: { is: 'waiting', tryAtMs: api.nowMs + mountMs }, containers: lives, passed: 0 };
+  return {
+    boundAtMs: api.nowMs,
+    mount: { is: 'waiting', tryAtMs: api.nowMs + mountMs },
+    sandboxAtMs: undefined,
+    ip: undefined,
+    containers: lives,
+    passed: 0,
+  };
 }
 
 /** Whether a kubelet had got anywhere with this pod before the simulation began. */
@@ -37,7 +52,7 @@ export function inheritedLife(pod: Pod, api: Api): PodLife {
       restarts: status?.restartCount ?? 0,
       failures: 0,
       last: last && exitOf(last, api),
-      stage: status ? stageOf(status, api) : presumedStage(pod, each, api),
+      stage: status ? stageOf(pod, each, status, api) : presumedStage(pod, each, api),
     };
   });
   const boundAtMs = msOf(startTime) || api.nowMs;
@@ -50,9 +65,14 @@ function exitOf({ exitCode, startedAt, finishedAt }: core.IContainerStateTermina
   return { code: exitCode, startedAtMs: msOf(startedAt) || nowMs, atMs: msOf(finishedAt) || nowMs };
 }
 
-function stageOf({ state, ready }: core.IContainerStatus, api: Api): ContainerLife['stage'] {
+function stageOf(
+  pod: Pod,
+  placed: PlacedContainer,
+  { state, ready }: core.IContainerStatus,
+  api: Api,
+): ContainerLife['stage'] {
   if (state?.running) return running(msOf(state.running.startedAt) || api.nowMs, ready);
-  if (state?.terminated?.exitCode === 0)
+  if (state?.terminated && !restartsAfter(pod, placed, state.terminated.exitCode))
     return { is: 'exited', exit: exitOf(state.terminated, api), restartAtMs: NEVER };
   const reason = state?.waiting?.reason ?? state?.terminated?.reason;
   if (reason === undefined || reason === 'ContainerCreating' || reason === 'PodInitializing')

@@ -9,9 +9,10 @@ export function stamped(
   current: core.IPodCondition | undefined,
   now: string,
 ): core.IPodCondition {
-  if (current?.status !== condition.status) return { ...condition, lastTransitionTime: now };
-  const isSame = current.reason === condition.reason && current.message === condition.message;
-  return isSame ? current : { ...condition, lastTransitionTime: current.lastTransitionTime };
+  const { type, status, reason, message } = condition;
+  const holdsStill = current?.status === status;
+  if (holdsStill && current.reason === reason && current.message === message) return current;
+  return { type, status, reason, message, lastTransitionTime: holdsStill ? current.lastTransitionTime : now };
 }
 
 export function withCondition(

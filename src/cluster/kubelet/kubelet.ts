@@ -14,7 +14,7 @@ import { isFree, nextWake, obstacleOf } from './outlook';
 import { prepareSandbox } from './sandbox';
 import { DEADLINE_TEXT, isOver, shutDown } from './shutdown';
 import { isStep } from './start';
-import { statusOf } from './status';
+import { lagsBehindGates, statusOf } from './status';
 import { UNBLOCKERS } from './watches';
 
 const ACCEPTED: Why = { reason: 'accepted', text: 'The node accepts the pod, and prepares its containers.' };
@@ -46,7 +46,7 @@ export const kubelet = controller(
       }
     }
     const life = known ?? newLife(containers, api);
-    const why = known ? pod.spec.readinessGates && GATED : ACCEPTED;
+    const why = !known ? ACCEPTED : lagsBehindGates(pod) ? GATED : undefined;
     const sync: Sync = { api, pod: known ? pod : withGatesOpened(pod, api), node, containers, life, why };
     run(sync);
     api.memory(lives).set(pod.metadata.uid, sync.life);

@@ -67,7 +67,9 @@ export function tryToStart(sync: Sync, placed: PlacedContainer, life: ContainerL
     text: isReadyAtOnce ? `${subject} starts, and with no readiness probe it is ready at once.` : text,
     field: path,
   };
-  return { ...life, stage: running, restarts, launch };
+  // A crash loop lasts through the runs between its back-offs.
+  const isLooping = before.obstacle?.reason === 'crash-loop' && (running.exit ?? running.kill);
+  return { ...life, stage: isLooping ? { ...running, obstacle: before.obstacle } : running, restarts, launch };
 }
 
 function misconfigured(sync: Sync, placed: PlacedContainer): Waiting | undefined {

@@ -1,4 +1,5 @@
-import { podCondition, type PlacedContainer } from '../../kube/pod';
+import { extended } from '../../kube/extended';
+import { isReady, podCondition, type PlacedContainer } from '../../kube/pod';
 import { timestamp } from '../../kube/time';
 import type { core, Pod } from '../../kube/types';
 import { hostIPOf } from './addresses';
@@ -26,8 +27,7 @@ export function statusOf(sync: Sync): core.IPodStatus {
   const mains = initCount > 0 ? all.slice(initCount) : all;
   const phase = phaseOf(sync, mains);
   const hostIP = pod.status?.hostIP ?? hostIPOf(sync.node);
-  const status: core.IPodStatus = {
-    ...pod.status,
+  const status = extended(pod.status, {
     phase,
     observedGeneration: pod.metadata.generation,
     conditions: conditionsOf(sync, phase, all),
@@ -35,7 +35,7 @@ export function statusOf(sync: Sync): core.IPodStatus {
     hostIPs: pod.status?.hostIPs ?? [{ ip: hostIP }],
     startTime: pod.status?.startTime ?? timestamp(life.boundAtMs),
     containerStatuses: mains,
-  };
+  });
   if (initCount > 0) status.initContainerStatuses = all.slice(0, initCount);
   if (life.ip && !status.podIP) [status.podIP, status.podIPs] = [life.ip, [{ ip: life.ip }]];
   if (phase === 'Failed' && life.shutdown?.cause === 'deadline')
@@ -77,6 +77,12 @@ function stateOf(sync: Sync, { stage, last }: ContainerLife): core.IContainerSta
 function terminated({ code, startedAtMs, atMs }: Exit): core.IContainerState {
   const reason = code === 0 ? 'Completed' : 'Error';
   return { terminated: { exitCode: code, reason, startedAt: timestamp(startedAtMs), finishedAt: timestamp(atMs) } };
+}
+
+/** Whether the Ready condition has yet to follow a change of a readiness gate. */
+export function lagsBehindGates(pod: Pod): boolean {
+  if (!pod.spec.readinessGates) return false;
+  return isReady(pod) !== (podCondition(pod, 'ContainersReady')?.status === 'True' && closedGateOf(pod) < 0);
 }
 
 /** The index of the first readiness gate whose condition is not true, or -1. */

@@ -1,4 +1,5 @@
 import { isSidecar, type PlacedContainer } from '../../kube/pod';
+import type { Pod } from '../../kube/types';
 import { code, duration } from '../../kube/wording';
 import { DEFAULT_STOPS_MS } from '../behaviour';
 import {
@@ -63,11 +64,9 @@ export function killedByProbe(sync: Sync, placed: PlacedContainer, life: Contain
   return { ...life, stage: signalled(sync, placed, { image: life.image, stage }, probe, grace) };
 }
 
-function restarts({ pod, life }: Sync, placed: PlacedContainer, exit: Exit): boolean {
-  const { restartPolicy } = pod.spec;
-  if (life.shutdown) return false;
+export function restartsAfter({ spec: { restartPolicy } }: Pod, placed: PlacedContainer, exitCode: number): boolean {
   if (isSidecar(placed.container)) return true;
-  return exit.code === 0 ? restartPolicy === 'Always' && !isStep(placed) : restartPolicy !== 'Never';
+  return exitCode === 0 ? restartPolicy === 'Always' && !isStep(placed) : restartPolicy !== 'Never';
 }
 
 export function exited(sync: Sync, placed: PlacedContainer, life: ContainerLife, stage: Running): ContainerLife {
@@ -80,7 +79,8 @@ export function exited(sync: Sync, placed: PlacedContainer, life: ContainerLife,
   sync.why = { reason: probe ? 'killed-by-probe' : 'exited', text: `${what}.`, field: path };
   if (stoppedBy === 'image' && !sync.life.shutdown)
     return { ...life, failures: 0, stage: { is: 'exited', exit, restartAtMs: exit.atMs } };
-  if (!restarts(sync, placed, exit)) return { ...life, stage: { is: 'exited', exit, restartAtMs: NEVER } };
+  if (sync.life.shutdown || !restartsAfter(sync.pod, placed, exit.code))
+    return { ...life, stage: { is: 'exited', exit, restartAtMs: NEVER } };
   const failures = exit.atMs - exit.startedAtMs > BACK_OFF_RESET_MS ? 0 : life.failures;
   const backOffMs = backOffAfter(failures);
   // The sync that kills a container also restarts it, and measures the back-off from the exit before this one.

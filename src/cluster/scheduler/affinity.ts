@@ -5,6 +5,9 @@ import { byDomain, domainOf, type Attempt, type Filter, type Lack, type Scorer }
 import type { Tally } from './ledger';
 import { allOf, captures, coversNamespace, type Term } from './terms';
 
+/** The `detail` of a lack that comes from the anti-affinity of a placed pod. */
+export const BY_ANOTHER_POD = 'raised by another pod';
+
 export const attracts = ({ required, weight }: Term): boolean => required && weight > 0;
 const repels = ({ required, weight }: Term): boolean => required && weight < 0;
 
@@ -40,7 +43,10 @@ export function affinityFilters(attempt: Attempt): Filter[] {
     ...termsOfOthers(attempt)
       .filter(({ term }) => repels(term))
       .map(({ term, byNode }) =>
-        keepAway(term, [byNode], { text: `a pod whose anti-affinity allows no ${podsOf(term)}` }),
+        keepAway(term, [byNode], {
+          text: `a pod whose anti-affinity allows no ${podsOf(term)}`,
+          detail: BY_ANOTHER_POD,
+        }),
       ),
   ];
 }

@@ -1,6 +1,7 @@
 import { groupBy } from '../../kube/collections';
 import { count, list } from '../../kube/wording';
 import type { NodeLack, PodWait } from '../journal/pod-notes';
+import { BY_ANOTHER_POD } from './affinity';
 import type { Attempt, Lack } from './attempt';
 import { filtersOf, firstLack, shortagesOf } from './filters';
 import type { Host } from './ledger';
@@ -17,6 +18,12 @@ export const PHRASES: Readonly<Record<NodeLack['reason'], string>> = {
   spread: 'a topology spread conflict',
   volume: 'a volume out of reach',
 };
+
+/** The kinds of lack in a condition's message whose end the scheduler would notice. */
+export function causesIn(message: string): string[] {
+  const noticed = message.replace(`${PHRASES['pod-anti-affinity']} ${BY_ANOTHER_POD}`, '');
+  return Object.entries(PHRASES).flatMap(([cause, phrase]) => (noticed.includes(phrase) ? cause : []));
+}
 
 export type SharedLack = Lack & NodeLack;
 

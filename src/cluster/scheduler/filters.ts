@@ -92,22 +92,19 @@ export function portFilters(spec: PodSpec): Filter[] {
 const TOO_FULL: Lack = { reason: 'resource', text: 'too little room' };
 
 function resourceFilter(spec: PodSpec): Filter {
-  const { amounts } = footprintOf(spec);
-  return (host) => {
-    for (const [name, amount] of amounts) if (amount > freeOn(host, name)) return TOO_FULL;
-    return undefined;
-  };
+  const { needs } = footprintOf(spec);
+  return (host) => (needs.some(({ name, amount }) => amount > freeOn(host, name)) ? TOO_FULL : undefined);
 }
 
-export function freeOn({ room, load }: Host, resource: string): number {
+function freeOn({ room, load }: Host, resource: string): number {
   return (room.get(resource) ?? 0) - (load.amounts.get(resource) ?? 0);
 }
 
 /** One lack for each resource of which the node has too little left. `detail` is the resource's name. */
 export function shortagesOf(spec: PodSpec, host: Host): Lack[] {
-  return [...footprintOf(spec).amounts]
-    .filter(([name, amount]) => amount > freeOn(host, name))
-    .map(([name, amount]) => ({
+  return footprintOf(spec)
+    .needs.filter(({ name, amount }) => amount > freeOn(host, name))
+    .map(({ name, amount }) => ({
       reason: 'resource',
       detail: name,
       ...(name === 'pods'

@@ -15,6 +15,8 @@ export interface HostPort {
 export interface Footprint {
   /** Its requests above zero, and its own place among the node's `pods`. */
   readonly amounts: Amounts;
+  /** The same as a list, which is quicker to walk for each node. */
+  readonly needs: readonly { readonly name: string; readonly amount: number }[];
   /** For scoring only, where a container that requests nothing still weighs something. */
   readonly cpuWeight: number;
   readonly memoryWeight: number;
@@ -34,8 +36,10 @@ export function footprintOf(spec: PodSpec): Footprint {
   const weightOf = (name: string, unstated: number): number =>
     (requests.get(name) ?? 0) +
     unstated * spec.containers.filter(({ resources }) => resources?.requests?.[name] === undefined).length;
+  const amounts = new Map([['pods', 1000], ...[...requests].filter(([, amount]) => amount > 0)]);
   const footprint = {
-    amounts: new Map([...requests].filter(([, amount]) => amount > 0)).set('pods', 1000),
+    amounts,
+    needs: [...amounts].map(([name, amount]) => ({ name, amount })),
     cpuWeight: weightOf('cpu', UNSTATED_CPU),
     memoryWeight: weightOf('memory', UNSTATED_MEMORY),
     ports: hostPortsOf(spec),

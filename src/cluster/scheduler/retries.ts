@@ -1,4 +1,3 @@
-import { deepEqual } from '../../kube/json';
 import { isDeleting } from '../../kube/object';
 import { podCondition } from '../../kube/pod';
 import type { Node, Pod } from '../../kube/types';
@@ -7,7 +6,7 @@ import { claimKey, claimsOf } from '../controllers/nodes/claims';
 import type { NodeLack } from '../journal/pod-notes';
 import { index } from '../store/indexes';
 import type { Objects } from '../store/store';
-import { PHRASES } from './explain';
+import { causesIn } from './explain';
 import { placeOf } from './ledger';
 
 type Cause = NodeLack['reason'] | 'anything';
@@ -16,10 +15,7 @@ type Cause = NodeLack['reason'] | 'anything';
 const byCause = index(
   'Pod',
   (pod) => (pod.spec.nodeName ? undefined : podCondition(pod, 'PodScheduled')?.message),
-  (message) =>
-    message === undefined
-      ? []
-      : ['anything', ...Object.entries(PHRASES).flatMap(([cause, phrase]) => (message.includes(phrase) ? cause : []))],
+  (message) => (message === undefined ? [] : ['anything', ...causesIn(message)]),
 );
 
 const byClaim = index(
@@ -53,10 +49,8 @@ function easedByPod({ before, after }: Transition<Pod>): readonly Cause[] {
 function easedByNode({ before, after }: Transition<Node>): readonly Cause[] {
   if (!before) return ['anything'];
   if (!after) return ['spread', 'pod-anti-affinity'];
-  const remaining = after.spec.taints ?? [];
+  if (before.spec !== after.spec) return ['anything'];
   const causes: Cause[] = ['spread'];
-  if (before.spec.unschedulable && !after.spec.unschedulable) causes.push('cordoned');
-  if (before.spec.taints?.some((taint) => !remaining.some((other) => deepEqual(taint, other)))) causes.push('taint');
   if (before.status?.allocatable !== after.status?.allocatable) causes.push('resource');
   if (before.metadata.labels !== after.metadata.labels)
     causes.push('node-affinity', 'pod-affinity', 'pod-anti-affinity', 'volume');

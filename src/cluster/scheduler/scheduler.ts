@@ -1,3 +1,4 @@
+import { extended } from '../../kube/extended';
 import { isDeleting } from '../../kube/object';
 import { isFinished } from '../../kube/pod';
 import type { Node, Pod } from '../../kube/types';
@@ -9,7 +10,7 @@ import { patience } from '../controllers/nodes/patience';
 import type { PodWait } from '../journal/pod-notes';
 import { withCondition } from '../kubelet/conditions';
 
-import { attracts, talliesOf } from './affinity';
+import { attracts, BY_ANOTHER_POD, talliesOf } from './affinity';
 import { assumeRoom } from './assumed-nodes';
 import type { Attempt } from './attempt';
 import { conditionMessage, lacksOf, PHRASES, waitFor } from './explain';
@@ -39,8 +40,7 @@ export const scheduler = controller(
     const attempt = { pod, terms: termsOf(pod), storage, hosts: ledger.hostsOf(store.list('Node')), ledger, store };
     const neighbours = awaitNeighbours(attempt, api);
     if (neighbours !== 'assumed' && neighbours) return neighbours;
-    schedule(neighbours ? withoutAttraction(attempt, api) : attempt, api);
-    return undefined;
+    return schedule(neighbours ? withoutAttraction(attempt, api) : attempt, api);
   },
 );
 
@@ -78,13 +78,15 @@ function released(pod: Pod, api: Api): Pod | undefined {
 
 /** Pods that the required affinity asks for, and that do not turn up, may be in the cluster unknown to us. */
 function awaitNeighbours(attempt: Attempt, api: Api): Wake | 'assumed' | undefined {
-  const { metadata } = attempt.pod;
-  const terms = attempt.terms.filter(attracts);
-  if (terms.length === 0 || api.knowledge.knowsAll('Pod', metadata.namespace)) return undefined;
-  if (talliesOf(attempt, terms).some(({ size }) => size > 0) || feasibleOf(attempt, attempt.hosts).length > 0)
-    return undefined;
+  if (!attempt.terms.some(attracts) || api.knowledge.knowsAll('Pod', attempt.pod.metadata.namespace)) return undefined;
+  if (hasNeighbours(attempt) || feasibleOf(attempt, attempt.hosts).length > 0) return undefined;
   const untilMs = patience(attempt.pod, api);
   return api.nowMs < untilMs ? wakeAt(untilMs) : 'assumed';
+}
+
+function hasNeighbours(attempt: Attempt): boolean {
+  const terms = attempt.terms.filter(attracts);
+  return terms.length > 0 && talliesOf(attempt, terms).some(({ size }) => size > 0);
 }
 
 function withoutAttraction(attempt: Attempt, api: Api): Attempt {
@@ -103,7 +105,10 @@ function candidatesOf({ pod, hosts, ledger, store }: Attempt): readonly Host[] {
   return pinned?.map((node) => ledger.hostOf(node)) ?? hosts;
 }
 
-function schedule(attempt: Attempt, api: Api): void {
+/** The real scheduler misses the departure of a pod whose anti-affinity kept this one out, until it tries all again. */
+const FULL_RETRY_MS = 300_000;
+
+function schedule(attempt: Attempt, api: Api): Wake | undefined {
   const { pod, ledger, store, hosts } = attempt;
   const candidates = candidatesOf(attempt);
   const reservations = reservationsAgainst(pod, store);
@@ -114,27 +119,25 @@ function schedule(attempt: Attempt, api: Api): void {
   if (best) {
     const rank = feasible.length > 1 ? `scores best of ${count(feasible.length, 'node')}` : 'is the only node';
     place(attempt, best.node, `${rank} that can take it`, api);
-    return;
+    return undefined;
   }
   const lacks = ledger.supposing(reservations, () => lacksOf(attempt, candidates));
   if (!api.knowledge.knowsAll('Node')) {
     const assumed = assumeRoom(attempt, candidates, lacks, api);
     if (assumed) {
       place(attempt, assumed, 'is assumed to have room for it', api);
-      return;
+      return undefined;
     }
-    // Its neighbours are on nodes of which we know too little.
-    const terms = attempt.terms.filter(attracts);
-    if (terms.length > 0 && talliesOf(attempt, terms).some(({ size }) => size > 0)) {
-      if (lacks.every(({ reason }) => reason !== 'pod-anti-affinity')) {
-        schedule(withoutAttraction(attempt, api), api);
-        return;
-      }
-    }
+    // Its neighbours exist, but on nodes of whose labels we know too little.
+    if (hasNeighbours(attempt) && lacks.every(({ reason }) => reason !== 'pod-anti-affinity'))
+      return schedule(withoutAttraction(attempt, api), api);
   }
   const preemption = ledger.supposing(reservations, () => planPreemption(attempt, candidates));
   leavePending(pod, waitFor(lacks), conditionMessage(lacks, hosts.length), api, preemption?.nodeName);
   if (preemption) preempt(pod, preemption, api);
+  if (!lacks.some(({ detail }) => detail === BY_ANOTHER_POD)) return undefined;
+  const isPrompt = preemption !== undefined || !api.knowledge.exact;
+  return wakeAt(api.nowMs + FULL_RETRY_MS, isPrompt ? 'retry' : 'background');
 }
 
 function place({ pod, storage }: Attempt, node: Node, because: string, api: Api): void {
@@ -146,7 +149,11 @@ function place({ pod, storage }: Attempt, node: Node, because: string, api: Api)
   const text = `Node ${code(nodeName)} ${because}.`;
   api.event('Normal', 'Scheduled', text);
   api.update(
-    { ...pod, spec: { ...pod.spec, nodeName }, status: { ...pod.status, conditions, nominatedNodeName: undefined } },
+    {
+      ...pod,
+      spec: extended(pod.spec, { nodeName }),
+      status: extended(pod.status, { conditions, nominatedNodeName: undefined }),
+    },
     { reason: 'scheduled', text },
   );
 }

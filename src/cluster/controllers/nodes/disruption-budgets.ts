@@ -67,9 +67,8 @@ export const disruptionBudgets = controller(
       watch('Pod', (change, store) =>
         store.count('PodDisruptionBudget') === 0 || countsAlike(change)
           ? undefined
-          : [change.before, change.after].flatMap((pod) =>
-              pod ? selecting(store, 'PodDisruptionBudget', pod.metadata) : [],
-            ),
+          : // As in Kubernetes, a budget that a relabelled pod has left is not told.
+            selecting(store, 'PodDisruptionBudget', change.object.metadata),
       ),
     ],
   },

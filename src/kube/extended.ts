@@ -1,0 +1,5 @@
+/** As `{ ...base, ...more }`, which V8 makes several times slower when `more` adds keys. For hot paths and fixed keys. */
+export function extended<T extends object>(base: T | undefined, more: Partial<T>): T;
+export function extended(base: object | undefined, more: object): object {
+  return Object.assign({}, base, more);
+}
