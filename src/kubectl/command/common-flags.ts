@@ -19,11 +19,11 @@ export const VALIDATE = choice(
   'strict',
 );
 
-export const INPUT: readonly Flag[] = [
+export const FILES: readonly Flag[] = [
   text('filename,f', 'A file, a folder, or `-` for a heredoc.'),
   toggle('recursive,R', 'Read folders within folders.'),
-  text('kustomize,k', 'A folder to render with Kustomize.'),
 ];
+export const INPUT: readonly Flag[] = [...FILES, text('kustomize,k', 'A folder to render with Kustomize.')];
 
 export const DELETION: readonly Flag[] = [
   choice(

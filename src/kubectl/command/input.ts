@@ -5,8 +5,8 @@ import { matches } from '../../kube/selector';
 import { code } from '../../kube/wording';
 import { comparePaths, decode, hasManifestExtension, Source } from '../../manifest';
 import type { Contents, Files } from '../files';
-import { CommandError } from '../send/client';
-import { annotated, foresee, resolveAll, type Item } from '../send/items';
+import { Client, CommandError } from '../send/client';
+import { annotated, foresee, requestOf, resolveAll, type Item } from '../send/items';
 import type { Command } from './command';
 import { parseSelector } from './selectors';
 
@@ -56,7 +56,7 @@ export function hasInput({ flags }: Command): boolean {
 }
 
 /** The objects of `-f` or `-k`. A missing path stops the command; a fault in a file stops only that file. */
-export function readInput(command: Command): Manifest[] {
+export function readInput(command: Command, isSent = false): Manifest[] {
   const sources = sourcesOf(command);
   for (const source of sources) {
     for (const { stops, start, message } of source.problems) {
@@ -65,14 +65,34 @@ export function readInput(command: Command): Manifest[] {
       command.client.fail(`${source.id}:${line + 1}:${character + 1}: ${message}`);
     }
   }
-  return sources.flatMap(({ sent }) => sent);
+  const isChecked = isSent && command.sending().fieldValidation === 'Strict';
+  return sources.flatMap((source) => (isChecked ? beforeFaultyList(command, source) : source.sent));
+}
+
+/** kubectl checks the fields of a `List` itself. An unknown one stops the file there, before any item is sent. */
+function beforeFaultyList(command: Command, { sent, sections }: Source): Manifest[] {
+  const { client, cluster, placement } = command;
+  const listed = sent.filter(({ origin }) => textAt(sections[origin.document]?.document.value, 'kind') === 'List');
+  let stop = Infinity;
+  // What else is wrong with them is said when they are sent.
+  for (const item of listed.length > 0 ? resolveAll(new Client(cluster), listed, placement) : []) {
+    const { resource, body, origin } = item;
+    if (!origin || origin.document > stop || resource.source !== 'built-in') continue;
+    const { refusal } = client.api.create(resource, body, { ...requestOf(command.sending()), dryRun: true });
+    const unknown = refusal?.errors.filter(({ type }) => type === 'unknown field') ?? [];
+    if (!refusal || unknown.length === 0) continue;
+    stop = origin.document;
+    const errors = unknown.map((error) => ({ ...error, field: String(error.path.at(-1)) }));
+    client.refuse(item, { ...refusal, message: `${refusal.message} Nothing in its List is sent.`, errors });
+  }
+  return sent.filter(({ origin }) => origin.document < stop);
 }
 
 /** The objects of `-f` or `-k` that `-l` chooses, ready to send. */
 export function readItems(command: Command): Item[] {
   const { client, flags, changeCause } = command;
   const selector = parseSelector(command.selector ?? '');
-  const items = resolveAll(client, readInput(command), command.placement).filter(({ body }) => {
+  const items = resolveAll(client, readInput(command, true), command.placement).filter(({ body }) => {
     const labels = Object.keys(objectAt(body, 'metadata', 'labels')).map(
       (key) => [key, textAt(body, 'metadata', 'labels', key)] as const,
     );

@@ -1,4 +1,4 @@
-import { textAt } from '../../cluster/api/decode/parts';
+import { objectAt, textAt } from '../../cluster/api/decode/parts';
 import { withoutNulls } from '../../cluster/api/merge/json-merge';
 import { threeWayPatch } from '../../cluster/api/merge/patch';
 import type { Response } from '../../cluster/api/requests';
@@ -22,7 +22,9 @@ export interface Applying extends Sending {
 
 /** The body with a copy of itself as its last applied configuration. */
 export function withLastApplied(body: JsonObject): JsonObject {
-  const bare = annotated(body, { [LAST_APPLIED]: undefined });
+  const nulls = Object.entries(objectAt(body, 'metadata', 'annotations')).filter(([, value]) => value === null);
+  // kubectl reads annotations as text, so a null one comes out empty.
+  const bare = annotated(body, { ...Object.fromEntries(nulls.map(([key]) => [key, ''])), [LAST_APPLIED]: undefined });
   return annotated(bare, { [LAST_APPLIED]: `${toJson(bare)}\n` });
 }
 

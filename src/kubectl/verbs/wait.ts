@@ -3,7 +3,7 @@ import { valueAt } from '../../kube/json';
 import { asJson, refOf } from '../../kube/object';
 import type { KubeObject } from '../../kube/types';
 import { code, named } from '../../kube/wording';
-import { ALL, ALL_NAMESPACES, FIELD_SELECTOR, INPUT, OUTPUT, SELECTOR, TIMEOUT } from '../command/common-flags';
+import { ALL, ALL_NAMESPACES, FIELD_SELECTOR, FILES, OUTPUT, SELECTOR, TIMEOUT } from '../command/common-flags';
 import { choice } from '../command/flags';
 import { targetsOf, wishesOf } from '../command/targets';
 import type { Verb } from '../command/verb';
@@ -21,7 +21,7 @@ export const wait: Verb = {
   name: 'wait',
   summary: 'Wait until objects meet a condition.',
   flags: [
-    ...[...INPUT, ...OUTPUT, SELECTOR, FIELD_SELECTOR, ALL, ALL_NAMESPACES, TIMEOUT],
+    ...[...FILES, ...OUTPUT, SELECTOR, FIELD_SELECTOR, ALL, ALL_NAMESPACES, TIMEOUT],
     choice('for', 'What to wait for.', ['condition=', 'jsonpath=', 'create', 'delete']),
   ],
   run(command) {

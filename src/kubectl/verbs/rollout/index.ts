@@ -75,7 +75,7 @@ function bookkeeping(annotations: Labels | undefined, isWanted: boolean): Labels
 const undo: Verb = {
   name: 'rollout undo',
   summary: 'Go back to an earlier revision.',
-  flags: [...FLAGS, DRY_RUN, integer('to-revision', 'The revision, if not the one before this.')],
+  flags: [...INPUT, ...OUTPUT, SELECTOR, DRY_RUN, integer('to-revision', 'The revision, if not the one before this.')],
   run(command) {
     editEach(command, workloadsOf(command), (draft) => {
       const workload = rolled(draft);

@@ -2,6 +2,7 @@ import { isKind } from '../../../kube/object';
 import type { Container, core } from '../../../kube/types';
 import { code } from '../../../kube/wording';
 import type { Command } from '../../command/command';
+import { RECORD } from '../../command/common-flags';
 import { unfit } from '../../command/edit';
 import { text, toggle } from '../../command/flags';
 import { splitChanges, splitPair } from '../../command/targets';
@@ -15,7 +16,8 @@ export const setEnv: Verb = {
   name: 'set env',
   summary: 'Set, remove or list the variables of containers.',
   flags: [
-    ...[...SET_FLAGS, CONTAINERS],
+    ...SET_FLAGS.filter((flag) => flag !== RECORD),
+    CONTAINERS,
     text('env,e', 'A variable, as `NAME=value`.'),
     text('from', 'A ConfigMap or Secret whose keys become variables.'),
     text('keys', 'Which of its keys.'),

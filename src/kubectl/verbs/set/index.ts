@@ -1,6 +1,7 @@
 import { isKind } from '../../../kube/object';
 import { canonicalQuantity } from '../../../kube/quantity';
 import { code } from '../../../kube/wording';
+import { ALL, FILES, INPUT, RECORD, WRITING } from '../../command/common-flags';
 import { editEach, unfit } from '../../command/edit';
 import { text } from '../../command/flags';
 import { findTargets, parsePair, parsePairs, splitChanges } from '../../command/targets';
@@ -61,7 +62,7 @@ const setResources: Verb = {
 const setServiceAccount: Verb = {
   name: 'set serviceaccount',
   summary: 'Change the ServiceAccount of pods.',
-  flags: SET_FLAGS,
+  flags: [...INPUT, ...WRITING, ALL, RECORD],
   run(command) {
     const account = command.args.at(-1);
     if (account === undefined) throw new CommandError('Name the ServiceAccount.');
@@ -74,7 +75,7 @@ const setServiceAccount: Verb = {
 const setSelector: Verb = {
   name: 'set selector',
   summary: 'Replace the selector of a Service.',
-  flags: SET_FLAGS.filter(({ name }) => name !== 'selector'),
+  flags: [...FILES, ...WRITING, ALL, RECORD],
   run(command) {
     const selector = parsePairs(command.args.at(-1)?.split(',') ?? []);
     editEach(command, findTargets(command, command.args.slice(0, -1)), (service) => {
