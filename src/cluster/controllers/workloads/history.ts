@@ -1,9 +1,9 @@
 import { isJsonObject, valueAt } from '../../../kube/json';
-import { controllerReferenceTo } from '../../../kube/object';
+import { controllerOf, controllerReferenceTo } from '../../../kube/object';
 import type { ControllerRevision, DaemonSet, PodTemplateSpec, StatefulSet } from '../../../kube/types';
 import { count, named } from '../../../kube/wording';
 import type { Api } from '../../api/controller-api';
-import { controlledBy } from '../../store/indexes';
+import { index } from '../../store/indexes';
 import type { Creation } from './creation';
 import { REVISIONS } from './ownership';
 import { isSameTemplate, templateHash } from './template';
@@ -11,6 +11,9 @@ import { isSameTemplate, templateHash } from './template';
 export const REVISION_LABEL = 'controller-revision-hash';
 const TEMPLATE = ['spec', 'template'];
 const PREFIX_LENGTH_MAX = 223;
+
+/** Apart from the index of all dependents, where they would lie among the owner's pods. */
+const byController = index('ControllerRevision', controllerOf, (owner) => (owner ? [owner.uid] : []));
 
 type Versioned = DaemonSet | StatefulSet;
 
@@ -26,7 +29,7 @@ export interface History {
 /** Makes sure that the owner's template is its newest revision. Nothing, if that revision is refused. */
 export function recordHistory(api: Api, owner: Versioned, creation: Creation): History | undefined {
   REVISIONS.claim(api, owner);
-  const all = controlledBy(api.store, 'ControllerRevision', owner).sort((a, b) => a.revision - b.revision);
+  const all = byController.get(api.store, owner.metadata.uid).sort((a, b) => a.revision - b.revision);
   const match = all.findLast((each) => isSameTemplate(templateIn(each), owner.spec.template));
   const older = all.filter((each) => each !== match);
   const revision = (older.at(-1)?.revision ?? 0) + 1;

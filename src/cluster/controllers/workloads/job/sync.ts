@@ -80,7 +80,9 @@ function condition(
 
 /** The clock of `activeDeadlineSeconds` starts again on each resumption. */
 function withSuspension(api: Api, { spec, status = {} }: Job): Status {
-  const { suspend = false } = spec;
+  const { suspend = false, completions } = spec;
+  // A Job with nothing to do is complete before it can be suspended.
+  if (suspend && completions === 0) return status;
   if (suspend === (conditionOf(status.conditions, 'Suspended')?.status === 'True'))
     return suspend || status.startTime ? status : { ...status, startTime: api.now };
   const [reason, value] = suspend ? ['Suspended', 'True'] : ['Resumed', 'False'];
