@@ -6,7 +6,7 @@ import { withoutIcons } from './text';
 const SHOW_MENU = 'drydock.showMenu';
 
 const STATES = {
-  current: { icon: 'check', suffix: '', sentence: 'The result is current.' },
+  current: { icon: 'layers', suffix: '', sentence: 'The result is current.' },
   stale: {
     icon: 'history',
     suffix: ' (stale)',
@@ -34,15 +34,15 @@ function lookOf({ state, subject }: FileStatus): Look | undefined {
       };
     }
     case 'scenario':
-      return { icon, text: `Scenario${suffix}`, tooltip: ['Drydock played this scenario.', sentence] };
+      return { icon, text: `scenario${suffix}`, tooltip: ['Drydock played this scenario.', sentence] };
     case 'skipped':
-      return { icon: 'circle-slash', text: 'Not simulated', tooltip: ['Drydock skipped this file.', subject.reason] };
+      return { icon: 'circle-slash', text: 'not simulated', tooltip: ['Drydock skipped this file.', subject.reason] };
     case 'failed':
-      return { icon: state === 'running' ? icon : 'warning', text: 'No result', tooltip: [subject.reason] };
+      return { icon: state === 'running' ? icon : 'warning', text: 'no result', tooltip: [subject.reason] };
     case 'unrelated':
       return undefined;
     case undefined:
-      return state === 'running' ? { icon, text: 'Drydock', tooltip: [sentence] } : undefined;
+      return state === 'running' ? { icon, text: 'simulating', tooltip: [sentence] } : undefined;
   }
 }
 
@@ -90,7 +90,7 @@ export function registerStatusBar(context: vscode.ExtensionContext, server: Serv
     const look = status && lookOf(status);
     await vscode.commands.executeCommand('setContext', 'drydock.simulated', status?.subject?.type === 'set');
     if (!look) return item.hide();
-    item.text = `$(${look.icon}) ${withoutIcons(look.text)}`;
+    item.text = `$(${look.icon}) Drydock: ${withoutIcons(look.text)}`;
     item.tooltip = look.tooltip.join('\n');
     item.accessibilityInformation = { label: look.tooltip.join(' '), role: 'button' };
     item.command = { title: 'Drydock', command: SHOW_MENU, arguments: [document?.uri, status.subject] };

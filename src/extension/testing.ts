@@ -1,4 +1,5 @@
 // The `expect` lines of scenarios, in the Testing view.
+import { posix } from 'node:path';
 import * as vscode from 'vscode';
 import type { Range } from 'vscode-languageserver-protocol';
 import type { Expectation } from '../protocol/messages';
@@ -36,7 +37,10 @@ class ScenarioTests {
       controller.items.delete(id);
       return [];
     }
-    const file = controller.items.get(id) ?? controller.createTestItem(id, vscode.workspace.asRelativePath(uri), uri);
+    const path = vscode.workspace.asRelativePath(uri);
+    const file = controller.items.get(id) ?? controller.createTestItem(id, posix.basename(path), uri);
+    file.description = posix.dirname(path);
+    file.sortText = path;
     const tests = expectations.map(({ text, range }, index) => {
       const test = file.children.get(String(index)) ?? controller.createTestItem(String(index), text, uri);
       test.label = text;
@@ -49,6 +53,7 @@ class ScenarioTests {
   }
 
   private async run(request: vscode.TestRunRequest, token: vscode.CancellationToken): Promise<void> {
+    if (!request.include) await this.discoverAll();
     const run = this.controller.createTestRun(request);
     const asked = request.include ?? [...this.controller.items].map(([, file]) => file);
     const among = (tests: readonly vscode.TestItem[] | undefined, test: vscode.TestItem): boolean =>
@@ -60,6 +65,7 @@ class ScenarioTests {
         for (const [index, test] of this.list(uri, expectations).entries()) {
           if (!among(asked, test) || among(request.exclude, test)) continue;
           const verdict = expectations[index]?.verdict;
+          if (verdict) run.appendOutput(`${verdict.passed ? '✓' : '✗'} ${test.label}: ${verdict.message}\r\n`);
           if (verdict?.passed) run.passed(test);
           else if (verdict) run.failed(test, messageAt(uri, test.range, verdict.message));
           else if (obstacle) run.errored(test, messageAt(uri, toRange(obstacle.range), obstacle.message));

@@ -69,8 +69,13 @@ export class Client {
       title: description ? `${label} (${description})` : label,
       value,
     }));
-    const picked = await this.connection.window.showInformationMessage(question.prompt, ...actions);
+    const picked = await this.connection.window.showInformationMessage(plain(question.prompt), ...actions);
     return actions.find(({ title }) => title === picked?.title)?.value;
+  }
+
+  /** A message with a button is shown whole, where another may be cut to one line. */
+  async confirm(message: string, title: string): Promise<boolean> {
+    return (await this.connection.window.showInformationMessage(plain(message), { title }))?.title === title;
   }
 
   tell(message: string): void {
@@ -130,8 +135,13 @@ export class Client {
   }
 
   #show(type: MessageType, message: string): void {
-    ignore(this.connection.sendNotification(ShowMessageNotification.type, { type, message }));
+    ignore(this.connection.sendNotification(ShowMessageNotification.type, { type, message: plain(message) }));
   }
+}
+
+/** A notification shows backticks as they are, yet would make a link of a user's `[text](command:…)`. */
+function plain(message: string): string {
+  return message.replaceAll('`', '').replaceAll('](', '] (');
 }
 
 function legacyFolders(params: object): string[] {

@@ -86,10 +86,10 @@ class Commands {
     );
     if (!fix) return;
     if (fix.problem !== undefined) return client.warn(fix.problem);
+    if (!(await client.confirm(fix.cost, 'Make the Change'))) return;
     if (session.documents.get(uri)?.version !== version)
       return client.warn('The file changed meanwhile, so it was left alone.');
-    const { applied } = await client.connection.workspace.applyEdit({ label: fix.title, edit: fix.edit });
-    if (applied) client.tell(fix.cost);
+    await client.connection.workspace.applyEdit({ label: fix.title, edit: fix.edit });
   }
 
   /** The active one first. The user is told if there is none. */

@@ -53,7 +53,7 @@ describe('in a git checkout', () => {
     await editor.retype(14, 14, 'web');
     await editor.save();
     await shown(editor, 'refused').waitFor();
-    await editor.hover(9, 5, 'immutable-field');
+    await editor.hover(10, 13, 'immutable-field');
   });
 
   test('the status bar switches the baseline', async () => {
@@ -75,16 +75,22 @@ describe('in a git checkout', () => {
         .waitFor();
       await editor.pick(answer);
     }
+    const toast = editor.page.locator('.notification-toast', { hasText: '1 pod terminating at once' });
+    await toast.waitFor();
+    await editor.screenshot('cost');
+    await toast.getByRole('button', { name: 'Make the Change' }).click();
     await shown(editor, 'minReadySeconds').waitFor();
-    await editor.page.locator('.notification-toast', { hasText: '1 pod terminating at once' }).waitFor();
+    await statusOf(editor, '(stale)').waitFor();
+    await editor.save();
   });
 
   test('a scenario shows its results inline, and its expectations in the Testing view', async () => {
-    await editor.openFile(`${STORY}/pod-first.drydock`);
+    await editor.openFile('4-terminating-pods/solved/rollout.drydock');
     await shown(editor, /1\screated/).waitFor();
     await editor.command('Test: Run All Tests');
     await editor.command('Testing: Focus on Test Explorer View');
-    await editor.page.locator('.test-explorer .codicon-testing-passed-icon').first().waitFor();
+    const row = editor.page.locator('.test-explorer .monaco-list-row', { hasText: 'replace-a-pod.drydock' });
+    await row.locator('.codicon-testing-passed-icon').waitFor();
   });
 });
 
@@ -108,7 +114,7 @@ test('in an untrusted workspace no program runs, and plain manifests still work'
   await editor.save();
   await editor.squiggles('warning').waitFor();
   await editor.openFile('overlay/kustomization.yaml');
-  await statusOf(editor, 'No result').waitFor();
+  await statusOf(editor, 'no result').waitFor();
   await editor.hover(1, 1, 'trusted workspace');
   await editor.screenshot('untrusted');
   assert.equal(existsSync(join(programs, 'ran')), false);

@@ -89,9 +89,9 @@ test('a list of node ports becomes a Service for each pod, also after an unsaved
   expect(client.text('service.yaml')).toContain('statefulset.kubernetes.io/pod-name: box-4');
 });
 
-test('"Keep terminating pods to at most N" asks, edits, and tells the cost', async () => {
+test('"Keep terminating pods to at most N" asks, tells the cost, and edits', async () => {
   const client = await connect(example('4-terminating-pods/as-asked'), {
-    answers: ['1', '2s (from the assume', '5s (from the assume'],
+    answers: ['1', '2s (from the assume', '5s (from the assume', 'Make'],
   });
   client.open('deployment.yaml');
   const actions = await client.actions('deployment.yaml', 'strategy:');

@@ -1,7 +1,7 @@
 // The editor as a user drives it, with mouse and keyboard.
 import { cpSync, mkdirSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import { startEditor, temporaryFolder } from './editor.mjs';
+import { PATIENCE_MS, startEditor, temporaryFolder } from './editor.mjs';
 
 export const ROOT = resolve(import.meta.dirname, '../../..');
 const SCREENSHOTS = process.env.SCREENSHOTS ?? join(ROOT, 'out/screenshots');
@@ -11,6 +11,17 @@ export function copyOf(folder) {
   const copy = join(temporaryFolder(), basename(folder));
   cpSync(resolve(ROOT, folder), copy, { recursive: true });
   return copy;
+}
+
+/** For what is shown once and not kept up to date. Each try may wait twice as long as the last. */
+async function retried(attempt) {
+  for (let timeout = 2000; ; timeout *= 2) {
+    try {
+      return await attempt(timeout);
+    } catch (error) {
+      if (error.name !== 'TimeoutError' || timeout > PATIENCE_MS / 2) throw error;
+    }
+  }
 }
 
 /**
@@ -45,6 +56,7 @@ export async function openWorkbench(folder, options = {}) {
     /** Picks the row with exactly this label in the open quick pick. */
     async pick(label) {
       await page.locator('.quick-input-list .label-name').getByText(label, { exact: true }).first().click();
+      await page.mouse.move(0, 0); // Left where it is, it would raise a tooltip.
     },
 
     async command(title) {
@@ -77,15 +89,13 @@ export async function openWorkbench(folder, options = {}) {
       await page.keyboard.insertText(text);
     },
 
-    /** Takes the first code action at the cursor, which must have this title. */
+    /** Takes the first code action at the cursor, once it has this title. */
     async action(title) {
-      const row = page.locator('.action-widget .monaco-list-row', { hasText: title });
-      await activeEditor
-        .locator('[class*=codicon-light-bulb], [class*=codicon-lightbulb], [class*=codicon-gutter-lightbulb]')
-        .first()
-        .waitFor();
-      await page.keyboard.press('Control+.');
-      await row.waitFor();
+      await retried(async (timeout) => {
+        await page.keyboard.press('Escape');
+        await page.keyboard.press('Control+.');
+        await page.locator('.action-widget .monaco-list-row.focused', { hasText: title }).waitFor({ timeout });
+      });
       await page.keyboard.press('Enter');
     },
 
@@ -97,12 +107,14 @@ export async function openWorkbench(folder, options = {}) {
     /** `severity` is `error`, `warning` or `info`. */
     squiggles: (severity) => activeEditor.locator(`.squiggly-${severity}`),
 
-    /** Shows the hover at a position, and returns it once it holds `text`. */
+    /** Returns the hover at a position once it holds `text`. An open hover never updates, so it is shown anew. */
     async hover(line, column, text) {
-      await workbench.goTo(line, column);
-      await workbench.command('Show or Focus Hover');
       const hover = page.locator('.monaco-hover:not(.hidden)', { hasText: text });
-      await hover.waitFor();
+      await retried(async (timeout) => {
+        await workbench.goTo(line, column);
+        await workbench.command('Show or Focus Hover');
+        await hover.waitFor({ timeout });
+      });
       return hover;
     },
 
