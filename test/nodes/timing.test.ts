@@ -168,7 +168,7 @@ describe('init containers and sidecars', () => {
     const final = podOf(
       play(`assume a:* fails=crash\n${applied(pod({}, { initContainers: [sidecar('a')], restartPolicy: 'Never' }))}`),
     );
-    expect([rowOf(final), final.status.phase]).toEqual(['1/2 Init:CrashLoopBackOff', 'Running']);
+    expect([rowOf(final), final.status.phase]).toEqual(['1/2 Init:Error', 'Running']);
   });
 
   test('a native sidecar lets a Job finish', () => {

@@ -107,6 +107,14 @@ test.each([
     3,
   ],
   ['a volume on an unknown node', withClaim({ storageClassName: 'c' }, localVolume), 4],
+  [
+    'a local volume that comes last',
+    [
+      storageClass({ provisioner: 'kubernetes.io/no-provisioner', ...late }),
+      ...withClaim({ storageClassName: 'c' }, localVolume),
+    ],
+    4,
+  ],
   ['a shared ReadWriteOnce claim', [claim('data'), web(3, {}, using('data'))], 3],
 ])('everything comes up with %s', (_, objects, nodes) => {
   const run = playUnknown(applied(...objects));

@@ -1,4 +1,4 @@
-import { memoize } from '../../kube/collections';
+import { ensure, memoize } from '../../kube/collections';
 import { own, type FieldPath } from '../../kube/json';
 import { containersOf, type PlacedContainer } from '../../kube/pod';
 import type { ConfigMap, Container, core, PodSpec, Secret } from '../../kube/types';
@@ -43,23 +43,24 @@ function referenceIn(kind: Config['kind'], source: Source | undefined, at: Field
   ];
 }
 
-const byContainer = memoize(({ envFrom = [], env = [] }: Container): Reference[] => [
-  ...envFrom.flatMap(({ configMapRef, secretRef }, i) => [
-    ...referenceIn('ConfigMap', configMapRef, ['envFrom', i, 'configMapRef']),
-    ...referenceIn('Secret', secretRef, ['envFrom', i, 'secretRef']),
-  ]),
-  ...env.flatMap(({ valueFrom }, i) => [
-    ...referenceIn('ConfigMap', valueFrom?.configMapKeyRef, ['env', i, 'valueFrom', 'configMapKeyRef']),
-    ...referenceIn('Secret', valueFrom?.secretKeyRef, ['env', i, 'valueFrom', 'secretKeyRef']),
-  ]),
-]);
+const byContainer = new WeakMap<Container, readonly Reference[]>();
 
-export function environmentReferences({ container, path }: PlacedContainer): Reference[] {
-  return byContainer(container).map((reference) => ({
-    ...reference,
-    path: ['spec', ...path, ...reference.path],
-    keys: reference.keys.map((item) => ({ key: item.key, path: ['spec', ...path, ...item.path] })),
-  }));
+export function environmentReferences({ container, path }: PlacedContainer): readonly Reference[] {
+  const at = (...rest: FieldPath): FieldPath => ['spec', ...path, ...rest];
+  return ensure(byContainer, container, ({ envFrom = [], env = [] }) => [
+    ...envFrom.flatMap(({ configMapRef, secretRef }, i) => [
+      ...referenceIn('ConfigMap', configMapRef, at('envFrom', i, 'configMapRef')),
+      ...referenceIn('Secret', secretRef, at('envFrom', i, 'secretRef')),
+    ]),
+    ...env.flatMap(({ valueFrom }, i) =>
+      valueFrom
+        ? [
+            ...referenceIn('ConfigMap', valueFrom.configMapKeyRef, at('env', i, 'valueFrom', 'configMapKeyRef')),
+            ...referenceIn('Secret', valueFrom.secretKeyRef, at('env', i, 'valueFrom', 'secretKeyRef')),
+          ]
+        : [],
+    ),
+  ]);
 }
 
 const byVolumes = memoize((volumes: readonly core.IVolume[]): Reference[] =>
@@ -86,7 +87,7 @@ export function lookUpConfig({ kind, name, path }: Reference, namespace: string 
 }
 
 /** What is missing, if anything. An object that is only assumed has every key. */
-export function obstacleIn(reference: Reference, namespace: string | undefined, api: Api): PodWait | undefined {
+function obstacleIn(reference: Reference, namespace: string | undefined, api: Api): PodWait | undefined {
   const { kind, name, optional, path, keys, volume } = reference;
   const { state, object } = lookUpConfig(reference, namespace, api);
   if (optional || state === 'unknown') return undefined;
@@ -102,5 +103,6 @@ export function firstObstacle(
   namespace: string | undefined,
   api: Api,
 ): PodWait | undefined {
+  // Each is looked up, also after one that is missing, so that every assumption is noted.
   return references.map((reference) => obstacleIn(reference, namespace, api)).find((obstacle) => obstacle);
 }

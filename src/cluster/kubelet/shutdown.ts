@@ -1,3 +1,4 @@
+import { extended } from '../../kube/extended';
 import { isDeleting } from '../../kube/object';
 import { isSidecar } from '../../kube/pod';
 import { code } from '../../kube/wording';
@@ -32,7 +33,7 @@ export function shutDown(sync: Sync): void {
   const shutdown = currentShutdown(sync);
   if (!shutdown) return;
   const isShortened = sync.life.shutdown !== undefined && shutdown !== sync.life.shutdown;
-  if (shutdown !== sync.life.shutdown) sync.life = { ...sync.life, shutdown };
+  if (shutdown !== sync.life.shutdown) sync.life = extended(sync.life, { shutdown });
   const lastRunning = sync.life.containers.findLastIndex(({ stage }) => stage.is === 'running');
   const containers = sync.life.containers.map((life, i): ContainerLife => {
     const { stage } = life;

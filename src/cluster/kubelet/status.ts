@@ -4,6 +4,7 @@ import { timestamp } from '../../kube/time';
 import type { core, Pod } from '../../kube/types';
 import { hostIPOf } from './addresses';
 import { stamped } from './conditions';
+import { CRASH_LOOP } from './container';
 import type { ContainerLife, Exit, Sync } from './life';
 import { DEADLINE_TEXT, isOver } from './shutdown';
 import { isStep } from './start';
@@ -70,6 +71,8 @@ function stateOf(sync: Sync, { stage, last }: ContainerLife): core.IContainerSta
   if (stage.is === 'running') return { running: { startedAt: timestamp(stage.startedAtMs) } };
   if (stage.is === 'exited') return terminated(stage.exit);
   if (isOver(sync) && sync.life.shutdown?.cause !== 'finished') return last ? terminated(last) : NEVER_STARTED;
+  // Under `Never` only a sidecar restarts, and its status does not say that it will.
+  if (last && stage.reason === CRASH_LOOP && sync.pod.spec.restartPolicy === 'Never') return terminated(last);
   if (stage.reason) return { waiting: { reason: stage.reason, message: stage.obstacle?.text } };
   return sync.pod.spec.initContainers?.length ? INITIALIZING : CREATING;
 }

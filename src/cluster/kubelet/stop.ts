@@ -1,3 +1,4 @@
+import { extended } from '../../kube/extended';
 import { isSidecar, type PlacedContainer } from '../../kube/pod';
 import type { Pod } from '../../kube/types';
 import { code, duration } from '../../kube/wording';
@@ -42,7 +43,11 @@ export function signalled(
   const isOrderly = !isJobPod(sync) && (stoppedBy === 'image' || life.shutdown?.cause === 'deleted');
   const exitCode = leavesAtMs > killAtMs ? EXIT_KILLED : isOrderly ? 0 : EXIT_SIGNALLED;
   const exit = { code: exitCode, startedAtMs: stage.startedAtMs, atMs: Math.min(leavesAtMs, killAtMs) };
-  return { ...stage, stoppedBy, kill: undefined, exit: stage.exit && stage.exit.atMs < exit.atMs ? stage.exit : exit };
+  return extended(stage, {
+    stoppedBy,
+    kill: undefined,
+    exit: stage.exit && stage.exit.atMs < exit.atMs ? stage.exit : exit,
+  });
 }
 
 export function graceOf({ api, pod }: Sync, seconds = pod.spec.terminationGracePeriodSeconds): Grace {

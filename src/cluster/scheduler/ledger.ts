@@ -16,7 +16,7 @@ import { termsOf, type Term } from './terms';
 export type Tally = ReadonlyMap<string, number>;
 
 /** The sum of the footprints on one node. */
-export class Load {
+class Load {
   readonly amounts = new Map<string, number>();
   readonly ports: HostPort[] = [];
   cpuWeight = 0;
@@ -145,7 +145,7 @@ export function placeOf(pod: Pod | undefined): string | undefined {
   return pod?.spec.nodeName && !isFinished(pod) ? pod.spec.nodeName : undefined;
 }
 
-export function postingOf(pod: Pod, sign: Posting['sign']): Posting | undefined {
+function postingOf(pod: Pod, sign: Posting['sign']): Posting | undefined {
   const nodeName = placeOf(pod);
   return nodeName === undefined ? undefined : { pod, nodeName, sign };
 }

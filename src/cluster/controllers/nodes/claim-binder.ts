@@ -7,7 +7,7 @@ import type { Api } from '../../api/controller-api';
 import { controller, watch } from '../../controller';
 import type { Why } from '../../journal/journal';
 import { index } from '../../store/indexes';
-import { SELECTED_NODE } from './claims';
+import { NO_PROVISIONER, SELECTED_NODE } from './claims';
 import { isProvisioned, lacksVolume, provision } from './provisioning';
 import {
   BOUND_BY_CONTROLLER,
@@ -52,7 +52,10 @@ export const claimBinder = controller(
     if (isDeleting(claim)) return undefined;
     const storageClass = classOf(claim, api);
     const isLate = storageClass.object?.volumeBindingMode === 'WaitForFirstConsumer';
-    const volume = volumesFor(claim, api.store).find((each) => !isLate || isFor(each, claim));
+    const hasNode = own(claim.metadata.annotations, SELECTED_NODE) !== undefined;
+    // A volume that turns up is better than the one that was about to be assumed.
+    const takesAny = !isLate || (hasNode && storageClass.object.provisioner === NO_PROVISIONER);
+    const volume = volumesFor(claim, api.store).find((each) => takesAny || isFor(each, claim));
     const fallback = classNameOf(claim) === undefined ? defaultStorageClassIn(api.store) : undefined;
     if (volume) {
       const how = isFor(volume, claim) ? 'is reserved for' : 'is the smallest free volume that suits';
@@ -60,7 +63,7 @@ export const claimBinder = controller(
     } else if (fallback) {
       const why = { reason: 'default-class', text: `${named(fallback)} is now the default.`, field: CLASS_PATH };
       api.update({ ...claim, spec: { ...claim.spec, storageClassName: fallback.metadata.name } }, why);
-    } else if (isLate && !own(claim.metadata.annotations, SELECTED_NODE)) {
+    } else if (isLate && !hasNode) {
       api.event('Normal', 'WaitForFirstConsumer', 'The claim is bound only once a pod that uses it has a node.');
       api.waitsFor(undefined);
     } else return provision(claim, storageClass, api);

@@ -39,7 +39,7 @@ export function provision(
       return undefined;
     }
     if (provisioner !== PROVISIONER) api.assume({ reason: 'outside-controller', text, path: CLASS_PATH });
-    createVolume(claim, provisioner, storageClass.object?.reclaimPolicy, api);
+    createVolume(claim, provisioner, storageClass.object.reclaimPolicy, api);
     return undefined;
   }
   const miss = nearMiss(claim, api);
