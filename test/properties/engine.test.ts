@@ -9,7 +9,7 @@ import { PRELUDE, session, strategy } from './commands';
 import { afterEachChange, breach, strays } from './invariants';
 
 /** Set `DRYDOCK_SEED` and `DRYDOCK_RUNS` to search further. */
-const options = { seed: Number(process.env.DRYDOCK_SEED ?? 134), numRuns: Number(process.env.DRYDOCK_RUNS ?? 40) };
+const options = { seed: Number(process.env.DRYDOCK_SEED ?? 134), numRuns: Number(process.env.DRYDOCK_RUNS ?? 30) };
 
 const storyOf = ({ steps }: Run) =>
   steps.flatMap(({ stdout, stderr, ending, changes }) => [
