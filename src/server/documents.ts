@@ -1,3 +1,4 @@
+import { readFile } from 'node:fs/promises';
 import {
   TextDocumentContentChangeEvent,
   type Position,
@@ -5,6 +6,8 @@ import {
   type TextDocumentItem,
 } from 'vscode-languageserver-protocol';
 import { TextDocument } from 'vscode-languageserver-textdocument';
+import { URI } from 'vscode-uri';
+import { decode } from '../manifest/text';
 import { contains, shiftRange, spliceOf, unshiftPosition, type Splice } from './shift';
 import type { OpenText } from './worker/messages';
 
@@ -41,6 +44,13 @@ export class OpenDocument {
 
   get isEdited(): boolean {
     return this.#unseen.length > 0;
+  }
+
+  /** Whether it is a file whose text on disk differs. */
+  async awaitsSave(): Promise<boolean> {
+    if (!this.uri.startsWith('file:')) return false;
+    const saved = await readFile(URI.parse(this.uri).fsPath).then(decode, () => undefined);
+    return saved !== this.#document.getText();
   }
 
   edit(changes: readonly TextDocumentContentChangeEvent[], version: number): void {

@@ -39,7 +39,10 @@ export class Session {
   );
   /** The open documents that may concern Kubernetes. Others cost nothing. */
   readonly #relevant = new Set<OpenDocument>();
-  #annotations: ReadonlyMap<string, Annotations> = new Map();
+  readonly #pauses = new WeakMap<OpenDocument, NodeJS.Timeout>();
+  /** The version with which each document's last run began. */
+  readonly #sent = new WeakMap<OpenDocument, number>();
+  #annotations = new Map<string, Annotations>();
   #choices: readonly Choice[];
   #changedFiles: Set<string> | 'unknown' = new Set();
   #isSynced = false;
@@ -74,12 +77,17 @@ export class Session {
     }
     void this.diagnostics.check(uri);
     if (!wasEdited) this.client.statusChanged();
-    if (this.client.settings.simulateOn === 'type' || !uri.startsWith('file:'))
-      this.#scheduler.requestAfter(TYPING_PAUSE_MS);
+    clearTimeout(this.#pauses.get(document));
+    this.#pauses.set(
+      document,
+      setTimeout(() => void this.#typingPaused(document), TYPING_PAUSE_MS),
+    );
   }
 
   save(uri: string): void {
     this.#noteChange(uri);
+    // The repository may lie above the workspace, where no client watches it.
+    this.#noteChange(uri.replace(/[^/]*$/, '.git'));
     if (this.#isAwake) this.#scheduler.supersede();
   }
 
@@ -87,6 +95,7 @@ export class Session {
     const document = this.documents.get(uri);
     this.documents.delete(uri);
     if (!document || !this.#relevant.delete(document)) return;
+    this.#annotations.delete(uri);
     this.diagnostics.forget(uri);
     this.#noteChange(uri);
     this.#scheduler.requestAfter(FILE_EVENTS_PAUSE_MS);
@@ -153,8 +162,15 @@ export class Session {
     this.#isSynced = true;
   }
 
+  /** No save follows in an untitled buffer, nor when an undo, a revert or a checkout made the text that on disk. */
+  async #typingPaused(document: OpenDocument): Promise<void> {
+    const isDue = this.client.settings.simulateOn === 'type' || !(await document.awaitsSave());
+    if (isDue && document.isEdited && document.version !== this.#sent.get(document)) this.#scheduler.request();
+  }
+
   async #run(token: CancellationToken): Promise<void> {
     const documents = [...this.#relevant];
+    for (const document of documents) this.#sent.set(document, document.version);
     try {
       this.sync();
       const run = this.#simulator.request(RunRequest, {}, token);
@@ -168,7 +184,7 @@ export class Session {
   #adopt({ marks, annotations }: Results, documents: readonly OpenDocument[]): void {
     for (const document of documents) document.seenAt(annotations.get(document.uri)?.version ?? 0);
     this.#setback = this.#lastDeath = undefined;
-    this.#annotations = annotations;
+    this.#annotations = new Map(annotations);
     this.diagnostics.adopt(marks);
     this.client.annotationsChanged();
   }

@@ -161,3 +161,41 @@ test('a bad setting is a diagnostic in .drydockrc', async () => {
   client.open('.drydockrc');
   await eventually(() => client.marks('.drydockrc')).toEqual([expect.stringMatching(/baselin$/)]);
 });
+
+test('an open file that a checkout replaces is simulated again, with no save', async () => {
+  const folder = folderOf(SHOP);
+  const client = await connect(folder, { capabilities: WATCHING });
+  client.open('service.yaml');
+  await client.settled('service.yaml');
+  write(folder, 'service.yaml', service('shpo'));
+  client.type('service.yaml', 'shop', 'shpo');
+  await eventually(() => client.marks('service.yaml')).toEqual(SELECTS_NOTHING);
+});
+
+test('a commit in a repository above the workspace counts from the next save', async () => {
+  const folder = folderOf({ 'k8s/deployment.yaml': deployment() });
+  commit(folder);
+  write(folder, 'k8s/deployment.yaml', deployment('store'));
+  const client = await connect(folder, { capabilities: WATCHING, folders: [join(folder, 'k8s')] });
+  client.open('k8s/deployment.yaml');
+  await eventually(() => client.marks('k8s/deployment.yaml')).toEqual(['warning: store']);
+  commit(folder);
+  client.save('k8s/deployment.yaml');
+  await eventually(() => client.marks('k8s/deployment.yaml')).toEqual([]);
+});
+
+test('each of several workspace folders has its own sets, until their last file is closed', async () => {
+  const folder = folderOf({
+    'a/shop.yaml': deployment(),
+    'a/front.yaml': service('shpo'),
+    'b/shop.yaml': deployment('shop', -1),
+  });
+  const client = await connect(folder, { folders: [join(folder, 'a'), join(folder, 'b')] });
+  client.open('a/shop.yaml');
+  client.open('b/shop.yaml');
+  await eventually(() => client.marks('a/front.yaml')).toEqual(SELECTS_NOTHING);
+  await eventually(() => client.marks('b/shop.yaml')).toEqual(['error: -1']);
+  client.close('a/shop.yaml');
+  await eventually(() => client.marks('a/front.yaml')).toEqual([]);
+  expect(client.marks('b/shop.yaml')).toEqual(['error: -1']);
+});

@@ -1,6 +1,7 @@
 // The five stories, opened cold, through the editor's own API.
 /* global test, teardown */
 const assert = require('node:assert/strict');
+const { execFileSync } = require('node:child_process');
 const { setTimeout: sleep } = require('node:timers/promises');
 const vscode = require('vscode');
 
@@ -116,4 +117,19 @@ test('diagnostics come back after the server is restarted', async () => {
   await eventually(() => assert.equal(harms(document).length, 1));
   await run('drydock.restartServer');
   await eventually(() => assert.equal(document.getText(harms(document)[0].range), '-3'));
+});
+
+/** The language server is a child of this process, the extension host. */
+function serverProcessId() {
+  const rows = execFileSync('ps', ['-o', 'pid=,args=', '-ww', '--ppid', String(process.pid)], { encoding: 'utf8' });
+  return Number(/^ *(\d+) .*dist\/server\.js/m.exec(rows)[1]);
+}
+
+test('a server that dies is started again', async function () {
+  if (process.platform !== 'linux') this.skip();
+  const document = await open('5-replicaset-and-controller/replicaset.yaml');
+  await expectHover(document, 'selector:', /pods/);
+  process.kill(serverProcessId(), 'SIGKILL');
+  await replace(document, 'replicas: 3', 'replicas: -5');
+  await eventually(() => assert.equal(document.getText(harms(document)[0].range), '-5'));
 });
