@@ -6,6 +6,7 @@ metadata:
   labels: { app: web, example.com/tier: front }
   annotations: { controller.kubernetes.io/pod-deletion-cost: '5', container.apparmor.security.beta.kubernetes.io/side: runtime/default }
 spec:
+  schedulerName: absent
   restartPolicy: OnFailure
   terminationGracePeriodSeconds: 20
   activeDeadlineSeconds: 6000
@@ -36,6 +37,7 @@ apiVersion: v1
 kind: Pod
 metadata: { name: resources }
 spec:
+  schedulerName: absent
   resources: { limits: { cpu: '2', memory: 2Gi }, requests: { cpu: '1' } }
   resourceClaims: [{ name: gpu, resourceClaimName: shared }, { name: nic, resourceClaimTemplateName: each }]
   initContainers: [{ name: init, image: 'app:1', resources: { requests: { cpu: 700m } } }]
@@ -51,6 +53,7 @@ apiVersion: v1
 kind: Pod
 metadata: { name: security, annotations: { seccomp.security.alpha.kubernetes.io/pod: localhost/audit.json } }
 spec:
+  schedulerName: absent
   os: { name: linux }
   hostUsers: false
   shareProcessNamespace: true
@@ -79,6 +82,7 @@ apiVersion: v1
 kind: Pod
 metadata: { name: windows }
 spec:
+  schedulerName: absent
   os: { name: windows }
   hostNetwork: true
   securityContext: { windowsOptions: { hostProcess: true, runAsUserName: 'NT AUTHORITY\SYSTEM' } }
@@ -89,6 +93,7 @@ apiVersion: v1
 kind: Pod
 metadata: { name: placement, labels: { app: web, track: stable } }
 spec:
+  schedulerName: absent
   schedulingGates: [{ name: example.com/wait }]
   nodeSelector: { disk: ssd }
   hostname: one
@@ -118,6 +123,7 @@ apiVersion: v1
 kind: Pod
 metadata: { name: volumes }
 spec:
+  schedulerName: absent
   containers:
     - name: main
       image: app:1

@@ -5,7 +5,7 @@ import type { DraftOf, Metadata, Template } from '../drafts';
 import { dropGatedPodFields } from './feature-gates';
 
 const TEMPLATE_GENERATION = 'deprecated.daemonset.template.generation';
-export const JOB_UID_LABEL = 'batch.kubernetes.io/controller-uid';
+const JOB_UID_LABEL = 'batch.kubernetes.io/controller-uid';
 
 export function prepareWorkload({ spec }: { spec?: { template?: Template } }): void {
   dropGatedPodFields(spec?.template?.spec);

@@ -63,22 +63,14 @@ function validateType(at: Field<Secret>, entry: (key: string) => Field<string>):
     if (lacks(key)) missing(key);
     else if (!holdsJsonMap(entry(key).value)) entry(key).invalid(`${code(key)} must hold a JSON object.`);
   };
-  switch (type) {
-    case 'kubernetes.io/service-account-token':
-      return at.to('metadata').to('annotations').entry(ACCOUNT_ANNOTATION).require();
-    case 'kubernetes.io/dockercfg':
-      return needsJson('.dockercfg');
-    case 'kubernetes.io/dockerconfigjson':
-      return needsJson('.dockerconfigjson');
-    case 'kubernetes.io/basic-auth':
-      if (lacks('username') && lacks('password')) ['username', 'password'].forEach(missing);
-      return;
-    case 'kubernetes.io/ssh-auth':
-      if (!entry('ssh-privatekey').value) missing('ssh-privatekey');
-      return;
-    case 'kubernetes.io/tls':
-      return ['tls.crt', 'tls.key'].filter(lacks).forEach(missing);
-  }
+  if (type === 'kubernetes.io/service-account-token')
+    at.to('metadata').to('annotations').entry(ACCOUNT_ANNOTATION).require();
+  if (type === 'kubernetes.io/dockercfg') needsJson('.dockercfg');
+  if (type === 'kubernetes.io/dockerconfigjson') needsJson('.dockerconfigjson');
+  if (type === 'kubernetes.io/basic-auth' && lacks('username') && lacks('password'))
+    ['username', 'password'].forEach(missing);
+  if (type === 'kubernetes.io/ssh-auth' && !entry('ssh-privatekey').value) missing('ssh-privatekey');
+  if (type === 'kubernetes.io/tls') ['tls.crt', 'tls.key'].filter(lacks).forEach(missing);
 }
 
 function holdsJsonMap(encoded = ''): boolean {

@@ -34,7 +34,7 @@ export function validateCronJob(cronJob: Field<DraftOf<'CronJob'>>, old?: DraftO
 }
 
 function validateSchedule(at: Field<string>, schedule: string): void {
-  if (schedule.includes('TZ')) return at.invalid('A schedule cannot name a time zone. Set `timeZone` instead.');
   const { fault } = parseSchedule(schedule);
-  if (fault) at.invalid(`${code(schedule)} is not a schedule. ${fault}`);
+  if (schedule.includes('TZ')) at.invalid('A schedule cannot name a time zone. Set `timeZone` instead.');
+  else if (fault) at.invalid(`${code(schedule)} is not a schedule. ${fault}`);
 }

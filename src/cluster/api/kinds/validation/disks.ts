@@ -79,7 +79,7 @@ export const DISK_RULES: SourceRules<Disks> = {
   vsphereVolume: (at) => requireAll(at, 'volumePath'),
 };
 
-export function validateSource<T, K extends keyof T & string>(at: Field<T>, source: K, rules: SourceRules<T>): void {
+export function validateSource<T>(at: Field<T>, source: keyof T & string, rules: SourceRules<T>): void {
   rules[source]?.(at.to(source));
 }
 

@@ -1,5 +1,4 @@
 import { parseIp } from '../../../../kube/ip';
-import type { core, Draft } from '../../../../kube/types';
 import { code } from '../../../../kube/wording';
 import type { DraftOf } from '../drafts';
 import type { Field } from './field';
@@ -8,6 +7,11 @@ import { protocol, routableAddress } from './rules/network';
 import { portNumber } from './rules/numbers';
 import { atMostItems, oneOf, unique, type TextRule } from './rules/text';
 import { immutable } from './rules/updates';
+
+interface Host {
+  hostname?: string;
+  nodeName?: string;
+}
 
 const addressType = oneOf('IPv4', 'IPv6', 'FQDN');
 
@@ -25,12 +29,12 @@ export function validateEndpoints(at: Field<DraftOf<'Endpoints'>>): void {
   });
 }
 
-function validateAddress(at: Field<Draft<core.IEndpointAddress>>): void {
+function validateAddress(at: Field<Host & { ip?: string }>): void {
   routableAddress(at.to('ip'));
   validateHost(at);
 }
 
-function validateHost(at: Field<{ hostname?: string; nodeName?: string }>): void {
+function validateHost(at: Field<Host>): void {
   at.to('hostname').ifSet(dnsLabel);
   at.to('nodeName').ifSet(dnsSubdomain);
 }
@@ -75,7 +79,10 @@ function validateSliceAddress(at: Field<string>, text: string, type: string | un
     at.require(() => dnsSubdomain(at.holding(text.replace(/\.$/, ''))));
     if (text && !/\../.test(text)) at.invalid(`${code(text)} is not a full domain name.`);
   } else if (type === 'IPv4' || type === 'IPv6') {
-    if (parseIp(text)?.family === type) routableAddress(at);
-    else at.invalid(`${code(text)} is not an ${type} address.`);
+    const family = parseIp(text)?.family;
+    if (family && /[A-F]|\b0\w|:.*\./.test(text))
+      at.invalid(`Write ${code(text)} in lower case and in its shortest form.`);
+    else if (family && family !== type) at.printedAsParent().invalid(`${code(text)} is not an ${type} address.`);
+    else routableAddress(at);
   }
 }

@@ -41,9 +41,10 @@ export function validateJob(job: Field<Job>, old?: Job): void {
   const at = job.to('spec');
   const selector = at.to('selector');
   validateJobSpec(at);
-  if (!selector.value) selector.required('With `manualSelector`, the Job needs a `selector`.');
+  if (!selector.value)
+    selector.required('The Job needs a `selector`. Only a new Job without `manualSelector` is given one.');
   if (at.passes(() => validateSelector(selector))) validateSelected(at.to('template'), selector.value);
-  if (!at.value?.manualSelector) validateGeneratedSelector(job);
+  if (selector.value && !at.value?.manualSelector) validateGeneratedSelector(job);
   validateIndexedHostnames(job);
   if (old) validateUpdate(at, old);
 }

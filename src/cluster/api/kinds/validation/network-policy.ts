@@ -49,11 +49,12 @@ function validatePeer(at: Field<Peer>, { podSelector, namespaceSelector, ipBlock
 
 function validateBlock(at: Field<Draft<networking.IIPBlock>>, { cidr = '' }: Draft<networking.IIPBlock>): void {
   const block = parseIpRange(cidr);
-  if (!block) return at.to('cidr').require(ipRange);
-  at.to('except').each((except, text) => {
-    const hole = parseIpRange(text);
-    if (!hole) ipRange(except);
-    else if (!rangeHolds(block, hole) || hole.prefixLength <= block.prefixLength)
-      except.invalid(`${code(text)} must be a smaller range inside ${code(cidr)}.`);
-  });
+  if (!block) at.to('cidr').require(ipRange);
+  else
+    at.to('except').each((except, text) => {
+      const hole = parseIpRange(text);
+      if (!hole) ipRange(except);
+      else if (!rangeHolds(block, hole) || hole.prefixLength <= block.prefixLength)
+        except.invalid(`${code(text)} must be a smaller range inside ${code(cidr)}.`);
+    });
 }

@@ -38,6 +38,14 @@ const RULES: SourceRules<Spec> = {
       });
     }
   },
+  azureFile(at) {
+    DISK_RULES.azureFile?.(at);
+    at.to('secretNamespace').ifSet((namespace) => namespace.require());
+  },
+  glusterfs(at) {
+    DISK_RULES.glusterfs?.(at);
+    at.to('endpointsNamespace').ifSet(dnsLabel);
+  },
   local: (at) => at.to('path').require(withoutParentSteps),
 };
 
@@ -88,6 +96,10 @@ function validateVolumeSource(at: Field<Spec>, spec: Spec): void {
     at.to(source)
       .to('secretRef')
       .ifSet((ref) => requireAll(ref, 'namespace'));
+  if (source === 'iscsi')
+    at.to(source)
+      .to('secretRef')
+      .ifSet((ref) => requireAll(ref, 'name'));
   if (source === 'local' && !spec.nodeAffinity)
     at.to('nodeAffinity').required('A `local` volume needs `nodeAffinity` to say which node has it.');
   if (/^\/[/.]*$/.test(spec.hostPath?.path ?? '') && spec.persistentVolumeReclaimPolicy === 'Recycle')

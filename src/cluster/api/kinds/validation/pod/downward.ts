@@ -13,8 +13,13 @@ const KNOWN_FIELDS = [...ENV_FIELDS, ...FILE_FIELDS, 'spec.restartPolicy', 'spec
 export function validateFieldRef(at: Field<Draft<core.IObjectFieldSelector>>, offered: readonly string[]): void {
   const { apiVersion, fieldPath } = at.value ?? {};
   const path = at.to('fieldPath');
-  if (!fieldPath) return path.required();
-  if (apiVersion !== 'v1') return validIfOneOf('v1')(at.to('apiVersion').printedAs(path));
+  if (!fieldPath) path.required();
+  else if (apiVersion !== 'v1') validIfOneOf('v1')(at.to('apiVersion').printedAs(path));
+  else validateFieldPath(at, fieldPath, offered);
+}
+
+function validateFieldPath(at: Field<{ fieldPath?: string }>, fieldPath: string, offered: readonly string[]): void {
+  const path = at.to('fieldPath');
   // `spec.host` is the first name that `spec.nodeName` had.
   if (offered.includes(fieldPath === 'spec.host' ? 'spec.nodeName' : fieldPath)) return;
   const [, map, key] = /^metadata\.(labels|annotations)\['(.*)'\]$/s.exec(fieldPath) ?? [];

@@ -76,11 +76,12 @@ function validateSeccomp(at: Field<Profile>, { type, localhostProfile }: Profile
 function validateAppArmor(at: Field<Profile>, { type }: Profile): void {
   const profile = at.to('localhostProfile');
   if (!at.passes(() => at.to('type').require(profileType))) return;
-  if (type !== 'Localhost') return profile.ifSet(onlyForLocalhost);
-  profile.require((_, name) => {
-    if (name !== name.trim()) profile.invalid(`The profile ${code(name)} has spaces around it.`);
-    atMostBytes(profile, 4095);
-  });
+  if (type !== 'Localhost') profile.ifSet(onlyForLocalhost);
+  else
+    profile.require((_, name) => {
+      if (name !== name.trim()) profile.invalid(`The profile ${code(name)} has spaces around it.`);
+      atMostBytes(profile, 4095);
+    });
 }
 
 function onlyForLocalhost(at: Field<string>): void {

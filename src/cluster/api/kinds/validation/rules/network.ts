@@ -17,8 +17,8 @@ export function ipAddress(at: Field<string>): void {
 
 export function routableAddress(at: Field<string>): void {
   const address = parseIp(at.value ?? '');
-  if (!address) return ipAddress(at);
-  if (UNROUTABLE.map(parseIpRange).some((range) => range && rangeHolds(range, address)))
+  if (!address) ipAddress(at);
+  else if (UNROUTABLE.map(parseIpRange).some((range) => range && rangeHolds(range, address)))
     at.invalid(`${code(at.value ?? '')} is unspecified, loopback or link-local, so no traffic can be sent to it.`);
 }
 

@@ -11,7 +11,7 @@ const COUNTED = [
   ...['pods', 'services', 'services.nodeports', 'services.loadbalancers', 'replicationcontrollers'],
   ...['resourcequotas', 'secrets', 'configmaps', 'persistentvolumeclaims'],
 ];
-export const QUOTA_COMPUTE = COMPUTE.flatMap((name) => [name, `requests.${name}`, `limits.${name}`]);
+const QUOTA_COMPUTE = COMPUTE.flatMap((name) => [name, `requests.${name}`, `limits.${name}`]);
 const QUOTA = [...QUOTA_COMPUTE, 'requests.storage', ...COUNTED];
 
 const isNative = (name: string): boolean => !name.includes('/') || name.includes('kubernetes.io/');
