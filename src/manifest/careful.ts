@@ -1,6 +1,6 @@
 import { type Alias, isAlias, isMap, isNode, isScalar, isSeq, type Pair, type Scalar, type YAMLMap } from 'yaml';
 import { isJsonArray, isJsonObject, type Json, type JsonObject, setOwn } from '../kube/json';
-import { ALIASED_VALUES_MAX, NESTING_MAX, TOO_DEEP, TOO_MANY_ALIASES } from './limits';
+import { ALIASED_VALUES_MAX, NESTING_MAX, PROBLEMS_MAX, TOO_DEEP, TOO_MANY_ALIASES, VALUE_LENGTH } from './limits';
 import { duplicateKey, misreadPair, misreadScalar, missingSeparator, overriddenByMerge } from './misreadings';
 import { fatal, type Problem, type ProblemRule } from './problem';
 import { syntaxProblem } from './syntax';
@@ -75,6 +75,7 @@ class TreeReader {
 
   #scalar(scalar: Scalar): Json {
     const value = valueOf(scalar);
+    if (typeof value === 'string') this.#written += Math.floor(value.length / VALUE_LENGTH);
     if (typeof value === 'number' && !Number.isFinite(value)) {
       return this.#refuse(scalar, 'kubectl reads this as a number that JSON cannot hold. Quote it.');
     }
@@ -128,7 +129,7 @@ class TreeReader {
   }
 
   #warn(problem: Problem | undefined): void {
-    if (problem) this.warnings.push(problem);
+    if (problem && this.warnings.length < PROBLEMS_MAX) this.warnings.push(problem);
   }
 
   #refuse(node: unknown, message: string, rule: ProblemRule = 'syntax'): null {

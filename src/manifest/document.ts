@@ -1,13 +1,13 @@
 import { type FieldPath, isJsonArray, isJsonObject, type JsonObject } from '../kube/json';
 import { code, list, nearest } from '../kube/wording';
 import { readCarefully, type Reading } from './careful';
-import { TOO_DEEP, TOO_INTRICATE, TREE_SIZE_MAX } from './limits';
+import { TOO_DEEP, TOO_INTRICATE } from './limits';
 import { markOf, type Part } from './locate';
 import { fatal, type Problem, replacing } from './problem';
 import { readQuickly } from './quick';
 import type { Chunk } from './split';
 import { contentStart, restOfLine, type Span } from './text';
-import { parseTree, type Tree } from './tree';
+import { hasTooManyParts, parseTree, type Tree } from './tree';
 
 export interface Entry {
   readonly body: JsonObject;
@@ -92,10 +92,14 @@ export class Document {
     if (quick.verdict === 'plain') return { value: quick.value, problems: [] };
     if (quick.verdict === 'too-deep') return refused('input-limit', TOO_DEEP, quick.offset);
     if (this.tree) return readCarefully(text, this.tree);
-    if (quick.verdict === 'invalid') return refused('syntax', 'This is not valid YAML.', quick.offset);
+
     // Too long for warnings, but its values are still good.
     if (quick.verdict === 'odd' && !quick.hasAnchors) return { value: quick.value, problems: [] };
-    return refused('input-limit', text.length > TREE_SIZE_MAX ? TOO_INTRICATE : TOO_DEEP);
+    return refused(
+      'input-limit',
+      hasTooManyParts(text) ? TOO_INTRICATE : TOO_DEEP,
+      quick.verdict === 'invalid' ? quick.offset : undefined,
+    );
   }
 }
 

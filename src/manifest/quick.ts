@@ -51,11 +51,11 @@ function isOdd(state: State): boolean {
   return state.input[next] === ':';
 }
 
-/** The starts of lines that go on with a quoted text or a `{ }` too far left for YAML 1.2, but not for kubectl. */
+/** Where lines go on with a quoted text or a `{ }` too far left for YAML 1.2, but not for kubectl. */
 export function underIndentedLines(text: string): number[] {
   const starts: number[] = [];
   const onWarning = ({ reason, mark }: YAMLException): void => {
-    if (reason === 'deficient indentation') starts.push(mark.position - mark.column);
+    if (reason === 'deficient indentation') starts.push(mark.position);
   };
   try {
     load(text, { schema: goSchema(), json: true, onWarning });

@@ -2,7 +2,7 @@ import type { FieldPath } from '../kube/json';
 import type { Manifest } from '../kube/manifest';
 import type { Origin } from '../kube/origin';
 import { Document } from './document';
-import { SOURCE_SIZE_MAX, TOO_LARGE } from './limits';
+import { PROBLEMS_MAX, SOURCE_SIZE_MAX, TOO_LARGE, TOO_MANY_PROBLEMS } from './limits';
 import { fieldAt, type Part } from './locate';
 import { fatal, type Problem } from './problem';
 import { split } from './split';
@@ -33,6 +33,7 @@ export class Source {
   readonly sent: Manifest[] = [];
   readonly problems: Problem[] = [];
   #stopped = false;
+  #refusals = 0;
   #lines: Lines | undefined;
 
   /** Documents that `previous` holds unchanged are not parsed again, and keep their objects' identity. */
@@ -45,6 +46,10 @@ export class Source {
     }
     const known = new Map(previous?.sections.map((section) => [section.document.text, section]));
     for (const { start, end, format, problem } of split(text)) {
+      if (this.#refusals > PROBLEMS_MAX) {
+        this.#report(fatal('input-limit', TOO_MANY_PROBLEMS, { start, end: start }));
+        break;
+      }
       const slice = text.slice(start, end);
       const before = known.get(slice);
       if (problem) this.#stopped = true;
@@ -103,6 +108,7 @@ export class Source {
 
   #report(problem: Problem): void {
     this.problems.push(problem);
+    if (problem.stops) this.#refusals++;
     if (problem.stops === 'file') this.#stopped = true;
   }
 }

@@ -1,8 +1,8 @@
-import { type Document, isNode, isScalar, type Pair, parseDocument, type Scalar } from 'yaml';
-import { TREE_SIZE_MAX } from './limits';
+import { type Document, isNode, isScalar, type Pair, parseDocument, type Scalar, type YAMLError } from 'yaml';
+import { TREE_PARTS_MAX } from './limits';
 import { underIndentedLines } from './quick';
 import { keyText, resolvePlain } from './scalars';
-import { applyEdits, type Edit, lineStart, type Span } from './text';
+import { applyEdits, type Edit, lineEnd, lineStart, type Span } from './text';
 
 /** The syntax of one document. All its scalars are text, and it holds what it can of a broken document. */
 export type Tree = Document.Parsed;
@@ -10,36 +10,53 @@ export type Tree = Document.Parsed;
 const OPTIONS = { schema: 'failsafe', uniqueKeys: false, prettyErrors: false, merge: false } as const;
 
 export function parseTree(written: string): Tree | undefined {
-  if (written.length > TREE_SIZE_MAX) return undefined;
+  if (hasTooManyParts(written)) return undefined;
   const text = written.replace(/\r(?!\n)/g, '\n');
   try {
     const tree = parseDocument(text, OPTIONS);
     if (tree.errors.length === 0) return tree;
-    const edits = [...escapedApostrophes(text, tree), ...underIndentedLines(text).map((at) => joinLine(text, at))];
-    return edits.length === 0 ? tree : parseDocument(applyEdits(text, edits), OPTIONS);
+    const isQuoted = tree.errors.some(({ message }) => /^Missing closing .quote/.test(message));
+    const joins = underIndentedLines(text).map((at) => joinLine(text, at, isQuoted));
+    const edits = [...tree.errors.flatMap((error) => allowance(text, error) ?? []), ...joins];
+    const distinct = [...new Map(edits.map((edit) => [edit.start, edit])).values()];
+    return distinct.length === 0 ? tree : parseDocument(applyEdits(text, distinct), OPTIONS);
   } catch (error) {
     if (error instanceof RangeError) return undefined; // Nested past the stack.
     throw error;
   }
 }
 
+export function hasTooManyParts(text: string): boolean {
+  const part = /[\n,[{]|[-?] /g;
+  let parts = 0;
+  while (parts <= TREE_PARTS_MAX && part.test(text)) parts++;
+  return parts > TREE_PARTS_MAX;
+}
+
 // What kubectl allows and `yaml` does not is rewritten at the same length, so that every offset still holds.
 
-function joinLine(text: string, start: number): Edit {
-  const previous = lineStart(text, start - 1);
-  const comment = /(?:^|\s)#[^"']*$/.exec(text.slice(previous, start));
-  const from = comment ? previous + comment.index : start - (text[start - 2] === '\r' ? 2 : 1);
-  return { start: from, end: start, text: ' '.repeat(start - from) };
+// Two noncharacters, which no YAML text may hold, stand for nothing and for a line break.
+const [NOTHING, BREAK] = ['\uFFFF', '\uFFFE'];
+
+/** Pulls the text at `end` up to the line before it, folding the gap as YAML would. */
+function joinLine(text: string, end: number, isQuoted: boolean): Edit {
+  let start = end;
+  for (let skipped = -1; skipped !== start;) {
+    while (/[ \t\r\n]/.test(text.charAt(start - 1))) start--;
+    skipped = start;
+    if (!isQuoted) start -= /(?:^|\s)#[^"']*$/.exec(text.slice(lineStart(text, start), start))?.[0].length ?? 0;
+  }
+  const blankLines = text.slice(start, end).split('\n').length - 2;
+  const folded = isQuoted && blankLines > 0 ? BREAK.repeat(blankLines) : ' ';
+  return { start, end, text: folded.padEnd(end - start, isQuoted ? NOTHING : ' ') };
 }
 
-function escapedApostrophes(text: string, tree: Tree): Edit[] {
-  return tree.errors
-    .filter(({ code, pos }) => code === 'BAD_DQ_ESCAPE' && text.startsWith("\\'", pos[0]))
-    .map(({ pos: [start] }) => ({ start, end: start + 2, text: `${DROPPED}'` }));
+/** For an escaped apostrophe, and for a `|` that stands below its key rather than beside it. */
+function allowance(text: string, { code, pos: [start] }: YAMLError): Edit | undefined {
+  if (code === 'BAD_DQ_ESCAPE' && text.startsWith("\\'", start)) return { start, end: start + 2, text: `${NOTHING}'` };
+  const isHeader = /^[|>][-+\d]* *$/.test(text.slice(start, lineEnd(text, start)));
+  return isHeader && text.slice(0, start).trimEnd().endsWith(':') ? joinLine(text, start, false) : undefined;
 }
-
-/** A noncharacter, which no YAML text may hold. */
-const DROPPED = '\uFFFF';
 
 export function spanOf(node: unknown): Span {
   const [start, end] = (isNode(node) ? node.range : undefined) ?? [0, 0];
@@ -47,7 +64,7 @@ export function spanOf(node: unknown): Span {
 }
 
 export function textOf({ value, source }: Scalar): string {
-  return (typeof value === 'string' ? value : (source ?? '')).replaceAll(DROPPED, '');
+  return (typeof value === 'string' ? value : (source ?? '')).replaceAll(NOTHING, '').replaceAll(BREAK, '\n');
 }
 
 export function valueOf(scalar: Scalar): string | number | boolean | null {

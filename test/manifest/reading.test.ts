@@ -57,6 +57,14 @@ describe('values', () => {
     expect(source.manifests[0].body.data).toEqual({ a: value });
   });
 
+  test.each([
+    ['[p, # why\n\nq]', ['p', 'q']],
+    ['"p \n q\n\nr"', 'p q\nr'],
+    ['\n  |\n    p', 'p\n'],
+  ])('%j may stand too far left, also beside an anchor', (written, value) => {
+    expect(withData(`  b: &b x\n  a: ${written}`).sent[0].body.data.a).toEqual(value);
+  });
+
   test('a merge gives way to later keys, but replaces earlier ones', () => {
     expect(withData('  <<: [{ a: one }, { a: two, b: x }]\n  b: mine').sent[0].body.data).toEqual({
       a: 'one',
@@ -201,9 +209,16 @@ describe('limits', () => {
     ['size', '#'.repeat(SOURCE_SIZE_MAX + 1), '32 MB'],
     ['nesting', `a: ${'['.repeat(100_000)}`, '200 levels'],
     ['nesting in JSON', `${'{"a":'.repeat(50_000)}1${'}'.repeat(50_000)}`, '200 levels'],
+    ['aliases of a long text', `a: &a ${'x'.repeat(100_000)}\nb: [${'*a,'.repeat(300)}]`, '200000 values'],
+    ['a long document with anchors', `a: &a [${'x,'.repeat(150_000)}]`, '150000 lines'],
     ['aliases', `a0: &a0 x\n${bomb}`, '200000 values'],
   ])('%s', (_, text, limit) => {
     expect(read(text).problems).toMatchObject([{ rule: 'input-limit', message: expect.stringContaining(limit) }]);
+  });
+
+  test('a flood of broken documents is cut short', () => {
+    const { problems } = read('a: [\n---\n'.repeat(5000));
+    expect([problems.length, problems.at(-1).rule]).toEqual([202, 'input-limit']);
   });
 
   test('an anchor cannot hold itself', () => {

@@ -82,7 +82,7 @@ export class Changes {
 
   #isEmptied(file: string): boolean {
     const text = this.#working.text(file);
-    return typeof text === 'string' && !/^\s*[^\s#-]/m.test(text);
+    return typeof text === 'string' && !/^[ \t]*[^\s#-]/m.test(text);
   }
 
   #vanishedFiles(): readonly string[] {

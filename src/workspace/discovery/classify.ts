@@ -2,14 +2,22 @@ import { isJsonObject, type JsonObject } from '../../kube/json';
 import { groupOf, isBuiltInGroup } from '../../kube/object';
 import { lineEnd, lineStart, type Problem, type Source } from '../../manifest';
 
-export type SkipReason = 'not a manifest' | 'a template' | 'a patch' | 'a snapshot' | 'not used by any kustomization' | 'not rendered' | 'not run' | 'not readable';
+export type SkipReason =
+  | 'not a manifest'
+  | 'a template'
+  | 'a patch'
+  | 'a snapshot'
+  | 'not used by any kustomization'
+  | 'not rendered'
+  | 'not run'
+  | 'not readable';
 
 /** Groups of files that look like objects, but that configure a tool and are never sent to a cluster. */
 const TOOL_GROUPS =
   /^(?:skaffold|(?:.+\.)?config\.k8s\.io|(?:audit|kubeadm)\.k8s\.io|kind\.(?:x-|sigs\.)k8s\.io|k3d\.io|eksctl\.io|(?:.+\.)?backstage\.io|kpt\.dev|kuttl\.dev|ctlptl\.dev)$/;
 
-const TYPE_KEY = /^[ \t]*(?:- )?(?:apiVersion|kind)[ \t]*:|[{,]\s*"?apiVersion"?\s*:|^\s*"apiVersion"/m;
-const TEMPLATE_ACTION = /\{\{|\{%|<%|^\s*%\{|^\s*\$\{\w+\}\s*$/m;
+const TYPE_KEY = /^[ \t]*(?:- )?(?:apiVersion|kind)[ \t]*:|[{,]\s*"?apiVersion"?\s*:|^[ \t]*"apiVersion"/m;
+const TEMPLATE_ACTION = /\{\{|\{%|<%|^[ \t]*%\{|^[ \t]*\$\{\w+\}[ \t\r]*$/m;
 
 /** A test that costs no parsing, and that nearly all other YAML and JSON fails. */
 export function mightBeManifest(text: string): boolean {
@@ -20,12 +28,12 @@ export function mightBeManifest(text: string): boolean {
 export function whySkipped(source: Source): SkipReason | undefined {
   const { text, sections, problems } = source;
   const fault = problems.find(({ rule, stops }) => stops && rule !== 'not-an-object');
-  if (/^\s*#@ ?[a-z]/m.test(text) || (fault && isAtTemplateAction(text, fault))) return 'a template';
+  if (/^[ \t]*#@ ?[a-z]/m.test(text) || (fault && isAtTemplateAction(text, fault))) return 'a template';
   const values = sections.map(({ document }) => document.value);
   if (values.some((value) => isJsonObject(value) && isObjectLike(value))) {
     return /^[ -]*\$patch:/m.test(text) ? 'a patch' : undefined;
   }
-  return fault && /^(?:apiVersion|kind)\b|^\s*\{\s*"(?:apiVersion|kind)"/m.test(text) ? undefined : 'not a manifest';
+  return fault && /^(?:apiVersion|kind)\b|^[ \t]*\{\s*"(?:apiVersion|kind)"/m.test(text) ? undefined : 'not a manifest';
 }
 
 /** A parser trips over an action on its line or on the next. */
