@@ -142,6 +142,15 @@ describe('claim-never-binds', () => {
     void checkFindings(mark(claim(', storageClassName: ""'), '""', 'information: claim-never-binds')));
   test('with no volume in a known cluster', () =>
     void checkFindings(mark(claim(', storageClassName: ""'), '""', 'error: claim-never-binds'), { exact: true }));
+  test('beside a volume that is too small', () => {
+    const volume = object(
+      'v1',
+      'PersistentVolume',
+      'disk',
+      'spec: { storageClassName: manual, accessModes: [ReadWriteOnce], capacity: { storage: 500Mi }, hostPath: { path: /a } }',
+    );
+    checkFindings(volume + mark(claim(', storageClassName: manual'), '1Gi', 'warning: claim-never-binds'));
+  });
   test('silent for the default class', () => void checkFindings(claim()));
 });
 

@@ -1,4 +1,5 @@
 import { valueAt } from '../../kube/json';
+import { refOf } from '../../kube/object';
 import type { KubeObject } from '../../kube/types';
 import { isRolling } from '../facts/rollouts';
 import type { Trial } from '../facts/trial';
@@ -11,7 +12,7 @@ import { referenceNotes } from './references';
 import { forecastsOf, rolloutNotes } from './rollout';
 import { labelNotes, nodeSelectorNotes, selectorNotes } from './selectors';
 import { explainedTrialOf, objectsIn } from './subjects';
-import type { Note } from './text';
+import { paragraphs, type Note } from './text';
 
 export interface Hover {
   /** A field that is written. The hover is for its key and, if it is a scalar, its value. */
@@ -29,19 +30,24 @@ const TOPICS: readonly ((trial: Trial, object: KubeObject) => Iterable<Note>)[] 
   referenceNotes,
 ];
 
+const REFUSED_UPGRADE = '*The upgrade of this object is refused. On a first install:*';
+
 export function hoversOf(simulation: Simulation, source: string): Hover[] {
   const trial = explainedTrialOf(simulation);
   const objects = objectsIn(trial, source);
   const forecasts = forecastsOf(trial, objects);
   return objects.flatMap((object) => {
     const forecast = forecasts.get(object);
+    const caveat = trial !== simulation.current && simulation.current.wasRefused(refOf(object)) && REFUSED_UPGRADE;
     const notes = [
       ...TOPICS.flatMap((topic) => [...topic(trial, object)]),
       ...(forecast && isRolling(object) ? rolloutNotes(trial, object, forecast) : []),
     ];
     return notes.flatMap(({ path, markdown }) => {
       const at = trial.at(object, ...path);
-      return at && valueAt(trial.outcomeOf(object)?.written, path) !== undefined ? [{ at, markdown }] : [];
+      return at && valueAt(trial.outcomeOf(object)?.written, path) !== undefined
+        ? [{ at, markdown: paragraphs(caveat, markdown) }]
+        : [];
     });
   });
 }

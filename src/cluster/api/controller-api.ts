@@ -109,6 +109,12 @@ export class Api {
     return total;
   }
 
+  /** Cuts the step short if the subject is on its way to more pods than can be simulated. Returns whether it did. */
+  outgrows(pods: number): boolean {
+    if (pods > this.#state.limits.pods) this.#state.exceeded = 'pods';
+    return this.#state.exceeded === 'pods';
+  }
+
   event(type: ClusterEvent['type'], reason: string, message: string, object = this.#subject): void {
     const { revision, journal } = this.#state;
     journal.events.push({ atMs: this.nowMs, revision, actor: this.#agent.actor, object, type, reason, message });

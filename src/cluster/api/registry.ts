@@ -199,13 +199,18 @@ function firstRefusal(plugins: readonly Plugin[], review: Review): Refusal | und
 /** A copy that may be stamped, with the next generation if more than metadata and status changed. */
 function nextVersion<T extends KubeObject>(object: T, old: KubeObject): T {
   const metadata = { ...object.metadata };
-  const [next, previous] = [asJson(object), asJson(old)];
-  const changesIntent =
-    Object.keys({ ...next, ...previous }).some(
-      (key) => key !== 'metadata' && key !== 'status' && !deepEqual(next[key], previous[key]),
-    ) ||
-    // A Deployment's annotations are copied to its ReplicaSets.
-    (isKind(old, 'Deployment') && !deepEqual(metadata.annotations, old.metadata.annotations));
-  if (old.metadata.generation !== undefined) metadata.generation = old.metadata.generation + (changesIntent ? 1 : 0);
+  const { generation } = old.metadata;
+  if (generation !== undefined) metadata.generation = generation + (changesIntent(object, old) ? 1 : 0);
   return { ...object, metadata };
+}
+
+function changesIntent(object: KubeObject, old: KubeObject): boolean {
+  // Binding has a subresource of its own.
+  if (isKind(object, 'Pod') && isKind(old, 'Pod') && object.spec.nodeName !== old.spec.nodeName) return false;
+  // A Deployment's annotations are copied to its ReplicaSets.
+  if (isKind(old, 'Deployment') && !deepEqual(object.metadata.annotations, old.metadata.annotations)) return true;
+  const [next, previous] = [asJson(object), asJson(old)];
+  return [...Object.keys(next), ...Object.keys(previous)].some(
+    (key) => key !== 'metadata' && key !== 'status' && !deepEqual(next[key], previous[key]),
+  );
 }
