@@ -12,7 +12,7 @@ import { isForced, isHook, isKept, stagesOf } from './send/stages';
 const METHODS: Record<Delivery['method'], { readonly command: string } & Pick<Sending, 'manager' | 'fieldValidation'>> =
   {
     'client-side': { command: 'kubectl apply', manager: 'kubectl-client-side-apply' },
-    'server-side': { command: 'kubectl apply --server-side', manager: 'kubectl' },
+    'server-side': { command: 'kubectl apply --server-side --force-conflicts', manager: 'kubectl' },
     helm: { command: 'helm upgrade --install', manager: 'helm', fieldValidation: 'Warn' },
   };
 

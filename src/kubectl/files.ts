@@ -1,7 +1,7 @@
 /** A file's contents, or why they cannot be had. */
 export type Contents = { readonly bytes: Uint8Array; readonly problem?: undefined } | { readonly problem: string };
 
-export interface FolderEntry {
+interface FolderEntry {
   readonly name: string;
   readonly isFolder: boolean;
 }

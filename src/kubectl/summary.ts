@@ -1,9 +1,10 @@
 import type { Ending } from '../cluster/cluster';
 import type { Limits } from '../cluster/limits';
 import { groupBy } from '../kube/collections';
-import { duration, list } from '../kube/wording';
+import { duration } from '../kube/wording';
 import type { Step } from './run';
 
+const LOOPS_MAX = 3;
 const LIMIT_NAMES: Record<keyof Limits, string> = {
   workPerStep: 'the work of one step',
   pods: 'the number of pods',
@@ -24,7 +25,9 @@ export function endingOf({ ending, startMs, endMs }: Step): string {
       return 'Still under way.';
     case 'repeating': {
       const loops = [...new Set(ending.repetitions.map(({ what }) => what.replace(/\.$/, '')))];
-      return `Goes on repeating${endMs === startMs ? '' : ` after ${elapsed}`}: ${list(loops, 'and', 3)}.`;
+      const shown =
+        loops.length > LOOPS_MAX ? [...loops.slice(0, LOOPS_MAX), `and ${loops.length - LOOPS_MAX} more`] : loops;
+      return `Goes on repeating${endMs === startMs ? '' : ` after ${elapsed}`}: ${shown.join('; ')}.`;
     }
     case 'horizon':
       return `CUT SHORT: still not at rest after ${elapsed}.`;

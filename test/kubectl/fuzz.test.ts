@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Cluster } from '../../src/cluster/cluster';
+
 import { formatSelector } from '../../src/kube/selector';
 import { parseScenario, playScenario, VERBS } from '../../src/kubectl';
 import { parseFieldSelector, parseSelector } from '../../src/kubectl/command/selectors';

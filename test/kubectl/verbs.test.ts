@@ -73,6 +73,13 @@ describe('get', () => {
     expect(kinds).toEqual(['pod', 'pod', 'service', 'deployment.apps', 'replicaset.apps']);
   });
 
+  test('endpoints are the ready pods of a Service', () => {
+    const table = (first: string) =>
+      afterWeb(`kubectl expose deploy web\n${first}\nkubectl get ep web --no-headers`).stdout;
+    expect(table('')).toMatch(/^web +[\d.]+:80,[\d.]+:80 +0s\n$/);
+    expect(table('kubectl set selector svc web app=wbe')).toMatch(/^web +<none> +0s\n$/);
+  });
+
   test('none is no error, but a missing name is', () => {
     expect(last('kubectl get pods')).toMatchObject({
       exitCode: 0,

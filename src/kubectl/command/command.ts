@@ -67,7 +67,7 @@ export class Command {
   /** What `--record` adds to an object's annotations. */
   get changeCause(): Record<string, string> {
     if (!this.flags.isOn('record')) return {};
-    const flags = [...this.flags.given].sort().flatMap(([name, values]) => values.map((value) => `--${name}=${value}`));
+    const flags = [...this.flags.given].flatMap(([name, values]) => values.map((value) => `--${name}=${value}`));
     return { [CHANGE_CAUSE]: ['kubectl', this.#verb, ...this.args, ...flags].join(' ') };
   }
 

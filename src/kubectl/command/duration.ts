@@ -20,10 +20,3 @@ export function parseDuration(text: string): number | undefined {
   if (length === 0 || length < unsigned.length || !Number.isFinite(totalMs)) return undefined;
   return Math.round(text.startsWith('-') ? -totalMs : totalMs);
 }
-
-/** As Go prints whole seconds: `45s`, `2m0s`, `1h0m5s`. */
-export function formatDuration(ms: number): string {
-  const seconds = Math.floor(ms / 1000);
-  const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
-  return `${hours ? `${hours}h` : ''}${hours || minutes ? `${minutes}m` : ''}${seconds % 60}s`;
-}

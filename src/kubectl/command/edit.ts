@@ -26,8 +26,10 @@ export function editEach(
     const draft = clone(live);
     const operation = change(draft, live);
     if (operation === undefined) return;
-    if (command.dryRun === 'client' || deepEqual(draft, live))
-      return command.report(command.serve(draft, asked), operation);
+    if (command.dryRun === 'client' || deepEqual(draft, live)) {
+      command.report(command.serve(draft, asked), operation);
+      return;
+    }
     const { resource = asked } = client.api.resolve(live.apiVersion, live.kind);
     const edited = { ...asJson(draft), metadata: { ...asJson(draft.metadata), managedFields: undefined } };
     const body = command.flags.isOn('record') ? annotated(edited, command.changeCause) : edited;

@@ -3,9 +3,10 @@ import { byName, type ObjectRef } from '../../kube/object';
 import { matches } from '../../kube/selector';
 import type { KubeObject } from '../../kube/types';
 import { code, named } from '../../kube/wording';
+import { listEndpoints } from '../endpoints';
 import { CommandError } from '../send/client';
-import { resolveAll } from '../send/items';
-import type { Command } from './command';
+import { requestOf, resolveAll } from '../send/items';
+import type { Command, Terminal } from './command';
 import { hasInput, readInput } from './input';
 import { hint } from './invocation';
 import { parseFieldSelector, parseSelector } from './selectors';
@@ -79,6 +80,12 @@ function resourcesNamed(command: Command, names: string): Resource[] {
   });
 }
 
+/** Kinds whose objects are made up when somebody looks. */
+const UNSTORED = new Map<string, (terminal: Terminal, namespace: string | undefined) => readonly KubeObject[]>([
+  ['Event', ({ events }, namespace) => events.list(namespace)],
+  ['Endpoints', ({ cluster }, namespace) => listEndpoints(cluster.store, namespace)],
+]);
+
 /** The objects that are there. One that is named and missing fails the command, which goes on with the others. */
 export function targetsOf(
   command: Command,
@@ -90,19 +97,17 @@ export function targetsOf(
   return wishes.flatMap(({ resource, ref }) => {
     const namespace =
       ref?.namespace ?? (resource.namespaced && !flags.isOn('all-namespaces') ? command.namespace : undefined);
-    const isEvent = resource.id === 'Event';
+    const unstored = UNSTORED.get(resource.id)?.(terminal, namespace);
     const hasFields = parseFieldSelector(flags.text('field-selector') ?? '', resource.id);
     const isChosen = (object: KubeObject): boolean => matches(selector, object.metadata.labels) && hasFields(object);
     if (!ref) {
-      const all = isEvent ? terminal.events.list(namespace) : cluster.store.list(resource.id, namespace);
+      const all = unstored ?? cluster.store.list(resource.id, namespace);
       return all
         .filter(isChosen)
         .sort(byName)
         .map((object) => ({ resource, object }));
     }
-    const object = isEvent
-      ? terminal.events.list(namespace).find(({ metadata }) => metadata.name === ref.name)
-      : cluster.store.find(ref);
+    const object = unstored ? unstored.find(({ metadata }) => metadata.name === ref.name) : cluster.store.find(ref);
     if (!object && !ignoresMissing) {
       const place = ref.namespace ? ` in namespace ${code(ref.namespace)}` : '';
       client.refuse({ ref }, { reason: 'not-found', message: `${named(ref)} does not exist${place}.`, errors: [] });
@@ -114,6 +119,21 @@ export function targetsOf(
 /** The objects that a command is to change. */
 export function findTargets(command: Command, args = command.args): Target[] {
   return targetsOf(command, wishesOf(command, args));
+}
+
+/** For verbs that make one object from another: with `-f` they go by the file, whatever the cluster has. */
+export function findModels(command: Command): KubeObject[] {
+  if (!hasInput(command)) return findTargets(command).map(({ object }) => object);
+  const { client, cluster, placement } = command;
+  const request = { ...requestOf(command.sending()), dryRun: true };
+  return resolveAll(client, readInput(command), placement).flatMap(({ resource, ref, body }) => {
+    const live = cluster.store.find(ref);
+    const { object = live, refusal } = live
+      ? client.api.replace(resource, body, request)
+      : client.api.create(resource, body, request);
+    if (refusal && !object) client.complain(refusal);
+    return object ?? [];
+  });
 }
 
 /** Splits `deploy web a=1 b-` into what names objects and what changes them. */

@@ -55,7 +55,7 @@ const SCALES: readonly (readonly [below: number, unit: Unit, finer?: Unit])[] = 
 ];
 
 /** `45s`, `2m30s`, `3h`. */
-export function formatAge(ms: number): string {
+function formatAge(ms: number): string {
   const seconds = Math.max(0, Math.floor(ms / 1000));
   const [, [name, size], finer] = SCALES.find(([below, [, unit]]) => seconds < below * unit) ?? [0, YEAR];
   const rest = finer ? Math.floor((seconds % size) / finer[1]) : 0;

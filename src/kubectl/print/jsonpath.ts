@@ -6,7 +6,7 @@ import { toJson } from './json';
 
 /** One move of a path, from a value to those that it leads to. */
 type Move = (value: Json) => Json[];
-export type Query = (root: Json) => Json[];
+type Query = (root: Json) => Json[];
 
 /** The first dot of `..`, a field, a filter, or a subscript. */
 const MOVE =

@@ -3,7 +3,7 @@ import { code, list } from '../../kube/wording';
 import { parseDuration } from '../command/duration';
 import { SyntaxFault, type Word } from './words';
 
-export interface AssumeKey {
+interface AssumeKey {
   readonly name: string;
   readonly help: string;
   /** Values to offer, and to name in a message. */
@@ -43,7 +43,7 @@ export const ASSUME_KEYS: readonly AssumeKey[] = [
     name: 'fails',
     help: 'The image cannot be pulled, crashes again and again, or is never ready.',
     examples: FAILURES,
-    read(value) {
+    read(value: string): Behaviour | undefined {
       const fails = FAILURES.find((failure) => failure === value);
       return fails && { fails };
     },

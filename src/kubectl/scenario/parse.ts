@@ -15,7 +15,7 @@ export interface Heredoc {
   readonly line: number;
 }
 
-export type Action =
+type Action =
   /** Each command of a pipeline reads what the one before it printed. */
   | { readonly type: 'kubectl'; readonly pipeline: readonly Invocation[]; readonly background: boolean }
   | { readonly type: 'sleep'; readonly durationMs: number }

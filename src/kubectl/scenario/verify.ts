@@ -26,9 +26,18 @@ export interface Past {
 
 /** Throws what was found instead, if the expectation does not hold. */
 export function verify(expectation: Expectation, client: Client, terminal: Terminal, past: Past): void {
-  const { subject, claim, selector = {}, namespace = terminal.namespace } = expectation;
+  const { claim } = expectation;
   if (claim.type === 'success' || claim.type === 'refusal' || claim.type === 'output')
-    return verifyCommand(claim, past.lastCommand);
+    verifyCommand(claim, past.lastCommand);
+  else verifyState(expectation, client, expectation.namespace ?? terminal.namespace, past);
+}
+
+function verifyState(
+  { subject, claim, selector = {} }: Expectation,
+  client: Client,
+  namespace: string,
+  past: Past,
+): void {
   const target = subject === undefined ? undefined : splitPair({ client }, subject);
   const ref = target && {
     kind: target.resource.id,

@@ -16,7 +16,7 @@ const HELM_ORDER = [
 const PHASES = ['definitions', 'before', 'main', 'after'] as const;
 type Phase = (typeof PHASES)[number];
 
-export type Occasion = 'install' | 'upgrade';
+type Occasion = 'install' | 'upgrade';
 
 function annotationOf(body: JsonObject, key: string): string {
   return textAt(body, 'metadata', 'annotations', key);

@@ -2,7 +2,7 @@ import { valueAt, type JsonObject } from '../../kube/json';
 import { INPUT, SAVE_CONFIG, WRITING } from '../command/common-flags';
 import { forEachTarget, unfit } from '../command/edit';
 import { integer, text } from '../command/flags';
-import { findTargets } from '../command/targets';
+import { findModels } from '../command/targets';
 import type { Verb } from '../command/verb';
 import { CommandError } from '../send/client';
 import { createGenerated, unlessEmpty } from './create/generator';
@@ -28,7 +28,7 @@ export const autoscale: Verb = {
       ...metricOf('cpu', percent === undefined ? flags.text('cpu') : `${percent}%`, 'm'),
       ...metricOf('memory', flags.text('memory'), 'Mi'),
     ];
-    forEachTarget(command, findTargets(command), ({ object }) => {
+    forEachTarget(command, findModels(command), (object) => {
       if (valueAt(object, ['spec', 'replicas']) === undefined)
         throw unfit(object, 'autoscale', 'workloads with replicas');
       const { apiVersion, kind, metadata } = object;

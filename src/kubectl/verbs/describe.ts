@@ -14,7 +14,7 @@ export const describe: Verb = {
     const { cluster, terminal, flags } = command;
     const wishes = wishesOf(command, command.args, true);
     const targets = wishes.flatMap((wish) => namedOrPrefixed(command, wish));
-    if (targets.length === 0) return sayNoneFound(command, wishes);
+    if (targets.length === 0) sayNoneFound(command, wishes);
     const events = groupBy(terminal.events.list(), ({ involvedObject }) => involvedObject.uid);
     const descriptions = targets.map(({ object }) =>
       describeObject(

@@ -30,10 +30,10 @@ export const events: Verb = {
         const isAbout = !wanted || (kindOf({ apiVersion, kind }) === wanted.resource.id && name === wanted.name);
         return isAbout && (types.length === 0 || types.includes(type.toLowerCase()));
       });
-    if (chosen.length === 0)
-      return client.printError(`No events found${isEverywhere ? '' : ` in ${namespace} namespace`}.`);
     const print = objectPrinter(flags.text('output'));
-    if (print) client.stdout += print({ apiVersion: 'v1', kind: 'EventList', metadata: {}, items: chosen.map(asJson) });
+    if (chosen.length === 0) client.printError(`No events found${isEverywhere ? '' : ` in ${namespace} namespace`}.`);
+    else if (print)
+      client.stdout += print({ apiVersion: 'v1', kind: 'EventList', metadata: {}, items: chosen.map(asJson) });
     else if (flags.has('output')) for (const event of chosen) client.print(qualifiedName(asJson(event)));
     else {
       const rows = chosen.map((event) => {

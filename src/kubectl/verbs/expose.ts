@@ -7,7 +7,7 @@ import type { Command } from '../command/command';
 import { INPUT, SAVE_CONFIG, WRITING } from '../command/common-flags';
 import { forEachTarget, unfit } from '../command/edit';
 import { choice, integer, text } from '../command/flags';
-import { findTargets, parsePairs } from '../command/targets';
+import { findModels, parsePairs } from '../command/targets';
 import type { Verb } from '../command/verb';
 import { CommandError } from '../send/client';
 import { createGenerated, intOrString, unlessEmpty } from './create/generator';
@@ -33,7 +33,7 @@ export const expose: Verb = {
     choice('session-affinity', 'Whether a client keeps its pod.', ['None', 'ClientIP']),
   ],
   run(command) {
-    forEachTarget(command, findTargets(command), ({ object }) =>
+    forEachTarget(command, findModels(command), (object) =>
       createGenerated(command, serviceFor(command, object), 'exposed'),
     );
   },

@@ -1,16 +1,13 @@
 import { listAt, textAt } from '../../../cluster/api/decode/parts';
-import { selected } from '../../../cluster/store/indexes';
 import type { Objects } from '../../../cluster/store/store';
 import { valueAt } from '../../../kube/json';
-import { SERVICE_NAME_LABEL } from '../../../kube/service';
 import type { Ingress, networking, Service } from '../../../kube/types';
+import { slicesOf } from '../../endpoints';
 import { abridged, addressesOf, labelsCell, NONE, UNSET } from '../cells';
 import { annotationLines, describer, fields, grid, names, pairs, section, tags, type Describer } from './lines';
 
-function endpointsOf(store: Objects, { metadata }: Service, portName = ''): string {
-  const slices = selected(store, 'EndpointSlice', metadata.namespace, {
-    matchLabels: { [SERVICE_NAME_LABEL]: metadata.name },
-  });
+function endpointsOf(store: Objects, service: Service, portName = ''): string {
+  const slices = slicesOf(store, service);
   const targets = slices.flatMap((slice) => {
     const port = listAt(slice, 'ports').find((each) => textAt(each, 'name') === portName);
     return listAt(slice, 'endpoints')
@@ -20,7 +17,7 @@ function endpointsOf(store: Objects, { metadata }: Service, portName = ''): stri
   return abridged(targets, slices.length > 0 ? '' : NONE);
 }
 
-const service = describer('Service', (object, { store }) => {
+const serviceDescriber = describer('Service', (object, { store }) => {
   const { spec, status } = object;
   return [
     ...[...names(object), ...tags(object)],
@@ -91,4 +88,4 @@ const ingress = describer('Ingress', (object, { store }) => {
   ];
 });
 
-export const TRAFFIC_DESCRIBERS: readonly Describer[] = [service, ingress];
+export const TRAFFIC_DESCRIBERS: readonly Describer[] = [serviceDescriber, ingress];

@@ -48,9 +48,11 @@ export function createGenerated(command: Command, body: JsonObject, operation = 
 
 export function createAndReport(command: Command, unsaved: Item, operation = 'created'): void {
   const item = withSavedConfig(command, unsaved);
-  if (command.dryRun === 'client') return command.report(item.body, operation);
-  const { after } = createItem(command.client, item, command.sending());
-  if (after) command.report(command.serve(after, item.resource), operation);
+  if (command.dryRun === 'client') command.report(item.body, operation);
+  else {
+    const { after } = createItem(command.client, item, command.sending());
+    if (after) command.report(command.serve(after, item.resource), operation);
+  }
 }
 
 /** An exported object that has a last applied configuration gets a fresh one, asked for or not. */

@@ -115,7 +115,8 @@ const history: Verb = {
       const name = qualifiedName(asJson(object));
       if (wanted !== 0) {
         const { template } = revisionNumbered(revisions, wanted, workload);
-        return client.print(`${name} with revision #${wanted}\n${describeTemplate(template).join('\n')}\n`);
+        client.print(`${name} with revision #${wanted}\n${describeTemplate(template).join('\n')}\n`);
+        return;
       }
       const rows = revisions.map(
         ({ number, keeper }) => `${number}\t${own(keeper.metadata.annotations, CHANGE_CAUSE) ?? NONE}`,
