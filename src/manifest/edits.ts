@@ -7,7 +7,7 @@ import type { Remedy } from '../kube/refusal';
 import { find, type Written } from './locate';
 import { printYaml } from './print';
 import type { Source } from './source';
-import { columnOf, type Edit, lineEnd, lineStart, nextLineStart, shifted, type Span } from './text';
+import { columnOf, type Edit, lineEnd, lineEndingOf, lineStart, nextLineStart, shifted, type Span } from './text';
 import { spanOf, textOf, type Tree } from './tree';
 
 type Edits = Edit[] | undefined;
@@ -67,7 +67,7 @@ function editing(source: Source, { document }: Place, edit: (editor: Editor) => 
 }
 
 function withEndingsOf(text: string, added: string): string {
-  return added.replace(/\r?\n/g, text.includes('\r\n') ? '\r\n' : '\n');
+  return added.replace(/\r?\n/g, lineEndingOf(text));
 }
 
 function indented(lines: string, by: number): string {

@@ -3,7 +3,7 @@ import { isScalar, type Pair, type Scalar } from 'yaml';
 import { code } from '../kube/wording';
 import { type Problem, replacing } from './problem';
 import { NO_BREAK_SPACE } from './syntax';
-import { lineStart } from './text';
+import { lineEndingOf, lineStart } from './text';
 import { spanOf, textOf, valueOf } from './tree';
 
 /** File modes that people mean as octal, and that make no sense as decimal numbers. */
@@ -54,6 +54,6 @@ export function missingSeparator(text: string, first: Pair): Problem {
     rule: 'missing-separator',
     message: 'The object above is never applied: with no `---` before this line, kubectl lets this one overwrite it.',
     ...spanOf(first.key),
-    mend: replacing({ start, end: start }, text.includes('\r\n') ? '---\r\n' : '---\n', 'Add `---`'),
+    mend: replacing({ start, end: start }, `---${lineEndingOf(text)}`, 'Add `---`'),
   };
 }

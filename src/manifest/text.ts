@@ -44,6 +44,11 @@ export function lineEnd(text: string, offset: number): number {
   return text[newline - 1] === '\r' && newline > offset ? newline - 1 : newline;
 }
 
+/** That of the first line. */
+export function lineEndingOf(text: string): string {
+  return text[text.indexOf('\n') - 1] === '\r' ? '\r\n' : '\n';
+}
+
 export function nextLineStart(text: string, offset: number): number {
   return text.indexOf('\n', offset) + 1 || text.length;
 }

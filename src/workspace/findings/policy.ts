@@ -5,7 +5,6 @@ import type { Diagnostic } from './diagnostic';
 
 export type RuleLevels = Readonly<Record<string, Severity | 'off'>>;
 
-const MARKER = 'drydock-ignore';
 const COMMENT = /(?:^|\s)#\s*drydock-ignore(?![\w-]):?((?:[ ,]*[a-z][a-z-]*)*)/;
 
 /** What the user wants to hear: without what a comment or `.drydockrc` silences, and at their severities. */
@@ -37,7 +36,7 @@ function withoutEchoes(diagnostics: readonly Diagnostic[]): readonly Diagnostic[
 
 /** The comment stands at the end of the line, or alone on the line above. */
 function isSuppressed({ rule, range }: Diagnostic, source: Source | undefined): boolean {
-  if (!source?.text.includes(MARKER)) return false;
+  if (!source) return false;
   const [above, marked] = [-1, 0].map((by) => {
     const { start, end } = source.lines.spanOfLine(range.start.line + by);
     return source.text.slice(start, end);
