@@ -72,8 +72,8 @@ test.each([
   ['Job', { completions: many, parallelism: many }],
   ['Job', { completions: many, parallelism: 100_000, completionMode: 'Indexed', backoffLimit: 0 }],
   ['Job', { completions: many }],
-])('a %s with %j stops at the pod limit', (kind, spec) => {
-  const run = play(applying(workload(kind, 'web', spec)), {}, { limits: { pods: 200 } });
+])('a %s with %j is soon cut short by the pod limit', (kind, spec) => {
+  const run = play(applying(workload(kind, 'web', spec)), {}, { exact: false });
   expect(endingOf(run)).toEqual({ type: 'budget', limit: 'pods' });
-  expect(run.final.store.count('Pod')).toBe(200);
+  expect(run.final.store.count('Pod')).toBe(500);
 });

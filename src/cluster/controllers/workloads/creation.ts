@@ -14,6 +14,8 @@ import { forgetRetries, retryLater } from './retry';
 
 /** A workload may make its pods twice over in one step, and this many more, before it counts as going in circles. */
 const SPARE_PODS = 10;
+/** A workload that wants more pods than can be simulated shows this many before the step is cut short. */
+const PODS_SHOWN = 500;
 const PODS_MADE = 'pods';
 const TEMPLATE: FieldPath = ['spec', 'template'];
 
@@ -22,18 +24,20 @@ export class Creation {
   refusal: Refusal | undefined;
   #refused: { readonly kind: string; readonly path: FieldPath } | undefined;
   #isCircling = false;
-  #allowance: number | undefined;
+  #isCutShort = false;
+  #madeEarlier: number | undefined;
   #created = 0;
 
-  /** `podsWanted` is how many pods the owner needs when none is lost. */
+  /** `podsWanted` is how many pods the owner needs when none is lost, and `retries` how many more it may rightly make. */
   constructor(
     private readonly api: Api,
     private readonly owner: KubeObject,
     private readonly podsWanted = 0,
+    private readonly retries = 0,
   ) {}
 
   get isBlocked(): boolean {
-    return this.#isCircling || this.refusal !== undefined;
+    return this.#isCircling || this.#isCutShort || this.refusal !== undefined;
   }
 
   create<T extends KubeObject>(object: Unsaved<T>, why: Why, from: FieldPath): T | undefined {
@@ -48,8 +52,9 @@ export class Creation {
   }
 
   createPod(pod: Unsaved<Pod>, why: Why): Pod | undefined {
-    this.#allowance ??= 2 * this.podsWanted + SPARE_PODS - this.api.tally(PODS_MADE, 0);
-    this.#isCircling = this.#created >= this.#allowance;
+    const made = (this.#madeEarlier ??= this.api.tally(PODS_MADE, 0)) + this.#created;
+    this.#isCircling = made >= 2 * (this.podsWanted + this.retries) + SPARE_PODS;
+    this.#isCutShort = made >= PODS_SHOWN && this.api.outgrows(this.podsWanted);
     const created = this.create(pod, why, TEMPLATE);
     if (!created) return undefined;
     this.#created++;

@@ -29,7 +29,7 @@ export function sync(api: Api, stored: Job): Wake | undefined {
   for (const pod of [...ledger.successes, ...ledger.failures.map((failure) => failure.pod)])
     untrack(api, pod, `${named(job)} has counted this pod.`);
 
-  const creation = new Creation(api, job, podsWantedBy(job));
+  const creation = creationFor(api, job);
   let verdict = earlyVerdict(job, ledger, pods, api.nowMs);
   let backOff: Wake | undefined;
   if (verdict) ledger = windUp(api, job, ledger, verdict);
@@ -50,11 +50,11 @@ export function sync(api: Api, stored: Job): Wake | undefined {
   return earliest(retry, backOff, dueMs ? expiresAt(dueMs, job.spec.activeDeadlineSeconds ?? 0) : undefined);
 }
 
-function podsWantedBy({ spec }: Job): number {
-  const { completions, parallelism = 1, backoffLimit = 0, backoffLimitPerIndex } = spec;
+function creationFor(api: Api, job: Job): Creation {
+  const { completions, parallelism = 1, backoffLimit = 0, backoffLimitPerIndex } = job.spec;
   const retries = Math.min(backoffLimitPerIndex ?? backoffLimit, RETRIES_PLAYED_MAX);
   const pods = completions ?? parallelism;
-  return pods + retries * (backoffLimitPerIndex === undefined ? 1 : pods);
+  return new Creation(api, job, pods, retries * (backoffLimitPerIndex === undefined ? 1 : pods));
 }
 
 /** Stops what still runs. Those pods count as failed unless the Job has succeeded. */
