@@ -5,6 +5,7 @@ import { code } from '../kube/wording';
 import type { Source } from '../manifest';
 import { Baselines } from './baseline/baselines';
 import type { BaselineChoice } from './baseline/choice';
+import { isInRevision } from './baseline/revision';
 import { CONFIG_NAME } from './config/config';
 import { anchorOf, NO_TRACE, type Trace } from './content';
 import type { ApplySet } from './discovery/apply-set';
@@ -225,7 +226,11 @@ export class Workspace {
     const played = play(plan, this.#played.get(set.id), this.#checkpoint);
     this.#played.set(set.id, played);
     const guessed = sent.filter(({ filled }) => filled.length > 0);
-    const findings = played.findings.filter((finding) => !guessed.some((each) => restsOnStandIn(finding, each)));
+    // An object in a broken document has not left the files.
+    const isBroken = diagnostics.some(({ severity }) => severity === 'error');
+    const findings = played.findings.filter(
+      (finding) => !(isBroken && isInRevision(finding.at)) && !guessed.some((each) => restsOnStandIn(finding, each)),
+    );
     for (const fault of played.faults) notices.push(notice('internal-fault', 'warning', fault, anchorOf(set)));
     return this.#resultOf(set, trace, notices, { ...played, findings });
   }

@@ -37,6 +37,12 @@ describe.runIf(isInstalled('git'))('git', () => {
     expect(check()).toEqual([expect.stringMatching(/^k8s\/config.yaml:1 \w+ left-behind/)]);
   });
 
+  test('an object in a broken document has not left the files', () => {
+    const { write, check } = committed();
+    write({ 'k8s/web.yaml': `${deployment('web')}\toops` });
+    expect(check()).toEqual(['k8s/web.yaml:18 error syntax']);
+  });
+
   test('an alternative is no earlier version of the other', () => {
     const { write, check } = committed();
     write({ 'k8s/web-next.yaml': deployment('web', 'other') });

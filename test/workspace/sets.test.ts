@@ -78,6 +78,11 @@ describe('what is applied together', () => {
     ['kubeconfig.yaml', 'apiVersion: v1\nkind: Config\nclusters: []', 'not a manifest'],
     ['datasource.yaml', 'apiVersion: 1\ndatasources: []', 'not a manifest'],
     ['jinja.yaml', `${configMap('a')}{% if x %}\ndata: {}\n{% endif %}\n`, 'a template'],
+    [
+      'dump.yaml',
+      'apiVersion: v1\nkind: List\nitems:\n- { apiVersion: v1, kind: Node, metadata: { name: a, uid: b, resourceVersion: c } }',
+      'a snapshot',
+    ],
     ['go.yaml', configMap('{{ .Release.Name }}'), 'a template'],
     [
       'web-patch.yaml',

@@ -15,8 +15,10 @@ export type SnapshotBaseline = Extract<Baseline, { type: 'snapshot' }>;
 export const LISTED = 'drydockListed';
 
 /** Whether this is a cluster's answer, which nobody means to apply. */
-export function isSnapshot({ sections }: Source): boolean {
-  return valueAt(sections[0]?.document.value, ['metadata', LISTED]) !== undefined;
+export function isSnapshot({ sections: [first] }: Source): boolean {
+  const list = first?.document.value;
+  const isServed = (field: string): boolean => valueAt(list, ['items', 0, 'metadata', field]) !== undefined;
+  return valueAt(list, ['metadata', LISTED]) !== undefined || (isServed('uid') && isServed('resourceVersion'));
 }
 
 /** The output of `kubectl get -o yaml` is taken to hold all of each kind that it has in a namespace. */

@@ -3,7 +3,7 @@ import type { View } from '../io/view';
 import { settingsOf } from './kustomization';
 import { isVendored } from './scan';
 
-export const CHART_NAME = 'Chart.yaml';
+const CHART_NAME = 'Chart.yaml';
 
 const CHART_DEPTH_MAX = 12;
 const CHART_PART = /^(?:(?:templates|charts|crds|ci)\/|Chart\.|requirements\.|[^/]*values[^/]*$)/;

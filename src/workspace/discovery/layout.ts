@@ -109,7 +109,7 @@ export class Layout {
     const isNamed = targets.includes(file);
     const source = isNamed || mightBeManifest(text) ? view.source(file) : undefined;
     if (!source) return 'not a manifest';
-    const reason = isSnapshot(source) ? 'a snapshot' : whySkipped(source);
+    const reason = !isNamed && isSnapshot(source) ? 'a snapshot' : whySkipped(source);
     const isBroken = source.problems.some(({ rule, stops }) => stops && rule !== 'not-an-object');
     if (reason) return reason === 'not a manifest' && isNamed && isBroken ? undefined : reason;
     const [folder, above] = ancestry(parentOf(file));
