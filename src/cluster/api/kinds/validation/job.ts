@@ -44,7 +44,7 @@ export function validateJob(job: Field<Job>, old?: Job): void {
   if (!selector.value)
     selector.required('The Job needs a `selector`. Only a new Job without `manualSelector` is given one.');
   if (at.passes(() => validateSelector(selector))) validateSelected(at.to('template'), selector.value);
-  if (selector.value && !at.value?.manualSelector) validateGeneratedSelector(job);
+  if (selector.value && !at.value?.manualSelector) validateGeneratedSelector(job, old);
   validateIndexedHostnames(job);
   if (old) validateUpdate(at, old);
 }
@@ -99,11 +99,13 @@ function validateRestartPolicy(at: Field<string>, { podFailurePolicy }: Spec): v
     at.invalid('A `podFailurePolicy` needs `restartPolicy: Never`.', { remedy: { action: 'replace', with: 'Never' } });
 }
 
-function validateGeneratedSelector(job: Field<Job>): void {
+function validateGeneratedSelector(job: Field<Job>, old: Job | undefined): void {
   const { metadata = {}, spec } = job.value ?? {};
   const generated = generatedJobLabels(metadata);
   const labels = job.to('spec').to('template').to('metadata').to('labels');
   for (const [key, value] of Object.entries(generated)) {
+    // A stored Job may be older than the labels that have a prefix.
+    if (old && key.includes('/') && old.spec?.template?.metadata?.labels?.[key] === undefined) continue;
     const label = labels.entry(key);
     if (label.value === undefined)
       label.required(`The Job's label ${code(key)} cannot be removed.`, { immutable: true });
