@@ -71,7 +71,11 @@ function cardOf(timeline: Timeline, { lane, shelves }: Plot, group: number, at: 
   const { id, kind, name, fate } = lane;
   const selector = selectorAt(timeline, id, at) ?? selectorAt(timeline, id, 1);
   return {
-    ...{ id, kind, name, fate, group },
+    id,
+    kind,
+    name,
+    fate,
+    group,
     span: spanAt(lane.spans, at),
     selector: selector && formatSelector({ matchLabels: selector }),
     dangles: timeline.dangling.includes(id),

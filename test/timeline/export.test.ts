@@ -48,6 +48,7 @@ ${apply(together(secret('hunter3'), deployment('web', { container })))}${apply(s
 kubectl patch secret typed -p '{"stringData":{"a":"hunter5"}}'
 kubectl get secret db -o yaml
 kubectl exec deployment/web -- env
+expect output hunter8
 ${apply(secret('hunter6').replace('stringData', 'data'))}${apply(secret('[hunter7]'))}`);
   const html = htmlOf(charted, ASSETS);
   expect(html).not.toContain('hunter');

@@ -18,7 +18,9 @@ export function Lanes({ track }: { track: Track }): VNode {
   const [ref, { height }] = useSize<HTMLDivElement>();
   const [topBlock, setTopBlock] = useState(0);
   const answer = useAnswer('rows', {
-    ...{ filter, folds, window: track.window },
+    filter,
+    folds,
+    window: track.window,
     first: (topBlock - 1) * BLOCK_ROWS,
     count: (Math.ceil(window.innerHeight / ROW_PX / BLOCK_ROWS) + 3) * BLOCK_ROWS,
   });

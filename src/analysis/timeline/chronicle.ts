@@ -31,10 +31,10 @@ export interface History {
   readonly marks: Mark[];
   readonly waits: Lane['waits'][number][];
   readonly launches: { readonly at: Moment; readonly launch: Launch }[];
-  initial?: JsonObject;
+  initial: JsonObject | undefined;
   /** The last of `changes` that is not routine. */
-  lastTold?: number;
-  isTouchedByUser?: boolean;
+  lastTold: number | undefined;
+  isTouchedByUser: boolean;
 }
 
 export function idOf({ kind, namespace = '', name }: ObjectRef): string {
@@ -162,7 +162,15 @@ export class Chronicle {
   #historyNamed(ref: ObjectRef): History {
     return ensure(this.histories, idOf(ref), (id) => ({
       about: { id, kind: ref.kind, name: ref.name, namespace: ref.namespace },
-      ...{ versions: [], outcomes: [], changes: [], marks: [], waits: [], launches: [] },
+      versions: [],
+      outcomes: [],
+      changes: [],
+      marks: [],
+      waits: [],
+      launches: [],
+      initial: undefined,
+      lastTold: undefined,
+      isTouchedByUser: false,
     }));
   }
 

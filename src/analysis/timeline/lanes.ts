@@ -19,6 +19,7 @@ const FATES: Record<Outcome['result'], Fate> = {
 
 /** All that the commands did to an object. It is unchanged only if none did more. */
 export function fatesOf({ outcomes }: History): Fate[] {
+  if (outcomes.length === 0) return [];
   const fates = [...new Set(outcomes.map(({ result }) => FATES[result]))];
   return fates.length > 1 ? fates.filter((fate) => fate !== 'unchanged') : fates;
 }
@@ -51,7 +52,16 @@ export function lanesOf(
     const spans = spansFor(history);
     const { id, kind, name, namespace } = about;
     return {
-      ...{ id, kind, name, namespace, depth, descendants, spans, initial, changes, waits },
+      id,
+      kind,
+      name,
+      namespace,
+      depth,
+      descendants,
+      spans,
+      initial,
+      changes,
+      waits,
       parent: parent?.about.id,
       fate: fates.includes('refused') ? 'refused' : stuck.has(id) ? 'stuck' : fates.at(-1),
       revision: last && kind !== 'Pod' ? revisionOf(last) : undefined,

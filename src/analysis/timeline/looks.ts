@@ -11,6 +11,7 @@ import type { Span } from '../../timeline';
 export type Look = Omit<Span, 'from' | 'to'>;
 
 const PRESENT: Look = { state: 'present', label: '' };
+const UNSCHEDULED: Look = { state: 'pending', label: 'Pending' };
 const UNDER_WAY = /^(Pending|ContainerCreating|PodInitializing|Running|NotReady|Completed|Init:\d+\/\d+)$/;
 
 export function lookOf(object: KubeObject): Look {
@@ -30,6 +31,7 @@ function podLook(pod: Pod): Look {
   const node = pod.spec.nodeName;
   if (isTerminating(pod)) return { state: 'terminating', label: 'Terminating', node };
   if (isReady(pod)) return { state: 'ready', label: 'Ready', node };
+  if (node === undefined && !pod.status?.conditions) return UNSCHEDULED;
   const { status, restarts } = summaryOf(pod);
   if (pod.status?.phase === 'Succeeded') return { state: 'completed', label: status, node };
   if (pod.status?.phase === 'Failed') return { state: 'failed', label: status, node };

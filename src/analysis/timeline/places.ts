@@ -8,6 +8,9 @@ import type { Lane, Place } from '../../timeline';
 export class Places {
   readonly origins: Origin[] = [];
   readonly #byKey = new Map<string, Place>();
+  readonly #byUid = new Map<string, Place | undefined>();
+  /** By a place, those of the fields under it. Sibling pods share a place, so these are worked out once for all. */
+  readonly #fields = new Map<Place, Map<string, Place | undefined>>();
 
   constructor(private readonly run: Run) {}
 
@@ -20,7 +23,11 @@ export class Places {
 
   /** A field of an object, or of the template that it was made from. */
   of(uid: string | undefined, path?: FieldPath): Place | undefined {
-    return uid === undefined ? undefined : this.at(this.run.final.state.origins.of(uid), path);
+    if (uid === undefined) return undefined;
+    const whole = ensure(this.#byUid, uid, () => this.at(this.run.final.state.origins.of(uid)));
+    if (whole === undefined || !path) return whole;
+    const fields = ensure(this.#fields, whole, () => new Map());
+    return ensure(fields, path.join('\n'), () => this.at(this.origins[whole], path));
   }
 }
 

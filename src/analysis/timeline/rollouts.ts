@@ -48,7 +48,14 @@ function seriesOf({ history: root, family }: Branch): Census[] {
       counted.set(history, after);
     }
     if (versions[i + 1]?.version.at === version.at) return;
-    const census: Census = { at: version.at, ...counts, ...bounds };
+    const census: Census = {
+      at: version.at,
+      ready: counts.ready,
+      starting: counts.starting,
+      terminating: counts.terminating,
+      surge: bounds.surge,
+      floor: bounds.floor,
+    };
     const last = series.at(-1);
     const keys = ['ready', 'starting', 'terminating', 'surge', 'floor'] as const;
     if (keys.some((key) => census[key] !== last?.[key])) series.push(census);

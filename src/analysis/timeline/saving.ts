@@ -57,7 +57,9 @@ export function planAsScenario(plan: Plan, run: Run, { images, moves }: WhatIf, 
 /** The scenario that gave `run`, and then the moves. It reads the same files, so it belongs beside the original. */
 export function scenarioWith(scenario: Scenario, run: Run, { moves }: WhatIf, name: string): SavedFile[] {
   const redactor = new Redactor();
-  const lines = scenario.statements.map(({ command, heredoc }) => {
+  // An expectation was of the run without the "what if", and may spell out a Secret's value.
+  const played = scenario.statements.filter(({ action }) => action.type !== 'expect');
+  const lines = played.map(({ command, heredoc }) => {
     const typed = withoutTypedSecrets(command);
     if (!heredoc) return typed;
     const delimiter = /<<-?\s*['"\\]?([^\s'"|]+)/.exec(command)?.[1] ?? 'EOF';

@@ -10,7 +10,7 @@ export function spansOf(looks: readonly { readonly at: Moment; readonly look: Lo
     const last = spans.at(-1);
     const { state, label, node, old } = look;
     if (last?.to === at && last.state === state && last.label === label && last.node === node && last.old === old)
-      spans[spans.length - 1] = { ...last, to };
+      spans[spans.length - 1] = { from: last.from, to, state, label, node, old };
     else spans.push({ from: at, to, state, label, node, old });
   });
   return spans;

@@ -23,7 +23,7 @@ const PLUMBING = new Set([
 const FIXTURES = /^(ServiceAccount\/[^/]*\/default|ConfigMap\/[^/]*\/kube-root-ca\.crt|Service\/default\/kubernetes)$/;
 
 function hasLane({ about, outcomes, isTouchedByUser }: History): boolean {
-  return outcomes.length > 0 || !!isTouchedByUser || !(PLUMBING.has(about.kind) || FIXTURES.test(about.id));
+  return outcomes.length > 0 || isTouchedByUser || !(PLUMBING.has(about.kind) || FIXTURES.test(about.id));
 }
 
 /** An object goes under the last controller that it had. */

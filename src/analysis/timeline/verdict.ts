@@ -100,6 +100,9 @@ function concernsOf(evidence: Evidence): Concern[] {
   const ofSteps = run.steps.flatMap((step) => {
     const command = code(commandOf(step));
     if (isCutShort(step)) return { text: `${command} had not come to rest when the simulation reached its limit.` };
+    // Its text may spell out a Secret's value.
+    if (step.expectation === 'failed')
+      return { text: `The expectation on line ${step.line ?? 1} of the scenario fails.` };
     if (step.exitCode === 0 || step.outcomes.some(({ refusal }) => refusal)) return [];
     return { text: `${command} fails.` };
   });

@@ -49,7 +49,8 @@ export class Panel {
     this.subject = subject;
     this.#wanted = position;
     this.view.title = `Simulate ${posix.basename(vscode.Uri.parse(subject.uri).path)}`;
-    this.view.reveal(undefined, true);
+    const wouldCoverEditor = this.view.viewColumn === vscode.window.activeTextEditor?.viewColumn;
+    this.view.reveal(wouldCoverEditor ? vscode.ViewColumn.Beside : undefined, true);
     void this.#refresh(true);
   }
 

@@ -1,0 +1,127 @@
+// Times the preview with 5,000 pods, from the result of a run to the first paint, and then a scrub and a scroll.
+// The built webview runs in Chromium and asks the server's own code for each window, by message, as in the editor.
+// usage: npm run build && node scripts/bench/preview.mjs
+import { writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { build } from 'esbuild';
+import { chromium } from 'playwright-core';
+import { temporaryFolder } from '../../test/editor/harness/editor.mjs';
+import { ROOT } from '../../test/editor/harness/workbench.mjs';
+
+const FRAMES = 240;
+const CASES = [
+  { name: '1,000 Deployments of 5 pods, installed', apps: 1000, replicas: 5, next: '' },
+  {
+    name: '1 Deployment of 2,500 pods, restarted',
+    apps: 1,
+    replicas: 2500,
+    next: 'kubectl rollout restart deployment/app-0',
+  },
+];
+
+const application = (name, replicas) => `apiVersion: apps/v1
+kind: Deployment
+metadata: { name: ${name} }
+spec:
+  replicas: ${replicas}
+  selector: { matchLabels: { app: ${name} } }
+  template:
+    metadata: { labels: { app: ${name} } }
+    spec: { containers: [{ name: main, image: 'app:1' }] }
+---
+apiVersion: v1
+kind: Service
+metadata: { name: ${name} }
+spec: { selector: { app: ${name} }, ports: [{ port: 80 }] }
+`;
+
+async function loadServer() {
+  const outfile = join(temporaryFolder(), 'server.cjs');
+  const lines = ['server/preview', 'server/worker/convert', 'workspace'].map(
+    (path) => `export * from './src/${path}';`,
+  );
+  const stdin = { contents: lines.join('\n'), resolveDir: ROOT };
+  await build({ stdin, outfile, bundle: true, platform: 'node', mainFields: ['module', 'main'] });
+  return createRequire(import.meta.url)(outfile);
+}
+
+async function openPage(browser, ask) {
+  const page = await browser.newPage({ viewport: { width: 1400, height: 850 } });
+  await page.exposeFunction('askServer', ask);
+  await page.evaluate(() => {
+    const postMessage = async ({ type, id, question }) => {
+      if (type === 'ask')
+        window.postMessage({ type: 'answer', id, answer: JSON.parse(await window.askServer(question)) }, '*');
+    };
+    window.acquireVsCodeApi = () => ({ postMessage, getState() {}, setState() {} });
+    document.body.className = 'standalone vscode-dark';
+  });
+  await page.addStyleTag({ path: join(ROOT, 'dist/webview.css') });
+  await page.addScriptTag({ path: join(ROOT, 'dist/webview.js') });
+  return page;
+}
+
+/** Runs in the page. */
+async function paint(update) {
+  window.postMessage(JSON.parse(update), '*');
+  const frame = () => new Promise(requestAnimationFrame);
+  while (!document.querySelector('.lane .bar')) await frame();
+  await frame();
+}
+
+/** Runs in the page. Moves a little on each frame, and returns the times between frames. */
+async function sweep({ what, frames }) {
+  const [ruler, lanes] = ['.ruler', '.lanes'].map((selector) => document.querySelector(selector));
+  const { left, width } = ruler.getBoundingClientRect();
+  const pointer = (type, share) => new PointerEvent(type, { bubbles: true, buttons: 1, clientX: left + share * width });
+  if (what === 'scrub') ruler.dispatchEvent(pointer('pointerdown', 0));
+  const times = [];
+  for (let i = 0; i <= frames; i++) {
+    if (what === 'scrub') ruler.dispatchEvent(pointer(i < frames ? 'pointermove' : 'pointerup', i / frames));
+    else lanes.scrollTop += 44;
+    times.push(await new Promise(requestAnimationFrame));
+  }
+  return times.slice(1).map((time, i) => time - times[i]);
+}
+
+const { Previews, Converter, Workspace, nodeHost } = await loadServer();
+const browser = await chromium.launch({
+  executablePath: process.env.CHROMIUM ?? '/usr/bin/chromium',
+  args: ['--disable-gpu'],
+});
+for (const { name, apps, replicas, next } of CASES) {
+  const folder = temporaryFolder();
+  const file = join(folder, 'run.drydock');
+  const manifests = Array.from({ length: apps }, (_, i) => application(`app-${i}`, replicas));
+  writeFileSync(join(folder, 'apps.yaml'), manifests.join('---\n'));
+  writeFileSync(file, `kubectl apply -f apps.yaml\n${next}\n`);
+  const workspace = new Workspace({ host: nodeHost, roots: [folder], trusted: false });
+  const previews = new Previews({ workspace, convert: new Converter([]) });
+  const subject = { uri: pathToFileURL(file).href, whatIf: { images: [], moves: [] } };
+  let largest = 0;
+  const page = await openPage(browser, (question) => {
+    const json = JSON.stringify(previews.handle({ ...subject, type: 'ask', question }).answer);
+    largest = Math.max(largest, json.length);
+    return json;
+  });
+  workspace.playScenario(file);
+
+  const start = performance.now();
+  const { result } = previews.handle({ ...subject, type: 'open' });
+  const built = performance.now();
+  await page.evaluate(paint, JSON.stringify({ type: 'show', subject, result, freshness: 'current' }));
+  const [paintMs, buildMs] = [performance.now() - start, built - start].map(Math.round);
+  console.log(`${name}\n  result to paint: ${paintMs} ms, of which the timeline ${buildMs} ms`);
+  for (const what of ['scrub', 'scroll']) {
+    const gaps = (await page.evaluate(sweep, { what, frames: FRAMES })).sort((a, b) => a - b);
+    const at = (share) => gaps[Math.floor((gaps.length - 1) * share)].toFixed(1);
+    console.log(`  ${what}: ${at(0.5)} ms a frame, ${at(0.95)} ms at the 95th percentile, ${at(1)} ms at worst`);
+  }
+  console.log(
+    `  rows in the page: ${await page.locator('.lane').count()}; largest answer: ${Math.round(largest / 1000)} kB`,
+  );
+  await page.close();
+}
+await browser.close();
