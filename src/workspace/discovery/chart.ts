@@ -1,4 +1,4 @@
-import { child, parentOf, relative } from '../io/paths';
+import { child, isWithin, parentOf, relative } from '../io/paths';
 import type { View } from '../io/view';
 import { settingsOf } from './kustomization';
 import { isVendored } from './scan';
@@ -20,7 +20,7 @@ export function isInstallable(view: View, chart: string): boolean {
 
 /** Whether a file under a chart's folder is a part of the chart, rather than something that is kept beside it. */
 export function isPartOf(chart: string, file: string): boolean {
-  return CHART_PART.test(relative(parentOf(chart), file));
+  return isWithin(file, parentOf(chart)) && CHART_PART.test(relative(parentOf(chart), file));
 }
 
 /** All that Helm may read, `Chart.yaml` first. Git often ignores the packed dependencies, so nothing is ignored here. */

@@ -3,7 +3,7 @@ import { comparePaths } from '../../manifest';
 import { isSnapshot } from '../baseline/snapshot';
 import type { Config, DeclaredSet } from '../config/config';
 import { isUnfinished } from '../findings/check-text';
-import { ancestry, isAbsolute, isAmong, isWithin, nameOf, parentOf, relative } from '../io/paths';
+import { isAbsolute, isAmong, isWithin, nameOf, parentOf, relative } from '../io/paths';
 import type { View } from '../io/view';
 import { alternativesOf, type Candidate } from './alternatives';
 import type { ApplySet, FileRole } from './apply-set';
@@ -35,6 +35,8 @@ export class Layout {
   readonly explicit: ApplySet[] = [];
   readonly #survey: Survey;
   readonly #trees = new Map<string, KustomizeTree>();
+  /** The folders that have a kustomization. */
+  readonly #kustomized = new Set<string>();
   readonly #roles = new Map<string, FileRole>();
   readonly #folderSets = new Map<string, ApplySet[]>();
   readonly #verdicts = new Map<string, SkipReason | 'manifest'>();
@@ -48,7 +50,7 @@ export class Layout {
     const { view, scan } = survey;
     const charts: string[] = [];
     for (const [folder, files] of scan.folders) {
-      const chart = charts.find((each) => isWithin(folder, parentOf(each)) && isPartOf(each, files[0] ?? folder));
+      const chart = charts.find((each) => isPartOf(each, files[0] ?? folder));
       const own = chart ?? chartIn(view, folder);
       if (own !== undefined && own !== chart) charts.push(own);
       for (const file of files) if (own !== undefined && isPartOf(own, file)) this.#roles.set(file, 'input');
@@ -112,11 +114,10 @@ export class Layout {
     const reason = !isNamed && isSnapshot(source) ? 'a snapshot' : whySkipped(source);
     const isBroken = source.problems.some(({ rule, stops }) => stops && rule !== 'not-an-object');
     if (reason) return reason === 'not a manifest' && isNamed && isBroken ? undefined : reason;
-    const [folder, above] = ancestry(parentOf(file));
-    if (folder !== undefined && kustomizationIn(view, folder) !== undefined && !this.#declared.has(file)) {
-      if (isUnfinished(source)) return 'not used by any kustomization';
-    }
-    const tail = above === undefined ? file : relative(above, file);
+    const folder = parentOf(file);
+    if (this.#kustomized.has(folder) && this.#isFree(file) && isUnfinished(source))
+      return 'not used by any kustomization';
+    const tail = file.slice(parentOf(folder).length) || file;
     return PATCH_NAME.test(tail) && isUnfinished(source) ? 'a patch' : undefined;
   }
 
@@ -142,6 +143,7 @@ export class Layout {
 
   #treeOf(kustomization: string): KustomizeTree {
     return ensure(this.#trees, kustomization, () => {
+      this.#kustomized.add(parentOf(kustomization));
       const tree = treeOf(this.#survey.view, kustomization);
       for (const file of tree.files) {
         if (tree.resources.has(file)) this.#roles.set(file, 'resource');
