@@ -4,8 +4,10 @@ import { groupBy } from '../kube/collections';
 import { uuidOf } from '../kube/hash';
 import { compareText } from '../kube/object';
 import { SERVICE_NAME_LABEL } from '../kube/service';
-import type { core, EndpointSlice, Endpoints, Service } from '../kube/types';
+import type { EndpointSlice, Endpoints, Service } from '../kube/types';
 import { podSelectorOf } from '../kube/workload';
+
+type Subset = NonNullable<Endpoints['subsets']>[number];
 
 export function slicesOf(store: Objects, { metadata }: Service): EndpointSlice[] {
   return selected(store, 'EndpointSlice', metadata.namespace, { matchLabels: { [SERVICE_NAME_LABEL]: metadata.name } });
@@ -38,7 +40,7 @@ function endpointsOf(store: Objects, service: Service): Endpoints {
   return { apiVersion: 'v1', kind: 'Endpoints', metadata, subsets: subsets.length > 0 ? subsets : undefined };
 }
 
-function addressesIn(slices: readonly EndpointSlice[], areReady: boolean): core.IEndpointAddress[] | undefined {
+function addressesIn(slices: readonly EndpointSlice[], areReady: boolean): Subset['addresses'] {
   const addresses = slices
     .flatMap(({ endpoints = [] }) => endpoints)
     .filter(({ conditions }) => (conditions?.ready === false ? !areReady && !conditions.terminating : areReady))

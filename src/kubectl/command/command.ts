@@ -103,6 +103,9 @@ export class Command {
   }
 
   get dryRunSuffix(): string {
+    // kubectl leaves it out for these two.
+    if (this.#verb === 'patch' || this.#verb === 'taint') return '';
+
     return this.dryRun === 'server' ? ' (server dry run)' : this.dryRun ? ' (dry run)' : '';
   }
 
