@@ -7,7 +7,8 @@ import { rule } from './rule';
 const CONTENT_HASH = /-[2-9bcdfghkmt]{10}$/;
 
 export const leftBehind = rule('left-behind', 'upgrade', function* (trial) {
-  const { baseline, earlier } = trial.plan;
+  const { baseline, earlier, delivery } = trial.plan;
+  if (delivery.prune) return;
   const sources = new Set(baseline.type === 'manifests' ? baseline.manifests.map(({ origin }) => origin.source) : []);
   const others = new Set(earlier.map(({ origin }) => origin.source));
   const { origins } = trial.cluster.state;
