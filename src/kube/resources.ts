@@ -48,7 +48,7 @@ export function addTo(totals: Map<string, number>, amounts: Amounts, times = 1):
 
 /** `500m` of CPU, `2Gi` of memory. */
 export function formatResource(name: string, millis: number): string {
-  const isBytes = name === 'memory' || name.endsWith('storage') || name.startsWith('hugepages-');
+  const isBytes = name.endsWith('memory') || name.endsWith('storage') || name.includes('hugepages-');
   const isRoundDecimal = millis % 1e9 === 0 && millis % (1000 * 2 ** 20) !== 0;
   return formatMillis(millis, isBytes && !isRoundDecimal ? 'binary' : 'decimal');
 }
