@@ -35,9 +35,13 @@ export function readQuickly(text: string): QuickReading {
     return seen.oddity ? { verdict: 'odd', value, hasAnchors: seen.anchor } : { verdict: 'plain', value };
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
-    const { reason, mark }: { reason: string; mark?: { position: number } } = error;
-    return { verdict: reason.includes('maxDepth') ? 'too-deep' : 'invalid', offset: mark?.position ?? 0 };
+    return failureOf(error);
   }
+}
+
+/** The error for a second document has no mark, whatever its type says. */
+function failureOf({ reason, mark }: { reason: string; mark?: { position: number } }): QuickReading {
+  return { verdict: reason.includes('maxDepth') ? 'too-deep' : 'invalid', offset: mark?.position ?? 0 };
 }
 
 function isOdd(state: State): boolean {

@@ -62,9 +62,13 @@ export function treeOf(view: View, root: string): KustomizeTree {
     const target = resolve(parentOf(at.file), field.endsWith('Generator') ? text.replace(/^[^=]*=/, '') : text);
     const entry = view.entry(target);
     const inner = entry?.isFolder ? kustomizationIn(view, target) : undefined;
-    if (inner !== undefined) return include(inner);
-    if (!entry && REMOTE.test(text)) return void tree.external.push({ ...at, need: 'network' });
-    if (!entry || entry.isFolder) return void tree.missing.push({ ...at, target });
+    if (inner !== undefined) include(inner);
+    else if (!entry && REMOTE.test(text)) tree.external.push({ ...at, need: 'network' });
+    else if (!entry || entry.isFolder) tree.missing.push({ ...at, target });
+    else takeFile(target, at, field);
+  };
+
+  const takeFile = (target: string, at: Mention, field: string): void => {
     tree.files.add(target);
     if (RESOURCE_FIELDS.has(field)) tree.resources.add(target);
     if (!PLUGIN_FIELDS.has(field) || !hasManifestExtension(target)) return;
