@@ -80,14 +80,14 @@ class Commands {
     if (!most || !starts || !stops) return;
 
     session.sync();
-    const version = session.documents.get(uri)?.version;
+    const revision = session.documents.get(uri)?.revision;
     const fix = await client.cancellably('Searching for a pace', (token) =>
       session.ask(PaceRequest, { uri, position, most, starts, stops }, token),
     );
     if (!fix) return;
     if (fix.problem !== undefined) return client.warn(fix.problem);
     if (!(await client.confirm(fix.cost, 'Make the Change'))) return;
-    if (session.documents.get(uri)?.version !== version)
+    if (session.documents.get(uri)?.revision !== revision)
       return client.warn('The file changed meanwhile, so it was left alone.');
     await client.connection.workspace.applyEdit({ label: fix.title, edit: fix.edit });
   }

@@ -2,14 +2,15 @@ import type { Diagnostic, Location } from 'vscode-languageserver-protocol';
 import type { FileContext } from '../workspace';
 import { ignore, type Client } from './client';
 import type { OpenDocument } from './documents';
+import type { Drift } from './shift';
 import { Thread } from './thread';
-import { CheckRequest, ForgetRequest, type Mark } from './worker/messages';
+import { CheckRequest, ForgetRequest, type Mark, type Verdicts } from './worker/messages';
 
 /** What a document's text alone shows to be wrong. */
 interface Check {
   readonly context: FileContext;
   marks: readonly Mark[];
-  version?: number;
+  revision?: number;
   underWay?: Promise<void>;
 }
 
@@ -21,7 +22,7 @@ export class Diagnostics {
   readonly checker: Thread;
   readonly #checks = new Map<string, Check>();
   readonly #published = new Map<string, string>();
-  #fromRun: ReadonlyMap<string, readonly Mark[]> = new Map();
+  #lastRun: Verdicts = { marks: new Map(), revisions: new Map() };
 
   constructor(
     private readonly client: Client,
@@ -51,14 +52,16 @@ export class Diagnostics {
     this.#publish(uri);
   }
 
-  adopt(marks: ReadonlyMap<string, readonly Mark[]>): void {
-    this.#fromRun = marks;
+  adopt({ marks, revisions }: Verdicts): void {
+    this.#lastRun = { marks, revisions };
     for (const uri of new Set([...this.#published.keys(), ...marks.keys(), ...this.#checks.keys()])) this.#publish(uri);
   }
 
   /** Whether a proof is worth asking for. A check's mark inherits that from the last run's marks of its rule. */
   mayHaveFix(uri: string, isWanted: (mark: Mark) => boolean): boolean {
-    const rules = new Set(this.#fromRun.get(uri)?.flatMap((mark) => (mark.mayHaveFix ? [mark.diagnostic.code] : [])));
+    const rules = new Set(
+      this.#lastRun.marks.get(uri)?.flatMap((mark) => (mark.mayHaveFix ? [mark.diagnostic.code] : [])),
+    );
     return [...this.#standing(uri), ...(this.#checks.get(uri)?.marks ?? [])].some(
       (mark) => isWanted(mark) && rules.has(mark.diagnostic.code),
     );
@@ -66,18 +69,18 @@ export class Diagnostics {
 
   /** The last run's findings that still stand. After an edit, a check speaks for those that need no run. */
   #standing(uri: string): Mark[] {
-    const marks = this.#fromRun.get(uri) ?? [];
-    const document = this.documents.get(uri);
-    if (!document?.isEdited) return [...marks];
+    const marks = this.#lastRun.marks.get(uri) ?? [];
+    const drift = this.#driftOf(uri);
+    if (!drift?.isEdited) return [...marks];
     return marks.flatMap((mark) => {
-      const diagnostic = !mark.instant && document.shift(mark.diagnostic);
+      const diagnostic = !mark.instant && drift.shift(mark.diagnostic);
       return diagnostic ? { ...mark, diagnostic } : [];
     });
   }
 
   async #catchUp(check: Check, document: OpenDocument): Promise<void> {
     const { uri } = document;
-    while (check.version !== document.version && this.#checks.get(uri) === check) {
+    while (check.revision !== document.revision && this.#checks.get(uri) === check) {
       const { buffer } = document;
       try {
         check.marks = await this.checker.request(CheckRequest, { buffer, context: check.context });
@@ -85,15 +88,15 @@ export class Diagnostics {
         check.marks = [];
         this.client.log(`${uri} could not be checked: ${String(error)}`);
       }
-      check.version = buffer.version;
+      check.revision = buffer.revision;
     }
     this.#publish(uri);
   }
 
   #publish(uri: string): void {
     const check = this.#checks.get(uri);
-    const version = this.documents.get(uri)?.version;
-    if (check && check.version !== version) return; // The check that is under way will publish.
+    const { version, revision } = this.documents.get(uri) ?? {};
+    if (check && check.revision !== revision) return; // The check that is under way will publish.
 
     const fromRun = this.#standing(uri).map(({ diagnostic }) => this.#withRelatedShifted(diagnostic));
     const shown = new Set(fromRun.map(keyOf));
@@ -108,8 +111,12 @@ export class Diagnostics {
     ignore(this.client.connection.sendDiagnostics({ uri, version, diagnostics }));
   }
 
+  #driftOf(uri: string): Drift | undefined {
+    return this.documents.get(uri)?.since(this.#lastRun.revisions.get(uri));
+  }
+
   #withRelatedShifted(diagnostic: Diagnostic): Diagnostic {
-    const shift = (location: Location): Location => this.documents.get(location.uri)?.shift(location) ?? location;
+    const shift = (location: Location): Location => this.#driftOf(location.uri)?.shift(location) ?? location;
     const related = diagnostic.relatedInformation?.map((each) => ({ ...each, location: shift(each.location) }));
     return { ...diagnostic, relatedInformation: related };
   }

@@ -1,24 +1,17 @@
 import { readFile } from 'node:fs/promises';
-import {
-  TextDocumentContentChangeEvent,
-  type Position,
-  type Range,
-  type TextDocumentItem,
-} from 'vscode-languageserver-protocol';
+import { TextDocumentContentChangeEvent, type Range, type TextDocumentItem } from 'vscode-languageserver-protocol';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { URI } from 'vscode-uri';
 import { decode } from '../manifest/text';
-import { contains, shiftRange, spliceOf, unshiftPosition, type Splice } from './shift';
+import { Drift, spliceOf, type Splice } from './shift';
 import type { OpenText } from './worker/messages';
 
-interface Ranged {
-  readonly range: Range;
-}
-
-/** A document in the editor, with the edits that the last run has not seen. */
+/** A document in the editor, with the edits that some result has not seen yet. */
 export class OpenDocument {
   readonly #document: TextDocument;
-  #unseen: (Splice & { readonly version: number })[] = [];
+  #splices: (Splice & { readonly revision: number })[] = [];
+  /** Counts edits, whatever the client does with its versions. */
+  revision = 0;
 
   constructor({ uri, languageId, version, text }: TextDocumentItem) {
     this.#document = TextDocument.create(uri, languageId, version, text);
@@ -33,17 +26,13 @@ export class OpenDocument {
   }
 
   get buffer(): OpenText {
-    const { uri, languageId, version } = this.#document;
+    const { uri, languageId } = this.#document;
     return {
       uri,
-      version,
+      revision: this.revision,
       text: this.#document.getText(),
       isScenario: languageId === 'drydock' || uri.endsWith('.drydock'),
     };
-  }
-
-  get isEdited(): boolean {
-    return this.#unseen.length > 0;
   }
 
   /** Whether it is a file whose text on disk differs. */
@@ -54,28 +43,21 @@ export class OpenDocument {
   }
 
   edit(changes: readonly TextDocumentContentChangeEvent[], version: number): void {
+    const revision = ++this.revision;
     for (const change of changes) {
       const { range, text } = TextDocumentContentChangeEvent.isIncremental(change) ? change : this.#narrow(change.text);
-      this.#unseen.push({ ...spliceOf(range, text), version });
+      this.#splices.push({ ...spliceOf(range, text), revision });
       TextDocument.update(this.#document, [{ range, text }], version);
     }
   }
 
-  /** From now on, results are those of the text at `version`. */
-  seenAt(version: number): void {
-    this.#unseen = this.#unseen.filter((splice) => splice.version > version);
+  since(revision = 0): Drift {
+    return new Drift(this.#splices.filter((splice) => splice.revision > revision));
   }
 
-  /** A result of the last run, where it stands now. Nothing, if its text was edited since. */
-  shift<T extends Ranged>(item: T): T | undefined {
-    const range = shiftRange(item.range, this.#unseen);
-    return range && { ...item, range };
-  }
-
-  /** The results of the last run that are now under `position`. */
-  at<T extends Ranged>(position: Position, items: readonly T[]): T[] {
-    const before = unshiftPosition(position, this.#unseen);
-    return before ? items.flatMap((item) => (contains(item.range, before) && this.shift(item)) || []) : [];
+  /** No result is of an earlier text any more. */
+  forgetBefore(revision: number): void {
+    this.#splices = this.#splices.filter((splice) => splice.revision > revision);
   }
 
   /** Some clients send the whole text on each change. Only the part that differs counts as edited. */

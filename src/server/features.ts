@@ -6,12 +6,11 @@ import {
   type CodeAction,
   type CodeActionParams,
   type Connection,
-  type Range,
   type TextDocumentPositionParams,
 } from 'vscode-languageserver/node';
 import { ExpectationsRequest, SERVER_COMMANDS, SIMULATE_APPLY, StatusRequest } from '../protocol/messages';
 import type { Session } from './session';
-import { overlaps } from './shift';
+import { overlaps, type Ranged } from './shift';
 import {
   CompletionRequest,
   FixesRequest,
@@ -23,19 +22,19 @@ import {
 
 type Selector<T> = (annotations: Annotations) => readonly T[] | undefined;
 
-async function all<T extends { range: Range }>(session: Session, uri: string, pick: Selector<T>): Promise<T[]> {
+async function all<T extends Ranged>(session: Session, uri: string, pick: Selector<T>): Promise<T[]> {
   const annotations = await session.annotationsOf(uri);
-  const document = session.documents.get(uri);
-  return (annotations && pick(annotations))?.flatMap((item) => document?.shift(item) ?? []) ?? [];
+  const drift = session.driftOf(uri);
+  return (annotations && pick(annotations))?.flatMap((item) => drift.shift(item) ?? []) ?? [];
 }
 
-async function under<T extends { range: Range }>(
+async function under<T extends Ranged>(
   session: Session,
   { textDocument: { uri }, position }: TextDocumentPositionParams,
   pick: Selector<T>,
 ): Promise<T[]> {
   const annotations = await session.annotationsOf(uri);
-  return session.documents.get(uri)?.at(position, (annotations && pick(annotations)) ?? []) ?? [];
+  return session.driftOf(uri).at(position, (annotations && pick(annotations)) ?? []);
 }
 
 async function codeActions(
@@ -44,7 +43,7 @@ async function codeActions(
   token: CancellationToken,
 ): Promise<CodeAction[]> {
   const rollouts = await all(session, uri, ({ rollouts }) => rollouts);
-  const isHere = ({ diagnostic }: { diagnostic: { range: Range } }): boolean => overlaps(diagnostic.range, range);
+  const isHere = ({ diagnostic }: { diagnostic: Ranged }): boolean => overlaps(diagnostic.range, range);
   const instant = (await session.diagnostics.check(uri)).filter(isHere);
   const fixes = instant.flatMap(({ fix, diagnostic }) => (fix ? { ...fix, diagnostic } : []));
 
@@ -84,7 +83,7 @@ export function serveFeatures(connection: Connection, session: Session): void {
   const follow = async (params: TextDocumentPositionParams, which: 'definitions' | 'references') =>
     (await under(session, params, (annotations) => annotations[which]))
       .flatMap(({ targets }) => targets)
-      .map((target) => documents.get(target.uri)?.shift(target) ?? target);
+      .map((target) => session.driftOf(target.uri).shift(target) ?? target);
   connection.onDefinition((params) => follow(params, 'definitions'));
   connection.onReferences((params) => follow(params, 'references'));
 

@@ -14,9 +14,11 @@ import { Diagnostics } from './diagnostics';
 import { OpenDocument } from './documents';
 import { isNoise, mayConcernKubernetes } from './relevance';
 import { Scheduler } from './scheduler';
+import { Drift } from './shift';
 import { Thread } from './thread';
 import {
   DidClassify,
+  DidJudge,
   RunRequest,
   SubjectRequest,
   SyncRequest,
@@ -40,7 +42,7 @@ export class Session {
   /** The open documents that may concern Kubernetes. Others cost nothing. */
   readonly #relevant = new Set<OpenDocument>();
   readonly #pauses = new WeakMap<OpenDocument, NodeJS.Timeout>();
-  /** The version with which each document's last run began. */
+  /** The revision with which each document's last run began. */
   readonly #sent = new WeakMap<OpenDocument, number>();
   #annotations = new Map<string, Annotations>();
   #choices: readonly Choice[];
@@ -55,7 +57,10 @@ export class Session {
     this.diagnostics = new Diagnostics(client, this.documents);
     this.#simulator = new Thread(
       (reason) => this.#simulatorDied(reason),
-      (worker) => worker.onNotification(DidClassify, ({ uri, context }) => this.diagnostics.classify(uri, context)),
+      (worker) => {
+        worker.onNotification(DidClassify, ({ uri, context }) => this.diagnostics.classify(uri, context));
+        worker.onNotification(DidJudge, (verdicts) => this.diagnostics.adopt(verdicts));
+      },
     );
   }
 
@@ -68,11 +73,11 @@ export class Session {
   edit(uri: string, changes: readonly TextDocumentContentChangeEvent[], version: number): void {
     const document = this.documents.get(uri);
     if (!document) return;
-    const wasEdited = document.isEdited;
+    const wasEdited = this.driftOf(uri).isEdited;
     document.edit(changes, version);
     if (!this.#relevant.has(document)) {
       if (this.#admit(document)) this.#scheduler.request();
-      else document.seenAt(version);
+      else document.forgetBefore(document.revision);
       return;
     }
     void this.diagnostics.check(uri);
@@ -131,6 +136,11 @@ export class Session {
     return this.#annotations.get(uri);
   }
 
+  /** The edits since the annotations were prepared. */
+  driftOf(uri: string): Drift {
+    return this.documents.get(uri)?.since(this.#annotations.get(uri)?.revision) ?? new Drift();
+  }
+
   async statusOf(uri: string): Promise<FileStatus> {
     if (this.documents.has(uri) && !this.#isRelevant(uri)) return { state: 'current', subject: { type: 'unrelated' } };
     const known = this.#annotations.get(uri);
@@ -138,7 +148,7 @@ export class Session {
     if (this.#setback?.failure) return { state: 'stale', subject: { type: 'failed', reason: this.#setback.failure } };
     const subject = this.documents.has(uri) ? known?.subject : await this.ask(SubjectRequest, { uri });
     const isEdited = [...this.#relevant].some(
-      (document) => document.isEdited && (document.uri === uri || this.#feeds(document, subject)),
+      (document) => this.driftOf(document.uri).isEdited && (document.uri === uri || this.#feeds(document, subject)),
     );
     return { state: this.#setback || isEdited ? 'stale' : 'current', subject };
   }
@@ -165,12 +175,13 @@ export class Session {
   /** No save follows in an untitled buffer, nor when an undo, a revert or a checkout made the text that on disk. */
   async #typingPaused(document: OpenDocument): Promise<void> {
     const isDue = this.client.settings.simulateOn === 'type' || !(await document.awaitsSave());
-    if (isDue && document.isEdited && document.version !== this.#sent.get(document)) this.#scheduler.request();
+    if (isDue && this.#relevant.has(document) && document.revision !== this.#sent.get(document))
+      this.#scheduler.request();
   }
 
   async #run(token: CancellationToken): Promise<void> {
     const documents = [...this.#relevant];
-    for (const document of documents) this.#sent.set(document, document.version);
+    for (const document of documents) this.#sent.set(document, document.revision);
     try {
       this.sync();
       const run = this.#simulator.request(RunRequest, {}, token);
@@ -181,11 +192,11 @@ export class Session {
     }
   }
 
-  #adopt({ marks, annotations }: Results, documents: readonly OpenDocument[]): void {
-    for (const document of documents) document.seenAt(annotations.get(document.uri)?.version ?? 0);
+  #adopt({ annotations, ...verdicts }: Results, documents: readonly OpenDocument[]): void {
+    for (const document of documents) document.forgetBefore(verdicts.revisions.get(document.uri) ?? 0);
     this.#setback = this.#lastDeath = undefined;
     this.#annotations = new Map(annotations);
-    this.diagnostics.adopt(marks);
+    this.diagnostics.adopt(verdicts);
     this.client.annotationsChanged();
   }
 

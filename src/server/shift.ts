@@ -36,7 +36,7 @@ function carry({ line, character }: Position, from: Position, to: Position): Pos
 }
 
 /** Where a range is after the splices. Nothing, if one of them changed the word that it marks. */
-export function shiftRange(range: Range, splices: readonly Splice[]): Range | undefined {
+function shiftRange(range: Range, splices: readonly Splice[]): Range | undefined {
   let { start, end } = range;
   for (const splice of splices) {
     const gapAfter = compare(splice.start, end);
@@ -49,11 +49,36 @@ export function shiftRange(range: Range, splices: readonly Splice[]): Range | un
 }
 
 /** Where a position was before the splices. Nothing, if it lies in text that they brought. */
-export function unshiftPosition(position: Position, splices: readonly Splice[]): Position | undefined {
+function unshiftPosition(position: Position, splices: readonly Splice[]): Position | undefined {
   let before = position;
   for (const { start, oldEnd, newEnd } of splices.toReversed()) {
     if (compare(before, newEnd) >= 0) before = carry(before, newEnd, oldEnd);
     else if (compare(before, start) > 0) return undefined;
   }
   return before;
+}
+
+export interface Ranged {
+  readonly range: Range;
+}
+
+/** The edits that a document has had since some result was worked out. */
+export class Drift {
+  constructor(private readonly splices: readonly Splice[] = []) {}
+
+  get isEdited(): boolean {
+    return this.splices.length > 0;
+  }
+
+  /** The item where it stands now. Nothing, if its own text was edited. */
+  shift<T extends Ranged>(item: T): T | undefined {
+    const range = shiftRange(item.range, this.splices);
+    return range && { ...item, range };
+  }
+
+  /** The items that are now under `position`. */
+  at<T extends Ranged>(position: Position, items: readonly T[]): T[] {
+    const before = unshiftPosition(position, this.splices);
+    return before ? items.flatMap((item) => (contains(item.range, before) && this.shift(item)) || []) : [];
+  }
 }

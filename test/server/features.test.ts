@@ -134,3 +134,16 @@ test.skipIf(process.platform === 'win32')(
     expect((await client.status('service.yaml')).subject.baseline).toBe('staging.yaml');
   },
 );
+
+test('in a long file, findings and hovers both follow the text across saves', async () => {
+  const client = await connect(
+    folderOf({ 'all.yaml': `${'# A long comment\n'.repeat(3000)}${deployment()}---\n${service()}` }),
+  );
+  client.open('all.yaml');
+  expect(await client.hover('all.yaml', 'selector')).toMatch(/3 pods/);
+  client.type('all.yaml', 'selector:\n    app: shop', '# Moved\n  selector:\n    app: shpo');
+  client.save('all.yaml');
+  client.type('all.yaml', '# Moved', '# Moved\n  # again');
+  await eventually(() => client.marks('all.yaml')).toEqual(['warning: shpo']);
+  await eventually(() => client.hover('all.yaml', 'selector')).toMatch(/no pod/);
+});

@@ -22,11 +22,11 @@ test.each(['incremental', 'whole'])('a result that survives %s edits still marks
         document.edit([sync === 'whole' ? { text } : { range, text: inserted }], index + 2);
       }
       expect(document.buffer.text).toBe(text);
-      const shifted = document.shift(item);
+      const shifted = document.since().shift(item);
       if (!shifted) return;
       expect(view(text).getText(shifted.range)).toBe('WORD');
       const inside = { ...shifted.range.start, character: shifted.range.start.character + 1 };
-      expect(document.at(inside, [item])).toEqual([shifted]);
+      expect(document.since().at(inside, [item])).toEqual([shifted]);
     }),
     { seed: 1, numRuns: 2000 },
   );
@@ -40,5 +40,5 @@ test.each([
 ])('a result after %s', (_name, text, survives) => {
   const document = open('app: shop');
   document.edit([{ text }], 2);
-  expect(document.shift({ range: rangeIn('app: shop', 5, 9) }) !== undefined).toBe(survives);
+  expect(document.since().shift({ range: rangeIn('app: shop', 5, 9) }) !== undefined).toBe(survives);
 });

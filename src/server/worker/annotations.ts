@@ -54,7 +54,7 @@ export function annotate(
   result: SetResult,
   file: string,
   convert: Converter,
-): Omit<Annotations, 'version' | 'subject'> {
+): Omit<Annotations, 'revision' | 'subject'> {
   const { simulation } = result;
   if (!simulation) return {};
   const sources = sourcesOf(result, file);

@@ -56,7 +56,7 @@ serve(Messages.SyncRequest, (world) => desk.sync(world));
 serve(Messages.RunRequest, () => {
   for (const uri of desk.buffers.keys())
     void connection.sendNotification(Messages.DidClassify, { uri, context: desk.classify(uri) });
-  return runAll(desk);
+  return runAll(desk, (verdicts) => void connection.sendNotification(Messages.DidJudge, verdicts));
 });
 serve(Messages.SubjectRequest, ({ uri }) =>
   uri.endsWith('.drydock')

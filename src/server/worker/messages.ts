@@ -16,7 +16,7 @@ import type { FileContext, Snapshot } from '../../workspace';
 
 export interface OpenText {
   readonly uri: string;
-  readonly version: number;
+  readonly revision: number;
   readonly text: string;
   readonly isScenario: boolean;
 }
@@ -48,7 +48,7 @@ export interface Link {
 /** All that the main thread needs to answer for an open document by itself. */
 export interface Annotations {
   /** Of the text that was run, which is an earlier one while the document has a syntax error. */
-  readonly version: number;
+  readonly revision: number;
   readonly subject: Subject;
   /** In Markdown. */
   readonly hovers?: readonly Label[];
@@ -60,8 +60,13 @@ export interface Annotations {
   readonly rollouts?: readonly { readonly range: Range }[];
 }
 
-export interface Results {
+export interface Verdicts {
   readonly marks: ReadonlyMap<string, readonly Mark[]>;
+  /** Of each open document's text that was run. */
+  readonly revisions: ReadonlyMap<string, number>;
+}
+
+export interface Results extends Verdicts {
   readonly annotations: ReadonlyMap<string, Annotations>;
 }
 
@@ -111,6 +116,8 @@ export const PreviewCall = request<PreviewRequest, PreviewResponse>('drydock/pre
 
 /** From that worker, before it starts a run. */
 export const DidClassify = new NotificationType<{ uri: string; context: FileContext }>('classified');
+/** From that worker, when the rest of its results will take a while. */
+export const DidJudge = new NotificationType<Verdicts>('judged');
 
 export interface Kubectl {
   readonly program: string;

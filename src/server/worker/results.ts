@@ -1,51 +1,62 @@
 import { mayHaveFix } from '../../analysis/editing';
-import { groupBy } from '../../kube/collections';
+import { groupBy, sum } from '../../kube/collections';
 import { Cancelled, distinct, type Diagnostic, type SetResult } from '../../workspace';
 import { annotate } from './annotations';
 import { pathOf } from './convert';
 import type { Desk } from './desk';
-import type { Annotations, Mark, OpenText, Results } from './messages';
+import type { Annotations, Mark, OpenText, Results, Verdicts } from './messages';
 import { annotateScenario, failuresOf } from './scenario';
 import { subjectOf } from './subject';
 
 const keyOf = ({ rule, range: { start } }: Diagnostic): string => `${rule} ${start.line} ${start.character}`;
 
-/** Runs the active set of each open document, and each open scenario. A fault costs only one document's annotations. */
-export function runAll(desk: Desk): Results {
-  const { workspace, convert, buffers } = desk;
-  const sets = new Set<SetResult>();
-  const failures: Diagnostic[] = [];
+/** Hovers for more open text than this take long enough that the findings should not wait for them. */
+const PROMPT_TEXT_MAX = 30_000;
 
-  function run({ uri, isScenario }: OpenText): Omit<Annotations, 'version'> {
-    const file = pathOf(uri);
-    if (isScenario) {
-      const played = workspace.playScenario(file);
-      if (played) failures.push(...failuresOf(file, played));
-      return annotateScenario(played);
-    }
-    const result = desk.resultFor(uri);
-    if (result) sets.add(result);
-    return { subject: subjectOf(workspace, file, result), ...(result && annotate(result, file, convert)) };
-  }
-
-  const annotations = new Map<string, Annotations>();
-  for (const buffer of buffers.values()) {
-    const { uri, version } = buffer;
-    desk.checkpoint();
-    try {
-      annotations.set(uri, { version, ...run(buffer) });
-    } catch (error) {
-      if (error instanceof Cancelled) throw error;
-      annotations.set(uri, {
-        version,
-        subject: { type: 'failed', reason: `This is a fault in Drydock: ${String(error)}` },
-      });
-    }
-  }
-  return {
-    annotations,
-    marks: marksOf(desk, [...sets], buffers.size > 0 ? [...workspace.diagnostics(), ...failures] : []),
+/** Runs the active set of each open document, and each open scenario. */
+export function runAll(desk: Desk, sendAhead: (verdicts: Verdicts) => void): Results {
+  const { workspace } = desk;
+  const buffers = [...desk.buffers.values()];
+  const sets = new Set(buffers.flatMap(({ uri, isScenario }) => (isScenario ? [] : (desk.resultFor(uri) ?? []))));
+  const failures = buffers.flatMap(({ uri, isScenario }) => (isScenario ? failuresIn(desk, pathOf(uri)) : []));
+  const verdicts = {
+    marks: marksOf(desk, [...sets], buffers.length > 0 ? [...workspace.diagnostics(), ...failures] : []),
+    revisions: new Map(buffers.map(({ uri, revision }) => [uri, revision])),
   };
+  if (sum(buffers, ({ text }) => text.length) > PROMPT_TEXT_MAX) sendAhead(verdicts);
+
+  const annotations = buffers.map(
+    (buffer) => [buffer.uri, { revision: buffer.revision, ...annotationsOf(desk, buffer) }] as const,
+  );
+  return { ...verdicts, annotations: new Map(annotations) };
+}
+
+function failuresIn({ workspace }: Desk, file: string): Diagnostic[] {
+  try {
+    const played = workspace.playScenario(file);
+    return played ? failuresOf(file, played) : [];
+  } catch (error) {
+    if (error instanceof Cancelled) throw error;
+    const [start, message] = [{ line: 0, character: 0 }, `The scenario was not played. ${faultOf(error)}`];
+    return [{ file, range: { start, end: start }, rule: 'internal-fault', severity: 'warning', message, related: [] }];
+  }
+}
+
+const faultOf = (error: unknown): string => `This is a fault in Drydock: ${String(error)}`;
+
+/** A fault costs only this document's. */
+function annotationsOf(desk: Desk, { uri, isScenario }: OpenText): Omit<Annotations, 'revision'> {
+  const { workspace, convert } = desk;
+  const file = pathOf(uri);
+  try {
+    desk.checkpoint();
+    if (isScenario) return annotateScenario(workspace.playScenario(file));
+    const result = desk.resultFor(uri);
+    return { subject: subjectOf(workspace, file, result), ...(result && annotate(result, file, convert)) };
+  } catch (error) {
+    if (error instanceof Cancelled) throw error;
+    return { subject: { type: 'failed', reason: faultOf(error) } };
+  }
 }
 
 function marksOf(desk: Desk, sets: readonly SetResult[], others: readonly Diagnostic[]): Map<string, Mark[]> {

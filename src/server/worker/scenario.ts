@@ -68,7 +68,7 @@ export function failuresOf(file: string, result: ScenarioResult): Diagnostic[] {
   });
 }
 
-export function annotateScenario(result: ScenarioResult | undefined): Omit<Annotations, 'version'> {
+export function annotateScenario(result: ScenarioResult | undefined): Omit<Annotations, 'revision'> {
   if (!result) return { subject: { type: 'failed', reason: 'The scenario cannot be read.' } };
   const { run, scenario } = result;
   if (!run)
