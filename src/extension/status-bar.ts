@@ -89,7 +89,10 @@ export function registerStatusBar(context: vscode.ExtensionContext, server: Serv
 
     const look = status && lookOf(status);
     await vscode.commands.executeCommand('setContext', 'drydock.simulated', status?.subject?.type === 'set');
-    if (!look) return item.hide();
+    if (!look) {
+      item.hide();
+      return;
+    }
     item.text = `$(${look.icon}) Drydock: ${withoutIcons(look.text)}`;
     item.tooltip = look.tooltip.join('\n');
     item.accessibilityInformation = { label: look.tooltip.join(' '), role: 'button' };

@@ -78,12 +78,12 @@ export class Client {
     return (await this.connection.window.showInformationMessage(plain(message), { title }))?.title === title;
   }
 
-  tell(message: string): void {
-    this.#show(MessageType.Info, message);
+  tell(message: string): Promise<void> {
+    return this.#show(MessageType.Info, message);
   }
 
-  warn(message: string): void {
-    this.#show(MessageType.Warning, message);
+  warn(message: string): Promise<void> {
+    return this.#show(MessageType.Warning, message);
   }
 
   log(message: string): void {
@@ -134,8 +134,8 @@ export class Client {
     if (inlayHint?.refreshSupport) ignore(this.connection.languages.inlayHint.refresh());
   }
 
-  #show(type: MessageType, message: string): void {
-    ignore(this.connection.sendNotification(ShowMessageNotification.type, { type, message: plain(message) }));
+  #show(type: MessageType, message: string): Promise<void> {
+    return this.connection.sendNotification(ShowMessageNotification.type, { type, message: plain(message) });
   }
 }
 

@@ -97,7 +97,7 @@ class Commands {
     await this.session.annotationsOf(uri);
     const { subject } = await this.session.statusOf(uri);
     if (subject && 'set' in subject && subject.set) return [subject.set, ...(subject.alternatives ?? [])];
-    this.session.client.tell('This file is not applied. Open a Kubernetes manifest first.');
+    await this.session.client.tell('This file is not applied. Open a Kubernetes manifest first.');
     return [];
   }
 }

@@ -211,7 +211,7 @@ export class Session {
 
   #fail(cause: string): void {
     const failure = `Drydock could not simulate: ${cause}`;
-    if (this.#setback?.failure !== failure) this.client.warn(failure);
+    if (this.#setback?.failure !== failure) ignore(this.client.warn(failure));
     this.#setback = { failure };
   }
 

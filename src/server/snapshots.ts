@@ -41,7 +41,7 @@ export class SnapshotShelf {
     const folder = this.resolve(uri, '.');
     const kubectl = { program: client.settings.kubectlPath, trusted: client.options.trusted !== false, folder };
     const current = await this.#thread.request(ContextRequest, kubectl);
-    if (current.problem !== undefined) return void client.warn(current.problem);
+    if (current.problem !== undefined) return this.#giveUp(current.problem);
 
     const { context } = current;
     const scope = await client.ask({
@@ -57,7 +57,7 @@ export class SnapshotShelf {
       this.#thread.request(SnapshotRequest, { ...kubectl, context, everywhere: scope === 'all' }, token),
     );
     if (!snapshot) return undefined;
-    if (snapshot.problem !== undefined) return void client.warn(snapshot.problem);
+    if (snapshot.problem !== undefined) return this.#giveUp(snapshot.problem);
 
     const file = join(folder, SHELF, `${context.replace(/[^\w.-]+/g, '-')}.yaml`);
     await mkdir(dirname(file), { recursive: true });
@@ -65,9 +65,14 @@ export class SnapshotShelf {
     await writeFile(file, snapshot.text, { mode: 0o600 });
     const { objectCount, unknownKinds } = snapshot;
     const unknown = unknownKinds.length > 0 ? ` You may not list ${list(unknownKinds)}, which stay unknown.` : '';
-    client.tell(
+    await client.tell(
       `Saved ${count(objectCount, 'object')} to ${relative(folder, file)}. It is the baseline now.${unknown}`,
     );
     return file;
+  }
+
+  async #giveUp(problem: string): Promise<undefined> {
+    await this.client.warn(problem);
+    return undefined;
   }
 }

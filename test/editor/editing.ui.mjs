@@ -107,7 +107,7 @@ test('in an untrusted workspace no program runs, and plain manifests still work'
     trusted: false,
     env: { PATH: programs + delimiter + process.env.PATH },
   });
-  t.after(() => editor.close());
+  t.after(() => editor.screenshot('untrusted').finally(editor.close));
   await editor.page.locator('.statusbar-item', { hasText: 'Restricted Mode' }).waitFor();
   await editor.openFile('service.yaml');
   await editor.retype(7, 10, 'ngnix');
@@ -116,6 +116,5 @@ test('in an untrusted workspace no program runs, and plain manifests still work'
   await editor.openFile('overlay/kustomization.yaml');
   await statusOf(editor, 'no result').waitFor();
   await editor.hover(1, 1, 'trusted workspace');
-  await editor.screenshot('untrusted');
   assert.equal(existsSync(join(programs, 'ran')), false);
 });

@@ -112,7 +112,8 @@ export async function openWorkbench(folder, options = {}) {
       const hover = page.locator('.monaco-hover:not(.hidden)', { hasText: text });
       await retried(async (timeout) => {
         await workbench.goTo(line, column);
-        await workbench.command('Show or Focus Hover');
+        await page.keyboard.press('Control+K');
+        await page.keyboard.press('Control+I');
         await hover.waitFor({ timeout });
       });
       return hover;
