@@ -1,6 +1,5 @@
 // Bundles the product into dist/. Name targets to build only those: `node scripts/build.mjs cli`.
 // `--dev` keeps names and adds source maps.
-import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
@@ -49,12 +48,5 @@ if (unknown) {
   console.error(`There is no target "${unknown}". Choose from: ${Object.keys(TARGETS).join(', ')}.`);
   process.exit(2);
 }
-const present = (target) =>
-  Object.values(target.entryPoints).every((path) => existsSync(resolve(common.absWorkingDir, path)));
 // esbuild has printed the errors of a failed build.
-await Promise.all(
-  names
-    .map((name) => TARGETS[name])
-    .filter(present)
-    .map(build),
-).catch(() => process.exit(1));
+await Promise.all(names.map((name) => build(TARGETS[name]))).catch(() => process.exit(1));

@@ -1,7 +1,7 @@
 import type { OpenText } from './worker/messages';
 
 const SUPPORTING_FILE = /\/(\.drydockrc|kustomization\.ya?ml|Kustomization|[^/]*values[^/]*\.ya?ml|templates\/.*)$/;
-const MANIFEST_TEXT = /\bapiVersion["']?\s*:|^kind\s*:|^\s*-\s+op\s*:/m;
+const MANIFEST_TEXT = /\bapiVersion["']?\s*:|^kind\s*:|^ *- +op *:/m;
 
 /** A guess that errs towards yes. Until some open document passes, the server reads no file and starts no worker. */
 export function mayConcernKubernetes({ uri, text, isScenario }: OpenText): boolean {
