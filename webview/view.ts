@@ -16,7 +16,8 @@ export interface View {
   readonly folds: Folds;
   /** The last chosen first. */
   readonly tabs: readonly Tab[];
-  readonly isChartOpen: boolean;
+  /** By default it is open if the rollout replaces pods. */
+  readonly isChartOpen?: boolean;
   /** The share of the space that the panes take from the lanes. */
   readonly split: number;
 }
@@ -35,7 +36,7 @@ export const FIRST_VIEW: View = {
   filter: NO_FILTER,
   folds: { all: false, except: [] },
   tabs: [],
-  isChartOpen: true,
+
   split: 0.38,
 };
 

@@ -71,7 +71,7 @@ before(async () => {
   editor = await openWorkbench(folder, { settings, viewport: { width: 1600, height: 1100 } });
   ({ page } = editor);
   page.on('console', (message) => {
-    const isOurs = /\/dist\/webview|\/webview\/browser\/pre\/fake/.test(message.location().url);
+    const isOurs = /webview/.test(message.location().url);
     const isViolation = /Content.Security.Policy/i.test(message.text());
     if (message.type() === 'error' && (isOurs || isViolation)) errors.push(message.text());
   });
@@ -97,6 +97,7 @@ test('the verdict: the outcome, the assumptions, and a baseline and a set that s
 
   const choose = async (current, next, expected) => {
     await button(current).click();
+    await page.locator('.quick-input-box input').waitFor();
     await editor.pick(next);
     await outcome.getByText(expected).waitFor();
   };
@@ -200,6 +201,7 @@ test('details: causes lead to the YAML, and the cursor leads back', async () => 
   await unfold(view, /^Events/);
   await view.locator('.events').getByText('Scheduled').first().waitFor();
 
+  await open('web.yaml');
   await editor.goTo(SERVICE_SELECTOR, 6);
   await selected('Service web');
   await editor.goTo(SELECTOR, 8);

@@ -30,9 +30,10 @@ const PEAK_WORDS: Record<Peak['type'], (n: number) => string> = {
 
 export function RolloutChart({ track }: { track: Track }): VNode | null {
   const preview = usePreview();
-  const { isChartOpen, at } = preview.view;
+
   const chart = useAnswer('chart', { lane: preview.lane, window: track.window });
   if (!chart) return null;
+  const { at, isChartOpen = chart.peaks.some(({ type }) => type === 'terminating') } = preview.view;
   const now = latest(chart.series, at);
   return (
     <section class={`chart ${isChartOpen ? 'open' : ''}`} aria-label="Rollout chart">

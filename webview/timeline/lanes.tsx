@@ -41,15 +41,21 @@ export function Lanes({ track }: { track: Track }): VNode {
     });
   }, [lane]);
   useEffect(() => {
-    const list = ref.current;
-    if (!list || wantedIndex === undefined || wantedIndex >= total) return;
-    const top = wantedIndex * ROW_PX;
-    list.scrollTop = clamp(list.scrollTop, top + ROW_PX - list.clientHeight, top);
+    if (wantedIndex === undefined || wantedIndex >= total) return;
+    scrollTo(ref.current, wantedIndex);
     setWantedIndex(undefined);
   }, [wantedIndex, total]);
 
   const selected = rows.find(({ id }) => id === lane);
   const index = selected ? first + rows.indexOf(selected) : undefined;
+  // The chart or a concern may take room from the lanes, which must not push the selection out of view.
+  const lastHeight = useRef(0);
+  useEffect(() => {
+    const offset = (index ?? -1) * ROW_PX - (ref.current?.scrollTop ?? 0);
+    if (index !== undefined && offset >= 0 && offset < lastHeight.current) scrollTo(ref.current, index);
+    lastHeight.current = height;
+  }, [height]);
+
   const selectAt = (target: number): void => {
     const wanted = clamp(target, 0, total - 1);
     const loaded = rows[wanted - first];
@@ -118,6 +124,11 @@ export function Lanes({ track }: { track: Track }): VNode {
       {answer?.total === 0 && <NoLanes />}
     </>
   );
+}
+
+function scrollTo(list: Element | null, index: number): void {
+  const top = index * ROW_PX;
+  if (list) list.scrollTop = clamp(list.scrollTop, top + ROW_PX - list.clientHeight, top);
 }
 
 function NoLanes(): VNode {

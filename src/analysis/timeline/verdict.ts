@@ -77,12 +77,13 @@ function concernsOf(evidence: Evidence): Concern[] {
   };
   const toned = (tone: Tone, remarks: readonly Remark[]): Concern[] =>
     remarks.map(({ text, lane, at, place }) => ({ tone, text, lane, at, place }));
-  const found = findings.slice(0, CONCERNS_MAX).map(({ severity, message, at }): Concern => ({
-    tone: severity,
-    text: message,
-    lane: laneWrittenAt(lanes, places.origins, at),
-    place: places.at(at),
-  }));
+  const found = findings.slice(0, CONCERNS_MAX).map(({ severity, message, at }): Concern => {
+    const lane = laneWrittenAt(lanes, places.origins, at);
+    const about = lane === undefined ? undefined : chronicle.histories.get(lane)?.about;
+    // A finding is worded for its place in the file, and so may not name its object.
+    const text = about && !message.includes(named(about)) ? `${named(about)}: ${message}` : message;
+    return { tone: severity, text, lane, place: places.at(at) };
+  });
   const loose = lanes
     .filter(({ id, kind }) => kind === 'Service' && dangling.includes(id) && !outages.some(({ lane }) => lane === id))
     .map(({ id, name, place }) => ({ text: `Service ${code(name)} captures no pod of this run.`, lane: id, place }));
