@@ -1,5 +1,7 @@
 // Bundles the product into dist/. Name targets to build only those: `node scripts/build.mjs cli`.
 // `--dev` keeps names and adds source maps.
+import { spawnSync } from 'node:child_process';
+import { rmSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { build } from 'esbuild';
@@ -24,22 +26,36 @@ const serverApart = {
   },
 };
 
+async function buildCli() {
+  // V8 checks only the length of the source that bytecode was made from.
+  rmSync(resolve(common.absWorkingDir, 'dist/commands.bytecode'), { force: true });
+  await Promise.all([
+    build({ ...node, entryPoints: { cli: 'src/cli/launch.ts' } }),
+    build({
+      ...node,
+      entryPoints: { commands: 'src/cli/main.ts' },
+      plugins: [serverApart],
+      supported: { 'dynamic-import': false },
+      banner: { js: '(function (require, __dirname) {' },
+      footer: { js: '})' },
+    }),
+  ]);
+  const rehearsal = ['scripts/save-bytecode.cjs', 'check', 'media/examples', '--baseline', 'empty'];
+  if (!values.dev) spawnSync(process.execPath, rehearsal, { cwd: common.absWorkingDir, stdio: 'ignore' });
+}
+
 const TARGETS = {
-  cli: {
-    ...node,
-    entryPoints: { cli: 'src/cli/main.ts' },
-    plugins: [serverApart],
-    supported: { 'dynamic-import': false },
-  },
-  server: { ...node, entryPoints: { server: 'src/server/main.ts', worker: 'src/server/worker/main.ts' } },
-  extension: { ...node, entryPoints: { extension: 'src/extension/main.ts' }, external: ['vscode'] },
-  webview: {
-    ...common,
-    entryPoints: { webview: 'webview/main.tsx' },
-    target: 'chrome122',
-    // Inlined, so that an exported page is one file.
-    loader: { '.ttf': 'dataurl' },
-  },
+  cli: buildCli,
+  server: () => build({ ...node, entryPoints: { server: 'src/server/main.ts', worker: 'src/server/worker/main.ts' } }),
+  extension: () => build({ ...node, entryPoints: { extension: 'src/extension/main.ts' }, external: ['vscode'] }),
+  webview: () =>
+    build({
+      ...common,
+      entryPoints: { webview: 'webview/main.tsx' },
+      target: 'chrome122',
+      // Inlined, so that an exported page is one file.
+      loader: { '.ttf': 'dataurl' },
+    }),
 };
 
 const names = positionals.length > 0 ? positionals : Object.keys(TARGETS);
@@ -49,4 +65,4 @@ if (unknown) {
   process.exit(2);
 }
 // esbuild has printed the errors of a failed build.
-await Promise.all(names.map((name) => build(TARGETS[name]))).catch(() => process.exit(1));
+await Promise.all(names.map((name) => TARGETS[name]())).catch(() => process.exit(1));
