@@ -1,6 +1,8 @@
 // The commands that ask the user something. They live in the server, so that every editor has them.
 import { Position, type Connection } from 'vscode-languageserver/node';
 import { SERVER_COMMANDS, type Answer, type SetName } from '../protocol/messages';
+import { parseBaseline } from '../workspace/baseline/choice';
+import { normalize } from '../workspace/io/paths';
 import type { Session } from './session';
 import { SnapshotShelf } from './snapshots';
 import { PaceOffersRequest, PaceRequest } from './worker/messages';
@@ -50,8 +52,10 @@ class Commands {
         open: true,
       }));
     if (answer === undefined) return;
-    const baseline = /^(empty$|git:|$)/.test(answer) ? answer : this.#shelf.resolve(uri, answer);
-    await this.session.choose({ set: active.id, baseline });
+    const choice = parseBaseline(answer, normalize(this.#shelf.resolve(uri, '.')));
+    if (!choice && answer !== '')
+      return this.session.client.warn(`${answer} is not empty, git:REF or the path of a snapshot.`);
+    await this.session.choose({ set: active.id, baseline: choice?.type === 'snapshot' ? choice.file : answer });
   }
 
   async takeSnapshot(uri: string): Promise<void> {

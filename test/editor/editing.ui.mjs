@@ -84,6 +84,17 @@ describe('in a git checkout', () => {
     await editor.save();
   });
 
+  test("a finding's code opens the page of its rule", async () => {
+    await editor.openFile('2-node-port-for-each-pod/as-asked/service.yaml');
+    await (await editor.hover(10, 9, 'wrong-type')).getByText('wrong-type').click();
+    // Only an installed extension's pages are rendered.
+    const page = process.env.VSIX ? editor.webview.getByRole('heading') : shown(editor, /#\swrong-type/);
+    await page.first().waitFor();
+    await editor.screenshot('rule-page');
+    await editor.openFile('5-replicaset-and-controller/controller.yaml');
+    await shown(editor, '3 pods ready').waitFor();
+  });
+
   test('a scenario shows its results inline, and its expectations in the Testing view', async () => {
     await editor.openFile('4-terminating-pods/solved/rollout.drydock');
     await shown(editor, /1\screated/).waitFor();

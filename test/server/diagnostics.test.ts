@@ -151,6 +151,9 @@ test('a changed selector is refused against git HEAD, until the baseline is swit
   await client.execute('drydock.switchBaseline', client.uri('deployment.yaml'), 'git:HEAD');
   await eventually(errors).toHaveLength(1);
 
+  await client.execute('drydock.switchBaseline', client.uri('deployment.yaml'), 'git:--all');
+  expect(client.messages.at(-1)).toMatch(/^git:--all is not/);
+
   commit(folder);
   client.save('deployment.yaml');
   await eventually(errors).toEqual([]);
