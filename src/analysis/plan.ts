@@ -33,6 +33,8 @@ export interface Plan {
   readonly elsewhere: () => readonly Manifest[];
   /** Applied before anything else, with no finding: the sets that the user says come first. */
   readonly earlier: readonly Manifest[];
+  /** The sets that the user says come after this one. They are not applied: they explain what is not there yet. */
+  readonly later?: readonly Manifest[];
   /** The cluster's nodes as Node objects, if the user declared them. */
   readonly nodes?: readonly JsonObject[];
   /** What the user says exists already. */
