@@ -1,9 +1,7 @@
-import { controllerOf } from '../kube/object';
 import type { KubeObject, ObjectOf } from '../kube/types';
 import type { Api } from './api/controller-api';
 import type { Wake } from './clock/wake';
 import type { Objects } from './store/store';
-import { isOfKind } from './store/view';
 
 export interface Transition<T> {
   /** The state after the change, or the last one if it was deleted. */
@@ -15,15 +13,16 @@ export interface Transition<T> {
 /** Names the objects that a controller must look at again when one of another kind changes. */
 export interface Watch {
   readonly kind: string;
-  readonly affected: (change: Transition<KubeObject>, store: Objects) => Iterable<KubeObject | undefined> | undefined;
+  affected(change: Transition<KubeObject>, store: Objects): Iterable<KubeObject | undefined> | undefined;
 }
 
+/** The dispatcher gives its methods only objects of its `kind`, as it does those of a watch. */
 export interface Controller {
   readonly name: string;
   readonly kind: string;
   readonly watches: readonly Watch[];
-  readonly cares: (after: KubeObject, before: KubeObject | undefined) => boolean;
-  readonly reconcile: (object: KubeObject, api: Api) => Wake | undefined;
+  cares(after: KubeObject, before: KubeObject | undefined): boolean;
+  reconcile(object: KubeObject, api: Api): Wake | undefined;
 }
 
 interface Subscription<K extends string> {
@@ -37,34 +36,15 @@ interface Subscription<K extends string> {
 /** A controller reads current state, says why it writes, and returns when it next wakes. */
 export function controller<K extends string>(
   name: string,
-  { kind, cares, wakesOn = [] }: Subscription<K>,
+  { kind, cares = () => true, wakesOn = [] }: Subscription<K>,
   reconcile: (object: ObjectOf<K>, api: Api) => Wake | undefined,
 ): Controller {
-  return {
-    name,
-    kind,
-    watches: wakesOn,
-    cares: (after, before) =>
-      !cares || (isOfKind(after, kind) && cares(after, isOfKind(before, kind) ? before : undefined)),
-    reconcile: (object, api) => (isOfKind(object, kind) ? reconcile(object, api) : undefined),
-  };
+  return { name, kind, watches: wakesOn, cares, reconcile };
 }
 
 export function watch<K extends string>(
   kind: K,
   affected: (change: Transition<ObjectOf<K>>, store: Objects) => Iterable<KubeObject | undefined> | undefined,
 ): Watch {
-  const isTyped = (change: Transition<KubeObject>): change is Transition<KubeObject & ObjectOf<K>> =>
-    isOfKind(change.object, kind);
-  return { kind, affected: (change, store) => (isTyped(change) ? affected(change, store) : undefined) };
-}
-
-/** Wakes the controlling owner of a changed object, and the one that it had before. */
-export function owned(kind: string): Watch {
-  return watch(kind, ({ before, after }, store) =>
-    [after, before].map((object) => {
-      const owner = object && controllerOf(object);
-      return owner && store.byUid(owner.uid);
-    }),
-  );
+  return { kind, affected };
 }

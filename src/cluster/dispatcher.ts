@@ -1,4 +1,3 @@
-import { ensure } from '../kube/collections';
 import { kindOf } from '../kube/object';
 import type { KubeObject } from '../kube/types';
 import { Api } from './api/controller-api';
@@ -17,13 +16,17 @@ interface Subscriber {
 
 /** Turns changes into tasks, and runs them. */
 export class Dispatcher {
+  /** A controller of a kind that the cluster has never had has nothing to wake, and is left out. */
+  readonly #kindsSeen: Set<string>;
   readonly #subscribers = new Map<string, readonly Subscriber[]>();
-  #running: { readonly id: number; readonly api: Api } | undefined;
+  #runningId = -1;
+  #runningApi: Api | undefined;
 
   constructor(
     private readonly state: State,
     private readonly controllers: readonly Controller[],
   ) {
+    this.#kindsSeen = new Set([ANY_KIND, ...state.store.kinds()]);
     state.onChange = (change) => this.#notify(change);
   }
 
@@ -41,22 +44,23 @@ export class Dispatcher {
     const subject = state.store.byUid(task.uid);
     if (!controller || !subject) return;
     const api = new Api(state, { actor: controller.name, subjectUid: task.uid, trigger: task.trigger }, subject);
-    this.#running = { id: task.controller, api };
+    this.#runningId = task.controller;
+    this.#runningApi = api;
     const wake = controller.reconcile(subject, api);
-    this.#running = undefined;
-    if (state.store.byUid(task.uid)) state.agenda.book(task, wake, state.revision);
+    this.#runningApi = undefined;
+    if (!wake || state.store.byUid(task.uid)) state.agenda.book(task, wake, state.revision);
   }
 
   #notify({ type, object, before, revision }: Change): void {
     const { store, agenda } = this.state;
     const after = type === 'DELETED' ? undefined : object;
     const transition = { object, before, after };
-    const quietId = this.#running?.api.quietRevision === revision ? this.#running.id : undefined;
+    const quietId = this.#runningApi?.quietRevision === revision ? this.#runningId : -1;
     for (const { id, controller, reconciles, watches } of this.#subscribersOf(kindOf(object))) {
       if (reconciles && after && id !== quietId && controller.cares(after, before))
         agenda.enqueue(id, after.metadata.uid, revision);
-      for (const { affected } of watches) {
-        const targets = affected(transition, store);
+      for (const watch of watches) {
+        const targets = watch.affected(transition, store);
         if (!targets) continue;
         for (const target of targets)
           if (isOfKind(target, controller.kind)) agenda.enqueue(id, target.metadata.uid, revision);
@@ -65,18 +69,25 @@ export class Dispatcher {
   }
 
   #subscribersOf(kind: string): readonly Subscriber[] {
-    return this.#subscribers.get(kind) ?? ensure(this.#subscribers, kind, () => subscribersOf(kind, this.controllers));
+    const known = this.#subscribers.get(kind);
+    if (known) return known;
+    if (!this.#kindsSeen.has(kind)) {
+      this.#kindsSeen.add(kind);
+      this.#subscribers.clear();
+    }
+    const covers = (other: { kind: string }): boolean => other.kind === kind || other.kind === ANY_KIND;
+    const subscribers = this.controllers
+      .map((controller, id) => ({
+        id,
+        controller,
+        reconciles: covers(controller),
+        watches: controller.watches.filter(covers),
+      }))
+      .filter(
+        ({ controller, reconciles, watches }) =>
+          this.#kindsSeen.has(controller.kind) && (reconciles || watches.length > 0),
+      );
+    this.#subscribers.set(kind, subscribers);
+    return subscribers;
   }
-}
-
-function subscribersOf(kind: string, controllers: readonly Controller[]): Subscriber[] {
-  const covers = (other: { kind: string }): boolean => other.kind === kind || other.kind === ANY_KIND;
-  return controllers
-    .map((controller, id) => ({
-      id,
-      controller,
-      reconciles: covers(controller),
-      watches: controller.watches.filter(covers),
-    }))
-    .filter(({ reconciles, watches }) => reconciles || watches.length > 0);
 }

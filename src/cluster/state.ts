@@ -52,9 +52,8 @@ export class State {
   /** Stores an object that passed every check. `object.metadata` must be the caller's own copy: it gets the version. */
   commit<T extends KubeObject>(type: Change['type'], object: T, agent: Agent, why: Why): T {
     const { uid } = object.metadata;
-    const before = this.store.byUid(uid);
     object.metadata.resourceVersion = String(++this.revision);
-    this.store.write(before, type === 'DELETED' ? undefined : object);
+    const before = type === 'DELETED' ? this.store.remove(uid) : this.store.put(object);
     const change: Change = { revision: this.revision, atMs: this.nowMs, type, object, before, agent, why };
     this.journal.changes.push(change);
     this.onChange?.(change);
@@ -67,7 +66,7 @@ export class State {
   }
 
   note(actor: string, remark: Remark): void {
-    this.journal.notes.push({ atMs: this.nowMs, revision: this.revision, actor, ...remark });
+    this.journal.notes.push(Object.assign({ atMs: this.nowMs, revision: this.revision, actor }, remark));
   }
 
   /** Notes an assumption, once for all the objects that stem from one manifest. */

@@ -22,9 +22,17 @@ export function nameSuffix(text: string, length = 5): string {
   return suffix;
 }
 
+const HEX = '0123456789abcdef';
+const UUID_SHAPE = 'xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx';
+
 export function uuidOf(text: string): string {
   const [low, high] = [hash32(text), hash32(text, 0x5bd1e995)];
-  const hex = (word: number): string => word.toString(16).padStart(8, '0');
-  const [b, c] = [hex(mix(low ^ high)), hex(mix(low + high))];
-  return `${hex(low)}-${b.slice(0, 4)}-4${b.slice(5)}-8${c.slice(1, 4)}-${c.slice(4)}${hex(high)}`;
+  const words = [low, high, mix(low ^ high), mix(low + high)];
+  // Made in one piece: a string that was joined from parts is slow to use as a key.
+  const codes: number[] = [];
+  for (let i = 0, digit = 0; i < UUID_SHAPE.length; i++) {
+    if (UUID_SHAPE[i] !== 'x') codes.push(UUID_SHAPE.charCodeAt(i));
+    else codes.push(HEX.charCodeAt(((words[digit >> 3] ?? 0) >>> (4 * (digit++ & 7))) & 15));
+  }
+  return String.fromCharCode(...codes);
 }

@@ -1,8 +1,12 @@
+import { memoize } from './collections';
 import { isDeleting } from './object';
 import type { Container, core, Pod, PodSpec } from './types';
 
+const NO_CONDITIONS: readonly core.IPodCondition[] = [];
+
 export function podCondition(pod: Pod, type: string): core.IPodCondition | undefined {
-  return pod.status?.conditions?.find((condition) => condition.type === type);
+  for (const condition of pod.status?.conditions ?? NO_CONDITIONS) if (condition.type === type) return condition;
+  return undefined;
 }
 
 /** A terminating pod stays Ready while its containers run. */
@@ -35,8 +39,16 @@ export interface PlacedContainer {
 }
 
 /** Init containers first, in the order in which they start. */
-export function containersOf(spec: PodSpec): PlacedContainer[] {
-  return (['initContainers', 'containers'] as const).flatMap((list) =>
-    (spec[list] ?? []).map((container, i): PlacedContainer => ({ container, path: [list, i] })),
-  );
+export function containersOf({ initContainers, containers }: PodSpec): readonly PlacedContainer[] {
+  const main = mainContainersIn(containers);
+  if (!initContainers) return main;
+  return [
+    ...initContainers.map((container, i): PlacedContainer => ({ container, path: ['initContainers', i] })),
+    ...main,
+  ];
 }
+
+/** Pods of one template share their list. */
+const mainContainersIn = memoize((containers: readonly Container[]) =>
+  containers.map((container, i): PlacedContainer => ({ container, path: ['containers', i] })),
+);

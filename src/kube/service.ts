@@ -6,7 +6,9 @@ export const SERVICE_NAME_LABEL = 'kubernetes.io/service-name';
 
 /** The ports that a Service can name: those of the main containers and of native sidecars. */
 export function declaredPortsOf({ containers, initContainers = [] }: PodSpec): core.IContainerPort[] {
-  return [...containers, ...initContainers.filter(isSidecar)].flatMap(({ ports = [] }) => ports);
+  const ports: core.IContainerPort[] = [];
+  for (const container of containers.concat(initContainers.filter(isSidecar))) ports.push(...(container.ports ?? []));
+  return ports;
 }
 
 /** The container port that a Service's port leads to in this pod. A number needs no declaration; a name does. */

@@ -26,6 +26,7 @@ export class Api {
   readonly #state: State;
   readonly #agent: Agent;
   readonly #subject: KubeObject;
+  readonly #uid: string;
 
   constructor(state: State, agent: Agent, subject: KubeObject) {
     this.store = state.store;
@@ -34,6 +35,7 @@ export class Api {
     this.#state = state;
     this.#agent = agent;
     this.#subject = subject;
+    this.#uid = subject.metadata.uid;
   }
 
   get isSettling(): boolean {
@@ -49,7 +51,7 @@ export class Api {
    * sibling pods the same `spec` object: it is then defaulted and checked once, and shared.
    */
   create<T extends KubeObject>(object: Unsaved<T>, why: Why, from?: FieldPath): Verdict<T> {
-    const origin = from && { parentUid: this.#subject.metadata.uid, path: from };
+    const origin = from && { parentUid: this.#uid, path: from };
     return createForController<T>(this.#state, object, { agent: this.#agent, why, origin });
   }
 
@@ -69,7 +71,7 @@ export class Api {
     if (!current) return object;
     if (deepEqual(current.status, status) && (!annotations || deepEqual(current.metadata.annotations, annotations)))
       return current;
-    if (current.metadata.uid === this.#subject.metadata.uid) this.quietRevision = this.#state.revision + 1;
+    if (current.metadata.uid === this.#uid) this.quietRevision = this.#state.revision + 1;
     const metadata = annotations ? { ...current.metadata, annotations } : { ...current.metadata };
     return this.#state.commit('MODIFIED', { ...current, metadata, status }, this.#agent, why);
   }
@@ -100,12 +102,11 @@ export class Api {
 
   /** Counts how often this happened to the subject in the current step, to tell a loop from progress. */
   tally(what: string, amount = 1): number {
-    const { uid } = this.#subject.metadata;
     const { step } = this.#state;
-    const previous = this.memory(tallies).get(uid);
+    const previous = this.memory(tallies).get(this.#uid);
     const counts = previous?.step === step ? previous.counts : {};
     const total = (counts[what] ?? 0) + amount;
-    this.memory(tallies).set(uid, { step, counts: { ...counts, [what]: total } });
+    if (amount !== 0) this.memory(tallies).set(this.#uid, { step, counts: { ...counts, [what]: total } });
     return total;
   }
 
@@ -124,9 +125,10 @@ export class Api {
   waitsFor(wait: Wait | undefined): void {
     const { actor } = this.#agent;
     const subject = this.#subject;
-    const all = this.memory(waits).get(subject.metadata.uid);
+    const all = this.memory(waits).get(this.#uid);
+    if (!all && !wait) return;
     if (deepEqual(all?.[actor], wait) || !this.current(subject)) return;
-    this.memory(waits).set(subject.metadata.uid, { ...all, [actor]: wait });
+    this.memory(waits).set(this.#uid, { ...all, [actor]: wait });
     this.#state.note(actor, { type: 'waits', subject, wait });
   }
 

@@ -1,20 +1,19 @@
-import { ensure } from '../../kube/collections';
 import { asJson, isKind, kindOf } from '../../kube/object';
 import { clone, deepEqual, shareStructure } from '../../kube/json';
 import type { Origin } from '../../kube/origin';
 import type { ApiWarning, FieldError, Refusal } from '../../kube/refusal';
-import type { KubeObject, Pod, PodSpec, Unsaved } from '../../kube/types';
+import type { KubeObject, Unsaved } from '../../kube/types';
 import { code, named } from '../../kube/wording';
 import type { Agent, Why } from '../journal/journal';
 import type { Derivation } from '../journal/origins';
 import type { State } from '../state';
 import { GATES, MUTATING, VALIDATING } from './admission';
-import { LIMIT_RANGER } from './admission/limit-ranger';
 import type { Plugin, Review } from './admission/plugin';
 import { allocate } from './allocation';
 import { isReleased } from './deletion';
 import { identify } from './identity';
 import { applyDefaults, prepare, validate, warningsOf } from './kinds';
+import { checkSibling } from './siblings';
 
 export interface WriteRequest {
   readonly agent: Agent;
@@ -33,6 +32,11 @@ export type Verdict<T = KubeObject> =
 export function create<T extends KubeObject>(state: State, unsaved: Unsaved<T>, request: WriteRequest): Verdict<T>;
 export function create(state: State, unsaved: Unsaved, request: WriteRequest): Verdict {
   return add(state, unsaved, request, (review) => check(review, request));
+}
+
+/** Creates once more what some cluster has accepted. Its defaults and validity stand; only policy is asked again. */
+export function createAgain(state: State, accepted: KubeObject, request: WriteRequest): Verdict {
+  return add(state, accepted, request, () => undefined);
 }
 
 /** Replaces `old` with a decoded object, as `create` does. If nothing changes, the verdict holds `old` itself. */
@@ -85,53 +89,8 @@ export function createForController<T extends KubeObject>(
 export function createForController(state: State, unsaved: Unsaved, request: WriteRequest): Verdict {
   if (CHECKED_KINDS.has(unsaved.kind)) return create(state, clone(unsaved), request);
   return add(state, unsaved, request, (review) =>
-    isKind(review.object, 'Pod') ? checkSibling(review.object, review, request) : undefined,
+    isKind(review.object, 'Pod') ? checkSibling(review.object, review, (each) => check(each, request)) : undefined,
   );
-}
-
-interface CheckedSpec {
-  readonly policies: readonly unknown[];
-  readonly spec: PodSpec;
-  readonly status: Pod['status'];
-  readonly limitRangerNote: string | undefined;
-}
-
-/** By store, and by the spec that a controller sent. */
-const checkedSpecs = new WeakMap<object, WeakMap<PodSpec, CheckedSpec>>();
-
-/** Pods of one template fare alike under the same policies, so the first is checked and the rest share its spec. */
-function checkSibling(pod: Pod, review: Review, request: WriteRequest): Refusal | undefined {
-  const { store } = review;
-  const { namespace } = pod.metadata;
-  const sent = pod.spec;
-  const account = store.get('ServiceAccount', namespace, sent.serviceAccountName ?? 'default');
-  const policies = [
-    namespace,
-    account,
-    store.list('LimitRange', namespace),
-    store.list('PriorityClass'),
-    store.list('RuntimeClass'),
-  ];
-  const checked = ensure(checkedSpecs, store, () => new WeakMap());
-  const known = checked.get(sent);
-  if (known?.policies.every((policy, i) => policy === policies[i])) {
-    pod.spec = known.spec;
-    pod.status = known.status;
-    if (known.limitRangerNote)
-      pod.metadata.annotations = { ...pod.metadata.annotations, [LIMIT_RANGER]: known.limitRangerNote };
-    return undefined;
-  }
-  pod.spec = clone(sent);
-  const refusal = check(review, request);
-  if (refusal) return refusal;
-  pod.spec = shareStructure(pod.spec, sent);
-  checked.set(sent, {
-    policies,
-    spec: pod.spec,
-    status: pod.status,
-    limitRangerNote: pod.metadata.annotations?.[LIMIT_RANGER],
-  });
-  return undefined;
 }
 
 function add(

@@ -119,6 +119,8 @@ export function shortagesOf(spec: PodSpec, host: Host): Lack[] {
 function largestRequest(spec: PodSpec, name: string): FieldPath {
   const request = (resources: core.IResourceRequirements | undefined): number =>
     millisOf(own(resources?.requests, name));
-  const [largest] = containersOf(spec).sort((a, b) => request(b.container.resources) - request(a.container.resources));
+  const [largest] = containersOf(spec).toSorted(
+    (a, b) => request(b.container.resources) - request(a.container.resources),
+  );
   return ['spec', ...(request(spec.resources) > 0 ? [] : (largest?.path ?? [])), 'resources', 'requests', name];
 }

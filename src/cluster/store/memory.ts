@@ -1,5 +1,3 @@
-import { ensure } from '../../kube/collections';
-
 /** What a cluster remembers beside its objects: back-offs, counters, a container's timers. A fork copies it. */
 export class Memory {
   readonly slots = new Set<Slot<unknown>>();
@@ -24,14 +22,16 @@ export class Slot<T> {
   readonly #tables = new WeakMap<Memory, Map<string, T>>();
 
   in(memory: Memory): Map<string, T> {
-    return ensure(this.#tables, memory, () => {
-      memory.slots.add(this);
-      return new Map();
-    });
+    return this.#tables.get(memory) ?? this.#open(memory, new Map());
   }
 
   copy(from: Memory, to: Memory): void {
-    this.#tables.set(to, new Map(this.in(from)));
-    to.slots.add(this);
+    this.#open(to, new Map(this.in(from)));
+  }
+
+  #open(memory: Memory, table: Map<string, T>): Map<string, T> {
+    this.#tables.set(memory, table);
+    memory.slots.add(this);
+    return table;
   }
 }

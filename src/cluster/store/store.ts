@@ -1,7 +1,7 @@
 import { ensure } from '../../kube/collections';
 import { kindOf, type ObjectRef } from '../../kube/object';
 import type { KubeObject, ObjectOf } from '../../kube/types';
-import { ANY_KIND, isOfKind, type Followable, type Follower } from './view';
+import { ANY_KIND, type Followable, type Follower } from './view';
 
 /** The store as its readers see it. `kind` is a kind id; a cluster-scoped object's namespace is `undefined`. */
 export interface Objects extends Followable {
@@ -16,20 +16,25 @@ export interface Objects extends Followable {
   kinds(): Iterable<string>;
 }
 
+/** One object's place in the store, so that a new version is a single assignment. */
+interface Cell {
+  object: KubeObject;
+  readonly table: Table;
+  readonly namespace: Bucket;
+}
+
 class Bucket {
-  readonly objects = new Map<string, KubeObject>();
+  readonly cells = new Map<string, Cell>();
   listed: readonly KubeObject[] | undefined;
 
-  write(key: string, object: KubeObject | undefined): void {
-    if (object) this.objects.set(key, object);
-    else this.objects.delete(key);
-    this.listed = undefined;
+  list(): readonly KubeObject[] {
+    return (this.listed ??= Array.from(this.cells.values(), (cell) => cell.object));
   }
 }
 
-class Table {
-  readonly byUid = new Bucket();
-  readonly byNamespace = new Map<string | undefined, Bucket>();
+/** The objects of one kind: by uid, and by name within each namespace. */
+class Table extends Bucket {
+  readonly namespaces = new Map<string | undefined, Bucket>();
   readonly followers: Follower[] = [];
 }
 
@@ -42,34 +47,34 @@ export class Store implements Objects {
   readonly #tables = new Map<string, Table>();
 
   constructor(objects: Iterable<KubeObject> = []) {
-    for (const object of objects) this.write(undefined, object);
+    for (const object of objects) this.put(object);
   }
 
-  get<K extends string>(kind: K, namespace: string | undefined, name: string): ObjectOf<K> | undefined {
-    const object = this.#tables.get(kind)?.byNamespace.get(namespace)?.objects.get(name);
-    return isOfKind(object, kind) ? object : undefined;
+  get<K extends string>(kind: K, namespace: string | undefined, name: string): ObjectOf<K> | undefined;
+  get(kind: string, namespace: string | undefined, name: string): KubeObject | undefined {
+    return this.#tables.get(kind)?.namespaces.get(namespace)?.cells.get(name)?.object;
   }
 
   byUid(uid: string): KubeObject | undefined {
-    return this.#everything.byUid.objects.get(uid);
+    return this.#everything.cells.get(uid)?.object;
   }
 
   find({ kind, namespace, name, uid }: ObjectRef): KubeObject | undefined {
     return uid === undefined ? this.get(kind, namespace, name) : this.byUid(uid);
   }
 
-  list<K extends string>(kind: K, namespace?: string): readonly ObjectOf<K>[] {
+  list<K extends string>(kind: K, namespace?: string): readonly ObjectOf<K>[];
+  list(kind: string, namespace?: string): readonly KubeObject[] {
     const bucket = this.#bucket(kind, namespace);
-    const listed = bucket ? (bucket.listed ??= [...bucket.objects.values()]) : NONE;
-    return holdsKind(listed, kind) ? listed : NONE;
+    return bucket?.cells.size ? bucket.list() : NONE;
   }
 
   count(kind: string, namespace?: string): number {
-    return this.#bucket(kind, namespace)?.objects.size ?? 0;
+    return this.#bucket(kind, namespace)?.cells.size ?? 0;
   }
 
   all(): Iterable<KubeObject> {
-    return this.#everything.byUid.objects.values();
+    return this.#everything.list();
   }
 
   kinds(): Iterable<string> {
@@ -78,33 +83,46 @@ export class Store implements Objects {
 
   follow(kind: string, follower: Follower): void {
     const table = kind === ANY_KIND ? this.#everything : ensure(this.#tables, kind, newTable);
-    for (const object of table.byUid.objects.values()) follower(undefined, object);
+    for (const { object } of table.cells.values()) follower.update(follower.state, undefined, object);
     table.followers.push(follower);
   }
 
-  /** Adds, replaces or removes one object. */
-  write(before: KubeObject | undefined, after: KubeObject | undefined): void {
-    const object = after ?? before;
-    if (!object) return;
+  /** Adds an object or replaces its earlier version, which it returns. */
+  put(object: KubeObject): KubeObject | undefined {
     const { uid, name, namespace } = object.metadata;
-    const table = ensure(this.#tables, kindOf(object), newTable);
-    this.#everything.byUid.write(uid, after);
-    table.byUid.write(uid, after);
-    ensure(table.byNamespace, namespace, newBucket).write(name, after);
-    for (const follower of this.#everything.followers) follower(before, after);
-    for (const follower of table.followers) follower(before, after);
+    let cell = this.#everything.cells.get(uid);
+    const before = cell?.object;
+    if (cell) cell.object = object;
+    else {
+      const table = ensure(this.#tables, kindOf(object), newTable);
+      cell = { object, table, namespace: ensure(table.namespaces, namespace, newBucket) };
+      this.#everything.cells.set(uid, cell);
+      table.cells.set(uid, cell);
+      cell.namespace.cells.set(name, cell);
+    }
+    this.#announce(cell, before, object);
+    return before;
+  }
+
+  /** Returns the last version. */
+  remove(uid: string): KubeObject | undefined {
+    const cell = this.#everything.cells.get(uid);
+    if (!cell) return undefined;
+    this.#everything.cells.delete(uid);
+    cell.table.cells.delete(uid);
+    cell.namespace.cells.delete(cell.object.metadata.name);
+    this.#announce(cell, cell.object, undefined);
+    return cell.object;
+  }
+
+  #announce({ table, namespace }: Cell, before: KubeObject | undefined, after: KubeObject | undefined): void {
+    this.#everything.listed = table.listed = namespace.listed = undefined;
+    for (const follower of this.#everything.followers) follower.update(follower.state, before, after);
+    for (const follower of table.followers) follower.update(follower.state, before, after);
   }
 
   #bucket(kind: string, namespace: string | undefined): Bucket | undefined {
     const table = this.#tables.get(kind);
-    return namespace === undefined ? table?.byUid : table?.byNamespace.get(namespace);
+    return namespace === undefined ? table : table?.namespaces.get(namespace);
   }
-}
-
-/** A bucket holds one kind, so its first object speaks for all. */
-function holdsKind<K extends string>(
-  objects: readonly KubeObject[],
-  kind: K,
-): objects is readonly (KubeObject & ObjectOf<K>)[] {
-  return isOfKind(objects[0], kind);
 }

@@ -11,10 +11,14 @@ export function isOfKind<K extends string>(
   return kind === ANY_KIND ? object !== undefined : isKind(object, kind);
 }
 
-export type Follower = (before: KubeObject | undefined, after: KubeObject | undefined) => void;
+/** The store calls it only for objects of the kind that it follows. */
+export interface Follower {
+  readonly state: unknown;
+  update(state: unknown, before: KubeObject | undefined, after: KubeObject | undefined): void;
+}
 
 export interface Followable {
-  /** Calls `follower` for each object of the kind that is there, and then on each write to one. */
+  /** Updates `follower` for each object of the kind that is there, and then on each write to one. */
   follow(kind: string, follower: Follower): void;
 }
 
@@ -34,9 +38,7 @@ export function view<K extends string, State>(
     if (known !== undefined) return known;
     const state = create();
     states.set(store, state);
-    store.follow(kind, (before, after) =>
-      update(state, isOfKind(before, kind) ? before : undefined, isOfKind(after, kind) ? after : undefined),
-    );
+    store.follow(kind, { state, update });
     return state;
   };
 }

@@ -2,9 +2,11 @@ import { objectAt, textAt } from '../../cluster/api/decode/parts';
 import { withoutNulls } from '../../cluster/api/merge/json-merge';
 import { threeWayPatch } from '../../cluster/api/merge/patch';
 import type { Response } from '../../cluster/api/requests';
+import { memoize } from '../../kube/collections';
 import { isJsonObject, own, valueAt, type JsonObject } from '../../kube/json';
 import { isDeleting } from '../../kube/object';
 import type { Refusal } from '../../kube/refusal';
+import { LAST_APPLIED } from '../../kube/secret';
 import type { KubeObject } from '../../kube/types';
 import { code, named } from '../../kube/wording';
 import { toJson } from '../print/json';
@@ -13,7 +15,7 @@ import type { Client } from './client';
 import { annotated, requestOf, type Item, type Sending } from './items';
 import { removeObject, waitUntilGone, type Removal } from './remove';
 
-export const LAST_APPLIED = 'kubectl.kubernetes.io/last-applied-configuration';
+export { LAST_APPLIED };
 
 export interface Applying extends Sending {
   /** If the update is refused as invalid, delete the object in this way and create it again. */
@@ -21,12 +23,17 @@ export interface Applying extends Sending {
 }
 
 /** The body with a copy of itself as its last applied configuration. */
-export function withLastApplied(body: JsonObject): JsonObject {
+export const withLastApplied = memoize((body: JsonObject): JsonObject => {
   const nulls = Object.entries(objectAt(body, 'metadata', 'annotations')).filter(([, value]) => value === null);
   // kubectl reads annotations as text, so a null one comes out empty.
   const bare = annotated(body, { ...Object.fromEntries(nulls.map(([key]) => [key, ''])), [LAST_APPLIED]: undefined });
   return annotated(bare, { [LAST_APPLIED]: `${toJson(bare)}\n` });
-}
+});
+
+const asCreated = memoize(withoutNulls);
+
+/** By body: the stored object that applying it was last seen to leave as it is. */
+const inEffect = new WeakMap<JsonObject, KubeObject>();
 
 export function createItem(
   client: Client,
@@ -51,6 +58,7 @@ export function applyClientSide(client: Client, item: Item, applying: Applying):
   const unnamed = refuseUnnamed(client, item);
   if (unnamed) return unnamed;
   const live = client.cluster.store.find(item.ref);
+  if (live && inEffect.get(item.body) === live) return leaveUnchanged(client, item, live, applying);
   const lastText = own(live?.metadata.annotations, LAST_APPLIED);
   if (live && !lastText)
     client.warn(
@@ -58,7 +66,9 @@ export function applyClientSide(client: Client, item: Item, applying: Applying):
     );
   const last = lastText ? parseLastApplied(lastText) : {};
   if (!last) return client.refuse(item, malformed(`The last applied configuration of ${named(item.ref)} is not JSON.`));
-  return mergeItem(client, { ...item, body: withLastApplied(item.body) }, last, applying);
+  const outcome = mergeItem(client, { ...item, body: withLastApplied(item.body) }, last, applying);
+  if (live && outcome.result === 'unchanged') inEffect.set(item.body, live);
+  return outcome;
 }
 
 /** Creates the object, or patches it with what the item sets and what it has dropped since `last`. */
@@ -66,15 +76,18 @@ export function mergeItem(client: Client, item: Item, last: JsonObject, applying
   const { api, cluster } = client;
   const { resource, ref, body, origin } = item;
   const live = cluster.store.find(ref);
-  if (!live) return createItem(client, { ...item, body: withoutNulls(body) }, applying);
-  warnIfDeleting(client, live);
+  if (!live) return createItem(client, { ...item, body: asCreated(body) }, applying);
   const { value: patch, refusal } = threeWayPatch(resource, { last, next: body, live: api.serve(live, resource) });
   if (refusal) return client.refuse(item, refusal);
-  if (Object.keys(patch.body).length === 0) {
-    if (origin && !applying.dryRun) cluster.state.origins.set(live.metadata.uid, origin);
-    return client.record(item, 'unchanged', { object: live, before: live, warnings: [] });
-  }
+  if (Object.keys(patch.body).length === 0) return leaveUnchanged(client, item, live, applying);
+  warnIfDeleting(client, live);
   return conclude(client, item, api.patch(resource, ref, patch, requestOf(applying, origin)), applying);
+}
+
+function leaveUnchanged(client: Client, item: Item, live: KubeObject, { dryRun }: Applying): Outcome {
+  warnIfDeleting(client, live);
+  if (item.origin && !dryRun) client.cluster.state.origins.set(live.metadata.uid, item.origin);
+  return client.record(item, 'unchanged', { object: live, before: live, warnings: [] });
 }
 
 export function applyServerSide(client: Client, item: Item, applying: Applying, forcesConflicts: boolean): Outcome {

@@ -1,6 +1,7 @@
 import { textAt } from '../../cluster/api/decode/parts';
 import type { RequestOptions, Resource } from '../../cluster/api/requests';
 import type { Cluster } from '../../cluster/cluster';
+import { ensure, memoize } from '../../kube/collections';
 import { isJsonObject, type JsonObject } from '../../kube/json';
 import { groupOf, kindOf, type ObjectRef } from '../../kube/object';
 import type { Origin } from '../../kube/origin';
@@ -83,8 +84,11 @@ function placed(body: JsonObject, namespace: string | undefined): JsonObject {
   const metadata = body.metadata ?? {};
   if (!isJsonObject(metadata) || metadata.namespace === namespace || typeof (metadata.namespace ?? '') !== 'string')
     return body;
-  return { ...body, metadata: { ...metadata, namespace } };
+  return ensure(placings(body), namespace, () => ({ ...body, metadata: { ...metadata, namespace } }));
 }
+
+/** The same manifest gives the same body each time, so that what is remembered of it can be found. */
+const placings = memoize(() => new Map<string | undefined, JsonObject>());
 
 /** As kubectl names a kind in its output: `deployment.apps`. */
 export function qualifiedKind({ kind, apiVersion }: { kind: string; apiVersion: string }): string {

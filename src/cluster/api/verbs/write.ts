@@ -10,7 +10,7 @@ import type { Codec } from '../decode/codec';
 import { textAt } from '../decode/parts';
 import { read, served } from '../decode/read';
 import { noteUpdate } from '../merge/ownership';
-import { create, overwrite, update, type Verdict } from '../registry';
+import { create, createAgain, overwrite, update, type Verdict } from '../registry';
 import type { RequestOptions, Resource, Response } from '../requests';
 import { assumptionBehind } from '../versions/discovery';
 
@@ -66,8 +66,37 @@ export function write(request: Request, body: JsonObject, live?: Live): Response
   return response;
 }
 
-/** Decodes a whole object and hands it to the registry, as a new one or in place of `live`. */
+/** No admission plugin or allocator edits these, so their defaults and validity depend on nothing but their text. */
+const SELF_CONTAINED = new Set([
+  ...['Deployment', 'StatefulSet', 'DaemonSet', 'CronJob', 'ConfigMap', 'Secret', 'CustomResourceDefinition'],
+  ...['ServiceAccount', 'Role', 'RoleBinding', 'ClusterRole', 'ClusterRoleBinding', 'NetworkPolicy'],
+]);
+
+/** By body: what was made of it, if nobody had a word to say. Most of a workspace is the same from one run to the next. */
+const accepted = new WeakMap<JsonObject, KubeObject>();
+
+/** Hands a whole object to the registry, as a new one or in place of `live`. */
 export function store(request: Request, body: JsonObject, live: Live | undefined): Response {
+  const {
+    state,
+    codec,
+    options: { why, origin, dryRun, fieldValidation },
+  } = request;
+  const isRepeatable = !live && !dryRun && fieldValidation !== 'Ignore' && SELF_CONTAINED.has(codec.resource.id);
+  const known = isRepeatable ? accepted.get(body) : undefined;
+  const verdict = known
+    ? createAgain(state, known, { agent: CLIENT, why, origin })
+    : decodeAndStore(request, body, live);
+  if (verdict.refusal) return verdict;
+  const { object, warnings } = verdict;
+  if (isRepeatable && !known && warnings.length === 0) accepted.set(body, object);
+  if (!dryRun && isKind(object, 'CustomResourceDefinition')) establish(state, object);
+  const assumption = live ? undefined : assumptionBehind(state, codec.resource);
+  if (assumption) state.assume(CLIENT.actor, object, assumption);
+  return { object, before: live?.stored, warnings };
+}
+
+function decodeAndStore(request: Request, body: JsonObject, live: Live | undefined): Verdict {
   const { state, codec, options } = request;
   const { why, origin, dryRun, subresource, fieldValidation } = options;
   const writesStatus = subresource === 'status';
@@ -84,11 +113,7 @@ export function store(request: Request, body: JsonObject, live: Live | undefined
   if (!old) verdict = create(state, object, writing);
   else if (writesStatus) verdict = storeStatus(request, object, old, validate?.());
   else verdict = update(state, withManagedFieldsOf(old, object), old, writing);
-  if (verdict.refusal) return verdict;
-  if (!dryRun && isKind(verdict.object, 'CustomResourceDefinition')) establish(state, verdict.object);
-  const assumption = old ? undefined : assumptionBehind(state, codec.resource);
-  if (assumption) state.assume(CLIENT.actor, verdict.object, assumption);
-  return { object: verdict.object, before: old, warnings: [...reading.warnings, ...verdict.warnings] };
+  return verdict.refusal ? verdict : { object: verdict.object, warnings: [...reading.warnings, ...verdict.warnings] };
 }
 
 function unmetPrecondition(body: JsonObject, { metadata }: Unsaved, old: KubeObject): Refusal | undefined {

@@ -1,4 +1,3 @@
-import { memoize } from '../../../kube/collections';
 import { compareText, controllerReferenceTo } from '../../../kube/object';
 import { isReady, podCondition } from '../../../kube/pod';
 import { msOf } from '../../../kube/time';
@@ -40,9 +39,10 @@ export function deletePod(api: Api, pod: Pod, why: Why): void {
 }
 
 /** When the pod last turned ready, or `Infinity` if it is not. */
-export const readySinceMs: (pod: Pod) => number = memoize((pod) =>
-  isReady(pod) ? msOf(podCondition(pod, 'Ready')?.lastTransitionTime) || 0 : Infinity,
-);
+export function readySinceMs(pod: Pod): number {
+  const ready = podCondition(pod, 'Ready');
+  return ready?.status === 'True' ? msOf(ready.lastTransitionTime) || 0 : Infinity;
+}
 
 /** From when the pod counts as available. Ready is enough when there is no `minReadySeconds`, whatever the clock says. */
 export function availableAtMs(pod: Pod, minReadySeconds = 0): number {

@@ -7,7 +7,7 @@ export const TEMPLATE_HASH_LABEL = 'pod-template-hash';
 const DIGITS = '456789bcdf';
 
 /** Equal for two templates that make the same pods, whoever serialised them and whatever hash they were given. */
-const fingerprintOf = memoize((template: object): string => canonical(template));
+const fingerprintOf: (template: object) => string = memoize((template: object): string => canonical(template));
 
 function canonical(value: unknown): string {
   if (isJsonArray(value)) return `[${value.map(canonical).join()}]`;
@@ -16,7 +16,8 @@ function canonical(value: unknown): string {
   for (const key of Object.keys(value).sort()) {
     const child = value[key];
     if (child === undefined || child === null || key === TEMPLATE_HASH_LABEL || key === '$patch') continue;
-    const part = canonical(child);
+    // A revision's template differs from its owner's only in labels, and shares the spec.
+    const part = key === 'spec' && isJsonObject(child) ? fingerprintOf(child) : canonical(child);
     if (part !== '[]' && !(part === '{}' && OMITTED_WHEN_EMPTY.has(key))) text += `${key}:${part},`;
   }
   return `${text}}`;
@@ -37,7 +38,9 @@ export function isSameTemplate(a: object | undefined, b: object | undefined): bo
   return a === b || (a !== undefined && b !== undefined && fingerprintOf(a) === fingerprintOf(b));
 }
 
+const digestOf = memoize((template: object): number => hash32(fingerprintOf(template)));
+
 /** Shaped like Kubernetes' hash, but not equal to it: revisions are matched by their templates. */
 export function templateHash(template: object, collisions = 0): string {
-  return String(hash32(fingerprintOf(template), collisions)).replace(/\d/g, (digit) => DIGITS.charAt(Number(digit)));
+  return String(hash32(String(digestOf(template)), collisions)).replace(/\d/g, (digit) => DIGITS.charAt(Number(digit)));
 }

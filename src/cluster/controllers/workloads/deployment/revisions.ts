@@ -79,8 +79,7 @@ function setFor(rollout: Rollout, revision: number, replicas: number, collisions
       replicas,
       minReadySeconds,
       selector: { ...selector, matchLabels: { ...selector.matchLabels, [TEMPLATE_HASH_LABEL]: hash } },
-      // Pods that are sent with the same spec object count as siblings, and those of two revisions are not.
-      template: { metadata: { ...template.metadata, labels }, spec: template.spec && { ...template.spec } },
+      template: { metadata: { ...template.metadata, labels }, spec: template.spec },
     },
     status: { replicas: 0 },
   };

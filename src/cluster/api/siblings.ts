@@ -1,0 +1,72 @@
+import { clone, deepEqual, shareStructure } from '../../kube/json';
+import type { Refusal } from '../../kube/refusal';
+import type { Pod, PodSpec } from '../../kube/types';
+import { LIMIT_RANGER } from './admission/limit-ranger';
+import type { Review } from './admission/plugin';
+
+/** What became of a pod, and all that the verdict rested on. */
+interface Precedent {
+  circumstances: readonly unknown[];
+  readonly lookUps: readonly { readonly asked: Parameters<Review['lookUp']>; readonly answer: unknown }[];
+  readonly spec: PodSpec;
+  readonly status: Pod['status'];
+  readonly limitRangerNote: string | undefined;
+}
+
+/** By the spec that a controller sent. It outlives a cluster, so the next run of the same files gains too. */
+const precedents = new WeakMap<PodSpec, Precedent>();
+
+/** Pods of one template fare alike in the same circumstances, so the first is checked and the rest share its spec. */
+export function checkSibling(
+  pod: Pod,
+  review: Review,
+  check: (review: Review) => Refusal | undefined,
+): Refusal | undefined {
+  const sent = pod.spec;
+  const circumstances = circumstancesOf(pod, review);
+  const precedent = precedents.get(sent);
+  if (precedent && holds(precedent, circumstances, review)) {
+    const { spec, status, limitRangerNote } = precedent;
+    precedent.circumstances = circumstances;
+    pod.spec = spec;
+    pod.status = status;
+    if (limitRangerNote) pod.metadata.annotations = { ...pod.metadata.annotations, [LIMIT_RANGER]: limitRangerNote };
+    return undefined;
+  }
+
+  const lookUps: Precedent['lookUps'][number][] = [];
+  const lookUp: Review['lookUp'] = (ref, path) => {
+    const answer = review.lookUp(ref, path);
+    lookUps.push({ asked: [ref, path], answer });
+    return answer;
+  };
+  pod.spec = clone(sent);
+  const refusal = check({ ...review, lookUp });
+  if (refusal) return refusal;
+  pod.spec = shareStructure(pod.spec, sent);
+  const limitRangerNote = pod.metadata.annotations?.[LIMIT_RANGER];
+  precedents.set(sent, { circumstances, lookUps, spec: pod.spec, status: pod.status, limitRangerNote });
+  return undefined;
+}
+
+/** What mutating admission reads without a look-up. */
+function circumstancesOf(
+  { metadata: { namespace = '', ownerReferences } }: Pod,
+  { store, knowledge }: Review,
+): unknown[] {
+  return [
+    ownerReferences?.[0]?.uid,
+    store.get('Namespace', undefined, namespace) !== undefined,
+    knowledge.knowsAll('PriorityClass'),
+    store.list('LimitRange', namespace),
+    store.list('PriorityClass'),
+  ];
+}
+
+/** Asking again also notes the same assumptions. */
+function holds(precedent: Precedent, circumstances: readonly unknown[], { lookUp }: Review): boolean {
+  return (
+    deepEqual(precedent.circumstances, circumstances) &&
+    precedent.lookUps.every(({ asked, answer }) => deepEqual(lookUp(...asked), answer))
+  );
+}
