@@ -1,4 +1,5 @@
 import { Cluster } from '../cluster/cluster';
+import { groupBy, memoize } from '../kube/collections';
 import { deepEqual, isJsonObject, type JsonObject } from '../kube/json';
 import type { Manifest } from '../kube/manifest';
 import type { KubeObject } from '../kube/types';
@@ -126,16 +127,25 @@ function attempt(
 }
 
 /** The object of the same apply for want of which this one was refused. */
-export function awaitedBy({ refusal, ref }: Outcome, { outcomes }: Step): Outcome | undefined {
-  if (!refusal) return undefined;
-  const { reason, party } = refusal;
-  const provides = ({ ref: other, written }: Outcome): boolean =>
-    reason === 'unknown-kind'
-      ? other.kind === 'CustomResourceDefinition' &&
-        ref.kind === `${textAt(written, 'spec', 'names', 'kind') ?? ''}.${textAt(written, 'spec', 'group') ?? ''}`
-      : reason.endsWith('-missing') && party !== undefined && isSameObject(party, other);
-  return reason === 'unknown-kind' || party ? outcomes.find(provides) : undefined;
+export function awaitedBy({ refusal, ref }: Outcome, step: Step): Outcome | undefined {
+  if (refusal?.reason === 'unknown-kind') return providersIn(step).get(ref.kind)?.[0];
+  const party = refusal?.reason.endsWith('-missing') ? refusal.party : undefined;
+  return (
+    party &&
+    providersIn(step)
+      .get(`${party.kind} ${party.name}`)
+      ?.find((other) => isSameObject(party, other.ref))
+  );
 }
+
+/** A definition by the kind that it serves, anything else by its kind and name. */
+const providersIn = memoize(({ outcomes }: Step) =>
+  groupBy(outcomes, ({ ref, written }) =>
+    ref.kind === 'CustomResourceDefinition'
+      ? `${textAt(written, 'spec', 'names', 'kind') ?? ''}.${textAt(written, 'spec', 'group') ?? ''}`
+      : `${ref.kind} ${ref.name}`,
+  ),
+);
 
 function sameBodies(a: readonly Manifest[], b: readonly Manifest[]): boolean {
   const keyOf = ({ body }: Manifest): string => Object.values(writtenRefOf(body, '')).join(' ');

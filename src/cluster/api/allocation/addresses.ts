@@ -58,15 +58,15 @@ function chooseFamilies(spec: Spec, old: Service['spec'] | undefined, { knowledg
   for (const [i, address] of (spec.clusterIPs ?? []).entries()) {
     if (address !== 'None') families[i] ??= address.includes(':') ? 'IPv6' : 'IPv4';
   }
-  families[0] ??= 'IPv4';
+  if (families.length === 0) families.push('IPv4');
   // An unknown cluster may be dual-stack.
   if (!isUnbound && knowledge.exact) {
     if (policy === 'RequireDualStack') return invalid(['ipFamilyPolicy'], 'This cluster has IPv4 only.');
     if (families.includes('IPv6'))
       return invalid(['ipFamilies', families.indexOf('IPv6')], 'This cluster has IPv4 only.');
   }
-  if (policy === 'RequireDualStack' || (isUnbound && policy !== 'SingleStack'))
-    families[1] ??= families[0] === 'IPv4' ? 'IPv6' : 'IPv4';
+  const isDual = policy === 'RequireDualStack' || (isUnbound && policy !== 'SingleStack');
+  if (isDual && families.length === 1) families.push(families[0] === 'IPv4' ? 'IPv6' : 'IPv4');
   return undefined;
 }
 
