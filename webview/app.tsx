@@ -21,7 +21,10 @@ export function App({ source, memory }: { source: PreviewSource; memory?: Memory
 
   useLayoutEffect(() => {
     source.subscribe((update) => {
-      if (update.type === 'select') return change(() => ({ lane: update.lane }));
+      if (update.type === 'select') {
+        change(() => ({ lane: update.lane }));
+        return;
+      }
       const isAnother = uri.current !== undefined && uri.current !== update.subject?.uri;
       if (isAnother) setView(({ tabs, split, isChartOpen }) => ({ ...FIRST_VIEW, tabs, split, isChartOpen }));
       uri.current = update.subject?.uri;

@@ -108,12 +108,14 @@ for (const { name, apps, replicas, next } of CASES) {
   });
   workspace.playScenario(file);
 
-  const start = performance.now();
+  const [start, cpu] = [performance.now(), process.cpuUsage()];
   const { result } = previews.handle({ ...subject, type: 'open' });
-  const built = performance.now();
+  const [built, { user, system }] = [performance.now(), process.cpuUsage(cpu)];
   await page.evaluate(paint, JSON.stringify({ type: 'show', subject, result, freshness: 'current' }));
   const [paintMs, buildMs] = [performance.now() - start, built - start].map(Math.round);
-  console.log(`${name}\n  result to paint: ${paintMs} ms, of which the timeline ${buildMs} ms`);
+  console.log(
+    `${name}\n  result to paint: ${paintMs} ms, of which the timeline ${buildMs} ms (${Math.round((user + system) / 1000)} ms of CPU)`,
+  );
   for (const what of ['scrub', 'scroll']) {
     const gaps = (await page.evaluate(sweep, { what, frames: FRAMES })).sort((a, b) => a - b);
     const at = (share) => gaps[Math.floor((gaps.length - 1) * share)].toFixed(1);

@@ -32,6 +32,18 @@ test('Recreate leaves a Service with no backends for a stop and a start', () => 
   expect(verdict.concerns).toMatchObject([{ lane: 'Service/default/web' }]);
 });
 
+test("an outage's causes lead from the Service through its last pod to the command", () => {
+  const { summary, ask } = chart(`${shop({ spec: 'strategy: { type: Recreate }' })}${UPDATE}`);
+  const [{ lane, at }] = summary.verdict.concerns;
+  const { causes } = ask('details', { lane: lane!, at: at! })!;
+  expect(causes.map(({ about, what }) => `${about.kind} ${what}`)).toEqual([
+    'Service loses its last backend',
+    'Pod is told to stop',
+    'ReplicaSet is scaled to 0',
+    'Deployment is changed',
+  ]);
+});
+
 test('backends that never come back are lost, but not those of a Service that is deleted with them', () => {
   expect(verdictOf(`${shop()}kubectl scale deployment/web --replicas=0`).headline).toBe(
     'Service `web` loses all its backends',

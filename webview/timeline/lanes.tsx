@@ -59,10 +59,11 @@ export function Lanes({ track }: { track: Track }): VNode {
   const selectAt = (target: number): void => {
     const wanted = clamp(target, 0, total - 1);
     const loaded = rows[wanted - first];
-    if (loaded) return preview.select(loaded.id);
-    void source
-      .ask('rows', { filter, folds, window: track.window, first: wanted, count: 1 })
-      .then((found) => preview.select(found?.rows[0]?.id));
+    if (loaded) preview.select(loaded.id);
+    else
+      void source
+        .ask('rows', { filter, folds, window: track.window, first: wanted, count: 1 })
+        .then((found) => preview.select(found?.rows[0]?.id));
   };
   const moveBy = (offset: number) => () =>
     selectAt(index === undefined ? Math.ceil((ref.current?.scrollTop ?? 0) / ROW_PX) : index + offset);
@@ -79,7 +80,10 @@ export function Lanes({ track }: { track: Track }): VNode {
     End: () => selectAt(total - 1),
     ArrowLeft: () =>
       selected?.descendants && !selected.folded ? fold(selected, true) : preview.select(selected?.parent),
-    ArrowRight: () => (selected?.folded ? fold(selected, false) : selected?.descendants && moveBy(1)()),
+    ArrowRight() {
+      if (selected?.folded) fold(selected, false);
+      else if (selected?.descendants) moveBy(1)();
+    },
     Enter: () => reveal(selected),
   });
 

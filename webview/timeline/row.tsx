@@ -38,6 +38,8 @@ export function LaneRow({ row, index, track, onPick, onFold, onOpen }: LaneRowPr
     event.stopPropagation();
     onFold(row, !folded);
   };
+  // Each block that scrolls in brings new copies of the rows that are already drawn.
+  const signature = useMemo(() => JSON.stringify(row), [row]);
   const content = useMemo(
     () => (
       <>
@@ -63,7 +65,7 @@ export function LaneRow({ row, index, track, onPick, onFold, onOpen }: LaneRowPr
         <Bars row={row} track={track} preview={preview} />
       </>
     ),
-    [row, track],
+    [signature, track, preview.summary],
   );
   return (
     <div

@@ -134,7 +134,8 @@ function usePlayback(): [boolean, (isPlaying: boolean) => void] {
   const [isPlaying, setPlaying] = useState(false);
   const hasEnded = view.at === 1;
   useEffect(() => {
-    if (!isPlaying || hasEnded) return setPlaying(false);
+    if (hasEnded) setPlaying(false);
+    if (hasEnded || !isPlaying) return;
     let lastMs: number | undefined;
     let frame = requestAnimationFrame(function advance(nowMs) {
       const share = (nowMs - (lastMs ?? nowMs)) / PLAY_MS;

@@ -2,15 +2,16 @@ import type { Change as StoreChange, Note } from '../../cluster/journal/journal'
 import type { Launch } from '../../cluster/kubelet/launch';
 import { ensure } from '../../kube/collections';
 import { own, withoutKeys, type JsonObject } from '../../kube/json';
-import { asJson, refOf, type ObjectRef } from '../../kube/object';
+import { asJson, isKind, refOf, type ObjectRef } from '../../kube/object';
 import type { Refusal } from '../../kube/refusal';
 import { LAST_APPLIED } from '../../kube/secret';
 import type { KubeObject } from '../../kube/types';
 import { code, count, named } from '../../kube/wording';
 import type { Outcome, Run, Step } from '../../kubectl/run';
 import type { Change, Happening, Identity, Lane, Mark, Moment, Remark } from '../../timeline';
+import { Backends } from './backends';
 import { deedOf, isByUser } from './deeds';
-import { lookOf, type Look } from './looks';
+import { lookOf, serviceLook, type Look } from './looks';
 import type { Places } from './places';
 import { Redactor, withoutTypedSecrets } from './redaction';
 import type { Scale } from './scale';
@@ -61,16 +62,18 @@ export class Chronicle {
   readonly assumptions: Remark[] = [];
   readonly #indexByRevision = new Map<number | undefined, number>();
   readonly #redactor = new Redactor();
+  readonly #backends = new Backends();
 
   constructor(
     run: Run,
     scale: Scale,
     private readonly places: Places,
   ) {
+    for (const object of run.start) this.#backends.count(object, 1);
     for (const object of run.start) {
       const history = this.#historyOf(object);
       history.initial = this.#shown(object);
-      history.versions.push({ at: 0, object, look: lookOf(object) });
+      history.versions.push({ at: 0, object, look: this.#lookOf(object) });
     }
     run.steps.forEach((step, i) => this.#readStep(step, (ms) => scale.steps[i]?.get(ms) ?? 0));
     this.happenings.sort((a, b) => a.at - b.at);
@@ -97,11 +100,10 @@ export class Chronicle {
     const history = this.#historyNamed(ref);
     history.outcomes.push(outcome);
     if (!refusal) return;
-    const { about, initial, changes, marks } = history;
+    const { about, marks } = history;
     const text = explain(refusal);
     const place = this.places.at(origin, refusal.errors[0]?.path ?? refusal.path);
-    const last = changes.at(-1);
-    const object = last === undefined ? initial : this.changes[last]?.object;
+    const object = this.#lastShown(history);
     this.#record(history, { at, about, what: 'is refused', text, place, routine: false, object }, 'warning');
     marks.push({ at, type: 'refused', text });
     const [first, ...others] = text.split('\n');
@@ -112,7 +114,7 @@ export class Chronicle {
   #readChange(change: StoreChange, at: Moment, asked: string): void {
     const { type, object, agent, why, revision } = change;
     const history = this.#historyOf(object);
-    const look = lookOf(object);
+    const look = this.#lookOf(object);
     const { what, routine, mark, field } = deedOf(change, look, history.versions.at(-1)?.look);
     const byUser = isByUser(change);
     const text = byUser && why.reason !== 'prune' ? asked : why.text;
@@ -128,6 +130,36 @@ export class Chronicle {
     history.versions.push({ at, object, look: shown && look });
     history.isTouchedByUser ||= byUser;
     if (mark) history.marks.push({ at, type: mark, text: `It ${what}. ${text}` });
+    this.#backends.count(change.before, -1);
+    const served = this.#backends.count(object, type === 'DELETED' ? 0 : 1);
+    if (served) this.#readBackends(served, at, trigger);
+  }
+
+  /** A Service does not change with its backends, but that is what its lane tells. */
+  #readBackends(ref: ObjectRef, at: Moment, trigger: number | undefined): void {
+    const history = this.histories.get(idOf(ref));
+    const last = history?.versions.at(-1);
+    if (!history || !last?.look) return;
+    const look = this.#lookOf(last.object);
+    if (look.label === last.look.label) return;
+    history.versions.push({ at, object: last.object, look });
+    if (look.state === last.look.state) return;
+    const [what, text] =
+      look.state === 'ready'
+        ? ['gets its first backend', 'One of its endpoints is ready.']
+        : ['loses its last backend', 'None of its endpoints is ready.'];
+    const place = this.places.of(last.object.metadata.uid, ['spec', 'selector']);
+    const object = this.#lastShown(history);
+    this.#record(history, { at, about: history.about, what, text, place, trigger, routine: false, object }, 'change');
+  }
+
+  #lookOf(object: KubeObject): Look {
+    return isKind(object, 'Service') ? serviceLook(object, this.#backends.of(object)) : lookOf(object);
+  }
+
+  #lastShown({ changes, initial }: History): JsonObject | undefined {
+    const last = changes.at(-1);
+    return last === undefined ? initial : this.changes[last]?.object;
   }
 
   #readNote(note: Note, at: Moment): void {

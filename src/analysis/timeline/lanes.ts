@@ -4,7 +4,7 @@ import type { Chronicle, History } from './chronicle';
 import type { Places } from './places';
 import { revisionsIn } from './revisions';
 import { spansOf } from './spans';
-import { backendSpansIn } from './traffic';
+
 import type { Branch, Member } from './tree';
 
 const FATES: Record<Outcome['result'], Fate> = {
@@ -34,17 +34,14 @@ export function lanesOf(
   places: Places,
 ): Lane[] {
   const revisionOf = revisionsIn(chronicle.histories.values());
-  const backendSpansOf = backendSpansIn(chronicle.histories.values());
 
-  const spansFor = (history: History): Span[] => {
-    if (history.about.kind === 'Service') return backendSpansOf(history);
-    return spansOf(
+  const spansFor = (history: History): Span[] =>
+    spansOf(
       history.versions.map((version) => {
         const { at, object, look } = version;
         return look && revisionOf(object)?.old ? { at, look: { ...look, old: true } } : version;
       }),
     );
-  };
   const laneOf = ({ history, parent, depth, descendants }: Member): Lane => {
     const { about, versions, outcomes, initial, changes, marks, waits, lastTold } = history;
     const last = versions.at(-1)?.object;

@@ -64,7 +64,10 @@ function workloadLook(workload: Workload): Look {
     Number(keys.map((key) => valueAt(workload.status, [key])).find((value) => value !== undefined) ?? 0);
   const ready = counted('readyReplicas', 'numberReady');
   const updated = counted('updatedReplicas', 'updatedNumberScheduled');
-  const rollsOut = /^(Deployment|StatefulSet|DaemonSet)$/.test(workload.kind);
+  // A StatefulSet's terminating pod is not counted as updated, even if it is.
+  const rollsOut = isKind(workload, 'StatefulSet')
+    ? workload.status?.currentRevision !== workload.status?.updateRevision
+    : /^(Deployment|DaemonSet)$/.test(workload.kind);
   const isRolling = rollsOut && updated < counted('replicas', 'currentNumberScheduled');
   const label = isRolling ? `${updated}/${wanted} updated` : `${ready}/${wanted} ready`;
   if (hasCondition(workload, 'Progressing', 'False')) return { state: 'failed', label: 'Stalled' };

@@ -1,41 +1,12 @@
-import { ensure, groupBy } from '../../kube/collections';
-import { readyIn } from '../../kube/endpoints';
-import { own } from '../../kube/json';
+import { ensure } from '../../kube/collections';
 import { isKind } from '../../kube/object';
 import { hasLabels } from '../../kube/selector';
-import { SERVICE_NAME_LABEL } from '../../kube/service';
-import type { Ingress, KubeObject, Labels, Service } from '../../kube/types';
+import type { Ingress, KubeObject, Labels } from '../../kube/types';
 import { podSelectorOf, podShapeOf } from '../../kube/workload';
-import type { Route, Span, Timeline } from '../../timeline';
+import type { Route, Timeline } from '../../timeline';
 import { referencesOf } from '../facts/references';
-import { idOf, type History, type Version } from './chronicle';
-import { serviceLook } from './looks';
-import { spansOf } from './spans';
+import { idOf } from './chronicle';
 import type { Branch } from './tree';
-
-/** A Service's spans tell its ready backends, as its EndpointSlices list them. */
-export function backendSpansIn(histories: Iterable<History>): (service: History) => Span[] {
-  const slices = groupBy(
-    [...histories].flatMap(({ about, versions }) => (about.kind === 'EndpointSlice' ? versions : [])),
-    ({ object: { metadata } }) =>
-      idOf({ kind: 'Service', namespace: metadata.namespace, name: own(metadata.labels, SERVICE_NAME_LABEL) ?? '' }),
-  );
-  return ({ about, versions }) => {
-    const ready = new Map<string, number>();
-    let service: Service | undefined;
-    let backends = 0;
-    const lookAfter = ({ at, object, look }: Version): Parameters<typeof spansOf>[0][number] => {
-      if (isKind(object, 'Service')) service = look && object;
-      else if (isKind(object, 'EndpointSlice') && object.addressType === (service?.spec.ipFamilies?.[0] ?? 'IPv4')) {
-        const now = look ? readyIn(object) : 0;
-        backends += now - (ready.get(object.metadata.uid) ?? 0);
-        ready.set(object.metadata.uid, now);
-      }
-      return { at, look: service && serviceLook(service, backends) };
-    };
-    return spansOf([...versions, ...(slices.get(about.id) ?? [])].sort((a, b) => a.at - b.at).map(lookAfter));
-  };
-}
 
 interface Bearer {
   readonly root: string;
@@ -57,7 +28,8 @@ export function wiringOf(roots: readonly Branch[]): Pick<Timeline, 'routes' | 's
     if (kind !== 'Service' && kind !== 'Ingress') continue;
     const targets = new Set<string>();
     let selected: string[] | undefined;
-    for (const { at, object } of history.versions) {
+    for (const [i, { at, object }] of history.versions.entries()) {
+      if (object === history.versions[i - 1]?.object) continue;
       const labels = podSelectorOf(object)?.matchLabels;
       selected = labels && rootsSelectedBy(namespace, labels);
       if (isKind(object, 'Service')) selectors.push({ lane: id, at, labels });

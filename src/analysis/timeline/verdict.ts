@@ -1,3 +1,4 @@
+import { groupBy } from '../../kube/collections';
 import { code, count, duration, list, named } from '../../kube/wording';
 import type { Run } from '../../kubectl/run';
 import type { Concern, Fate, Lane, Place, Remark, Tone, Verdict } from '../../timeline';
@@ -107,7 +108,8 @@ function concernsOf(evidence: Evidence): Concern[] {
     if (step.exitCode === 0 || step.outcomes.some(({ refusal }) => refusal)) return [];
     return { text: `${command} fails.` };
   });
-  return [...caveats, ...(departs ? harms : []), ...found, ...unexplained, ...toned('warning', ofSteps)];
+  const all = [...caveats, ...(departs ? harms : []), ...found, ...unexplained, ...toned('warning', ofSteps)];
+  return [...groupBy(all, ({ lane, text }) => `${lane ?? ''} ${text}`).values()].flatMap(([first]) => first ?? []);
 }
 
 function endingOf({ run: { startMs, steps }, chronicle }: Evidence): string {

@@ -7,7 +7,10 @@ const { fs } = vscode.workspace;
 
 export async function exportHtml(server: Server, subject: Subject): Promise<void> {
   const response = await server.preview({ ...subject, type: 'export' });
-  if (response.type !== 'html') return complain('There is nothing to export.', response);
+  if (response.type !== 'html') {
+    complain('There is nothing to export.', response);
+    return;
+  }
   const folder = folderOf(subject);
   const target = await vscode.window.showSaveDialog({
     title: 'Export the preview',
@@ -22,7 +25,10 @@ export async function exportHtml(server: Server, subject: Subject): Promise<void
 /** Beside the previewed file, because a scenario's paths are relative to it. */
 export async function saveScenario(server: Server, subject: Subject): Promise<vscode.Uri | undefined> {
   const folder = folderOf(subject);
-  if (!folder) return void vscode.window.showWarningMessage('Save the file first: the scenario goes beside it.');
+  if (!folder) {
+    void vscode.window.showWarningMessage('Save the file first: the scenario goes beside it.');
+    return undefined;
+  }
   const taken = (await fs.readDirectory(folder)).map(([name]) => name);
   const name = await vscode.window.showInputBox({
     title: 'Save as scenario',
@@ -36,7 +42,10 @@ export async function saveScenario(server: Server, subject: Subject): Promise<vs
   });
   if (name === undefined) return undefined;
   const response = await server.preview({ ...subject, type: 'scenario', name });
-  if (response.type !== 'files') return void complain('There is nothing to save.', response);
+  if (response.type !== 'files') {
+    complain('There is nothing to save.', response);
+    return undefined;
+  }
   for (const file of response.files) await fs.writeFile(vscode.Uri.joinPath(folder, file.name), Buffer.from(file.text));
   return vscode.Uri.joinPath(folder, `${name}.drydock`);
 }

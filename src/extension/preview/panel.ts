@@ -64,7 +64,10 @@ export class Panel {
       if (isAsked) show('running');
       const { state } = await this.server.status(subject.uri);
       if (turn !== this.#turn) return;
-      if (state !== 'current' && this.#result && !isAsked) return show(state);
+      if (state !== 'current' && this.#result && !isAsked) {
+        show(state);
+        return;
+      }
       const response = await this.server.preview({ ...subject, type: 'open' });
       if (turn !== this.#turn || response.type !== 'opened') return;
       this.#result = response.result;
@@ -92,7 +95,8 @@ export class Panel {
       case 'ask': {
         const { id, question } = message;
         const response = await server.preview({ ...subject, type: 'ask', question }).catch(() => undefined);
-        return this.#post({ type: 'answer', id, answer: response?.type === 'answer' ? response.answer : undefined });
+        this.#post({ type: 'answer', id, answer: response?.type === 'answer' ? response.answer : undefined });
+        return;
       }
       case 'reveal': {
         const response = await server.preview({ ...subject, type: 'locate', place: message.place });
