@@ -61,6 +61,7 @@ try {
   await simulate('2-node-port-for-each-pod/solved/replace-a-pod.drydock', 'has no backends');
   await view.getByRole('list', { name: 'Concerns' }).getByRole('button').first().click();
   await view.locator('.card.selected').getByText('No backends').waitFor();
+  await view.locator('.causes').getByText('loses its last backend').waitFor();
   await shoot('outage');
 
   await simulate('2-node-port-for-each-pod/as-asked/service.yaml', 'is refused');

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useMemo } from 'preact/hooks';
+import { useEffect, useMemo } from 'preact/hooks';
 import { clamp, type Card, type Picture, type Wire } from '../../src/timeline';
 import { useAnswer, usePreview, type Preview } from '../preview';
 import { Pager, Revision, Status } from '../ui/controls';
@@ -21,6 +21,9 @@ export function ClusterPane(): VNode {
   const shape = useMemo(() => picture && shapeOf(picture), [picture]);
   const layout = useMemo(() => picture && layOut(picture, width), [shape, width]);
   const drawing = useMemo(() => picture && layout && draw(picture, layout, width, preview), [picture, layout, lane]);
+  useEffect(() => {
+    ref.current?.querySelector('[aria-pressed="true"]')?.scrollIntoView({ block: 'nearest', inline: 'nearest' });
+  }, [lane, shape]);
   return (
     <div ref={ref}>
       {picture && <Pager {...picture} onTurn={turnTo} />}

@@ -15,7 +15,7 @@ export interface Layout {
 }
 
 // The style sheet gives a card's parts these sizes.
-export const HEAD_PX = 42;
+const HEAD_PX = 42;
 const LINE_PX = 20;
 const FOOT_PX = 5;
 const CHIPS_PER_LINE = 10;

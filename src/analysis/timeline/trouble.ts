@@ -6,7 +6,7 @@ import type { Places } from './places';
 import type { Branch } from './tree';
 
 /** The user asked for these. */
-const INTENDED: ReadonlySet<Wait['reason']> = new Set(['paused', 'suspended', 'on-delete']);
+const INTENDED: ReadonlySet<Wait['reason']> = new Set(['paused', 'suspended', 'on-delete', 'partition', 'no-nodes']);
 
 /** By top owner: what holds it up when the run ends. The deepest cause is the real one. */
 export function stuckIn({ final, steps }: Run, branches: readonly Branch[], places: Places): Map<string, Remark> {
