@@ -2,6 +2,7 @@ import { Cluster } from '../cluster/cluster';
 import { code } from '../kube/wording';
 import { parseScenario, playScenario, type Files, type Run, type Scenario } from '../kubectl';
 import { decode, hasManifestExtension } from '../manifest';
+import { chartIn } from '../workspace/discovery/chart';
 import { kustomizationIn } from '../workspace/discovery/kustomization';
 import { nodeHost } from '../workspace/io/node-host';
 import { normalize, parentOf, relative, resolve } from '../workspace/io/paths';
@@ -48,7 +49,14 @@ function scriptOf(path: string, here: string): { text: string; folder: string } 
     text: `kubectl apply ${flag} ${quoted(path)}`,
     folder: here,
   });
-  if (nodeHost.list(target)) return applying(kustomizationIn(new WorkingFiles(nodeHost), target) ? '-k' : '-f');
+  const view = new WorkingFiles(nodeHost);
+  if (kustomizationIn(view, target)) return applying('-k');
+  if (chartIn(view, target)) {
+    throw new UsageError(
+      `${code(path)} is a Helm chart. Use \`drydock check\`, or play a file that \`helm template\` wrote.`,
+    );
+  }
+  if (view.list(target)) return applying('-f');
   const bytes = nodeHost.read(target);
   if (!(bytes instanceof Uint8Array)) throw new UsageError(`${code(path)} cannot be played: ${bytes.message}.`);
   const text = decode(bytes);

@@ -1,4 +1,5 @@
 import { isAlias, isCollection, isMap, isNode, isScalar, isSeq, type Pair, type YAMLMap } from 'yaml';
+import { memoize } from '../kube/collections';
 import type { FieldPath } from '../kube/json';
 import { contentStart, lineEnd, restOfLine, type Span } from './text';
 import { isMerge, keyOf, spanOf, type Tree } from './tree';
@@ -34,19 +35,24 @@ function resolved(tree: Tree, node: unknown): unknown {
 
 function pairOf(tree: Tree, map: YAMLMap, name: string, seen = new Set<YAMLMap>()): Pair | undefined {
   seen.add(map);
-  for (const pair of map.items.toReversed()) {
-    if (!isMerge(pair)) {
-      if (keyOf(pair) === name) return pair;
-      continue;
-    }
+  const { byKey, merges } = indexOf(map);
+  const own = byKey.get(name);
+  for (const pair of merges) {
+    if (own && spanOf(pair.key).start < spanOf(own.key).start) break;
     for (const each of isSeq(pair.value) ? pair.value.items : [pair.value]) {
       const source = resolved(tree, each);
       const merged = isMap(source) && !seen.has(source) ? pairOf(tree, source, name, seen) : undefined;
       if (merged) return merged;
     }
   }
-  return undefined;
+  return own;
 }
+
+/** Of two pairs for one key, written or merged, the later counts. */
+const indexOf = memoize(({ items }: YAMLMap) => ({
+  byKey: new Map(items.map((pair) => [keyOf(pair), pair])),
+  merges: items.filter(isMerge).reverse(),
+}));
 
 /** What to underline for a field. It never runs past one line. */
 export function markOf(text: string, tree: Tree | undefined, path: FieldPath, part?: Part): Span {

@@ -1,8 +1,9 @@
+import { countWhile } from '../kube/search';
 import type { FieldPath } from '../kube/json';
 import type { Manifest } from '../kube/manifest';
 import type { Origin } from '../kube/origin';
 import { Document } from './document';
-import { PROBLEMS_MAX, SOURCE_SIZE_MAX, TOO_LARGE, TOO_MANY_PROBLEMS } from './limits';
+import { OBJECTS_MAX, PROBLEMS_MAX, SOURCE_SIZE_MAX, TOO_LARGE, TOO_MANY_DOCUMENTS, TOO_MANY_PROBLEMS } from './limits';
 import { fieldAt, type Part } from './locate';
 import { fatal, type Problem } from './problem';
 import { split } from './split';
@@ -40,12 +41,13 @@ export class Source {
   constructor(id: string, text: string, previous?: Source) {
     this.id = id;
     this.text = text;
-    if (text.length > SOURCE_SIZE_MAX) {
-      this.#report(fatal('input-limit', TOO_LARGE, { start: 0, end: 0 }));
+    const chunks = text.length > SOURCE_SIZE_MAX ? undefined : split(text);
+    if (!chunks || chunks.length > OBJECTS_MAX + 1) {
+      this.#report(fatal('input-limit', chunks ? TOO_MANY_DOCUMENTS : TOO_LARGE, NOWHERE));
       return;
     }
     const known = new Map(previous?.sections.map((section) => [section.document.text, section]));
-    for (const { start, end, format, problem } of split(text)) {
+    for (const { start, end, format, problem } of chunks) {
       if (this.#refusals > PROBLEMS_MAX) {
         this.#report(fatal('input-limit', TOO_MANY_PROBLEMS, { start, end: start }));
         break;
@@ -69,6 +71,15 @@ export class Source {
   rangeOf({ document, path, part }: { document: number; path: FieldPath; part?: Part }): Range {
     const section = this.sections[document];
     return this.lines.rangeOf(section ? shifted(section.document.markOf(path, part), section.start) : NOWHERE);
+  }
+
+  /** Those that have text within the span, or that start at its end. */
+  sectionsAt({ start, end }: Span): Section[] {
+    const { sections } = this;
+    return sections.slice(
+      countWhile(sections, (each) => each.end <= start),
+      countWhile(sections, (each) => each.start <= end),
+    );
   }
 
   fieldAt(position: Position): Field | undefined {

@@ -1,4 +1,4 @@
-import { NESTING_MAX } from './limits';
+import { NESTING_MAX, OBJECTS_MAX } from './limits';
 import { fatal, type Problem, replacing } from './problem';
 import { nextLineStart, restOfLine, type Span } from './text';
 
@@ -10,7 +10,7 @@ export interface Chunk extends Span {
   readonly problem?: Problem;
 }
 
-/** Cuts a text as kubectl does, before any YAML parser sees it. */
+/** Cuts a text as kubectl does, before any YAML parser sees it. It gives up once it is past the limit on documents. */
 export function split(text: string): Chunk[] {
   const values = /^\s*\{/.test(text) ? jsonValues(text) : [];
   const rest = values.at(-1)?.end ?? 0;
@@ -22,7 +22,7 @@ export function split(text: string): Chunk[] {
 function yamlDocuments(text: string, from: number): Chunk[] {
   const chunks: Chunk[] = [];
   let start = from;
-  for (let at = text.indexOf('---', from); at >= 0; at = text.indexOf('---', at + 3)) {
+  for (let at = text.indexOf('---', from); at >= 0 && chunks.length <= OBJECTS_MAX; at = text.indexOf('---', at + 3)) {
     if (at > 0 && text[at - 1] !== '\n') continue;
     chunks.push({ start, end: at, format: 'yaml', problem: separatorProblem(text, restOfLine(text, at)) });
     start = nextLineStart(text, at);
@@ -42,7 +42,7 @@ function separatorProblem(text: string, line: Span): Problem | undefined {
 function jsonValues(text: string): Chunk[] {
   const chunks: Chunk[] = [];
   const opening = /\s*(?=\{)/y;
-  while (opening.test(text)) {
+  while (chunks.length <= OBJECTS_MAX && opening.test(text)) {
     const start = opening.lastIndex;
     const end = closingOf(text, start);
     if (end === undefined || !isJson(text.slice(start, end))) break;

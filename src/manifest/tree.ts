@@ -1,5 +1,5 @@
 import { type Document, isNode, isScalar, type Pair, parseDocument, type Scalar, type YAMLError } from 'yaml';
-import { TREE_PARTS_MAX } from './limits';
+import { TREE_PARTS_MAX, TREE_SIZE_MAX } from './limits';
 import { underIndentedLines } from './quick';
 import { keyText, resolvePlain } from './scalars';
 import { applyEdits, type Edit, lineEnd, lineStart, type Span } from './text';
@@ -27,6 +27,7 @@ export function parseTree(written: string): Tree | undefined {
 }
 
 export function hasTooManyParts(text: string): boolean {
+  if (text.length > TREE_SIZE_MAX) return true;
   const part = /[\n,[{]|[-?] /g;
   let parts = 0;
   while (parts <= TREE_PARTS_MAX && part.test(text)) parts++;

@@ -1,7 +1,8 @@
-import { groupBy } from '../kube/collections';
+import { ensure, groupBy, memoize } from '../kube/collections';
 import type { BaselineChoice } from './baseline/choice';
 import type { ApplySet } from './discovery/apply-set';
-import { WorkspaceError } from './errors';
+import { valuesOf } from './discovery/chart';
+import { UnrenderedBaseline, WorkspaceError } from './errors';
 import { type Diagnostic, distinct, type Location } from './findings/diagnostic';
 import { excerptOf } from './findings/excerpt';
 import type { Host } from './io/host';
@@ -40,28 +41,33 @@ export interface Checked {
 const ABOUT_THE_RUN = ['cut-short', 'internal-fault', 'no-baseline'];
 
 /**
- * Checks files and folders once. A set whose root is among them is reported whole, wherever its findings land. Any
+ * Checks files and folders once. A set whose root or values are among them is reported whole, wherever its findings land. Any
  * other set is run for the sake of its files among them, and is reported only on those.
  */
 export function checkTargets({ stdin, progress, folder, ...request }: Request): Checked {
   const { host, targets, baseline } = request;
   if (stdin?.trim() === '') throw new WorkspaceError('Standard input is empty. Did the command before the pipe fail?');
   const workspace = new Workspace({ ...request, roots: rootsAround(host, targets), home: folder, trusted: true });
-  if (stdin !== undefined) workspace.setBuffer(STDIN, stdin);
+  if (stdin !== undefined) {
+    workspace.setBuffer(STDIN, stdin);
+    const [skipped] = workspace.sets(STDIN).length > 0 ? [] : workspace.coverage([], STDIN).skipped;
+    if (skipped) throw new WorkspaceError(`Standard input cannot be checked: it is ${skipped.reason}.`);
+  }
   const places = new Set(targets);
   const isAsked = (file: string): boolean => isAmong(file, places);
-  const isWhole = ({ type, files }: ApplySet): boolean => (type === 'plain' ? files : files.slice(0, 1)).every(isAsked);
+  const isWhole = memoize((set: ApplySet): boolean =>
+    set.type === 'plain' ? set.files.every(isAsked) : [...set.files.slice(0, 1), ...valuesOf(set)].some(isAsked),
+  );
   const touched = workspace.sets(...targets);
   const covered = new Set(touched.filter(isWhole).flatMap(({ files }) => files));
   const sets = touched.filter((set) => isWhole(set) || set.files.some((file) => isAsked(file) && !covered.has(file)));
-  // A baseline that the user asked for and that cannot be had stops the check.
-  if (baseline) for (const set of sets) workspace.baselineOf(set);
+  if (baseline) for (const set of sets) requireBaseline(workspace, set);
   const results = sets.map((set, index) => {
     progress?.(set.label, index, sets.length);
     return workspace.check(set);
   });
   const holdsInEvery = agreement(results);
-  const found = results.flatMap(({ set, simulation, diagnostics }) =>
+  const found = results.map(({ set, simulation, diagnostics }) =>
     isWhole(set) || !simulation
       ? diagnostics
       : diagnostics.filter(({ file, rule }) => isAsked(file) || ABOUT_THE_RUN.includes(rule)),
@@ -71,7 +77,7 @@ export function checkTargets({ stdin, progress, folder, ...request }: Request): 
   return {
     diagnostics: distinct([
       ...workspace.diagnostics().filter(({ file }) => isAsked(file) || governs(file)),
-      ...found.filter(holdsInEvery),
+      ...withoutRepeats(found).filter(holdsInEvery),
     ]),
     sets: results.map(summaryOf),
     coverage: workspace.coverage(results),
@@ -80,6 +86,29 @@ export function checkTargets({ stdin, progress, folder, ...request }: Request): 
       return source && excerptOf(source, range.start.line);
     },
   };
+}
+
+/** A baseline that the user asked for and that cannot be had stops the check. */
+function requireBaseline(workspace: Workspace, set: ApplySet): void {
+  try {
+    workspace.baselineOf(set);
+  } catch (error) {
+    if (!(error instanceof UnrenderedBaseline)) throw error;
+  }
+}
+
+/** A mistake in a base is one finding, although each overlay words it with names of its own. */
+function withoutRepeats(bySet: readonly (readonly Diagnostic[])[]): Diagnostic[] {
+  const firstSets = new Map<string, number>();
+  return bySet.flatMap((diagnostics, index) =>
+    diagnostics.filter(({ file, range: { start, end }, rule, severity }) => {
+      const isOnField = end.character > start.character;
+      return (
+        !isOnField ||
+        ensure(firstSets, `${rule} ${severity} ${start.line}:${start.character} ${file}`, () => index) === index
+      );
+    }),
+  );
 }
 
 /** Which alternatives go together is a guess, so a file that they share is blamed only for what all of them find. */

@@ -11,8 +11,11 @@ import type { ApplySet } from './discovery/apply-set';
 import { Layout } from './discovery/layout';
 import { FILES_MAX, FOLDERS_MAX, type Root, type Scan, scan } from './discovery/scan';
 import { type Diagnostic, notice, startOf } from './findings/diagnostic';
-import { ancestry, child, isAbsolute, isAmong, isWithin, parentOf } from './io/paths';
+import { ancestry, child, isAbsolute, isAmong, isWithin, parentOf, relative } from './io/paths';
 import type { WorkingFiles } from './io/working-files';
+
+/** Only running Helm tells what a chart holds. */
+const CHARTS_SEARCHED_MAX = 4;
 
 export interface Scope {
   readonly roots: readonly Root[];
@@ -68,15 +71,18 @@ export class Project {
     return nearest === undefined ? NO_CONFIG : this.#configAt(nearest);
   }
 
-  /** The manifests that are written outside the set. Charts are left out, as only running Helm would tell theirs. */
-  elsewhere(set: ApplySet): readonly Manifest[] {
+  /** The manifests that are written outside the set, and those of the charts that are nearest to it. */
+  elsewhere(set: ApplySet, render: (chart: ApplySet) => readonly Manifest[]): readonly Manifest[] {
     const { layout } = this;
     const isManifest = (file: string): boolean => layout.roleOf(file) === 'resource' || !layout.whySkipped(file);
     this.#everything ??= sourcesOf(this.#files, layout.files().filter(isManifest)).flatMap(
       ({ manifests }) => manifests,
     );
     const own = new Set(set.files);
-    return this.#everything.filter(({ origin }) => !own.has(origin.source));
+    const stepsTo = ({ folder }: ApplySet): number => relative(set.folder, folder).split('/').length;
+    const charts = layout.explicit.filter(({ type, folder }) => type === 'helm' && folder !== set.folder);
+    const nearest = charts.sort((a, b) => stepsTo(a) - stepsTo(b)).slice(0, CHARTS_SEARCHED_MAX);
+    return this.#everything.filter(({ origin }) => !own.has(origin.source)).concat(nearest.flatMap(render));
   }
 
   /** Those of the scenarios beside the set, then those of `.drydockrc`, which so have the last word. */

@@ -2,7 +2,7 @@ import type { Baseline, Plan } from '../analysis';
 import { ensure } from '../kube/collections';
 import type { Manifest } from '../kube/manifest';
 import { code } from '../kube/wording';
-import type { Source } from '../manifest';
+import { OBJECTS_MAX, type Source } from '../manifest';
 import { Baselines } from './baseline/baselines';
 import type { BaselineChoice } from './baseline/choice';
 import { isInRevision } from './baseline/revision';
@@ -216,6 +216,10 @@ export class Workspace {
     this.#checkpoint();
     const { manifests, diagnostics, trace } = this.#renderer.contentOf(set);
     if (!manifests) return this.#resultOf(set, trace, diagnostics);
+    if (manifests.length > OBJECTS_MAX) {
+      const message = `${code(set.label)} was not checked: it is over Drydock's limit of ${OBJECTS_MAX} objects in one apply.`;
+      return this.#resultOf(set, trace, [...diagnostics, notice('input-limit', 'warning', message, anchorOf(set))]);
+    }
     const notices = [...diagnostics];
     const sent = manifests.map(withStandIns);
     const plan = this.#planFor(
@@ -253,7 +257,7 @@ export class Workspace {
       baseline,
       declared: { baseline: this.#choiceFor(set) !== undefined, delivery: isDeliveryDeclared(set) },
       exact: this.#options.exact ?? false,
-      elsewhere: () => this.#project.elsewhere(set),
+      elsewhere: () => this.#project.elsewhere(set, (chart) => this.#heldBy(chart)),
       earlier: [...this.#setsBefore(set)].flatMap((earlier) => this.#sentBy(earlier)),
       nodes: set.config.nodes,
       existing: set.config.existing.map((ref) =>
@@ -272,9 +276,18 @@ export class Workspace {
     return this.#project.layout.explicit.filter((set) => set.config === config && needed.has(set.declared?.name ?? ''));
   }
 
+  /** A fault in the render is said when that set is checked, and must not cost another its result. */
+  #heldBy(set: ApplySet): readonly Manifest[] {
+    try {
+      return this.#renderer.contentOf(set).manifests ?? [];
+    } catch {
+      return [];
+    }
+  }
+
   #sentBy(set: ApplySet): Manifest[] {
     const { namespace } = deliveryOf(set);
-    return (this.#renderer.contentOf(set).manifests ?? []).map((written) => {
+    return this.#heldBy(set).map((written) => {
       const { manifest } = withStandIns(written);
       const lacksOne = isNamespaced(kindIn(manifest.body)) && !metadataOf(manifest.body).namespace;
       return lacksOne ? withMetadata(manifest, { namespace }) : manifest;

@@ -45,6 +45,8 @@ export interface Scenario {
   readonly problems: readonly ScenarioProblem[];
 }
 
+const STATEMENTS_MAX = 10_000;
+const PROBLEMS_MAX = 200;
 const KEYWORDS = ['kubectl', 'sleep', 'assume', 'expect'];
 
 /** `source` is the scenario's id, from which those of its heredocs are made. */
@@ -52,13 +54,17 @@ export function parseScenario(text: string, source = 'scenario.drydock'): Scenar
   const statements: Statement[] = [];
   const problems: ScenarioProblem[] = [];
   const lineAt = lineCounter(text);
-  for (let offset = 0; offset < text.length;) {
+  for (let offset = 0; offset < text.length && problems.length < PROBLEMS_MAX;) {
     let resume: number | undefined;
     try {
       const { words, end } = readWords(text, offset);
       resume = end + 1;
       const [first, last] = [words[0], words.at(-1)];
       if (!first || !last) continue;
+      if (statements.length >= STATEMENTS_MAX) {
+        resume = text.length;
+        throw new SyntaxFault(first, `This is past Drydock's limit of ${STATEMENTS_MAX} commands in one scenario.`);
+      }
       const opening = words.findIndex((word) => word.isOperator && word.text.startsWith('<<'));
       const [operator, delimiter] = opening < 0 ? [] : words.splice(opening, 2);
       const bodyStart = resume;

@@ -1,4 +1,4 @@
-import { Cluster } from '../../cluster/cluster';
+import { Cluster, type Ending } from '../../cluster/cluster';
 import { Command, type Stdin, type Terminal } from '../command/command';
 import { Reader } from '../command/input';
 import { EventLog } from '../events';
@@ -8,6 +8,11 @@ import { Client } from '../send/client';
 import type { Scenario, Statement } from './parse';
 import { verify, type Past } from './verify';
 
+/** A run keeps every change, and beside a CronJob or a crash loop time alone makes them without end. */
+const SLEEP_CHANGES_MAX = 50_000;
+const RUN_CHANGES_MAX = 300_000;
+const CUT_SHORT: Ending = { type: 'budget', limit: 'workPerStep' };
+
 /** Plays each statement as one step. The cluster is played on, so pass a fork to keep it. */
 export function playScenario(scenario: Scenario, files: Files, cluster = Cluster.create()): Run {
   const terminal: Terminal = { cluster, reader: new Reader(files), events: new EventLog(), namespace: 'default' };
@@ -16,8 +21,14 @@ export function playScenario(scenario: Scenario, files: Files, cluster = Cluster
   const start = [...cluster.store.all()];
   const steps: Step[] = [];
   let lastCommand: Step | undefined;
+  let changeCount = 0;
   for (const statement of scenario.statements) {
-    const step = playStatement(statement, scenario, terminal, { steps, lastCommand });
+    const step =
+      changeCount > RUN_CHANGES_MAX
+        ? unplayed(statement, cluster)
+        : playStatement(statement, scenario, terminal, { steps, lastCommand });
+    changeCount += step.changes.length;
+
     terminal.events.append(step.events, cluster.nowMs);
     steps.push({ ...step, line: statement.line });
     if (statement.action.type === 'kubectl') lastCommand = step;
@@ -33,9 +44,11 @@ function playStatement(statement: Statement, { source }: Scenario, terminal: Ter
     case 'assume':
       cluster.assume(action.rule);
       break;
-    case 'sleep':
-      cluster.runFor(action.durationMs);
+    case 'sleep': {
+      const isSpent = (): boolean => cluster.state.journal.changes.length > SLEEP_CHANGES_MAX;
+      if (cluster.runFor(action.durationMs, isSpent)) return client.toStep(command, CUT_SHORT);
       break;
+    }
     case 'expect':
       client.attempt(() => verify(action.expectation, client, terminal, past));
       return { ...client.toStep(command, cluster.ending()), expectation: client.exitCode === 0 ? 'met' : 'failed' };
@@ -52,6 +65,12 @@ function playStatement(statement: Statement, { source }: Scenario, terminal: Ter
     }
   }
   return client.toStep(command, cluster.ending());
+}
+
+function unplayed({ command, action }: Statement, cluster: Cluster): Step {
+  const client = new Client(cluster);
+  client.fail(`Not played: the run is past Drydock's limit of ${RUN_CHANGES_MAX} changes.`);
+  return { ...client.toStep(command, CUT_SHORT), ...(action.type === 'expect' && { expectation: 'failed' }) };
 }
 
 /** Whatever goes wrong here will go wrong again when the command is played, and is said then. */

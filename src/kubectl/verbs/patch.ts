@@ -70,7 +70,7 @@ function patchText({ flags, terminal, stdin }: Command): string {
 export function parsePatch(source: string, type: string): Patch {
   const document = new Source('patch', source).sections[0]?.document;
   const problem = document?.problems.find(({ stops }) => stops);
-  if (problem) throw new CommandError(`The patch cannot be read: ${problem.message}`);
+  if (problem) throw new CommandError(`The patch is refused. ${problem.message}`);
   const body = document?.value;
   if (type === 'json') {
     if (isJsonArray(body) && body.every(isJsonObject)) return { type, body };

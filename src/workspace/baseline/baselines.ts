@@ -5,17 +5,18 @@ import type { Manifest } from '../../kube/manifest';
 import { code } from '../../kube/wording';
 import type { ApplySet } from '../discovery/apply-set';
 import { repositoryOf } from '../discovery/scan';
-import { WorkspaceError } from '../errors';
+import { UnrenderedBaseline, WorkspaceError } from '../errors';
 import { withStandIns } from '../findings/placeholders';
 import { isAbsolute } from '../io/paths';
 import type { Programs } from '../io/programs';
 import type { View } from '../io/view';
 import { deliveryOf } from '../manner';
+import { causeOf } from '../render/failure';
 import { Renderer } from '../render/renderer';
 import type { BaselineChoice } from './choice';
 import { Changes } from './earlier-set';
 import { Revision } from './revision';
-import { type SnapshotBaseline, snapshotIn, withValuesOf } from './snapshot';
+import { type SnapshotBaseline, snapshotIn, unreadableSnapshot, withValuesOf } from './snapshot';
 
 const EMPTY: Baseline = { type: 'empty' };
 
@@ -100,19 +101,15 @@ export class Baselines {
     const tracked = (files: readonly string[]): string[] => files.filter((file) => !file.endsWith('.tgz'));
     const [before, now] = [tracked(earlier?.files ?? []), tracked(set.files)];
     if (!earlier || (before.length === now.length && now.every((file) => revision.isUnchanged(file)))) return undefined;
-    // What could not be rendered then was never applied.
-    return renderer.contentOf(earlier).manifests;
+    const content = renderer.contentOf(earlier);
+    // If nothing has changed, the commit lacks only what is kept out of git.
+    if (content.manifests || before.every((file) => revision.isUnchanged(file))) return content.manifests;
+    throw new UnrenderedBaseline(`The set cannot be rendered as it is at ${code(revision.ref)}. ${causeOf(content)}`);
   }
 
   #snapshot(file: string): SnapshotBaseline {
     const [text, source] = [this.#working.text(file), this.#working.source(file)];
-    const refuse = (cause: string): never => {
-      throw new WorkspaceError(`The snapshot ${file} cannot be read: ${cause}`);
-    };
-    if (typeof text !== 'string' || !source)
-      return refuse(`${typeof text === 'string' ? 'it is gone' : text.message}.`);
-    const fault = source.problems.find(({ stops }) => stops);
-    if (fault) return refuse(`line ${source.lines.positionAt(fault.start).line + 1}: ${fault.message}`);
-    return source.sections.length === 0 ? refuse('it is empty.') : snapshotIn(source);
+    if (source) return snapshotIn(source);
+    throw unreadableSnapshot(file, `${typeof text === 'string' ? 'it is gone' : text.message}.`);
   }
 }

@@ -11,13 +11,19 @@ import { child, isWithin, nameOf, parentOf, relative } from '../io/paths';
 import type { View } from '../io/view';
 import type { Revision } from './revision';
 
+/** Of the objects that a file has gained or lost, by their identities. */
+interface Moves {
+  readonly arrived: ReadonlySet<string>;
+  readonly left: ReadonlyMap<string, Manifest>;
+}
+
 /** How the working files differ from a commit. Each answer is worked out once, if at all. */
 export class Changes {
   readonly revision: Revision;
   readonly #working: View;
   readonly #found: () => readonly string[];
   #vanished: readonly string[] | undefined;
-  #inNewFiles: ReadonlySet<string> | undefined;
+  #moves: Moves | undefined;
 
   /** `found` gives the workspace's YAML and JSON files. */
   constructor(revision: Revision, working: View, found: () => readonly string[]) {
@@ -51,9 +57,13 @@ export class Changes {
     ];
     const chosen = set.declared ? new Set(candidates.map(([file]) => file)) : compatible(candidates);
     const ordered = set.declared ? candidates : candidates.toSorted(([a], [b]) => comparePaths(a, b));
-    return ordered
-      .flatMap(([file, { manifests }]) => (chosen.has(file) ? manifests : []))
-      .filter((manifest) => current.has(identityOf(manifest)) || !this.#isInNewFile(manifest));
+    const earlier = ordered.flatMap(([file, { manifests }]) => (chosen.has(file) ? manifests : []));
+    const known = new Set(earlier.map((each) => identityOf(each)));
+    // An object that has moved to another set has not left the files, and it takes its past along.
+    return [
+      ...earlier.filter((each) => current.has(identityOf(each)) || !this.#movesSince().arrived.has(identityOf(each))),
+      ...[...current].flatMap((identity) => (known.has(identity) ? [] : (this.#movesSince().left.get(identity) ?? []))),
+    ];
   }
 
   /** A Kustomize root or chart as it was, unless it is new. */
@@ -62,10 +72,14 @@ export class Changes {
     const root = this.#earlierRoot(set);
     if (root === undefined) return undefined;
     const folder = parentOf(root);
-    if (set.type === 'kustomize') return { ...set, folder, files: [...treeOf(revision, root).files] };
+    if (set.type === 'kustomize') {
+      for (const { target } of treeOf(revision, root).missing) revision.borrow(target);
+      return { ...set, folder, files: [...treeOf(revision, root).files] };
+    }
     const moved = (file: string): string =>
       isWithin(file, set.folder) ? child(folder, relative(set.folder, file)) : file;
-    const values = set.declared?.values.map(moved).filter((file) => revision.has(file)) ?? [];
+    const values = set.declared?.values.map((file) => (revision.has(moved(file)) ? moved(file) : file)) ?? [];
+    for (const file of values) revision.borrow(file);
     const packed = folder === set.folder ? set.files.filter((file) => file.endsWith('.tgz')) : [];
     const files = [...new Set([...filesOf(revision, root), ...packed, ...values])];
     return { ...set, folder, files, declared: set.declared && { ...set.declared, values } };
@@ -93,15 +107,18 @@ export class Changes {
     return (this.#vanished = [...this.revision.files()].filter(isGone));
   }
 
-  /** Then it has moved to another set, and has not left the files. */
-  #isInNewFile(manifest: Manifest): boolean {
-    this.#inNewFiles ??= new Set(
-      this.#candidates(
-        this.#found().filter((file) => !this.revision.has(file)),
-        this.#working,
-      ).flatMap(([, source]) => source.manifests.map((each) => identityOf(each))),
-    );
-    return this.#inNewFiles.has(identityOf(manifest));
+  #movesSince(): Moves {
+    if (this.#moves) return this.#moves;
+    const [arrived, left] = [new Set<string>(), new Map<string, Manifest>()];
+    const objectsIn = (file: string, view: View): Map<string, Manifest> =>
+      new Map(this.#candidates([file], view)[0]?.[1].manifests.map((each) => [identityOf(each), each]));
+    for (const file of [...this.#found(), ...this.#vanishedFiles()]) {
+      if (this.revision.isUnchanged(file)) continue;
+      const [before, now] = [objectsIn(file, this.revision), objectsIn(file, this.#working)];
+      for (const identity of now.keys()) if (!before.has(identity)) arrived.add(identity);
+      for (const [identity, manifest] of before) if (!now.has(identity)) left.set(identity, manifest);
+    }
+    return (this.#moves = { arrived, left });
   }
 
   #candidates(files: readonly string[], view: View = this.revision): Candidate[] {

@@ -43,14 +43,13 @@ export class Revision extends View {
     super();
     [this.#programs, this.#working, this.#top, this.ref] = [programs, working, top, ref];
     for (const [, mode, id, name = ''] of listing.matchAll(/(\d+) blob (\w+)\t([^\0]+)/g)) {
-      const file = child(top, name);
-      this.#ids.set(file, mode === LINK_MODE ? undefined : id);
-      for (const path of ancestry(file)) {
-        const isKnown = this.#listings.has(parentOf(path));
-        ensure(this.#listings, parentOf(path), () => []).push({ name: nameOf(path), isFolder: path !== file });
-        if (isKnown || parentOf(path) === top) break;
-      }
+      this.#add(child(top, name), mode === LINK_MODE ? undefined : id);
     }
+  }
+
+  /** Takes a working file that the commit lacks as it is now: what a render needs may be kept out of git. */
+  borrow(file: string): void {
+    if (!this.has(file) && this.#working.entry(file)?.isFolder === false) this.#add(file, undefined);
   }
 
   files(): Iterable<string> {
@@ -105,6 +104,15 @@ export class Revision extends View {
 
   protected override load(path: string): string | Unread {
     return this.isUnchanged(path) ? this.#working.text(path) : super.load(path);
+  }
+
+  #add(file: string, id: string | undefined): void {
+    this.#ids.set(file, id);
+    for (const path of ancestry(file)) {
+      const isKnown = this.#listings.has(parentOf(path));
+      ensure(this.#listings, parentOf(path), () => []).push({ name: nameOf(path), isFolder: path !== file });
+      if (isKnown || parentOf(path) === this.#top) break;
+    }
   }
 
   #changedBeside(path: string): string[] {

@@ -5,9 +5,11 @@ import { memoize } from '../../kube/collections';
 import { isJsonArray, isJsonObject, type JsonObject, valueAt } from '../../kube/json';
 import type { Manifest } from '../../kube/manifest';
 import { withoutSecretValues } from '../../kube/secret';
-import type { Source } from '../../manifest';
+import type { Position, Source } from '../../manifest';
+import { WorkspaceError } from '../errors';
 import { identityOf, kindIn, metadataOf, textIn } from '../identity';
 import { nameOf } from '../io/paths';
+import { storedFormOf } from './stored-form';
 
 export type SnapshotBaseline = Extract<Baseline, { type: 'snapshot' }>;
 
@@ -21,9 +23,21 @@ export function isSnapshot({ sections: [first] }: Source): boolean {
   return valueAt(list, ['metadata', LISTED]) !== undefined || (isServed('uid') && isServed('resourceVersion'));
 }
 
+export function unreadableSnapshot(file: string, cause: string, at?: Position): WorkspaceError {
+  return new WorkspaceError(`The snapshot ${file} cannot be read: ${at ? `line ${at.line + 1}: ` : ''}${cause}`);
+}
+
 /** The output of `kubectl get -o yaml` is taken to hold all of each kind that it has in a namespace. */
 export const snapshotIn = memoize((source: Source): SnapshotBaseline => {
-  const all = source.manifests.map(({ body }) => withoutSecretValues(body));
+  const problem = source.problems.find(({ stops }) => stops);
+  if (problem) throw unreadableSnapshot(source.id, problem.message, source.lines.positionAt(problem.start));
+  if (source.sections.length === 0) throw unreadableSnapshot(source.id, 'it is empty.');
+  const all = source.manifests.map(({ body, origin }) => {
+    const stored = storedFormOf(withoutSecretValues(body));
+    if (!stored.fault) return stored.object;
+    const { start } = source.rangeOf({ ...origin, path: [...origin.path, ...stored.fault.path] });
+    throw unreadableSnapshot(source.id, stored.fault.explanation, start);
+  });
   const listed = valueAt(source.sections[0]?.document.value, ['metadata', LISTED]);
   const scopes = isJsonArray(listed)
     ? listed.map(textIn)

@@ -1,5 +1,6 @@
 import { child, isWithin, parentOf, relative } from '../io/paths';
 import type { View } from '../io/view';
+import type { ApplySet } from './apply-set';
 import { settingsOf } from './kustomization';
 import { isVendored } from './scan';
 
@@ -21,6 +22,11 @@ export function isInstallable(view: View, chart: string): boolean {
 /** Whether a file under a chart's folder is a part of the chart, rather than something that is kept beside it. */
 export function isPartOf(chart: string, file: string): boolean {
   return isWithin(file, parentOf(chart)) && CHART_PART.test(relative(parentOf(chart), file));
+}
+
+/** The values files of a set, if it is a chart. */
+export function valuesOf({ type, folder, declared }: ApplySet): string[] {
+  return type === 'helm' ? [child(folder, 'values.yaml'), ...(declared?.values ?? [])] : [];
 }
 
 /** All that Helm may read, `Chart.yaml` first. Git often ignores the packed dependencies, so nothing is ignored here. */

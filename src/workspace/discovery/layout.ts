@@ -209,7 +209,7 @@ export class Layout {
       ? named
       : isRoot
         ? nameOf(named)
-        : relative(roots.length > 1 ? parentOf(root) : root, named);
+        : relative(roots.every((each) => isWithin(each.folder, root)) ? root : parentOf(root), named);
     return { id: `${type}:${named}`, label, type, folder, files, config: configFor(folder) };
   }
 }

@@ -2,6 +2,8 @@ import type { Severity } from '../../analysis/finding';
 import { type Content, NO_TRACE } from '../content';
 import { type FileRule, type Location, notice } from '../findings/diagnostic';
 
+const UNCHECKED = 'Nothing here was checked. ';
+
 /** Nothing is known to be wrong with the set, but Drydock lacks what it takes to render it. */
 export function notRendered(cause: string, at: Location): Content {
   return without('not-rendered', 'warning', cause, at);
@@ -11,6 +13,11 @@ export function renderFailed(cause: string, at: Location): Content {
   return without('render-failed', 'error', cause, at);
 }
 
+/** Why a set has no manifests. */
+export function causeOf({ diagnostics: [first] }: Content): string {
+  return first?.message.replace(UNCHECKED, '') ?? '';
+}
+
 function without(rule: FileRule, severity: Severity, cause: string, at: Location): Content {
-  return { diagnostics: [notice(rule, severity, `Nothing here was checked. ${cause}`, at)], trace: NO_TRACE };
+  return { diagnostics: [notice(rule, severity, UNCHECKED + cause, at)], trace: NO_TRACE };
 }

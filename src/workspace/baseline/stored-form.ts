@@ -1,0 +1,32 @@
+// The engine trusts what its store holds, and a snapshot may have been edited, cut or written by hand.
+import { applyDefaults, validate } from '../../cluster/api/kinds';
+import { builtInCodec } from '../../cluster/api/versions/built-in';
+import { isJsonObject, type JsonObject } from '../../kube/json';
+import type { FieldError } from '../../kube/refusal';
+import { builtInKind } from '../../kube/schema/kinds';
+import type { KubeObject } from '../../kube/types';
+import { metadataOf, nameIn, textIn } from '../identity';
+
+export type StoredForm =
+  | { readonly object: JsonObject; readonly fault?: undefined }
+  | { readonly fault: Pick<FieldError, 'path' | 'explanation'> };
+
+/** Decoded and defaulted. Only what no version of Kubernetes would have stored is a fault. */
+export function storedFormOf(body: JsonObject): StoredForm {
+  if (nameIn(body) === '') return { fault: { path: ['metadata', 'name'], explanation: 'An object has no name.' } };
+  const kind = builtInKind(textIn(body.apiVersion), textIn(body.kind));
+  if (!kind) return { object: body };
+  const { object, faults } = builtInCodec(kind).decode(body, { live: undefined, mayBeNewer: true });
+  const [wrongType] = faults.wrongTypes;
+  if (wrongType) return { fault: wrongType };
+  const { namespace, ...metadata } = metadataOf(object);
+  object.metadata = kind.namespaced ? { ...metadata, namespace: textIn(namespace) || 'default' } : metadata;
+  if (!isDecoded(object)) return { object };
+  applyDefaults(object);
+  const fault = validate(object, undefined).find(({ type }) => type === 'Required value');
+  return fault ? { fault } : { object };
+}
+
+function isDecoded(object: JsonObject): object is JsonObject & KubeObject {
+  return isJsonObject(object.metadata);
+}
