@@ -1,38 +1,42 @@
 import type { Elsewhere, Sighting } from '../cluster/knowledge';
-import { groupBy, memoize } from '../kube/collections';
+import { ensure, memoize } from '../kube/collections';
 import type { Manifest } from '../kube/manifest';
 import type { ObjectRef } from '../kube/object';
 import { dryRun } from './dry-run';
 import { textAt, writtenRefOf } from './facts/written';
 
-/** Seeks objects in manifests that are not applied. They are indexed on the first look-up, and decoded one by one. */
+/** Most sets lack only a few things, and so are not worth an index of the whole workspace. */
+const SCANS_MAX = 20;
+
+/** Seeks objects in manifests that are not applied. They are decoded one by one, as they are found. */
 export function elsewhereIn(manifestsOf: () => readonly Manifest[]): Elsewhere {
+  let scans = 0;
+  const under = (key: string): readonly Manifest[] =>
+    ++scans <= SCANS_MAX
+      ? manifestsOf().filter((manifest) => keysOf(manifest).includes(key))
+      : (indexOf(manifestsOf()).get(key) ?? []);
   return {
-    find(ref: ObjectRef) {
-      const candidates = indexOf(manifestsOf()).get(`${ref.kind} ${ref.name}`) ?? [];
+    find({ kind, namespace, name }: ObjectRef) {
       // One that names no namespace goes wherever it is applied.
-      return firstValid(
-        candidates.filter(
-          ({ body }) => !ref.namespace || writtenRefOf(body, ref.namespace).namespace === ref.namespace,
-        ),
-      );
+      const isThere = ({ body }: Manifest): boolean =>
+        !namespace || writtenRefOf(body, namespace).namespace === namespace;
+      return firstValid(under(`${kind} ${name}`).filter(isThere));
     },
-    definitionOf: (kind) => firstValid(indexOf(manifestsOf()).get(kind) ?? []),
+    definitionOf: (kind) => firstValid(under(kind)),
   };
 }
 
+/** Its kind and name, and for a definition also the kind that it serves. */
+const keysOf = memoize(({ body }: Manifest): string[] => {
+  const { kind, name } = writtenRefOf(body, '');
+  const served = `${textAt(body, 'spec', 'names', 'kind') ?? ''}.${textAt(body, 'spec', 'group') ?? ''}`;
+  return kind === 'CustomResourceDefinition' ? [`${kind} ${name}`, served] : [`${kind} ${name}`];
+});
+
 const indexOf = memoize((manifests: readonly Manifest[]) => {
-  const entries = manifests.flatMap((manifest) => {
-    const { kind, name } = writtenRefOf(manifest.body, '');
-    const served = `${textAt(manifest.body, 'spec', 'names', 'kind') ?? ''}.${textAt(manifest.body, 'spec', 'group') ?? ''}`;
-    return [`${kind} ${name}`, ...(kind === 'CustomResourceDefinition' ? [served] : [])].map((key) => ({
-      key,
-      manifest,
-    }));
-  });
-  return new Map(
-    [...groupBy(entries, ({ key }) => key)].map(([key, group]) => [key, group.map(({ manifest }) => manifest)]),
-  );
+  const index = new Map<string, Manifest[]>();
+  for (const manifest of manifests) for (const key of keysOf(manifest)) ensure(index, key, () => []).push(manifest);
+  return index;
 });
 
 const decoded = memoize((manifest: Manifest) => ({ object: dryRun(manifest).after }));

@@ -1,9 +1,10 @@
 import { memoize } from '../kube/collections';
 import type { Manifest } from '../kube/manifest';
 import { dryRun } from './dry-run';
+import type { Trial } from './facts/trial';
 import type { Finding, Place, Severity } from './finding';
 import { RULES } from './rules';
-import type { Report, Rule } from './rules/rule';
+import { RELATED_MAX, type Report, type Rule } from './rules/rule';
 import type { Simulation } from './simulate';
 
 export interface Findings {
@@ -12,34 +13,32 @@ export interface Findings {
   readonly faults: readonly string[];
 }
 
-const RELATED_MAX = 20;
-
 /** Those of a first install plus those of the upgrade, so that none vanishes on commit. */
-export function findingsOf({ plan, install, upgrade }: Simulation): Findings {
+export const findingsOf: (simulation: Simulation) => Findings = memoize((simulation) => {
+  const { plan, install, upgrade } = simulation;
   const findings = new Map<string, Finding>();
   const faults: string[] = [];
   const isBaselineGuessed = plan.baseline.type === 'manifests' && !plan.declared?.baseline;
-  for (const trial of [install, upgrade]) {
-    for (const rule of RULES) {
-      if (
-        !trial ||
-        !(rule.on === 'both' || (rule.on === 'upgrade' ? trial === upgrade : trial === (install ?? upgrade)))
-      )
-        continue;
+  for (const trial of [install, upgrade].filter((each) => each !== undefined)) {
+    for (const rule of RULES.filter((each) => reads(each, trial, simulation))) {
       try {
-        for (const report of rule.check(trial)) {
+        for (const { about, ...report } of rule.check(trial, simulation)) {
           const finding = findingOf(rule, report, trial === upgrade && isBaselineGuessed);
-          const key = finding && `${rule.name} ${keyOf(finding.at)}${rule.checkAlone ? finding.message : ''}`;
+          // The API server may have several things to say of one field.
+          const key = finding && `${rule.name} ${about ?? keyOf(finding.at)} ${rule.checkAlone ? finding.message : ''}`;
           if (key && !findings.has(key)) findings.set(key, finding);
         }
       } catch (error) {
-        faults.push(
-          `The rule ${rule.name} failed, so its findings are missing: ${error instanceof Error ? error.message : String(error)}`,
-        );
+        const cause = error instanceof Error ? error.message : String(error);
+        faults.push(`The rule ${rule.name} failed, so its findings are missing: ${cause}`);
       }
     }
   }
   return { findings: [...findings.values()], faults };
+});
+
+function reads({ on }: Rule, trial: Trial, { install, upgrade }: Simulation): boolean {
+  return on === 'both' || trial === (on === 'upgrade' ? upgrade : (install ?? upgrade));
 }
 
 /** What the API server says of each object by itself. It needs no run, so it can follow each keystroke. */
@@ -58,15 +57,14 @@ export function keyOf({ source, document, path }: Place): string {
   return JSON.stringify([source, document, path]);
 }
 
-function findingOf(
-  { name }: Rule,
-  { at, impact, assumes, related = [], ...rest }: Report,
-  restsOnGuess: boolean,
-): Finding | undefined {
-  const severity: Severity =
-    impact === 'surprises' ? 'information' : impact === 'fails' && !assumes && !restsOnGuess ? 'error' : 'warning';
-  const placed = related
-    .flatMap((other) => (other.at ? [{ at: other.at, message: other.message }] : []))
-    .slice(0, RELATED_MAX);
-  return at && { rule: name, severity, at, related: placed, ...rest };
+function findingOf({ name }: Rule, report: Report, restsOnGuess: boolean): Finding | undefined {
+  const { at, impact, assumes = false, related = [], ...rest } = report;
+  const placed = related.flatMap((other) => (other.at ? [{ at: other.at, message: other.message }] : []));
+  const severity = severityOf(impact, assumes || restsOnGuess);
+  return at && { rule: name, severity, at, related: placed.slice(0, RELATED_MAX), ...rest };
+}
+
+function severityOf(impact: Report['impact'], isGuess: boolean): Severity {
+  if (impact === 'surprises') return 'information';
+  return impact === 'fails' && !isGuess ? 'error' : 'warning';
 }

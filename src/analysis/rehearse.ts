@@ -1,9 +1,11 @@
 import { apiServer } from '../cluster/api/server';
 import { behaviourOf, DEFAULT_STARTS_MS, DEFAULT_STOPS_MS } from '../cluster/behaviour';
 import type { Cluster } from '../cluster/cluster';
+import { selected } from '../cluster/store/indexes';
 import type { JsonObject } from '../kube/json';
 import { refOf } from '../kube/object';
 import { timestamp } from '../kube/time';
+import type { KubeObject } from '../kube/types';
 import { peaksOf, type Peaks, type Rolling } from './facts/rollouts';
 import { stallOf, type Stall } from './facts/stalls';
 
@@ -16,27 +18,29 @@ export interface Rehearsal {
 
 const REQUEST = { why: { reason: 'rehearsal', text: 'A rollout is being forecast.' }, manager: 'drydock' };
 
-/** Restarts a workload, with `spec` merged in, on a fork that the caller gives up. Nothing if that is refused or cut short. */
-export function rehearse(cluster: Cluster, workload: Rolling, spec: JsonObject = {}): Rehearsal | undefined {
+/** Merges fields into a workload's `spec`, and says whether the API server took them. */
+export function respecify(cluster: Cluster, workload: Rolling, spec: JsonObject): boolean {
   const server = apiServer(cluster);
   const { resource } = server.resolve(workload.apiVersion, workload.kind);
+  return !!resource && !server.patch(resource, refOf(workload), { type: 'merge', body: { spec } }, REQUEST).refusal;
+}
+
+/** Restarts a workload, with `spec` merged in, on a fork that the caller gives up. Nothing if that is refused or cut short. */
+export function rehearse(cluster: Cluster, workload: Rolling, spec: JsonObject = {}): Rehearsal | undefined {
   const { origins } = cluster.state;
   const { uid, namespace } = workload.metadata;
+  const isItsOwn = ({ metadata }: KubeObject): boolean => origins.rootOf(metadata.uid) === uid;
   const startMs = cluster.nowMs;
-  const start = cluster.store.list('Pod', namespace).filter(({ metadata }) => origins.rootOf(metadata.uid) === uid);
+  const start = selected(cluster.store, 'Pod', namespace, workload.spec.selector).filter(isItsOwn);
   const template = { metadata: { annotations: { 'kubectl.kubernetes.io/restartedAt': timestamp(startMs) } } };
-  if (
-    !resource ||
-    server.patch(resource, refOf(workload), { type: 'merge', body: { spec: { ...spec, template } } }, REQUEST).refusal
-  )
-    return undefined;
+  if (!respecify(cluster, workload, { ...spec, template })) return undefined;
   const ending = cluster.settle();
   const journal = cluster.endStep();
   const peaks = peaksOf({ startMs, start, steps: [journal], final: cluster }).get(uid);
   if (!peaks || ending.type === 'budget' || ending.type === 'horizon') return undefined;
   return {
     peaks,
-    stall: stallOf(cluster.waiting().filter(({ subject }) => origins.rootOf(subject.metadata.uid) === uid)),
+    stall: stallOf(cluster.waiting().filter(({ subject }) => isItsOwn(subject))),
     needsNode: journal.notes.some(
       (note) =>
         note.type === 'assumes' &&

@@ -3,6 +3,7 @@ import { findingsOf, simulate, type Plan } from '../../src/analysis';
 import { standardNode } from '../../src/cluster/seed';
 import { asJson } from '../../src/kube/object';
 import { Source } from '../../src/manifest';
+import { play } from '../support/play';
 
 const MARK = /^(?:#<|(#\s*))(\^+) (error|warning|information): ([\w-]+)$/;
 
@@ -100,6 +101,13 @@ export function workload(
   return object({ Job: 'batch/v1', ReplicationController: 'v1' }[kind] ?? 'apps/v1', kind, name, body, metadata);
 }
 
+export function cronJob(name: string, { labels = `app: ${name}`, metadata, pod, container }: Shape = {}) {
+  const spec = `{ restartPolicy: Never, containers: [{ name: main, image: "${name}:1"${extra(container)} }]${extra(pod)} }`;
+  const template = `{ metadata: { labels: { ${labels} } }, spec: ${spec} }`;
+  const body = `spec: { schedule: "0 3 * * *", jobTemplate: { spec: { template: ${template} } } }`;
+  return object('batch/v1', 'CronJob', name, body, metadata);
+}
+
 export function pod(name: string, labels: string, { container, pod, metadata }: Shape = {}) {
   return object(
     'v1',
@@ -125,6 +133,13 @@ export function service(
 }
 
 export const configMap = (name: string, data = 'MODE: prod') => object('v1', 'ConfigMap', name, `data: { ${data} }`);
+
+/** The cluster that a scenario leaves, as a baseline. */
+export function snapshotAfter(scenario: string): Settings {
+  const { store } = play(scenario).final;
+  const closed = [...store.kinds()].map((kind) => ({ kind }));
+  return { baseline: { type: 'snapshot', label: 'prod.yaml', objects: [...store.all()].map(asJson), closed } };
+}
 
 /** A baseline and the files that follow it. */
 export const upgrade = (old: string, next: string) => `${next}#- old/main.yaml\n${old}`;

@@ -129,7 +129,7 @@ describe('env', () => {
     - \`URL\` = *hidden*
     - \`NOTE\` = \`\` \` [x](command:evil) <b> \`\`
 
-    It gets 8 variables from the Services that exist when it starts: \`kubernetes\`. One that comes later gives none until the container restarts."
+    It also gets variables from the Services that exist when it starts: \`kubernetes\`. One that comes later gives none until the container restarts."
   `));
   test("no hover holds a Secret's value", () =>
     expect(JSON.stringify(hoversOf(load(text).simulation, 'main.yaml'))).not.toMatch(/hunter2|aHVudGVyMg/));

@@ -13,7 +13,7 @@ describe('missing-object', () => {
       secret('db-password') + mark(reading('db-pasword', 'password'), 'db-pasword', 'warning: missing-object'),
     );
     expect(message).toBe(
-      'The container never starts: Secret `db-pasword` is not in the workspace. There is a Secret `db-password`.',
+      'The container never starts: Secret `db-pasword` is not in the workspace. Did you mean `db-password`?',
     );
   });
   test('a ServiceAccount that is known to be absent', () =>
@@ -139,7 +139,7 @@ describe('claim-never-binds', () => {
       `spec: { accessModes: [ReadWriteOnce], resources: { requests: { storage: 1Gi } }${more} }`,
     );
   test('an empty class', () =>
-    void checkFindings(mark(claim(', storageClassName: ""'), '""', 'information: claim-never-binds')));
+    void checkFindings(mark(claim(', storageClassName: ""'), '""', 'warning: claim-never-binds')));
   test('with no volume in a known cluster', () =>
     void checkFindings(mark(claim(', storageClassName: ""'), '""', 'error: claim-never-binds'), { exact: true }));
   test('beside a volume that is too small', () => {

@@ -70,14 +70,13 @@ describe('merges', () => {
 });
 
 describe('rollouts that stall', () => {
-  const marked = (text: string, finding: string) => mark(text, '\n«spec»', finding);
   const quota = (pods: number) => object('v1', 'ResourceQuota', 'few', `spec: { hard: { pods: "${pods}" } }`);
   const two = { spec: 'replicas: 2' };
   test('on quota', () =>
     void checkFindings(
       upgrade(
         quota(2) + workload('web', two),
-        quota(2) + marked(workload('web', { ...two, ...NEXT }), 'warning: rollout-stalls'),
+        quota(2) + mark(workload('web', { ...two, ...NEXT }), 'replicas: «2»', 'warning: rollout-stalls'),
       ),
     ));
   test('silent with room to surge', () =>
@@ -88,7 +87,7 @@ describe('rollouts that stall', () => {
     pod: 'affinity: { podAntiAffinity: { requiredDuringSchedulingIgnoredDuringExecution: [{ topologyKey: kubernetes.io/hostname, labelSelector: { matchLabels: { app: web } } }] } }',
   };
   const rolled = (finding: string) =>
-    upgrade(workload('web', apart), marked(workload('web', { ...apart, ...NEXT }), finding));
+    upgrade(workload('web', apart), mark(workload('web', { ...apart, ...NEXT }), 'replicas: «3»', finding));
   test('on anti-affinity with declared nodes', () =>
     void checkFindings(rolled('warning: rollout-stalls'), { nodes: THREE_NODES }));
   test('with unknown nodes that is information', () => void checkFindings(rolled('information: rollout-needs-node')));
@@ -96,7 +95,7 @@ describe('rollouts that stall', () => {
   test('a StatefulSet stuck on its old bad image', () => {
     const set = (image: string) => workload('web', { kind: 'StatefulSet', image });
     const imageRules = [{ glob: 'web:bad', behaviour: { fails: 'pull' as const } }];
-    checkFindings(upgrade(set('web:bad'), mark(set('web:2'), 'template', 'warning: rollout-stalls')), { imageRules });
+    checkFindings(upgrade(set('web:bad'), mark(set('web:2'), '"web:2"', 'warning: rollout-stalls')), { imageRules });
   });
 });
 
@@ -110,7 +109,7 @@ describe('rollout-outage', () => {
         mark(workload('web', { ...recreate, ...NEXT }), 'Recreate', 'warning: rollout-outage') + front,
       ),
     );
-    expect(message).toMatch(/^Service `web` has no backend for about/);
+    expect(message).toMatch(/^Service `web` has no backend during the rollout/);
   });
   test('silent for a rolling update of one replica', () =>
     void checkFindings(upgrade(workload('web') + front, workload('web', NEXT) + front)));

@@ -2,7 +2,6 @@ import { valueAt, type FieldPath, type JsonObject } from '../../kube/json';
 import { isKind } from '../../kube/object';
 import { declaredPortsOf } from '../../kube/service';
 import type { KubeObject } from '../../kube/types';
-import type { PodSource } from '../facts/pod-sources';
 import type { Trial } from '../facts/trial';
 import { EACH, labelsAt, pathsLike, textAt } from '../facts/written';
 import type { Simulation } from '../simulate';
@@ -49,8 +48,6 @@ export function completionsAt(simulation: Simulation, body: JsonObject, path: Fi
 
 const fieldsOf = (path: FieldPath): string => path.filter((step) => typeof step === 'string').join('.');
 const detailOf = ({ kind, metadata }: KubeObject): string => `${kind} ${metadata.name}`;
-const sourcesIn = ({ trial, namespace }: Request): PodSource[] =>
-  trial.sources.all.filter(({ object }) => object.metadata.namespace === namespace);
 
 /** Quotes what YAML would read as a number or a boolean. */
 const scalar = (text: string): string =>
@@ -62,7 +59,7 @@ function labelsFor(request: Request): Completion[] {
     (request.body.kind === 'Service' && fieldsOf(path) === 'spec.selector');
   const key = isLabels(request.path.slice(0, -1)) ? request.path.at(-1) : undefined;
   if (key === undefined && !isLabels(request.path)) return [];
-  return sourcesIn(request).flatMap(({ object, labels }) =>
+  return request.trial.sources.in(request.namespace).all.flatMap(({ object, labels }) =>
     Object.entries(labels)
       .filter(([name]) => name === (key ?? name))
       .map(([name, value]) => ({

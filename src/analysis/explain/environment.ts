@@ -1,61 +1,69 @@
-import { environmentOf, launchOf, type Variable } from '../../cluster/kubelet/environment';
+import {
+  declaredEnvironmentOf,
+  type DeclaredEnvironment,
+  type Substitution,
+  type Variable,
+} from '../../cluster/kubelet/environment';
 import type { Launch } from '../../cluster/kubelet/launch';
-import { groupBy, memoize } from '../../kube/collections';
+import { serviceVariables } from '../../cluster/kubelet/service-variables';
+import { memoize } from '../../kube/collections';
 import { startsWith } from '../../kube/json';
 import { containersOf } from '../../kube/pod';
-import type { KubeObject } from '../../kube/types';
-import { code, count, list, named } from '../../kube/wording';
-import { podShapeOf } from '../../kube/workload';
-import { startsOf } from '../facts/environments';
+import type { KubeObject, Service } from '../../kube/types';
+import { code, list, named } from '../../kube/wording';
+import { launchIn } from '../facts/environments';
+import { names } from '../facts/phrases';
 import type { Trial } from '../facts/trial';
-import { bullets, paragraphs, type Note } from './text';
+import { bullets, notesAt, paragraphs, type Note } from './text';
 
 const VARIABLES_SHOWN = 20;
-const podsByRoot = memoize((trial: Trial) => groupBy(trial.store.list('Pod'), (pod) => trial.rootOf(pod)));
+const SERVICES_SHOWN = 6;
 
 export function* environmentNotes(trial: Trial, object: KubeObject): Iterable<Note> {
-  const shape = podShapeOf(object);
-  if (!shape) return;
-  for (const { container, path } of containersOf(shape.spec)) {
-    const launch = launchIn(trial, object, container.name);
-    if (!launch) continue;
-    const { variables, unknownSources, substitutions } = environmentOf(launch);
-    const declared = variables.filter(({ source }) => source.from !== 'service');
-    const services = [
-      ...new Set(variables.flatMap(({ source }) => (source.from === 'service' ? [code(source.ref.name)] : []))),
-    ];
-    const markdown = paragraphs(
-      `**Environment of container ${code(container.name)}**`,
-      bullets(declared, describe, { shown: VARIABLES_SHOWN }),
-      unknownSources.length > 0 &&
-        `It also gets whatever ${list(unknownSources.map(named))} ${unknownSources.length > 1 ? 'hold' : 'holds'}, which the workspace does not say.`,
-      `It gets ${count(variables.length - declared.length, 'variable')} from the Services that exist when it starts: ${list(services, 'and', 6)}. One that comes later gives none until the container restarts.`,
-    );
-    const at = [...shape.path, 'spec', ...path];
-    for (const field of ['name', 'env', 'envFrom']) yield { path: [...at, field], markdown };
-
+  const source = trial.sources.of(object);
+  if (!source) return;
+  for (const placed of containersOf(source.spec)) {
+    const { container, path } = placed;
+    const launch = launchIn(trial, source, placed);
+    const environment = declaredEnvironmentOf(launch);
+    const at = [...source.path, 'spec', ...path];
+    yield* notesAt(at, ['name', 'env', 'envFrom'], describeAll(launch, environment));
     for (const [i, { name }] of (container.env ?? []).entries()) {
-      const variable = declared.find((each) => each.name === name);
-      const used = substitutions.filter((each) => startsWith(each.path, ['spec', ...path, 'env', i]));
-      const hasServicePart = used.some((each) => each.variable?.source.from === 'service');
-      const markdown = paragraphs(
-        variable ? describe(variable) : `${code(name)} is not set: its optional source is missing.`,
-        bullets(used, (each) =>
-          each.variable ? describe(each.variable) : `${code(`$(${each.name})`)} is not set here, and stays as text`,
-        ),
-        hasServicePart &&
-          'The Service exists when the container starts. Applied later, its variables would be missing until a restart; its DNS name works in any order.',
-      );
-      for (const field of ['name', 'value', 'valueFrom']) yield { path: [...at, 'env', i, field], markdown };
+      const variable = environment.variables.find((each) => each.name === name);
+      const used = environment.substitutions.filter((each) => startsWith(each.path, ['spec', ...path, 'env', i]));
+      yield* notesAt([...at, 'env', i], ['name', 'value', 'valueFrom'], describeEntry(name, variable, used));
     }
   }
 }
 
-function launchIn(trial: Trial, object: KubeObject, name: string): Launch | undefined {
-  const pod = podsByRoot(trial).get(object)?.at(-1);
-  return (
-    (pod && launchOf(trial.cluster.state, pod, name)) ??
-    startsOf(trial).find(({ root, launch }) => root === object && launch.container.name === name)?.launch
+function describeAll(launch: Launch, { variables, unknownSources }: DeclaredEnvironment): string {
+  return paragraphs(
+    `**Environment of container ${code(launch.container.name)}**`,
+    bullets(variables, describe, { shown: VARIABLES_SHOWN }),
+    unknownSources.length > 0 &&
+      `It also gets whatever ${names(unknownSources)} ${unknownSources.length > 1 ? 'hold' : 'holds'}, which the workspace does not say.`,
+    launch.pod.spec.enableServiceLinks === false
+      ? '`enableServiceLinks` is off, so only Service `kubernetes` gives it variables.'
+      : `It also gets variables from the Services that exist when it starts: ${linkedAmong(launch.services)}. One that comes later gives none until the container restarts.`,
+  );
+}
+
+/** Containers that start together share one list of Services. */
+const linkedAmong = memoize((services: readonly Service[]) => {
+  const linked = services
+    .filter((service) => serviceVariables(service).length > 0)
+    .map(({ metadata }) => metadata.name);
+  return list([...new Set([...linked, 'kubernetes'])].map(code), 'and', SERVICES_SHOWN);
+});
+
+function describeEntry(name: string, variable: Variable | undefined, used: readonly Substitution[]): string {
+  return paragraphs(
+    variable ? describe(variable) : `${code(name)} is not set: its source is missing.`,
+    bullets(used, (each) =>
+      each.variable ? describe(each.variable) : `${code(`$(${each.name})`)} is not set here, and stays as text`,
+    ),
+    used.some((each) => each.variable?.source.from === 'service') &&
+      'The Service exists when the container starts. Applied later, its variables would be missing until a restart; its DNS name works in any order.',
   );
 }
 
@@ -66,7 +74,7 @@ function describe({ name, value, secret, unknown, source }: Variable): string {
       return `${code(name)} = ${shown}`;
     case 'field':
     case 'resource':
-      return `${code(name)} = ${shown} · from the pod’s own ${source.from}s`;
+      return `${code(name)}${value ? ` = ${shown}` : ''} · from the pod's own ${source.from}s`;
     case 'service':
       return `${code(name)} = ${shown} · from ${named(source.ref)}`;
     case 'config':

@@ -1,4 +1,3 @@
-import { valueAt } from '../../kube/json';
 import { refOf } from '../../kube/object';
 import type { KubeObject } from '../../kube/types';
 import { isRolling } from '../facts/rollouts';
@@ -45,9 +44,7 @@ export function hoversOf(simulation: Simulation, source: string): Hover[] {
     ];
     return notes.flatMap(({ path, markdown }) => {
       const at = trial.at(object, ...path);
-      return at && valueAt(trial.outcomeOf(object)?.written, path) !== undefined
-        ? [{ at, markdown: paragraphs(caveat, markdown) }]
-        : [];
+      return at && trial.written(object, ...path) !== undefined ? [{ at, markdown: paragraphs(caveat, markdown) }] : [];
     });
   });
 }

@@ -2,15 +2,19 @@ import { readyEndpointsOf } from '../../cluster/controllers/services/slices';
 import { serviceVariables } from '../../cluster/kubelet/service-variables';
 import { byOwner } from '../../cluster/store/indexes';
 import type { Objects } from '../../cluster/store/store';
-import { valueAt } from '../../kube/json';
+import { groupBy, memoize } from '../../kube/collections';
 import { byName, controllerOf, isKind } from '../../kube/object';
 import { revisionOf } from '../../kube/rollout';
 import type { KubeObject, Namespace, Pod, Service } from '../../kube/types';
-import { code, count, list, named } from '../../kube/wording';
+import { code, count, named } from '../../kube/wording';
 import { isWorkload, podSelectorOf } from '../../kube/workload';
-import { startsOf } from '../facts/environments';
+import { groupsOf } from '../facts/groups';
+import { names } from '../facts/phrases';
+import { replicasOf } from '../facts/rollouts';
 import type { Trial } from '../facts/trial';
 import { bullets, paragraphs, stateOf, type Note } from './text';
+
+const WAITS_SHOWN = 2;
 
 /** On an object's kind and name: what became of it. */
 export function* identityNotes(trial: Trial, object: KubeObject): Iterable<Note> {
@@ -36,11 +40,9 @@ function headline(object: KubeObject): string {
   if (isKind(object, 'Pod')) return `${named(object)} · ${stateOf(object)}`;
   if (isKind(object, 'PersistentVolumeClaim')) return `${named(object)} · ${object.status?.phase ?? 'Pending'}`;
   if (isKind(object, 'Job')) return `${named(object)} · ${object.status?.succeeded ?? 0} succeeded`;
-  if (isKind(object, 'DaemonSet'))
-    return `${named(object)} · ${object.status?.numberReady ?? 0} of ${object.status?.desiredNumberScheduled ?? 0} ready`;
-  const [wanted, ready] = [valueAt(object, ['spec', 'replicas']), valueAt(object, ['status', 'readyReplicas'])];
   const revision = isKind(object, 'ReplicaSet') && revisionOf(object) ? ` · revision ${revisionOf(object)}` : '';
-  return `${named(object)}${revision}${typeof wanted === 'number' ? ` · ${typeof ready === 'number' ? ready : 0} of ${wanted} ready` : ''}`;
+  const { ready, wanted } = replicasOf(object);
+  return isWorkload(object) ? `${named(object)}${revision} · ${ready} of ${wanted} ready` : named(object);
 }
 
 function treeUnder(store: Objects, owner: KubeObject, indent: string): string {
@@ -53,10 +55,9 @@ function treeUnder(store: Objects, owner: KubeObject, indent: string): string {
   return bullets(children, (child) => [headline(child), below(child)].filter(Boolean).join('\n'), { indent });
 }
 
-function waitsIn({ blocked }: Trial, object: KubeObject): string {
-  return paragraphs(
-    ...[...new Set(blocked.filter(({ root }) => root === object).map(({ wait }) => wait.text))].slice(0, 2),
-  );
+function waitsIn(trial: Trial, object: KubeObject): string {
+  const texts = new Set(trial.blockedIn(object).map(({ wait }) => wait.text));
+  return paragraphs(...[...texts].slice(0, WAITS_SHOWN));
 }
 
 function describePod(trial: Trial, pod: Pod): string {
@@ -68,8 +69,10 @@ function describePod(trial: Trial, pod: Pod): string {
   );
 }
 
-function describeNamespace({ objects }: Trial, namespace: Namespace): string {
-  const inside = objects.filter(({ metadata }) => metadata.namespace === namespace.metadata.name).length;
+const objectsByNamespace = memoize(({ objects }: Trial) => groupBy(objects, ({ metadata }) => metadata.namespace));
+
+function describeNamespace(trial: Trial, namespace: Namespace): string {
+  const inside = objectsByNamespace(trial).get(namespace.metadata.name)?.length ?? 0;
   return `**${named(namespace)}** holds ${count(inside, 'object')} of this apply. It must come before them: nothing can be created in a namespace that does not exist yet.`;
 }
 
@@ -89,25 +92,26 @@ function describeService(trial: Trial, service: Service): string {
   );
 }
 
+/** The containers that started in each namespace, by the Services that they saw. Those that start together share a list. */
+const startsByNamespace = memoize((trial: Trial) => {
+  const launches = trial
+    .incidents('container-started')
+    .map(({ incident }) => incident.launch)
+    .filter(({ pod }) => pod.spec.enableServiceLinks !== false);
+  const starts = groupsOf(launches, ({ services }) => services).map((group) => ({
+    namespace: group[0].pod.metadata.namespace,
+    saw: new Set(group[0].services.map(({ metadata }) => metadata.uid)),
+    roots: group.map(({ pod }) => trial.rootOf(pod)),
+  }));
+  return groupBy(starts, ({ namespace }) => namespace);
+});
+
 function describeVariables(trial: Trial, service: Service): string | undefined {
   const [[first] = [], ...rest] = serviceVariables(service);
   if (!first) return undefined;
-  const starts = startsOf(trial).filter(
-    ({ launch: { pod } }) =>
-      pod.metadata.namespace === service.metadata.namespace && pod.spec.enableServiceLinks !== false,
-  );
-  const lists = new Map(
-    [...new Set(starts.map(({ launch }) => launch.services))].map((each) => [
-      each,
-      each.some(({ metadata }) => metadata.uid === service.metadata.uid),
-    ]),
-  );
-  const early = [...new Set(starts.filter(({ launch }) => !lists.get(launch.services)).map(({ root }) => named(root)))];
-  const outcome =
-    early.length > 0
-      ? `${list(early, 'and', 3)} started too early.`
-      : starts.length > 0
-        ? 'In this apply it exists before any container starts.'
-        : '';
-  return `A container gets ${code(first)} and ${rest.length} more variables only if the Service exists when it starts; otherwise they are missing until it restarts. ${outcome}`;
+  const rule = `A container gets ${code(first)} and ${rest.length} more variables only if the Service exists when it starts; otherwise they are missing until it restarts.`;
+  const starts = startsByNamespace(trial).get(service.metadata.namespace);
+  if (!starts) return rule;
+  const early = starts.find(({ saw }) => !saw.has(service.metadata.uid));
+  return `${rule} ${early ? `${names(early.roots)} started too early.` : 'In this apply it exists before any container starts.'}`;
 }

@@ -1,12 +1,11 @@
 import { readyEndpointsOf } from '../../cluster/controllers/services/slices';
 import { groupBy, memoize } from '../../kube/collections';
-import { valueAt } from '../../kube/json';
 import { isDeleting, isKind, type ObjectRef } from '../../kube/object';
 import type { KubeObject } from '../../kube/types';
 import { count } from '../../kube/wording';
 import { isWorkload } from '../../kube/workload';
 import { referencesOf } from '../facts/references';
-import { isRolledBy, peaksOf } from '../facts/rollouts';
+import { isRolledBy, peaksOf, replicasOf } from '../facts/rollouts';
 import type { Trial } from '../facts/trial';
 import type { Place } from '../finding';
 import type { Simulation } from '../simulate';
@@ -66,13 +65,10 @@ function summaryOf(trial: Trial, object: KubeObject): string | undefined {
 }
 
 function readinessOf(trial: Trial, workload: KubeObject): string {
-  const numberAt = (...path: string[]): number => Number(valueAt(workload, path) ?? 0);
-  const [ready, wanted] = isKind(workload, 'DaemonSet')
-    ? [numberAt('status', 'numberReady'), numberAt('status', 'desiredNumberScheduled')]
-    : [numberAt('status', 'readyReplicas'), numberAt('spec', 'replicas')];
+  const { ready, wanted } = replicasOf(workload);
   const readiness = ready === wanted ? `${count(ready, 'pod')} ready` : `${ready} of ${count(wanted, 'pod')} ready`;
   if (!isRolledBy(trial, workload)) return readiness;
-  if (trial.blocked.some(({ root }) => root === workload)) return `rollout held up, ${readiness}`;
+  if (trial.blockedIn(workload).length > 0) return `rollout held up, ${readiness}`;
   const peaks = peaksOf(trial.run).get(workload.metadata.uid);
   return peaks?.created
     ? `rolls ${count(peaks.created, 'pod')}, up to ${peaks.mostTerminating} terminating`

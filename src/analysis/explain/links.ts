@@ -1,12 +1,13 @@
 import { memoize } from '../../kube/collections';
-import { valueAt, type FieldPath } from '../../kube/json';
+import type { FieldPath } from '../../kube/json';
 import { isKind } from '../../kube/object';
 import { within } from '../../kube/origin';
 import { containersOf } from '../../kube/pod';
-import type { KubeObject } from '../../kube/types';
-import { podSelectorOf } from '../../kube/workload';
+import type { Container, KubeObject } from '../../kube/types';
 import type { PodSource } from '../facts/pod-sources';
+import { probedPortsOf } from '../facts/probes';
 import { referencesOf } from '../facts/references';
+import { sourcesBehind } from '../facts/routes';
 import { namespacesOf, podSelectorsOf } from '../facts/selectors';
 import type { Trial } from '../facts/trial';
 import type { Place } from '../finding';
@@ -19,6 +20,9 @@ export interface Link {
   readonly to: readonly Place[];
 }
 
+/** A policy may select every pod of a namespace, and nobody picks from a longer list. */
+const TARGETS_MAX = 100;
+
 type Lead = readonly [from: FieldPath, to: readonly (Place | undefined)[]];
 
 export const linksOf: (simulation: Simulation) => readonly Link[] = memoize((simulation) => {
@@ -28,9 +32,7 @@ export const linksOf: (simulation: Simulation) => readonly Link[] = memoize((sim
       ([path, targets]) => {
         const from = trial.at(object, ...path);
         const to = targets.filter((target) => target !== undefined);
-        return from && to.length > 0 && valueAt(trial.outcomeOf(object)?.written, path) !== undefined
-          ? [{ from, to }]
-          : [];
+        return from && to.length > 0 && trial.written(object, ...path) !== undefined ? [{ from, to }] : [];
       },
     ),
   );
@@ -39,7 +41,7 @@ export const linksOf: (simulation: Simulation) => readonly Link[] = memoize((sim
 function* selectorLeads(trial: Trial, object: KubeObject): Iterable<Lead> {
   for (const each of podSelectorsOf(object)) {
     const sources = namespacesOf(trial.store, each).flatMap((namespace) =>
-      trial.sources.capturedBy(namespace, each.selector),
+      trial.sources.capturedBy(namespace, each.selector, TARGETS_MAX),
     );
     const labelsOf = (...key: string[]): (Place | undefined)[] =>
       sources.map((source) => trial.at(source.object, ...source.path, 'metadata', 'labels', ...key));
@@ -55,9 +57,7 @@ function* referenceLeads(trial: Trial, object: KubeObject): Iterable<Lead> {
     yield [path, [within(at, 'metadata', 'name')]];
     for (const { key, path: keyPath } of keys) {
       const field =
-        ['stringData', 'binaryData'].find(
-          (name) => valueAt(trial.outcomeOf(target)?.written, [name, key]) !== undefined,
-        ) ?? 'data';
+        ['stringData', 'binaryData'].find((name) => trial.written(target, name, key) !== undefined) ?? 'data';
       yield [keyPath, [{ ...within(at, field, key), part: 'key' }]];
     }
     if (!port || !isKind(target, 'Service')) continue;
@@ -68,33 +68,31 @@ function* referenceLeads(trial: Trial, object: KubeObject): Iterable<Lead> {
 }
 
 function* portLeads(trial: Trial, object: KubeObject): Iterable<Lead> {
-  const declarationsOf = (
-    source: PodSource,
-    port: string | number | undefined,
-    containerName?: string,
-  ): (Place | undefined)[] =>
-    containersOf(source.spec).flatMap(({ container, path }) => {
-      const field = typeof port === 'string' ? 'name' : 'containerPort';
-      const i = container.ports?.findIndex((each) => each[field] === port) ?? -1;
-      return i >= 0 && container.name === (containerName ?? container.name)
-        ? [trial.at(source.object, ...source.path, 'spec', ...path, 'ports', i, field)]
-        : [];
-    });
-  const selector = podSelectorOf(object);
-  if (isKind(object, 'Service') && selector) {
-    const sources = trial.sources.capturedBy(object.metadata.namespace, selector);
-    for (const [i, { targetPort }] of (object.spec.ports ?? []).entries()) {
-      yield [['spec', 'ports', i, 'targetPort'], sources.flatMap((source) => declarationsOf(source, targetPort))];
-    }
+  if (isKind(object, 'Service')) {
+    const sources = sourcesBehind(trial, object);
+    for (const [i, { targetPort = '' }] of (object.spec.ports ?? []).entries())
+      yield [
+        ['spec', 'ports', i, 'targetPort'],
+        sources.flatMap((source) => declarationsOf(trial, source, targetPort)),
+      ];
   }
   const source = trial.sources.of(object);
   if (!source) return;
-  for (const { container, path } of containersOf(source.spec)) {
-    for (const probe of ['startupProbe', 'readinessProbe', 'livenessProbe'] as const) {
-      const handler = container[probe]?.httpGet ? 'httpGet' : 'tcpSocket';
-      const port = container[probe]?.[handler]?.port;
-      if (port !== undefined)
-        yield [[...source.path, 'spec', ...path, probe, handler, 'port'], declarationsOf(source, port, container.name)];
-    }
-  }
+  for (const { container, port, path } of probedPortsOf(source))
+    yield [path, declarationsOf(trial, source, port, container)];
+}
+
+/** Where the pods, or one of their containers, declare a port. */
+function declarationsOf(
+  trial: Trial,
+  source: PodSource,
+  port: string | number,
+  only?: Container,
+): (Place | undefined)[] {
+  const field = typeof port === 'string' ? 'name' : 'containerPort';
+  return containersOf(source.spec).flatMap(({ container, path }) => {
+    const i = container.ports?.findIndex((each) => each[field] === port) ?? -1;
+    if (i < 0 || (only && container !== only)) return [];
+    return [trial.at(source.object, ...source.path, 'spec', ...path, 'ports', i, field)];
+  });
 }

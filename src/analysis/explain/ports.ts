@@ -1,46 +1,40 @@
-import { selecting } from '../../cluster/store/indexes';
-import { valueAt } from '../../kube/json';
 import { isKind } from '../../kube/object';
 import { containersOf } from '../../kube/pod';
 import { targetPortIn } from '../../kube/service';
 import type { core, KubeObject, Service } from '../../kube/types';
 import { code, named } from '../../kube/wording';
-import { podSelectorOf, podShapeOf } from '../../kube/workload';
 import type { PodSource } from '../facts/pod-sources';
+import { servicesOver, sourcesBehind } from '../facts/routes';
 import type { Trial } from '../facts/trial';
-import { bullets, paragraphs, type Note } from './text';
+import { bullets, notesAt, paragraphs, type Note } from './text';
 
-export function* portNotes(trial: Trial, object: KubeObject): Iterable<Note> {
-  if (isKind(object, 'Service')) {
-    const selector = podSelectorOf(object);
-    const sources = selector ? trial.sources.capturedBy(object.metadata.namespace, selector) : [];
-    for (const [i, port] of (object.spec.ports ?? []).entries()) {
-      const entry = entryOf(trial, object, port, i);
-      const routes =
-        sources.length > 0 ? sources.map((source) => `${entry} → ${exitOf(source, port)}`) : [`${entry} → no pod`];
-      const markdown = paragraphs('**Route**', bullets(routes, String));
-      for (const field of ['name', 'nodePort', 'port', 'targetPort'])
-        yield { path: ['spec', 'ports', i, field], markdown };
-    }
+export function portNotes(trial: Trial, object: KubeObject): Iterable<Note> {
+  const source = trial.sources.of(object);
+  if (source) return containerPortNotes(trial, source);
+  return isKind(object, 'Service') ? servicePortNotes(trial, object) : [];
+}
+
+function* servicePortNotes(trial: Trial, service: Service): Iterable<Note> {
+  const sources = sourcesBehind(trial, service);
+  for (const [i, port] of (service.spec.ports ?? []).entries()) {
+    const exits = sources.length > 0 ? sources.map((source) => exitOf(source, port)) : ['no pod'];
+    const routes = bullets(exits, (exit) => `${entryOf(trial, service, port, i)} → ${exit}`);
+    yield* notesAt(['spec', 'ports', i], ['name', 'nodePort', 'port', 'targetPort'], paragraphs('**Route**', routes));
   }
-  const shape = podShapeOf(object);
-  if (!shape) return;
-  const services = selecting(trial.store, 'Service', { namespace: object.metadata.namespace, labels: shape.labels });
-  for (const { container, path } of containersOf(shape.spec)) {
+}
+
+function* containerPortNotes(trial: Trial, source: PodSource): Iterable<Note> {
+  const entries = servicesOver(trial, source).flatMap((service) =>
+    (service.spec.ports ?? []).map((port, index) => ({ service, port, index })),
+  );
+  for (const { container, path } of containersOf(source.spec)) {
     for (const [i, { containerPort, protocol }] of (container.ports ?? []).entries()) {
-      const routes = services.flatMap((service) =>
-        (service.spec.ports ?? []).flatMap((port, j) =>
-          port.protocol === protocol && targetPortIn(shape.spec, port) === containerPort
-            ? [`${entryOf(trial, service, port, j)} → ${exitOf({ ...shape, object }, port)}`]
-            : [],
-        ),
+      const routes = bullets(
+        entries.filter(({ port }) => port.protocol === protocol && targetPortIn(source.spec, port) === containerPort),
+        ({ service, port, index }) => `${entryOf(trial, service, port, index)} → ${exitOf(source, port)}`,
       );
-      const markdown =
-        routes.length > 0
-          ? paragraphs('**Route**', bullets(routes, String))
-          : 'No Service of this apply leads to this port.';
-      for (const field of ['name', 'containerPort'])
-        yield { path: [...shape.path, 'spec', ...path, 'ports', i, field], markdown };
+      const markdown = routes ? paragraphs('**Route**', routes) : 'No Service of this apply leads to this port.';
+      yield* notesAt([...source.path, 'spec', ...path, 'ports', i], ['name', 'containerPort'], markdown);
     }
   }
 }
@@ -52,8 +46,7 @@ function entryOf(
   index: number,
 ): string {
   const isChosen =
-    !trial.outcomeOf(service) ||
-    valueAt(trial.outcomeOf(service)?.written, ['spec', 'ports', index, 'nodePort']) !== undefined;
+    !trial.outcomeOf(service) || trial.written(service, 'spec', 'ports', index, 'nodePort') !== undefined;
   return [
     service.spec.type === 'LoadBalancer' && `load balancer port ${port}`,
     nodePort !== undefined && (isChosen ? `node port ${nodePort}` : 'a node port that the cluster picks'),

@@ -1,13 +1,12 @@
 import type { Cluster } from '../../cluster/cluster';
-import { valueAt } from '../../kube/json';
 import { isKind } from '../../kube/object';
 import { rolloutBoundsOf } from '../../kube/rollout';
+import type { KubeObject } from '../../kube/types';
 import { count, duration } from '../../kube/wording';
-import { isRolling, type Rolling } from '../facts/rollouts';
+import { isRolling, replicasOf, strategyPathOf, type Rolling } from '../facts/rollouts';
 import type { Trial } from '../facts/trial';
 import { paceOf, rehearse, type Rehearsal } from '../rehearse';
 import { bullets, paragraphs, type Note } from './text';
-import type { KubeObject } from '../../kube/types';
 
 /** Forecasts are made on each save for the files that are open, so one file gets only so many pods rolled. */
 const FORECAST_PODS_MAX = 1000;
@@ -18,9 +17,7 @@ export function forecastsOf(trial: Trial, objects: readonly KubeObject[]): Map<K
   let stage: Cluster | undefined;
   let room = FORECAST_PODS_MAX;
   for (const workload of objects.filter(isRolling)) {
-    const pods = isKind(workload, 'DaemonSet')
-      ? (workload.status?.numberReady ?? 0)
-      : (workload.status?.readyReplicas ?? 0);
+    const pods = replicasOf(workload).ready;
     if (pods === 0 || pods > room) continue;
     room -= pods;
     const rehearsal = rehearse((stage ??= trial.cluster.fork()), workload);
@@ -33,7 +30,7 @@ export function forecastsOf(trial: Trial, objects: readonly KubeObject[]): Map<K
 
 export function* rolloutNotes(trial: Trial, workload: Rolling, rehearsal: Rehearsal): Iterable<Note> {
   const markdown = describe(trial, workload, rehearsal);
-  const strategy = ['spec', isKind(workload, 'Deployment') ? 'strategy' : 'updateStrategy'];
+  const strategy = strategyPathOf(workload);
   const fields = [
     [],
     ['type'],
@@ -42,8 +39,7 @@ export function* rolloutNotes(trial: Trial, workload: Rolling, rehearsal: Rehear
   ];
   for (const path of [...fields.map((field) => [...strategy, ...field]), ['spec', 'minReadySeconds']])
     yield { path, markdown };
-  if (valueAt(trial.outcomeOf(workload)?.written, strategy) === undefined)
-    yield { path: ['spec', 'replicas'], markdown };
+  if (trial.written(workload, ...strategy) === undefined) yield { path: ['spec', 'replicas'], markdown };
 }
 
 function describe({ cluster }: Trial, workload: Rolling, { peaks, stall, needsNode }: Rehearsal): string {

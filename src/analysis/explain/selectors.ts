@@ -1,13 +1,14 @@
 import { selected } from '../../cluster/store/indexes';
-import { groupBy, memoize } from '../../kube/collections';
+import { ensure, groupBy, memoize } from '../../kube/collections';
 import { own } from '../../kube/json';
 import { controllerOf, isKind } from '../../kube/object';
 import { isFinished } from '../../kube/pod';
 import { matches } from '../../kube/selector';
-import type { KubeObject, Pod } from '../../kube/types';
-import { code, count, list, named } from '../../kube/wording';
+import type { KubeObject, Labels, Pod, Service } from '../../kube/types';
+import { code, count, named } from '../../kube/wording';
 import { podShapeOf } from '../../kube/workload';
-import { nearMissOf, pair } from '../facts/near-selector';
+import { nearMissOf } from '../facts/near-selector';
+import { names, pair } from '../facts/phrases';
 import { namespacesOf, podsCapturedBy, podSelectorsOf, type PodSelector, type SelectorRole } from '../facts/selectors';
 import type { Trial } from '../facts/trial';
 import { bullets, isServing, paragraphs, podList, topOwnerOf, type Note } from './text';
@@ -30,8 +31,7 @@ export function* selectorNotes(trial: Trial, object: KubeObject): Iterable<Note>
       labelsPath,
       selector: { matchLabels = {}, matchExpressions = [] },
     } = selector;
-    const markdown =
-      selector.role === 'controller' ? describeOwned(trial, selector) : describeCaptured(trial, selector);
+    const markdown = selector.role === 'controller' ? describeOwned(trial, selector) : describeOnce(trial, selector);
     const expressions = matchExpressions.flatMap((_, i) =>
       ['key', 'operator', 'values'].map((field) => [...path, 'matchExpressions', i, field]),
     );
@@ -45,45 +45,47 @@ export function* selectorNotes(trial: Trial, object: KubeObject): Iterable<Note>
   }
 }
 
+const descriptionsIn = memoize<Trial, Map<string, string>>(() => new Map());
+
+/** Thousands of workloads may keep away from the same thousands of pods. */
+function describeOnce(trial: Trial, selector: PodSelector): string {
+  const { role, holder, path, labelsPath, ...scope } = selector;
+  if (role === 'service') return describeCaptured(trial, selector);
+  const key = JSON.stringify([role, holder.metadata.namespace, scope]);
+  return ensure(descriptionsIn(trial), key, () => describeCaptured(trial, selector));
+}
+
 function describeCaptured(trial: Trial, selector: PodSelector): string {
   const { role, holder } = selector;
   const pods = podsCapturedBy(trial.store, selector).filter((pod) => !isFinished(pod));
   if (pods.length === 0) return paragraphs(`**${VERBS[role]} no pod**`, whyNone(trial, selector));
-  const ready = pods.filter(isServing).length;
-  const isDirect = isKind(holder, 'Service') && holder.spec.clusterIP === 'None';
-  const balance =
-    ready === 0
-      ? 'None is ready, so the Service has no backends.'
-      : ready === 1
-        ? 'All traffic goes to the one ready pod.'
-        : `Traffic is balanced over the ${ready} ready pods.`;
-  const headless =
-    isDirect &&
-    (holder.spec.publishNotReadyAddresses
-      ? 'DNS lists every pod, ready or not.'
-      : `DNS lists only ready pods, ${ready} of them, so members cannot find each other before they are ready.`);
   return paragraphs(
     `**${VERBS[role]} ${count(pods.length, 'pod')}**`,
     podList(trial.store, pods),
-    role === 'service' && (headless || balance),
+    isKind(holder, 'Service') && describeTraffic(holder, pods.filter(isServing).length),
   );
+}
+
+function describeTraffic({ spec }: Service, ready: number): string {
+  if (spec.clusterIP === 'None') {
+    return spec.publishNotReadyAddresses
+      ? 'DNS lists every pod, ready or not.'
+      : 'DNS lists only ready pods, so members cannot find each other before they are ready. `publishNotReadyAddresses` lists them all.';
+  }
+  if (ready === 0) return 'None is ready, so the Service has no backends.';
+  return ready === 1 ? 'All traffic goes to the one ready pod.' : `Traffic is balanced over the ${ready} ready pods.`;
 }
 
 function whyNone(trial: Trial, selector: PodSelector): string {
   const { namespace } = selector.holder.metadata;
   const { matchLabels } = selector.selector;
   const idle = namespacesOf(trial.store, selector).flatMap((each) => trial.sources.capturedBy(each, selector.selector));
-  if (idle.length > 0)
-    return `It matches the pods of ${list(
-      idle.map(({ object }) => named(object)),
-      'and',
-      3,
-    )}, but none is running.`;
+  if (idle.length > 0) return `It matches the pods of ${names(idle.map(({ object }) => object))}, but none is running.`;
   if (trial.sources.capturesUnseen(namespace, selector.selector))
     return 'It matches pods that are described in the workspace but are not part of this run.';
   const miss = matchLabels && nearMissOf(trial, selector.holder, matchLabels);
   if (miss) return miss.text;
-  return trial.cluster.knowledge.knowsAll('Pod', namespace)
+  return trial.knowsAll('Pod', namespace)
     ? 'No pod has these labels.'
     : 'No pod in the workspace has these labels. Drydock assumes that an operator or another apply makes them.';
 }
@@ -114,20 +116,30 @@ function describeOwned(trial: Trial, selector: PodSelector): string {
   );
 }
 
-/** Every selector of the set, by one label that it asks for, or under `''` if it has only expressions. */
-const selectorsByLabel = memoize((trial: Trial) =>
-  groupBy(
-    trial.objects.flatMap(podSelectorsOf),
-    ({ selector }) => Object.entries(selector.matchLabels ?? {})[0]?.join('=') ?? '',
-  ),
-);
+/** Every selector of the set, under the label that the fewest others ask for, or under `''` if it has only expressions. */
+const selectorsByLabel = memoize((trial: Trial) => {
+  const selectors = trial.objects.flatMap(podSelectorsOf);
+  const keysOf = (each: PodSelector): string[] =>
+    labelKeysOf(
+      (each.namespaces ?? each.namespaceSelector) ? '' : each.holder.metadata.namespace,
+      each.selector.matchLabels,
+    );
+  const uses = groupBy(selectors.flatMap(keysOf), String);
+  const usesOf = (key: string): number => uses.get(key)?.length ?? 0;
+  return groupBy(selectors, (each) => keysOf(each).sort((a, b) => usesOf(a) - usesOf(b))[0] ?? '');
+});
+
+/** A selector that reaches beyond its own namespace is filed under none. */
+function labelKeysOf(namespace = '', labels: Labels = {}): string[] {
+  return Object.entries(labels).map(([key, value]) => `${namespace} ${key}=${value}`);
+}
 
 export function* labelNotes(trial: Trial, object: KubeObject): Iterable<Note> {
   const shape = podShapeOf(object);
   if (!shape) return;
   const { labels } = shape;
   const { namespace = '' } = object.metadata;
-  const selectors = ['', ...Object.entries(labels).map((entry) => entry.join('='))]
+  const selectors = ['', ...labelKeysOf(namespace, labels), ...labelKeysOf('', labels)]
     .flatMap((key) => selectorsByLabel(trial).get(key) ?? [])
     .filter((each) => matches(each.selector, labels) && namespacesOf(trial.store, each).includes(namespace));
   const describe = (subject: string, users: readonly PodSelector[]): string => {
@@ -159,7 +171,7 @@ export function* nodeSelectorNotes({ store, cluster }: Trial, object: KubeObject
         `**Matches ${count(nodes.length, 'node')}**`,
         bullets(nodes, ({ metadata }) => code(metadata.name)),
       )
-    : 'The cluster’s nodes are unknown. Drydock assumes that some have these labels.';
+    : "The cluster's nodes are unknown. Drydock assumes that some have these labels.";
   const path = [...shape.path, 'spec', 'nodeSelector'];
   for (const part of [path, ...Object.keys(matchLabels).map((key) => [...path, key])]) yield { path: part, markdown };
 }

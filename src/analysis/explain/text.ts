@@ -1,15 +1,20 @@
 import type { Objects } from '../../cluster/store/store';
+import type { FieldPath } from '../../kube/json';
 import { byName, controllerOf } from '../../kube/object';
 import { isActive, isReady } from '../../kube/pod';
 import { summaryOf } from '../../kube/pod-status';
 import type { KubeObject, Pod } from '../../kube/types';
 import { code, named } from '../../kube/wording';
-import type { FieldPath } from '../../kube/json';
 
 /** A hover for one field of one object, in Markdown. Users' text appears only in code spans. */
 export interface Note {
   readonly path: FieldPath;
   readonly markdown: string;
+}
+
+/** The same hover for several fields of one map. */
+export function notesAt(path: FieldPath, fields: readonly string[], markdown: string): Note[] {
+  return fields.map((field) => ({ path: [...path, field], markdown }));
 }
 
 const ITEMS_SHOWN = 8;

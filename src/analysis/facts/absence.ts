@@ -1,62 +1,111 @@
-import { isCustom, type ObjectRef } from '../../kube/object';
+import { groupBy, memoize } from '../../kube/collections';
+import type { Manifest } from '../../kube/manifest';
+import { isCustom, kindOf, type ObjectRef } from '../../kube/object';
+import { within } from '../../kube/origin';
 import type { KubeObject } from '../../kube/types';
 import { code, named } from '../../kube/wording';
+import type { Place } from '../finding';
 import type { Report } from '../rules/rule';
-import type { Reference } from './references';
+import { groupsOf } from './groups';
+import { changeTo } from './proposals';
+import { referencesOf, type Reference } from './references';
 import type { Trial } from './trial';
-import { isTypoOf } from './typos';
-import { textAt } from './written';
+import { Lexicon, stemOf } from './typos';
+import { nameKeyOf, textAt, writtenRefOf } from './written';
 
-/** Reports a name that leads nowhere, if we know that it does or if it looks like a slip. Unknown is not absent. */
-export function reportAbsence(
-  trial: Trial,
-  holder: KubeObject,
-  { ref, path }: Reference,
-  consequence: string,
-): Report[] {
-  const {
-    store,
-    cluster: { knowledge },
-  } = trial;
-  if (store.find(ref) ?? (trial.wasRefused(ref) || knowledge.isDeclared(ref))) return [];
-  const isKnown = knowledge.knows(ref);
-  const meant = store.list(ref.kind, ref.namespace).find(({ metadata }) => isTypoOf(ref.name, metadata.name));
-  if ((!isKnown && !meant) || trial.find(ref) || isMadeByOperator(trial, ref)) return [];
+/** A name that leads nowhere, with each field of one object that holds it. */
+export interface Absence {
+  readonly holder: KubeObject;
+  readonly references: readonly [Reference, ...Reference[]];
+  /** The object whose name was likely meant. */
+  readonly meant: KubeObject | undefined;
+}
 
-  const abroad = meant ? undefined : store.list(ref.kind).find(({ metadata }) => metadata.name === ref.name);
+/** Names of the wanted sort that neither the cluster nor the workspace has, as far as we know. */
+export function* absencesIn(trial: Trial, isWanted: (reference: Reference) => boolean): Iterable<Absence> {
+  const { store, cluster } = trial;
+  for (const holder of trial.objects) {
+    const dangling = referencesOf(holder).filter((reference) => isWanted(reference) && !store.find(reference.ref));
+    // The use that holds the pod up is the one to tell.
+    dangling.sort((a, b) => Number(a.optional) - Number(b.optional));
+    for (const references of groupsOf(dangling, ({ ref }) => nameKeyOf(ref))) {
+      const [{ ref }] = references;
+      if (trial.wasRefused(ref) || cluster.knowledge.isDeclared(ref) || trial.find(ref)) continue;
+      if (!madeByOperators(trial).has(nameKeyOf(ref))) yield { holder, references, meant: meantBy(trial, ref) };
+    }
+  }
+}
+
+/** Reports it if we know that it is absent, or if it looks like a slip. Unknown is not absent. */
+export function reportAbsence(trial: Trial, { holder, references, meant }: Absence, consequence: string): Report[] {
+  const [{ ref }] = references;
+  const isKnown = trial.cluster.knowledge.knows(ref);
+  if (!isKnown && !meant) return [];
+  const other = meant ?? namesakesIn(trial.store.list(ref.kind)).get(ref.name)?.[0];
   const hint = meant
-    ? ` There is a ${named(meant)}.`
-    : abroad
-      ? ` There is one in namespace ${code(abroad.metadata.namespace ?? '')}.`
-      : '';
-  const at = trial.at(holder, ...path);
-  const other = meant ?? abroad;
+    ? ` Did you mean ${code(meant.metadata.name)}?`
+    : other &&
+      ` There is one in namespace ${code(other.metadata.namespace ?? '')}, but only the same namespace counts.`;
+  const [at, ...repeats] = references.map(({ path }) => trial.at(holder, ...path));
   return [
     {
       at,
       impact: 'fails',
       assumes: !isKnown,
-      message: `${consequence}: ${named(ref)} ${isKnown ? 'does not exist' : 'is not in the workspace'}.${hint}`,
-      related: other && [{ at: trial.at(other, 'metadata', 'name'), message: named(other) }],
-      proposals: meant &&
-        at && [
-          { title: `Change to ${meant.metadata.name}`, edits: [{ action: 'set', at, value: meant.metadata.name }] },
-        ],
+      message: `${consequence}: ${named(ref)} ${isKnown ? 'does not exist' : 'is not in the workspace'}.${hint ?? ''}`,
+      related: [
+        ...(other ? [{ at: nameIn(trial, other, ref), message: named(other) }] : []),
+        ...repeats.map((repeat) => ({ at: repeat, message: 'It is named here too' })),
+      ],
+      proposals: changeTo(meant?.metadata.name, at, ...repeats),
     },
   ];
 }
 
-/** Sealed and external Secrets, certificates and their like name the Secret that their operator will make. */
-function isMadeByOperator(trial: Trial, { kind, name, namespace }: ObjectRef): boolean {
-  return (
-    kind === 'Secret' &&
-    trial.objects.some(
-      (object) =>
-        isCustom(object) &&
-        object.metadata.namespace === namespace &&
-        [object.metadata.name, textAt(object, 'spec', 'secretName'), textAt(object, 'spec', 'target', 'name')].includes(
-          name,
-        ),
-    )
-  );
+function nameIn(trial: Trial, object: KubeObject, { namespace }: ObjectRef): Place | undefined {
+  const at = trial.find({ kind: kindOf(object), namespace, name: nameOf(object) })?.at ?? trial.at(object);
+  return at && within(at, 'metadata', 'name');
 }
+
+/** Kinds whose names people write now with and now without a suffix such as `-svc`. */
+const SUFFIXED_KINDS = ['Service', 'Deployment', 'StatefulSet'];
+
+const nameOf = ({ metadata }: KubeObject): string => metadata.name;
+export const namesakesIn: (objects: readonly KubeObject[]) => ReadonlyMap<string, readonly KubeObject[]> = memoize(
+  (objects: readonly KubeObject[]) => groupBy(objects, nameOf),
+);
+const stemsIn = memoize((objects: readonly KubeObject[]) => groupBy(objects, (object) => stemOf(nameOf(object))));
+const lexiconOf = memoize((objects: readonly KubeObject[]) => new Lexicon(objects.map(nameOf)));
+
+/** The object of the same kind and namespace whose name was likely meant. */
+export function meantBy(trial: Trial, { kind, namespace, name }: ObjectRef): KubeObject | undefined {
+  const siblings = trial.store.list(kind, namespace);
+  const [meant] = lexiconOf(siblings).meantBy(name);
+  if (meant !== undefined) return trial.store.get(kind, namespace, meant);
+  const suffixed = SUFFIXED_KINDS.includes(kind) ? stemsIn(siblings).get(stemOf(name)) : undefined;
+  // A headless Service usually stands beside another, not in its place.
+  const namesake = suffixed?.find((object) => ![name, nameOf(object)].some((each) => each.endsWith('-headless')));
+  return namesake ?? meantElsewhere(trial, { kind, namespace, name });
+}
+
+const namesByKind = memoize((manifests: readonly Manifest[]) => {
+  const refs = groupBy(manifests.map(refInWorkspace), ({ kind }) => kind);
+  return new Map([...refs].map(([kind, group]) => [kind, new Lexicon(new Set(group.map(({ name }) => name)))]));
+});
+const refInWorkspace = memoize(({ body }: Manifest) => writtenRefOf(body, ''));
+
+/** An application may be spread over folders. */
+function meantElsewhere(trial: Trial, ref: ObjectRef): KubeObject | undefined {
+  if (trial.cluster.knowledge.knows(ref)) return undefined;
+  const names = namesByKind(trial.plan.elsewhere()).get(ref.kind)?.meantBy(ref.name) ?? [];
+  return names.map((name) => trial.find({ ...ref, name })?.object).find((object) => object !== undefined);
+}
+
+/** Sealed and external Secrets, certificates and their like name the Secret that their operator will make. */
+const madeByOperators = memoize(({ objects }: Trial) => {
+  const secretsOf = (object: KubeObject): string[] =>
+    [nameOf(object), textAt(object, 'spec', 'secretName'), textAt(object, 'spec', 'target', 'name')].flatMap((name) =>
+      name ? [nameKeyOf({ kind: 'Secret', namespace: object.metadata.namespace, name })] : [],
+    );
+  return new Set(objects.filter(isCustom).flatMap(secretsOf));
+});

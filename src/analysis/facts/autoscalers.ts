@@ -1,8 +1,15 @@
+import { memoize } from '../../kube/collections';
+import { refOf } from '../../kube/object';
 import type { HorizontalPodAutoscaler, KubeObject } from '../../kube/types';
 import type { Trial } from './trial';
+import { nameKeyOf } from './written';
 
-export function autoscalerOf({ store }: Trial, { kind, metadata }: KubeObject): HorizontalPodAutoscaler | undefined {
-  return store
-    .list('HorizontalPodAutoscaler', metadata.namespace)
-    .find(({ spec: { scaleTargetRef: target } }) => target.kind === kind && target.name === metadata.name);
+const byTarget = memoize(({ store }: Trial) => {
+  const keyOf = ({ metadata: { namespace }, spec }: HorizontalPodAutoscaler): string =>
+    nameKeyOf({ ...spec.scaleTargetRef, namespace });
+  return new Map(store.list('HorizontalPodAutoscaler').map((autoscaler) => [keyOf(autoscaler), autoscaler]));
+});
+
+export function autoscalerOf(trial: Trial, workload: KubeObject): HorizontalPodAutoscaler | undefined {
+  return byTarget(trial).get(nameKeyOf(refOf(workload)));
 }

@@ -1,46 +1,100 @@
-import { declaredEnvironmentOf, type DeclaredEnvironment, type Substitution } from '../../cluster/kubelet/environment';
+import {
+  declaredEnvironmentOf,
+  launchOf,
+  type DeclaredEnvironment,
+  type Substitution,
+} from '../../cluster/kubelet/environment';
 import type { Launch } from '../../cluster/kubelet/launch';
-import { memoize } from '../../kube/collections';
-import type { Container, KubeObject } from '../../kube/types';
+import { groupBy, memoize } from '../../kube/collections';
+import { isKind } from '../../kube/object';
+import { containersOf, isActive, type PlacedContainer } from '../../kube/pod';
+import type { Container, Pod } from '../../kube/types';
+import type { Place } from '../finding';
+import type { PodSource } from './pod-sources';
+import { referencesOf } from './references';
 import type { Trial } from './trial';
 
 export interface Start {
+  readonly source: PodSource;
   readonly launch: Launch;
-  /** The object that the user wrote. */
-  readonly root: KubeObject;
 }
 
-/** The first start of each container that the user wrote: its replicas start alike. */
-export const startsOf: (trial: Trial) => readonly Start[] = memoize((trial) => {
-  const starts = new Map<string, Start>();
-  for (const { subject, incident } of trial.incidents('container-started')) {
-    const root = trial.rootOf(subject);
-    const key = `${root.metadata.uid} ${incident.launch.container.name}`;
-    if (!starts.has(key)) starts.set(key, { launch: incident.launch, root });
-  }
-  return [...starts.values()];
+const launchesByRoot = memoize((trial: Trial) => {
+  const launches = trial.incidents('container-started').map(({ incident }) => incident.launch);
+  return groupBy(launches, ({ pod }) => trial.rootOf(pod));
 });
+
+const podsByRoot = memoize((trial: Trial) =>
+  groupBy(trial.store.list('Pod').filter(isActive), (pod) => trial.rootOf(pod)),
+);
+
+/** How a container that the user wrote starts: in this run, before it, or else as it would now. Its replicas start alike. */
+export function launchIn(trial: Trial, source: PodSource, placed: PlacedContainer): Launch {
+  const { name } = placed.container;
+  const started = launchesByRoot(trial)
+    .get(source.object)
+    ?.find(({ container }) => container.name === name);
+  const pod = podsByRoot(trial).get(source.object)?.at(-1);
+  const launch = started ?? (pod && launchOf(trial.cluster.state, pod, name));
+  // A pod of an older template says nothing of the text that is written now.
+  const isCurrent = launch && textsOf(launch.container).join() === textsOf(placed.container).join();
+  return isCurrent ? launch : imagineLaunch(trial, source, placed);
+}
+
+/** For a CronJob, a workload at zero or a pod that is held up. */
+function imagineLaunch(trial: Trial, { object, labels, spec }: PodSource, placed: PlacedContainer): Launch {
+  const { store, cluster } = trial;
+  const { name, namespace, uid } = object.metadata;
+  const pod: Pod = { apiVersion: 'v1', kind: 'Pod', metadata: { name, namespace, uid, labels }, spec };
+  const configs = referencesOf(object).flatMap(({ use, ref }) => {
+    const found = use === 'env' ? trial.find(ref)?.object : undefined;
+    const config = isKind(found, 'ConfigMap') || isKind(found, 'Secret') ? found : undefined;
+    const isAbsent = !config && cluster.knowledge.knows(ref) && !trial.wasRefused(ref);
+    return use === 'env' && !isAbsent ? [{ kind: ref.kind, name: ref.name, object: config }] : [];
+  });
+  const [services, apiService] = [store.list('Service', namespace), store.get('Service', 'default', 'kubernetes')];
+  return { ...placed, pod, node: undefined, podIP: '', hostIP: '', services, apiService, configs };
+}
 
 export interface Unexpanded extends Start, Substitution {
   readonly environment: DeclaredEnvironment;
+  readonly at: Place | undefined;
 }
 
 /** Each `$(NAME)` that stays as text, where nothing unknown could have set it. */
 export const unexpandedIn: (trial: Trial) => readonly Unexpanded[] = memoize((trial) =>
-  startsOf(trial).flatMap((start) => {
-    if (!hasSubstitution(start.launch.container)) return [];
-    const environment = declaredEnvironmentOf(start.launch);
-    return environment.substitutions
-      .filter(({ variable, definedLater }) => !variable && (definedLater || environment.unknownSources.length === 0))
-      .map((substitution) => ({ ...start, ...substitution, environment }));
-  }),
+  trial.sources.written.flatMap((source) =>
+    containersOf(source.spec)
+      .filter(({ container }) => textsOf(container).some((text) => text.includes('$(')))
+      .flatMap((placed) => unexpandedAt(trial, { source, launch: launchIn(trial, source, placed) })),
+  ),
 );
 
-function hasSubstitution({ env = [], command = [], args = [] }: Container): boolean {
-  return [...env.map(({ value = '' }) => value), ...command, ...args].some((text) => text.includes('$('));
+function unexpandedAt(trial: Trial, start: Start): Unexpanded[] {
+  const { source, launch } = start;
+  const environment = declaredEnvironmentOf(launch);
+  // An entry whose source is missing is either optional, or a finding of its own.
+  const isReferred = (name: string): boolean =>
+    launch.container.env?.some((entry) => entry.name === name && entry.valueFrom) ?? false;
+  const isOpen = environment.unknownSources.length > 0 || lacksSource(launch);
+  return environment.substitutions
+    .filter(({ name, variable, definedLater }) => !variable && (definedLater || !(isOpen || isReferred(name))))
+    .map((each) => ({ ...start, ...each, environment, at: trial.at(source.object, ...source.path, ...each.path) }));
 }
 
-/** The Service's name, in capitals, if the variable looks like one that a Service gives. */
-export function servicePrefixOf(variable: string): string | undefined {
-  return /^(\w+?)_(SERVICE_HOST|SERVICE_PORT(_\w+)?|PORT_\d+_(TCP|UDP|SCTP)\w*)$/.exec(variable)?.[1];
+function lacksSource({ container: { envFrom = [] }, configs }: Launch): boolean {
+  return envFrom.some(
+    ({ configMapRef, secretRef }) => !configs.some(({ name }) => name === (secretRef ?? configMapRef)?.name),
+  );
+}
+
+/** The texts in which Kubernetes expands `$(NAME)`. */
+export function textsOf({ env = [], command = [], args = [] }: Container): string[] {
+  return [...env.map(({ value = '' }) => value), ...command, ...args];
+}
+
+/** The Service's name, if the variable looks like one that a Service gives. */
+export function serviceNameIn(variable: string): string | undefined {
+  const prefix = /^(\w+?)_(SERVICE_HOST|SERVICE_PORT(_\w+)?|PORT_\d+_(TCP|UDP|SCTP)\w*)$/.exec(variable)?.[1];
+  return prefix?.toLowerCase().replaceAll('_', '-');
 }

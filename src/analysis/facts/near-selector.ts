@@ -1,15 +1,20 @@
 import { selecting } from '../../cluster/store/indexes';
-import { own, type FieldPath } from '../../kube/json';
-import type { ManifestEdit } from '../../kube/manifest';
+import { groupBy, memoize } from '../../kube/collections';
+import { own, withoutKeys, type FieldPath } from '../../kube/json';
 import { isKind } from '../../kube/object';
-import { within } from '../../kube/origin';
-import { hasLabels } from '../../kube/selector';
+import { within, type Origin } from '../../kube/origin';
 import type { KubeObject, Labels } from '../../kube/types';
-import { code, count, list, named } from '../../kube/wording';
-import type { Fix, Place } from '../finding';
-import type { PodSource } from './pod-sources';
+import { code, count, named } from '../../kube/wording';
+import { podShapeOf } from '../../kube/workload';
+import type { Place } from '../finding';
+import { LabelIndex } from './label-index';
+import { respellingsOf, type Respelling } from './misspelt-labels';
+import { pair, pairs } from './phrases';
+import { isBatch, templatesIn, type PodSource } from './pod-sources';
+import { listensFor } from './routes';
 import type { Trial } from './trial';
-import { isTypoOf } from './typos';
+import { Lexicon, stemOf } from './typos';
+import { writtenRefOf } from './written';
 
 /** The pods that a selector which captures nothing was most likely meant for. */
 export interface NearMiss {
@@ -19,137 +24,197 @@ export interface NearMiss {
   /** What the other party has instead, as a sentence. */
   readonly text: string;
   /** The other party's field. */
-  readonly path: FieldPath;
+  readonly party: { readonly at: Place | undefined; readonly message: string };
+  /** It is in the selector's own namespace. */
+  readonly isLocal: boolean;
   /** The labels that would capture it. */
   readonly corrected?: Labels;
 }
 
+interface Guess extends Omit<NearMiss, 'party' | 'isLocal'> {
+  readonly path: FieldPath;
+  /** Of a source that is not part of this apply. */
+  readonly origin?: Origin;
+}
+
+const EXPLANATIONS = [
+  ordinalBeyondReplicas,
+  misspelt,
+  ownLabelsMistaken,
+  inAnotherNamespace,
+  nearlyAll,
+  misspeltElsewhere,
+];
+
 export const POD_NAME_LABEL = 'statefulset.kubernetes.io/pod-name';
+const POD_INDEX_LABEL = 'apps.kubernetes.io/pod-index';
 const IDENTITY_KEYS = ['app', 'app.kubernetes.io/name', 'name', 'k8s-app', 'run'];
 /** Databases and leader election put such labels on their own pods at run time. */
 const RUNTIME_LABEL = /role|leader|master|primary|active|standby|replica/;
+/** Past the first few that fit equally well, a guess says nothing. */
+const CANDIDATES_MAX = 10;
 
-export const pair = (key: string, value: string | undefined): string => code(`${key}: ${value ?? ''}`);
-export const pairs = (labels: Labels): string => list(Object.entries(labels).map(([key, value]) => pair(key, value)));
+interface Search {
+  readonly trial: Trial;
+  /** The object that holds the selector. */
+  readonly holder: KubeObject;
+  readonly wanted: Labels;
+  /** The pod sources of its namespace. */
+  readonly local: LabelIndex<PodSource>;
+}
 
-export function nearMissOf(trial: Trial, selector: KubeObject, wanted: Labels): NearMiss | undefined {
-  const { namespace } = selector.metadata;
-  const local = trial.sources.all.filter(({ object }) => object.metadata.namespace === namespace);
-  // A namesake is the likeliest target, so it is asked first.
-  const candidates = [...local.filter((source) => isNamesake(selector, source)), ...local];
-  for (const explain of [ordinalBeyondReplicas, misspelt, ownLabelsMistaken, inAnotherNamespace, nearlyAll]) {
-    for (const source of explain === inAnotherNamespace
-      ? trial.sources.matching({ matchLabels: wanted })
-      : candidates) {
-      const miss = explain({ trial, selector, wanted, source });
-      if (miss) return { source, path: [...source.path, 'metadata', 'labels'], ...miss };
-    }
+export function nearMissOf(trial: Trial, holder: KubeObject, wanted: Labels): NearMiss | undefined {
+  const search = { trial, holder, wanted, local: trial.sources.in(holder.metadata.namespace) };
+  for (const explain of EXPLANATIONS) {
+    const misses = [...explain(search)];
+    const best = misses.find(({ source }) => isNamesake(holder, source)) ?? misses[0];
+    if (!best) continue;
+    const { path, origin = trial.at(best.source.object), ...miss } = best;
+    const party = { at: origin && within(origin, ...path), message: named(miss.source.object) };
+    return { ...miss, party, isLocal: explain !== inAnotherNamespace };
   }
   return undefined;
 }
 
-interface Comparison {
-  readonly trial: Trial;
-  readonly selector: KubeObject;
-  readonly wanted: Labels;
-  readonly source: PodSource;
+const indexesOf = memoize((local: LabelIndex<PodSource>) => ({
+  byStem: groupBy(local.all, ({ object }) => stemOf(object.metadata.name)),
+  byOwnLabels: new LabelIndex(local.all.map((source) => ({ source, labels: source.object.metadata.labels ?? {} }))),
+  names: new Lexicon(local.all.map(({ object }) => object.metadata.name)),
+}));
+
+const isNamesake = (holder: KubeObject, { object }: PodSource): boolean =>
+  stemOf(holder.metadata.name) === stemOf(object.metadata.name);
+const unmetBy = ({ labels }: PodSource, wanted: Labels): string[] =>
+  Object.keys(wanted).filter((key) => own(labels, key) !== wanted[key]);
+const labelsPathOf = ({ path }: PodSource): FieldPath => [...path, 'metadata', 'labels'];
+
+/** Whether another of the holder's kind selects these pods already. */
+function isTaken({ trial, holder }: Search, { labels }: PodSource): boolean {
+  return selecting(trial.store, holder.kind, { namespace: holder.metadata.namespace, labels }).length > 0;
 }
 
-type Explanation = (Omit<NearMiss, 'source' | 'path'> & { path?: FieldPath }) | undefined;
-
-const unmet = ({ wanted, source }: Comparison): string[] =>
-  Object.keys(wanted).filter((key) => own(source.labels, key) !== wanted[key]);
-const stem = ({ metadata }: KubeObject): string =>
-  metadata.name.replace(/-(svc|service|headless|deploy|deployment|pdb|sts|rs|pod)$/, '');
-const isNamesake = (selector: KubeObject, { object }: PodSource): boolean => stem(selector) === stem(object);
-
-function isTaken({ trial, selector, source }: Comparison): boolean {
-  return (
-    selecting(trial.store, selector.kind, { namespace: selector.metadata.namespace, labels: source.labels }).length > 0
-  );
+function* ordinalBeyondReplicas(search: Search): Iterable<Guess> {
+  const { wanted } = search;
+  const key = [POD_NAME_LABEL, POD_INDEX_LABEL].find((each) => Object.hasOwn(wanted, each));
+  if (key === undefined) return;
+  const setName = own(wanted, POD_NAME_LABEL)?.replace(/-\d+$/, '');
+  for (const source of setsMeantBy(search, setName)) {
+    const { object } = source;
+    if (!isKind(object, 'StatefulSet') || object.spec.replicas === 0 || unmetBy(source, wanted).length > 1) continue;
+    const { name } = object.metadata;
+    const { replicas = 1, ordinals: { start = 0 } = {} } = object.spec;
+    const range = [...new Set([start, start + replicas - 1])].map((ordinal) => code(`${name}-${ordinal}`));
+    const isMisspelt = setName !== undefined && setName !== name;
+    yield {
+      source,
+      key,
+      text: `${named(object)} has ${count(replicas, 'pod')}, ${range.join(' to ')}.`,
+      path: ['spec', 'replicas'],
+      corrected: isMisspelt ? { ...wanted, [key]: own(wanted, key)?.replace(setName, name) ?? '' } : undefined,
+    };
+  }
 }
 
-function ordinalBeyondReplicas(comparison: Comparison): Explanation {
-  const {
-    wanted,
-    source: { object },
-  } = comparison;
-  const podName = own(wanted, POD_NAME_LABEL);
-  if (!podName || !isKind(object, 'StatefulSet') || unmet(comparison).length > 1) return undefined;
-  const { name } = object.metadata;
-  const stemWanted = podName.replace(/-\d+$/, '');
-  if (stemWanted !== name && !isTypoOf(stemWanted, name)) return undefined;
-  const { replicas = 1, ordinals: { start = 0 } = {} } = object.spec;
-  if (replicas === 0) return undefined;
-  const range = list([...new Set([start, start + replicas - 1])].map((ordinal) => code(`${name}-${ordinal}`))).replace(
-    ' and ',
-    ' to ',
-  );
-  const corrected =
-    stemWanted === name ? undefined : { ...wanted, [POD_NAME_LABEL]: podName.replace(stemWanted, name) };
-  return {
-    key: POD_NAME_LABEL,
-    text: `${named(object)} has ${count(replicas, 'pod')}, ${range}.`,
-    path: ['spec', 'replicas'],
-    corrected,
-  };
+function setsMeantBy({ local, wanted }: Search, setName: string | undefined): PodSource[] {
+  if (setName === undefined)
+    return local.matching({ matchLabels: withoutKeys(wanted, POD_INDEX_LABEL) }, CANDIDATES_MAX);
+  const { byStem, names } = indexesOf(local);
+  return [setName, ...names.meantBy(setName)].flatMap((name) => byStem.get(stemOf(name)) ?? []);
 }
 
-function misspelt(comparison: Comparison): Explanation {
-  const { selector, wanted, source } = comparison;
-  const [key, ...others] = unmet(comparison);
-  if (key === undefined || others.length > 0) return undefined;
-  const value = own(wanted, key) ?? '';
-  const meant = Object.entries(source.labels).find(([k, v]) =>
-    k === key ? isTypoOf(value, v) : v === value && isTypoOf(key, k),
-  );
-  // A selector that repeats its own name is no slip, if the look-alike is served already.
-  if (!meant || (meant[0] === key && value === stem(selector) && isTaken(comparison))) return undefined;
-  const corrected = Object.fromEntries(Object.entries(wanted).map((entry) => (entry[0] === key ? meant : entry)));
-  return {
-    key,
-    text: `${named(source.object)} has ${pair(...meant)}.`,
-    path: [...source.path, 'metadata', 'labels', meant[0]],
-    corrected,
-  };
+function* misspelt(search: Search): Iterable<Guess> {
+  const { wanted, local } = search;
+  for (const respelling of respellingsOf(wanted, local)) {
+    for (const source of local.matching({ matchLabels: respelling.corrected }, CANDIDATES_MAX)) {
+      // A selector that repeats its own name is no slip, if the look-alike is served already.
+      if (!repeatsOwnName(search, respelling) || !isTaken(search, source)) yield respelt(source, respelling);
+    }
+  }
 }
 
-function ownLabelsMistaken(comparison: Comparison): Explanation {
-  const {
-    wanted,
-    source: { object, labels },
-  } = comparison;
-  if (!hasLabels(wanted, object.metadata.labels)) return undefined;
-  const text = `Only ${named(object)} itself is labelled so; its pods get the template's labels, ${pairs(labels) || 'none'}.`;
-  return { key: unmet(comparison)[0], text, corrected: identifying(comparison.source) };
+/** An application may be spread over folders. There, only a slip of the keyboard counts. */
+function* misspeltElsewhere(search: Search): Iterable<Guess> {
+  const { trial, holder, wanted } = search;
+  const { namespace = '' } = holder.metadata;
+  if (trial.knowsAll('Pod', namespace)) return;
+  const templates = templatesIn(trial.plan.elsewhere());
+  for (const respelling of respellingsOf(wanted, templates).filter((each) => !repeatsOwnName(search, each))) {
+    for (const { body } of templates.matching({ matchLabels: respelling.corrected }, CANDIDATES_MAX)) {
+      const ref = writtenRefOf(body, namespace);
+      const found = ref.namespace === namespace ? trial.find(ref) : undefined;
+      const shape = found?.isElsewhere && podShapeOf(found.object);
+      if (shape) yield { ...respelt({ ...shape, object: found.object }, respelling), origin: found.at };
+    }
+  }
 }
 
-function inAnotherNamespace({ source: { object } }: Comparison): Explanation {
-  const text = `${named(object)} matches, but is in namespace ${code(object.metadata.namespace ?? '')}, and a selector stays within its own.`;
-  return { text, path: ['metadata', 'namespace'] };
+function repeatsOwnName({ holder, wanted }: Search, { key, meant }: Respelling): boolean {
+  return meant[0] === key && own(wanted, key) === stemOf(holder.metadata.name);
 }
 
-/** No slip of the keyboard, but the name or the main label says which pods were meant, and nothing else serves them. */
-function nearlyAll(comparison: Comparison): Explanation {
-  const { selector, wanted, source } = comparison;
-  const missing = unmet(comparison);
-  const sharesIdentity =
-    missing.length === 1 && IDENTITY_KEYS.some((key) => Object.hasOwn(wanted, key) && !missing.includes(key));
-  const isBatch = isKind(source.object, 'Job') || isKind(source.object, 'CronJob');
-  if (isBatch || !(isNamesake(selector, source) || (sharesIdentity && !isTaken(comparison)))) return undefined;
-  const isSetAtRunTime = (key: string): boolean =>
-    !Object.hasOwn(source.labels, key) &&
-    source.spec.serviceAccountName !== undefined &&
-    RUNTIME_LABEL.test(`${key} ${own(wanted, key) ?? ''}`);
-  if (missing.every(isSetAtRunTime) || missing.includes(POD_NAME_LABEL)) return undefined;
-  const [key = ''] = missing;
-  const actual = own(source.labels, key);
-  const kept = Object.entries(source.labels).filter(([name]) => Object.hasOwn(wanted, name));
-  return {
-    key: missing.length === 1 ? key : undefined,
-    text: `${named(source.object)} has ${missing.length === 1 && actual !== undefined ? pair(key, actual) : pairs(source.labels) || 'no labels'}.`,
-    corrected: kept.length > 0 ? Object.fromEntries(kept) : identifying(source),
-  };
+function respelt(source: PodSource, { key, meant, corrected }: Respelling): Guess {
+  const text = `${named(source.object)} has ${pair(...meant)}.`;
+  return { source, key, text, path: [...labelsPathOf(source), meant[0]], corrected };
+}
+
+function ownLabelsMistaken({ wanted, local }: Search): Guess[] {
+  return indexesOf(local)
+    .byOwnLabels.matching({ matchLabels: wanted }, CANDIDATES_MAX)
+    .map(({ source }) => ({
+      source,
+      key: unmetBy(source, wanted)[0],
+      text: `Only ${named(source.object)} itself is labelled so. Its pods get the template's labels: ${pairs(source.labels) || 'none'}.`,
+      path: labelsPathOf(source),
+      corrected: identifying(source),
+    }));
+}
+
+function inAnotherNamespace({ trial, wanted }: Search): Guess[] {
+  return trial.sources.everywhere.matching({ matchLabels: wanted }, CANDIDATES_MAX).map((source) => ({
+    source,
+    text: `${named(source.object)} matches, but is in namespace ${code(source.object.metadata.namespace ?? '')}, and a selector stays within its own.`,
+    path: ['metadata', 'namespace'],
+  }));
+}
+
+/** No slip of the keyboard, but the name or the main label says which pods were meant. */
+function* nearlyAll(search: Search): Iterable<Guess> {
+  const { holder, wanted, local } = search;
+  const namesakes = indexesOf(local).byStem.get(stemOf(holder.metadata.name)) ?? [];
+  for (const source of [...namesakes, ...unservedRelatives(search)]) {
+    const unmet = unmetBy(source, wanted);
+    const isSetAtRunTime = (key: string): boolean =>
+      !Object.hasOwn(source.labels, key) &&
+      source.spec.serviceAccountName !== undefined &&
+      RUNTIME_LABEL.test(`${key} ${own(wanted, key) ?? ''}`);
+    if (isBatch(source) || unmet.every(isSetAtRunTime) || unmet.includes(POD_NAME_LABEL)) continue;
+    const key = unmet.length === 1 ? unmet[0] : undefined;
+    const has = key !== undefined && Object.hasOwn(source.labels, key) ? pair(key, own(source.labels, key)) : undefined;
+    const kept = Object.entries(source.labels).filter(([name]) => Object.hasOwn(wanted, name));
+    yield {
+      source,
+      key,
+      text: `${named(source.object)} has ${has ?? (pairs(source.labels) || 'no labels')}.`,
+      path: labelsPathOf(source),
+      corrected: kept.length > 0 ? Object.fromEntries(kept) : identifying(source),
+    };
+  }
+}
+
+/** Pods of the same application that lack one wanted label, and that nothing else selects. */
+function unservedRelatives(search: Search): PodSource[] {
+  const { holder, wanted, local } = search;
+  return Object.entries(wanted).flatMap(([key, value]) => {
+    const rest = withoutKeys(wanted, key);
+    if (!IDENTITY_KEYS.some((identity) => Object.hasOwn(rest, identity))) return [];
+    // `shop-db` with `component: db` is for another part of the application, unless these pods have its port.
+    const isForAnother = (source: PodSource): boolean =>
+      Object.hasOwn(source.labels, key) &&
+      (isKind(holder, 'Service') ? !listensFor(holder, source) : holder.metadata.name.includes(value));
+    return local
+      .matching({ matchLabels: rest }, CANDIDATES_MAX)
+      .filter((source) => !isTaken(search, source) && !isForAnother(source));
+  });
 }
 
 /** The labels by which a workload knows its own pods. */
@@ -157,23 +222,4 @@ export function identifying({ object, labels }: PodSource): Labels | undefined {
   const isSelecting = isKind(object, 'Deployment') || isKind(object, 'StatefulSet') || isKind(object, 'DaemonSet');
   const chosen = (isSelecting ? object.spec.selector.matchLabels : undefined) ?? labels;
   return Object.keys(chosen).length > 0 ? chosen : undefined;
-}
-
-/** Changes only the labels that differ, so that the others keep their comments. */
-export function correctionOf(at: Place | undefined, wanted: Labels, { corrected, source }: NearMiss): Fix[] {
-  if (!at || !corrected) return [];
-  const stale = Object.keys(wanted).filter((key) => !Object.hasOwn(corrected, key));
-  const fresh = Object.entries(corrected).filter(([key, value]) => own(wanted, key) !== value);
-  const [[newKey, newValue] = []] = fresh;
-  const [oldKey = ''] = stale;
-  const edits: ManifestEdit[] =
-    stale.length === 1 && fresh.length === 1 && newKey !== undefined && own(wanted, oldKey) === newValue
-      ? [{ action: 'rename', at: within(at, oldKey), to: newKey }]
-      : stale.length > 0 && fresh.length > 0
-        ? [{ action: 'set', at, value: corrected }]
-        : [
-            ...fresh.map(([key, value]): ManifestEdit => ({ action: 'set', at: within(at, key), value })),
-            ...stale.map((key): ManifestEdit => ({ action: 'remove', at: within(at, key) })),
-          ];
-  return [{ title: `Select the pods of ${source.object.kind} ${source.object.metadata.name}`, edits }];
 }

@@ -1,9 +1,10 @@
-import { ensure } from '../../kube/collections';
-import { controllerOf, isCustom } from '../../kube/object';
-import { matches } from '../../kube/selector';
+import { selected } from '../../cluster/store/indexes';
+import { groupBy, memoize } from '../../kube/collections';
+import type { Manifest } from '../../kube/manifest';
+import { controllerOf, isCustom, isKind } from '../../kube/object';
 import type { KubeObject, Labels, LabelSelector } from '../../kube/types';
 import { podShapeOf, WORKLOAD_KINDS, type PodShape } from '../../kube/workload';
-import { selected } from '../../cluster/store/indexes';
+import { LabelIndex } from './label-index';
 import type { Trial } from './trial';
 import { writtenPodLabelsOf, writtenRefOf } from './written';
 
@@ -12,10 +13,18 @@ export interface PodSource extends PodShape {
   readonly object: KubeObject;
 }
 
+export function isBatch({ object }: PodSource): boolean {
+  return isKind(object, 'Job') || isKind(object, 'CronJob');
+}
+
+/** A pod, its ReplicaSet or Job, and the Deployment or CronJob above. */
+const OWNER_DEPTH_MAX = 3;
+
 export class PodSources {
   readonly all: readonly PodSource[];
-  readonly #byLabel = new Map<string, PodSource[]>();
-  readonly #byUid = new Map<string, PodSource>();
+  readonly #byUid: Map<string, PodSource>;
+  readonly #byNamespace: Map<string | undefined, LabelIndex<PodSource>>;
+  #everywhere: LabelIndex<PodSource> | undefined;
 
   constructor(private readonly trial: Trial) {
     const { store } = trial;
@@ -28,55 +37,52 @@ export class PodSources {
       const shape = podShapeOf(object);
       return shape ? [{ ...shape, object }] : [];
     });
-    for (const source of this.all) {
-      this.#byUid.set(source.object.metadata.uid, source);
-      for (const [key, value] of Object.entries(source.labels))
-        ensure(this.#byLabel, `${key}=${value}`, () => []).push(source);
-    }
+    this.#byUid = new Map(this.all.map((source) => [source.object.metadata.uid, source]));
+    const groups = groupBy(this.all, ({ object }) => object.metadata.namespace);
+    this.#byNamespace = new Map([...groups].map(([namespace, group]) => [namespace, new LabelIndex(group)]));
   }
 
   of(object: KubeObject): PodSource | undefined {
     return this.#byUid.get(object.metadata.uid);
   }
 
-  /** Those whose template a selector matches, in any namespace. */
-  matching(selector: LabelSelector): PodSource[] {
-    const [rarest = this.all] = Object.entries(selector.matchLabels ?? {})
-      .map(([key, value]) => this.#byLabel.get(`${key}=${value}`) ?? [])
-      .sort((a, b) => a.length - b.length);
-    return rarest.filter(({ labels }) => matches(selector, labels));
+  /** Those that the set itself writes. */
+  get written(): PodSource[] {
+    return this.all.filter(({ object }) => this.trial.outcomeOf(object));
   }
 
-  /** Those whose pods a selector captures, also by a label that only their controller adds. */
-  capturedBy(namespace: string | undefined, selector: LabelSelector): PodSource[] {
-    const byTemplate = this.matching(selector).filter(({ object }) => object.metadata.namespace === namespace);
+  in(namespace: string | undefined): LabelIndex<PodSource> {
+    return this.#byNamespace.get(namespace) ?? new LabelIndex([]);
+  }
+
+  get everywhere(): LabelIndex<PodSource> {
+    return (this.#everywhere ??= new LabelIndex(this.all));
+  }
+
+  /** The first `most` of those whose pods a selector captures, also by a label that only their controller adds. */
+  capturedBy(namespace: string | undefined, selector: LabelSelector, most?: number): PodSource[] {
+    const byTemplate = this.in(namespace).matching(selector, most);
     if (byTemplate.length > 0) return byTemplate;
-    return [
-      ...new Set(selected(this.trial.store, 'Pod', namespace, selector).flatMap((pod) => this.#ownerOf(pod) ?? [])),
-    ];
+    const pods = selected(this.trial.store, 'Pod', namespace, selector);
+    return [...new Set(pods.flatMap((pod) => this.#ownerOf(pod) ?? []))];
+  }
+
+  capturesAny(namespace: string | undefined, selector: LabelSelector): boolean {
+    return this.capturedBy(namespace, selector, 1).length > 0;
   }
 
   /** Whether a selector would capture pods that did not run: those of a refused object, a custom one, or another set. */
   capturesUnseen(namespace: string | undefined, selector: LabelSelector): boolean {
-    const { plan, refused, cluster } = this.trial;
-    const captures = (labels: Labels | undefined): boolean => labels !== undefined && matches(selector, labels);
-    const custom = this.trial.objects
-      .filter((object) => isCustom(object))
-      .map((object) => this.trial.outcomeOf(object));
-    if (
-      [...refused, ...custom].some(
-        (outcome) =>
-          outcome?.written && outcome.ref.namespace === namespace && captures(writtenPodLabelsOf(outcome.written)),
-      )
-    )
-      return true;
+    const { trial } = this;
+    const notRun = templatesNotRunIn(trial).matching(selector);
+    if (notRun.some((template) => template.namespace === namespace)) return true;
+    if (trial.knowsAll('Pod', namespace)) return false;
     return (
-      !cluster.knowledge.knowsAll('Pod', namespace) &&
-      plan.elsewhere().some(({ body }) => {
-        const ref = writtenRefOf(body, namespace ?? '');
+      templatesIn(trial.plan.elsewhere())
+        .matching(selector)
+        .map(({ body }) => writtenRefOf(body, namespace ?? ''))
         // Another version of an object of this set is an alternative to it, not an addition.
-        return ref.namespace === namespace && captures(writtenPodLabelsOf(body)) && !this.trial.store.find(ref);
-      })
+        .some((ref) => ref.namespace === namespace && !trial.store.find(ref))
     );
   }
 
@@ -90,5 +96,20 @@ export class PodSources {
   }
 }
 
-/** A pod, its ReplicaSet or Job, and the Deployment or CronJob above. */
-const OWNER_DEPTH_MAX = 3;
+const templatesNotRunIn = memoize(({ step }: Trial) => {
+  const templates = step.outcomes.flatMap(({ written, after, refusal, ref: { namespace } }) => {
+    const labels = written && (refusal ?? (after && isCustom(after))) ? writtenPodLabelsOf(written) : undefined;
+    return labels ? [{ labels, namespace }] : [];
+  });
+  return new LabelIndex(templates);
+});
+
+/** The pods that manifests describe, without decoding them. */
+export const templatesIn: (manifests: readonly Manifest[]) => LabelIndex<Manifest & { readonly labels: Labels }> =
+  memoize((manifests) => {
+    const templates = manifests.flatMap((manifest) => {
+      const labels = writtenPodLabelsOf(manifest.body);
+      return labels ? [{ ...manifest, labels }] : [];
+    });
+    return new LabelIndex(templates);
+  });

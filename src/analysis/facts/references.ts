@@ -1,10 +1,12 @@
-import { memoize } from '../../kube/collections';
+import { groupBy, memoize } from '../../kube/collections';
 import { valueAt, type FieldPath } from '../../kube/json';
-import { isKind, kindOf, type ObjectRef } from '../../kube/object';
+import { isKind, kindOf, refOf, type ObjectRef } from '../../kube/object';
 import { containersOf } from '../../kube/pod';
 import type { KubeObject } from '../../kube/types';
 import { podShapeOf, type PodShape } from '../../kube/workload';
-import { EACH, pathsLike, textAt } from './written';
+import type { PodSource } from './pod-sources';
+import type { Trial } from './trial';
+import { EACH, nameKeyOf, pathsLike, textAt } from './written';
 
 export type Use =
   | 'env'
@@ -12,6 +14,7 @@ export type Use =
   | 'pull-secret'
   | 'account'
   | 'class'
+  | 'storage-class'
   | 'backend'
   | 'certificate'
   | 'scale-target'
@@ -66,7 +69,14 @@ const BY_KIND = new Map<string, readonly Pattern[]>([
   ],
   ['HTTPRoute.gateway.networking.k8s.io', IN_ROUTE],
   ['GRPCRoute.gateway.networking.k8s.io', IN_ROUTE],
-  ['StatefulSet', [['Service', 'governing-service', ['spec', 'serviceName']]]],
+  ['PersistentVolumeClaim', [['StorageClass', 'storage-class', ['spec', 'storageClassName']]]],
+  [
+    'StatefulSet',
+    [
+      ['Service', 'governing-service', ['spec', 'serviceName']],
+      ['StorageClass', 'storage-class', ['spec', 'volumeClaimTemplates', EACH, 'spec', 'storageClassName']],
+    ],
+  ],
   ['HorizontalPodAutoscaler', [['Deployment', 'scale-target', ['spec', 'scaleTargetRef', 'name']]]],
 ]);
 
@@ -97,28 +107,44 @@ function referenceAt(object: KubeObject, usualKind: string, use: Use, path: Fiel
   const isTyped = use === 'backend' || use === 'scale-target';
   const apiVersion = beside('apiVersion') ?? `${beside('group') ?? ''}/v1`;
   const kind = isTyped ? kindOf({ apiVersion, kind: beside('kind') ?? usualKind }) : usualKind;
-  const [portPath] = [['port', 'number'], ['port', 'name'], ['port']].flatMap((pattern) =>
-    use === 'backend' ? pathsLike(object, pattern, holder) : [],
-  );
-  const port = portPath && valueAt(object, portPath);
+  const namespace = kind.endsWith('Class') ? undefined : (beside('namespace') ?? object.metadata.namespace);
   return {
-    ref: { kind, name, namespace: use === 'class' ? undefined : (beside('namespace') ?? object.metadata.namespace) },
+    ref: { kind, name, namespace },
     use,
     path,
     optional: valueAt(object, [...holder, 'optional']) === true,
-    keys: [['key'], ['items', EACH, 'key']]
-      .flatMap((pattern) => pathsLike(object, pattern, holder))
-      .map((keyPath) => ({ key: textAt(object, ...keyPath) ?? '', path: keyPath })),
-    port:
-      portPath && (typeof port === 'string' || typeof port === 'number') ? { value: port, path: portPath } : undefined,
+    keys: keysAt(object, holder),
+    port: use === 'backend' ? portAt(object, holder) : undefined,
   };
 }
 
+function keysAt(object: KubeObject, holder: FieldPath): Reference['keys'] {
+  return [['key'], ['items', EACH, 'key']]
+    .flatMap((pattern) => pathsLike(object, pattern, holder))
+    .map((path) => ({ key: textAt(object, ...path) ?? '', path }));
+}
+
+function portAt(object: KubeObject, holder: FieldPath): Reference['port'] {
+  for (const field of [['port', 'number'], ['port', 'name'], ['port']]) {
+    const path = [...holder, ...field];
+    const value = valueAt(object, path);
+    if (typeof value === 'string' || typeof value === 'number') return { value, path };
+  }
+  return undefined;
+}
+
+/** The name of the volume that holds a reference. */
+export function volumeNameOf(object: KubeObject, shape: PodShape, { path }: Reference): string {
+  const volumePath = path.slice(0, [...shape.path, 'spec', 'volumes', EACH].length);
+  return textAt(object, ...volumePath, 'name') ?? '';
+}
+
 /** A volume counts only if a container mounts it, and if no claim template of the same name replaces it. */
-function isInForce({ use, path, ref }: Reference, object: KubeObject, shape: PodShape): boolean {
+function isInForce(reference: Reference, object: KubeObject, shape: PodShape): boolean {
+  const { use, ref } = reference;
   if (use === 'account') return ref.name !== 'default';
   if (use !== 'volume') return true;
-  const name = textAt(object, ...path.slice(0, shape.path.length + 3), 'name') ?? '';
+  const name = volumeNameOf(object, shape, reference);
   if (
     isKind(object, 'StatefulSet') &&
     object.spec.volumeClaimTemplates?.some(({ metadata }) => metadata?.name === name)
@@ -129,4 +155,21 @@ function isInForce({ use, path, ref }: Reference, object: KubeObject, shape: Pod
     container.volumeMounts?.some((mount) => mount.name === name),
   );
   return isMounted && !name.startsWith('kube-api-access-');
+}
+
+export interface Usage {
+  readonly source: PodSource;
+  readonly reference: Reference;
+}
+
+const usagesByTarget = memoize(({ sources }: Trial) => {
+  const usages = sources.all.flatMap((source) =>
+    referencesOf(source.object).map((reference) => ({ source, reference })),
+  );
+  return groupBy(usages, ({ reference }) => nameKeyOf(reference.ref));
+});
+
+/** Where pods name an object. */
+export function usagesOf(trial: Trial, target: KubeObject): readonly Usage[] {
+  return usagesByTarget(trial).get(nameKeyOf(refOf(target))) ?? [];
 }

@@ -1,10 +1,13 @@
-import type { FieldPath } from '../../kube/json';
+import { formatPath, valueAt, type FieldPath } from '../../kube/json';
 import { within } from '../../kube/origin';
 import type { ApiWarning, FieldError, FieldErrorType } from '../../kube/refusal';
 import type { Outcome } from '../../kubectl/run';
 import { dryRun } from '../dry-run';
 import type { Place } from '../finding';
 import type { Report } from '../rules/rule';
+import type { Simulation } from '../simulate';
+import { firstOfEach } from './groups';
+import { lowerFirst } from './phrases';
 import type { Trial } from './trial';
 import { labelsAt } from './written';
 
@@ -13,9 +16,11 @@ export function placeIn({ origin }: Outcome, path: FieldPath = ['metadata', 'nam
 }
 
 /** Whether an update was found invalid only because of what it was merged with. */
-export function isMergeFault({ store }: Trial, { refusal, ref, written, origin }: Outcome): boolean {
+export function isMergeFault({ store }: Trial, { install }: Simulation, outcome: Outcome): boolean {
+  const { refusal, ref, written, origin } = outcome;
   if (!refusal?.errors.length || !written || !origin || !store.find(ref)) return false;
-  return dryRun({ body: written, origin }).refusal === undefined;
+  // Only a first install knows the definitions that come with the set.
+  return !install?.wasRefused(ref) && dryRun({ body: written, origin }).refusal === undefined;
 }
 
 /** Whether only the copy that client-side apply keeps in an annotation made the object too large. */
@@ -31,7 +36,7 @@ const ANNOTATION_BYTES_MAX = 256 * 1024;
 /** One report for each field of a refused object that has an error of this sort. */
 export function reportErrors(outcome: Outcome, isWanted: (type: FieldErrorType) => boolean): Report[] {
   const errors = (outcome.refusal?.errors ?? []).filter(({ type, immutable }) => isWanted(type) && !immutable);
-  return withoutEchoes(errors).map(({ type, path, inKey, explanation, remedy }) => ({
+  return withoutEchoes(outcome, errors).map(({ type, path, inKey, explanation, remedy }) => ({
     at: placeIn(outcome, path, inKey ?? type === 'unknown field'),
     impact: 'fails',
     message: `Refused: ${lowerFirst(explanation)}`,
@@ -40,10 +45,14 @@ export function reportErrors(outcome: Outcome, isWanted: (type: FieldErrorType) 
   }));
 }
 
-/** Kubernetes often reports one mistake twice on one field. */
-function withoutEchoes(errors: readonly FieldError[]): FieldError[] {
-  const seen = new Set<string>();
-  return errors.filter(({ path }) => seen.size < seen.add(JSON.stringify(path)).size);
+/** Kubernetes often reports one mistake twice on one field, or again in a field that took it as a default. */
+function withoutEchoes({ written }: Outcome, errors: readonly FieldError[]): FieldError[] {
+  const isWritten = ({ path }: FieldError): boolean => valueAt(written, path) !== undefined;
+  const parentOf = ({ path }: FieldError): string => formatPath(path.slice(0, -1));
+  const faulty = new Set(errors.filter(isWritten).map(parentOf));
+  const isDefaulted = (error: FieldError): boolean =>
+    error.type === 'Invalid value' && !isWritten(error) && faulty.has(parentOf(error));
+  return firstOfEach(errors, ({ path }) => JSON.stringify(path)).filter((error) => !isDefaulted(error));
 }
 
 export function reportWarnings(outcome: Outcome, reason: ApiWarning['reason']): Report[] {
@@ -56,14 +65,6 @@ export function reportWarnings(outcome: Outcome, reason: ApiWarning['reason']): 
       message,
       remedy,
     }));
-}
-
-const ORDINARY_OPENING =
-  /^(A|An|The|This|These|It|Its|There|No|Only|Each|Every|One|Two|Node ports?|Give|Set|Use|Write|At|With|Without|When|If|All|Both|Some|Either)\b/;
-
-/** For a sentence that follows a colon. Kinds and other names keep their capital. */
-export function lowerFirst(sentence: string): string {
-  return ORDINARY_OPENING.test(sentence) ? sentence.charAt(0).toLowerCase() + sentence.slice(1) : sentence;
 }
 
 /** The refusal in one or two sentences. */

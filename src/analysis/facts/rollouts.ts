@@ -1,10 +1,11 @@
 import type { Journal } from '../../cluster/journal/journal';
-import { deepEqual } from '../../kube/json';
+import { ensure, memoize } from '../../kube/collections';
+import { deepEqual, valueAt } from '../../kube/json';
 import { isKind } from '../../kube/object';
 import { isActive, isReady, isTerminating } from '../../kube/pod';
 import type { DaemonSet, Deployment, KubeObject, Pod, StatefulSet } from '../../kube/types';
 import type { Run } from '../../kubectl/run';
-import { ensure, memoize } from '../../kube/collections';
+import type { Place } from '../finding';
 import type { Trial } from './trial';
 
 export type Rolling = Deployment | StatefulSet | DaemonSet;
@@ -17,6 +18,27 @@ export function isRolling(object: KubeObject | undefined): object is Rolling {
 export function isRolledBy(trial: Trial, workload: KubeObject): boolean {
   const { before, after } = trial.outcomeOf(workload) ?? {};
   return isRolling(before) && isRolling(after) && !deepEqual(before.spec.template, after.spec.template);
+}
+
+export function rolledIn(trial: Trial): Rolling[] {
+  return trial.objects.filter(isRolling).filter((workload) => isRolledBy(trial, workload));
+}
+
+export function replicasOf(workload: KubeObject): { readonly ready: number; readonly wanted: number } {
+  const numberAt = (...path: string[]): number => Number(valueAt(workload, path) ?? 0);
+  return isKind(workload, 'DaemonSet')
+    ? { ready: numberAt('status', 'numberReady'), wanted: numberAt('status', 'desiredNumberScheduled') }
+    : { ready: numberAt('status', 'readyReplicas'), wanted: numberAt('spec', 'replicas') };
+}
+
+export function strategyPathOf(workload: KubeObject): string[] {
+  return ['spec', isKind(workload, 'Deployment') ? 'strategy' : 'updateStrategy'];
+}
+
+/** Where a workload says how it rolls or, if it leaves that to the default, how many pods it has. */
+export function strategyIn(trial: Trial, workload: KubeObject): Place | undefined {
+  const path = strategyPathOf(workload);
+  return trial.at(workload, ...(trial.written(workload, ...path) === undefined ? ['spec', 'replicas'] : path));
 }
 
 /** The extremes of one workload's pods over a run. */
@@ -72,4 +94,11 @@ function tally(census: Census, pod: Pod, sign: 1 | -1): void {
   if (isActive(pod) || isTerminating(pod)) census.pods += sign;
   if (isTerminating(pod)) census.terminating += sign;
   if (isActive(pod) && isReady(pod)) census.ready += sign;
+}
+
+const uidsAtStart = memoize(({ start }: Run) => new Set(start.map(({ metadata }) => metadata.uid)));
+
+/** Whether a pod was there before this apply gave its workload another template. */
+export function isOutdated(trial: Trial, pod: KubeObject): boolean {
+  return isKind(pod, 'Pod') && isRolledBy(trial, trial.rootOf(pod)) && uidsAtStart(trial.run).has(pod.metadata.uid);
 }

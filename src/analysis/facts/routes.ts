@@ -1,25 +1,55 @@
+import { selecting } from '../../cluster/store/indexes';
 import { memoize } from '../../kube/collections';
+import type { FieldPath } from '../../kube/json';
+import { containersOf } from '../../kube/pod';
+import { declaredPortsOf, targetPortIn } from '../../kube/service';
 import type { core, Service } from '../../kube/types';
-import { code } from '../../kube/wording';
 import { podSelectorOf } from '../../kube/workload';
 import type { PodSource } from './pod-sources';
 import type { Trial } from './trial';
+import { isTypoOf } from './typos';
 
 export interface Route {
   readonly service: Service;
   readonly sources: readonly PodSource[];
 }
 
+/** Bounds the work where thousands of Services all select the same thousands of workloads. */
+const SOURCES_MAX = 100;
+
 /** Each Service of the set that captures something, with what it captures. */
 export const routesOf: (trial: Trial) => readonly Route[] = memoize((trial) =>
-  trial.all('Service').flatMap((service) => {
-    const selector = service.spec.type === 'ExternalName' ? undefined : podSelectorOf(service);
-    const sources = selector ? trial.sources.capturedBy(service.metadata.namespace, selector) : [];
-    return sources.length > 0 ? [{ service, sources }] : [];
-  }),
+  trial
+    .all('Service')
+    .map((service) => ({ service, sources: sourcesBehind(trial, service) }))
+    .filter(({ sources }) => sources.length > 0),
 );
 
-export function describePort({ name, containerPort, protocol }: core.IContainerPort): string {
-  const number = `${containerPort}${protocol === 'TCP' ? '' : `/${protocol ?? ''}`}`;
-  return name ? `${code(name)} (${number})` : number;
+export function sourcesBehind({ sources }: Trial, service: Service): PodSource[] {
+  const selector = service.spec.type === 'ExternalName' ? undefined : podSelectorOf(service);
+  return selector ? sources.capturedBy(service.metadata.namespace, selector, SOURCES_MAX) : [];
+}
+
+export function servicesOver({ store }: Trial, { object, labels }: PodSource): Service[] {
+  return selecting(store, 'Service', { namespace: object.metadata.namespace, labels });
+}
+
+/** Whether the pods declare a port that the Service leads to. */
+export function listensFor(service: Service, { spec }: PodSource): boolean {
+  return declaredPortsOf(spec).some(({ containerPort }) =>
+    service.spec.ports?.some((port) => targetPortIn(spec, port) === containerPort),
+  );
+}
+
+/** The port that a name which none has was likely meant for: a near miss, or the only one. */
+export function portMeantBy(name: string, declared: readonly core.IContainerPort[]): string | number | undefined {
+  const [only] = declared.length === 1 ? declared : [];
+  const meant = declared.find((port) => isTypoOf(name, port.name ?? '')) ?? only;
+  return meant?.name ?? meant?.containerPort;
+}
+
+/** Of the first list of ports that the pods declare. */
+export function portsPathOf({ path, spec }: PodSource): FieldPath {
+  const declaring = containersOf(spec).find(({ container }) => container.ports);
+  return [...path, 'spec', ...(declaring?.path ?? ['containers', 0]), 'ports'];
 }

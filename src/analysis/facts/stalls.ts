@@ -1,6 +1,7 @@
 import type { FieldPath } from '../../kube/json';
 import type { KubeObject } from '../../kube/types';
-import { explanationOf, lowerFirst } from './refusals';
+import { lowerFirst } from './phrases';
+import { explanationOf } from './refusals';
 import type { Blocked } from './trial';
 
 /** Why a rollout cannot go on, and the field behind it. */
@@ -8,8 +9,8 @@ export interface Stall {
   readonly subject: KubeObject;
   readonly path: FieldPath;
   readonly text: string;
-  /** The new pod is fine, but cannot exist beside the old one. */
-  readonly isCrowding: boolean;
+  /** What the new pod lacks, the old ones may be holding: quota, a node or a disk. */
+  readonly lacks?: 'quota' | 'node' | 'disk';
 }
 
 export function stallOf(blocked: readonly Pick<Blocked, 'subject' | 'wait'>[]): Stall | undefined {
@@ -20,20 +21,20 @@ export function stallOf(blocked: readonly Pick<Blocked, 'subject' | 'wait'>[]): 
         return {
           subject,
           path: [...path, ...(wait.refusal.path ?? [])],
-          text: `a new pod is refused: ${explanationOf(wait.refusal)}`,
-          isCrowding: wait.refusal.reason === 'quota',
+          text: `a new pod is refused, since ${explanationOf(wait.refusal)}`,
+          lacks: wait.refusal.reason === 'quota' ? 'quota' : undefined,
         };
       case 'unschedulable':
-        return { subject, path, text: `a new pod stays Pending. ${wait.text}`, isCrowding: true };
+        return { subject, path, text: `a new pod stays Pending. ${wait.text}`, lacks: 'node' };
       case 'volume-in-use':
-        return { subject, path, text: `a new pod cannot start: ${lowerFirst(wait.text)}`, isCrowding: true };
+        return { subject, path, text: `a new pod cannot start, since ${lowerFirst(wait.text)}`, lacks: 'disk' };
       case 'image':
       case 'crash-loop':
       case 'unready':
       case 'runs-as-root':
       case 'missing-key':
       case 'missing-object':
-        return { subject, path, text: lowerFirst(wait.text), isCrowding: false };
+        return { subject, path, text: lowerFirst(wait.text) };
       default:
     }
   }

@@ -1,14 +1,17 @@
 import type { Cluster } from '../../cluster/cluster';
+import type { Assumption } from '../../cluster/journal/assumptions';
 import type { Incident, Wait } from '../../cluster/journal/journal';
 import type { Objects } from '../../cluster/store/store';
-import { ensure, groupBy } from '../../kube/collections';
-import type { FieldPath } from '../../kube/json';
-import { isKind, type ObjectRef } from '../../kube/object';
+import { groupBy } from '../../kube/collections';
+import { valueAt, type FieldPath, type Json } from '../../kube/json';
+import { isKind, kindOf, type ObjectRef } from '../../kube/object';
 import { within } from '../../kube/origin';
 import type { KubeObject, ObjectOf } from '../../kube/types';
+import { named } from '../../kube/wording';
 import type { Outcome, Run, Step } from '../../kubectl/run';
 import type { Place } from '../finding';
 import type { Plan } from '../plan';
+import { groupsOf } from './groups';
 import { PodSources } from './pod-sources';
 import { isSameObject } from './written';
 
@@ -30,9 +33,11 @@ export class Trial {
   readonly objects: readonly KubeObject[];
   readonly refused: readonly Outcome[];
   readonly #outcomes = new Map<string, Outcome>();
-  readonly #byKind = new Map<string, KubeObject[]>();
+  readonly #byKind: Map<string, KubeObject[]>;
+  readonly #refusedByName: Map<string, Outcome[]>;
   #sources: PodSources | undefined;
   #blocked: readonly Blocked[] | undefined;
+  #blockedByRoot: Map<KubeObject, Blocked[]> | undefined;
 
   constructor(
     readonly plan: Plan,
@@ -50,11 +55,12 @@ export class Trial {
       if (uid && !this.#outcomes.has(uid)) this.#outcomes.set(uid, outcome);
     }
     this.objects = [...this.#outcomes].flatMap(([uid, { after }]) => this.store.byUid(uid) ?? after ?? []);
+    this.#byKind = groupBy(this.objects, kindOf);
+    this.#refusedByName = groupBy(this.refused, ({ ref }) => ref.name);
   }
 
   all<K extends string>(kind: K): ObjectOf<K>[] {
-    const objects = ensure(this.#byKind, kind, () => this.objects.filter((object) => isKind(object, kind)));
-    return objects.filter((object): object is KubeObject & ObjectOf<K> => isKind(object, kind));
+    return (this.#byKind.get(kind) ?? []).filter((object): object is KubeObject & ObjectOf<K> => isKind(object, kind));
   }
 
   /** How an object of the set was applied. */
@@ -62,14 +68,29 @@ export class Trial {
     return this.#outcomes.get(object.metadata.uid);
   }
 
+  /** A field as the user wrote it, before any default or merge. */
+  written(object: KubeObject, ...path: FieldPath): Json | undefined {
+    return valueAt(this.outcomeOf(object)?.written, path);
+  }
+
   wasRefused(ref: ObjectRef): boolean {
-    return this.refused.some((outcome) => isSameObject(outcome.ref, ref));
+    return this.#refusedByName.get(ref.name)?.some((outcome) => isSameObject(outcome.ref, ref)) ?? false;
+  }
+
+  /** Whether what the store lacks of a kind is absent, rather than unknown. */
+  knowsAll(kind: string, namespace?: string): boolean {
+    return this.cluster.knowledge.knowsAll(kind, namespace);
   }
 
   /** Where a field was written. A pod's fields lead to its template. */
   at(object: KubeObject, ...path: FieldPath): Place | undefined {
     const origin = this.cluster.originOf(object);
     return origin && within(origin, ...path);
+  }
+
+  /** Names another party to a finding, at one of its fields. */
+  party(object: KubeObject, ...path: FieldPath): { at: Place | undefined; message: string } {
+    return { at: this.at(object, ...(path.length > 0 ? path : ['metadata', 'name'])), message: named(object) };
   }
 
   rootOf(object: KubeObject): KubeObject {
@@ -100,6 +121,11 @@ export class Trial {
     }));
   }
 
+  /** What holds up the parts of one object of the set. */
+  blockedIn(root: KubeObject): readonly Blocked[] {
+    return (this.#blockedByRoot ??= groupBy(this.blocked, (blocked) => blocked.root)).get(root) ?? [];
+  }
+
   /** The first of what holds up each object of the set for one of these reasons, and how many of its parts it holds. */
   blockedBy<R extends Wait['reason']>(
     ...reasons: R[]
@@ -107,9 +133,7 @@ export class Trial {
     const matching = this.blocked.filter((blocked): blocked is Blocked & { wait: Wait & { reason: R } } =>
       reasons.some((reason) => reason === blocked.wait.reason),
     );
-    return [...groupBy(matching, ({ root }) => root).values()].flatMap((group) =>
-      group[0] ? [{ ...group[0], count: group.length }] : [],
-    );
+    return groupsOf(matching, ({ root }) => root).map((group) => ({ ...group[0], count: group.length }));
   }
 
   incidents<R extends Incident['reason']>(
@@ -120,6 +144,20 @@ export class Trial {
       notes.flatMap((note) =>
         note.type === 'incident' && hasReason(note.incident)
           ? [{ subject: note.subject, incident: note.incident }]
+          : [],
+      ),
+    );
+  }
+
+  assumptions<R extends Assumption['reason']>(
+    reason: R,
+  ): { readonly subject: KubeObject; readonly assumption: Assumption & { reason: R } }[] {
+    const hasReason = (assumption: Assumption): assumption is Assumption & { reason: R } =>
+      assumption.reason === reason;
+    return this.run.steps.flatMap(({ notes }) =>
+      notes.flatMap((note) =>
+        note.type === 'assumes' && note.subject && hasReason(note.assumption)
+          ? [{ subject: note.subject, assumption: note.assumption }]
           : [],
       ),
     );

@@ -1,8 +1,11 @@
+import { groupBy } from '../../kube/collections';
 import { editsBetween } from '../../kube/wording';
 
 const SEPARATORS = /[-_./]/g;
 const SHORT_WORD_LENGTH = 3;
 const LONG_WORD_LENGTH = 8;
+/** Each of two edits can drop one letter and bring another. */
+const LETTERS_APART_MAX = 4;
 
 /**
  * Whether `written` looks like a slip for `meant`, and not like a sibling's name. Siblings differ in a number (`db-1`,
@@ -23,9 +26,41 @@ export function isTypoOf(written: string, meant: string): boolean {
   return length > 2 && editsBetween(x, y) <= (length >= LONG_WORD_LENGTH ? 2 : 1);
 }
 
-export function typoTarget(written: string, candidates: Iterable<string>): string | undefined {
-  for (const candidate of candidates) if (isTypoOf(written, candidate)) return candidate;
-  return undefined;
+/** Names to seek slips among. Only those with the same digits and nearly the same letters are compared in full. */
+export class Lexicon {
+  readonly #byDigits: Map<string, { readonly name: string; readonly letters: number }[]>;
+
+  constructor(names: Iterable<string>) {
+    const entries = [...names].map((name) => ({ name, letters: lettersIn(name) }));
+    this.#byDigits = groupBy(entries, ({ name }) => digitsIn(name));
+  }
+
+  meantBy(written: string): string[] {
+    const letters = lettersIn(written);
+    return (this.#byDigits.get(digitsIn(written)) ?? [])
+      .filter((entry) => bitsIn(entry.letters ^ letters) <= LETTERS_APART_MAX && isTypoOf(written, entry.name))
+      .map(({ name }) => name);
+  }
+}
+
+/** A bit for each letter of the alphabet. */
+function lettersIn(name: string): number {
+  return (name.toLowerCase().match(/[a-z]/g) ?? []).reduce(
+    (bits, letter) => bits | (1 << (letter.charCodeAt(0) % 32)),
+    0,
+  );
+}
+
+function bitsIn(mask: number): number {
+  let bits = 0;
+  for (; mask !== 0; mask &= mask - 1) bits++;
+  return bits;
+}
+
+const digitsIn = (name: string): string => name.replace(/\D/g, '');
+/** A name without the word for its kind that some people append: `shop` for `shop-svc`. */
+export function stemOf(name: string): string {
+  return name.replace(/-(svc|service|headless|deploy|deployment|pdb|sts|statefulset|rs|pod)$/, '');
 }
 
 const withoutNumbers = (name: string): string => name.replace(/[-_.]?v?\d+/g, '');

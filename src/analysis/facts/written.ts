@@ -41,6 +41,11 @@ export function isSameObject(a: ObjectRef, b: ObjectRef): boolean {
   return a.kind === b.kind && a.name === b.name && (a.namespace === b.namespace || !a.namespace || !b.namespace);
 }
 
+/** Tells one object from another across runs, in which uids differ. */
+export function nameKeyOf({ kind, namespace = '', name }: ObjectRef): string {
+  return `${kind} ${namespace} ${name}`;
+}
+
 /** The labels of the pods that an object describes. Custom kinds that embed a template count too. */
 export function writtenPodLabelsOf(body: JsonObject): Labels | undefined {
   if (body.kind === 'Pod') return labelsAt(body, 'metadata', 'labels');

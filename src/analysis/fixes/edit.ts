@@ -13,21 +13,15 @@ import type { Origin } from '../../kube/origin';
 
 /** The manifests as they would be read after the edits. Each keeps its origin, so findings can be compared. */
 export function applyEdits(manifests: readonly Manifest[], edits: readonly ManifestEdit[]): Manifest[] {
-  let result = [...manifests];
+  const result = [...manifests];
   for (const [n, edit] of edits.entries()) {
     const i = result.findIndex((manifest) => holds(manifest, edit.at));
     const target = result[i];
     if (!target) continue;
     if (edit.action === 'move-before') {
-      result = result.toSpliced(i, 1);
-      result.splice(
-        Math.max(
-          0,
-          result.findIndex((manifest) => holds(manifest, edit.before)),
-        ),
-        0,
-        target,
-      );
+      result.splice(i, 1);
+      const place = result.findIndex((manifest) => holds(manifest, edit.before));
+      result.splice(Math.max(0, place), 0, target);
     } else if (edit.action === 'insert-after') {
       result.splice(i + 1, 0, {
         body: edit.body,

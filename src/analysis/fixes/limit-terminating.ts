@@ -1,10 +1,11 @@
-import { valueAt, type FieldPath, type Json } from '../../kube/json';
+import type { FieldPath, Json } from '../../kube/json';
 import type { ManifestEdit } from '../../kube/manifest';
 import { isKind } from '../../kube/object';
 import { within, type Origin } from '../../kube/origin';
 import type { Deployment } from '../../kube/types';
 import { code, count, duration } from '../../kube/wording';
 import { explainedTrialOf, objectsIn } from '../explain/subjects';
+import { strategyIn } from '../facts/rollouts';
 import type { Trial } from '../facts/trial';
 import type { Fix, Place } from '../finding';
 import { paceOf, rehearse, type Rehearsal } from '../rehearse';
@@ -38,8 +39,7 @@ export function terminationOffersOf(simulation: Simulation, source: string): Ter
   const trial = explainedTrialOf(simulation);
   return objectsIn(trial, source).flatMap((object) => {
     if (!isKind(object, 'Deployment') || (object.spec.replicas ?? 1) < 2) return [];
-    const isWritten = valueAt(trial.outcomeOf(object)?.written, ['spec', 'strategy']) !== undefined;
-    const at = trial.at(object, 'spec', isWritten ? 'strategy' : 'replicas');
+    const at = strategyIn(trial, object);
     return at ? [{ at, ...suggestedPace(trial, object) }] : [];
   });
 }
@@ -100,9 +100,8 @@ export function limitTerminating(
     .sort((a, b) => a.peaks.lengthMs - b.peaks.lengthMs);
   if (!best) return { reason: 'No setting of `maxSurge` and `minReadySeconds` that was tried keeps to that.' };
 
-  const written = trial.outcomeOf(deployment)?.written;
   const edits = leavesOf(best.spec, ['spec'])
-    .filter(([path, value]) => value !== (valueAt(written, path) ?? 'RollingUpdate'))
+    .filter(([path, value]) => value !== (trial.written(deployment, ...path) ?? 'RollingUpdate'))
     .map(([path, value]): ManifestEdit => ({ action: 'set', at: within(origin, ...path), value }));
   const fix = { title: `Keep terminating pods to at most ${goal.max}`, edits };
   if (!findingsWith(simulation, fix, options))

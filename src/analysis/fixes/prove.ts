@@ -2,7 +2,7 @@ import { memoize } from '../../kube/collections';
 import type { Finding, Fix } from '../finding';
 import { findingsOf, keyOf } from '../findings';
 import { simulate, type SimulateOptions, type Simulation } from '../simulate';
-import { applyEdits } from './edit';
+import { applyEdits, holds } from './edit';
 import { servicePerPod } from './service-per-pod';
 
 const identityOf = ({ rule, at }: Finding): string => `${rule} ${keyOf(at)}`;
@@ -32,7 +32,10 @@ export function findingsWith(
   options?: SimulateOptions,
 ): readonly Finding[] | undefined {
   const { plan } = simulation;
-  const { findings, faults } = findingsOf(simulate({ ...plan, manifests: applyEdits(plan.manifests, edits) }, options));
+  // An edit may fetch an object from a later set.
+  const fetched = plan.later?.filter((manifest) => edits.some(({ at }) => holds(manifest, at))) ?? [];
+  const manifests = applyEdits([...plan.manifests, ...fetched], edits);
+  const { findings, faults } = findingsOf(simulate({ ...plan, manifests }, options));
   // A fix that renames an object leaves the old one behind, as it must.
   const addsNone = findings.every(
     (finding) => finding.rule === 'left-behind' || identitiesIn(simulation).has(identityOf(finding)),

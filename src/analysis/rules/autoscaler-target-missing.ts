@@ -1,31 +1,34 @@
-import { isBuiltInGroup } from '../../kube/object';
-import { reportAbsence } from '../facts/absence';
-import { referencesOf } from '../facts/references';
+import type { KubeObject } from '../../kube/types';
 import { named } from '../../kube/wording';
+import { absencesIn, reportAbsence, type Absence } from '../facts/absence';
+import { changeTo } from '../facts/proposals';
+import type { Trial } from '../facts/trial';
 import { rule } from './rule';
 
+const SCALABLE_KINDS = ['Deployment', 'StatefulSet', 'ReplicaSet'];
+
 export const autoscalerTargetMissing = rule('autoscaler-target-missing', 'install', function* (trial) {
-  for (const autoscaler of trial.all('HorizontalPodAutoscaler')) {
-    for (const reference of referencesOf(autoscaler)) {
-      const { ref } = reference;
-      const isBuiltIn = isBuiltInGroup(ref.kind.split('.').slice(1).join('.'));
-      const namesake = trial.sources.all.find(
-        ({ object: { metadata } }) => metadata.name === ref.name && metadata.namespace === ref.namespace,
-      )?.object;
-      if (!isBuiltIn || !namesake || trial.wasRefused(ref) || trial.find(ref)) {
-        yield* reportAbsence(trial, autoscaler, reference, 'Scales nothing');
-        continue;
-      }
-      const at = trial.at(autoscaler, 'spec', 'scaleTargetRef', 'kind');
-      yield {
-        at,
-        impact: 'harms',
-        message: `Scales nothing: ${named(ref)} is not in the workspace. There is a ${named(namesake)}.`,
-        related: [{ at: trial.at(namesake, 'kind'), message: named(namesake) }],
-        proposals: at && [
-          { title: `Change to ${namesake.kind}`, edits: [{ action: 'set', at, value: namesake.kind }] },
-        ],
-      };
+  for (const absence of absencesIn(trial, ({ use }) => use === 'scale-target')) {
+    const namesake = ofAnotherKind(trial, absence);
+    if (!namesake) {
+      yield* reportAbsence(trial, absence, 'Scales nothing');
+      continue;
     }
+    const { ref } = absence.references[0];
+    const at = trial.at(absence.holder, 'spec', 'scaleTargetRef', 'kind');
+    yield {
+      at,
+      impact: 'fails',
+      assumes: !trial.cluster.knowledge.knows(ref),
+      message: `Scales nothing: the workspace has ${named(namesake)}, but no ${named(ref)}.`,
+      related: [trial.party(namesake, 'kind')],
+      proposals: changeTo(namesake.kind, at),
+    };
   }
 });
+
+/** A custom target, such as a Rollout, often stands beside a Deployment of the same name. */
+function ofAnotherKind({ store }: Trial, { references: [{ ref }] }: Absence): KubeObject | undefined {
+  if (ref.kind.includes('.')) return undefined;
+  return SCALABLE_KINDS.map((kind) => store.find({ ...ref, kind })).find((object) => object !== undefined);
+}

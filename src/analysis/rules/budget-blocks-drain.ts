@@ -1,25 +1,65 @@
-import { code, count } from '../../kube/wording';
-import { rule } from './rule';
+import { selecting } from '../../cluster/store/indexes';
+import type { PodDisruptionBudget } from '../../kube/types';
+import { count, named } from '../../kube/wording';
+import { autoscalerOf } from '../facts/autoscalers';
+import { pair } from '../facts/phrases';
+import { isBatch, type PodSource } from '../facts/pod-sources';
+import type { Trial } from '../facts/trial';
+import { RELATED_MAX, rule, type Report } from './rule';
 
 export const budgetBlocksDrain = rule('budget-blocks-drain', 'install', function* (trial) {
   for (const budget of trial.all('PodDisruptionBudget')) {
-    const { expectedPods = 0, currentHealthy = 0, disruptionsAllowed } = budget.status ?? {};
-    // Pods that are not ready have a cause of their own.
-    if (expectedPods === 0 || currentHealthy < expectedPods || disruptionsAllowed !== 0) continue;
-    const field = budget.spec.maxUnavailable === undefined ? 'minAvailable' : 'maxUnavailable';
-    const amount = budget.spec[field];
-    if (amount === undefined) continue;
-    const sources = budget.spec.selector
-      ? trial.sources.capturedBy(budget.metadata.namespace, budget.spec.selector)
-      : [];
-    yield {
-      at: trial.at(budget, 'spec', field),
-      impact: 'harms',
-      message: `A node drain hangs: with ${count(expectedPods, 'pod')}, ${code(`${field}: ${amount}`)} lets none be evicted.`,
-      related: sources.map(({ object }) => ({
-        at: trial.at(object, 'spec', 'replicas'),
-        message: 'The number of pods',
-      })),
-    };
+    const { selector } = budget.spec;
+    const sources = selector ? trial.sources.capturedBy(budget.metadata.namespace, selector, RELATED_MAX) : [];
+    const report = allowsNone(trial, budget, sources) ?? overlapsAnother(trial, budget, sources);
+    if (report) yield report;
   }
 });
+
+function allowsNone(trial: Trial, budget: PodDisruptionBudget, sources: readonly PodSource[]): Report | undefined {
+  const field = budget.spec.maxUnavailable === undefined ? 'minAvailable' : 'maxUnavailable';
+  const amount = budget.spec[field];
+  if (amount === undefined) return undefined;
+  const setting = pair(field, String(amount));
+  const cause = causeOf(trial, budget, sources, setting);
+  if (!cause) return undefined;
+  return {
+    at: trial.at(budget, 'spec', field),
+    impact: 'harms',
+    message: `A node drain hangs: ${cause}`,
+    related: sources.map(({ object }) => trial.party(object, 'spec', 'replicas')),
+  };
+}
+
+function causeOf(
+  trial: Trial,
+  budget: PodDisruptionBudget,
+  sources: readonly PodSource[],
+  setting: string,
+): string | undefined {
+  const { maxUnavailable, minAvailable } = budget.spec;
+  // A drain leaves a DaemonSet's pods where they are, so only a Job's count.
+  const job = sources.find(isBatch);
+  if (job && (maxUnavailable !== undefined || typeof minAvailable === 'string'))
+    return `${setting} is measured against a number of replicas, which ${named(job.object)} does not have. No pod may be evicted while its pods run.`;
+  const { expectedPods = 0, currentHealthy = 0, disruptionsAllowed } = budget.status ?? {};
+  // Pods that are not ready have a cause of their own.
+  if (expectedPods === 0 || currentHealthy < expectedPods || disruptionsAllowed !== 0) return undefined;
+  if (sources.every(({ object }) => object.kind === 'DaemonSet')) return undefined;
+  const isScaled = sources.some(({ object }) => autoscalerOf(trial, object));
+  return `with ${count(expectedPods, 'pod')}${isScaled ? ', the fewest that the autoscaler keeps' : ''}, ${setting} lets none be evicted.`;
+}
+
+function overlapsAnother(trial: Trial, budget: PodDisruptionBudget, sources: readonly PodSource[]): Report | undefined {
+  for (const { object, labels } of sources) {
+    const [first] = selecting(trial.store, 'PodDisruptionBudget', { namespace: budget.metadata.namespace, labels });
+    if (!first || first === budget || object.kind === 'DaemonSet') continue;
+    return {
+      at: trial.at(budget, 'spec', 'selector'),
+      impact: 'harms',
+      message: `A node drain fails: ${named(first)} also covers the pods of ${named(object)}, and a pod with two budgets cannot be evicted at all.`,
+      related: [trial.party(first, 'spec', 'selector')],
+    };
+  }
+  return undefined;
+}

@@ -1,49 +1,68 @@
-import { valueAt } from '../../kube/json';
 import { named } from '../../kube/wording';
-import { lowerFirst } from '../facts/refusals';
+import { absencesIn, reportAbsence } from '../facts/absence';
+import { lowerFirst } from '../facts/phrases';
+import type { Trial } from '../facts/trial';
 import { textAt } from '../facts/written';
-import { rule } from './rule';
+import { rule, type Report } from './rule';
 
 export const claimNeverBinds = rule('claim-never-binds', 'install', function* (trial) {
-  const blocked = trial.blockedBy('no-volume');
-  for (const { subject, wait } of blocked) {
+  // The first of these to speak of a claim is the most precise.
+  for (const check of [misspeltClasses, pendingClaims, missedVolumes, emptyClasses]) yield* check(trial);
+});
+
+function* misspeltClasses(trial: Trial): Iterable<Report> {
+  const ofVolumes = new Set(trial.all('PersistentVolume').map(({ spec }) => spec.storageClassName));
+  for (const absence of absencesIn(trial, ({ use, ref }) => use === 'storage-class' && !ofVolumes.has(ref.name))) {
+    if (!absence.meant) continue;
+    const about = absence.holder.metadata.uid;
+    yield* reportAbsence(trial, absence, 'The claim stays Pending').map((report) => ({ ...report, about }));
+  }
+}
+
+function* pendingClaims(trial: Trial): Iterable<Report> {
+  for (const { subject, root, wait } of trial.blockedBy('no-volume')) {
     if (trial.wasRefused({ kind: 'StorageClass', name: textAt(subject, 'spec', 'storageClassName') ?? '' })) continue;
     yield {
       at: trial.at(subject, ...(wait.path ?? ['spec'])),
+      about: root.metadata.uid,
       impact: 'fails',
-      assumes: !trial.cluster.knowledge.knowsAll('PersistentVolume'),
+      assumes: !trial.knowsAll('PersistentVolume'),
       message: `The claim stays Pending: ${lowerFirst(wait.text)}`,
     };
   }
-  for (const note of trial.run.steps.flatMap(({ notes }) => notes)) {
-    const miss = note.type === 'assumes' && note.assumption.reason === 'volume' ? note.assumption.miss : undefined;
-    if (!miss || !note.subject) continue;
-    const volume = trial.find(miss.volume);
+}
+
+function* missedVolumes(trial: Trial): Iterable<Report> {
+  for (const { subject, assumption } of trial.assumptions('volume')) {
+    const { miss } = assumption;
+    if (!miss) continue;
     yield {
-      at: trial.at(note.subject, ...miss.path),
+      at: trial.at(subject, ...miss.path),
+      about: trial.rootOf(subject).metadata.uid,
       impact: 'harms',
       message: `The claim does not get the volume beside it: ${lowerFirst(miss.text)}`,
-      related: volume && [{ at: volume.at, message: named(miss.volume) }],
+      related: [{ at: trial.find(miss.volume)?.at, message: named(miss.volume) }],
     };
   }
-  const hasVolumes = (): boolean =>
-    [...trial.plan.manifests, ...trial.plan.elsewhere()].some(({ body }) => body.kind === 'PersistentVolume');
-  for (const claim of trial.all('PersistentVolumeClaim')) {
-    const written = trial.outcomeOf(claim)?.written;
-    const namesVolume = (valueAt(written, ['spec', 'volumeName']) ?? claim.spec.selector) !== undefined;
-    if (
-      claim.spec.storageClassName !== '' ||
-      namesVolume ||
-      blocked.some(({ root }) => root === claim) ||
-      trial.cluster.knowledge.knowsAll('PersistentVolume') ||
-      hasVolumes()
-    )
-      continue;
+}
+
+function* emptyClasses(trial: Trial): Iterable<Report> {
+  const classless = trial.store.list('PersistentVolumeClaim').filter((claim) => {
+    const { storageClassName, selector } = claim.spec;
+    return storageClassName === '' && !selector && trial.written(claim, 'spec', 'volumeName') === undefined;
+  });
+  if (classless.length === 0 || trial.knowsAll('PersistentVolume')) return;
+  const { manifests, earlier, elsewhere } = trial.plan;
+  if ([...manifests, ...earlier, ...elsewhere()].some(({ body }) => body.kind === 'PersistentVolume')) return;
+  for (const claim of classless) {
+    const root = trial.rootOf(claim);
+    if (!trial.outcomeOf(root)) continue;
     yield {
       at: trial.at(claim, 'spec', 'storageClassName'),
-      impact: 'surprises',
+      about: root.metadata.uid,
+      impact: 'harms',
       message:
-        'No volume is provisioned: `""` means no class, not the default one. The claim stays Pending unless the cluster has a free PersistentVolume without a class.',
+        'The claim stays Pending, unless the cluster has a free PersistentVolume without a class: `""` means no class, not the default one, so no volume is provisioned.',
     };
   }
-});
+}

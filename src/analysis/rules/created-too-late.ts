@@ -1,5 +1,6 @@
 import { groupBy } from '../../kube/collections';
 import { count, named } from '../../kube/wording';
+import { moveFirst } from '../facts/proposals';
 import { placeIn } from '../facts/refusals';
 import { awaitedBy } from '../simulate';
 import { rule } from './rule';
@@ -10,10 +11,9 @@ export const createdTooLate = rule('created-too-late', 'both', function* ({ firs
     if (!awaited?.origin || awaited.refusal || !first?.origin) continue;
     const isDefinition = awaited.ref.kind === 'CustomResourceDefinition';
     const cause = isDefinition
-      ? `kubectl looks up every kind before it sends anything, ${named(awaited.ref)} included. Apply definitions on their own first.`
+      ? `kubectl looks up every kind before it sends anything, so ${named(awaited.ref)} comes too late. Apply definitions on their own first.`
       : `${named(awaited.ref)} is sent after it.`;
     const company = others.length > 0 ? `, with ${count(others.length, 'other object')}` : '';
-    const title = `Move ${awaited.ref.kind} ${awaited.ref.name} first`;
     yield {
       at: placeIn(first, first.refusal?.path ?? ['kind']),
       impact: 'fails',
@@ -24,9 +24,7 @@ export const createdTooLate = rule('created-too-late', 'both', function* ({ firs
         { at: placeIn(awaited), message: named(awaited.ref) },
         ...others.map((other) => ({ at: placeIn(other), message: `${named(other.ref)} is refused too` })),
       ],
-      proposals: isDefinition
-        ? []
-        : [{ title, edits: [{ action: 'move-before', at: awaited.origin, before: first.origin }] }],
+      proposals: isDefinition ? [] : moveFirst(awaited.ref, awaited.origin, first.origin),
     };
   }
 });

@@ -1,51 +1,52 @@
-import { groupBy } from '../../kube/collections';
 import { isDeleting, isKind } from '../../kube/object';
-import { code, count, list, named } from '../../kube/wording';
-import { rule } from './rule';
+import type { KubeObject } from '../../kube/types';
+import { code, count, named } from '../../kube/wording';
+import { groupsOf } from '../facts/groups';
+import { some } from '../facts/phrases';
+import type { Trial } from '../facts/trial';
+import { rule, type Report } from './rule';
+
+const PRUNED = 'has left the files, and pruning is on';
 
 export const dataDeleted = rule('data-deleted', 'upgrade', function* (trial) {
-  const doomed = trial.run.start.filter((object) => {
+  const isDoomed = (object: KubeObject): boolean => {
     const now = trial.store.byUid(object.metadata.uid);
-    return (
-      (isKind(object, 'PersistentVolumeClaim') || isKind(object, 'Namespace')) &&
-      !isDeleting(object) &&
-      (!now || isDeleting(now))
-    );
-  });
-  const namespaces = doomed.filter((object) => isKind(object, 'Namespace'));
+    return !isDeleting(object) && (!now || isDeleting(now));
+  };
+  const { start } = trial.run;
+  const namespaces = start.filter((object) => isKind(object, 'Namespace') && isDoomed(object));
   for (const namespace of namespaces) {
-    const message = `${named(namespace)} is deleted with everything in it, claims included: it has left the files, and pruning is on.`;
+    const message = `${named(namespace)} is deleted with everything in it, claims included: it ${PRUNED}.`;
     yield { at: trial.at(namespace, 'metadata', 'name'), impact: 'harms', message };
   }
-  const claims = doomed.filter(
-    ({ metadata }) =>
-      metadata.namespace && !namespaces.some((namespace) => namespace.metadata.name === metadata.namespace),
+  const told = new Set<string | undefined>(namespaces.map(({ metadata }) => metadata.name));
+  const claims = start.filter(
+    (object) => isKind(object, 'PersistentVolumeClaim') && isDoomed(object) && !told.has(object.metadata.namespace),
   );
-  const { origins } = trial.cluster.state;
-  for (const [rootUid, group] of groupBy(claims, ({ metadata }) => origins.rootOf(metadata.uid))) {
-    const root = trial.store.byUid(rootUid) ?? trial.run.start.find(({ metadata }) => metadata.uid === rootUid);
-    if (!root) continue;
-    const isScaled = isKind(root, 'StatefulSet') && trial.outcomeOf(root) !== undefined;
-    const names = list(
-      group.map(({ metadata }) => code(metadata.name)),
-      'and',
-      3,
-    );
-    const cause = isScaled
-      ? 'the StatefulSet shrinks, and its `whenScaled` policy is `Delete`'
-      : `${group.includes(root) || root.kind === 'PersistentVolumeClaim' ? 'it' : named(root)} has left the files, and pruning is on`;
-    yield {
-      at: isScaled ? trial.at(root, 'spec', 'replicas') : trial.at(root, 'metadata', 'name'),
-      impact: 'harms',
-      message: `Deletes ${count(group.length, 'claim')} and the data in ${group.length > 1 ? 'them' : 'it'} (${names}): ${cause}.`,
-      related: isScaled
-        ? [
-            {
-              at: trial.at(root, 'spec', 'persistentVolumeClaimRetentionPolicy', 'whenScaled'),
-              message: 'The retention policy',
-            },
-          ]
-        : [],
-    };
-  }
+  if (claims.length === 0) return;
+  const byUid = new Map(start.map((object) => [object.metadata.uid, object]));
+  const condemned = new Map(
+    trial.incidents('claim-condemned').map(({ subject, incident }) => [incident.ref.uid, subject]),
+  );
+  const ownerOf = (claim: KubeObject): KubeObject => {
+    const { uid } = claim.metadata;
+    return byUid.get(condemned.get(uid)?.metadata.uid ?? trial.cluster.state.origins.rootOf(uid)) ?? claim;
+  };
+  for (const group of groupsOf(claims, ownerOf)) yield reportClaims(trial, ownerOf(group[0]), group);
 });
+
+function reportClaims(trial: Trial, owner: KubeObject, claims: readonly KubeObject[]): Report {
+  const names = some(claims.map(({ metadata }) => code(metadata.name)));
+  const consequence = `Deletes ${count(claims.length, 'claim')} and the data in ${claims.length > 1 ? 'them' : 'it'} (${names})`;
+  if (!isKind(owner, 'StatefulSet') || !trial.outcomeOf(owner)) {
+    const message = `${consequence}: ${claims.includes(owner) ? 'it' : named(owner)} ${PRUNED}.`;
+    return { at: trial.at(owner, 'metadata', 'name'), impact: 'harms', message };
+  }
+  const policy = trial.at(owner, 'spec', 'persistentVolumeClaimRetentionPolicy', 'whenScaled');
+  return {
+    at: trial.at(owner, 'spec', 'replicas'),
+    impact: 'harms',
+    message: `${consequence}: the StatefulSet shrinks, and its \`whenScaled\` policy is \`Delete\`.`,
+    related: [{ at: policy, message: 'The retention policy' }],
+  };
+}

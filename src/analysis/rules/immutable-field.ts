@@ -1,38 +1,37 @@
-import { count, list, named } from '../../kube/wording';
+import type { Outcome } from '../../kubectl/run';
+import { count, named } from '../../kube/wording';
 import { outagesOf } from '../facts/outages';
-import { explanationOf, placeIn } from '../facts/refusals';
+import { lowerFirst, names } from '../facts/phrases';
+import { placeIn } from '../facts/refusals';
 import type { Trial } from '../facts/trial';
-import { rule } from './rule';
+import { RELATED_MAX, rule } from './rule';
 
 export const immutableField = rule('immutable-field', 'upgrade', function* (trial) {
+  if (trial.refused.length === 0) return;
   const applied = trial.step.outcomes.filter(({ result }) => result === 'created' || result === 'configured');
+  const aftermath = aftermathOf(trial, applied);
+  const bystanders = applied
+    .slice(0, RELATED_MAX)
+    .map((other) => ({ at: placeIn(other), message: `${named(other.ref)} is ${other.result} all the same` }));
   for (const outcome of trial.refused) {
     const [error, ...others] = outcome.refusal?.errors.filter(({ immutable }) => immutable) ?? [];
     if (!error) continue;
-    const reason = explanationOf({ message: '', errors: [error] });
-    const rest =
-      applied.length > 0
-        ? ` The rest goes through (${count(applied.length, 'object')} changed)${lostTraffic(trial)}.`
-        : '';
     yield {
       at: placeIn(outcome, error.path),
       impact: 'fails',
-      message: `The upgrade of ${named(outcome.ref)} is refused: ${reason}${rest}`,
+      message: `The upgrade of ${named(outcome.ref)} is refused: ${lowerFirst(error.explanation)}${aftermath}`,
       related: [
         ...others.map(({ path, explanation }) => ({ at: placeIn(outcome, path), message: explanation })),
-        ...applied.map((other) => ({
-          at: placeIn(other),
-          message: `${named(other.ref)} is ${other.result} all the same`,
-        })),
+        ...bystanders,
       ],
       invalidValue: true,
     };
   }
 });
 
-function lostTraffic(trial: Trial): string {
-  const services = outagesOf(trial)
-    .filter(({ endMs }) => endMs === undefined)
-    .map(({ service }) => named(service));
-  return services.length > 0 ? `, which leaves ${list(services, 'and', 3)} with no backend` : '';
+function aftermathOf(trial: Trial, applied: readonly Outcome[]): string {
+  if (applied.length === 0) return '';
+  const starved = outagesOf(trial).flatMap(({ service, endMs }) => (endMs === undefined ? [service] : []));
+  const harm = starved.length > 0 ? `, which leaves ${names(starved)} with no backend` : '';
+  return ` The apply still changes ${count(applied.length, 'other object')}${harm}.`;
 }

@@ -5,9 +5,11 @@ import { claimNeverBinds } from './claim-never-binds';
 import { configRestartsNothing } from './config-restarts-nothing';
 import { createdTooLate } from './created-too-late';
 import { cutShort } from './cut-short';
+import { daemonSetSkipsNodes } from './daemon-set-skips-nodes';
 import { dataDeleted } from './data-deleted';
 import { deploymentPaused } from './deployment-paused';
 import { foreignBackend } from './foreign-backend';
+import { governingServiceMissing } from './governing-service-missing';
 import { immutableField } from './immutable-field';
 import { invalidField } from './invalid-field';
 import { jobOvershootsBackoff } from './job-overshoots-backoff';
@@ -16,9 +18,12 @@ import { mergeRefused } from './merge-refused';
 import { mergeSurprise } from './merge-surprise';
 import { missingKey } from './missing-key';
 import { missingObject } from './missing-object';
+import { namespaceMisspelt } from './namespace-misspelt';
 import { neverSettles } from './never-settles';
 import { newerKubernetes } from './newer-kubernetes';
 import { objectRefused } from './object-refused';
+import { orphansKeepRunning } from './orphans-keep-running';
+import { peersHidden } from './peers-hidden';
 import { podAdopted } from './pod-adopted';
 import { podNeverReady } from './pod-never-ready';
 import { podNotAdopted } from './pod-not-adopted';
@@ -57,9 +62,11 @@ export const RULES: readonly Rule[] = [
   configRestartsNothing,
   createdTooLate,
   cutShort,
+  daemonSetSkipsNodes,
   dataDeleted,
   deploymentPaused,
   foreignBackend,
+  governingServiceMissing,
   immutableField,
   invalidField,
   jobOvershootsBackoff,
@@ -68,9 +75,12 @@ export const RULES: readonly Rule[] = [
   mergeSurprise,
   missingKey,
   missingObject,
+  namespaceMisspelt,
   neverSettles,
   newerKubernetes,
   objectRefused,
+  orphansKeepRunning,
+  peersHidden,
   podAdopted,
   podNeverReady,
   podNotAdopted,

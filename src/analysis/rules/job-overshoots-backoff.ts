@@ -1,16 +1,11 @@
-import { valueAt } from '../../kube/json';
 import { rule } from './rule';
 
 export const jobOvershootsBackoff = rule('job-overshoots-backoff', 'install', function* (trial) {
   for (const job of trial.all('Job')) {
     const { backoffLimit = 0, parallelism = 1, completions = parallelism } = job.spec;
     const atOnce = Math.min(parallelism, completions);
-    if (
-      backoffLimit === 0 ||
-      atOnce <= backoffLimit + 1 ||
-      valueAt(trial.outcomeOf(job)?.written, ['spec', 'backoffLimit']) === undefined
-    )
-      continue;
+    const isChosen = trial.written(job, 'spec', 'backoffLimit') !== undefined;
+    if (!isChosen || backoffLimit === 0 || atOnce <= backoffLimit + 1) continue;
     yield {
       at: trial.at(job, 'spec', 'backoffLimit'),
       impact: 'surprises',

@@ -1,6 +1,6 @@
-import { groupBy } from '../../kube/collections';
 import { isDeleting, refOf } from '../../kube/object';
-import { list, named } from '../../kube/wording';
+import { groupsOf } from '../facts/groups';
+import { names } from '../facts/phrases';
 import { rule } from './rule';
 
 /** The suffix that Kustomize gives what it generates. Old ones are meant to stay, for a rollback. */
@@ -18,13 +18,12 @@ export const leftBehind = rule('left-behind', 'upgrade', function* (trial) {
     if (source === undefined || !sources.has(source) || others.has(source) || CONTENT_HASH.test(name)) return false;
     return !isDeleting(object) && !trial.outcomeOf(object) && !trial.wasRefused(refOf(object));
   });
-  for (const [first, ...rest] of groupBy(left, (object) => trial.at(object)?.source).values()) {
-    if (!first) continue;
+  for (const [first, ...rest] of groupsOf(left, (object) => trial.at(object)?.source)) {
     const [has, stays] = rest.length > 0 ? ['have', 'stay'] : ['has', 'stays'];
     yield {
       at: trial.at(first, 'metadata', 'name'),
       impact: 'surprises',
-      message: `${list([first, ...rest].map(named), 'and', 4)} ${has} left the files but ${stays} in the cluster: this apply does not prune.`,
+      message: `${names([first, ...rest])} ${has} left the files but ${stays} in the cluster: this apply does not prune.`,
     };
   }
 });

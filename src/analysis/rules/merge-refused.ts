@@ -2,10 +2,11 @@ import { named } from '../../kube/wording';
 import { explanationOf, isMergeFault, placeIn } from '../facts/refusals';
 import { rule } from './rule';
 
-export const mergeRefused = rule('merge-refused', 'upgrade', function* (trial) {
+export const mergeRefused = rule('merge-refused', 'upgrade', function* (trial, simulation) {
   for (const outcome of trial.refused) {
     const { refusal, ref } = outcome;
-    if (!refusal || !isMergeFault(trial, outcome) || refusal.errors.some(({ immutable }) => immutable)) continue;
+    if (!refusal || !isMergeFault(trial, simulation, outcome) || refusal.errors.some(({ immutable }) => immutable))
+      continue;
     yield {
       at: placeIn(outcome, refusal.errors[0]?.path),
       impact: 'fails',

@@ -1,9 +1,10 @@
 import { isJsonArray, isJsonObject, valueAt, type FieldPath, type Json, type JsonObject } from '../../kube/json';
 import { isKind } from '../../kube/object';
 import { containersOf } from '../../kube/pod';
-import type { KubeObject } from '../../kube/types';
+import type { Container, KubeObject } from '../../kube/types';
 import { code, list } from '../../kube/wording';
 import { podShapeOf } from '../../kube/workload';
+import { some } from '../facts/phrases';
 import { textAt } from '../facts/written';
 import { rule } from './rule';
 
@@ -27,31 +28,32 @@ function* surprisesIn(written: JsonObject, after: KubeObject): Iterable<Surprise
   const shape = podShapeOf(after);
   if (!shape) return;
   const specPath = [...shape.path, 'spec'];
-  const account = shape.spec.serviceAccountName;
-  if (
-    account &&
-    !isKind(after, 'Pod') &&
-    !['serviceAccountName', 'serviceAccount'].some((field) => textAt(written, ...specPath, field))
-  ) {
-    yield {
-      path: specPath,
-      message: `The pods keep running as ServiceAccount ${code(account)}: the old alias \`serviceAccount\` survives the merge. Write \`serviceAccountName: default\`.`,
-    };
-  }
-  for (const {
-    container,
-    path: [listName],
-  } of containersOf(shape.spec)) {
-    const i = itemsAt(written, [...specPath, listName]).findIndex(({ name }) => name === container.name);
+  if (!isKind(after, 'Pod')) yield* lingeringAccount(written, specPath, shape.spec.serviceAccountName);
+  for (const { container, path } of containersOf(shape.spec)) {
+    const listPath = [...specPath, path[0]];
+    const i = itemsAt(written, listPath).findIndex(({ name }) => name === container.name);
     if (i < 0) continue;
-    yield* ports(written, [...specPath, listName, i, 'ports'], container.ports ?? [], 'containerPort');
-    for (const [j, { name }] of itemsAt(written, [...specPath, listName, i, 'env']).entries()) {
-      if (typeof name !== 'string' || container.env?.some((variable) => variable.name === name)) continue;
-      yield {
-        path: [...specPath, listName, i, 'env', j, 'name'],
-        message: `The apply deletes ${code(name)}, although it is written here: it was listed twice, and removing one entry removes all of that name. A second apply puts it back.`,
-      };
-    }
+    yield* ports(written, [...listPath, i, 'ports'], container.ports ?? [], 'containerPort');
+    yield* lostVariables(written, [...listPath, i, 'env'], container);
+  }
+}
+
+function* lingeringAccount(written: JsonObject, path: FieldPath, account: string | undefined): Iterable<Surprise> {
+  const isWritten = ['serviceAccountName', 'serviceAccount'].some((field) => textAt(written, ...path, field));
+  if (!account || account === 'default' || isWritten) return;
+  yield {
+    path,
+    message: `The pods keep running as ServiceAccount ${code(account)}: the old alias \`serviceAccount\` survives the merge. Write \`serviceAccountName: default\`.`,
+  };
+}
+
+function* lostVariables(written: JsonObject, path: FieldPath, { env = [] }: Container): Iterable<Surprise> {
+  for (const [i, { name }] of itemsAt(written, path).entries()) {
+    if (typeof name !== 'string' || env.some((variable) => variable.name === name)) continue;
+    yield {
+      path: [...path, i, 'name'],
+      message: `The apply deletes ${code(name)}, although it is written here: it was listed twice, and removing one entry removes all of that name. A second apply puts it back.`,
+    };
   }
 }
 
@@ -86,7 +88,7 @@ function* lingeringKeys(written: JsonObject, stored: readonly string[]): Iterabl
     return;
   yield {
     path: ['stringData'],
-    message: `The Secret keeps ${list(kept.map(code), 'and', 3)}: a key that leaves \`stringData\` stays in \`data\`.`,
+    message: `The Secret keeps ${some(kept.map(code))}: a key that leaves \`stringData\` stays in \`data\`.`,
   };
 }
 

@@ -1,43 +1,51 @@
 import { isKind } from '../../kube/object';
 import { within } from '../../kube/origin';
 import type { KubeObject } from '../../kube/types';
-import { code, list, named, nearest } from '../../kube/wording';
-import { referencesOf, type Use } from '../facts/references';
-import { rule } from './rule';
+import { code, named, nearest } from '../../kube/wording';
+import { some } from '../facts/phrases';
+import { changeTo } from '../facts/proposals';
+import { referencesOf, type Reference, type Use } from '../facts/references';
+import type { Trial } from '../facts/trial';
+import { isTypoOf } from '../facts/typos';
+import { rule, type Report } from './rule';
 
 export const missingKey = rule('missing-key', 'install', function* (trial) {
   for (const object of trial.objects) {
-    for (const { ref, use, keys: wanted, optional } of referencesOf(object)) {
-      const found = wanted.length > 0 && !optional ? trial.find(ref) : undefined;
-      const keys = found && keysOf(found.object, use);
-      // An empty one is a placeholder that something else fills.
-      if (!keys || (keys.length === 0 && !trial.cluster.knowledge.exact)) continue;
-      for (const { key, path } of wanted.filter((each) => !keys.includes(each.key))) {
-        const meant = nearest(key, keys);
-        // Another set's version may not be the one that runs.
-        if (found.isElsewhere && meant === undefined) continue;
-        const at = trial.at(object, ...path);
-        const has = meant === undefined ? list(keys.map(code), 'and', 4) || 'none' : code(meant);
-        yield {
-          at,
-          impact: 'fails',
-          assumes: found.isElsewhere,
-          message: `The ${use === 'env' ? 'container' : 'pod'} never starts: ${named(ref)} has no key ${code(key)}. It has ${has}.`,
-          related: [{ at: found.at && within(found.at, 'data'), message: named(ref) }],
-          proposals:
-            at && meant !== undefined
-              ? [{ title: `Change to ${meant}`, edits: [{ action: 'set', at, value: meant }] }]
-              : [],
-          invalidValue: true,
-        };
-      }
-    }
+    for (const reference of referencesOf(object)) yield* missingKeys(trial, object, reference);
   }
 });
 
+function* missingKeys(trial: Trial, object: KubeObject, reference: Reference): Iterable<Report> {
+  const { ref, use, optional } = reference;
+  const found = reference.keys.length > 0 && !trial.wasRefused(ref) ? trial.find(ref) : undefined;
+  const keys = found && keysOf(found.object, use);
+  // An empty one is a placeholder that something else fills.
+  if (!keys || (keys.length === 0 && !trial.cluster.knowledge.exact)) return;
+  for (const { key, path } of reference.keys.filter((each) => !keys.includes(each.key))) {
+    const meant = optional ? keys.find((each) => isTypoOf(key, each)) : nearest(key, keys);
+    // Leaving a key out is what `optional` is for, and another set's version may not be the one that runs.
+    if (meant === undefined && (optional || found.isElsewhere)) continue;
+    const at = trial.at(object, ...path);
+    const hint = meant === undefined ? `It has ${some(keys.map(code))}.` : `Did you mean ${code(meant)}?`;
+    yield {
+      at,
+      impact: optional ? 'harms' : 'fails',
+      assumes: found.isElsewhere,
+      message: `${consequenceOf(reference)}: ${named(ref)} has no key ${code(key)}. ${hint}`,
+      related: [{ at: found.at && within(found.at, 'data'), message: named(ref) }],
+      proposals: changeTo(meant, at),
+      invalidValue: true,
+    };
+  }
+}
+
+function consequenceOf({ use, optional }: Reference): string {
+  if (use === 'env') return optional ? 'The variable stays unset' : 'The container never starts';
+  return optional ? 'The file is left out' : 'The pod never starts';
+}
+
 function keysOf(object: KubeObject, use: Use): string[] | undefined {
   if (isKind(object, 'ConfigMap')) return Object.keys({ ...object.data, ...(use === 'volume' && object.binaryData) });
-  return isKind(object, 'Secret') && object.type !== 'kubernetes.io/service-account-token'
-    ? Object.keys(object.data ?? {})
-    : undefined;
+  const isFilledByCluster = !isKind(object, 'Secret') || object.type === 'kubernetes.io/service-account-token';
+  return isFilledByCluster ? undefined : Object.keys(object.data ?? {});
 }

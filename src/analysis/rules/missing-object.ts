@@ -1,18 +1,15 @@
-import { reportAbsence } from '../facts/absence';
-import { referencesOf, type Reference } from '../facts/references';
+import { absencesIn, reportAbsence } from '../facts/absence';
+import type { Reference } from '../facts/references';
 import { rule } from './rule';
 
 export const missingObject = rule('missing-object', 'install', function* (trial) {
-  for (const object of trial.objects) {
-    for (const reference of referencesOf(object)) {
-      const consequence = consequenceOf(reference);
-      const reports = consequence ? reportAbsence(trial, object, reference, consequence) : [];
-      const isSoft = reference.optional || reference.use === 'pull-secret' || reference.use === 'certificate';
-      // Leaving an optional thing out is what `optional` is for: only a slip is worth a word.
-      yield* isSoft
-        ? reports.filter(({ proposals }) => proposals).map((report) => ({ ...report, impact: 'harms' as const }))
-        : reports;
-    }
+  for (const absence of absencesIn(trial, (reference) => consequenceOf(reference) !== undefined)) {
+    const [reference] = absence.references;
+    const reports = reportAbsence(trial, absence, consequenceOf(reference) ?? '');
+    const canDoWithout = reference.optional || reference.use === 'pull-secret' || reference.use === 'certificate';
+    if (!canDoWithout) yield* reports;
+    // Leaving an optional thing out is what `optional` is for: only a slip is worth a word.
+    else if (absence.meant) yield* reports.map((report) => ({ ...report, assumes: true }));
   }
 });
 

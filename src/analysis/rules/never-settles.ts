@@ -1,5 +1,5 @@
 import { isKind } from '../../kube/object';
-import { lowerFirst } from '../facts/refusals';
+import { lowerFirst } from '../facts/phrases';
 import { rule } from './rule';
 
 export const neverSettles = rule('never-settles', 'both', function* (trial) {

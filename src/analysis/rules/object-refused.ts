@@ -8,16 +8,15 @@ import { rule } from './rule';
 const TOLD_ELSEWHERE: readonly RefusalReason[] = ['unknown-kind', 'removed-api'];
 
 export const objectRefused = rule('object-refused', 'both', function* (trial) {
-  const parties = new Set<string>();
   for (const outcome of trial.refused) {
     const { refusal } = outcome;
     if (!refusal || refusal.errors.length > 0 || awaitedBy(outcome, trial.step)) continue;
     if (TOLD_ELSEWHERE.includes(refusal.reason)) continue;
     const { party } = refusal;
-    if (party && refusal.reason === 'namespace-missing' && parties.size === parties.add(party.name).size) continue;
     const found = party && trial.find(party);
     yield {
       at: placeIn(outcome, refusal.path),
+      about: refusal.reason === 'namespace-missing' ? party?.name : undefined,
       impact: 'fails',
       assumes: found?.isElsewhere,
       message: `Refused: ${explanationOf(refusal)}`,

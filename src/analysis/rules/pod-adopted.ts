@@ -1,31 +1,41 @@
 import { controllerOf, isDeleting } from '../../kube/object';
+import type { KubeObject } from '../../kube/types';
 import { named } from '../../kube/wording';
 import { rule } from './rule';
 
 export const podAdopted = rule('pod-adopted', 'both', function* (trial) {
+  const adoptions = trial
+    .incidents('adopted')
+    .filter(({ incident }) => ['Pod', 'ReplicaSet'].includes(incident.ref.kind));
+  if (adoptions.length === 0) return;
   const changes = trial.run.steps.flatMap((step) => step.changes);
-  for (const { subject: adopter, incident } of trial.incidents('adopted')) {
-    const { ref } = incident;
-    const last = changes.findLast(({ object }) => object.metadata.uid === ref.uid);
-    if (
-      !last ||
-      !['Pod', 'ReplicaSet'].includes(ref.kind) ||
-      controllerOf(trial.outcomeOf(last.object)?.after ?? { metadata: {} })
-    )
-      continue;
+  const lastChanges = new Map(changes.map((change) => [change.object.metadata.uid, change]));
+  for (const { subject: adopter, incident } of adoptions) {
+    const last = lastChanges.get(incident.ref.uid ?? '');
+    if (!last) continue;
+    const orphan = last.object;
+    const outcome = trial.outcomeOf(orphan);
+    // Re-creating a workload over its own orphans is how an immutable field is changed.
+    if (outcome ? outcome.after && controllerOf(outcome.after) : wasMadeByController(orphan)) continue;
     const root = trial.rootOf(adopter);
-    const isWritten = trial.outcomeOf(last.object) !== undefined;
-    const fate =
-      last.type === 'DELETED' || isDeleting(last.object)
-        ? `is deleted: ${named(root)} adopts it, since it has no controller and its labels match, and then has one replica too many`
-        : `is adopted by ${named(root)}, since it has no controller and its labels match. It ${ref.kind === 'Pod' ? 'counts as one of the replicas' : 'is scaled as one of the revisions'}, and is deleted with them`;
-    const labels = { at: trial.at(last.object, 'metadata', 'labels'), message: `The labels of ${named(ref)}` };
+    const labels = { at: trial.at(orphan, 'metadata', 'labels'), message: `The labels of ${named(orphan)}` };
     const selector = { at: trial.at(root, 'spec', 'selector'), message: `The selector of ${named(root)}` };
     yield {
-      at: (isWritten ? labels : selector).at,
+      at: (outcome ? labels : selector).at,
       impact: 'harms',
-      message: `${named(ref)} ${fate}.`,
-      related: [isWritten ? selector : labels],
+      message: `${named(orphan)} ${fateOf(orphan, root, last.type === 'DELETED' || isDeleting(orphan))}.`,
+      related: [outcome ? selector : labels],
     };
   }
 });
+
+function wasMadeByController({ metadata: { labels = {} } }: KubeObject): boolean {
+  return ['pod-template-hash', 'controller-revision-hash'].some((key) => Object.hasOwn(labels, key));
+}
+
+function fateOf(orphan: KubeObject, root: KubeObject, isDeleted: boolean): string {
+  const cause = 'since it has no controller and its labels match';
+  if (isDeleted) return `is deleted: ${named(root)} adopts it, ${cause}, and then has one pod too many`;
+  const role = orphan.kind === 'Pod' ? 'counts as one of the replicas' : 'is scaled as one of the revisions';
+  return `is adopted by ${named(root)}, ${cause}. It ${role}, and is deleted with them`;
+}

@@ -1,16 +1,29 @@
-import { lowerFirst } from '../facts/refusals';
+import { isKind } from '../../kube/object';
+import type { KubeObject } from '../../kube/types';
+import { count } from '../../kube/wording';
+import { serviceHidingPeersOf } from '../facts/peers';
+import { lowerFirst } from '../facts/phrases';
+import { isOutdated } from '../facts/rollouts';
 import { rule } from './rule';
 
 export const podNeverReady = rule('pod-never-ready', 'install', function* (trial) {
   const killed = new Set(trial.incidents('killed-by-probe').map(({ subject }) => trial.rootOf(subject)));
   for (const { subject, root, wait } of trial.blockedBy('image', 'runs-as-root', 'crash-loop', 'unready')) {
-    // Probes have rules of their own.
-    if (killed.has(root) || wait.path?.at(-1) === 'port') continue;
+    // Probes, peers and a snapshot's old pods have rules of their own.
+    if (killed.has(root) || wait.path?.at(-1) === 'port' || serviceHidingPeersOf(trial, root)) continue;
+    if (isOutdated(trial, subject)) continue;
     yield {
       at: trial.at(subject, ...(wait.path ?? [])),
       impact: 'fails',
-      message: `Never becomes ready: ${lowerFirst(wait.text)}`,
+      message: `Never becomes ready: ${lowerFirst(wait.text)}${heldBackIn(root)}`,
       invalidValue: true,
     };
   }
 });
+
+function heldBackIn(set: KubeObject): string {
+  if (!isKind(set, 'StatefulSet') || set.spec.podManagementPolicy === 'Parallel') return '';
+  const missing = (set.spec.replicas ?? 1) - (set.status?.replicas ?? 0);
+  if (missing <= 0) return '';
+  return ` The StatefulSet waits for it before it creates ${count(missing, 'more pod')}: members that need each other must start with \`podManagementPolicy: Parallel\`.`;
+}

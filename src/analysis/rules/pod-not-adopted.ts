@@ -1,6 +1,8 @@
 import { selected, selecting } from '../../cluster/store/indexes';
+import { memoize } from '../../kube/collections';
 import { controllerOf } from '../../kube/object';
 import { isActive } from '../../kube/pod';
+import type { KubeObject } from '../../kube/types';
 import { count, named } from '../../kube/wording';
 import { podSelectorOf } from '../../kube/workload';
 import { rule } from './rule';
@@ -11,15 +13,18 @@ const REASONS = [
 ] as const;
 
 export const podNotAdopted = rule('pod-not-adopted', 'install', function* (trial) {
+  const podsMatching = memoize(
+    (workload: KubeObject) =>
+      selected(trial.store, 'Pod', workload.metadata.namespace, podSelectorOf(workload)).filter(isActive).length,
+  );
   for (const pod of trial.all('Pod').filter((each) => !controllerOf(each) && isActive(each))) {
     for (const [kind, reason] of REASONS) {
       const [workload] = selecting(trial.store, kind, pod.metadata);
       if (!workload) continue;
-      const pods = selected(trial.store, 'Pod', pod.metadata.namespace, podSelectorOf(workload)).filter(isActive);
       yield {
         at: trial.at(pod, 'metadata', 'labels'),
         impact: 'surprises',
-        message: `${named(workload)} does not take this pod over, though its selector matches: ${reason}. That makes ${count(pods.length, 'pod')} with these labels, and a Service would capture them all.`,
+        message: `${named(workload)} does not take this pod over, though its selector matches: ${reason}. That makes ${count(podsMatching(workload), 'pod')} with these labels, and a Service that selects them captures them all.`,
         related: [{ at: trial.at(workload, 'spec', 'selector'), message: `The selector of ${named(workload)}` }],
       };
     }

@@ -1,29 +1,43 @@
+import { refOf } from '../../kube/object';
 import { count, named } from '../../kube/wording';
-import { lowerFirst } from '../facts/refusals';
-import { rule } from './rule';
+import { crowdedIn } from '../facts/crowding';
+import { firstOfEach } from '../facts/groups';
+import { lowerFirst } from '../facts/phrases';
+import type { Trial } from '../facts/trial';
+import { nameKeyOf } from '../facts/written';
+import { rule, type Report } from './rule';
 
-export const podUnschedulable = rule('pod-unschedulable', 'install', function* (trial) {
+export const podUnschedulable = rule('pod-unschedulable', 'both', function* (trial, { upgrade }) {
+  // Pods that lose their nodes to a higher priority are told of there.
+  const evicted = upgrade?.incidents('preempted').map(({ subject }) => upgrade.rootOf(subject)) ?? [];
+  const explained = new Set(evicted.map((root) => nameKeyOf(refOf(root))));
+  for (const { subject } of trial.incidents('preempted')) explained.add(nameKeyOf(refOf(trial.rootOf(subject))));
+  yield* [...pending(trial)].filter(({ about = '' }) => !explained.has(about));
+  yield* rejected(trial);
+});
+
+function* pending(trial: Trial): Iterable<Report> {
+  const knowsNodes = trial.knowsAll('Node');
   for (const { subject, root, wait, count: pods } of trial.blockedBy('unschedulable')) {
+    if (crowdedIn(trial).has(root) || (!knowsNodes && root.kind === 'DaemonSet')) continue;
     const [widest] = wait.lacks.toSorted((a, b) => b.nodes.length - a.nodes.length);
-    const who =
-      root === subject ? 'The pod stays' : `${count(pods, 'pod')} of ${named(root)} ${pods === 1 ? 'stays' : 'stay'}`;
-    const knowsNodes = trial.cluster.knowledge.knowsAll('Node');
-    // Unknown nodes are never a warning, but a pod that no node could take is one.
-    if (!knowsNodes && root.kind === 'DaemonSet') continue;
+    const who = root === subject ? 'The pod' : `${count(pods, 'pod')} of ${named(root)}`;
     yield {
       at: trial.at(subject, ...(wait.path ?? widest?.path ?? ['spec'])),
+      about: nameKeyOf(refOf(root)),
+      // Unknown nodes are never a warning, even if no node that we can think of would take the pod.
       impact: knowsNodes ? 'fails' : 'surprises',
-      message: `${who} Pending. ${wait.text}`,
+      message: `${who} ${pods === 1 ? 'stays' : 'stay'} Pending. ${wait.text}`,
     };
   }
-  const rejected = new Map(trial.incidents('rejected-by-node').map((entry) => [trial.rootOf(entry.subject), entry]));
-  for (const { subject, incident } of rejected.values()) {
-    const at = trial.at(subject, ...(incident.path ?? ['spec', 'nodeName']));
-    yield {
-      at,
-      impact: 'fails',
-      assumes: !trial.cluster.knowledge.knowsAll('Node'),
-      message: `The pod fails at once: ${lowerFirst(incident.text)}`,
-    };
-  }
-});
+}
+
+function rejected(trial: Trial): Report[] {
+  const rejections = firstOfEach(trial.incidents('rejected-by-node'), ({ subject }) => trial.rootOf(subject));
+  return rejections.map(({ subject, incident }) => ({
+    at: trial.at(subject, ...(incident.path ?? ['spec', 'nodeName'])),
+    impact: 'fails',
+    assumes: !trial.knowsAll('Node'),
+    message: `The pod fails at once: ${lowerFirst(incident.text)}`,
+  }));
+}

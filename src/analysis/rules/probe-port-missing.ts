@@ -1,44 +1,30 @@
-import { containersOf } from '../../kube/pod';
-import { code, list } from '../../kube/wording';
-import { describePort } from '../facts/routes';
-import { typoTarget } from '../facts/typos';
+import { code } from '../../kube/wording';
+import { groupsOf } from '../facts/groups';
+import { describePort, some } from '../facts/phrases';
+import { probedPortsOf } from '../facts/probes';
+import { changeTo } from '../facts/proposals';
+import { portMeantBy } from '../facts/routes';
 import { rule } from './rule';
 
-/** A probe that cannot be run counts neither way, so its first verdict stands. */
-const CONSEQUENCES = [
-  ['startupProbe', 'Never becomes ready'],
-  ['readinessProbe', 'Never becomes ready'],
-  ['livenessProbe', 'The probe never runs, so a hung container is never restarted'],
-] as const;
-
 export const probePortMissing = rule('probe-port-missing', 'install', function* (trial) {
-  for (const { object, spec, path: templatePath } of trial.sources.all) {
-    for (const { container, path } of containersOf(spec)) {
-      for (const [probe, consequence] of CONSEQUENCES) {
-        const handler = container[probe]?.httpGet ? 'httpGet' : 'tcpSocket';
-        const port = container[probe]?.[handler]?.port;
-        const { ports = [] } = container;
-        if (typeof port !== 'string' || ports.some(({ name }) => name === port)) continue;
-        const [only] = ports.length === 1 ? ports : [];
-        const meant =
-          typoTarget(
-            port,
-            ports.flatMap(({ name }) => name ?? []),
-          ) ??
-          only?.name ??
-          only?.containerPort;
-        const at = trial.at(object, ...templatePath, 'spec', ...path, probe, handler, 'port');
-        yield {
-          at,
-          impact: probe === 'livenessProbe' ? 'harms' : 'fails',
-          message: `${consequence}: container ${code(container.name)} has no port named ${code(port)}. It declares ${list(ports.map(describePort), 'and', 4) || 'none'}.`,
-          proposals:
-            at && meant !== undefined
-              ? [{ title: `Change to ${meant}`, edits: [{ action: 'set', at, value: meant }] }]
-              : [],
-          invalidValue: true,
-        };
-      }
+  for (const source of trial.sources.written) {
+    const dangling = [...probedPortsOf(source)].filter(
+      ({ port, container }) => typeof port === 'string' && !container.ports?.some(({ name }) => name === port),
+    );
+    for (const probes of groupsOf(dangling, ({ container, port }) => `${container.name} ${port}`)) {
+      const [{ container, probe, port }] = probes;
+      const { ports = [] } = container;
+      const [at, ...repeats] = probes.map(({ path }) => trial.at(source.object, ...path));
+      // A probe that cannot be run counts neither way, so its first verdict stands.
+      const isOnlyLiveness = probe === 'livenessProbe';
+      yield {
+        at,
+        impact: isOnlyLiveness ? 'harms' : 'fails',
+        message: `${isOnlyLiveness ? 'The probe never runs, so a hung container is never restarted' : 'Never becomes ready'}: container ${code(container.name)} has no port named ${code(port)}. It declares ${some(ports.map(describePort))}.`,
+        related: repeats.map((repeat) => ({ at: repeat, message: 'This probe names it too' })),
+        proposals: changeTo(portMeantBy(String(port), ports), at, ...repeats),
+        invalidValue: true,
+      };
     }
   }
 });

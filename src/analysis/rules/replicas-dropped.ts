@@ -8,16 +8,21 @@ const PATH = ['spec', 'replicas'];
 
 export const replicasDropped = rule('replicas-dropped', 'upgrade', function* (trial) {
   for (const workload of trial.objects.filter(isWorkload)) {
-    const { written, before, after } = trial.outcomeOf(workload) ?? {};
+    const { before, after } = trial.outcomeOf(workload) ?? {};
     const had = valueAt(before, PATH);
-    if (typeof had !== 'number' || had <= 1 || valueAt(after, PATH) !== 1 || typeof valueAt(written, PATH) === 'number')
+    if (
+      typeof had !== 'number' ||
+      had <= 1 ||
+      valueAt(after, PATH) !== 1 ||
+      typeof trial.written(workload, ...PATH) === 'number'
+    )
       continue;
     const autoscaler = autoscalerOf(trial, workload);
     yield {
       at: trial.at(workload, ...PATH),
       impact: 'harms',
       message: `Falls from ${count(had, 'pod')} to 1: \`replicas\` has left the file, so the apply removes it and the default takes over.${autoscaler ? ` ${named(autoscaler)} scales it up again only afterwards.` : ''}`,
-      related: autoscaler && [{ at: trial.at(autoscaler, 'spec', 'minReplicas'), message: named(autoscaler) }],
+      related: autoscaler && [trial.party(autoscaler, 'spec', 'minReplicas')],
     };
   }
 });

@@ -1,4 +1,3 @@
-import { valueAt } from '../../kube/json';
 import { named } from '../../kube/wording';
 import { isWorkload } from '../../kube/workload';
 import { autoscalerOf } from '../facts/autoscalers';
@@ -8,10 +7,10 @@ const PATH = ['spec', 'replicas'];
 
 export const replicasFightAutoscaler = rule('replicas-fight-autoscaler', 'install', function* (trial) {
   for (const workload of trial.objects.filter(isWorkload)) {
-    const replicas = valueAt(trial.outcomeOf(workload)?.written, PATH);
+    const replicas = trial.written(workload, ...PATH);
+    const autoscaler = autoscalerOf(trial, workload);
     // Zero turns an autoscaler off, on purpose.
-    const autoscaler = typeof replicas === 'number' && replicas > 0 ? autoscalerOf(trial, workload) : undefined;
-    if (!autoscaler || typeof replicas !== 'number') continue;
+    if (!autoscaler || typeof replicas !== 'number' || replicas === 0) continue;
     const { minReplicas = 1, maxReplicas } = autoscaler.spec;
     if (minReplicas === replicas && maxReplicas === replicas) continue;
     const consequence =
@@ -22,7 +21,7 @@ export const replicasFightAutoscaler = rule('replicas-fight-autoscaler', 'instal
       at: trial.at(workload, ...PATH),
       impact: 'harms',
       message: `${consequence} to ${replicas}, whatever ${named(autoscaler)} has chosen between ${minReplicas} and ${maxReplicas}.`,
-      related: [{ at: trial.at(autoscaler, 'spec', 'scaleTargetRef'), message: named(autoscaler) }],
+      related: [trial.party(autoscaler, 'spec', 'scaleTargetRef')],
     };
   }
 });

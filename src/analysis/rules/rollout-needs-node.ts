@@ -1,5 +1,5 @@
-import { isRolledBy } from '../facts/rollouts';
 import { valueAt } from '../../kube/json';
+import { isRolledBy, strategyIn } from '../facts/rollouts';
 import { rule } from './rule';
 
 const OBSTACLES = new Map([
@@ -8,14 +8,13 @@ const OBSTACLES = new Map([
 ]);
 
 export const rolloutNeedsNode = rule('rollout-needs-node', 'upgrade', function* (trial) {
-  for (const note of trial.run.steps.flatMap(({ notes }) => notes)) {
-    if (note.type !== 'assumes' || note.assumption.reason !== 'node' || !note.subject) continue;
-    const root = trial.rootOf(note.subject);
-    const obstacle = note.assumption.lacked.map((lack) => OBSTACLES.get(lack)).find((text) => text);
+  for (const { subject, assumption } of trial.assumptions('node')) {
+    const root = trial.rootOf(subject);
+    const obstacle = assumption.lacked.map((lack) => OBSTACLES.get(lack)).find((text) => text);
     const grows = valueAt(root, ['spec', 'replicas']) !== valueAt(trial.outcomeOf(root)?.before, ['spec', 'replicas']);
     if (!obstacle || grows || !isRolledBy(trial, root)) continue;
     yield {
-      at: trial.at(root, 'spec', 'strategy'),
+      at: strategyIn(trial, root),
       impact: 'surprises',
       message: `The rollout needs one node more than the steady state, and stalls without it: ${obstacle}.`,
     };

@@ -1,28 +1,29 @@
-import { selecting } from '../../cluster/store/indexes';
 import { isKind } from '../../kube/object';
 import { rolloutBoundsOf } from '../../kube/rollout';
-import { duration, list, named } from '../../kube/wording';
+import { duration } from '../../kube/wording';
 import { outagesOf } from '../facts/outages';
-import { isRolledBy, isRolling, peaksOf, type Rolling } from '../facts/rollouts';
+import { names } from '../facts/phrases';
+import { peaksOf, rolledIn, type Rolling } from '../facts/rollouts';
+import { servicesOver } from '../facts/routes';
 import { rule } from './rule';
 
 export const rolloutOutage = rule('rollout-outage', 'upgrade', function* (trial) {
-  for (const workload of trial.objects.filter(isRolling).filter((each) => isRolledBy(trial, each))) {
+  const interrupted = new Set(outagesOf(trial).map(({ service }) => service));
+  for (const workload of rolledIn(trial)) {
     const peaks = peaksOf(trial.run).get(workload.metadata.uid);
-    if (!peaks || peaks.downMs === 0 || peaks.created === 0) continue;
-    const { namespace } = workload.metadata;
-    const services = selecting(trial.store, 'Service', { namespace, labels: workload.spec.template.metadata?.labels });
-    const starved = services.filter((service) => outagesOf(trial).some((outage) => outage.service === service));
+    const source = trial.sources.of(workload);
+    // If the new pods never come up, that is the root cause.
+    if (!source || !peaks?.downMs || peaks.created === 0 || trial.blockedIn(workload).length > 0) continue;
+    const starved = servicesOver(trial, source).filter((service) => interrupted.has(service));
+    const consequence =
+      starved.length > 0 ? `${names(starved)} ${starved.length > 1 ? 'have' : 'has'} no backend` : 'No pod is ready';
     const { path, cause } = causeIn(workload);
-    const length = trial.blocked.some(({ root }) => root === workload)
-      ? 'until it is mended'
-      : `for about ${duration(peaks.downMs)}`;
     yield {
       at: trial.at(workload, 'spec', ...path),
       // A single stateful pod has no other way to be replaced.
       impact: isKind(workload, 'Deployment') || peaks.readyAtStart > 1 ? 'harms' : 'surprises',
-      message: `${starved.length > 0 ? `${list(starved.map(named), 'and', 2)} ${starved.length > 1 ? 'have' : 'has'} no backend` : 'No pod is ready'} ${length} during the rollout: ${cause}.`,
-      related: starved.map((service) => ({ at: trial.at(service, 'metadata', 'name'), message: named(service) })),
+      message: `${consequence} during the rollout: ${cause}. That lasts ${duration(peaks.downMs)} with the start and stop times assumed.`,
+      related: starved.map((service) => trial.party(service)),
     };
   }
 });

@@ -1,27 +1,38 @@
 import { isKind } from '../../kube/object';
+import type { KubeObject } from '../../kube/types';
 import { named } from '../../kube/wording';
-import { isRolledBy, isRolling } from '../facts/rollouts';
-import { stallOf } from '../facts/stalls';
-import { rule } from './rule';
+import { crowdedIn } from '../facts/crowding';
+import { setting } from '../facts/proposals';
+import { isOutdated, rolledIn, strategyIn, strategyPathOf } from '../facts/rollouts';
+import { stallOf, type Stall } from '../facts/stalls';
+import type { Trial } from '../facts/trial';
+import { rule, type Report } from './rule';
 
+/** A new pod that is broken in itself, or that would not fit anyway, has a rule of its own. */
 export const rolloutStalls = rule('rollout-stalls', 'upgrade', function* (trial) {
-  const existed = new Set(trial.run.start.map(({ metadata }) => metadata.uid));
-  for (const workload of trial.objects.filter(isRolling).filter((each) => isRolledBy(trial, each))) {
-    const stall = stallOf(trial.blocked.filter(({ root }) => root === workload));
-    if (!stall) continue;
-    const isOldPod = isKind(stall.subject, 'Pod') && existed.has(stall.subject.metadata.uid);
-    const isStuckOnOld = isOldPod && isKind(workload, 'StatefulSet');
-    // A new pod that is broken in itself is a finding of the first install too.
-    if (!isStuckOnOld && (isOldPod || !stall.isCrowding)) continue;
-    const strategy = isKind(workload, 'Deployment') ? 'strategy' : 'updateStrategy';
+  for (const [workload, stall] of crowdedIn(trial)) yield crowdedOut(trial, workload, stall);
+  for (const set of rolledIn(trial).filter((workload) => isKind(workload, 'StatefulSet'))) {
+    const stall = stallOf(trial.blockedIn(set));
+    if (!stall || !isOutdated(trial, stall.subject)) continue;
     yield {
-      at: trial.at(workload, 'spec', isStuckOnOld ? 'template' : strategy),
+      at: trial.at(stall.subject, ...stall.path),
       impact: 'fails',
-      assumes: !trial.cluster.knowledge.knowsAll('Node'),
-      message: isStuckOnOld
-        ? `The rollout never starts: the StatefulSet waits for ${named(stall.subject)} to be ready before it replaces any pod, that one included. Delete the pod.`
-        : `The rollout stalls: ${stall.text}${isKind(workload, 'Deployment') ? ' An old pod makes room only once a new one is ready, unless `maxUnavailable` allows it.' : ''}`,
-      related: [{ at: trial.at(stall.subject, ...stall.path), message: 'What holds the pod up' }],
+      message: `The rollout never starts: the StatefulSet waits for ${named(stall.subject)} to be ready before it replaces any pod, that one included. Delete the pod after the apply.`,
     };
   }
 });
+
+function crowdedOut(trial: Trial, workload: KubeObject, { subject, path, text, lacks }: Stall): Report {
+  const strategy = strategyPathOf(workload);
+  const maxUnavailable = trial.at(workload, ...strategy, 'rollingUpdate', 'maxUnavailable');
+  const obstacle = trial.at(subject, ...path);
+  return {
+    at: strategyIn(trial, workload),
+    impact: 'fails',
+    // Whether a pod lands on the node that holds its disk is the scheduler's choice.
+    assumes: lacks === 'disk' || (lacks === 'node' && !trial.knowsAll('Node')),
+    message: `The rollout stalls: ${text} The old pods are in the way, and the strategy stops none until a new one is ready.`,
+    related: [{ at: obstacle, message: 'What holds the new pod up' }],
+    proposals: setting('Let one old pod stop first', maxUnavailable, 1),
+  };
+}

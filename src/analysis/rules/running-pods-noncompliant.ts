@@ -1,6 +1,11 @@
 import { reportWarnings } from '../facts/refusals';
 import { rule } from './rule';
 
-export const runningPodsNoncompliant = rule('running-pods-noncompliant', 'upgrade', ({ step }) =>
-  step.outcomes.flatMap((outcome) => (outcome.ref.kind === 'Namespace' ? reportWarnings(outcome, 'pod-security') : [])),
-);
+export const runningPodsNoncompliant = rule('running-pods-noncompliant', 'upgrade', ({ step }, { install }) => {
+  // Where the set's own workloads are at fault, the first install marks their fields.
+  const refused = install?.blockedBy('create-refused').filter(({ wait }) => wait.refusal.reason === 'pod-security');
+  const told = new Set(refused?.map(({ root }) => root.metadata.namespace));
+  return step.outcomes
+    .filter(({ ref }) => ref.kind === 'Namespace' && !told.has(ref.name))
+    .flatMap((outcome) => reportWarnings(outcome, 'pod-security'));
+});

@@ -1,33 +1,35 @@
 import { controllerOf } from '../../kube/object';
+import type { KubeObject } from '../../kube/types';
 import { named } from '../../kube/wording';
 import { isWorkload, podSelectorOf } from '../../kube/workload';
 import { autoscalerOf } from '../facts/autoscalers';
-import { rule } from './rule';
+import { RELATED_MAX, rule } from './rule';
+
+const isLastingController = (object: KubeObject): boolean =>
+  isWorkload(object) && object.kind !== 'Job' && !controllerOf(object);
 
 export const selectorsOverlap = rule('selectors-overlap', 'install', function* (trial) {
-  const told = new Set<string>();
-  const controllers = trial.objects.filter((object) => isWorkload(object) && !controllerOf(object));
-  for (const workload of controllers.reverse()) {
-    const { namespace, uid } = workload.metadata;
+  const controllers = trial.objects.filter(isLastingController).reverse();
+  // Two that overlap both ways are one finding, on the one whose autoscaler it misleads, or else on the later.
+  const isScaled = (workload: KubeObject): number => Number(autoscalerOf(trial, workload) !== undefined);
+  for (const workload of controllers.sort((a, b) => isScaled(b) - isScaled(a))) {
     const selector = podSelectorOf(workload);
-    const other = (selector ? trial.sources.matching(selector) : []).find(
-      ({ object }) =>
-        object !== workload &&
-        object.metadata.namespace === namespace &&
-        !['Pod', 'Job', 'CronJob'].includes(object.kind) &&
-        !controllerOf(object) &&
-        !told.has(`${object.metadata.uid} ${uid}`),
-    )?.object;
-    if (!other) continue;
-    told.add(`${uid} ${other.metadata.uid}`);
+    const matching = selector ? trial.sources.in(workload.metadata.namespace).matching(selector, RELATED_MAX) : [];
+    const other = matching.find(({ object }) => object !== workload && isLastingController(object))?.object;
+    // The orphan of an earlier Deployment has a rule of its own.
+    if (!other || other.metadata.labels?.['pod-template-hash']) continue;
     const autoscaler = autoscalerOf(trial, workload);
     yield {
       at: trial.at(workload, 'spec', 'selector'),
+      about: [workload, other]
+        .map(({ metadata }) => metadata.uid)
+        .sort()
+        .join(),
       impact: autoscaler ? 'harms' : 'surprises',
       message: autoscaler
         ? `${named(autoscaler)} measures the wrong pods: it goes by this selector, which also matches those of ${named(other)}.`
         : `This selector also matches the pods of ${named(other)}, but the two do not fight: each leaves alone a pod that has another controller.`,
-      related: [{ at: trial.at(other, 'spec', 'selector'), message: named(other) }],
+      related: [trial.party(other, 'spec', 'selector')],
     };
   }
 });

@@ -1,7 +1,9 @@
 import { own } from '../../kube/json';
-import { code, named } from '../../kube/wording';
+import { code } from '../../kube/wording';
 import { podSelectorOf } from '../../kube/workload';
-import { correctionOf, nearMissOf, pair, pairs } from '../facts/near-selector';
+import { nearMissOf } from '../facts/near-selector';
+import { pair, pairs } from '../facts/phrases';
+import { selectInstead } from '../facts/proposals';
 import { rule } from './rule';
 
 export const serviceSelectsNothing = rule('service-selects-nothing', 'install', function* (trial) {
@@ -9,23 +11,22 @@ export const serviceSelectsNothing = rule('service-selects-nothing', 'install', 
     const { namespace = '' } = service.metadata;
     const selector = podSelectorOf(service);
     const wanted = selector?.matchLabels;
-    if (!wanted || service.spec.type === 'ExternalName' || trial.sources.capturedBy(namespace, selector).length > 0)
-      continue;
+    if (!wanted || service.spec.type === 'ExternalName' || trial.sources.capturesAny(namespace, selector)) continue;
     const miss = nearMissOf(trial, service, wanted);
-    if (
-      (!miss && !trial.cluster.knowledge.knowsAll('Pod', namespace)) ||
-      trial.sources.capturesUnseen(namespace, selector)
-    )
-      continue;
+    if (!miss && !trial.knowsAll('Pod', namespace)) continue;
+    if (trial.sources.capturesUnseen(namespace, selector)) continue;
     const at = trial.at(service, 'spec', 'selector');
-    const asked = miss?.key === undefined ? pairs(wanted) : pair(miss.key, own(wanted, miss.key));
-    const isLocal = miss?.source.object.metadata.namespace === namespace;
+    const key = miss?.key;
+    // Other pods may have that one label, though not with the rest.
+    const isOnlyFault =
+      key !== undefined && !trial.sources.capturesAny(namespace, { matchLabels: { [key]: own(wanted, key) ?? '' } });
+    const where = miss?.isLocal ? '' : ` in namespace ${code(namespace)}`;
     yield {
-      at: miss?.key === undefined ? at : trial.at(service, 'spec', 'selector', miss.key),
+      at: key === undefined ? at : trial.at(service, 'spec', 'selector', key),
       impact: 'harms',
-      message: `Gets no traffic: no pod ${isLocal ? '' : `in namespace ${code(namespace)} `}has ${asked}.${miss ? ` ${miss.text}` : ''}`,
-      related: miss && [{ at: trial.at(miss.source.object, ...miss.path), message: named(miss.source.object) }],
-      proposals: miss && correctionOf(at, wanted, miss),
+      message: `Gets no traffic: no pod${where} has ${isOnlyFault ? pair(key, own(wanted, key)) : pairs(wanted)}.${miss ? ` ${miss.text}` : ''}`,
+      related: miss && [miss.party],
+      proposals: miss && selectInstead(at, wanted, miss),
     };
   }
 });

@@ -1,44 +1,80 @@
 import { serviceVariables } from '../../cluster/kubelet/service-variables';
+import { memoize } from '../../kube/collections';
+import { refOf, type ObjectRef } from '../../kube/object';
 import type { Service } from '../../kube/types';
 import { code, named, nearest } from '../../kube/wording';
-import { servicePrefixOf, unexpandedIn, type Unexpanded } from '../facts/environments';
-import { isTypoOf } from '../facts/typos';
-import { rule } from './rule';
+import { meantBy, namesakesIn } from '../facts/absence';
+import { serviceNameIn, unexpandedIn, type Unexpanded } from '../facts/environments';
+import { moveFirst } from '../facts/proposals';
+import type { Trial } from '../facts/trial';
+import { nameKeyOf, writtenRefOf } from '../facts/written';
+import type { Plan } from '../plan';
+import { rule, type Report } from './rule';
 
-export const serviceVariableAbsent = rule('service-variable-absent', 'install', function* (trial) {
+type Cause = Pick<Report, 'message' | 'related' | 'proposals'>;
+
+const TOO_LATE = 'A container gets the variable only if it starts after that, but a DNS name works in any order.';
+
+export const serviceVariableAbsent = rule('service-variable-absent', 'both', function* (trial) {
   for (const use of unexpandedIn(trial)) {
-    const { pod } = use.launch;
-    const { namespace } = pod.metadata;
-    const name = use.definedLater ? undefined : servicePrefixOf(use.name)?.toLowerCase().replaceAll('_', '-');
-    if (!name || trial.wasRefused({ kind: 'Service', namespace, name })) continue;
-    const all = trial.store.list('Service');
-    const service =
-      trial.store.get('Service', namespace, name) ??
-      all.find(({ metadata }) => metadata.name === name) ??
-      all.find(({ metadata }) => metadata.namespace === namespace && isTypoOf(name, metadata.name));
-    const isSure = service?.metadata.name === name && service.metadata.namespace === namespace;
-    const mayExist = pod.spec.enableServiceLinks !== false && !trial.cluster.knowledge.knowsAll('Service', namespace);
-    if (!isSure && mayExist && (!service || trial.find({ kind: 'Service', namespace, name }))) continue;
+    const name = use.definedLater ? undefined : serviceNameIn(use.name);
+    if (!name) continue;
+    const ref = { kind: 'Service', namespace: use.launch.pod.metadata.namespace, name };
+    const cause = trial.wasRefused(ref) ? undefined : causeOf(trial, use, ref);
+    if (!cause) continue;
     yield {
-      at: trial.at(pod, ...use.path),
+      ...cause,
+      at: use.at,
+      about: `${nameKeyOf(refOf(use.source.object))} ${name}`,
       impact: 'harms',
-      message: `${code(`$(${use.name})`)} stays as text: ${causeOf(use, name, service)}`,
-      related: service && [{ at: trial.at(service, 'metadata', 'name'), message: named(service) }],
+      message: `${code(`$(${use.name})`)} stays as text: ${cause.message}`,
     };
   }
 });
 
-function causeOf({ launch: { pod }, name: variable }: Unexpanded, name: string, service: Service | undefined): string {
-  if (pod.spec.enableServiceLinks === false)
-    return '`enableServiceLinks` is off, so Services give this pod no variables.';
-  if (!service) return `there is no Service ${code(name)} in this namespace.`;
-  if (service.metadata.name !== name) return `there is no Service ${code(name)}. There is a ${named(service)}.`;
-  if (service.metadata.namespace !== pod.metadata.namespace)
-    return `${named(service)} is in another namespace. Use its DNS name.`;
-  const given = serviceVariables(service).map(([each]) => each);
-  if (given.length === 0) return `${named(service)} has no cluster IP, so it gives no variables. Use its DNS name.`;
-  if (given.includes(variable))
-    return `the container starts before ${named(service)} exists, and gets the variable only when it restarts. Its DNS name works in any order.`;
+const laterObjectsOf = memoize(
+  ({ later = [], delivery }: Plan) =>
+    new Map(later.map(({ body, origin }) => [nameKeyOf(writtenRefOf(body, delivery.namespace)), origin])),
+);
+
+function causeOf(trial: Trial, use: Unexpanded, ref: ObjectRef): Cause | undefined {
+  if (use.launch.pod.spec.enableServiceLinks === false)
+    return { message: '`enableServiceLinks` is off, so Services give this pod no variables.' };
+  const service = trial.store.get('Service', ref.namespace, ref.name);
+  if (service) return { ...causeIn(trial, use, service), related: [trial.party(service)] };
+  const later = laterObjectsOf(trial.plan).get(nameKeyOf(ref));
+  if (later) {
+    return {
+      message: `${named(ref)} comes in a later set. ${TOO_LATE}`,
+      related: [{ at: later, message: named(ref) }],
+      proposals: moveFirst(ref, later, trial.at(use.source.object)),
+    };
+  }
+  if (trial.find(ref) ?? trial.cluster.knowledge.isDeclared(ref)) return undefined;
+  const [abroad] = namesakesIn(trial.store.list('Service')).get(ref.name) ?? [];
+  if (abroad)
+    return { message: `${named(abroad)} is in another namespace. Use its DNS name.`, related: [trial.party(abroad)] };
+  const meant = meantBy(trial, ref);
+  if (meant)
+    return {
+      message: `there is no ${named(ref)}. Did you mean ${code(meant.metadata.name)}?`,
+      related: [trial.party(meant)],
+    };
+  return trial.knowsAll('Service', ref.namespace)
+    ? { message: `there is no ${named(ref)} in this namespace.` }
+    : undefined;
+}
+
+function causeIn(trial: Trial, { name: variable, source }: Unexpanded, service: Service): Cause {
+  const given = serviceVariables(service).map(([name]) => name);
+  if (given.length === 0)
+    return { message: `${named(service)} has no cluster IP, so it gives no variables. Use its DNS name.` };
+  if (given.includes(variable)) {
+    return {
+      message: `the container is running before ${named(service)} is created. ${TOO_LATE}`,
+      proposals: moveFirst(refOf(service), trial.at(service), trial.at(source.object)),
+    };
+  }
   const meant = nearest(variable, given);
-  return `${named(service)} has no such port.${meant ? ` It gives ${code(meant)}.` : ''}`;
+  return { message: `${named(service)} has no such port.${meant ? ` Did you mean ${code(meant)}?` : ''}` };
 }

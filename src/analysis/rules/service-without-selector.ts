@@ -1,58 +1,55 @@
 import { slicesOf } from '../../cluster/controllers/services/slices';
-import { selecting } from '../../cluster/store/indexes';
-import { refOf } from '../../kube/object';
+import { ensure, memoize } from '../../kube/collections';
 import { declaredPortsOf } from '../../kube/service';
 import type { Service } from '../../kube/types';
 import { named } from '../../kube/wording';
 import { podSelectorOf } from '../../kube/workload';
+import type { LabelIndex } from '../facts/label-index';
 import { identifying } from '../facts/near-selector';
-import type { PodSource } from '../facts/pod-sources';
+import { isBatch, type PodSource } from '../facts/pod-sources';
+import { selectInstead } from '../facts/proposals';
+import { servicesOver } from '../facts/routes';
 import type { Trial } from '../facts/trial';
+import { stemOf } from '../facts/typos';
 import { rule } from './rule';
 
 export const serviceWithoutSelector = rule('service-without-selector', 'install', function* (trial) {
-  for (const service of trial.all('Service')) {
-    if (podSelectorOf(service) || service.spec.type === 'ExternalName' || !service.spec.ports) continue;
-    const endpoints = { ...refOf(service), kind: 'Endpoints', uid: undefined };
-    if (slicesOf(trial.store, service).length > 0 || trial.wasRefused(endpoints) || trial.find(endpoints)) continue;
+  const cluesIn = memoize((local: LabelIndex<PodSource>) => cluesTo(trial, local.all));
+  for (const service of trial.all('Service').filter((each) => hasNoBackends(trial, each))) {
+    const { name, namespace } = service.metadata;
+    const clues = cluesIn(trial.sources.in(namespace));
+    const targets = (service.spec.ports ?? []).map(({ targetPort = '' }) => `port ${targetPort}`);
+    const meant = [stemOf(name), ...targets].map((clue) => clues.get(clue)).find((source) => source);
     // Someone else may write its endpoints, unless there are pods that it was plainly meant for.
-    const meant = likelyBackend(trial, service);
-    if (!meant && !trial.cluster.knowledge.knowsAll('EndpointSlice', service.metadata.namespace)) continue;
+    if (!meant && !trial.knowsAll('EndpointSlice', namespace)) continue;
     const at = trial.at(service, 'spec', 'selector');
-    const value = meant && identifying(meant);
     yield {
       at,
       impact: 'harms',
-      message: `Gets no traffic: it has no selector, and nothing writes its endpoints.${meant ? ` It does not capture the pods of ${named(meant.object)}.` : ''}`,
-      related: meant && [
-        { at: trial.at(meant.object, ...meant.path, 'metadata', 'labels'), message: named(meant.object) },
-      ],
-      proposals: meant &&
-        at &&
-        value && [
-          {
-            title: `Select the pods of ${meant.object.kind} ${meant.object.metadata.name}`,
-            edits: [{ action: 'set', at, value }],
-          },
-        ],
+      message: `Gets no traffic: it has no selector, and nothing writes its endpoints.${meant ? ` It does not capture the pods of ${named(meant.object)} by itself.` : ''}`,
+      related: meant && [trial.party(meant.object, ...meant.path, 'metadata', 'labels')],
+      proposals: meant && selectInstead(at, {}, { source: meant, corrected: identifying(meant) }),
     };
   }
 });
 
-function likelyBackend(
-  { sources, store }: Trial,
-  { metadata: { name, namespace }, spec }: Service,
-): PodSource | undefined {
-  const unserved = sources.all.filter(
-    ({ object, labels }) =>
-      object.metadata.namespace === namespace && selecting(store, 'Service', { namespace, labels }).length === 0,
-  );
-  const listens = (source: PodSource): boolean =>
-    declaredPortsOf(source.spec).some((port) =>
-      spec.ports?.some(({ targetPort }) => targetPort === port.containerPort || targetPort === port.name),
-    );
-  return (
-    unserved.find(({ object }) => name === object.metadata.name || name.startsWith(`${object.metadata.name}-s`)) ??
-    unserved.find(listens)
-  );
+function hasNoBackends(trial: Trial, service: Service): boolean {
+  if (podSelectorOf(service) || service.spec.type === 'ExternalName' || !service.spec.ports) return false;
+  const { name, namespace } = service.metadata;
+  const endpoints = { kind: 'Endpoints', name, namespace };
+  return slicesOf(trial.store, service).length === 0 && !trial.wasRefused(endpoints) && !trial.find(endpoints);
+}
+
+/** Pods that no Service captures, by their workload's name and by each port that they declare. */
+function cluesTo(trial: Trial, sources: readonly PodSource[]): Map<string, PodSource> {
+  const clues = new Map<string, PodSource>();
+  for (const source of sources.filter((each) => !isBatch(each) && servicesOver(trial, each).length === 0)) {
+    const ports = declaredPortsOf(source.spec).flatMap(({ name, containerPort }) => [
+      name ?? containerPort,
+      containerPort,
+    ]);
+    for (const clue of [stemOf(source.object.metadata.name), ...ports.map((port) => `port ${port}`)])
+      ensure(clues, clue, () => source);
+  }
+  return clues;
 }

@@ -8,9 +8,11 @@ export function verdictRule(name: string, checkAlone: (outcome: Outcome) => Iter
     name,
     on: 'both',
     checkAlone,
-    check: (trial) =>
+    check: (trial, simulation) =>
       trial.step.outcomes
-        .filter((outcome) => (outcome.refusal ? !isMergeFault(trial, outcome) : outcome.warnings.length > 0))
+        .filter((outcome) =>
+          outcome.refusal ? !isMergeFault(trial, simulation, outcome) : outcome.warnings.length > 0,
+        )
         .flatMap((outcome) => [...checkAlone(outcome)]),
   };
 }

@@ -1,4 +1,15 @@
+import { isJsonArray, valueAt } from '../../kube/json';
 import { reportErrors } from '../facts/refusals';
 import { verdictRule } from './verdict-rule';
 
-export const wrongType = verdictRule('wrong-type', (outcome) => reportErrors(outcome, (type) => type === 'wrong type'));
+/** Whoever lists node ports wants one for each pod. */
+const ONE_PORT_FOR_EACH_POD =
+  ' A Service has one node port for each of its ports, and balances it over all its pods. For a port of its own, each pod of a StatefulSet needs its own Service.';
+
+export const wrongType = verdictRule('wrong-type', (outcome) =>
+  reportErrors(outcome, (type) => type === 'wrong type').map((report) => {
+    const path = report.at?.path.slice(outcome.origin?.path.length) ?? [];
+    const listsNodePorts = path.at(-1) === 'nodePort' && isJsonArray(valueAt(outcome.written, path));
+    return listsNodePorts ? { ...report, message: report.message + ONE_PORT_FOR_EACH_POD } : report;
+  }),
+);

@@ -1,0 +1,33 @@
+import { memoize } from '../../kube/collections';
+import type { JsonObject } from '../../kube/json';
+import { isKind } from '../../kube/object';
+import type { KubeObject } from '../../kube/types';
+import { respecify } from '../rehearse';
+import { rolledIn, type Rolling } from './rollouts';
+import { stallOf, type Stall } from './stalls';
+import type { Trial } from './trial';
+
+/**
+ * The rollouts that stall only because old and new pods cannot exist side by side. To tell them from those whose new
+ * pods would not fit anyway, a fork of the cluster stops their old pods first.
+ */
+export const crowdedIn: (trial: Trial) => ReadonlyMap<KubeObject, Stall> = memoize((trial) => {
+  const crowded = new Map<Rolling, Stall>();
+  for (const workload of rolledIn(trial)) {
+    const stall = stallOf(trial.blockedIn(workload));
+    if (stall?.lacks && !isKind(workload, 'StatefulSet')) crowded.set(workload, stall);
+  }
+  if (crowded.size === 0) return crowded;
+  const fork = trial.cluster.fork();
+  for (const workload of crowded.keys()) respecify(fork, workload, oldPodsFirst(workload));
+  fork.settle();
+  const stuck = fork.waiting().filter((blocked) => stallOf([blocked])?.lacks);
+  const stuckRoots = new Set(stuck.map(({ subject }) => fork.state.origins.rootOf(subject.metadata.uid)));
+  return new Map([...crowded].filter(([{ metadata }]) => !stuckRoots.has(metadata.uid)));
+});
+
+function oldPodsFirst(workload: Rolling): JsonObject {
+  return isKind(workload, 'Deployment')
+    ? { strategy: { type: 'Recreate', rollingUpdate: null } }
+    : { updateStrategy: { rollingUpdate: { maxSurge: 0, maxUnavailable: '100%' } } };
+}

@@ -1,0 +1,35 @@
+import { ensure } from '../../kube/collections';
+import { matches } from '../../kube/selector';
+import type { Labels, LabelSelector } from '../../kube/types';
+
+/** Finds what a selector matches by way of its rarest label. */
+export class LabelIndex<T extends { readonly labels: Labels }> {
+  readonly #byLabel = new Map<string, Map<string, T[]>>();
+
+  constructor(readonly all: readonly T[]) {
+    for (const item of all) {
+      for (const [key, value] of Object.entries(item.labels)) {
+        const byValue = ensure(this.#byLabel, key, () => new Map());
+        ensure(byValue, value, () => []).push(item);
+      }
+    }
+  }
+
+  keys(): Iterable<string> {
+    return this.#byLabel.keys();
+  }
+
+  valuesOf(key: string): Iterable<string> {
+    return this.#byLabel.get(key)?.keys() ?? [];
+  }
+
+  /** The first `most`, in the order in which they were given. */
+  matching(selector: LabelSelector, most = Infinity): T[] {
+    const [rarest = this.all] = Object.entries(selector.matchLabels ?? {})
+      .map(([key, value]) => this.#byLabel.get(key)?.get(value) ?? [])
+      .sort((a, b) => a.length - b.length);
+    const found: T[] = [];
+    for (const item of rarest) if (matches(selector, item.labels) && found.push(item) >= most) break;
+    return found;
+  }
+}

@@ -1,0 +1,29 @@
+import { ensure, memoize } from '../../kube/collections';
+import { withoutKeys } from '../../kube/json';
+import type { Labels } from '../../kube/types';
+import type { LabelIndex } from './label-index';
+import { Lexicon } from './typos';
+
+/** A selector with one slip mended: the label under `key` has become `meant`. */
+export interface Respelling {
+  readonly key: string;
+  readonly meant: readonly [key: string, value: string];
+  readonly corrected: Labels;
+}
+
+type Index = Pick<LabelIndex<never>, 'keys' | 'valuesOf'>;
+
+const lexiconsOf = memoize((index: Index) => ({ keys: new Lexicon(index.keys()), values: new Map<string, Lexicon>() }));
+
+/** Each way to read one key or value as a slip for one that is in use. */
+export function respellingsOf(wanted: Labels, index: Index): Respelling[] {
+  const { keys, values } = lexiconsOf(index);
+  return Object.entries(wanted).flatMap(([key, value]) => {
+    const meantValues = ensure(values, key, () => new Lexicon(index.valuesOf(key))).meantBy(value);
+    const labels = [
+      ...meantValues.map((meant) => [key, meant] as const),
+      ...keys.meantBy(key).map((meant) => [meant, value] as const),
+    ];
+    return labels.map((meant) => ({ key, meant, corrected: { ...withoutKeys(wanted, key), [meant[0]]: meant[1] } }));
+  });
+}

@@ -1,0 +1,27 @@
+import type { FieldPath } from '../../kube/json';
+import { containersOf } from '../../kube/pod';
+import type { Container } from '../../kube/types';
+import type { PodSource } from './pod-sources';
+
+const PROBES = ['startupProbe', 'readinessProbe', 'livenessProbe'] as const;
+const HANDLERS = ['httpGet', 'tcpSocket', 'grpc'] as const;
+
+export interface ProbedPort {
+  readonly container: Container;
+  readonly probe: (typeof PROBES)[number];
+  readonly port: string | number;
+  /** From the source's object. */
+  readonly path: FieldPath;
+}
+
+export function* probedPortsOf(source: PodSource): Iterable<ProbedPort> {
+  for (const { container, path } of containersOf(source.spec)) {
+    for (const probe of PROBES) {
+      for (const handler of HANDLERS) {
+        const port = container[probe]?.[handler]?.port;
+        if (port !== undefined)
+          yield { container, probe, port, path: [...source.path, 'spec', ...path, probe, handler, 'port'] };
+      }
+    }
+  }
+}

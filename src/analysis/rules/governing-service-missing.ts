@@ -1,0 +1,14 @@
+import { absencesIn, reportAbsence } from '../facts/absence';
+import { servicesOver } from '../facts/routes';
+import { rule } from './rule';
+
+export const governingServiceMissing = rule('governing-service-missing', 'install', function* (trial) {
+  for (const absence of absencesIn(trial, ({ use }) => use === 'governing-service')) {
+    const source = trial.sources.of(absence.holder);
+    // Many StatefulSets never use their pods' names, so it takes a headless Service that was plainly meant.
+    const meant = source && servicesOver(trial, source).find(({ spec }) => spec.clusterIP === 'None');
+    if (!meant) continue;
+    const reports = reportAbsence(trial, { ...absence, meant }, 'The pods get no DNS names of their own');
+    yield* reports.map((report) => ({ ...report, impact: 'harms' as const }));
+  }
+});

@@ -1,0 +1,25 @@
+import { code, named } from '../../kube/wording';
+import { groupsOf } from '../facts/groups';
+import { changeTo } from '../facts/proposals';
+import { Lexicon } from '../facts/typos';
+import { rule } from './rule';
+
+export const namespaceMisspelt = rule('namespace-misspelt', 'install', function* (trial) {
+  // Where namespaces are known, the API server refuses the object instead.
+  if (trial.knowsAll('Namespace')) return;
+  const written = new Map(trial.all('Namespace').map((namespace) => [namespace.metadata.name, namespace]));
+  const lexicon = new Lexicon(written.keys());
+  for (const objects of groupsOf(trial.objects, ({ metadata }) => metadata.namespace)) {
+    const ref = { kind: 'Namespace', name: objects[0].metadata.namespace ?? '' };
+    const meant = written.has(ref.name) ? undefined : written.get(lexicon.meantBy(ref.name)[0] ?? '');
+    if (!meant || trial.cluster.knowledge.isDeclared(ref) || trial.cluster.knowledge.elsewhere?.find(ref)) continue;
+    const [at, ...others] = objects.map((object) => trial.at(object, 'metadata', 'namespace'));
+    yield {
+      at,
+      impact: 'harms',
+      message: `Likely refused: ${named(ref)} is not in the workspace. Did you mean ${code(meant.metadata.name)}?`,
+      related: [trial.party(meant), ...others.map((other) => ({ at: other, message: 'It is named here too' }))],
+      proposals: changeTo(meant.metadata.name, at, ...others),
+    };
+  }
+});

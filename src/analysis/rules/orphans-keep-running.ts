@@ -1,0 +1,24 @@
+import { own } from '../../kube/json';
+import { controllerOf } from '../../kube/object';
+import { count, named } from '../../kube/wording';
+import { names } from '../facts/phrases';
+import { servicesOver } from '../facts/routes';
+import { rule } from './rule';
+
+export const orphansKeepRunning = rule('orphans-keep-running', 'upgrade', function* (trial) {
+  for (const orphan of trial.store.list('ReplicaSet')) {
+    const { name, namespace, labels } = orphan.metadata;
+    const suffix = `-${own(labels, 'pod-template-hash') ?? ''}`;
+    const { replicas = 0 } = orphan.spec;
+    if (controllerOf(orphan) || replicas === 0 || !name.endsWith(suffix)) continue;
+    const heir = trial.store.get('Deployment', namespace, name.slice(0, -suffix.length));
+    const source = trial.sources.of(orphan);
+    if (!heir || !source || !trial.outcomeOf(heir)) continue;
+    const services = servicesOver(trial, source);
+    yield {
+      at: trial.at(heir, 'spec', 'selector'),
+      impact: 'harms',
+      message: `The old version keeps running${services.length > 0 ? `, also behind ${names(services)}` : ''}: ${named(orphan)}, with ${count(replicas, 'pod')}, was orphaned, and this selector does not match it. Delete it by hand.`,
+    };
+  }
+});
