@@ -115,3 +115,24 @@ describe('the order of checks', () => {
     expect(rowOf(restarted(mounting({ configMap: { name: 'x' } })))).toBe('1/1 Running');
   });
 });
+
+test('a projected volume names all that it lacks', () => {
+  const run = play(
+    applied(mounting({ projected: { sources: [{ configMap: { name: 'x' } }, { secret: { name: 'y' } }] } })),
+  );
+  expect(run.steps[0].events.at(-1).message).toMatch(/ConfigMap `x`.*Secret `y`/);
+});
+
+test('a container restarts with the old files of a deleted ConfigMap', () => {
+  const objects = applied(settings, mounting({ configMap: { name: 'x' } })).replace('<<EOF', '<<EOF &');
+  const run = play(`assume * runs=20s\n${objects}sleep 5\nkubectl delete configmap x &\nsleep 20`);
+  expect(secondOf(run, CONFIG_ERROR)).toBeUndefined();
+  expect(eventsOf(run)).toContain('FailedMount');
+});
+
+test('a token Secret is filled in, so a pod can read its token', () => {
+  const metadata = { name: 'x', annotations: { 'kubernetes.io/service-account.name': 'default' } };
+  const token = core('Secret', 'x', { metadata, type: 'kubernetes.io/service-account-token' });
+  expect(rowOf(podOf(play(applied(token, fromKey('secretKeyRef', { key: 'token' })))))).toBe('1/1 Running');
+  expect(play(`${applied(token)}kubectl delete serviceaccount default`).final.store.list('Secret')).toEqual([]);
+});

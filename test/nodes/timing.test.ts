@@ -23,6 +23,15 @@ const rowsOf = (run) => watched(run).map(([, row]) => row);
 const init = (name, rest) => ({ name, image: `${name}:1`, ...rest });
 const sidecar = (name, rest) => init(name, { restartPolicy: 'Always', ...rest });
 
+test.each([
+  ['after the delay makes it ready at once', 20, 20],
+  ['within the delay moves the ticks', 3, 63],
+])('a label edit probes out of turn, which %s', (_, editAt, readyAt) => {
+  const object = pod({ readinessProbe: probe({ initialDelaySeconds: 5, periodSeconds: 60 }) });
+  const run = play(`${applied(object).replace('<<EOF', '<<EOF &')}sleep ${editAt}\nkubectl label pod p a=b`);
+  expect(secondOf(run, '1/1 Running')).toBe(readyAt);
+});
+
 test('a healthy pod is written three times', () => {
   const run = play(applied(pod()));
   expect(run.steps[0].changes.map(({ why }) => why.reason).slice(1)).toEqual(['scheduled', 'accepted', 'started']);
@@ -132,6 +141,12 @@ describe('back-off', () => {
     ]);
   });
 
+  test('failed pulls are ever further apart', () => {
+    const run = play(`assume app:1 fails=pull\n${applied(pod())}sleep 700`);
+    const pulls = run.steps.flatMap(({ events }) => events).filter(({ reason }) => reason === 'Pulling');
+    expect(gapsOf(pulls.map(({ atMs }) => atMs / 1000))).toEqual([14, 27, 54, 95, 162, 311]);
+  });
+
   test('a Job is followed until its restarts make it give up', () => {
     const run = play(`assume app:* fails=crash\n${applied(job(podSpec({}, { restartPolicy: 'OnFailure' })))}`);
     expect(run.final.store.list('Job')[0].status.conditions.at(-1).reason).toBe('BackoffLimitExceeded');
@@ -156,6 +171,17 @@ describe('init containers and sidecars', () => {
   ])('one that %s under %s', (how, restartPolicy, status, phase) => {
     const final = podOf(play(`assume a:* ${how}\n${applied(pod({}, { initContainers: [init('a')], restartPolicy }))}`));
     expect([rowOf(final), final.status.phase]).toEqual([`0/1 ${status}`, phase]);
+  });
+
+  test("a Job's pod succeeds 2.5 s after its sidecar has stopped", () => {
+    const run = play(applied(job(podSpec({}, { initContainers: [sidecar('a')] }))));
+    const succeeded = run.steps[0].changes.find(({ object }) => object.status?.phase === 'Succeeded');
+    expect([secondOf(run, '1/2 Completed'), (succeeded.atMs - run.startMs) / 1000]).toEqual([0.9, 3.8]);
+  });
+
+  test('sidecars that the grace period leaves no time get the same last 2 s', () => {
+    const object = pod({}, { initContainers: [sidecar('a'), sidecar('b')], terminationGracePeriodSeconds: 5 });
+    expect(secondOf(play(`assume * stops=60s\n${applied(object)}kubectl delete pod p`), 'gone')).toBe(7.4);
   });
 
   test("the next container waits for a sidecar's startup probe, not for its readiness", () => {

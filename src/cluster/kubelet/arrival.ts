@@ -86,5 +86,6 @@ function presumedStage(pod: Pod, placed: PlacedContainer, { nowMs }: Api): Conta
 }
 
 function running(startedAtMs: number, ready: boolean): ContainerLife['stage'] {
-  return { is: 'running', startedAtMs, started: true, startsAtMs: startedAtMs, ready, readyAtMs: NEVER };
+  const times = { startedAtMs, startsAtMs: startedAtMs, upAtMs: startedAtMs, readyAtMs: NEVER };
+  return { is: 'running', started: true, ready, labels: undefined, ...times };
 }

@@ -1,3 +1,4 @@
+import { deepEqual } from '../../kube/json';
 import type { PlacedContainer } from '../../kube/pod';
 import { code, duration } from '../../kube/wording';
 import {
@@ -10,6 +11,7 @@ import {
   type Sync,
   type Waiting,
 } from './life';
+import { readyAfterCheck } from './probes';
 import { CONFIG_ERROR, configObstacle, creationMs, tryToStart } from './start';
 import { exited, graceOf, killedByProbe, signalled } from './stop';
 
@@ -80,7 +82,21 @@ function restarted(sync: Sync, placed: PlacedContainer, life: ContainerLife, sta
   return next;
 }
 
-/** Answers what changed since the last look: the container's image, or the configuration that it lacked. */
+/** An edit of the pod's labels makes the kubelet probe a container that is not ready yet. */
+function reprobed(
+  { api, pod }: Sync,
+  { container }: PlacedContainer,
+  life: ContainerLife,
+  stage: Running,
+): ContainerLife {
+  const { labels } = pod.metadata;
+  const probe = container.readinessProbe;
+  if (!probe || stage.ready || stage.readyAtMs === NEVER || deepEqual(labels, stage.labels)) return life;
+  const readyAtMs = stage.started ? readyAfterCheck(probe, stage, api.nowMs) : stage.readyAtMs;
+  return { ...life, stage: { ...stage, labels, readyAtMs } };
+}
+
+/** Answers what changed since the last look: the container's image, the pod's labels, or configuration that it lacked. */
 export function reconsidered(sync: Sync, placed: PlacedContainer, life: ContainerLife): ContainerLife {
   const { api } = sync;
   const { stage } = life;
@@ -94,6 +110,7 @@ export function reconsidered(sync: Sync, placed: PlacedContainer, life: Containe
     api.event('Normal', 'Killing', `Container ${code(name)} has a new image, so it is restarted.`);
     return { ...renewed, stage: signalled(sync, placed, { image: life.image, stage }, 'image', graceOf(sync)) };
   }
+  if (stage.is === 'running') return reprobed(sync, placed, life, stage);
   if (stage.is !== 'waiting' || stage.reason !== CONFIG_ERROR || stage.tryAtMs !== NEVER) return life;
   const obstacle = configObstacle(sync, placed);
   if (obstacle?.text === stage.obstacle?.text) return life;

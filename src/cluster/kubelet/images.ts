@@ -8,11 +8,15 @@ const REPOSITORY = /^[a-z\d]+(([./_]|__|-+)[a-z\d]+)*(:\w[\w.-]{0,127})?(@[a-z][
 /** What a deployment tool fills in: `${IMAGE}`, `<registry>/web`, `IMAGE_TAG`, `ko://…`. */
 const PLACEHOLDER = /[$<{%#[]|:\/\/|[A-Z]{3}|^_|@\w+@/;
 
+/** A back-off counts from when the pull has failed. */
+const PULL_MS = 1500;
+
 /** The state of a container whose image cannot be had. */
 export function failedPull({ container, path }: PlacedContainer, before: Waiting, api: Api): Waiting | undefined {
   const { name, image = '', imagePullPolicy } = container;
   const failing = (reason: string, event: string, text: string, retry: Partial<Waiting> = {}): Waiting => {
     api.event('Warning', event, text);
+    if (event !== 'Failed') api.event('Warning', 'Failed', `Container ${code(name)} cannot start: ${reason}.`);
     const obstacle = { reason: 'image', container: name, text, path: ['spec', ...path, 'image'] } as const;
     return { is: 'waiting', tryAtMs: NEVER, reason, obstacle, ...retry };
   };
@@ -30,7 +34,7 @@ export function failedPull({ container, path }: PlacedContainer, before: Waiting
       `Image ${code(image)} is not on the node, and may not be pulled.`,
     );
   const pulls = (before.pulls ?? 0) + 1;
-  const tryAtMs = api.nowMs + tickFrom(0, RESYNC_MS, backOffAfter(pulls));
+  const tryAtMs = api.nowMs + tickFrom(0, RESYNC_MS, PULL_MS + backOffAfter(pulls));
   // After the first pull, the status lags one sync behind.
   const turns = ['ErrImagePull', 'ImagePullBackOff']
     .map((reason, i) => ({ reason, atMs: api.nowMs + (i + 1) * RESYNC_MS }))

@@ -20,7 +20,7 @@ import { UNBLOCKERS } from './watches';
 
 const ACCEPTED: Why = { reason: 'accepted', text: 'The node accepts the pod, and prepares its containers.' };
 const GATED: Why = { reason: 'readiness-gate', text: 'A readiness gate changed.', field: ['spec', 'readinessGates'] };
-const UNSTARTED: Why = { reason: 'exited', text: 'No container is running, so there is nothing to stop.' };
+const ENDED: Why = { reason: 'exited', text: 'No container is running, so the pod ends.' };
 const DEADLINE: Why = { reason: 'deadline', text: DEADLINE_TEXT, field: ['spec', 'activeDeadlineSeconds'] };
 const STOPPED: Why = { reason: 'stopped', text: 'Its containers have stopped, so the kubelet removes the pod.' };
 
@@ -98,7 +98,7 @@ function run(sync: Sync): void {
       if (passes(sync, i) && placed.path[0] === 'initContainers' && sync.why) break;
     }
     shutDown(sync);
-    if (isOver(sync)) sync.why = sync.life.shutdown?.cause === 'deadline' ? DEADLINE : (sync.why ?? UNSTARTED);
+    if (isOver(sync)) sync.why = sync.life.shutdown?.cause === 'deadline' ? DEADLINE : (sync.why ?? ENDED);
     if (sync.why) sync.pod = api.writeStatus(sync.pod, statusOf(sync), sync.why);
     sync.why = undefined;
   } while (sync.life.containers.some(isDue));

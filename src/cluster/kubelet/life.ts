@@ -41,6 +41,10 @@ export interface Running {
   readonly hookEndsAtMs?: number;
   readonly ready: boolean;
   readonly readyAtMs: number;
+  /** When the application answers probes. */
+  readonly upAtMs: number;
+  /** The pod's labels when it was last probed out of turn. */
+  readonly labels: Pod['metadata']['labels'];
   readonly obstacle?: PodWait;
   readonly kill?: { readonly atMs: number; readonly probe: Killer };
   readonly exit?: Exit;

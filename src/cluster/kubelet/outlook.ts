@@ -4,7 +4,7 @@ import { earliest, expiresAt, repeatsAt, wakeAt, type Wake } from '../clock/wake
 import type { PodWait } from '../journal/pod-notes';
 import { CRASH_LOOP, dueAt } from './container';
 import { NEVER, type ContainerLife, type Sync } from './life';
-import { deadlineOf } from './shutdown';
+import { deadlineOf, overAt } from './shutdown';
 import { closedGateOf } from './status';
 
 /** A loop that never backs off for long is followed for this many restarts. */
@@ -20,6 +20,8 @@ export function nextWake(sync: Sync): Wake | undefined {
   const { life, pod } = sync;
   const mountAtMs = life.shutdown ? NEVER : (life.mount?.tryAtMs ?? NEVER);
   const deadlineMs = deadlineOf(sync);
+  const overAtMs = overAt(sync);
+  if (overAtMs !== NEVER && overAtMs > sync.api.nowMs) return wakeAt(overAtMs);
   return earliest(
     mountAtMs === NEVER ? undefined : wakeAt(mountAtMs),
     deadlineMs === NEVER ? undefined : expiresAt(deadlineMs, pod.spec.activeDeadlineSeconds ?? NEVER),

@@ -17,7 +17,8 @@ const SECOND_CHECK_MS = 1600;
 const PERIODIC_SYNC_MS = 62_000;
 
 const periodOf = ({ periodSeconds }: core.IProbe): number => 1000 * (periodSeconds || 10);
-const firstDue = (probe: core.IProbe, { atMs }: Start): number => atMs + 1000 * (probe.initialDelaySeconds ?? 0);
+const firstDue = (probe: core.IProbe, { atMs }: Pick<Start, 'atMs'>): number =>
+  atMs + 1000 * (probe.initialDelaySeconds ?? 0);
 
 export function hasProbe({ startupProbe, readinessProbe, livenessProbe }: Container): boolean {
   return (startupProbe ?? readinessProbe ?? livenessProbe) !== undefined;
@@ -57,6 +58,14 @@ function readyAt(container: Container, start: Start, startsAtMs: number): number
   const [firstMs, secondMs] = [start.atMs + FIRST_CHECK_MS, start.atMs + SECOND_CHECK_MS];
   if (passesFromMs <= firstMs) return more === 0 ? firstMs : secondMs + (more - 1) * periodMs;
   return tickFrom(secondMs, periodMs, passesFromMs) + more * periodMs;
+}
+
+/** When an unready container turns ready if it is probed now, out of turn. The ticks then count from now. */
+export function readyAfterCheck(probe: core.IProbe, stage: Running, nowMs: number): number {
+  const periodMs = Math.min(periodOf(probe), PERIODIC_SYNC_MS);
+  const passesFromMs = Math.max(stage.upAtMs, firstDue(probe, { atMs: stage.startedAtMs }));
+  const checksLeft = Math.min(probe.successThreshold || 1, Math.ceil((stage.readyAtMs - nowMs) / periodMs));
+  return tickFrom(nowMs, periodMs, passesFromMs) + Math.max(0, checksLeft - 1) * periodMs;
 }
 
 /** How long a lifecycle hook takes, as far as it says: a `sleep` action, or a `sleep` in its command. */

@@ -104,5 +104,11 @@ export function firstObstacle(
   api: Api,
 ): PodWait | undefined {
   // Each is looked up, also after one that is missing, so that every assumption is noted.
-  return references.map((reference) => obstacleIn(reference, namespace, api)).find((obstacle) => obstacle);
+  const obstacles = references.map((reference) => obstacleIn(reference, namespace, api));
+  const first = obstacles.findIndex((obstacle) => obstacle);
+  const [obstacle, volume] = [obstacles[first], references[first]?.volume];
+  if (!obstacle || !volume) return obstacle;
+  // A projected volume names all that it lacks.
+  const texts = obstacles.flatMap((each, i) => (each && references[i]?.volume === volume ? each.text : []));
+  return { ...obstacle, text: [...new Set(texts)].join(' ') };
 }

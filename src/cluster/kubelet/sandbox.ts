@@ -34,6 +34,12 @@ export function prepareSandbox(sync: Sync): void {
   }
 }
 
+/** A volume whose source has gone keeps its old files, so a restart goes ahead. */
+export function remount({ api, pod }: Sync): void {
+  const obstacle = firstObstacle(volumeReferences(pod.spec), pod.metadata.namespace, api);
+  if (obstacle) api.event('Warning', 'FailedMount', obstacle.text);
+}
+
 function claimObstacle({ api, pod }: Sync): PodWait | undefined {
   const holds = (other: Pod): boolean =>
     other.spec.nodeName !== pod.spec.nodeName &&

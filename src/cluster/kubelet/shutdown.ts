@@ -10,8 +10,21 @@ export function deadlineOf({ pod, life }: Sync): number {
   return life.shutdown ? NEVER : life.boundAtMs + 1000 * (pod.spec.activeDeadlineSeconds ?? NEVER);
 }
 
-export function isOver({ life }: Sync): boolean {
-  return life.shutdown !== undefined && life.containers.every(({ stage }) => stage.is !== 'running');
+/** The kubelet takes this long to see that a finished pod's last sidecar has stopped. */
+const SIDECAR_LAG_MS = 2500;
+
+/** When the pod takes its final phase, once no container is left running. */
+export function overAt({ life: { shutdown, containers: lives }, containers }: Sync): number {
+  if (!shutdown || lives.some(({ stage }) => stage.is === 'running')) return NEVER;
+  if (shutdown.cause !== 'finished') return shutdown.sinceMs;
+  return containers.reduce((atMs, { container }, i) => {
+    const stage = lives[i]?.stage;
+    return isSidecar(container) && stage?.is === 'exited' ? Math.max(atMs, stage.exit.atMs + SIDECAR_LAG_MS) : atMs;
+  }, shutdown.sinceMs);
+}
+
+export function isOver(sync: Sync): boolean {
+  return overAt(sync) <= sync.api.nowMs;
 }
 
 function causeOf(sync: Sync): Shutdown['cause'] | undefined {

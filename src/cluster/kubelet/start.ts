@@ -9,6 +9,7 @@ import type { Launch } from './launch';
 import { NEVER, type ContainerLife, type Exit, type Running, type Sync, type Waiting } from './life';
 import { hasProbe, hookMs, probeOutcome, undeclaredPortOf } from './probes';
 import { environmentReferences, firstObstacle, lookUpConfig } from './references';
+import { remount } from './sandbox';
 
 export const CONFIG_ERROR = 'CreateContainerConfigError';
 const JOB_RUNS_MS = 500;
@@ -57,6 +58,7 @@ export function tryToStart(sync: Sync, placed: PlacedContainer, life: ContainerL
   const subject = `Container ${code(placed.container.name)}`;
   const text = `${subject} ${life.last ? 'starts again' : 'starts'}.`;
   const path = ['spec', ...placed.path];
+  if (life.last) remount(sync);
   api.event('Normal', 'Pulled', `Image ${code(life.image)} is on the node.`);
   api.event('Normal', 'Created', `${subject} is created.`);
   api.event('Normal', 'Started', text);
@@ -124,6 +126,8 @@ function runningStage(sync: Sync, placed: PlacedContainer, isRetry: boolean): Ru
     hookEndsAtMs: hookEndsAtMs > nowMs ? hookEndsAtMs : undefined,
     ready: readyAtMs <= nowMs,
     readyAtMs,
+    upAtMs,
+    labels: pod.metadata.labels,
     obstacle,
     kill: outcome.kill,
     exit,

@@ -36,13 +36,15 @@ export function signalled(
 ): Running {
   const { api, life } = sync;
   const deadlineMs = sinceMs + graceMs;
-  const signalAtMs = Math.max(api.nowMs, Math.min(sinceMs + hookMs(container.lifecycle?.preStop), deadlineMs));
+  // A sidecar stops waiting for its turn when the grace period ends.
+  const signalAtMs = Math.min(Math.max(api.nowMs, sinceMs + hookMs(container.lifecycle?.preStop)), deadlineMs);
   const killAtMs = signalAtMs > sinceMs ? Math.max(deadlineMs, signalAtMs + LAST_CHANCE_MS) : deadlineMs;
   const leavesAtMs = signalAtMs + (api.behaviourOf(image).stopsMs ?? DEFAULT_STOPS_MS);
   // A server that is asked to stop ends well. Work that is cut short does not.
   const isOrderly = !isJobPod(sync) && (stoppedBy === 'image' || life.shutdown?.cause === 'deleted');
   const exitCode = leavesAtMs > killAtMs ? EXIT_KILLED : isOrderly ? 0 : EXIT_SIGNALLED;
-  const exit = { code: exitCode, startedAtMs: stage.startedAtMs, atMs: Math.min(leavesAtMs, killAtMs) };
+  const atMs = Math.max(api.nowMs, Math.min(leavesAtMs, killAtMs));
+  const exit = { code: exitCode, startedAtMs: stage.startedAtMs, atMs };
   return extended(stage, {
     stoppedBy,
     kill: undefined,

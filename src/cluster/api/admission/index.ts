@@ -1,4 +1,5 @@
 import { checkClaimResize, defaultStorageClass, protectStorage } from './storage';
+import { checkDefinition } from './definition-lifecycle';
 import { defaultIngressClass } from './ingress-class';
 import { applyLimitRangeDefaults, checkLimitRanges } from './limit-ranger';
 import { checkNamespace } from './namespace-lifecycle';
@@ -13,7 +14,7 @@ import { defaultTolerations, taintNewNode } from './taints';
 // The default plugins of 1.34, in the API server's order.
 
 /** These look only at where an object goes, so they also see a pod that shares a sibling's verdict. */
-export const GATES: readonly Plugin[] = [checkNamespace];
+export const GATES: readonly Plugin[] = [checkDefinition, checkNamespace];
 
 export const MUTATING: readonly Plugin[] = [
   applyLimitRangeDefaults,

@@ -15,11 +15,13 @@ import { refuse, type Plugin } from './plugin';
 const COMPULSORY = /^(?:(requests|limits)\.)?(cpu|memory)$/;
 
 export const checkQuota: Plugin = ({ object, old, store }) => {
-  if (store.count('ResourceQuota') === 0 || (old && isKind(object, 'Pod'))) return undefined;
+  if (store.count('ResourceQuota') === 0) return undefined;
   const traits = traitsOf(object);
   const quotas = store
     .list('ResourceQuota', object.metadata.namespace ?? '')
     .filter((quota) => inScope(quota, traits))
+    // An edit of a pod is charged only where it brings the pod into a scope.
+    .filter((quota) => !old || !isKind(old, 'Pod') || !inScope(quota, traitsOf(old)))
     .sort(byName);
   const refusals = [
     ...quotas.map((quota) => (isKind(object, 'Pod') ? unstated(quota, object) : undefined)),
@@ -51,7 +53,7 @@ function exceeded(
   object: KubeObject,
   old: KubeObject | undefined,
 ): Refusal | undefined {
-  const held = old && usageOf(old);
+  const held = old && inScope(quota, traitsOf(old)) ? usageOf(old) : undefined;
   const excesses = [...usageOf(object)].flatMap(([name, amount]) => {
     const hard = own(quota.spec.hard, name);
     const wanted = amount - (held?.get(name) ?? 0);

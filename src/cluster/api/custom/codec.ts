@@ -1,6 +1,6 @@
 import { memoize } from '../../../kube/collections';
 import { isJsonArray, isJsonObject, valueAt, type Json, type JsonObject } from '../../../kube/json';
-import { asJson, kindOf } from '../../../kube/object';
+import { asJson, groupOf, kindOf } from '../../../kube/object';
 import type { ApiWarning, FieldError } from '../../../kube/refusal';
 import type { CustomResourceDefinition } from '../../../kube/types';
 import { code } from '../../../kube/wording';
@@ -11,6 +11,7 @@ import { unknownField } from '../decode/unknown-field';
 import type { Resource } from '../requests';
 import { pruneObject } from './prune';
 import { ENVELOPE, memberOf, PRESERVES_UNKNOWN, rootShapeOf, RULES, schemaOf, schemasOf, type Schema } from './schema';
+import { seemsNamespaced } from './scope';
 import { validateValue } from './validate';
 
 /** For a kind whose definition is unknown: only its metadata is checked. */
@@ -19,7 +20,12 @@ export function assumedCodec(apiVersion: string, kind: string, warning?: ApiWarn
   const plural = `${singular.replace(/s$/, 'se').replace(/(?<![aeiou])y$/, 'ie')}s`;
   const names = { apiVersion, kind, singular, plural, shortNames: [], categories: [] };
   return {
-    resource: { ...names, id: kindOf(names), namespaced: true, source: 'assumed' },
+    resource: {
+      ...names,
+      id: kindOf(names),
+      namespaced: seemsNamespaced(groupOf(apiVersion), kind),
+      source: 'assumed',
+    },
     shape: ENVELOPE,
     hasStatus: false,
     decode(body, { live }) {

@@ -16,20 +16,55 @@ function isNetwork(text: string): boolean {
   return (isIPv4(address) && Number(bits) <= 32) || (isIPv6(address) && Number(bits) <= 128);
 }
 
+const uuidOfVersion = (version: number, variant: string): Test =>
+  matching(new RegExp(`^[\\da-f]{8}-?[\\da-f]{4}-?${version}[\\da-f]{3}-?[${variant}][\\da-f]{3}-?[\\da-f]{12}$`, 'i'));
+
+/** A number of this shape, once spaces and dashes are gone, whose weighted digits add up to a multiple. */
+function checksummed(shape: RegExp, modulus: number, weigh: (digit: number, fromEnd: number) => number): Test {
+  return (text) => {
+    const bare = text.replace(/[\s-]/g, '');
+    const digits = [...bare].reverse().map((digit) => (digit === 'X' ? 10 : Number(digit)));
+    return shape.test(bare) && digits.reduce((sum, digit, i) => sum + weigh(digit, i), 0) % modulus === 0;
+  };
+}
+
+const isIsbn10 = checksummed(/^\d{9}[\dX]$/, 11, (digit, i) => digit * (i + 1));
+const isIsbn13 = checksummed(/^\d{13}$/, 10, (digit, i) => digit * (i % 2 ? 3 : 1));
+
+function isRgb(text: string): boolean {
+  const parts = /^rgb\((.*)\)$/.exec(text)?.[1]?.split(',');
+  return parts?.length === 3 && parts.every((part) => /^(0|[1-9]\d*)$/.test(part.trim()) && Number(part) < 256);
+}
+
+const isShortName = matching(/^[a-z\d]([-a-z\d]*[a-z\d])?$/);
+
 /** Where Kubernetes' own test is intricate, these err towards accepting. Any other format is not checked. */
 const FORMATS = new Map<string, Test>([
+  ['bsonobjectid', matching(/^[\da-f]{24}$/i)],
   ['byte', (text) => text !== '' && decodeScalar(text, 'bytes') !== undefined],
   ['cidr', isNetwork],
+  ['creditcard', checksummed(/^\d{13,16}$/, 10, (digit, i) => (i % 2 ? 2 * digit - (digit > 4 ? 9 : 0) : digit))],
   ['date', (text) => isTime(`${text}T00:00:00Z`)],
   ['datetime', isTime],
   ['duration', matching(/^[-+]?0$|[\d.] ?[a-zµμ]/i)],
   ['email', matching(/.@./)],
+  ['hexcolor', matching(/^#?([\da-f]{3}){1,2}$/i)],
   ['hostname', matching(/^[^\s/:@_]{1,255}$/)],
   ['ipv4', (text) => isIPv4(text) || (text.includes('.') && isIPv6(text))],
   ['ipv6', isIPv6],
+  ['isbn', (text) => isIsbn10(text) || isIsbn13(text)],
+  ['isbn10', isIsbn10],
+  ['isbn13', isIsbn13],
+  ['k8slongname', (text) => text.length <= 253 && text.split('.').every(isShortName)],
+  ['k8sshortname', (text) => text.length <= 63 && isShortName(text)],
   ['mac', matching(/^[\da-f]{2,4}([-:.][\da-f]{2,4}){2,19}$/i)],
+  ['rgbcolor', isRgb],
+  ['ssn', matching(/^\d{3}[- ]\d\d[- ]\d{4}$/)],
   ['uri', matching(/^(\/|\*$|[a-z][-+.a-z\d]*:)/i)],
   ['uuid', matching(/^[\da-f]{8}(-?[\da-f]{4}){3}-?[\da-f]{12}$/i)],
+  ['uuid3', uuidOfVersion(3, '\\da-f')],
+  ['uuid4', uuidOfVersion(4, '89ab')],
+  ['uuid5', uuidOfVersion(5, '89ab')],
 ]);
 
 export function breaksFormat(text: string, format: string): boolean {

@@ -1,4 +1,4 @@
-import { isJsonObject, valueAt, type Json, type JsonObject } from '../../../kube/json';
+import { isJsonArray, isJsonObject, valueAt, type Json, type JsonObject } from '../../../kube/json';
 import { childOf, structNamed } from '../../../kube/schema/shape';
 import { Decoder } from '../decode/decoder';
 import { annotated, listAt, objectAt, parseAnnotation } from '../decode/parts';
@@ -9,7 +9,11 @@ const BEHAVIOR = 'autoscaling.alpha.kubernetes.io/behavior';
 
 /** For each type of metric, where v1's flat fields lie in v2. */
 const FIELDS: Readonly<Record<string, Readonly<Record<string, string>>>> = {
-  resource: { name: 'name', targetAverageUtilization: 'target.averageUtilization', targetAverageValue: 'target.averageValue' },
+  resource: {
+    name: 'name',
+    targetAverageUtilization: 'target.averageUtilization',
+    targetAverageValue: 'target.averageValue',
+  },
   containerResource: {
     name: 'name',
     container: 'container',
@@ -48,11 +52,23 @@ export function autoscalerFromV1(old: JsonObject): JsonObject {
   return annotated(object, { [METRICS]: undefined, [BEHAVIOR]: undefined });
 }
 
+/** Decoding drops empty lists, but `policies: []` takes no default, and is then refused. */
+export function withEmptyPolicies(decoded: JsonObject, body: JsonObject): JsonObject {
+  for (const direction of ['scaleUp', 'scaleDown']) {
+    const path = ['spec', 'behavior', direction];
+    const rules = valueAt(decoded, path);
+    if (isJsonObject(rules) && isJsonArray(valueAt(body, [...path, 'policies']))) rules.policies ??= [];
+  }
+  return decoded;
+}
+
 export function autoscalerToV1(stored: JsonObject): JsonObject {
   const { metrics, behavior, ...spec } = objectAt(stored, 'spec');
   const { currentMetrics, conditions, ...status } = objectAt(stored, 'status');
   const others = listAt(metrics).filter((metric) => cpuTargetOf(metric) === undefined);
-  const targetCPUUtilizationPercentage = listAt(metrics).map(cpuTargetOf).find((target) => target !== undefined);
+  const targetCPUUtilizationPercentage = listAt(metrics)
+    .map(cpuTargetOf)
+    .find((target) => target !== undefined);
   return annotated(
     {
       ...stored,

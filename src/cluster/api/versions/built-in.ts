@@ -6,7 +6,7 @@ import { defaultDefinition } from '../custom/definition';
 import { validateDefinition } from '../custom/definition-rules';
 import type { Codec } from '../decode/codec';
 import { Decoder } from '../decode/decoder';
-import { autoscalerFromV1, autoscalerToV1 } from './autoscaling';
+import { autoscalerFromV1, autoscalerToV1, withEmptyPolicies } from './autoscaling';
 
 const UNEVALUATED_KINDS = [
   'MutatingWebhookConfiguration',
@@ -25,7 +25,11 @@ export const builtInCodec = memoize(({ shape, subresources, ...names }: BuiltInK
   const isOldAutoscaler = names.apiVersion === 'autoscaling/v1';
   const isDefinition = names.kind === 'CustomResourceDefinition';
   const warning = UNEVALUATED_KINDS.includes(names.kind) ? NOT_EVALUATED : undefined;
-  const toStored = isOldAutoscaler ? autoscalerFromV1 : same;
+  const toStored = isOldAutoscaler
+    ? autoscalerFromV1
+    : names.apiVersion === 'autoscaling/v2'
+      ? withEmptyPolicies
+      : same;
   return {
     resource: { ...names, id: names.kind, singular: names.kind.toLowerCase(), source: 'built-in' },
     shape,
@@ -34,7 +38,7 @@ export const builtInCodec = memoize(({ shape, subresources, ...names }: BuiltInK
     decode(body, { live, mayBeNewer }) {
       const decoder = new Decoder(body, shape, mayBeNewer);
       if (warning) decoder.warnings.push(warning);
-      const object = toStored(decoder.decode(live));
+      const object = toStored(decoder.decode(live), body);
       if (isDefinition) defaultDefinition(object, live);
       return { object, faults: decoder, validate: isDefinition ? () => validateDefinition(object, live) : undefined };
     },

@@ -3,10 +3,12 @@ import { groupOf, isBuiltInGroup, isKind, kindOf, refOf } from '../../../kube/ob
 import type { Refusal } from '../../../kube/refusal';
 import { builtInKind, builtInKinds } from '../../../kube/schema/kinds';
 import type { CustomResourceDefinition } from '../../../kube/types';
-import { code, nearest } from '../../../kube/wording';
+import { code, named, nearest } from '../../../kube/wording';
 import type { Assumption } from '../../journal/assumptions';
 import type { State } from '../../state';
+import type { Objects } from '../../store/store';
 import { assumedCodec, customCodecs } from '../custom/codec';
+import { isEstablished } from '../custom/names';
 import type { Codec } from '../decode/codec';
 import { textAt } from '../decode/parts';
 import type { Resource } from '../requests';
@@ -24,19 +26,24 @@ const kindDefinedBy = (definition: CustomResourceDefinition): string => textAt(d
 /** By kind id. The first definition to claim a kind has it. */
 const definedKinds = memoize((definitions: readonly CustomResourceDefinition[]) => {
   const kinds = new Map<string, CustomResourceDefinition>();
-  for (const definition of definitions) {
+  for (const definition of definitions.filter(isEstablished)) {
     const id = `${kindDefinedBy(definition)}.${textAt(definition, 'spec', 'group')}`;
     if (!kinds.has(id)) kinds.set(id, definition);
   }
   return kinds;
 });
 
+/** The definition by which the cluster serves a kind id. */
+export function definitionOf(store: Objects, id: string): CustomResourceDefinition | undefined {
+  return definedKinds(store.list(DEFINITION)).get(id);
+}
+
 /** How the cluster reads and serves a kind, or why it does not. */
 export function discover(state: State, apiVersion: string, kind: string): Discovered {
   const builtIn = builtInKind(apiVersion, kind);
   if (builtIn) return { codec: builtInCodec(builtIn) };
   const id = kindOf({ apiVersion, kind });
-  const definition = definedKinds(state.store.list(DEFINITION)).get(id);
+  const definition = definitionOf(state.store, id);
   if (definition) {
     const codecs = customCodecs(definition);
     const codec = codecs.find(({ resource }) => resource.apiVersion === apiVersion);
@@ -61,6 +68,11 @@ function discoverUndefined(state: State, apiVersion: string, kind: string): Disc
     const siblings = state.store
       .list(DEFINITION)
       .filter((each) => textAt(each, 'spec', 'group') === groupOf(apiVersion));
+    const unnamed = siblings.find((each) => kindDefinedBy(each) === kind);
+    if (unnamed) {
+      const message = `The cluster does not serve ${code(kind)}, as ${named(unnamed)} asks for a name that another definition has.`;
+      return { refusal: { reason: 'unknown-kind', message, errors: [], path: ['kind'], party: refOf(unnamed) } };
+    }
     const meant = nearest(kind, siblings.map(kindDefinedBy));
     if (meant) return { refusal: misspeltKind(apiVersion, kind, meant) };
     const message = `The cluster serves no kind ${code(kind)} in ${code(apiVersion)}: its ${DEFINITION} must be applied first, by an earlier command.`;
@@ -75,7 +87,7 @@ function discoverUndefined(state: State, apiVersion: string, kind: string): Disc
 
 /** What was taken for granted in order to serve a kind. */
 export function assumptionBehind(state: State, { id, kind, apiVersion, source }: Resource): Assumption | undefined {
-  if (source === 'built-in' || definedKinds(state.store.list(DEFINITION)).has(id)) return undefined;
+  if (source === 'built-in' || definitionOf(state.store, id)) return undefined;
   const sighting = source === 'custom' ? state.knowledge.elsewhere?.definitionOf(id) : undefined;
   const path = ['kind'];
   if (!sighting)

@@ -1,8 +1,10 @@
-import { isDeleting, kindOf } from '../../../kube/object';
+import { isCustom, isDeleting, kindOf } from '../../../kube/object';
+import { builtInKind } from '../../../kube/schema/kinds';
 import type { KubeObject, OwnerReference } from '../../../kube/types';
 import { named } from '../../../kube/wording';
 import type { Api } from '../../api/controller-api';
 import { FOREGROUND_FINALIZER, ORPHAN_FINALIZER } from '../../api/deletion';
+import { definitionOf } from '../../api/versions/discovery';
 import { controller, watch, type Transition } from '../../controller';
 import { byOwner } from '../../store/indexes';
 import type { Objects } from '../../store/store';
@@ -69,8 +71,11 @@ function isGone(owner: OwnerReference, { metadata }: KubeObject, { store, knowle
       metadata.namespace !== undefined
     );
   const ref = { kind: kindOf(owner), name: owner.name };
-  // Real collection stalls on an owner whose kind is not served.
-  if (ref.kind !== owner.kind && ![...store.kinds()].includes(ref.kind)) return false;
+  // Real collection stalls on an owner whose kind is not served, or that needs a namespace where there is none.
+  const builtIn = builtInKind(owner.apiVersion, owner.kind);
+  const isServed =
+    builtIn ?? (isCustom(owner) && (definitionOf(store, ref.kind) ?? [...store.kinds()].includes(ref.kind)));
+  if (!isServed || (builtIn?.namespaced && metadata.namespace === undefined)) return false;
   return [metadata.namespace, undefined].some((namespace) => knowledge.knows({ ...ref, namespace }));
 }
 

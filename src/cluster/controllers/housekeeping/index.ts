@@ -1,9 +1,11 @@
 import type { Controller } from '../../controller';
-import { definitionCleaner } from './definition-cleaner';
+import { definitionCleaner, definitionNamer } from './definitions';
 import { garbageCollector } from './garbage-collector';
+import { endpointsKeeper } from './legacy-endpoints';
 import { namespaceEmptier, namespaceFurnisher } from './namespace';
 import { quotaAccountant } from './resource-quota';
 import { roleAggregator } from './role-aggregation';
+import { tokenIssuer } from './tokens';
 
 export const HOUSEKEEPING_CONTROLLERS: readonly Controller[] = [
   garbageCollector,
@@ -11,5 +13,8 @@ export const HOUSEKEEPING_CONTROLLERS: readonly Controller[] = [
   namespaceEmptier,
   quotaAccountant,
   definitionCleaner,
+  definitionNamer,
   roleAggregator,
+  tokenIssuer,
+  endpointsKeeper,
 ];

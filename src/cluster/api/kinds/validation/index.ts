@@ -26,7 +26,7 @@ import { dnsLabel, dnsSubdomain, pathSegment, serviceName } from './rules/names'
 import type { TextRule } from './rules/text';
 import { validateService } from './service';
 import { validateStatefulSet } from './stateful-set';
-import { validatePersistentVolume, validateStorageClass } from './storage';
+import { validateCsiDriver, validatePersistentVolume, validateStorageClass } from './storage';
 import * as workloads from './workloads';
 
 interface Validator<T> {
@@ -39,6 +39,7 @@ const VALIDATORS: { readonly [K in ServedKind]?: Validator<DraftOf<K>>['validate
   ClusterRoleBinding: validateBinding,
   ConfigMap: validateConfigMap,
   CronJob: validateCronJob,
+  CSIDriver: validateCsiDriver,
   DaemonSet: workloads.validateDaemonSet,
   Deployment: workloads.validateDeployment,
   Endpoints: validateEndpoints,

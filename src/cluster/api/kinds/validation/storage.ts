@@ -6,7 +6,7 @@ import { csiDriverName, DISK_RULES, validateSource, type SourceRules } from './d
 import type { Field } from './field';
 import { validateNodeSelector } from './pod/placement';
 import { dnsLabel, dnsSubdomain, inAnyCase, qualifiedName, withoutParentSteps } from './rules/names';
-import { quantityPositive } from './rules/numbers';
+import { between, quantityPositive } from './rules/numbers';
 import { oneOf, unique } from './rules/text';
 import { chosenOf, requireAll } from './rules/unions';
 import { immutable } from './rules/updates';
@@ -118,6 +118,24 @@ export function validateStorageClass(at: Field<DraftOf<'StorageClass'>>, old?: D
   for (const key of ['provisioner', 'parameters', 'reclaimPolicy'] as const)
     immutable(at.to(key), old[key], 'Forbidden');
   immutable(at.to('volumeBindingMode'), old.volumeBindingMode);
+}
+
+const fsGroupPolicy = oneOf('File', 'None', 'ReadWriteOnceWithFSType');
+const lifecycleMode = oneOf('Persistent', 'Ephemeral');
+const tokenSeconds = between(600, 2 ** 32);
+
+export function validateCsiDriver(driver: Field<DraftOf<'CSIDriver'>>, old?: DraftOf<'CSIDriver'>): void {
+  const at = driver.to('spec');
+  const audiences = new Set<string>();
+  fsGroupPolicy(at.to('fsGroupPolicy'));
+  at.to('volumeLifecycleModes').each((mode) => lifecycleMode(mode.printedAsParent()));
+  at.to('tokenRequests').each((request) => {
+    if (at.passes(() => unique(request.to('audience'), audiences, 'audience')))
+      request.to('expirationSeconds').ifSet(tokenSeconds);
+  });
+  if (!old?.spec) return;
+  immutable(at.to('attachRequired').printedAs('attachedRequired'), old.spec.attachRequired);
+  immutable(at.to('volumeLifecycleModes'), old.spec.volumeLifecycleModes);
 }
 
 function validateTopologies(at: Field<Draft<core.ITopologySelectorTerm>[]>): void {

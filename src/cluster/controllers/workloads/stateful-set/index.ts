@@ -11,7 +11,7 @@ import { forgetRevisions, recordHistory } from '../history';
 import { changesCount, PODS } from '../ownership';
 import { applyRetention } from './claims';
 import { membersOf, ordinalIn, type Members } from './members';
-import { Pass, type Revisions } from './pass';
+import { Pass } from './pass';
 
 const claimDeleted = watch('PersistentVolumeClaim', ({ object, after }, store) =>
   after ? undefined : selecting(store, 'StatefulSet', object.metadata),
@@ -27,7 +27,11 @@ export const statefulSets = controller(
 );
 
 function reconcile(set: StatefulSet, api: Api): Wake | undefined {
-  if (isDeleting(set)) return undefined;
+  if (isDeleting(set)) {
+    const { currentRevision = '', updateRevision = currentRevision, collisionCount = 0 } = set.status ?? {};
+    writeStatus(api, set, membersOf(api.store, set), { currentRevision, updateRevision, collisionCount });
+    return undefined;
+  }
   const hasAdopted = PODS.claim(api, set, (pod) => ordinalIn(set.metadata.name, pod) >= 0);
   const creation = new Creation(api, set, set.spec.replicas);
   const history = recordHistory(api, set, creation);
@@ -41,10 +45,14 @@ function reconcile(set: StatefulSet, api: Api): Wake | undefined {
       if (pod) applyRetention(api, set, pod);
     }
   }
-  const revisions = { current, update: latest };
-  const pass = new Pass(api, set, members, revisions, creation);
+  const pass = new Pass(api, set, members, { current, update: latest }, creation);
   pass.run();
-  const { currentRevision } = writeStatus(api, set, members, revisions, collisions);
+  const { currentRevision } = writeStatus(api, set, members, {
+    // A snapshot may name a revision that it does not hold.
+    currentRevision: set.status?.currentRevision ?? current.metadata.name,
+    updateRevision: latest.metadata.name,
+    collisionCount: collisions,
+  });
   const unused = older.filter(({ metadata: { name } }) => name !== currentRevision && !members.uses(name));
   forgetRevisions(api, set, unused, unused.length - (set.spec.revisionHistoryLimit ?? Infinity));
   return earliest(creation.finish(pass.wait), members.readiness.whenNextAvailable(api.nowMs, set.spec.minReadySeconds));
@@ -56,17 +64,17 @@ function writeStatus(
   api: Api,
   set: StatefulSet,
   members: Members,
-  revisions: Revisions,
-  collisionCount: number,
+  {
+    currentRevision: former,
+    updateRevision,
+    collisionCount,
+  }: Required<Pick<Status, 'currentRevision' | 'updateRevision' | 'collisionCount'>>,
 ): Status {
   const { replicas: wanted = 1, minReadySeconds, updateStrategy } = set.spec;
   const { ready } = members.readiness;
-  const updateRevision = revisions.update.metadata.name;
   const updated = members.countOf(updateRevision);
   const isRolledOut = updateStrategy?.type !== 'OnDelete' && updated >= wanted && ready >= wanted;
-  // A snapshot may name a revision that it does not hold.
-  const former = set.status?.currentRevision;
-  const currentRevision = isRolledOut ? updateRevision : (former ?? revisions.current.metadata.name);
+  const currentRevision = isRolledOut ? updateRevision : former;
   const status = {
     ...set.status,
     observedGeneration: set.metadata.generation,

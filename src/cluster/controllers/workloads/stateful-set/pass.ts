@@ -14,7 +14,7 @@ const REPLICAS = ['spec', 'replicas'];
 const POLICY = ['spec', 'podManagementPolicy'];
 const STRATEGY = ['spec', 'updateStrategy'];
 
-export interface Revisions {
+interface Revisions {
   /** What the pods had before the rollout. */
   readonly current: ControllerRevision;
   readonly update: ControllerRevision;

@@ -1,7 +1,9 @@
-import type { Container, PodSpec } from '../../drafts';
+import type { core, Draft } from '../../../../../kube/types';
+import { code } from '../../../../../kube/wording';
+import { isEmpty, type Container, type PodSpec } from '../../drafts';
 import type { Field } from '../field';
 import { dnsLabel } from '../rules/names';
-import { oneOf, unique } from '../rules/text';
+import { notFound, oneOf, unique } from '../rules/text';
 import { forbidAll } from '../rules/unions';
 import { validateEnvFrom, validateVariable } from './env';
 import { validateDevices, validateMounts, type Volumes } from './mounts';
@@ -33,6 +35,24 @@ export function validateContainers(at: Field<PodSpec>, pod: PodSpec, volumes: Vo
     if (value.restartPolicy === 'Always') validateProbesAndHooks(container, graceSeconds);
     else forbidAll(container, LONG_RUNNING, 'on an init container, unless `restartPolicy: Always` makes it a sidecar');
   });
+  at.to('ephemeralContainers').ifSet((all) => {
+    const targets = new Set(names);
+    all.each((container, value) => {
+      validateContainer(container, value, pod, volumes);
+      unique(container.to('name').holding(value.name ?? ''), names, 'container name');
+      validateEphemeral(container, targets);
+    });
+  });
+}
+
+function validateEphemeral(at: Field<Draft<core.IEphemeralContainer>>, targets: ReadonlySet<string>): void {
+  const where = 'on an ephemeral container';
+  at.to('targetContainerName').ifSet((target, name) => {
+    if (!targets.has(name)) notFound(target, `The pod has no container ${code(name)}.`, targets);
+  });
+  forbidAll(at, ['ports', 'resizePolicy', 'restartPolicy', ...LONG_RUNNING], where);
+  if (!isEmpty(at.value?.resources)) forbidAll(at, ['resources'], where);
+  at.to('volumeMounts').each((mount) => forbidAll(mount, ['subPath', 'subPathExpr'], where));
 }
 
 function validateContainer(at: Field<Container>, container: Container, pod: PodSpec, volumes: Volumes): void {

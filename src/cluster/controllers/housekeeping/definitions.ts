@@ -1,6 +1,7 @@
 import { isDeleting, kindOf } from '../../../kube/object';
 import type { CustomResourceDefinition } from '../../../kube/types';
 import { named } from '../../../kube/wording';
+import { isEstablished, namedStatus } from '../../api/custom/names';
 import { DEFINITION_FINALIZER } from '../../api/deletion';
 import { controller, watch } from '../../controller';
 import { ANY_KIND } from '../../store/view';
@@ -26,8 +27,33 @@ export const definitionCleaner = controller(
     if (!isDeleting(definition)) return undefined;
     const kind = kindServedBy(definition);
     const why = { reason: 'definition-deleted', text: `${named(definition)} was deleted.` };
-    for (const object of api.store.list(kind)) api.delete(object, why);
-    if (api.store.count(kind) === 0) dropFinalizer(api, definition, DEFINITION_FINALIZER, why);
+    // One that was never served has no objects, though another may have some of the same kind.
+    const isServed = isEstablished(definition);
+    if (isServed) for (const object of api.store.list(kind)) api.delete(object, why);
+    if (!isServed || api.store.count(kind) === 0) dropFinalizer(api, definition, DEFINITION_FINALIZER, why);
+    return undefined;
+  },
+);
+
+/** Serves a definition whose names were taken, once they are free. */
+export const definitionNamer = controller(
+  'crd-naming-controller',
+  {
+    kind: 'CustomResourceDefinition',
+    cares: () => false,
+    wakesOn: [
+      watch(
+        'CustomResourceDefinition',
+        ({ before }, store) =>
+          before?.status?.acceptedNames &&
+          store.list('CustomResourceDefinition').filter((each) => !isEstablished(each)),
+      ),
+    ],
+  },
+  (definition, api) => {
+    if (isEstablished(definition)) return undefined;
+    const { status, text } = namedStatus(definition, api.store, api.now);
+    api.writeStatus(definition, status, { reason: 'established', text });
     return undefined;
   },
 );

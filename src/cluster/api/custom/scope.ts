@@ -1,0 +1,23 @@
+import { own } from '../../../kube/json';
+
+/** Widely used custom kinds that have no namespace, by group. */
+const CLUSTER_SCOPED: Readonly<Record<string, string>> = {
+  'apiextensions.crossplane.io': 'CompositeResourceDefinition Composition',
+  'argoproj.io': 'ClusterAnalysisTemplate ClusterWorkflowTemplate',
+  'cert-manager.io': 'ClusterIssuer',
+  'cilium.io': 'CiliumClusterwideNetworkPolicy CiliumLoadBalancerIPPool',
+  'external-secrets.io': 'ClusterExternalSecret ClusterSecretStore',
+  'gateway.networking.k8s.io': 'GatewayClass',
+  'karpenter.k8s.aws': 'EC2NodeClass',
+  'karpenter.sh': 'NodePool',
+  'keda.sh': 'ClusterTriggerAuthentication',
+  'kyverno.io': 'ClusterCleanupPolicy ClusterPolicy',
+  'pkg.crossplane.io': 'Configuration Function Provider',
+  'snapshot.storage.k8s.io': 'VolumeSnapshotClass VolumeSnapshotContent',
+  'templates.gatekeeper.sh': 'ConstraintTemplate',
+};
+
+/** Without its definition, a kind counts as namespaced unless it is known not to be. */
+export function seemsNamespaced(group: string, kind: string): boolean {
+  return group !== 'constraints.gatekeeper.sh' && !own(CLUSTER_SCOPED, group)?.split(' ').includes(kind);
+}

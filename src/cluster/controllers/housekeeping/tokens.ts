@@ -1,0 +1,47 @@
+import { encodeBase64 } from '../../../kube/base64';
+import { own } from '../../../kube/json';
+import { isDeleting } from '../../../kube/object';
+import type { Secret } from '../../../kube/types';
+import { named } from '../../../kube/wording';
+import { controller, watch } from '../../controller';
+
+const ACCOUNT_NAME = 'kubernetes.io/service-account.name';
+const ACCOUNT_UID = 'kubernetes.io/service-account.uid';
+const PATH = ['metadata', 'annotations', ACCOUNT_NAME];
+
+const isToken = ({ type }: Secret): boolean => type === 'kubernetes.io/service-account-token';
+
+/** Fills in a token Secret, or deletes it if its ServiceAccount does not exist. */
+export const tokenIssuer = controller(
+  'serviceaccount-token-controller',
+  {
+    kind: 'Secret',
+    cares: isToken,
+    wakesOn: [
+      watch('ServiceAccount', ({ object, after }, store) =>
+        after ? undefined : store.list('Secret', object.metadata.namespace).filter(isToken),
+      ),
+    ],
+  },
+  (secret, api) => {
+    if (!isToken(secret) || isDeleting(secret)) return undefined;
+    const { namespace = '', annotations } = secret.metadata;
+    const ref = { kind: 'ServiceAccount', namespace, name: own(annotations, ACCOUNT_NAME) ?? '' } as const;
+    const { state, object: account } = api.lookUp(ref, PATH);
+    const uid = account?.metadata.uid;
+    // A uid in a manifest was copied from a real cluster, so only an exact one can be said to differ.
+    const isStale = api.knowledge.exact && (own(annotations, ACCOUNT_UID) ?? uid) !== uid;
+    if (state === 'absent' || isStale) {
+      const text = `It is a token of ${named(ref)}, which ${account ? 'has another `uid`' : 'does not exist'}.`;
+      api.delete(secret, { reason: 'account-missing', text, field: PATH });
+    } else if (!secret.data?.token) {
+      // The exact cluster's controller manager is given no certificate to hand out.
+      const certificate = !api.knowledge.exact && { 'ca.crt': encodeBase64('certificate') };
+      const data = { ...certificate, ...secret.data, namespace: encodeBase64(namespace), token: encodeBase64('token') };
+      const metadata = { ...secret.metadata, annotations: { ...annotations, ...(uid && { [ACCOUNT_UID]: uid }) } };
+      const text = `It gets a token of ${named(ref)}.`;
+      api.update({ ...secret, metadata, data }, { reason: 'token', text, field: ['type'] });
+    }
+    return undefined;
+  },
+);
