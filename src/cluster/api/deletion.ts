@@ -46,6 +46,8 @@ export function remove(
   if (isReleased(marked))
     state.commit('DELETED', old.kind === 'Pod' ? marked : { ...old, metadata: { ...previous } }, agent, why);
   else if (!deepEqual(marked, old)) state.commit('MODIFIED', marked, agent, why);
+  const endpoints = isKind(old, 'Service') && state.store.get('Endpoints', previous.namespace, previous.name);
+  if (endpoints && isReleased(marked)) remove(state, endpoints, { agent, why }, {});
 }
 
 /** Whether it was deleted and nothing holds it any longer. */

@@ -37,7 +37,27 @@ export function identify(state: State, object: Unsaved): Identity {
     name = prefix ? prefix + nameSuffix(seed) : (given ?? '');
     uid = uuidOf(seed);
   } while (state.store.byUid(uid) ?? (prefix && state.store.get(kind, namespace, name)));
-  const metadata: ObjectMeta = { ...object.metadata, name, uid, creationTimestamp: timestamp(state.nowMs) };
+  const metadata: ObjectMeta = Object.assign(blankMetadata(), object.metadata);
+  metadata.name = name;
+  metadata.uid = uid;
+  metadata.creationTimestamp = timestamp(state.nowMs);
   if (!UNGENERATED.has(kind)) metadata.generation = 1;
   return { metadata, keep: () => counts.set(lineage, ordinal) };
+}
+
+/** With the usual keys from the start, the metadata of all kinds has one hidden class and is quick to copy. */
+function blankMetadata(): ObjectMeta {
+  return {
+    name: '',
+    generateName: undefined,
+    namespace: undefined,
+    uid: '',
+    resourceVersion: undefined,
+    generation: undefined,
+    creationTimestamp: undefined,
+    labels: undefined,
+    annotations: undefined,
+    ownerReferences: undefined,
+    finalizers: undefined,
+  };
 }

@@ -2,7 +2,7 @@ import { asJson, isKind, kindOf } from '../../kube/object';
 import { clone, deepEqual, shareStructure } from '../../kube/json';
 import type { Origin } from '../../kube/origin';
 import type { ApiWarning, FieldError, Refusal } from '../../kube/refusal';
-import type { KubeObject, Unsaved } from '../../kube/types';
+import type { KubeObject, ObjectMeta, Unsaved } from '../../kube/types';
 import { code, named } from '../../kube/wording';
 import type { Agent, Why } from '../journal/journal';
 import type { Derivation } from '../journal/origins';
@@ -75,7 +75,7 @@ export function overwrite<T extends KubeObject>(state: State, object: T, agent: 
 export function insert(state: State, unsaved: Unsaved, { agent, why }: WriteRequest): KubeObject {
   const { metadata, keep } = identify(state, unsaved);
   keep();
-  return state.commit('ADDED', { ...unsaved, metadata }, agent, why);
+  return state.commit('ADDED', withMetadata(unsaved, metadata), agent, why);
 }
 
 /** Kinds whose templates the API server does not fully check when it accepts their owner. */
@@ -101,7 +101,7 @@ function add(
 ): Verdict {
   const kind = kindOf(unsaved);
   const { metadata, keep } = identify(state, unsaved);
-  const object = { ...unsaved, metadata };
+  const object = withMetadata(unsaved, metadata);
   if (kind === 'Pod' && state.store.count(kind) >= state.limits.pods) {
     state.exceeded = 'pods';
     return {
@@ -122,6 +122,13 @@ function add(
   return { object: state.commit('ADDED', object, request.agent, request.why), warnings: review.warnings };
 }
 
+/** The same keys in the same order give most objects one hidden class, which makes all that reads them quicker. */
+function withMetadata(unsaved: Unsaved, metadata: ObjectMeta): KubeObject {
+  return Object.assign({ apiVersion: '', kind: '', metadata, spec: undefined, status: undefined }, unsaved, {
+    metadata,
+  });
+}
+
 function check(review: Review, request: WriteRequest): Refusal | undefined {
   const { object, old } = review;
   applyDefaults(object);
@@ -133,7 +140,7 @@ function check(review: Review, request: WriteRequest): Refusal | undefined {
     errors.push(...validate(object, old), ...(request.validate?.(object) ?? []));
   }
   if (errors.length > 0) return { reason: 'invalid', message: `${named(object)} is invalid.`, errors };
-  if (!request.agent.subjectUid) review.warnings.push(...warningsOf(object, old));
+  if (!request.agent.subjectUid) review.warnings.push(...warningsOf(object));
   return undefined;
 }
 
