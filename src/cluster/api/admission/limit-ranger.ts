@@ -3,7 +3,7 @@ import { isKind, refOf } from '../../../kube/object';
 import { containersOf } from '../../../kube/pod';
 import { millisOf } from '../../../kube/quantity';
 import { formatResource, limitsOf, requestsOf } from '../../../kube/resources';
-import type { Container, core, Draft, KubeObject } from '../../../kube/types';
+import type { Container, core, Draft, KubeObject, LimitRange } from '../../../kube/types';
 import { code, named } from '../../../kube/wording';
 import { newPodOf, refuse, type Plugin } from './plugin';
 
@@ -14,7 +14,7 @@ export const applyLimitRangeDefaults: Plugin = (review) => {
   if (!spec) return undefined;
   const { metadata } = review.object;
   for (const range of review.store.list('LimitRange', metadata.namespace)) {
-    const items = range.spec.limits.filter(({ type }) => type === 'Container').reverse();
+    const items = itemsOf(range, 'Container').reverse();
     const notes = [
       ...(spec.containers ?? []).flatMap((container) => fillIn(container, items, 'container')),
       ...(spec.initContainers ?? []).flatMap((container) => fillIn(container, items, 'init container')),
@@ -24,6 +24,12 @@ export const applyLimitRangeDefaults: Plugin = (review) => {
   }
   return undefined;
 };
+
+/** The API server accepts a LimitRange with no limits. */
+function itemsOf({ spec }: LimitRange, type: string): core.ILimitRangeItem[] {
+  const { limits }: { limits?: core.ILimitRangeItem[] | null } = spec;
+  return limits?.filter((item) => item.type === type) ?? [];
+}
 
 /** Returns what it set, in the words of the annotation. */
 function fillIn(container: Draft<Container>, items: readonly core.ILimitRangeItem[], role: string): string[] {
@@ -62,7 +68,7 @@ export const checkLimitRanges: Plugin = ({ object, old, store }) => {
   if (store.count('LimitRange') === 0 || (old && isKind(object, 'Pod'))) return undefined;
   for (const range of store.list('LimitRange', object.metadata.namespace ?? '')) {
     const breaches = boundedIn(object).flatMap((bounded) =>
-      range.spec.limits.filter(({ type }) => type === bounded.type).flatMap((item) => [...breachesOf(bounded, item)]),
+      itemsOf(range, bounded.type).flatMap((item) => [...breachesOf(bounded, item)]),
     );
     if (!breaches[0]) continue;
     return refuse(

@@ -15,7 +15,10 @@ const VIOLATIONS_SHOWN = 4;
 
 export const checkPodSecurity: Plugin = (review) => {
   const { object, old, store, knowledge } = review;
-  if (isKind(object, 'Namespace')) return checkLabels(object) ?? warnOfRunningPods(object, review);
+  if (isKind(object, 'Namespace')) {
+    warnOfRunningPods(object, review);
+    return checkLabels(object);
+  }
   const { namespace: name = '' } = object.metadata;
   const party = { kind: 'Namespace', name };
   const labels =
@@ -79,10 +82,7 @@ function checkLabels(namespace: Namespace): Refusal | undefined {
 }
 
 /** A stricter label evicts nothing: it bites when the pods are next replaced. */
-function warnOfRunningPods(
-  { metadata: { name, labels = {} } }: Namespace,
-  { old, store, warnings }: Review,
-): undefined {
+function warnOfRunningPods({ metadata: { name, labels = {} } }: Namespace, { old, store, warnings }: Review): void {
   const policy = policyOf(labels, 'enforce');
   if (!old || policy.level === policyOf(old.metadata.labels ?? {}, 'enforce').level) return;
   const pods = store
