@@ -30,6 +30,12 @@ describe('a fix leaves no finding', () => {
   });
 });
 
+test('a Service is fetched from a later set', () => {
+  const later = load(`#- later.yaml\n${service('db', 'app: db')}`).simulation.plan.manifests;
+  const { simulation } = load(workload('web', { container: 'args: ["$(DB_SERVICE_HOST)"]' }), { later });
+  expect(fixesFor(simulation, findingsOf(simulation).findings[0])).toMatchObject([{ title: 'Move Service db first' }]);
+});
+
 test('a fix that would add a finding is not offered', () =>
   expect(
     fixes(workload('shop') + service('shop', 'app: shpo', { ports: '{ port: 80, targetPort: http }' })).offered,

@@ -53,7 +53,7 @@ const headless = (name = 'db') => service(name, 'app: db', { spec: 'clusterIP: N
 const release = (name: string) =>
   web({ labels: `app: web, release: ${name}` }) + service('web', `app: web, release: ${name}`);
 const logs = (ports: string) => service('logs', 'app: logs', { ports });
-const [tcp, udp] = ['{ name: tcp, port: 514 }', '{ name: udp, port: 514, protocol: UDP }'];
+const [tcp, udp] = ['{ name: tcp, port: 514, protocol: TCP }', '{ name: udp, port: 514, protocol: UDP }'];
 const exposed = (type: string) =>
   service('web', 'app: web', { spec: `type: ${type}`, ports: '{ port: 80, nodePort: 30518 }' });
 const locked = (workers: number) =>
@@ -160,6 +160,11 @@ const REPORTS: Record<string, string | [string, Settings]> = {
     quota + web({ spec: 'replicas: 2' }),
     quota + web({ spec: 'replicas: 3', image: 'web:2' }),
   ),
+  'a quota is sent after its workload': web({ spec: 'replicas: 3' }) + quota,
+  'a quota asks a CronJob for requests':
+    object('v1', 'ResourceQuota', 'cpu', 'spec: { hard: { requests.cpu: 2 } }') + cronJob('tick'),
+  'a CronJob fits no node': [cronJob('tick', { container: cpu(30) }), nodes],
+  'a selector has the older key': web({ labels: 'app.kubernetes.io/name: web' }) + service('front', 'app: web'),
   'a port gains a UDP twin': upgrade(logs(tcp), logs(`${tcp}, ${udp}`)),
   'a port loses its UDP twin': upgrade(logs(`${tcp}, ${udp}`), logs(tcp)),
   'a label changes in every selector': upgrade(release('one'), release('two')),
@@ -198,12 +203,51 @@ const REPORTS: Record<string, string | [string, Settings]> = {
   'a port is out of range': service('web', 'app: web', { ports: '{ port: 99999 }' }),
 };
 
-test.each(Object.entries(REPORTS))('told once: %s', (_, report) => {
+/** The nearest innocent neighbours of those. */
+const INNOCENT: typeof REPORTS = {
+  'a DaemonSet beside an older taint': [
+    agent,
+    snapshotAfter(`kubectl taint nodes node-2 pool=batch:NoSchedule\n${apply(agent)}`),
+  ],
+  'a DaemonSet for unknown nodes': workload('agent', { kind: 'DaemonSet', pod: 'nodeSelector: { pool: gpu }' }),
+  'healthy members behind a headless Service':
+    headless() + set({ spec: 'replicas: 3\nserviceName: db\npodManagementPolicy: Parallel' }),
+  'a serviceName that nobody serves': [set({ spec: 'serviceName: db' }), { exact: true }],
+  'another namespace': tenants('privileged') + web({ metadata: 'namespace: monitoring' }),
+  'an orphan that is adopted again': [
+    web(),
+    snapshotAfter(`${apply(web())}kubectl delete deployment web --cascade=orphan`),
+  ],
+  'an unchanged set on its snapshot': [release('one'), snapshotAfter(apply(release('one')))],
+  'a late quota that is met': web({ spec: 'replicas: 2' }) + quota,
+  'a CronJob within its quota': [quota + cronJob('tick'), nodes],
+  'a budget over a DaemonSet': agent + budget('agent', 'maxUnavailable: 1'),
+  'an empty class beside its volume': claim(', storageClassName: "", volumeName: nfs'),
+  'a host port on a DaemonSet': [
+    rolled({ kind: 'DaemonSet', container: 'ports: [{ containerPort: 80, hostPort: 80 }]' }),
+    nodes,
+  ],
+  'a new Service for pods that roll': upgrade(
+    web(address),
+    web({ ...address, image: 'web:2' }) + service('db', 'app: db'),
+  ),
+  "an operator's part of the application":
+    web({ labels: 'app: shop, component: worker' }) + service('postgres', 'app: shop, component: database'),
+};
+
+function told(report: (typeof REPORTS)[string]) {
   const [text, settings] = typeof report === 'string' ? [report] : report;
   const { findings, faults } = findingsOf(load(text, settings).simulation);
-  const told = findings.map(
-    ({ severity, rule, at, message }) => `${severity} ${rule} at ${formatPath(at.path)}: ${message}`,
-  );
-  expect([...faults, ...told]).toHaveLength(1);
-  expect(told[0]).toMatchSnapshot();
+  return [
+    ...faults,
+    ...findings.map(({ severity, rule, at, message }) => `${severity} ${rule} at ${formatPath(at.path)}: ${message}`),
+  ];
+}
+
+test.each(Object.entries(REPORTS))('told once: %s', (_, report) => {
+  const findings = told(report);
+  expect(findings).toHaveLength(1);
+  expect(findings[0]).toMatchSnapshot();
 });
+
+test.each(Object.entries(INNOCENT))('silent: %s', (_, report) => expect(told(report)).toEqual([]));

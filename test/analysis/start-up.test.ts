@@ -149,7 +149,7 @@ describe('claim-never-binds', () => {
       'disk',
       'spec: { storageClassName: manual, accessModes: [ReadWriteOnce], capacity: { storage: 500Mi }, hostPath: { path: /a } }',
     );
-    checkFindings(volume + mark(claim(', storageClassName: manual'), '1Gi', 'warning: claim-never-binds'));
+    checkFindings(volume + mark(claim(', storageClassName: manual'), 'resources', 'warning: claim-never-binds'));
   });
   test('silent for the default class', () => void checkFindings(claim()));
 });

@@ -44,8 +44,8 @@ describe('merges', () => {
 
   const dns = (ports: string) => service('dns', 'app: dns', { ports });
   const [tcp, both] = [
-    dns('{ name: tcp, port: 53 }'),
-    dns('{ name: tcp, port: 53 }, { name: udp, port: 53, protocol: UDP }'),
+    dns('{ name: tcp, port: 53, protocol: TCP }'),
+    dns('{ name: tcp, port: 53, protocol: TCP }, { name: udp, port: 53, protocol: UDP }'),
   ];
   test('a UDP twin', () => void checkFindings(upgrade(tcp, mark(both, 'port: «53»', 'warning: merge-surprise'))));
   test('dropping one is refused', () =>

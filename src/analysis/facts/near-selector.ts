@@ -51,6 +51,7 @@ const POD_INDEX_LABEL = 'apps.kubernetes.io/pod-index';
 const IDENTITY_KEYS = ['app', 'app.kubernetes.io/name', 'name', 'k8s-app', 'run'];
 /** Databases and leader election put such labels on their own pods at run time. */
 const RUNTIME_LABEL = /role|leader|master|primary|active|standby|replica/;
+const PART_KEY = /component|tier|role|name|service/;
 /** Past the first few that fit equally well, a guess says nothing. */
 const CANDIDATES_MAX = 10;
 
@@ -181,7 +182,7 @@ function inAnotherNamespace({ trial, wanted }: Search): Guess[] {
 function* nearlyAll(search: Search): Iterable<Guess> {
   const { holder, wanted, local } = search;
   const namesakes = indexesOf(local).byStem.get(stemOf(holder.metadata.name)) ?? [];
-  for (const source of [...namesakes, ...unservedRelatives(search)]) {
+  for (const source of [...namesakes, ...unservedRelatives(search), ...underAnotherKey(search)]) {
     const unmet = unmetBy(source, wanted);
     const isSetAtRunTime = (key: string): boolean =>
       !Object.hasOwn(source.labels, key) &&
@@ -210,11 +211,22 @@ function unservedRelatives(search: Search): PodSource[] {
     // `shop-db` with `component: db` is for another part of the application, unless these pods have its port.
     const isForAnother = (source: PodSource): boolean =>
       Object.hasOwn(source.labels, key) &&
-      (isKind(holder, 'Service') ? !listensFor(holder, source) : holder.metadata.name.includes(value));
+      (PART_KEY.test(key) || holder.metadata.name.includes(value)) &&
+      !(isKind(holder, 'Service') && listensFor(holder, source));
     return local
       .matching({ matchLabels: rest }, CANDIDATES_MAX)
       .filter((source) => !isTaken(search, source) && !isForAnother(source));
   });
+}
+
+/** Pods that nothing else selects, and that have as `app.kubernetes.io/name` what is wanted as `app`, or the like. */
+function underAnotherKey(search: Search): PodSource[] {
+  const { wanted, local } = search;
+  const key = IDENTITY_KEYS.find((each) => Object.hasOwn(wanted, each));
+  if (key === undefined) return [];
+  return IDENTITY_KEYS.map((other) => ({ ...withoutKeys(wanted, key), [other]: own(wanted, key) ?? '' }))
+    .flatMap((matchLabels) => local.matching({ matchLabels }, CANDIDATES_MAX))
+    .filter((source) => !isTaken(search, source));
 }
 
 /** The labels by which a workload knows its own pods. */

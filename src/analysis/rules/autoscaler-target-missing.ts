@@ -1,3 +1,4 @@
+import { kindOf } from '../../kube/object';
 import type { KubeObject } from '../../kube/types';
 import { named } from '../../kube/wording';
 import { absencesIn, reportAbsence, type Absence } from '../facts/absence';
@@ -8,6 +9,11 @@ import { rule } from './rule';
 const SCALABLE_KINDS = ['Deployment', 'StatefulSet', 'ReplicaSet'];
 
 export const autoscalerTargetMissing = rule('autoscaler-target-missing', 'install', function* (trial) {
+  for (const autoscaler of trial.all('HorizontalPodAutoscaler')) {
+    if (kindOf({ apiVersion: 'apps/v1', ...autoscaler.spec.scaleTargetRef }) !== 'DaemonSet') continue;
+    const message = 'Scales nothing: a DaemonSet has one pod for each node, and no number of replicas.';
+    yield { at: trial.at(autoscaler, 'spec', 'scaleTargetRef', 'kind'), impact: 'fails', message };
+  }
   for (const absence of absencesIn(trial, ({ use }) => use === 'scale-target')) {
     const namesake = ofAnotherKind(trial, absence);
     if (!namesake) {

@@ -1,4 +1,5 @@
 import { selecting } from '../../cluster/store/indexes';
+import { controllerOf } from '../../kube/object';
 import type { PodDisruptionBudget } from '../../kube/types';
 import { count, named } from '../../kube/wording';
 import { autoscalerOf } from '../facts/autoscalers';
@@ -38,10 +39,11 @@ function causeOf(
   setting: string,
 ): string | undefined {
   const { maxUnavailable, minAvailable } = budget.spec;
-  // A drain leaves a DaemonSet's pods where they are, so only a Job's count.
-  const job = sources.find(isBatch);
-  if (job && (maxUnavailable !== undefined || typeof minAvailable === 'string'))
-    return `${setting} is measured against a number of replicas, which ${named(job.object)} does not have. No pod may be evicted while its pods run.`;
+  // A drain leaves a DaemonSet's pods where they are, so they do not count.
+  const isBare = ({ object }: PodSource): boolean => object.kind === 'Pod' && !controllerOf(object);
+  const unscalable = sources.find(isBatch) ?? (sources.every(isBare) ? sources[0] : undefined);
+  if (unscalable && (maxUnavailable !== undefined || typeof minAvailable === 'string'))
+    return `${setting} is measured against a number of replicas, which ${named(unscalable.object)} does not have, so no eviction is allowed.`;
   const { expectedPods = 0, currentHealthy = 0, disruptionsAllowed } = budget.status ?? {};
   // Pods that are not ready have a cause of their own.
   if (expectedPods === 0 || currentHealthy < expectedPods || disruptionsAllowed !== 0) return undefined;

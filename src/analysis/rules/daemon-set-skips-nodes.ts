@@ -28,7 +28,7 @@ function runsNowhere(trial: Trial, set: DaemonSet): Report {
     at: trial.at(set, ...POD_SPEC, field),
     // A real cluster often holds a DaemonSet for nodes that come and go.
     impact: trial.plan.baseline.type === 'snapshot' ? 'surprises' : 'harms',
-    message: `Runs on no node: ${cause}.`,
+    message: `Gets no pod: ${cause}.`,
   };
 }
 

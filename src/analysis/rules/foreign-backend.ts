@@ -1,4 +1,4 @@
-import { targetPortIn } from '../../kube/service';
+import { declaredPortsOf, targetPortIn } from '../../kube/service';
 import type { Service } from '../../kube/types';
 import { named } from '../../kube/wording';
 import { names } from '../facts/phrases';
@@ -29,11 +29,12 @@ export const foreignBackend = rule('foreign-backend', 'install', function* (tria
   }
 });
 
-/** Those that declare the Service's port or, if none does, all that keep running. */
+/** Those that declare the Service's port or, failing that, those that declare none, or else all that keep running. */
 function serversAmong(sources: readonly PodSource[], service: Service): PodSource[] {
   const lasting = sources.filter((source) => !isBatch(source));
   const listeners = lasting.filter((source) => listensFor(service, source));
-  return listeners.length > 0 ? listeners : lasting;
+  const silent = lasting.filter(({ spec }) => declaredPortsOf(spec).length === 0);
+  return [listeners, silent].find((group) => group.length > 0) ?? lasting;
 }
 
 /** The first image, without its tag or digest. */

@@ -1,6 +1,6 @@
 import { isKind } from '../../kube/object';
 import type { KubeObject } from '../../kube/types';
-import { count } from '../../kube/wording';
+import { code, count } from '../../kube/wording';
 import { serviceHidingPeersOf } from '../facts/peers';
 import { lowerFirst } from '../facts/phrases';
 import { isOutdated } from '../facts/rollouts';
@@ -12,10 +12,14 @@ export const podNeverReady = rule('pod-never-ready', 'install', function* (trial
     // Probes, peers and a snapshot's old pods have rules of their own.
     if (killed.has(root) || wait.path?.at(-1) === 'port' || serviceHidingPeersOf(trial, root)) continue;
     if (isOutdated(trial, subject)) continue;
+    const isAssumed = wait.reason === 'unready';
+    const cause = isAssumed
+      ? `an \`assume\` line says so of container ${code(wait.container)}.`
+      : lowerFirst(wait.text);
     yield {
       at: trial.at(subject, ...(wait.path ?? [])),
       impact: 'fails',
-      message: `Never becomes ready: ${lowerFirst(wait.text)}${heldBackIn(root)}`,
+      message: `Never becomes ready: ${cause}${heldBackIn(root)}`,
       invalidValue: true,
     };
   }

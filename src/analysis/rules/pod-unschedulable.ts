@@ -3,17 +3,20 @@ import { count, named } from '../../kube/wording';
 import { crowdedIn } from '../facts/crowding';
 import { firstOfEach } from '../facts/groups';
 import { lowerFirst } from '../facts/phrases';
+import { sequelOf } from '../facts/sequel';
 import type { Trial } from '../facts/trial';
 import { nameKeyOf } from '../facts/written';
 import { rule, type Report } from './rule';
 
-export const podUnschedulable = rule('pod-unschedulable', 'both', function* (trial, { upgrade }) {
+export const podUnschedulable = rule('pod-unschedulable', 'both', function* (trial, { install = trial, upgrade }) {
   // Pods that lose their nodes to a higher priority are told of there.
   const evicted = upgrade?.incidents('preempted').map(({ subject }) => upgrade.rootOf(subject)) ?? [];
   const explained = new Set(evicted.map((root) => nameKeyOf(refOf(root))));
   for (const { subject } of trial.incidents('preempted')) explained.add(nameKeyOf(refOf(trial.rootOf(subject))));
   yield* [...pending(trial)].filter(({ about = '' }) => !explained.has(about));
   yield* rejected(trial);
+  const sequel = trial === install && trial.knowsAll('Node') ? sequelOf(trial) : undefined;
+  if (sequel) yield* [...pending(sequel)].filter(({ about }) => about?.startsWith('CronJob '));
 });
 
 function* pending(trial: Trial): Iterable<Report> {

@@ -7,7 +7,7 @@ export const probeKillsSlowStart = rule('probe-kills-slow-start', 'install', fun
     yield {
       at: trial.at(subject, ...(incident.path ?? [])),
       impact: 'fails',
-      message: `The container is killed before it is up: ${lowerFirst(incident.text)}${advice}`,
+      message: `Never comes up: ${lowerFirst(incident.text)}${advice}`,
     };
   }
 });

@@ -4,7 +4,7 @@ import type { core } from '../../kube/types';
 import { named } from '../../kube/wording';
 import { textsOf } from '../facts/environments';
 import { describePort, some } from '../facts/phrases';
-import type { PodSource } from '../facts/pod-sources';
+import { isBatch, type PodSource } from '../facts/pod-sources';
 import { probedPortsOf } from '../facts/probes';
 import { setting } from '../facts/proposals';
 import { portsPathOf, routesOf, servicesOver } from '../facts/routes';
@@ -38,7 +38,9 @@ export const targetPortUndeclared = rule('target-port-undeclared', 'install', fu
 /** Declaring a port is optional: a probe, an argument or a variable with that number is as good a sign. */
 function mayListenOn(source: PodSource, port: number): boolean {
   const { spec } = source;
-  if (declaredPortsOf(spec).some(({ containerPort }) => containerPort === port)) return true;
+  const declared = declaredPortsOf(spec);
+  if (declared.some(({ containerPort }) => containerPort === port)) return true;
+  if (declared.length === 0 && !isBatch(source)) return true;
   if ([...probedPortsOf(source)].some((probed) => probed.port === port)) return true;
   const mention = new RegExp(`(?<![\\w.])${port}(?![\\w.])`);
   return spec.containers.flatMap(textsOf).some((text) => mention.test(text));

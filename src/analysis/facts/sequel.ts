@@ -1,0 +1,55 @@
+import { apiServer } from '../../cluster/api/server';
+import type { Cluster } from '../../cluster/cluster';
+import { memoize } from '../../kube/collections';
+import { asJson, controllerOf, isKind, refOf } from '../../kube/object';
+import type { CronJob, Pod } from '../../kube/types';
+import { Trial } from './trial';
+
+const REQUEST = { why: { reason: 'sequel', text: 'What comes later is being forecast.' }, manager: 'drydock' };
+const LIMITING_KINDS = ['ResourceQuota', 'LimitRange'];
+
+/**
+ * The same apply some time later, for the pods that it did not put to the test: each CronJob has fired, and the pods
+ * that slipped in ahead of a quota or a LimitRange have been replaced. Nothing, if there are none.
+ */
+export const sequelOf: (trial: Trial) => Trial | undefined = memoize((trial) => {
+  const isLimited = (namespace?: string): boolean =>
+    LIMITING_KINDS.some((kind) => trial.store.count(kind, namespace) > 0);
+  const cronJobs = trial
+    .all('CronJob')
+    .filter(({ metadata, spec }) => !spec.suspend && (trial.knowsAll('Node') || isLimited(metadata.namespace)));
+  const pods = podsAheadOfLimits(trial);
+  if (cronJobs.length + pods.length === 0 || trial.step.ending.type === 'budget') return undefined;
+  const final = trial.cluster.fork();
+  const server = apiServer(final);
+  for (const pod of pods) server.delete(refOf(pod), REQUEST);
+  for (const cronJob of cronJobs) fire(final, cronJob);
+  return final.settle().type === 'budget' ? undefined : new Trial(trial.plan, { ...trial.run, final });
+});
+
+function podsAheadOfLimits(trial: Trial): Pod[] {
+  const limits = trial.objects.filter((object) => LIMITING_KINDS.some((kind) => isKind(object, kind)));
+  if (limits.length === 0) return [];
+  const { changes } = trial.firstAttempt;
+  const createdIn = new Map(
+    changes.filter(({ type }) => type === 'ADDED').map((each) => [each.object.metadata.uid, each.revision]),
+  );
+  const limitedFrom = new Map(limits.map(({ metadata }) => [metadata.namespace, createdIn.get(metadata.uid) ?? -1]));
+  return trial.store.list('Pod').filter((pod) => {
+    const { uid, namespace } = pod.metadata;
+    return controllerOf(pod) && (createdIn.get(uid) ?? 0) < (limitedFrom.get(namespace) ?? -1);
+  });
+}
+
+function fire(cluster: Cluster, { metadata: { name, namespace, uid }, spec }: CronJob): void {
+  const server = apiServer(cluster);
+  const { resource } = server.resolve('batch/v1', 'Job');
+  const job = {
+    apiVersion: 'batch/v1',
+    kind: 'Job',
+    metadata: { name: `${name}-next`, namespace },
+    spec: spec.jobTemplate.spec,
+  };
+  const created = resource && server.create(resource, asJson(job), REQUEST).object;
+  if (created) cluster.state.origins.set(created.metadata.uid, { parentUid: uid, path: ['spec', 'jobTemplate'] });
+}
