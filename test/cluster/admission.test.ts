@@ -63,7 +63,8 @@ test('an Ingress gets the default class', () => {
 });
 
 test('a claim grows only if its class allows it', () => {
-  const rigid = object('storage.k8s.io/v1', 'StorageClass', 'rigid', 'provisioner: example.com/disk');
+  const { provisioner } = play('').final.store.get('StorageClass', undefined, 'standard')!;
+  const rigid = object('storage.k8s.io/v1', 'StorageClass', 'rigid', `provisioner: ${provisioner}`);
   const claim = (name: string, size: string) =>
     object(
       'v1',

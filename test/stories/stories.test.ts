@@ -120,7 +120,7 @@ describe('Can each pod have its own node port?', () => {
     expect(hover('service.yaml', 'spec.selector', 2)).toMatchInlineSnapshot(`
       "**Captures 1 pod**
 
-      - \`box-3\` · Running, ready · StatefulSet \`box\`
+      - \`box-2\` · Running, ready · StatefulSet \`box\`
 
       All traffic goes to the one ready pod."
     `);

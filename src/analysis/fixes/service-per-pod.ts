@@ -34,7 +34,8 @@ export function servicePerPod(plan: Plan, { rule, at }: Finding): Fix[] {
   const siblings = Array.from({ length: length - 1 }, (_, i) => applyEdits([service], editsFor(i + 1))).flat();
   const edits: ManifestEdit[] = [
     ...editsFor(0),
-    ...siblings.map(({ body }): ManifestEdit => ({ action: 'insert-after', at: service.origin, body })),
+    // Each lands right after the first, and so before the one that was added last.
+    ...siblings.toReversed().map(({ body }): ManifestEdit => ({ action: 'insert-after', at: service.origin, body })),
     ...(valueAt(workload.body, ['spec', 'replicas']) === length ? [] : [set(workload, ['spec', 'replicas'], length)]),
     ...(workload.body.kind === 'Deployment' ? asStatefulSet(workload, name ?? '') : []),
   ];
