@@ -23,14 +23,24 @@ export async function main(args: string[]): Promise<number> {
   const folder = normalize(process.cwd());
   const baseline = values.baseline === undefined ? undefined : parseBaseline(values.baseline, folder);
   if (values.baseline !== undefined && !baseline) {
-    throw new UsageError(`\`--baseline\` takes \`empty\`, \`git:REF\` or a snapshot's path, not ${code(values.baseline)}.`);
+    throw new UsageError(
+      `\`--baseline\` takes \`empty\`, \`git:REF\` or a snapshot's path, not ${code(values.baseline)}.`,
+    );
   }
-  const paths = positionals.length > 0 ? positionals : ['.'];
+  const paths = positionals.length > 0 ? positionals.map((path) => (path === '/dev/stdin' ? '-' : path)) : ['.'];
   const targets = paths.map((path) => (path === '-' ? STDIN : existing(folder, path)));
   const stdin = paths.includes('-') ? decode(await buffer(process.stdin)) : undefined;
   const progress = new Progress();
   try {
-    const checked = checkTargets({ host: nodeHost, folder, targets, stdin, baseline, exact, progress: progress.show.bind(progress) });
+    const checked = checkTargets({
+      host: nodeHost,
+      folder,
+      targets,
+      stdin,
+      baseline,
+      exact,
+      progress: progress.show.bind(progress),
+    });
     progress.end();
     await print(format(reportOf(checked, folder)));
     return checked.diagnostics.some(({ severity }) => severity === 'error' || severity === failOn) ? 1 : 0;

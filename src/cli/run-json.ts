@@ -40,7 +40,9 @@ export function* format(run: Run): Generator<string> {
     const head = { command, line, exitCode, stdout, stderr, expectation, ...times, ending, assumptions };
     yield `${JSON.stringify(head).slice(0, -1)},"changes":`;
     // The sort is stable, so an event follows the change that it came after.
-    const entries = [...step.changes, ...step.events].sort((a, b) => a.revision - b.revision);
+    const entries = [...step.changes, ...step.events.filter((event) => log.admits(event))].sort(
+      (a, b) => a.revision - b.revision,
+    );
     yield* array(entries, (entry) => [JSON.stringify(changeOf(entry))]);
     yield '}';
   }

@@ -18,11 +18,15 @@ export async function main(args: string[]): Promise<number> {
     const context = values.context ?? snapshots.currentContext();
     printError(`Reading from the context ${code(context)}. Nothing is written to it.`);
     const namespaces = values['all-namespaces'] ? 'all' : values.namespace;
-    const { text, objectCount, unknownKinds } = snapshots.take({ context, namespaces, progress: progress.show.bind(progress) });
+    const { text, objectCount, unknownKinds } = snapshots.take({
+      context,
+      namespaces,
+      progress: progress.show.bind(progress),
+    });
     progress.end();
     if (file === '-') await print([text]);
     else save(file, text);
-    const unknown = unknownKinds.length > 0 ? ` You may not list ${list(unknownKinds)}, which stay unknown.` : '';
+    const unknown = unknownKinds.length > 0 ? ` What could not be listed stays unknown: ${list(unknownKinds)}.` : '';
     printError(`Saved ${count(objectCount, 'object')}, without the values of Secrets.${unknown}`);
     return 0;
   } catch (error) {

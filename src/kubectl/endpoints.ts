@@ -1,13 +1,10 @@
+import { subsetsOf } from '../cluster/controllers/housekeeping/legacy-endpoints';
 import { selected } from '../cluster/store/indexes';
 import type { Objects } from '../cluster/store/store';
-import { groupBy } from '../kube/collections';
 import { uuidOf } from '../kube/hash';
-import { compareText } from '../kube/object';
 import { SERVICE_NAME_LABEL } from '../kube/service';
 import type { EndpointSlice, Endpoints, Service } from '../kube/types';
 import { podSelectorOf } from '../kube/workload';
-
-type Subset = NonNullable<Endpoints['subsets']>[number];
 
 export function slicesOf(store: Objects, { metadata }: Service): EndpointSlice[] {
   return selected(store, 'EndpointSlice', metadata.namespace, { matchLabels: { [SERVICE_NAME_LABEL]: metadata.name } });
@@ -25,26 +22,6 @@ export function listEndpoints(store: Objects, namespace: string | undefined): En
 
 function endpointsOf(store: Objects, service: Service): Endpoints {
   const { name, namespace, labels, creationTimestamp, uid } = service.metadata;
-  const subsets = [...groupBy(slicesOf(store, service), ({ ports }) => JSON.stringify(ports)).values()]
-    .map((slices) => ({
-      addresses: addressesIn(slices, true),
-      notReadyAddresses: addressesIn(slices, false),
-      ports: slices[0]?.ports?.map(({ port = 0, ...rest }) => ({
-        ...rest,
-        port,
-        name: rest.name === '' ? undefined : rest.name,
-      })),
-    }))
-    .filter(({ addresses, notReadyAddresses }) => addresses ?? notReadyAddresses);
   const metadata = { name, namespace, labels, creationTimestamp, uid: uuidOf(`endpoints ${uid}`) };
-  return { apiVersion: 'v1', kind: 'Endpoints', metadata, subsets: subsets.length > 0 ? subsets : undefined };
-}
-
-function addressesIn(slices: readonly EndpointSlice[], areReady: boolean): Subset['addresses'] {
-  const addresses = slices
-    .flatMap(({ endpoints = [] }) => endpoints)
-    .filter(({ conditions }) => (conditions?.ready === false ? !areReady && !conditions.terminating : areReady))
-    .map(({ addresses: [ip = ''], hostname, nodeName, targetRef }) => ({ ip, hostname, nodeName, targetRef }))
-    .sort((a, b) => compareText(a.ip, b.ip));
-  return addresses.length > 0 ? addresses : undefined;
+  return { apiVersion: 'v1', kind: 'Endpoints', metadata, subsets: subsetsOf(store, service) };
 }

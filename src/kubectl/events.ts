@@ -8,6 +8,8 @@ export type EventObject = KubeObject & Omit<core.IEvent, 'metadata'>;
 
 /** The API server forgets an Event after an hour. */
 const TTL_MS = 3_600_000;
+const KUBELET_BURST = 25;
+const KUBELET_REFILL_MS = 300_000;
 
 /** Turns the journal's events into Event objects, where one that repeats is counted, not added again. */
 export class EventLog {
@@ -15,10 +17,22 @@ export class EventLog {
   /** Most scenarios never ask for events, so they are made only when one does. */
   #unread: (readonly ClusterEvent[])[] = [];
   #nowMs = 0;
+  /** By pod and type: when the kubelet's allowance would be whole again. */
+  readonly #refilledAtMs = new Map<string, number>();
 
   append(events: readonly ClusterEvent[], nowMs: number): void {
     this.#unread.push(events);
     this.#nowMs = nowMs;
+  }
+
+  /** A kubelet reports a burst of one pod's events, and then one every five minutes. Ask once for each, in order. */
+  admits({ actor, object, type, atMs }: ClusterEvent): boolean {
+    if (actor !== 'kubelet') return true;
+    const key = `${object.metadata.uid} ${type}`;
+    const refilledAtMs = Math.max(atMs, this.#refilledAtMs.get(key) ?? atMs) + KUBELET_REFILL_MS;
+    if (refilledAtMs - atMs > KUBELET_BURST * KUBELET_REFILL_MS) return false;
+    this.#refilledAtMs.set(key, refilledAtMs);
+    return true;
   }
 
   /** The Event as it stands after this occurrence. */
@@ -51,7 +65,7 @@ export class EventLog {
 
   /** In the order in which they were last seen. */
   list(namespace?: string): EventObject[] {
-    for (const event of this.#unread.flat()) this.add(event);
+    for (const event of this.#unread.flat()) if (this.admits(event)) this.add(event);
     this.#unread = [];
     return [...this.#events.values()]
       .filter(({ metadata }) => namespace === undefined || metadata.namespace === namespace)

@@ -3,7 +3,7 @@ import { describe, expect, test, vi } from 'vitest';
 import { FORMATS } from '../../src/cli/report';
 import { reportOf } from '../../src/cli/report/report';
 import { checkTargets, nodeHost, STDIN } from '../../src/workspace';
-import { brief, configMap, deployment, folderWith, service } from '../workspace/fixtures';
+import { brief, configMap, deployment, folderWith, isInstalled, service } from '../workspace/fixtures';
 
 const TYPO = { 'web.yaml': deployment('shop'), 'a, b.yaml': service('shop', 'shpo') };
 
@@ -46,6 +46,28 @@ describe('what is checked', () => {
     const pipe = (stdin) => checkTargets({ host: nodeHost, folder: folderWith({}).root, targets: [STDIN], stdin });
     expect(brief(pipe(configMap('A')).diagnostics)).toEqual(['<stdin>:4 error invalid-field']);
     expect(() => pipe('')).toThrow(/empty/);
+    expect(() => pipe('Error: no chart')).toThrow(/not a manifest/);
+  });
+
+  test.runIf(isInstalled('kustomize'))('a mistake in a base is one finding, whatever each overlay calls things', () => {
+    const overlay = (name) => `namePrefix: ${name}-\nresources: [../base]`;
+    const { check } = folderWith({
+      'base/kustomization.yaml': 'resources: [web.yaml, service.yaml]',
+      'base/web.yaml': deployment('shop'),
+      'base/service.yaml': service('shop', 'shpo'),
+      'dev/kustomization.yaml': overlay('dev'),
+      'prod/kustomization.yaml': overlay('prod'),
+    });
+    expect(check()).toEqual(['base/service.yaml:7 warning service-selects-nothing']);
+  });
+
+  test.runIf(isInstalled('helm'))("a chart's values stand for the whole chart", () => {
+    const { check } = folderWith({
+      'Chart.yaml': 'apiVersion: v2\nname: a\nversion: 1.0.0',
+      'values.yaml': 'name: A',
+      'templates/a.yaml': configMap('{{ .Values.name }}'),
+    });
+    expect(check('values.yaml')).toEqual(['templates/a.yaml:4 error invalid-field']);
   });
 
   test.skipIf(process.platform === 'win32')('loops, dead links and binary files end well', () => {

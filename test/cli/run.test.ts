@@ -15,6 +15,8 @@ const FILES = {
   'k8s/web.yaml': deployment('web'),
   'k8s/roll.drydock': 'assume web:* starts=2s\n\nkubectl apply -f web.yaml\nkubectl get pod ghost\n',
   'odd.drydock': 'sleep 1\nkubectl logs web\n',
+  'chart/Chart.yaml': 'name: a',
+  'broken.yaml': `${configMap('a')}\n---\na: [`,
   'fails.drydock': 'expect 1 ready\n',
   "it's a, b.yaml": configMap('a'),
 };
@@ -39,11 +41,21 @@ describe('the program', () => {
     [['run', 'k8s', '-o'], '`-o` needs a value'],
     [['run', 'k8s', '-o=xml'], 'not `xml`'],
     [['run', 'nope.drydock'], '`nope.drydock` cannot be played: there is no such file'],
+    [['run', 'chart'], '`chart` is a Helm chart'],
     [['run', 'odd.drydock'], 'odd.drydock:2:9: `kubectl logs` is not simulated'],
   ])('%j gives one line and exits with 2', (args, message) => {
     const { status, stdout, stderr } = drydock(args);
     expect([status, stdout]).toEqual([2, '']);
     expect(stderr.trimEnd().split('\n')).toEqual([expect.stringContaining(message)]);
+  });
+
+  test('plays broken YAML as kubectl does, as a step that fails, while `check` fails for it', () => {
+    const { status, stdout } = drydock(['run', 'broken.yaml', '-o', 'json']);
+    expect([status, JSON.parse(stdout).steps]).toMatchObject([
+      0,
+      [{ exitCode: 1, stdout: 'configmap/a created\n', stderr: expect.stringContaining('broken.yaml:') }],
+    ]);
+    expect(drydock(['check', 'broken.yaml']).status).toBe(1);
   });
 
   test('prints the same JSON twice, and exits with 0 although a command failed', () => {

@@ -31,6 +31,35 @@ describe.runIf(isInstalled('git'))('git', () => {
     expect(check()).toEqual(immutable(file));
   });
 
+  test('an object that moves into a file of another folder keeps its history, and is not left behind', () => {
+    const { write, check } = committed({ 'other/all.yaml': configMap('other') });
+    write({
+      'k8s/web.yaml': configMap('new'),
+      'other/all.yaml': `${deployment('web', 'other')}---\n${configMap('other')}`,
+    });
+    expect(check()).toEqual(immutable('other/all.yaml'));
+  });
+
+  describe.runIf(isInstalled('kustomize'))('of a kustomization', () => {
+    test('a commit that fails to render is said, and does not stop the check', () => {
+      const { write, check } = committed({ 'k8s/kustomization.yaml': 'resources: [web.yaml, config.yaml, lost.yaml]' });
+      write({ 'k8s/kustomization.yaml': 'resources: [web.yaml, config.yaml]' });
+      const said = ['k8s/kustomization.yaml:1 warning no-baseline'];
+      expect([check(), check('.', 'git:HEAD')]).toEqual([said, said]);
+    });
+
+    test('a file that is kept out of git is taken as it is now', () => {
+      const { write, check } = committed({
+        '.gitignore': '*.env',
+        'k8s/a.env': 'A=b',
+        'k8s/kustomization.yaml': 'resources: [web.yaml]\nsecretGenerator: [{ name: a, envs: [a.env] }]',
+      });
+      expect(check()).toEqual([]);
+      write({ 'k8s/web.yaml': deployment('web', 'other') });
+      expect(check()).toEqual(immutable('k8s/web.yaml'));
+    });
+  });
+
   test('what has left the files is said', () => {
     const { write, check } = committed();
     write({ 'k8s/web.yaml': null });
@@ -121,6 +150,63 @@ describe('snapshots', () => {
     });
     const { diagnostics, simulation } = workspace.check(workspace.sets()[0]);
     expect([diagnostics, simulation.shown.steps[0].exitCode]).toEqual([[], 0]);
+  });
+
+  describe('with custom resources', () => {
+    const definition = {
+      apiVersion: 'apiextensions.k8s.io/v1',
+      kind: 'CustomResourceDefinition',
+      metadata: { name: 'widgets.example.com' },
+      spec: {
+        group: 'example.com',
+        scope: 'Namespaced',
+        names: { kind: 'Widget', plural: 'widgets' },
+        versions: [
+          {
+            name: 'v1',
+            served: true,
+            storage: true,
+            schema: { openAPIV3Schema: { type: 'object', description: 'Prose' } },
+          },
+        ],
+      },
+    };
+    const widget = { apiVersion: 'example.com/v1', kind: 'Widget', metadata };
+    const taken = (apis) => {
+      const lists = { CustomResourceDefinition: [definition], widgets: [widget], APIService: apis };
+      const serve = ({ args }) => ({ stdout: JSON.stringify({ items: lists[args[1].split('.')[0]] ?? [] }) });
+      return snapshotsOn(new MemoryHost({}, { kubectl: serve })).take({ context: 'a', namespaces: ['shop'] }).text;
+    };
+
+    test('it holds them, and their definitions without the prose', () => {
+      const text = taken([{ spec: { group: 'metrics.k8s.io', service: {} } }]);
+      const { objects, closed } = baselineIn(text);
+      expect(objects).toMatchObject([{ kind: 'CustomResourceDefinition' }, widget]);
+      expect(closed.slice(-2)).toEqual([
+        { kind: 'CustomResourceDefinition' },
+        { kind: 'Widget.example.com', namespace: 'shop' },
+      ]);
+      expect(text).not.toContain('Prose');
+    });
+
+    test('an aggregated API leaves other kinds unknown', () => {
+      const { closed } = baselineIn(taken([{ spec: { group: 'route.example.com', service: {} } }]));
+      expect(closed).not.toContainEqual({ kind: 'CustomResourceDefinition' });
+    });
+  });
+
+  test.each([
+    ['replicas: 2', 'replicas: two', /line 6: .*`replicas`/],
+    [/ {6}containers:[^]*/, '', /line 14: .*container/],
+    ['name: web', 'labels: {}', /line 3: An object has no name/],
+  ])('one that no cluster would serve is refused by its line (%s)', (from, to, message) => {
+    expect(() => baselineIn(deployment('web').replace(from, to))).toThrow(message);
+  });
+
+  test('one that was written by hand gets its defaults', () => {
+    expect(baselineIn(deployment('web')).objects).toMatchObject([
+      { metadata: { namespace: 'default' }, spec: { strategy: { type: 'RollingUpdate' } } },
+    ]);
   });
 
   test('a cluster that cannot be reached gives none', () => {

@@ -108,6 +108,24 @@ describe('what is applied together', () => {
       }),
     ).toEqual([]);
   });
+
+  test('and in the charts', () => {
+    const reader = `${deployment('web')}          env: [{ name: A, valueFrom: { configMapKeyRef: { name: settings, key: a } } }]`;
+    const helm = () => ({ stdout: `${configMap('settings')}data: { b: c }` });
+    expect(check({ 'a/web.yaml': reader, 'chart/Chart.yaml': 'name: a' }, { run: { helm } })).toEqual([
+      'a/web.yaml:18 warning missing-key',
+    ]);
+  });
+
+  test('each of many alternatives gets its turn', () => {
+    const files = Array.from({ length: 25 }, (_, index) => [`${index + 10}.yaml`, configMap('a')]);
+    const sets = setsOf({ ...Object.fromEntries(files), 'shared.yaml': configMap('b') });
+    expect([sets.length, sets[1], sets[24]]).toEqual([
+      25,
+      'plain repo with 11.yaml: 11.yaml shared.yaml',
+      'plain repo with 34.yaml: 34.yaml',
+    ]);
+  });
 });
 
 describe('placeholders', () => {
@@ -127,6 +145,18 @@ describe('placeholders', () => {
     const text = templated.replace('name: main', 'name: Main');
     expect(check({ 'a.yaml': text })).toEqual(['a.yaml:16 error invalid-field']);
     expect(brief(checkSource(new Source('/repo/a.yaml', text)))).toEqual(['a.yaml:16 error invalid-field']);
+  });
+
+  test.each([
+    ['a key', `${configMap('a')}data:\n  \${KEY}: a`],
+    ['a limit', `${deployment('a')}          resources: { requests: { memory: 2Gi }, limits: { memory: $MEMORY } }`],
+    ['a request', `${deployment('a')}          resources: { requests: { cpu: $CPU }, limits: { cpu: 100m } }`],
+    [
+      'the replicas under a budget',
+      `${templated}---\napiVersion: policy/v1\nkind: PodDisruptionBudget\nmetadata: { name: a }\nspec: { minAvailable: 1, selector: {} }`,
+    ],
+  ])('one that is %s makes nothing else look wrong', (_, text) => {
+    expect(check({ 'a.yaml': text })).toEqual([]);
   });
 
   test('a Secret that SOPS encrypted is taken as it will be', () => {

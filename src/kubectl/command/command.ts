@@ -1,6 +1,7 @@
+import { objectAt, textAt } from '../../cluster/api/decode/parts';
 import type { Resource } from '../../cluster/api/requests';
 import type { Cluster } from '../../cluster/cluster';
-import type { JsonObject } from '../../kube/json';
+import { type JsonObject, withoutKeys } from '../../kube/json';
 import type { KubeObject } from '../../kube/types';
 import { code } from '../../kube/wording';
 import type { EventLog } from '../events';
@@ -110,7 +111,10 @@ export class Command {
   }
 
   serve(object: KubeObject, resource: Resource): JsonObject {
-    return this.client.api.serve(object, resource, { managedFields: this.flags.isOn('show-managed-fields') });
+    const served = this.client.api.serve(object, resource, { managedFields: this.flags.isOn('show-managed-fields') });
+    if (resource.id !== 'Service' || textAt(served, 'spec', 'type') !== 'ExternalName') return served;
+    // The API server hides this field from reads, though not from watches.
+    return { ...served, spec: withoutKeys(objectAt(served, 'spec'), 'internalTrafficPolicy') };
   }
 
   /** Says what became of an object: `deployment.apps/web scaled`, or whatever `-o` asks for. */

@@ -21,13 +21,14 @@ export function playScenario(scenario: Scenario, files: Files, cluster = Cluster
   const start = [...cluster.store.all()];
   const steps: Step[] = [];
   let lastCommand: Step | undefined;
-  let changeCount = 0;
+  let [changeCount, sleptChanges] = [0, 0];
   for (const statement of scenario.statements) {
     const step =
       changeCount > RUN_CHANGES_MAX
         ? unplayed(statement, cluster)
-        : playStatement(statement, scenario, terminal, { steps, lastCommand });
+        : playStatement(statement, scenario, terminal, { steps, lastCommand, sleptChanges });
     changeCount += step.changes.length;
+    if (statement.action.type === 'sleep') sleptChanges += step.changes.length;
 
     terminal.events.append(step.events, cluster.nowMs);
     steps.push({ ...step, line: statement.line });
@@ -36,7 +37,12 @@ export function playScenario(scenario: Scenario, files: Files, cluster = Cluster
   return { startMs, start, steps, final: cluster };
 }
 
-function playStatement(statement: Statement, { source }: Scenario, terminal: Terminal, past: Past): Step {
+function playStatement(
+  statement: Statement,
+  { source }: Scenario,
+  terminal: Terminal,
+  past: Past & { sleptChanges: number },
+): Step {
   const { command, action, heredoc, line } = statement;
   const { cluster } = terminal;
   const client = new Client(cluster);
@@ -45,7 +51,7 @@ function playStatement(statement: Statement, { source }: Scenario, terminal: Ter
       cluster.assume(action.rule);
       break;
     case 'sleep': {
-      const isSpent = (): boolean => cluster.state.journal.changes.length > SLEEP_CHANGES_MAX;
+      const isSpent = (): boolean => past.sleptChanges + cluster.state.journal.changes.length > SLEEP_CHANGES_MAX;
       if (cluster.runFor(action.durationMs, isSpent)) return client.toStep(command, CUT_SHORT);
       break;
     }

@@ -1,6 +1,7 @@
 // The only code that talks to a cluster. It runs the user's kubectl, and only its verbs `config` and `get`.
-import { isJsonArray, isJsonObject, type JsonObject, valueAt } from '../../kube/json';
-import { withoutSecretValues } from '../../kube/secret';
+import { objectAt, textAt } from '../../cluster/api/decode/parts';
+import { isJsonArray, type Json, isJsonObject, type JsonObject, valueAt, withoutKeys } from '../../kube/json';
+import { LAST_APPLIED, withoutSecretValues } from '../../kube/secret';
 import { code } from '../../kube/wording';
 import { decode, printYaml } from '../../manifest';
 import { WorkspaceError } from '../errors';
@@ -10,6 +11,7 @@ import { type Outcome, type ProgramPaths, Programs } from '../io/programs';
 import { LISTED } from './snapshot';
 
 const REQUEST_LIMIT_MS = 120_000;
+const DEFINITION = 'CustomResourceDefinition';
 
 /** The kinds that a simulation reads, by API group. */
 const KINDS = {
@@ -23,7 +25,20 @@ const KINDS = {
   'rbac.authorization.k8s.io': 'ClusterRole ClusterRoleBinding Role RoleBinding',
   'scheduling.k8s.io': 'PriorityClass',
   'storage.k8s.io': 'StorageClass',
+  'apiextensions.k8s.io': DEFINITION,
 };
+
+interface Listing {
+  /** The kind id. */
+  readonly kind: string;
+  /** As kubectl takes it. */
+  readonly resource: string;
+  readonly namespaced: boolean;
+  /** Any failure leaves it unknown, as a custom kind's conversion webhook may be down. */
+  readonly isOptional?: boolean;
+}
+
+const API_SERVICES = { kind: 'APIService', resource: 'APIService.apiregistration.k8s.io', namespaced: false };
 
 export interface SnapshotRequest {
   readonly context: string;
@@ -36,7 +51,7 @@ export interface SnapshotRequest {
 export interface Snapshot {
   readonly text: string;
   readonly objectCount: number;
-  /** The kinds that the user may not list, and that so stay unknown. */
+  /** The kinds that could not be listed, and that so stay unknown. */
   readonly unknownKinds: readonly string[];
 }
 
@@ -56,17 +71,22 @@ export class Snapshots {
   }
 
   take({ context, namespaces = [this.#namespaceOf(context)], progress }: SnapshotRequest): Snapshot {
-    const kinds = Object.entries(KINDS).flatMap(([group, names]) => names.split(' ').map((kind) => ({ group, kind })));
+    const queue = builtInListings();
     const items: JsonObject[] = [];
     const listed: string[] = [];
     const unknown = new Set<string>();
-    for (const [index, { group, kind }] of kinds.entries()) {
-      progress?.(kind, index, kinds.length);
-      for (const namespace of namespaces === 'all' || !isNamespaced(kind) ? [undefined] : new Set(namespaces)) {
-        const objects = this.#list(context, group === '' ? kind : `${kind}.${group}`, namespace);
-        if (objects) listed.push(namespace === undefined ? kind : `${kind} ${namespace}`);
-        else unknown.add(kind);
-        for (const object of objects ?? []) items.push(withoutSecretValues(object));
+    for (const [index, listing] of queue.entries()) {
+      const { kind } = listing;
+      progress?.(kind, index, queue.length);
+      for (const namespace of namespaces === 'all' || !listing.namespaced ? [undefined] : new Set(namespaces)) {
+        const objects = this.#list(context, listing, namespace);
+        if (!objects) unknown.add(kind);
+        else if (kind !== DEFINITION || this.#servesOnlyDefinedKinds(context))
+          listed.push(`${kind} ${namespace ?? ''}`.trim());
+        for (const object of objects ?? []) {
+          items.push(kind === DEFINITION ? withoutProse(object) : withoutSecretValues(object));
+          if (kind === DEFINITION) queue.push(listingOf(object));
+        }
       }
     }
     if (listed.length === 0) throw new WorkspaceError(`The context ${code(context)} may list nothing.`);
@@ -76,14 +96,38 @@ export class Snapshots {
   }
 
   #namespaceOf(context: string): string {
-    const args = ['config', 'view', '--minify', `--context=${context}`, '--output=jsonpath={.contexts[0].context.namespace}'];
+    const args = [
+      'config',
+      'view',
+      '--minify',
+      `--context=${context}`,
+      '--output=jsonpath={.contexts[0].context.namespace}',
+    ];
     return outputOf(this.#kubectl(args)).trim() || 'default';
   }
 
-  #list(context: string, resource: string, namespace: string | undefined): JsonObject[] | undefined {
+  /** An aggregated API serves kinds that no definition names. Nobody applies those of metrics. */
+  #servesOnlyDefinedKinds(context: string): boolean {
+    const isLocal = (api: JsonObject): boolean =>
+      !valueAt(api, ['spec', 'service']) || textAt(api, 'spec', 'group').endsWith('metrics.k8s.io');
+    return this.#list(context, API_SERVICES, undefined)?.every(isLocal) ?? false;
+  }
+
+  #list(context: string, { resource, isOptional }: Listing, namespace: string | undefined): JsonObject[] | undefined {
     const scope = namespace === undefined ? '--all-namespaces' : `--namespace=${namespace}`;
-    const outcome = this.#kubectl(['get', resource, `--context=${context}`, scope, '--output=json', '--show-managed-fields']);
-    if (outcome.ending === 'failed' && /\(Forbidden\)|doesn't have a resource type/.test(outcome.stderr)) return undefined;
+    const outcome = this.#kubectl([
+      'get',
+      resource,
+      `--context=${context}`,
+      scope,
+      '--output=json',
+      '--show-managed-fields',
+    ]);
+    if (
+      outcome.ending === 'failed' &&
+      (isOptional || /\(Forbidden\)|doesn't have a resource type/.test(outcome.stderr))
+    )
+      return undefined;
     const items = valueAt(parsed(outputOf(outcome)), ['items']);
     if (!isJsonArray(items)) throw new WorkspaceError(`\`kubectl get\` printed no list of ${code(resource)}.`);
     return items.filter(isJsonObject);
@@ -92,6 +136,36 @@ export class Snapshots {
   #kubectl(args: readonly string[]): Outcome {
     return this.#programs.run('kubectl', args, { folder: this.#folder }, REQUEST_LIMIT_MS);
   }
+}
+
+function builtInListings(): Listing[] {
+  return Object.entries(KINDS).flatMap(([group, kinds]) =>
+    kinds
+      .split(' ')
+      .map((kind) => ({ kind, resource: group === '' ? kind : `${kind}.${group}`, namespaced: isNamespaced(kind) })),
+  );
+}
+
+function listingOf(definition: JsonObject): Listing {
+  const [kind, group] = [textAt(definition, 'spec', 'names', 'kind'), textAt(definition, 'spec', 'group')];
+  const namespaced = textAt(definition, 'spec', 'scope') === 'Namespaced';
+  return { kind: `${kind}.${group}`, resource: textAt(definition, 'metadata', 'name'), namespaced, isOptional: true };
+}
+
+/** Descriptions are most of a definition, which would soon take a snapshot past the limit for one file. */
+function withoutProse(definition: JsonObject): JsonObject {
+  const stripped = (value: Json | undefined): Json | undefined => {
+    if (isJsonArray(value)) return value.map((item) => stripped(item) ?? null);
+    if (!isJsonObject(value)) return value;
+    const kept = Object.entries(value).filter(([key, inner]) => key !== 'description' || typeof inner !== 'string');
+    return Object.fromEntries(kept.map(([key, inner]) => [key, key === 'default' ? inner : stripped(inner)]));
+  };
+  const annotations = withoutKeys(objectAt(definition, 'metadata', 'annotations'), LAST_APPLIED);
+  return {
+    ...definition,
+    metadata: { ...objectAt(definition, 'metadata'), annotations },
+    spec: stripped(definition.spec),
+  };
 }
 
 function outputOf(outcome: Outcome): string {

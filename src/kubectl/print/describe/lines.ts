@@ -3,7 +3,7 @@ import { withoutKeys } from '../../../kube/json';
 import { controllerOf, isKind } from '../../../kube/object';
 import { msOf } from '../../../kube/time';
 import type { KubeObject, Labels, ObjectOf } from '../../../kube/types';
-import { LAST_APPLIED } from '../../send/apply';
+import { LAST_APPLIED } from '../../../kube/secret';
 import { NONE, sortedEntries } from '../cells';
 
 /** Lines whose cells end in tabs, which are aligned last. */

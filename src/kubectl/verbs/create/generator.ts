@@ -1,11 +1,12 @@
 import { objectAt, textAt } from '../../../cluster/api/decode/parts';
 import type { JsonObject } from '../../../kube/json';
 import { code } from '../../../kube/wording';
+import { LAST_APPLIED } from '../../../kube/secret';
 import type { Command } from '../../command/command';
 import { SAVE_CONFIG, VALIDATE, WRITING } from '../../command/common-flags';
 import type { Flag } from '../../command/flags';
 import type { Verb } from '../../command/verb';
-import { createItem, LAST_APPLIED, withLastApplied } from '../../send/apply';
+import { createItem, withLastApplied } from '../../send/apply';
 import { CommandError } from '../../send/client';
 import { foresee, resolveAll, type Item } from '../../send/items';
 

@@ -10,15 +10,8 @@ import { toYaml } from '../../src/kubectl/print/yaml';
 import { CommandError } from '../../src/kubectl/send/client';
 import { Source } from '../../src/manifest';
 import { memoryFiles, play } from '../support/play';
-import { deployment } from './support';
-
-const SEED = { seed: 134, numRuns: 1000 };
-const soup = (...pieces: string[]) =>
-  fc
-    .array(fc.oneof({ weight: 9, arbitrary: fc.constantFrom(...pieces) }, fc.string({ maxLength: 2 })), {
-      maxLength: 14,
-    })
-    .map((parts) => parts.join(''));
+import { deployment } from '../kubectl/support';
+import { runs, soup } from './mutation';
 
 function failsCleanly(work: () => unknown) {
   try {
@@ -74,7 +67,7 @@ test('any text is statements and problems that lie within it', () => {
         expect(line).toBe(text.slice(0, start).split('\n').length);
       }
     }),
-    SEED,
+    runs(1000),
   );
 });
 
@@ -88,7 +81,7 @@ test('a selector is refused cleanly or survives being printed', () => {
         if (!/[<>]/.test(text)) expect(formatSelector(parseSelector(printed))).toBe(printed);
       });
     }),
-    SEED,
+    runs(1000),
   );
 });
 
@@ -120,7 +113,7 @@ test('a JSONPath is refused cleanly or gives text', () => {
       for (const text of [template, `{${template}}`])
         failsCleanly(() => expect(parseTemplate(text)({ a: [{ a: 1 }, 'b', null] })).toBeTypeOf('string'));
     }),
-    SEED,
+    runs(1000),
   );
 });
 
@@ -155,7 +148,7 @@ test('what is printed as YAML or JSON reads back the same', () => {
       expect(JSON.parse(toJson(object, '  '))).toEqual(object);
       expect(new Source('out', toYaml(object)).sections[0].document.value).toEqual(object);
     }),
-    SEED,
+    runs(1000),
   );
 });
 
@@ -214,6 +207,6 @@ test('any verb, with any of its flags, ends and says why if it fails', () => {
       expect(step.exitCode === 0 || step.stderr !== '').toBe(true);
       expect(step.stdout + step.stderr).not.toMatch(/undefined|NaN|\[object/);
     }),
-    { ...SEED, numRuns: 3000 },
+    runs(3000),
   );
 });
