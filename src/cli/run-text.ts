@@ -37,6 +37,7 @@ function verdictsOf({ steps }: Run): string[] {
   const failed = steps.filter(({ expectation }) => expectation === 'failed').length;
   const cut = steps.filter(({ ending }) => isCutShort(ending)).length;
   return [
+    steps.length === 0 && 'The scenario has no commands.',
     cut > 0 && `${count(cut, 'step was', 'steps were')} cut short, so this is not all that would happen.`,
     expected > 0 &&
       (failed > 0

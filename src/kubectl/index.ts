@@ -1,11 +1,11 @@
 export type { Flag } from './command/flags';
 export { GLOBAL_FLAGS } from './command/invocation';
-export type { Verb } from './command/verb';
+
 export type { Files } from './files';
 export type { Outcome, Run, Step } from './run';
 export { ASSUME_KEYS } from './scenario/assume';
 export { EXPECT_FORMS, MEASURES } from './scenario/expect';
-export { parseScenario, type Heredoc, type Scenario, type ScenarioProblem, type Statement } from './scenario/parse';
+export { parseScenario, type Heredoc, type Scenario, type Statement } from './scenario/parse';
 export { playScenario } from './scenario/play';
 export { resultOf } from './summary';
 export { VERBS } from './verbs';

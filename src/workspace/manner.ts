@@ -1,5 +1,7 @@
 import type { Delivery } from '../kubectl/delivery';
+import type { BaselineChoice } from './baseline/choice';
 import type { ApplySet } from './discovery/apply-set';
+import { isAbsolute } from './io/paths';
 
 export function deliveryOf({ type, declared, config }: ApplySet): Delivery {
   const method = declared?.method ?? (type === 'helm' ? 'helm' : (config.method ?? 'client-side'));
@@ -12,4 +14,10 @@ export function deliveryOf({ type, declared, config }: ApplySet): Delivery {
 
 export function isDeliveryDeclared({ type, declared, config }: ApplySet): boolean {
   return type === 'helm' || (declared?.method ?? config.method) !== undefined;
+}
+
+/** An untitled buffer or a pipe has no past in git, whatever `.drydockrc` says. */
+export function baselineSetFor({ folder, declared, config }: ApplySet): BaselineChoice | undefined {
+  const choice = declared?.baseline ?? config.baseline;
+  return choice?.type === 'git' && !isAbsolute(folder) ? undefined : choice;
 }

@@ -85,6 +85,15 @@ export class Project {
     return this.#everything.filter(({ origin }) => !own.has(origin.source)).concat(nearest.flatMap(render));
   }
 
+  /** In the order of `.drydockrc`, where a set can name only those above it. */
+  setsBefore({ config, declared }: ApplySet): ApplySet[] {
+    const needed = new Set(declared?.after);
+    for (const { name, after } of config.sets.toReversed()) {
+      if (name !== undefined && needed.has(name)) for (const earlier of after) needed.add(earlier);
+    }
+    return this.layout.explicit.filter((set) => set.config === config && needed.has(set.declared?.name ?? ''));
+  }
+
   /** Those of the scenarios beside the set, then those of `.drydockrc`, which so have the last word. */
   imageRules({ folder, config }: ApplySet): ImageRule[] {
     const names = (this.#files.list(folder) ?? []).map(({ name }) => name).filter((name) => name.endsWith('.drydock'));

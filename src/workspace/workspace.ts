@@ -23,7 +23,7 @@ import type { Host } from './io/host';
 import { isWithin, nameOf, normalize, parentOf } from './io/paths';
 import { type ProgramPaths, Programs } from './io/programs';
 import { WorkingFiles } from './io/working-files';
-import { deliveryOf, isDeliveryDeclared } from './manner';
+import { baselineSetFor, deliveryOf, isDeliveryDeclared } from './manner';
 import { Project } from './project';
 import { Renderer } from './render/renderer';
 import { playFile, type ScenarioResult } from './scenario';
@@ -209,7 +209,7 @@ export class Workspace {
   }
 
   #choiceFor(set: ApplySet): BaselineChoice | undefined {
-    return this.#chosenBaselines.get(set.id) ?? this.#options.baseline ?? set.declared?.baseline ?? set.config.baseline;
+    return this.#chosenBaselines.get(set.id) ?? this.#options.baseline ?? baselineSetFor(set);
   }
 
   #check(set: ApplySet): SetResult {
@@ -258,22 +258,13 @@ export class Workspace {
       declared: { baseline: this.#choiceFor(set) !== undefined, delivery: isDeliveryDeclared(set) },
       exact: this.#options.exact ?? false,
       elsewhere: () => this.#project.elsewhere(set, (chart) => this.#heldBy(chart)),
-      earlier: [...this.#setsBefore(set)].flatMap((earlier) => this.#sentBy(earlier)),
+      earlier: this.#project.setsBefore(set).flatMap((earlier) => this.#sentBy(earlier)),
       nodes: set.config.nodes,
       existing: set.config.existing.map((ref) =>
         isNamespaced(ref.kind) ? { ...ref, namespace: ref.namespace ?? delivery.namespace } : ref,
       ),
       imageRules: this.#project.imageRules(set),
     };
-  }
-
-  /** In the order of `.drydockrc`, where a set can name only those above it. */
-  #setsBefore({ config, declared }: ApplySet): ApplySet[] {
-    const needed = new Set(declared?.after);
-    for (const { name, after } of config.sets.toReversed()) {
-      if (name !== undefined && needed.has(name)) for (const earlier of after) needed.add(earlier);
-    }
-    return this.#project.layout.explicit.filter((set) => set.config === config && needed.has(set.declared?.name ?? ''));
   }
 
   /** A fault in the render is said when that set is checked, and must not cost another its result. */

@@ -43,7 +43,13 @@ describe('what is checked', () => {
   });
 
   test('a pipe is a set, and an empty one is no clean result', () => {
-    const pipe = (stdin) => checkTargets({ host: nodeHost, folder: folderWith({}).root, targets: [STDIN], stdin });
+    const pipe = (stdin) =>
+      checkTargets({
+        host: nodeHost,
+        folder: folderWith({ '.drydockrc': 'baseline: git:main' }).root,
+        targets: [STDIN],
+        stdin,
+      });
     expect(brief(pipe(configMap('A')).diagnostics)).toEqual(['<stdin>:4 error invalid-field']);
     expect(() => pipe('')).toThrow(/empty/);
     expect(() => pipe('Error: no chart')).toThrow(/not a manifest/);

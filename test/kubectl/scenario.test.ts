@@ -175,3 +175,7 @@ describe('expect', () => {
     expect(stderr).toBe('error: `.data.k` of Secret `s` is something else.\n');
   });
 });
+
+test('a lone carriage return ends a line', () => {
+  expect(parseScenario('# A comment\rsleep 1\r').statements).toMatchObject([{ command: 'sleep 1', line: 2 }]);
+});

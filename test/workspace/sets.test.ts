@@ -187,6 +187,14 @@ describe('changes', () => {
     expect(workspace.check(workspace.sets()[0]).simulation).toBe(simulation);
   });
 
+  test.each([
+    ['selector:', []],
+    ['spec:', TYPO],
+  ])('a comment on `%s` reaches one level down, and no further', (key, left) => {
+    const commented = files['service.yaml'].replace(key, `${key} # drydock-ignore: service-selects-nothing`);
+    expect(check({ ...files, 'service.yaml': commented })).toEqual(left);
+  });
+
   test('files come and go', () => {
     const { workspace, host } = memoryWorkspace(files);
     findings(workspace);

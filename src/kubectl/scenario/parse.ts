@@ -50,7 +50,9 @@ const PROBLEMS_MAX = 200;
 const KEYWORDS = ['kubectl', 'sleep', 'assume', 'expect'];
 
 /** `source` is the scenario's id, from which those of its heredocs are made. */
-export function parseScenario(text: string, source = 'scenario.drydock'): Scenario {
+export function parseScenario(written: string, source = 'scenario.drydock'): Scenario {
+  // An editor shows a lone carriage return as a line's end, so a comment must not run on past it.
+  const text = written.replace(/\r(?!\n)/g, '\n');
   const statements: Statement[] = [];
   const problems: ScenarioProblem[] = [];
   const lineAt = lineCounter(text);

@@ -1,4 +1,5 @@
 import type { Severity } from '../../analysis/finding';
+import { memoize } from '../../kube/collections';
 import { own } from '../../kube/json';
 import type { Source } from '../../manifest';
 import type { Diagnostic } from './diagnostic';
@@ -34,15 +35,23 @@ function withoutEchoes(diagnostics: readonly Diagnostic[]): readonly Diagnostic[
   });
 }
 
-/** The comment stands at the end of the line, or alone on the line above. */
+/** The comment stands at the end of the marked line or of its parent key's, or alone on the line above either. */
 function isSuppressed({ rule, range }: Diagnostic, source: Source | undefined): boolean {
-  if (!source) return false;
-  const [above, marked] = [-1, 0].map((by) => {
-    const { start, end } = source.lines.spanOfLine(range.start.line + by);
+  if (!source || !hasComments(source)) return false;
+  const textAt = (line: number): string => {
+    const { start, end } = source.lines.spanOfLine(line);
     return source.text.slice(start, end);
-  });
-  return [marked, above?.trimStart().startsWith('#') ? above : ''].some((line) => {
-    const rules = COMMENT.exec(line ?? '')?.[1];
-    return rules === '' || rules?.split(/[ ,]+/).includes(rule);
-  });
+  };
+  const indentAt = (line: number): number => /^[ -]*(?=[^ #-])/.exec(textAt(line))?.[0].length ?? -1;
+  const marked = range.start.line;
+  let parent = marked - 1;
+  while (parent >= 0 && (indentAt(parent) < 0 || indentAt(parent) >= indentAt(marked))) parent--;
+  return (parent < 0 ? [marked] : [marked, parent])
+    .flatMap((line) => [textAt(line), ...(/^\s*#/.test(textAt(line - 1)) ? [textAt(line - 1)] : [])])
+    .some((text) => {
+      const rules = COMMENT.exec(text)?.[1];
+      return rules === '' || rules?.split(/[ ,]+/).includes(rule);
+    });
 }
+
+const hasComments = memoize(({ text }: Source) => text.includes('drydock-ignore'));

@@ -11,6 +11,10 @@ import { generator, required, unlessEmpty } from './generator';
 
 const RBAC = 'rbac.authorization.k8s.io';
 
+function headOf(kind: string): { name: string; summary: string; apiVersion: string; kind: string } {
+  return { name: `create ${kind.toLowerCase()}`, summary: `Create a ${kind}.`, apiVersion: `${RBAC}/v1`, kind };
+}
+
 /** `deploy/scale` is `deployments/scale` in the group `apps`. */
 function grantOf(command: Command, typed: string): { group: string; resource: string } {
   const [name = '', ...subresource] = typed.split('/');
@@ -21,10 +25,7 @@ function grantOf(command: Command, typed: string): { group: string; resource: st
 
 function role(kind: string): Verb {
   return generator({
-    name: `create ${kind.toLowerCase()}`,
-    summary: `Create a ${kind}.`,
-    apiVersion: `${RBAC}/v1`,
-    kind,
+    ...headOf(kind),
     flags: [
       text('verb', 'What it allows.'),
       text('resource', 'On which kinds.'),
@@ -58,10 +59,7 @@ function accountOf(typed: string): JsonObject {
 function binding(kind: string, roleKinds: readonly string[]): Verb {
   const flagOf = (roleKind: string): string => roleKind.toLowerCase();
   return generator({
-    name: `create ${kind.toLowerCase()}`,
-    summary: `Create a ${kind}.`,
-    apiVersion: `${RBAC}/v1`,
-    kind,
+    ...headOf(kind),
     flags: [
       ...roleKinds.map((roleKind) => text(flagOf(roleKind), `The ${roleKind} to grant.`)),
       text('user', 'A user who gets it.'),
