@@ -19,7 +19,7 @@ import { isJobPod, isStep } from './start';
 
 export const EXIT_KILLED = 137;
 const EXIT_SIGNALLED = 143;
-/** What a container still gets once a hook, or the containers before it, have used up the grace period. */
+/** What a container still gets once a hook, or the containers before it, have used up the grace period, or if there is none. */
 const LAST_CHANCE_MS = 2000;
 const RESTART_MS = 500;
 const BACK_OFF_RESET_MS = 600_000;
@@ -38,7 +38,8 @@ export function signalled(
   const deadlineMs = sinceMs + graceMs;
   // A sidecar stops waiting for its turn when the grace period ends.
   const signalAtMs = Math.min(Math.max(api.nowMs, sinceMs + hookMs(container.lifecycle?.preStop)), deadlineMs);
-  const killAtMs = signalAtMs > sinceMs ? Math.max(deadlineMs, signalAtMs + LAST_CHANCE_MS) : deadlineMs;
+  const killAtMs =
+    signalAtMs > sinceMs || graceMs === 0 ? Math.max(deadlineMs, signalAtMs + LAST_CHANCE_MS) : deadlineMs;
   const leavesAtMs = signalAtMs + (api.behaviourOf(image).stopsMs ?? DEFAULT_STOPS_MS);
   // A server that is asked to stop ends well. Work that is cut short does not.
   const isOrderly = !isJobPod(sync) && (stoppedBy === 'image' || life.shutdown?.cause === 'deleted');

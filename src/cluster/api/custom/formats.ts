@@ -36,8 +36,6 @@ function isRgb(text: string): boolean {
   return parts?.length === 3 && parts.every((part) => /^(0|[1-9]\d*)$/.test(part.trim()) && Number(part) < 256);
 }
 
-const isShortName = matching(/^[a-z\d]([-a-z\d]*[a-z\d])?$/);
-
 /** Where Kubernetes' own test is intricate, these err towards accepting. Any other format is not checked. */
 const FORMATS = new Map<string, Test>([
   ['bsonobjectid', matching(/^[\da-f]{24}$/i)],
@@ -55,8 +53,6 @@ const FORMATS = new Map<string, Test>([
   ['isbn', (text) => isIsbn10(text) || isIsbn13(text)],
   ['isbn10', isIsbn10],
   ['isbn13', isIsbn13],
-  ['k8slongname', (text) => text.length <= 253 && text.split('.').every(isShortName)],
-  ['k8sshortname', (text) => text.length <= 63 && isShortName(text)],
   ['mac', matching(/^[\da-f]{2,4}([-:.][\da-f]{2,4}){2,19}$/i)],
   ['rgbcolor', isRgb],
   ['ssn', matching(/^\d{3}[- ]\d\d[- ]\d{4}$/)],

@@ -1,4 +1,4 @@
-import { allContainers, type ClaimSpec, type Container, type PodSpec } from '../drafts';
+import { allContainers, type ClaimSpec, type Container, type DraftOf, type PodSpec } from '../drafts';
 
 /** Kubernetes 1.34 knows these fields, but silently drops them unless a feature gate is turned on. */
 export function dropGatedPodFields(spec: PodSpec | undefined): void {
@@ -34,6 +34,10 @@ function dropImageVolumes(spec: PodSpec): void {
   spec.volumes = spec.volumes?.filter(({ image }) => !image);
   for (const container of allContainers(spec))
     container.volumeMounts &&= container.volumeMounts.filter(({ name }) => !names.has(name));
+}
+
+export function dropGatedDriverFields({ spec }: DraftOf<'CSIDriver'>): void {
+  delete spec?.nodeAllocatableUpdatePeriodSeconds;
 }
 
 export function dropGatedClaimFields(spec: ClaimSpec): void {

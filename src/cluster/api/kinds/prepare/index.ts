@@ -2,7 +2,7 @@ import { clone, type JsonObject } from '../../../../kube/json';
 import { asJson } from '../../../../kube/object';
 import type { KubeObject, ObjectMeta } from '../../../../kube/types';
 import { entryFor, type DraftOf, type ServedKind } from '../drafts';
-import { dropGatedClaimFields, dropGatedPodFields } from './feature-gates';
+import { dropGatedClaimFields, dropGatedDriverFields, dropGatedPodFields } from './feature-gates';
 import { preparePod } from './pod';
 import { prepareSecret } from './secret';
 import { prepareService } from './service';
@@ -33,6 +33,7 @@ type Preparation<T> = (object: T, old: T | undefined) => void;
 
 const PREPARATIONS: { readonly [K in ServedKind]?: Preparation<DraftOf<K>> } = {
   CronJob: ({ spec }) => prepareWorkload(spec?.jobTemplate ?? {}),
+  CSIDriver: dropGatedDriverFields,
   DaemonSet: prepareDaemonSet,
   Deployment: prepareWorkload,
   HorizontalPodAutoscaler: prepareAutoscaler,

@@ -81,7 +81,7 @@ const NAME_RULES: Readonly<Record<string, TextRule>> = {
   ...Object.fromEntries(
     [
       ...['Role', 'RoleBinding', 'ClusterRole', 'ClusterRoleBinding', 'PodDisruptionBudget', 'APIService'],
-      ...['CertificateSigningRequest', 'ClusterTrustBundle', 'CSIDriver', 'Event', 'IPAddress'],
+      ...['CertificateSigningRequest', 'ClusterTrustBundle', 'Event', 'IPAddress'],
     ].map((kind) => [kind, pathSegment]),
   ),
 };

@@ -9,10 +9,10 @@ import { podWarnings } from './pod';
 import { fractionalBytes, removedPlugin, suspect, type Warnings } from './shared';
 
 /** What the API server warns of in an object that it accepts. Deprecations that change nothing yet are left out. */
-export const warningsOf: (object: KubeObject, old?: KubeObject) => ApiWarning[] = (object) => {
+export function warningsOf(object: KubeObject): ApiWarning[] {
   const shape = podShapeOf(object);
   return [...(shape ? podWarnings(object, shape) : []), ...kindWarnings(object)];
-};
+}
 
 function* kindWarnings(object: KubeObject): Warnings {
   const size: FieldPath = ['spec', 'resources', 'requests'];

@@ -50,7 +50,7 @@ function validateEphemeral(at: Field<Draft<core.IEphemeralContainer>>, targets: 
   at.to('targetContainerName').ifSet((target, name) => {
     if (!targets.has(name)) notFound(target, `The pod has no container ${code(name)}.`, targets);
   });
-  forbidAll(at, ['ports', 'resizePolicy', 'restartPolicy', ...LONG_RUNNING], where);
+  forbidAll(at, ['ports', 'resizePolicy', ...LONG_RUNNING], where);
   if (!isEmpty(at.value?.resources)) forbidAll(at, ['resources'], where);
   at.to('volumeMounts').each((mount) => forbidAll(mount, ['subPath', 'subPathExpr'], where));
 }
