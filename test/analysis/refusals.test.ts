@@ -54,6 +54,12 @@ describe('object-refused', () => {
     void checkFindings(
       quota + pod('a', 'app: a') + mark(pod('extra', 'app: b'), 'name: «extra»', 'error: object-refused'),
     ));
+  test('`generateName`, which only `kubectl create` takes', () => {
+    const text = workload('seed', { kind: 'Job' }).replace('name: seed', 'generateName: seed-');
+    const severities = (declared) =>
+      findingsOf(load(text, { declared }).simulation).findings.map(({ severity }) => severity);
+    expect([{}, { delivery: true }].map(severities)).toEqual([['warning'], ['error']]);
+  });
   test('a missing namespace, once', () => {
     const inside = (name: string) => pod(name, 'app: a', { metadata: 'namespace: nowhere' });
     checkFindings(mark(inside('a'), 'nowhere', 'error: object-refused') + inside('b'), { exact: true });

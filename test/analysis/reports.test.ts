@@ -139,6 +139,7 @@ const REPORTS: Record<string, string | [string, Settings]> = {
     '',
     `kubectl patch deployment web --type=json -p '[{"op":"replace","path":"/spec/template/spec/containers/0/livenessProbe","value":{"tcpSocket":{"port":80}}}]'`,
   ),
+  'a variable was set by hand': rolledOnSnapshot({}, '', 'kubectl set env deployment/web DEBUG=1'),
   'a storage class is empty': claim(', storageClassName: ""') + web(withDisk),
   'a storage class is misspelt':
     object('storage.k8s.io/v1', 'StorageClass', 'fast', 'provisioner: a.io/b') +

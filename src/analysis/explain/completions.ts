@@ -2,6 +2,7 @@ import { valueAt, type FieldPath, type JsonObject } from '../../kube/json';
 import { isKind } from '../../kube/object';
 import { declaredPortsOf } from '../../kube/service';
 import type { KubeObject } from '../../kube/types';
+import { firstOfEach } from '../facts/groups';
 import type { Trial } from '../facts/trial';
 import { EACH, labelsAt, pathsLike, textAt } from '../facts/written';
 import type { Simulation } from '../simulate';
@@ -34,6 +35,8 @@ const NAMED_KINDS: readonly (readonly [RegExp, string])[] = [
   [/^metadata\.namespace$/, 'Namespace'],
 ];
 
+const COMPLETERS = [labelsFor, namesFor, keysFor, targetPortsFor, probePortsFor, backendPortsFor];
+
 /**
  * What really exists for the field at `path` of `body`, the document as it is being typed. For a selector's map of
  * labels these are whole `key: value` entries; for any other field, values.
@@ -42,8 +45,8 @@ export function completionsAt(simulation: Simulation, body: JsonObject, path: Fi
   const trial = explainedTrialOf(simulation);
   const namespace = textAt(body, 'metadata', 'namespace') ?? trial.plan.delivery.namespace;
   const request = { trial, body, path, namespace };
-  const all = [labelsFor, namesFor, keysFor, portsFor].flatMap((complete) => complete(request));
-  return [...new Map(all.toReversed().map((completion) => [completion.label, completion])).values()].reverse();
+  const all = COMPLETERS.flatMap((complete) => complete(request));
+  return firstOfEach(all, ({ label }) => label);
 }
 
 const fieldsOf = (path: FieldPath): string => path.filter((step) => typeof step === 'string').join('.');
@@ -92,39 +95,35 @@ function keysFor({ trial, body, path, namespace }: Request): Completion[] {
     : [];
 }
 
-function portsFor(request: Request): Completion[] {
-  const { trial, body, path, namespace } = request;
-  const fields = fieldsOf(path);
-  const offer = (values: readonly unknown[], detail: string): Completion[] =>
-    values.flatMap((value) =>
-      typeof value === 'string' || typeof value === 'number' ? [{ label: String(value), detail }] : [],
-    );
-  if (body.kind === 'Service' && fields === 'spec.ports.targetPort') {
-    return trial.sources
-      .capturedBy(namespace, { matchLabels: labelsAt(body, 'spec', 'selector') })
-      .flatMap(({ object, spec }) =>
-        offer(
-          declaredPortsOf(spec).flatMap(({ name, containerPort }) => [name, containerPort]),
-          detailOf(object),
-        ),
-      );
-  }
-  if (/Probe\.(httpGet|tcpSocket)\.port$/.test(fields)) {
-    const declared = ['name', 'containerPort'].flatMap((field) =>
-      pathsLike(body, ['ports', EACH, field], path.slice(0, -3)),
-    );
-    return offer(
-      declared.map((each) => valueAt(body, each)),
-      'This container',
-    );
-  }
-  const [isBackend, form] = /\bservice\.port\.(name|number)$|\bbackendRefs\.port$/.exec(fields) ?? [];
+function portsIn(values: readonly unknown[], detail: string): Completion[] {
+  return values
+    .filter((value) => typeof value === 'string' || typeof value === 'number')
+    .map((value) => ({ label: String(value), detail }));
+}
+
+function targetPortsFor({ trial, body, path, namespace }: Request): Completion[] {
+  if (body.kind !== 'Service' || fieldsOf(path) !== 'spec.ports.targetPort') return [];
+  const sources = trial.sources.capturedBy(namespace, { matchLabels: labelsAt(body, 'spec', 'selector') });
+  return sources.flatMap(({ object, spec }) => {
+    const ports = declaredPortsOf(spec).flatMap(({ name, containerPort }) => [name, containerPort]);
+    return portsIn(ports, detailOf(object));
+  });
+}
+
+function probePortsFor({ body, path }: Request): Completion[] {
+  if (!/Probe\.(httpGet|tcpSocket)\.port$/.test(fieldsOf(path))) return [];
+  const container = path.slice(0, -3);
+  const ports = ['name', 'containerPort']
+    .flatMap((field) => pathsLike(body, ['ports', EACH, field], container))
+    .map((each) => valueAt(body, each));
+  return portsIn(ports, 'This container');
+}
+
+function backendPortsFor({ trial, body, path, namespace }: Request): Completion[] {
+  const [isBackend, form] = /\bservice\.port\.(name|number)$|\bbackendRefs\.port$/.exec(fieldsOf(path)) ?? [];
   const name = isBackend && textAt(body, ...path.slice(0, form ? -2 : -1), 'name');
   const service = name ? trial.find({ kind: 'Service', namespace, name })?.object : undefined;
-  return isKind(service, 'Service')
-    ? offer(
-        (service.spec.ports ?? []).map((port) => (form === 'name' ? port.name : port.port)),
-        detailOf(service),
-      )
-    : [];
+  if (!isKind(service, 'Service')) return [];
+  const ports = (service.spec.ports ?? []).map((port) => (form === 'name' ? port.name : port.port));
+  return portsIn(ports, detailOf(service));
 }

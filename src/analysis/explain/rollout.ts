@@ -8,7 +8,8 @@ import type { Trial } from '../facts/trial';
 import { paceOf, rehearse, type Rehearsal } from '../rehearse';
 import { bullets, paragraphs, type Note } from './text';
 
-/** Forecasts are made on each save for the files that are open, so one file gets only so many pods rolled. */
+/** Forecasts are made on each save for the files that are open, so one file gets only so many rolled. */
+const FORECASTS_MAX = 100;
 const FORECAST_PODS_MAX = 1000;
 
 /** Forecasts the rollouts of some objects, one after the other on a single fork. */
@@ -16,7 +17,7 @@ export function forecastsOf(trial: Trial, objects: readonly KubeObject[]): Map<K
   const forecasts = new Map<KubeObject, Rehearsal>();
   let stage: Cluster | undefined;
   let room = FORECAST_PODS_MAX;
-  for (const workload of objects.filter(isRolling)) {
+  for (const workload of objects.filter(isRolling).slice(0, FORECASTS_MAX)) {
     const pods = replicasOf(workload).ready;
     if (pods === 0 || pods > room) continue;
     room -= pods;

@@ -26,11 +26,8 @@ const VERBS: Record<SelectorRole, string> = {
 
 export function* selectorNotes(trial: Trial, object: KubeObject): Iterable<Note> {
   for (const selector of podSelectorsOf(object)) {
-    const {
-      path,
-      labelsPath,
-      selector: { matchLabels = {}, matchExpressions = [] },
-    } = selector;
+    const { path, labelsPath } = selector;
+    const { matchLabels = {}, matchExpressions = [] } = selector.selector;
     const markdown = selector.role === 'controller' ? describeOwned(trial, selector) : describeOnce(trial, selector);
     const expressions = matchExpressions.flatMap((_, i) =>
       ['key', 'operator', 'values'].map((field) => [...path, 'matchExpressions', i, field]),

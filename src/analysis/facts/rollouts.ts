@@ -61,16 +61,26 @@ interface Census extends Peaks {
   ready: number;
 }
 
+const EMPTY_CENSUS: Census = {
+  pods: 0,
+  terminating: 0,
+  ready: 0,
+  created: 0,
+  downMs: 0,
+  lengthMs: 0,
+  mostPods: 0,
+  mostTerminating: 0,
+  readyAtStart: 0,
+  fewestReady: 0,
+};
+
 /** By the uid of the object that the user wrote. */
 export const peaksOf: (
   run: Omit<Run, 'steps'> & { readonly steps: readonly Journal[] },
 ) => ReadonlyMap<string, Readonly<Peaks>> = memoize((run) => {
   const censuses = new Map<string, Census>();
   const censusOf = (pod: Pod): Census =>
-    ensure(censuses, run.final.state.origins.rootOf(pod.metadata.uid), () => ({
-      ...{ pods: 0, terminating: 0, ready: 0, created: 0, downMs: 0, lengthMs: 0 },
-      ...{ mostPods: 0, mostTerminating: 0, readyAtStart: 0, fewestReady: 0 },
-    }));
+    ensure(censuses, run.final.state.origins.rootOf(pod.metadata.uid), () => ({ ...EMPTY_CENSUS }));
   for (const object of run.start) if (isKind(object, 'Pod')) tally(censusOf(object), object, 1);
   for (const census of censuses.values())
     Object.assign(census, { readyAtStart: census.ready, fewestReady: census.ready, mostPods: census.pods });

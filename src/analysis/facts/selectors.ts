@@ -4,7 +4,7 @@ import { memoize } from '../../kube/collections';
 import type { FieldPath } from '../../kube/json';
 import { isKind } from '../../kube/object';
 import { matches } from '../../kube/selector';
-import type { core, KubeObject, LabelSelector, Pod } from '../../kube/types';
+import type { KubeObject, LabelSelector, Pod } from '../../kube/types';
 import { podSelectorOf, podShapeOf } from '../../kube/workload';
 
 export type SelectorRole =
@@ -23,74 +23,71 @@ export interface PodSelector {
   readonly namespaceSelector?: LabelSelector;
 }
 
+const REQUIRED = 'requiredDuringSchedulingIgnoredDuringExecution';
+const PREFERRED = 'preferredDuringSchedulingIgnoredDuringExecution';
+const AFFINITIES = [
+  ['podAffinity', 'affinity'],
+  ['podAntiAffinity', 'anti-affinity'],
+] as const;
+
+/** A field that may hold a selector. */
+interface Slot extends Pick<PodSelector, 'role' | 'path'> {
+  readonly selector: LabelSelector | undefined;
+  readonly scope?: Pick<PodSelector, 'namespaces' | 'namespaceSelector'>;
+}
+
 export const podSelectorsOf: (holder: KubeObject) => readonly PodSelector[] = memoize((holder) => {
-  const found: PodSelector[] = [];
-  const add = (
-    role: SelectorRole,
-    path: FieldPath,
-    selector: LabelSelector | undefined,
-    scope: Pick<PodSelector, 'namespaces' | 'namespaceSelector'> = {},
-  ): void => {
-    const isBare = path.length === 2 && (isKind(holder, 'Service') || isKind(holder, 'ReplicationController'));
-    const { namespaces, namespaceSelector } = scope;
-    if (selector)
-      found.push({
-        holder,
-        role,
-        path,
-        labelsPath: isBare ? path : [...path, 'matchLabels'],
-        selector,
-        namespaces,
-        namespaceSelector,
-      });
-  };
-  add(
-    isKind(holder, 'Service') ? 'service' : isKind(holder, 'PodDisruptionBudget') ? 'budget' : 'controller',
-    ['spec', 'selector'],
-    podSelectorOf(holder),
-  );
-  if (isKind(holder, 'NetworkPolicy')) {
-    const { podSelector = {}, ingress = [], egress = [] } = holder.spec;
-    add('policy', ['spec', 'podSelector'], podSelector);
-    const rules = [
-      ...ingress.map(({ from }, i) => ({ peers: from, path: ['ingress', i, 'from'] })),
-      ...egress.map(({ to }, i) => ({ peers: to, path: ['egress', i, 'to'] })),
-    ];
-    for (const { peers = [], path } of rules) {
-      for (const [i, peer] of peers.entries()) {
-        add('peer', ['spec', ...path, i, 'podSelector'], peer.podSelector, peer);
-        add(
-          'peer',
-          ['spec', ...path, i, 'namespaceSelector'],
-          peer.namespaceSelector && (peer.podSelector ?? {}),
-          peer,
-        );
+  const slots = [ownSlotOf(holder), ...policySlotsOf(holder), ...placementSlotsOf(holder)];
+  return slots.flatMap(({ role, path, selector, scope: { namespaces, namespaceSelector } = {} }) => {
+    const isBare = role === 'service' || (role === 'controller' && isKind(holder, 'ReplicationController'));
+    const labelsPath = isBare ? path : [...path, 'matchLabels'];
+    return selector ? [{ holder, role, path, labelsPath, selector, namespaces, namespaceSelector }] : [];
+  });
+});
+
+function ownSlotOf(holder: KubeObject): Slot {
+  const role = isKind(holder, 'Service') ? 'service' : isKind(holder, 'PodDisruptionBudget') ? 'budget' : 'controller';
+  return { role, path: ['spec', 'selector'], selector: podSelectorOf(holder) };
+}
+
+function* policySlotsOf(holder: KubeObject): Iterable<Slot> {
+  if (!isKind(holder, 'NetworkPolicy')) return;
+  const { podSelector = {}, ingress = [], egress = [] } = holder.spec;
+  yield { role: 'policy', path: ['spec', 'podSelector'], selector: podSelector };
+  const rules = [
+    ...ingress.map(({ from }, i) => ({ peers: from, path: ['spec', 'ingress', i, 'from'] })),
+    ...egress.map(({ to }, i) => ({ peers: to, path: ['spec', 'egress', i, 'to'] })),
+  ];
+  for (const { peers = [], path } of rules) {
+    for (const [i, peer] of peers.entries()) {
+      for (const field of ['podSelector', 'namespaceSelector'] as const) {
+        if (peer[field])
+          yield { role: 'peer', path: [...path, i, field], selector: peer.podSelector ?? {}, scope: peer };
       }
     }
   }
+}
+
+function* placementSlotsOf(holder: KubeObject): Iterable<Slot> {
   const shape = podShapeOf(holder);
-  const { affinity, topologySpreadConstraints = [] } = shape?.spec ?? {};
-  const spec = [...(shape?.path ?? []), 'spec'];
-  for (const [field, role] of [
-    ['podAffinity', 'affinity'],
-    ['podAntiAffinity', 'anti-affinity'],
-  ] as const) {
-    const addTerm = (path: FieldPath, term: core.IPodAffinityTerm): void =>
-      add(role, [...spec, 'affinity', field, ...path, 'labelSelector'], term.labelSelector, term);
-    const [required, preferred] = [
-      'requiredDuringSchedulingIgnoredDuringExecution',
-      'preferredDuringSchedulingIgnoredDuringExecution',
-    ] as const;
-    affinity?.[field]?.[required]?.forEach((term, i) => addTerm([required, i], term));
-    affinity?.[field]?.[preferred]?.forEach(({ podAffinityTerm }, i) =>
-      addTerm([preferred, i, 'podAffinityTerm'], podAffinityTerm),
-    );
+  if (!shape) return;
+  const { affinity, topologySpreadConstraints = [] } = shape.spec;
+  const at = (...path: FieldPath): FieldPath => [...shape.path, 'spec', ...path, 'labelSelector'];
+  for (const [field, role] of AFFINITIES) {
+    const { [REQUIRED]: required = [], [PREFERRED]: preferred = [] } = affinity?.[field] ?? {};
+    for (const [i, term] of required.entries())
+      yield { role, path: at('affinity', field, REQUIRED, i), selector: term.labelSelector, scope: term };
+    for (const [i, { podAffinityTerm: term }] of preferred.entries())
+      yield {
+        role,
+        path: at('affinity', field, PREFERRED, i, 'podAffinityTerm'),
+        selector: term.labelSelector,
+        scope: term,
+      };
   }
-  topologySpreadConstraints.forEach(({ labelSelector }, i) =>
-    add('spread', [...spec, 'topologySpreadConstraints', i, 'labelSelector'], labelSelector),
-  );
-  return found;
-});
+  for (const [i, { labelSelector }] of topologySpreadConstraints.entries())
+    yield { role: 'spread', path: at('topologySpreadConstraints', i), selector: labelSelector };
+}
 
 export function namespacesOf(store: Objects, { holder, namespaces = [], namespaceSelector }: PodSelector): string[] {
   if (!namespaceSelector && namespaces.length === 0) return [holder.metadata.namespace ?? ''];

@@ -38,7 +38,7 @@ export class Lexicon {
   meantBy(written: string): string[] {
     const letters = lettersIn(written);
     return (this.#byDigits.get(digitsIn(written)) ?? [])
-      .filter((entry) => bitsIn(entry.letters ^ letters) <= LETTERS_APART_MAX && isTypoOf(written, entry.name))
+      .filter((entry) => hasFewBits(entry.letters ^ letters) && isTypoOf(written, entry.name))
       .map(({ name }) => name);
   }
 }
@@ -51,10 +51,9 @@ function lettersIn(name: string): number {
   );
 }
 
-function bitsIn(mask: number): number {
-  let bits = 0;
-  for (; mask !== 0; mask &= mask - 1) bits++;
-  return bits;
+function hasFewBits(mask: number): boolean {
+  for (let cleared = 0; cleared < LETTERS_APART_MAX; cleared++) mask &= mask - 1;
+  return mask === 0;
 }
 
 const digitsIn = (name: string): string => name.replace(/\D/g, '');

@@ -11,20 +11,24 @@ import { rule } from './rule';
 interface Surprise {
   readonly path: FieldPath;
   readonly message: string;
+  /** It may have been put into the cluster on purpose. */
+  readonly isByHand?: boolean;
 }
 
 /** Compares what was written with what was stored, so it is silent under any way of applying that has no such surprise. */
 export const mergeSurprise = rule('merge-surprise', 'upgrade', function* (trial) {
+  const isOnSnapshot = trial.plan.baseline.type === 'snapshot';
   for (const { written, before, after } of trial.step.outcomes) {
-    if (!written || !before || !after || before === after) continue;
-    for (const { path, message } of surprisesIn(written, after))
-      yield { at: trial.at(after, ...path), impact: 'harms', message };
+    if (!written || !before || !after) continue;
+    for (const { path, message, isByHand } of surprisesIn(written, after, isOnSnapshot))
+      yield { at: trial.at(after, ...path), impact: isByHand ? 'surprises' : 'harms', message };
   }
 });
 
-function* surprisesIn(written: JsonObject, after: KubeObject): Iterable<Surprise> {
+function* surprisesIn(written: JsonObject, after: KubeObject, isOnSnapshot: boolean): Iterable<Surprise> {
   if (isKind(after, 'Service')) yield* ports(written, ['spec', 'ports'], after.spec.ports ?? [], 'port');
-  if (isKind(after, 'Secret')) yield* lingeringKeys(written, Object.keys(after.data ?? {}));
+  // A snapshot does not say which of a Secret's keys a file once wrote.
+  if (isKind(after, 'Secret') && !isOnSnapshot) yield* lingeringKeys(written, Object.keys(after.data ?? {}));
   const shape = podShapeOf(after);
   if (!shape) return;
   const specPath = [...shape.path, 'spec'];
@@ -35,6 +39,7 @@ function* surprisesIn(written: JsonObject, after: KubeObject): Iterable<Surprise
     if (i < 0) continue;
     yield* ports(written, [...listPath, i, 'ports'], container.ports ?? [], 'containerPort');
     yield* lostVariables(written, [...listPath, i, 'env'], container);
+    if (!isKind(after, 'Pod')) yield* keptVariables(written, [...listPath, i], container);
   }
 }
 
@@ -55,6 +60,17 @@ function* lostVariables(written: JsonObject, path: FieldPath, { env = [] }: Cont
       message: `The apply deletes ${code(name)}, although it is written here: it was listed twice, and removing one entry removes all of that name. A second apply puts it back.`,
     };
   }
+}
+
+function* keptVariables(written: JsonObject, path: FieldPath, { env = [] }: Container): Iterable<Surprise> {
+  const meant = new Set(itemsAt(written, [...path, 'env']).map(({ name }) => name));
+  const kept = env.filter(({ name }) => !meant.has(name)).map(({ name }) => code(name));
+  if (kept.length === 0) return;
+  yield {
+    path: [...path, 'env'],
+    message: `The container keeps ${some(kept)}, although the file does not say so: an apply removes only what an earlier apply wrote.`,
+    isByHand: true,
+  };
 }
 
 function* ports(

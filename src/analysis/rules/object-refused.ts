@@ -1,6 +1,7 @@
 import type { RefusalReason } from '../../kube/refusal';
 import { named } from '../../kube/wording';
 import { explanationOf, placeIn } from '../facts/refusals';
+import { textAt } from '../facts/written';
 import { awaitedBy } from '../simulate';
 import { rule } from './rule';
 
@@ -14,11 +15,14 @@ export const objectRefused = rule('object-refused', 'both', function* (trial) {
     if (TOLD_ELSEWHERE.includes(refusal.reason)) continue;
     const { party } = refusal;
     const found = party && trial.find(party);
+    // Such a file is usually meant for `kubectl create`, and `apply` is only our default.
+    const isForCreate =
+      !outcome.ref.name && !trial.plan.declared?.delivery && !!textAt(outcome.written, 'metadata', 'generateName');
     yield {
       at: placeIn(outcome, refusal.path),
       about: refusal.reason === 'namespace-missing' ? party?.name : undefined,
       impact: 'fails',
-      assumes: found?.isElsewhere,
+      assumes: isForCreate || found?.isElsewhere,
       message: `Refused: ${explanationOf(refusal)}`,
       related: found && [{ at: found.at, message: named(found.object) }],
       remedy: refusal.remedy,
