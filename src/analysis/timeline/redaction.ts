@@ -45,7 +45,7 @@ export class Redactor {
   }
 }
 
-const VALUE_FLAG = /^(--from-literal|--docker-(?:password|username|email)|--patch)(?:=|$)|^(-p)=?/;
+const VALUE_FLAG = /^(--from-literal|--for|--docker-(?:password|username|email)|--patch)(?:=|$)|^(-p)=?/;
 
 /** A command that may write a Secret, without the values that it types out. */
 export function withoutTypedSecrets(command: string): string {
@@ -68,6 +68,7 @@ export function withoutTypedSecrets(command: string): string {
 
 function redactedValue(flag: string, value: string): string {
   if (flag === '--from-literal') return `${value.slice(0, value.indexOf('=') + 1)}${REDACTED}`;
+  if (flag === '--for') return value.replace(/^(jsonpath=.*?[^=!<>])=(?!=).*/s, `$1=${REDACTED}`);
   if (flag.startsWith('--docker')) return REDACTED;
   try {
     const patch: unknown = JSON.parse(value);

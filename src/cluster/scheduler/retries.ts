@@ -1,4 +1,5 @@
 import { isDeleting } from '../../kube/object';
+import { selectsNode } from '../../kube/placement';
 import { podCondition } from '../../kube/pod';
 import type { Node, Pod } from '../../kube/types';
 import { watch, type Transition, type Watch } from '../controller';
@@ -57,10 +58,17 @@ function easedByNode({ before, after }: Transition<Node>): readonly Cause[] {
   return causes;
 }
 
+/** New labels help a pod that only lacked the right node, or room on it, if they make this node the right one. */
+function mayGain(pod: Pod, { before, after }: Transition<Node>): boolean {
+  if (!after || before?.spec !== after.spec || selectsNode(pod.spec, after)) return true;
+  const causes = causesIn(podCondition(pod, 'PodScheduled')?.message ?? '');
+  return causes.some((cause) => cause !== 'node-affinity' && cause !== 'resource');
+}
+
 /** A pending pod is tried again only after a change that could lift what held it up. */
 export const RETRIES: readonly Watch[] = [
   watch('Pod', (change, store) => heldUpBy(store, easedByPod(change))),
-  watch('Node', (change, store) => heldUpBy(store, easedByNode(change))),
+  watch('Node', (change, store) => heldUpBy(store, easedByNode(change))?.filter((pod) => mayGain(pod, change))),
   watch('Namespace', (_, store) => heldUpBy(store, ['pod-affinity', 'pod-anti-affinity'])),
   watch('PersistentVolumeClaim', ({ object: { metadata } }, store) =>
     byClaim.get(store, claimKey(metadata.namespace, metadata.name)),

@@ -15,8 +15,6 @@ import type { Client } from './client';
 import { annotated, requestOf, type Item, type Sending } from './items';
 import { removeObject, waitUntilGone, type Removal } from './remove';
 
-export { LAST_APPLIED };
-
 export interface Applying extends Sending {
   /** If the update is refused as invalid, delete the object in this way and create it again. */
   readonly force?: Removal;

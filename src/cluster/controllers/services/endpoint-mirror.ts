@@ -1,5 +1,6 @@
+import { ensure } from '../../../kube/collections';
 import { deepEqual } from '../../../kube/json';
-import type { core, discovery, EndpointSlice } from '../../../kube/types';
+import type { core, discovery, Endpoints, EndpointSlice, Unsaved } from '../../../kube/types';
 import { named } from '../../../kube/wording';
 import { podSelectorOf } from '../../../kube/workload';
 import { controller, watch } from '../../controller';
@@ -24,17 +25,7 @@ export const endpointMirror = controller(
     const service = api.store.get('Service', namespace, name);
     const isMirrored =
       service && !podSelectorOf(service) && labels?.['endpointslice.kubernetes.io/skip-mirror'] !== 'true';
-    const wanted = (isMirrored ? (source.subsets ?? []) : []).map(({ ports, addresses = [], notReadyAddresses = [] }) =>
-      newSlice(
-        source,
-        sliceLabels(source, MANAGER),
-        ports?.map((port) => ({ name: '', ...port })),
-        [
-          ...addresses.map((address) => endpointAt(address, true)),
-          ...notReadyAddresses.map((address) => endpointAt(address, false)),
-        ],
-      ),
-    );
+    const wanted = isMirrored ? slicesMirroring(source) : [];
     const existing = controlledBy(api.store, 'EndpointSlice', source);
     const content = ({ ports, endpoints }: Partial<Pick<EndpointSlice, 'ports' | 'endpoints'>>): unknown[] => [
       ports,
@@ -47,6 +38,25 @@ export const endpointMirror = controller(
     return undefined;
   },
 );
+
+/** One for each set of ports and family of address, in which an address is listed once. */
+function slicesMirroring(source: Endpoints): Unsaved<EndpointSlice>[] {
+  const groups = new Map<string, { slice: Unsaved<EndpointSlice>; byAddress: Map<string, discovery.IEndpoint> }>();
+  for (const { ports, addresses = [], notReadyAddresses = [] } of source.subsets ?? []) {
+    for (const [i, address] of [...addresses, ...notReadyAddresses].entries()) {
+      const addressType = address.ip.includes(':') ? 'IPv6' : 'IPv4';
+      const { byAddress } = ensure(groups, JSON.stringify([ports, addressType]), () => {
+        const namedPorts = ports?.map((port) => ({ name: '', ...port }));
+        return {
+          slice: { ...newSlice(source, sliceLabels(source, MANAGER), namedPorts, []), addressType },
+          byAddress: new Map(),
+        };
+      });
+      byAddress.set(address.ip, endpointAt(address, i < addresses.length));
+    }
+  }
+  return [...groups.values()].map(({ slice, byAddress }) => ({ ...slice, endpoints: [...byAddress.values()] }));
+}
 
 function endpointAt({ ip, hostname, nodeName, targetRef }: core.IEndpointAddress, ready: boolean): discovery.IEndpoint {
   return { addresses: [ip], conditions: { ready }, hostname, nodeName, targetRef };

@@ -1,3 +1,5 @@
+import { countWhile } from '../../../kube/search';
+
 /** A list that stays in order. Items that compare equal are interchangeable. */
 export class SortedList<T> {
   readonly #items: T[] = [];
@@ -17,13 +19,6 @@ export class SortedList<T> {
 
   /** How many items at the front pass a test that no later one passes. */
   countWhile(test: (item: T, position: number) => boolean): number {
-    let [low, high] = [0, this.#items.length];
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      const item = this.#items[middle];
-      if (item !== undefined && test(item, middle)) low = middle + 1;
-      else high = middle;
-    }
-    return low;
+    return countWhile(this.#items, test);
   }
 }
