@@ -73,7 +73,10 @@ const objectsByNamespace = memoize(({ objects }: Trial) => groupBy(objects, ({ m
 
 function describeNamespace(trial: Trial, namespace: Namespace): string {
   const inside = objectsByNamespace(trial).get(namespace.metadata.name)?.length ?? 0;
-  return `**${named(namespace)}** holds ${count(inside, 'object')} of this apply. It must come before them: nothing can be created in a namespace that does not exist yet.`;
+  const order = 'nothing can be created in a namespace that does not exist yet.';
+  return inside > 0
+    ? `**${named(namespace)}** holds ${count(inside, 'object')} of this apply. It must come before them: ${order}`
+    : `**${named(namespace)}** must be applied before what goes into it: ${order}`;
 }
 
 function describeService(trial: Trial, service: Service): string {

@@ -19,7 +19,9 @@ export function placeIn({ origin }: Outcome, path: FieldPath = ['metadata', 'nam
 export function isMergeFault({ store }: Trial, { install }: Simulation, outcome: Outcome): boolean {
   const { refusal, ref, written, origin } = outcome;
   if (!refusal?.errors.length || !written || !origin || !store.find(ref)) return false;
-  // Only a first install knows the definitions that come with the set.
+  // A dry run knows no definitions, so a custom object is at fault if the file writes the refused field.
+  const isCustom = ref.kind.includes('.');
+  if (isCustom && refusal.errors.some(({ path }) => valueAt(written, path) !== undefined)) return false;
   return !install?.wasRefused(ref) && dryRun({ body: written, origin }).refusal === undefined;
 }
 
