@@ -3,7 +3,6 @@ import { isExposed, needsHealthCheckPort, type DraftOf, type ServiceSpec } from 
 
 export function prepareService(service: DraftOf<'Service'>, old: DraftOf<'Service'> | undefined): void {
   const { spec = {} } = service;
-  if (spec.type === 'ExternalName') delete spec.internalTrafficPolicy;
   if (!old?.spec) return;
   dropFieldsOfOldType(spec, old.spec);
   if (spec.type !== 'LoadBalancer') service.status = { ...service.status, loadBalancer: {} };
