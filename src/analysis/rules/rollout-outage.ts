@@ -3,7 +3,7 @@ import { rolloutBoundsOf } from '../../kube/rollout';
 import { duration } from '../../kube/wording';
 import { outagesOf } from '../facts/outages';
 import { names } from '../facts/phrases';
-import { peaksOf, rolledIn, type Rolling } from '../facts/rollouts';
+import { peaksOf, rolledIn, strategyIn, type Rolling } from '../facts/rollouts';
 import { servicesOver } from '../facts/routes';
 import { rule } from './rule';
 
@@ -19,7 +19,7 @@ export const rolloutOutage = rule('rollout-outage', 'upgrade', function* (trial)
       starved.length > 0 ? `${names(starved)} ${starved.length > 1 ? 'have' : 'has'} no backend` : 'No pod is ready';
     const { path, cause } = causeIn(workload);
     yield {
-      at: trial.at(workload, 'spec', ...path),
+      at: path ? trial.at(workload, 'spec', ...path) : strategyIn(trial, workload),
       // A single stateful pod has no other way to be replaced.
       impact: isKind(workload, 'Deployment') || peaks.readyAtStart > 1 ? 'harms' : 'surprises',
       message: `${consequence} during the rollout: ${cause}. That lasts ${duration(peaks.downMs)} with the start and stop times assumed.`,
@@ -28,9 +28,8 @@ export const rolloutOutage = rule('rollout-outage', 'upgrade', function* (trial)
   }
 });
 
-function causeIn(workload: Rolling): { path: string[]; cause: string } {
-  if (!isKind(workload, 'Deployment'))
-    return { path: ['updateStrategy'], cause: 'a pod is stopped before its replacement starts' };
+function causeIn(workload: Rolling): { path?: string[]; cause: string } {
+  if (!isKind(workload, 'Deployment')) return { cause: 'a pod is stopped before its replacement starts' };
   if (workload.spec.strategy?.type === 'Recreate')
     return { path: ['strategy', 'type'], cause: '`Recreate` stops every old pod before it starts a new one' };
   const { unavailable } = rolloutBoundsOf(workload);
