@@ -75,6 +75,8 @@ test.each([
     `patch secret s --type=json --patch='[{"op":"add","path":"/data/k","value":"eA=="}]'`,
     `patch secret s --type=json --patch='[{"op":"add","path":"/data/k","value":"REDACTED"}]'`,
   ],
+  [`wait secret/s --for=jsonpath='{.data.k}'=eA==`, `wait secret/s --for='jsonpath={.data.k}=REDACTED'`],
+  ['wait secret/s --for=delete', 'wait secret/s --for=delete'],
   ['create configmap c --from-literal=k=v', 'create configmap c --from-literal=k=v'],
 ])('kubectl %s', (typed, shown) => {
   expect(withoutTypedSecrets(`kubectl ${typed}`)).toBe(`kubectl ${shown}`);

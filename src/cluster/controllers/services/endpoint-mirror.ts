@@ -44,7 +44,7 @@ function slicesMirroring(source: Endpoints): Unsaved<EndpointSlice>[] {
   const groups = new Map<string, { slice: Unsaved<EndpointSlice>; byAddress: Map<string, discovery.IEndpoint> }>();
   for (const { ports, addresses = [], notReadyAddresses = [] } of source.subsets ?? []) {
     for (const [i, address] of [...addresses, ...notReadyAddresses].entries()) {
-      const addressType = address.ip.includes(':') ? 'IPv6' : 'IPv4';
+      const addressType: EndpointSlice['addressType'] = address.ip.includes(':') ? 'IPv6' : 'IPv4';
       const { byAddress } = ensure(groups, JSON.stringify([ports, addressType]), () => {
         const namedPorts = ports?.map((port) => ({ name: '', ...port }));
         return {
