@@ -4,9 +4,9 @@ import type { KubeObject, Labels, Namespace, Node, PriorityClass, Service, Stora
 import { insert } from './api/registry';
 import type { State } from './state';
 
-export const EPOCH_MS = Date.UTC(2026, 0, 1);
+const EPOCH_MS = Date.UTC(2026, 0, 1);
 export const PROVISIONER = 'drydock/provisioner';
-export const SYSTEM_NAMESPACES = ['default', 'kube-node-lease', 'kube-public', 'kube-system'];
+const SYSTEM_NAMESPACES = ['default', 'kube-node-lease', 'kube-public', 'kube-system'];
 const ZONES = ['zone-a', 'zone-b', 'zone-c'];
 
 /** `node-1`, `node-2` and so on, dealt round the zones. */
