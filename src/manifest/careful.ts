@@ -1,10 +1,23 @@
-import { type Alias, isAlias, isMap, isNode, isScalar, isSeq, type Pair, type Scalar, type YAMLMap } from 'yaml';
+import {
+  type Alias,
+  isAlias,
+  isCollection,
+  isMap,
+  isNode,
+  isPair,
+  isScalar,
+  isSeq,
+  type Pair,
+  type Scalar,
+  type YAMLMap,
+  type YAMLSeq,
+} from 'yaml';
 import { isJsonArray, isJsonObject, type Json, type JsonObject, setOwn } from '../kube/json';
 import { ALIASED_VALUES_MAX, NESTING_MAX, PROBLEMS_MAX, TOO_DEEP, TOO_MANY_ALIASES, VALUE_LENGTH } from './limits';
 import { duplicateKey, misreadPair, misreadScalar, missingSeparator, overriddenByMerge } from './misreadings';
-import { fatal, type Problem, type ProblemRule } from './problem';
+import { fatal, type Problem, type ProblemRule, replacing } from './problem';
 import { syntaxProblem } from './syntax';
-import { isMerge, keyOf, spanOf, type Tree, valueOf } from './tree';
+import { isMerge, keyOf, spanOf, textOf, type Tree, valueOf } from './tree';
 
 export interface Reading {
   /** Missing if a problem stops it from being read. */
@@ -49,6 +62,7 @@ class TreeReader {
     const [before, deepestBefore] = [this.#written++ + this.#aliased, this.#deepest];
     this.#deepest = depth;
     if (node.anchor !== undefined) this.#anchors.delete(node.anchor);
+    if (isCollection(node) && node.flow) this.#refuseQueries(node);
     const value = isMap(node)
       ? this.#map(node, depth)
       : isSeq(node)
@@ -62,6 +76,14 @@ class TreeReader {
     }
     this.#deepest = Math.max(this.#deepest, deepestBefore);
     return value;
+  }
+
+  #refuseQueries({ items }: YAMLMap | YAMLSeq): void {
+    for (const node of items.flatMap((item) => (isPair(item) ? [item.key, item.value] : item))) {
+      if (!isScalar(node) || node.type !== 'PLAIN' || !textOf(node).includes('?', 1)) continue;
+      const mend = replacing(spanOf(node), JSON.stringify(textOf(node)), 'Quote the value');
+      this.refusal ??= fatal('syntax', QUERY_IN_BRACKETS, spanOf(node), mend);
+    }
   }
 
   #alias(alias: Alias, depth: number): Json {
@@ -138,6 +160,7 @@ class TreeReader {
   }
 }
 
+const QUERY_IN_BRACKETS = "Within `[ ]` or `{ }`, kubectl's YAML ends a value at `?`. Quote it.";
 const NULL_KEY = 'kubectl reads this key as null, which JSON does not allow. Quote it.';
 const COLLECTION_KEY = 'YAML reads this as a map whose key is no text. If it is text, such as `{{ name }}`, quote it.';
 

@@ -46,7 +46,11 @@ function failureOf({ reason, mark }: { reason: string; mark?: { position: number
 
 function isOdd(state: State): boolean {
   const result: unknown = state.result;
-  if (typeof result === 'string') return result === '<<' || (result !== '' && ODD_STARTS.includes(result.charAt(0)));
+  if (typeof result === 'string') {
+    const isQueryInBrackets =
+      result.includes('?') && /^\s*[,:\]}]/.test(state.input.slice(state.position, state.position + 200));
+    return isQueryInBrackets || result === '<<' || (result !== '' && ODD_STARTS.includes(result.charAt(0)));
+  }
   if (typeof result === 'number' && !Number.isFinite(result)) return true;
   // Any other value is odd as a key: before a colon, or alone in braces as in `{{ name }}`.
   if (state.kind === 'mapping' && Object.hasOwn(result ?? {}, '[object Object]')) return true;

@@ -256,3 +256,14 @@ describe('positions', () => {
     }
   });
 });
+
+test.each([
+  ['[curl, http://a/?b=1]', '[curl, "http://a/?b=1"]'],
+  ['{ url: a?b }', '{ url: "a?b" }'],
+  ['[\n  a?\n ]', '[\n  "a?"\n ]'],
+])('a `?` within brackets must be quoted: %j', (written, quoted) => {
+  const head = 'apiVersion: v1\nkind: Pod\nurl: a?b\nargs: ';
+  const [problem] = new Source('a', head + written).problems;
+  expect([problem.stops, applyEdits(head + written, problem.mend.edits)]).toEqual(['file', head + quoted]);
+  expect(new Source('a', head + quoted).problems).toEqual([]);
+});

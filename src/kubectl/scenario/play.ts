@@ -5,6 +5,7 @@ import { EventLog } from '../events';
 import type { Files } from '../files';
 import type { Run, Step } from '../run';
 import { Client } from '../send/client';
+import { isCutShort } from '../summary';
 import type { Scenario, Statement } from './parse';
 import { verify, type Past } from './verify';
 
@@ -21,12 +22,14 @@ export function playScenario(scenario: Scenario, files: Files, cluster = Cluster
   const start = [...cluster.store.all()];
   const steps: Step[] = [];
   let lastCommand: Step | undefined;
+  let wasCutShort = false;
   let [changeCount, sleptChanges] = [0, 0];
   for (const statement of scenario.statements) {
     const step =
       changeCount > RUN_CHANGES_MAX
         ? unplayed(statement, cluster)
-        : playStatement(statement, scenario, terminal, { steps, lastCommand, sleptChanges });
+        : playStatement(statement, scenario, terminal, { steps, lastCommand, wasCutShort, sleptChanges });
+    wasCutShort ||= isCutShort(step.ending);
     changeCount += step.changes.length;
     if (statement.action.type === 'sleep') sleptChanges += step.changes.length;
 

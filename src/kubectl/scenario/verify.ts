@@ -15,13 +15,14 @@ import { splitPair } from '../command/targets';
 import { parseQuery, textOf } from '../print/jsonpath';
 import type { Step } from '../run';
 import { CommandError, type Client } from '../send/client';
-import { isCutShort } from '../summary';
+
 import type { Claim, Expectation, Measure } from './expect';
 
 /** What an expectation may look back on. */
 export interface Past {
   readonly steps: readonly Step[];
   readonly lastCommand: Step | undefined;
+  readonly wasCutShort: boolean;
 }
 
 /** Throws what was found instead, if the expectation does not hold. */
@@ -110,11 +111,10 @@ function verifyCount(
   now: number,
   changes: readonly Change[],
   weigh: Weigh,
-  { steps }: Past,
+  { steps, wasCutShort }: Past,
 ): void {
   const { least, most, measure, always } = claim;
-  if (always && steps.some(({ ending }) => isCutShort(ending)))
-    throw new CommandError('The run was cut short, so this cannot be known.');
+  if (always && wasCutShort) throw new CommandError('The run was cut short, so this cannot be known.');
   const excess = (total: number): number => Math.max(least - total, total - most);
   let worst = { total: now, atMs: steps.at(-1)?.endMs ?? 0 };
   // Backwards, so that the earliest of equal extremes is the one named.
