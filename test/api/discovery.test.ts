@@ -42,6 +42,13 @@ test('an assumed kind takes any field, is noted, and can then be named', () => {
   expect(server.resourceNamed('widgets')?.id).toBe('Widget.example.com');
 });
 
+test.each([
+  ['ClusterIssuer', false],
+  ['Issuer', true],
+])('whether the assumed kind %s is namespaced', (kind, namespaced) => {
+  expect(connect().server.resolve('cert-manager.io/v1', kind).resource).toMatchObject({ namespaced });
+});
+
 test('a kind is not assumed once its definition is known to be absent', () => {
   const { cluster, send } = connect();
   cluster.knowledge.settle({ kind: 'CustomResourceDefinition', name: 'Widget.example.com' });

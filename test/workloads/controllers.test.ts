@@ -158,3 +158,15 @@ kubectl rollout pause deployment/web`);
     expect.objectContaining({ type: 'Progressing', reason }),
   );
 });
+
+test('a StatefulSet that is being deleted still counts its pods', () => {
+  const run = play(`${applying(workload('StatefulSet', 'db', { replicas: 2 }))}
+kubectl patch pod db-1 -p '{"metadata":{"finalizers":["example.com/hold"]}}'
+kubectl delete statefulset db --cascade=foreground --wait=false`);
+  expect(run.final.store.list('StatefulSet')[0].status).toMatchObject({ replicas: 1, availableReplicas: 0 });
+});
+
+test('a LimitRange with no limits lets every pod through', () => {
+  const range = { apiVersion: 'v1', kind: 'LimitRange', metadata: { name: 'none' } };
+  expect(created(play(applying(range, workload('ReplicaSet', 'web', { replicas: 1 }))), 'Pod')).toHaveLength(1);
+});

@@ -1,5 +1,7 @@
 import { nameSuffix } from '../../../kube/hash';
-import type { core, Draft, Pod } from '../../../kube/types';
+import { refOf } from '../../../kube/object';
+import type { Refusal } from '../../../kube/refusal';
+import type { core, Draft, Pod, ServiceAccount } from '../../../kube/types';
 import { code, named } from '../../../kube/wording';
 import { draftContainersOf, newPodOf, refuse, type Plugin } from './plugin';
 
@@ -40,8 +42,33 @@ export const resolveServiceAccount: Plugin = (review) => {
   if (spec.automountServiceAccountToken ?? account?.object?.automountServiceAccountToken ?? true) mountToken(pod, spec);
   if (!spec.imagePullSecrets?.length && account?.object?.imagePullSecrets)
     spec.imagePullSecrets = account.object.imagePullSecrets;
-  return undefined;
+  return account?.object && unlistedSecret(spec, account.object);
 };
+
+/** An account with this annotation allows its pods only the Secrets that it lists. */
+const ENFORCES_SECRETS = 'kubernetes.io/enforce-mountable-secrets';
+
+function unlistedSecret(spec: Draft<Pod['spec']>, account: ServiceAccount): Refusal | undefined {
+  if (!/^(1|t|T|true|True|TRUE)$/.test(account.metadata.annotations?.[ENFORCES_SECRETS] ?? '')) return undefined;
+  const read = [
+    ...(spec.volumes ?? []).map(({ secret }) => secret?.secretName),
+    ...draftContainersOf({ spec }).flatMap(({ env = [], envFrom = [] }) => [
+      ...env.map(({ valueFrom }) => valueFrom?.secretKeyRef?.name),
+      ...envFrom.map(({ secretRef }) => secretRef?.name),
+    ]),
+  ];
+  const absentFrom = (listed: readonly { name?: string }[] | undefined) => (name: string | undefined) =>
+    name !== undefined && !listed?.some((each) => each.name === name);
+  const pulling = spec.imagePullSecrets?.map(({ name }) => name);
+  const name = read.find(absentFrom(account.secrets)) ?? pulling?.find(absentFrom(account.imagePullSecrets));
+  if (name === undefined) return undefined;
+  return refuse(
+    'forbidden',
+    `${named(account)} allows only the Secrets that it lists, and not ${code(name)}.`,
+    PATH,
+    refOf(account),
+  );
+}
 
 function mountToken(pod: Draft<Pod>, spec: Draft<Pod['spec']>): void {
   const existing = spec.volumes?.find(({ name }) => name?.startsWith(TOKEN_VOLUME_PREFIX));

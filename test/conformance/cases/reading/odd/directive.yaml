@@ -1,0 +1,8 @@
+%YAML 1.1
+---
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: c
+data:
+  a: b

@@ -1,0 +1,8 @@
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: c
+data:
+  a: |
+    x
+    	y

@@ -1,0 +1,4 @@
+apiVersion: v1
+kind: ConfigMapList
+items:
+- metadata: {name: c}

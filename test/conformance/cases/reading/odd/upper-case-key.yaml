@@ -1,0 +1,6 @@
+apiVersion: v1
+Kind: ConfigMap
+metadata:
+  name: c
+data:
+  a: b
