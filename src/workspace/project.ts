@@ -94,6 +94,11 @@ export class Project {
     return this.layout.explicit.filter((set) => set.config === config && needed.has(set.declared?.name ?? ''));
   }
 
+  setsAfter(set: ApplySet): ApplySet[] {
+    const later = set.declared ? this.layout.explicit : [];
+    return later.filter((other) => this.setsBefore(other).includes(set));
+  }
+
   /** Those of the scenarios beside the set, then those of `.drydockrc`, which so have the last word. */
   imageRules({ folder, config }: ApplySet): ImageRule[] {
     const names = (this.#files.list(folder) ?? []).map(({ name }) => name).filter((name) => name.endsWith('.drydock'));

@@ -58,3 +58,12 @@ export function locator(set: ApplySet, trace: Trace, view: View): (place: Place)
     return traced ?? (other ? { file: other.id, range: other.rangeOf(place) } : anchorOf(set));
   };
 }
+
+/** A fix may also reach into the plain files of another set. */
+export function editor(trace: Trace, view: View): Trace['editable'] {
+  return (origin) => {
+    const traced = trace.editable(origin);
+    const source = traced || !isAbsolute(origin.source) ? undefined : view.source(origin.source);
+    return traced ?? (source && { source, origin });
+  };
+}

@@ -27,7 +27,7 @@ import { baselineSetFor, deliveryOf, isDeliveryDeclared } from './manner';
 import { Project } from './project';
 import { Renderer } from './render/renderer';
 import { playFile, type ScenarioResult } from './scenario';
-import { locator, play, type Played, type SetResult } from './set-result';
+import { editor, locator, play, type Played, type SetResult } from './set-result';
 
 export interface WorkspaceOptions {
   readonly host: Host;
@@ -259,6 +259,7 @@ export class Workspace {
       exact: this.#options.exact ?? false,
       elsewhere: () => this.#project.elsewhere(set, (chart) => this.#heldBy(chart)),
       earlier: this.#project.setsBefore(set).flatMap((earlier) => this.#sentBy(earlier)),
+      later: this.#project.setsAfter(set).flatMap((later) => this.#sentBy(later)),
       nodes: set.config.nodes,
       existing: set.config.existing.map((ref) =>
         isNamespaced(ref.kind) ? { ...ref, namespace: ref.namespace ?? delivery.namespace } : ref,
@@ -296,7 +297,7 @@ export class Workspace {
       ),
       locate,
       fieldAt: (file, position) => trace.fieldAt(normalize(file), position),
-      textEdits: (edits) => textEditsOf(trace, edits),
+      textEdits: (edits) => textEditsOf(editor(trace, this.#files), edits),
     };
   }
 }

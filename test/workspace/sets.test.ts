@@ -117,6 +117,41 @@ describe('what is applied together', () => {
     ]);
   });
 
+  test('a set knows what comes after it, and a fix may move that', () => {
+    const { workspace } = memoryWorkspace({
+      '.drydockrc': 'sets: [{ name: pods, path: a }, { name: services, path: b, after: pods }]',
+      'a/web.yaml': `${deployment('web')}          args: [$(DB_SERVICE_HOST)]\n`,
+      'b/db.yaml': `${service('db')}---\n${configMap('db')}`,
+    });
+    const { diagnostics, simulation, textEdits } = workspace.check(workspace.sets()[0]);
+    expect(diagnostics).toMatchObject([{ related: [{ file: '/repo/b/db.yaml' }] }]);
+    const move = {
+      action: 'move-before',
+      at: simulation.plan.later[0].origin,
+      before: simulation.plan.manifests[0].origin,
+    } as const;
+    expect(textEdits([move]).map(({ file }) => file)).toEqual(['/repo/a/web.yaml', '/repo/b/db.yaml']);
+  });
+
+  test.each([
+    ['resources: [lost.yaml]', 'error render-failed'],
+    ['resources: [out/built.yaml]', 'warning not-rendered'],
+    ['configMapGenerator: [{ name: a, envs: [.env] }]', 'warning not-rendered'],
+  ])('a file that `%s` lacks is an error only if git should have it', (text, verdict) => {
+    const kustomize = () => ({ ending: 'failed' }) as const;
+    const files = { '.git/HEAD': '', '.gitignore': 'out/', 'k/kustomization.yaml': text };
+    expect(check(files, { run: { kustomize } })).toEqual([`k/kustomization.yaml:1 ${verdict}`]);
+  });
+
+  test('a long name of a folder does not become that of the release', () => {
+    const { workspace, host } = memoryWorkspace({
+      'shop/Chart.yaml': '',
+      'the-admission-webhook-of-a-shop/Chart.yaml': '',
+    });
+    findings(workspace);
+    expect(host.commands.map(({ args }) => args[1])).toEqual(['shop', 'release']);
+  });
+
   test('each of many alternatives gets its turn', () => {
     const files = Array.from({ length: 25 }, (_, index) => [`${index + 10}.yaml`, configMap('a')]);
     const sets = setsOf({ ...Object.fromEntries(files), 'shared.yaml': configMap('b') });

@@ -1,6 +1,7 @@
 import ignore, { type Ignore } from 'ignore';
 import { comparePaths, hasManifestExtension } from '../../manifest';
 import { CONFIG_NAME, type Config } from '../config/config';
+import type { Unread } from '../io/host';
 import { ancestry, child, parentOf } from '../io/paths';
 import type { View } from '../io/view';
 
@@ -52,8 +53,7 @@ export function scan(
       const file = child(folder, name);
       if (name === CONFIG_NAME) configs.add(file);
       const lines = name === CONFIG_NAME ? configAt(file).ignore.join('\n') : view.text(file);
-      const options = { allowRelativePaths: true, ignorecase: false };
-      return typeof lines === 'string' ? { base: child(folder, ''), patterns: ignore(options).add(lines) } : [];
+      return exclusionOf(folder, lines);
     });
 
   const visit = (folder: string, inherited: readonly Exclusion[], shallow = false): void => {
@@ -87,6 +87,19 @@ export function scan(
   }
   const ordered = [...folders].sort(([a], [b]) => comparePaths(a, b));
   return { folders: new Map(ordered), configs: [...configs], unlisted, cutAt };
+}
+
+function exclusionOf(folder: string, lines: string | Unread): Exclusion[] {
+  const options = { allowRelativePaths: true, ignorecase: false };
+  return typeof lines === 'string' ? [{ base: child(folder, ''), patterns: ignore(options).add(lines) }] : [];
+}
+
+/** The file need not exist. */
+export function isIgnoredByGit(view: View, file: string): boolean {
+  const exclusions = foldersAbove(view, file).flatMap((folder) =>
+    exclusionOf(folder, view.text(child(folder, '.gitignore'))),
+  );
+  return isExcluded(file, exclusions);
 }
 
 /** From the top of the repository down to the folder's parent. */

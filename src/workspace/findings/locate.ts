@@ -44,11 +44,11 @@ function titleOf(remedy: Remedy): string {
 }
 
 /** All of them as one edit for each file, or nothing if any has no safe place there. */
-export function textEditsOf(trace: Trace, edits: readonly ManifestEdit[]): FileEdit[] | undefined {
+export function textEditsOf(editable: Trace['editable'], edits: readonly ManifestEdit[]): FileEdit[] | undefined {
   // Each edit sees the text that the one before left, as two may add to the same missing map.
   const drafts = new Map<Source, Source>();
   const change = (at: Origin, edit: Editing): boolean => {
-    const written = trace.editable(at);
+    const written = editable(at);
     if (!written) return false;
     const draft = drafts.get(written.source) ?? written.source;
     const changes = edit(draft, written.origin);
@@ -61,7 +61,7 @@ export function textEditsOf(trace: Trace, edits: readonly ManifestEdit[]): FileE
     if (edit.action === 'rename') return change(edit.at, (source, at) => applyRemedy(source, at, edit));
     if (edit.action === 'insert-after')
       return change(edit.at, (source, at) => insertDocument(source, at.document + 1, edit.body));
-    const [from, to] = [trace.editable(edit.at), trace.editable(edit.before)];
+    const [from, to] = [editable(edit.at), editable(edit.before)];
     const moved = from?.source.sections[from.origin.document]?.document.text;
     if (moved === undefined || !to) return false;
     return from?.source === to.source

@@ -10,6 +10,7 @@ import { HelmTrace } from './helm-trace';
 import { staged } from './staging';
 
 const KUBERNETES_VERSION = '1.34.0';
+const RELEASE_NAME_MAX = 20;
 
 /** A chart that waits for the user's values or for `helm dependency build`, or that asks for another cluster. */
 const UNMET = /execution error at|missing in charts\/|specifications of the schema|requires kubeVersion/;
@@ -26,7 +27,12 @@ export function renderChart(programs: Programs, view: View, set: ApplySet, names
       ...(hasRemoteSchema(view, files) ? ['--skip-schema-validation'] : []),
     ];
     const result = programs.host.withScratch(new Map(), (nothing) => {
-      const env = { HELM_PLUGINS: nothing, HELM_NO_PLUGINS: '1', KUBECONFIG: child(nothing, 'none'), HELM_DEBUG: 'false' };
+      const env = {
+        HELM_PLUGINS: nothing,
+        HELM_NO_PLUGINS: '1',
+        KUBECONFIG: child(nothing, 'none'),
+        HELM_DEBUG: 'false',
+      };
       return programs.run('helm', args, { folder: pathOf(folder), env });
     });
     return result.ending === 'succeeded' ? result : { ...result, message: restore(result.message) };
@@ -45,8 +51,10 @@ export function renderChart(programs: Programs, view: View, set: ApplySet, names
   return { manifests: rendered.manifests, diagnostics, trace };
 }
 
+/** Charts join this name to their own, and a long one would take their labels past 63 characters. */
 function releaseNameOf(folder: string): string {
-  return /[a-z][a-z0-9-]{0,28}[a-z0-9]/.exec(nameOf(folder).toLowerCase())?.[0] ?? 'release';
+  const name = /[a-z][a-z0-9-]*[a-z0-9]/.exec(nameOf(folder).toLowerCase())?.[0];
+  return name !== undefined && name.length <= RELEASE_NAME_MAX ? name : 'release';
 }
 
 /** Helm would download it. */
@@ -59,7 +67,9 @@ function hasRemoteSchema(view: View, files: readonly string[]): boolean {
 
 /** The innermost template and line that Helm's error names. */
 function blamed(view: View, { folder, files }: ApplySet, stderr: string): Location | undefined {
-  for (const [, name = '', number] of [...stderr.matchAll(/((?:charts\/[^\s:]+\/)?templates\/[^\s:)]+|values\.yaml)(?::(\d+))?/g)].reverse()) {
+  for (const [, name = '', number] of [
+    ...stderr.matchAll(/((?:charts\/[^\s:]+\/)?templates\/[^\s:)]+|values\.yaml)(?::(\d+))?/g),
+  ].reverse()) {
     const file = resolve(folder, name);
     const text = files.includes(file) ? view.text(file) : undefined;
     if (typeof text !== 'string') continue;

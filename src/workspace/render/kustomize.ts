@@ -3,6 +3,7 @@ import { decode, hasManifestExtension, Source } from '../../manifest';
 import { type Content, NO_TRACE, sourcesOf } from '../content';
 import { chartIn } from '../discovery/chart';
 import { type KustomizeTree, type Mention, treeOf } from '../discovery/kustomization';
+import { isIgnoredByGit } from '../discovery/scan';
 import { fromProblem, type Location, startOf } from '../findings/diagnostic';
 import { child, nameOf, parentOf, relative } from '../io/paths';
 import type { Outcome, Programs } from '../io/programs';
@@ -61,8 +62,12 @@ export function renderKustomization(programs: Programs, view: View, root: string
   const [missing] = tree.missing;
   if (missing) {
     const name = code(relative(parentOf(missing.file), missing.target));
-    // What a Secret is made from is kept out of git, and a kustomization beside a chart waits for Helm's output.
-    const isMadeLater = missing.path[0] === 'secretGenerator' || chartIn(view, parentOf(missing.file)) !== undefined;
+    // Secrets and env files are kept out of git, and a kustomization beside a chart waits for Helm's output.
+    const isMadeLater =
+      missing.path[0] === 'secretGenerator' ||
+      missing.path.includes('envs') ||
+      isIgnoredByGit(view, missing.target) ||
+      chartIn(view, parentOf(missing.file)) !== undefined;
     const fail = isMadeLater ? notRendered : renderFailed;
     const lack = view.list(missing.target) ? `${name} has no kustomization.` : `There is no ${name}.`;
     return fail(lack, locate(missing));
