@@ -14,7 +14,7 @@ export const applyLimitRangeDefaults: Plugin = (review) => {
   if (!spec) return undefined;
   const { metadata } = review.object;
   for (const range of review.store.list('LimitRange', metadata.namespace)) {
-    const items = itemsOf(range, 'Container').reverse();
+    const items = itemsOf(range.spec, 'Container').reverse();
     const notes = [
       ...(spec.containers ?? []).flatMap((container) => fillIn(container, items, 'container')),
       ...(spec.initContainers ?? []).flatMap((container) => fillIn(container, items, 'init container')),
@@ -26,8 +26,7 @@ export const applyLimitRangeDefaults: Plugin = (review) => {
 };
 
 /** The API server accepts a LimitRange with no limits. */
-function itemsOf({ spec }: LimitRange, type: string): core.ILimitRangeItem[] {
-  const { limits }: { limits?: core.ILimitRangeItem[] | null } = spec;
+function itemsOf({ limits }: Partial<LimitRange['spec']>, type: string): core.ILimitRangeItem[] {
   return limits?.filter((item) => item.type === type) ?? [];
 }
 
@@ -68,7 +67,7 @@ export const checkLimitRanges: Plugin = ({ object, old, store }) => {
   if (store.count('LimitRange') === 0 || (old && isKind(object, 'Pod'))) return undefined;
   for (const range of store.list('LimitRange', object.metadata.namespace ?? '')) {
     const breaches = boundedIn(object).flatMap((bounded) =>
-      itemsOf(range, bounded.type).flatMap((item) => [...breachesOf(bounded, item)]),
+      itemsOf(range.spec, bounded.type).flatMap((item) => [...breachesOf(bounded, item)]),
     );
     if (!breaches[0]) continue;
     return refuse(

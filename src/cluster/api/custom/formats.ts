@@ -23,7 +23,7 @@ const uuidOfVersion = (version: number, variant: string): Test =>
 function checksummed(shape: RegExp, modulus: number, weigh: (digit: number, fromEnd: number) => number): Test {
   return (text) => {
     const bare = text.replace(/[\s-]/g, '');
-    const digits = [...bare].reverse().map((digit) => (digit === 'X' ? 10 : Number(digit)));
+    const digits = Array.from(bare, (digit) => (digit === 'X' ? 10 : Number(digit))).reverse();
     return shape.test(bare) && digits.reduce((sum, digit, i) => sum + weigh(digit, i), 0) % modulus === 0;
   };
 }
