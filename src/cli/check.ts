@@ -1,4 +1,3 @@
-import { buffer } from 'node:stream/consumers';
 import { code, list } from '../kube/wording';
 import { decode } from '../manifest';
 import { checkTargets, nodeHost, normalize, parseBaseline, resolve, STDIN, WorkspaceError } from '../workspace';
@@ -29,7 +28,7 @@ export async function main(args: string[]): Promise<number> {
   }
   const paths = positionals.length > 0 ? positionals.map((path) => (path === '/dev/stdin' ? '-' : path)) : ['.'];
   const targets = paths.map((path) => (path === '-' ? STDIN : existing(folder, path)));
-  const stdin = paths.includes('-') ? decode(await buffer(process.stdin)) : undefined;
+  const stdin = paths.includes('-') ? decode(Buffer.concat(await process.stdin.toArray())) : undefined;
   const progress = new Progress();
   try {
     const checked = checkTargets({

@@ -1,5 +1,4 @@
 #!/usr/bin/env node
-import { setFlagsFromString } from 'node:v8';
 import { version } from '../../package.json';
 import { HELP } from './help';
 import { print, printError, UsageError } from './main-io';
@@ -17,9 +16,6 @@ const COMMANDS = new Map<string, () => Promise<{ main: Main }>>([
 
 const CANNOT = 2;
 
-/** A command ends before V8's best code would pay for itself, and keeps most of what it allocates. */
-const SHORT_RUN_FLAGS = '--no-turbo-inlining --always-sparkplug --semi-space-growth-factor=16';
-
 async function dispatch([name, ...args]: string[]): Promise<number> {
   if (name === undefined) {
     process.stderr.write(HELP);
@@ -33,9 +29,7 @@ async function dispatch([name, ...args]: string[]): Promise<number> {
     throw new UsageError(
       `There is no ${name.startsWith('-') ? 'flag' : 'command'} \`${name}\`. See \`drydock --help\`.`,
     );
-  const { main } = await load();
-  if (name !== 'lsp') setFlagsFromString(SHORT_RUN_FLAGS);
-  return main(args);
+  return (await load()).main(args);
 }
 
 dispatch(process.argv.slice(2)).then(

@@ -26,7 +26,8 @@ const HEX = '0123456789abcdef';
 const UUID_SHAPE = 'xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx';
 
 export function uuidOf(text: string): string {
-  const [low, high] = [hash32(text), hash32(text, 0x5bd1e995)];
+  const low = hash32(text);
+  const high = hash32(text, 0x5bd1e995);
   const words = [low, high, mix(low ^ high), mix(low + high)];
   // Made in one piece: a string that was joined from parts is slow to use as a key.
   const codes: number[] = [];

@@ -28,7 +28,9 @@ export function setOwn<T>(map: Record<string, T>, key: string, value: T): void {
 }
 
 export function withoutKeys<T>(map: Readonly<Record<string, T>> | undefined, ...keys: string[]): Record<string, T> {
-  return Object.fromEntries(Object.entries(map ?? {}).filter(([key]) => !keys.includes(key)));
+  const rest: Record<string, T> = {};
+  for (const [key, value] of Object.entries(map ?? {})) if (!keys.includes(key)) setOwn(rest, key, value);
+  return rest;
 }
 
 export function valueAt(root: unknown, path: FieldPath): Json | undefined {
@@ -45,9 +47,15 @@ export function deepEqual(a: unknown, b: unknown): boolean {
   if (a === b) return true;
   if (isJsonArray(a)) return isJsonArray(b) && a.length === b.length && a.every((item, i) => deepEqual(item, b[i]));
   if (!isJsonObject(a) || !isJsonObject(b)) return false;
-  for (const key in a) if (a[key] !== b[key] && !deepEqual(a[key], own(b, key))) return false;
-  for (const key in b) if (b[key] !== undefined && own(a, key) === undefined) return false;
-  return true;
+  let surplus = 0;
+  for (const key in a) {
+    const value = a[key];
+    if (value === undefined) continue;
+    if (value !== b[key] && (typeof value !== 'object' || !deepEqual(value, own(b, key)))) return false;
+    surplus--;
+  }
+  for (const key in b) if (b[key] !== undefined) surplus++;
+  return surplus === 0;
 }
 
 /** As Kubernetes prints it: `spec.containers[0].name`. */

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { environmentOf, launchOf } from '../../src/cluster/kubelet/environment';
-import { play } from '../support/play';
+import { apply, play } from '../support/play';
 import { applied, core, incidentsOf, pod, podOf, service } from './support';
 
 const environmentIn = (run, container = 'main') => environmentOf(launchOf(run.final.state, podOf(run), container));
@@ -158,4 +158,12 @@ describe('declared variables', () => {
     const resources = { requests: { cpu: '250m', memory: '100M' } };
     expect(envOf(pod({ resources, env: [{ name: 'X', valueFrom }] })).X).toBe(value);
   });
+});
+
+test('entries that each double the one before stay within bounds', () => {
+  const env = Array.from({ length: 5000 }, (_, i) => `{ name: V${i}, value: "x$(V${i - 1})$(V${i - 1})" }`);
+  const pod = `{ apiVersion: v1, kind: Pod, metadata: { name: p }, spec: { containers: [{ name: c, image: a, env: [${env}] }] } }`;
+  const { steps } = play(`${apply(pod, '--server-side')}kubectl exec p -- env`);
+  expect(steps[1].stdout).toContain('V1=xx');
+  expect(steps[1].stdout.length).toBeLessThan(3_000_000);
 });

@@ -3,6 +3,7 @@ import { execFileSync, spawn } from 'node:child_process';
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
+import { PassThrough } from 'node:stream';
 import { pathToFileURL } from 'node:url';
 import { expect, onTestFinished } from 'vitest';
 import { createMessageConnection } from 'vscode-languageserver-protocol/node';
@@ -51,7 +52,10 @@ export async function connect(folder, { capabilities = {}, options, folders = [f
     stdio: ['pipe', 'pipe', 'inherit'],
     env: { ...process.env, ...env },
   });
-  const connection = createMessageConnection(server.stdout, server.stdin);
+  // A test may end with a message still on its way, which the stopped server cannot take.
+  const outgoing = new PassThrough();
+  outgoing.pipe(server.stdin).on('error', () => undefined);
+  const connection = createMessageConnection(server.stdout, outgoing);
   onTestFinished(() => {
     connection.dispose();
     server.kill();

@@ -175,7 +175,8 @@ function changesIntent(object: KubeObject, old: KubeObject): boolean {
   if (isKind(object, 'Pod') && isKind(old, 'Pod') && object.spec.nodeName !== old.spec.nodeName) return false;
   // A Deployment's annotations are copied to its ReplicaSets.
   if (isKind(old, 'Deployment') && !deepEqual(object.metadata.annotations, old.metadata.annotations)) return true;
-  const [next, previous] = [asJson(object), asJson(old)];
+  const next = asJson(object);
+  const previous = asJson(old);
   return [...Object.keys(next), ...Object.keys(previous)].some(
     (key) => key !== 'metadata' && key !== 'status' && !deepEqual(next[key], previous[key]),
   );

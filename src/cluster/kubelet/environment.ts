@@ -91,8 +91,8 @@ function linkNamed(launch: Launch, name: string): Variable | undefined {
 
 const plain = (value: string): Value => ({ value, secret: false, unknown: false });
 
-/** Bounds what entries that each repeat the one before can grow to. Linux allows a variable no more. */
-const VALUE_LENGTH_MAX = 128 * 1024;
+/** Bounds what entries that each repeat the one before can grow to. Linux gives a process no more room. */
+const EXPANDED_LENGTH_MAX = 2 * 1024 * 1024;
 
 export function declaredEnvironmentOf(launch: Launch): DeclaredEnvironment {
   const { env = [], envFrom = [], command = [], args = [] } = launch.container;
@@ -101,8 +101,10 @@ export function declaredEnvironmentOf(launch: Launch): DeclaredEnvironment {
   const substitutions: Substitution[] = [];
   const unknownSources: ObjectRef[] = [];
 
+  let room = EXPANDED_LENGTH_MAX;
+
   const expand = (text: string, path: FieldPath, later: readonly core.IEnvVar[] = []): Value => {
-    let [secret, unknown, room] = [false, false, VALUE_LENGTH_MAX];
+    let [secret, unknown] = [false, false];
     const value = text.replace(/\$\$|\$\(([^)]*)\)/g, (written, name: string | undefined) => {
       if (name === undefined) return '$';
       const variable = variables.get(name) ?? linkNamed(launch, name);

@@ -1,5 +1,5 @@
 import { containersOf, isFinished } from '../../kube/pod';
-import type { Pod } from '../../kube/types';
+import type { core, Pod } from '../../kube/types';
 import { watch, type Watch } from '../controller';
 import { claimsUsedBy, usersOf } from '../controllers/nodes/claims';
 import { placeOf } from '../scheduler/ledger';
@@ -12,9 +12,13 @@ const configKey = (kind: string, namespace: string | undefined, name: string): s
 
 function mayLackConfig({ spec, status }: Pod): boolean {
   if (!spec.nodeName) return false;
-  if (status?.phase === 'Pending') return true;
-  const statuses = [status?.initContainerStatuses, status?.containerStatuses];
-  return statuses.some((list) => list?.some(({ state }) => state?.waiting?.reason === CONFIG_ERROR));
+  // A failed mount leaves no trace in the status.
+  if (status?.phase === 'Pending' && volumeReferences(spec).length > 0) return true;
+  return hasConfigError(status?.containerStatuses) || hasConfigError(status?.initContainerStatuses);
+}
+
+function hasConfigError(statuses: readonly core.IContainerStatus[] | undefined): boolean {
+  return statuses?.some(({ state }) => state?.waiting?.reason === CONFIG_ERROR) ?? false;
 }
 
 const byLackedConfig = index('Pod', mayLackConfig, (mayLack, { metadata, spec }) =>

@@ -26,7 +26,8 @@ export function bestOf(attempt: Attempt, feasible: readonly Host[]): Host | unde
     if (!scorer) return;
     const scores = feasible.map(scorer);
     const counted = scores.filter((score) => !Number.isNaN(score));
-    const [lowest, highest] = [Math.min(...counted), Math.max(...counted)];
+    const lowest = Math.min(...counted);
+    const highest = Math.max(...counted);
     scores.forEach((score, i) => {
       if (!Number.isNaN(score)) totals[i] = (totals[i] ?? 0) + weight * Math.floor(scale(score, lowest, highest));
     });
@@ -40,7 +41,8 @@ export function bestOf(attempt: Attempt, feasible: readonly Host[]): Host | unde
 
 /** The share that would stay free, plus how evenly CPU and memory would be used. */
 function roomScore({ amounts, cpuWeight, memoryWeight }: Footprint, { room, load }: Host): number {
-  const [cpu, memory] = [room.get('cpu') ?? 0, room.get('memory') ?? 0];
+  const cpu = room.get('cpu') ?? 0;
+  const memory = room.get('memory') ?? 0;
   const weight = share(load.cpuWeight + cpuWeight, cpu) + share(load.memoryWeight + memoryWeight, memory);
   const free = FULL * (1 - weight / 2);
   if (!amounts.has('cpu') && !amounts.has('memory')) return free;

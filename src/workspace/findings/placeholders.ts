@@ -50,7 +50,7 @@ export const withStandIns = memoize((original: Manifest): Filled => {
   const blanks: Blank[] = [];
   const { origin } = written;
   const body = withKeysFilled(written.body);
-  if (body.kind !== 'CustomResourceDefinition') collectBlanks(body, [], blanks);
+  if (body.kind !== 'CustomResourceDefinition' && HINT.test(JSON.stringify(body))) collectBlanks(body, [], blanks);
   if (blanks.length === 0 && body === written.body) return { manifest: written, filled: [] };
   const filled = new Set<Blank>();
   // SOPS keeps its own notes in the object, and drops them when it decrypts.

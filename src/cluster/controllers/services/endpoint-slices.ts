@@ -37,10 +37,12 @@ export const endpointSlices = controller(
       ...pages.flatMap(({ endpoints }) => endpoints.map(({ targetRef }) => targetRef?.uid ?? '')),
       ...selected(api.store, 'Pod', service.metadata.namespace, selector).map(({ metadata }) => metadata.uid),
     ];
-    const news = [...new Set(uids)].sort().flatMap((uid) => {
+    const news: string[] = [];
+    for (const uid of [...new Set(uids)].sort()) {
       const pod = api.store.byUid(uid);
-      return place(pages, uid, backendOf(isKind(pod, 'Pod') ? pod : undefined, service, api.store)) ?? [];
-    });
+      const told = place(pages, uid, backendOf(isKind(pod, 'Pod') ? pod : undefined, service, api.store));
+      if (told) news.push(told);
+    }
     const text = news.length > 0 ? `Pod ${list(news, 'and', 3)}.` : 'It lists the pods that the Service captures.';
     write(pages, service, api, { reason: 'backends', text, field: ['spec', 'selector'] });
     backlogsOf(api.store).set(service, new Set());
@@ -49,13 +51,13 @@ export const endpointSlices = controller(
 );
 
 function servicesAffectedBy({ object, before, after }: Transition<Pod>, store: Objects): Service[] | undefined {
-  const [was, is] = [before, after].map((pod) => (isListable(pod) ? pod : undefined));
+  const was = isListable(before) ? before : undefined;
+  const is = isListable(after) ? after : undefined;
   const isRelabelled = was?.metadata.labels !== is?.metadata.labels;
   if (was === is || (was && is && !isRelabelled && isReady(was) === isReady(is) && isDeleting(was) === isDeleting(is)))
     return undefined;
-  const services = (isRelabelled ? [was, is] : [is]).flatMap((pod) =>
-    pod ? selecting(store, 'Service', pod.metadata) : [],
-  );
+  const services = is ? selecting(store, 'Service', is.metadata) : [];
+  if (was && isRelabelled) services.push(...selecting(store, 'Service', was.metadata));
   for (const service of services) backlogsOf(store).get(service)?.add(object.metadata.uid);
   return services;
 }
@@ -83,16 +85,14 @@ function pageOf(slice: EndpointSlice): Page {
   return { slice, ports, endpoints };
 }
 
-const positionsIn = memoize(
-  (endpoints: discovery.IEndpoint[]) => new Map(endpoints.map(({ targetRef }, i) => [targetRef?.uid, i])),
-);
+const uidsIn = memoize((endpoints: discovery.IEndpoint[]) => endpoints.map(({ targetRef }) => targetRef?.uid));
 
 /** Puts a pod where it belongs, or nowhere. Returns the news, if it is any. */
 function place(pages: Page[], uid: string, backend: Backend | undefined): string | undefined {
   for (const page of pages) {
-    const i = positionsIn(page.endpoints).get(uid);
-    const listed = i === undefined ? undefined : page.endpoints[i];
-    if (i === undefined || !listed) continue;
+    const i = uidsIn(page.endpoints).indexOf(uid);
+    const listed = i < 0 ? undefined : page.endpoints[i];
+    if (!listed) continue;
     if (backend && deepEqual(backend.ports, page.ports)) {
       if (deepEqual(listed.conditions, backend.endpoint.conditions)) return undefined;
       page.endpoints = page.endpoints.with(i, backend.endpoint);

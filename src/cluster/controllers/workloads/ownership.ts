@@ -62,10 +62,8 @@ class Dependents<K extends string> {
       const { before, after } = change;
       const isRetied = !hasSameTies(before, after);
       if (!isRetied && !matters(change)) return undefined;
-      const [owner, formerOwner] = [
-        after && controllerOf(after),
-        isRetied ? before && controllerOf(before) : undefined,
-      ];
+      const owner = after && controllerOf(after);
+      const formerOwner = isRetied ? before && controllerOf(before) : undefined;
       const adopters = after && !owner && isRetied ? selecting(store, ownerKind, after.metadata) : [];
       return [formerOwner && store.byUid(formerOwner.uid), owner && store.byUid(owner.uid), ...adopters];
     });
@@ -117,7 +115,8 @@ function orphanKeys(namespace = '', labels: Record<string, string> = {}): string
 
 function hasSameTies(before: KubeObject | undefined, after: KubeObject | undefined): boolean {
   if (!before || !after) return false;
-  const [a, b] = [before.metadata, after.metadata];
+  const a = before.metadata;
+  const b = after.metadata;
   return a.labels === b.labels && a.ownerReferences === b.ownerReferences;
 }
 

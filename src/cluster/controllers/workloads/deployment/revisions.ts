@@ -26,7 +26,8 @@ export function promoteCurrent(rollout: Rollout): void {
   const { api, deployment, current } = rollout;
   if (!current) return;
   const annotations = { ...current.metadata.annotations, ...inherited(deployment) };
-  const [was, revision] = [revisionOf(current), nextRevision(rollout)];
+  const was = revisionOf(current);
+  const revision = nextRevision(rollout);
   if (was < revision) {
     annotations[REVISION_ANNOTATION] = String(revision);
     const history = [...(own(annotations, HISTORY_ANNOTATION)?.split(',') ?? []), was];
