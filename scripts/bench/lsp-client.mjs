@@ -3,6 +3,7 @@ import { spawn } from 'node:child_process';
 import { EventEmitter, on } from 'node:events';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { PassThrough } from 'node:stream';
 import { pathToFileURL } from 'node:url';
 import { createMessageConnection } from 'vscode-languageserver-protocol/node';
 import { CLI } from './measure.mjs';
@@ -12,7 +13,10 @@ const PATIENCE_MS = 300_000;
 /** Starts a server on a folder, with one file open. */
 export async function edit(folder, name) {
   const server = spawn(process.execPath, [CLI, 'lsp', '--stdio'], { stdio: ['pipe', 'pipe', 'inherit'] });
-  const connection = createMessageConnection(server.stdout, server.stdin);
+  // A message may still be on its way when the server is stopped.
+  const outgoing = new PassThrough();
+  outgoing.pipe(server.stdin).on('error', () => undefined);
+  const connection = createMessageConnection(server.stdout, outgoing);
   const published = new EventEmitter();
   const path = join(folder, name);
   const uri = pathToFileURL(path).href;

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
+import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
 
 export const ROOT = resolve(import.meta.dirname, '../..');
@@ -34,16 +34,16 @@ export function runNode(args, expected, options) {
   return stderr;
 }
 
-/** Imports the project's TypeScript, bundled as the product is. */
+/** Loads the project's TypeScript, bundled as the product is. */
 export async function importSource(contents, scratch) {
-  const outfile = join(scratch, `source-${performance.now()}.mjs`);
+  const outfile = join(scratch, `source-${performance.now()}.cjs`);
   await build({
     stdin: { contents, resolveDir: ROOT, loader: 'ts' },
     outfile,
     bundle: true,
-    format: 'esm',
+
     platform: 'node',
     mainFields: ['module', 'main'],
   });
-  return import(pathToFileURL(outfile).href);
+  return createRequire(import.meta.url)(outfile);
 }

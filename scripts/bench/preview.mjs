@@ -2,13 +2,11 @@
 // The built webview runs in Chromium and asks the server's own code for each window, by message, as in the editor.
 // usage: npm run build && node scripts/bench/preview.mjs
 import { writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { build } from 'esbuild';
 import { chromium } from 'playwright-core';
 import { temporaryFolder } from '../../test/editor/harness/editor.mjs';
-import { ROOT } from '../../test/editor/harness/workbench.mjs';
+import { importSource, ROOT } from './measure.mjs';
 
 const FRAMES = 240;
 const CASES = [
@@ -37,14 +35,11 @@ metadata: { name: ${name} }
 spec: { selector: { app: ${name} }, ports: [{ port: 80 }] }
 `;
 
-async function loadServer() {
-  const outfile = join(temporaryFolder(), 'server.cjs');
+function loadServer() {
   const lines = ['server/preview', 'server/worker/convert', 'workspace'].map(
     (path) => `export * from './src/${path}';`,
   );
-  const stdin = { contents: lines.join('\n'), resolveDir: ROOT };
-  await build({ stdin, outfile, bundle: true, platform: 'node', mainFields: ['module', 'main'] });
-  return createRequire(import.meta.url)(outfile);
+  return importSource(lines.join('\n'), temporaryFolder());
 }
 
 async function openPage(browser, ask) {
