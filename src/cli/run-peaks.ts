@@ -43,7 +43,7 @@ export class Peaks {
       .filter(([, { hasCreated, terminating }]) => hasCreated && terminating > 0)
       .map(
         ([name, { active, ready, terminating }]) =>
-          `Peaks: ${name} had at most ${count(active, 'pod')}, at most ${terminating} terminating, and at least ${ready} ready.`,
+          `Peaks: ${name} had at most ${count(active, 'active pod')}, at most ${terminating} terminating, and at least ${ready} ready.`,
       );
   }
 

@@ -115,7 +115,9 @@ describe('the transcript', () => {
       `assume * stops=5s\n${apply(deployment('web', 3))}kubectl set image deploy/web main=web:2`,
     );
     expect(printed).toMatch(/ 0\.4s {2}3 pods of replicaset\/web-\w+ ready\n {2}At rest after 0\.4s\.\n/);
-    expect(printed).toContain('Peaks: deployment/web had at most 4 pods, at most 3 terminating, and at least 3 ready.');
+    expect(printed).toContain(
+      'Peaks: deployment/web had at most 4 active pods, at most 3 terminating, and at least 3 ready.',
+    );
   });
 
   test('says what waits and what was assumed', () => {
