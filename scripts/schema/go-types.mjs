@@ -38,7 +38,8 @@ function inlined({ prefix, fields }, structs) {
 }
 
 /** The optional scalars of metadata, CustomResourceDefinition and APIService that are pointers. */
-const POINTERS = /^(controller|blockOwnerDeletion|deletionGracePeriodSeconds|port|multipleOf|m(in|ax)[A-Zi]\w+|x-kubernetes-preserve-unknown-fields)$/;
+const POINTERS =
+  /^(controller|blockOwnerDeletion|deletionGracePeriodSeconds|port|multipleOf|m(in|ax)[A-Zi]\w+|x-kubernetes-preserve-unknown-fields)$/;
 
 /** The same facts for the few structs that live in other repositories. OpenAPI gives a default to what is always there. */
 export function inferredField(name, schema) {

@@ -23,7 +23,11 @@ export function rootsAround(host: Host, targets: readonly string[]): Root[] {
       folders.find((folder) => view.entry(child(folder, '.git'))) ??
       folders.find((folder) => view.entry(child(folder, CONFIG_NAME))) ??
       folders.findLast((folder) => chartIn(view, folder) ?? includesTarget(folder));
-    const own = isFolder ? [{ folder: target }] : top === undefined ? [{ folder: parentOf(target), shallow: true }] : [];
+    const own = isFolder
+      ? [{ folder: target }]
+      : top === undefined
+        ? [{ folder: parentOf(target), shallow: true }]
+        : [];
     return top === undefined ? own : [{ folder: top }, ...own];
   });
   return [...new Map(roots.map((root) => [`${root.shallow ?? false} ${root.folder}`, root])).values()];

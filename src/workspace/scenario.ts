@@ -28,7 +28,8 @@ export function scenarioFiles(host: Host, folder: string): Files {
 function filesOf(programs: Programs, view: View, folder: string): Files {
   return {
     sourceOf: (path) => resolve(folder, path),
-    list: (path) => view.list(resolve(folder, path))?.map(({ name, isFolder, isLink }) => ({ name, isFolder: isFolder && !isLink })),
+    list: (path) =>
+      view.list(resolve(folder, path))?.map(({ name, isFolder, isLink }) => ({ name, isFolder: isFolder && !isLink })),
     read(path) {
       const bytes = view.bytes(resolve(folder, path));
       if (bytes instanceof Uint8Array) return { bytes };
@@ -37,17 +38,29 @@ function filesOf(programs: Programs, view: View, folder: string): Files {
     kustomize(path) {
       const root = kustomizationIn(view, resolve(folder, path));
       const outcome = root === undefined ? undefined : build(programs, view, treeOf(view, root));
-      return outcome?.ending === 'succeeded' ? { bytes: outcome.stdout } : { problem: outcome?.message ?? 'it has no kustomization.' };
+      return outcome?.ending === 'succeeded'
+        ? { bytes: outcome.stdout }
+        : { problem: outcome?.message ?? 'it has no kustomization.' };
     },
   };
 }
 
-export function playFile(programs: Programs, view: View, file: string, text: string, options: ClusterOptions): ScenarioResult {
+export function playFile(
+  programs: Programs,
+  view: View,
+  file: string,
+  text: string,
+  options: ClusterOptions,
+): ScenarioResult {
   const scenario = parseScenario(text, file);
   const files = filesOf(programs, view, parentOf(file));
   const locate = (place: Place): Location => {
     const heredoc = scenario.statements.find((statement) => statement.heredoc?.source === place.source)?.heredoc;
-    const source = heredoc ? new Source(file, heredoc.text) : isAbsolute(place.source) ? view.source(place.source) : undefined;
+    const source = heredoc
+      ? new Source(file, heredoc.text)
+      : isAbsolute(place.source)
+        ? view.source(place.source)
+        : undefined;
     if (!source) return startOf(file);
     const { start, end } = source.rangeOf(place);
     const moved = (position: Position): Position => ({ ...position, line: position.line + (heredoc?.line ?? 1) - 1 });

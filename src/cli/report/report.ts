@@ -68,7 +68,8 @@ export function summaryOf({ entries, sets, checkedFiles, skipped }: Report): str
   const reasons = [...groupBy(skipped, ({ reason }) => reason)].map(([reason, files]) => `${reason}: ${files.length}`);
   return [
     tallies.length > 0 ? `${list(tallies)}.` : sets.length > 0 ? 'No findings.' : 'No manifests were found.',
-    run.length > 0 && `Checked ${count(objects, 'object')} in ${count(checkedFiles, 'file')} and ${count(run.length, 'set')}${onto}.`,
+    run.length > 0 &&
+      `Checked ${count(objects, 'object')} in ${count(checkedFiles, 'file')} and ${count(run.length, 'set')}${onto}.`,
     run.length < sets.length && `${count(sets.length - run.length, 'set')} could not be checked.`,
     skipped.length > 0 && `Skipped ${count(skipped.length, 'file')} (${reasons.join(', ')}).`,
   ]

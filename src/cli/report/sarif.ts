@@ -9,7 +9,11 @@ export function sarif({ entries }: Report): string[] {
     level: entry.severity === 'information' ? 'note' : entry.severity,
     message: messageOf(entry.message),
     locations: [locationOf(entry)],
-    relatedLocations: entry.related.map((other, id) => ({ id, ...locationOf(other), message: messageOf(other.message) })),
+    relatedLocations: entry.related.map((other, id) => ({
+      id,
+      ...locationOf(other),
+      message: messageOf(other.message),
+    })),
   }));
   const driver = { name: 'Drydock', version, rules: rules.map((id) => ({ id })) };
   const log = {

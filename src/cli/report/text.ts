@@ -17,7 +17,8 @@ export function* text(report: Report): Generator<string> {
     const { severity, message, rule, related } = entry;
     yield `${paint(BOLD, where(entry))} ${paint(COLOURS[severity], `${severity}:`)} ${oneLine(message)} ${paint(DIM, `[${rule}]`)}\n`;
     yield* excerptOf(entry, paint);
-    for (const other of related.slice(0, RELATED_MAX)) yield `  ${paint(DIM, where(other))} ${oneLine(other.message)}\n`;
+    for (const other of related.slice(0, RELATED_MAX))
+      yield `  ${paint(DIM, where(other))} ${oneLine(other.message)}\n`;
     if (related.length > RELATED_MAX) yield `  and ${related.length - RELATED_MAX} more\n`;
     yield '\n';
   }
@@ -38,7 +39,9 @@ function* excerptOf({ excerpt, line, column, endLine, endColumn, severity }: Ent
   const from = column > EXCERPT_WIDTH - 20 ? column - 20 : 0;
   const shown = oneLine(whole.slice(from, from + EXCERPT_WIDTH));
   const widthOf = (start: number, end?: number): number => Array.from(shown.slice(start, end)).length;
-  const marks = '^'.repeat(Math.max(1, widthOf(column - 1 - from, endLine === line ? endColumn - 1 - from : undefined)));
+  const marks = '^'.repeat(
+    Math.max(1, widthOf(column - 1 - from, endLine === line ? endColumn - 1 - from : undefined)),
+  );
   const gutter = String(line).padStart(4);
   yield `${paint(DIM, `${gutter} |`)} ${shown}\n`;
   yield `${paint(DIM, `${' '.repeat(gutter.length)} |`)} ${' '.repeat(widthOf(0, column - 1 - from))}${paint(COLOURS[severity], marks)}\n`;

@@ -30,11 +30,18 @@ function patternOf(line: string): (output: string) => number {
 }
 
 function writesLines(line: string): boolean {
-  return /\{\{.*\b(?:include|template|toYaml|tpl|n?indent)\b/.test(line) && (/^\s*\{\{/.test(line) || line.includes('indent'));
+  return (
+    /\{\{.*\b(?:include|template|toYaml|tpl|n?indent)\b/.test(line) &&
+    (/^\s*\{\{/.test(line) || line.includes('indent'))
+  );
 }
 
 /** The heaviest common subsequence: for each rendered line, its template line if it has one. */
-function pairUp(lines: number, outputs: number, likeness: (line: number, output: number) => number): (number | undefined)[] {
+function pairUp(
+  lines: number,
+  outputs: number,
+  likeness: (line: number, output: number) => number,
+): (number | undefined)[] {
   const table = new Uint32Array((lines + 1) * (outputs + 1));
   const best = (line: number, output: number): number => table[line * (outputs + 1) + output] ?? 0;
   for (let line = lines - 1; line >= 0; line--) {
@@ -44,7 +51,7 @@ function pairUp(lines: number, outputs: number, likeness: (line: number, output:
     }
   }
   const pairs: (number | undefined)[] = [];
-  for (let [line, output] = [0, 0]; line < lines && output < outputs; ) {
+  for (let [line, output] = [0, 0]; line < lines && output < outputs;) {
     const weight = likeness(line, output);
     if (weight > UNLIKE && best(line, output) === weight + best(line + 1, output + 1)) pairs[output++] = line++;
     else if (best(line, output) === best(line + 1, output)) line++;

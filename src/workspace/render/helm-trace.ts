@@ -77,7 +77,10 @@ export class HelmTrace implements Trace {
     return ensure(this.#templates, file, () => {
       const lines = text.split(/\r?\n/);
       const outputs = this.#linesOfFile.get(file) ?? [];
-      const writers = align(lines, outputs.map((line) => this.#lines[line] ?? ''));
+      const writers = align(
+        lines,
+        outputs.map((line) => this.#lines[line] ?? ''),
+      );
       return { lines, writers: new Map(outputs.map((line, index) => [line, writers[index] ?? 0])) };
     });
   }

@@ -10,7 +10,16 @@ import { type Location, startOf } from '../findings/diagnostic';
 import { metadataOf, nameIn, textIn } from '../identity';
 import type { View } from '../io/view';
 import { counterpart } from './counterpart';
-import { itemsOf, type Patch, patchesOf, rangeOfSpot, settingFor, type Spot, spotInPatch, type Writing } from './kustomize-writers';
+import {
+  itemsOf,
+  type Patch,
+  patchesOf,
+  rangeOfSpot,
+  settingFor,
+  type Spot,
+  spotInPatch,
+  type Writing,
+} from './kustomize-writers';
 
 interface Layer {
   readonly source: Source;
@@ -41,9 +50,13 @@ export class KustomizeTrace implements Trace {
       return source ? { source, settings: settingsOf(view, file), patches: patchesOf(view, file).reverse() } : [];
     });
     const resources = sourcesOf(view, tree.resources);
-    const patchFiles = this.#layers.flatMap(({ patches }) => patches.flatMap(({ spot }) => (spot.host ? [] : spot.source)));
+    const patchFiles = this.#layers.flatMap(({ patches }) =>
+      patches.flatMap(({ spot }) => (spot.host ? [] : spot.source)),
+    );
     this.#files = new Map([...resources, ...patchFiles].map((source) => [source.id, source]));
-    const writings = resources.flatMap((source) => source.manifests.map(({ body, origin }) => ({ ...origin, source, body })));
+    const writings = resources.flatMap((source) =>
+      source.manifests.map(({ body, origin }) => ({ ...origin, source, body })),
+    );
     this.#writings = groupBy([...writings, ...this.#layers.flatMap(generatedBy)], ({ body }) => textIn(body.kind));
   }
 
@@ -65,12 +78,14 @@ export class KustomizeTrace implements Trace {
     const field = source?.fieldAt(position);
     if (!field) return undefined;
     const { document, path } = field.origin;
-    const holds = (spot: Spot): boolean => spot.source === source && spot.document === document && startsWith(path, spot.path);
+    const holds = (spot: Spot): boolean =>
+      spot.source === source && spot.document === document && startsWith(path, spot.path);
     for (const manifest of this.#rendered.manifests) {
       const base = this.#baseOf(manifest);
       const patch = this.#layers.flatMap((layer) => this.#patchesFor(layer, manifest)).find(({ spot }) => holds(spot));
       const [body, inner] = base && holds(base) ? [base.body, path.slice(base.path.length)] : [patch?.value, path];
-      if (isJsonObject(body)) return { ...field, origin: within(manifest.origin, ...counterpart(body, inner, manifest.body)) };
+      if (isJsonObject(body))
+        return { ...field, origin: within(manifest.origin, ...counterpart(body, inner, manifest.body)) };
     }
     return undefined;
   }
@@ -82,7 +97,10 @@ export class KustomizeTrace implements Trace {
     const written = counterpart(manifest.body, path, manifest.body);
     const inBase = counterpart(manifest.body, written, base?.body);
     const isWhole = inBase.length === written.length;
-    const baseSpot = base && { ...base, path: [...base.path, ...inBase, ...(isWhole ? path.slice(written.length) : [])] };
+    const baseSpot = base && {
+      ...base,
+      path: [...base.path, ...inBase, ...(isWhole ? path.slice(written.length) : [])],
+    };
     const [value, baseValue] = [valueAt(manifest.body, written), valueAt(base?.body, inBase)];
     const isIdentity = written.length === 0 || (written[0] === 'metadata' && (written[1] ?? 'name') === 'name');
     if (isIdentity || (isWhole && deepEqual(value, baseValue))) return baseSpot;
@@ -95,7 +113,9 @@ export class KustomizeTrace implements Trace {
 
   #writerOf(manifest: Manifest, path: FieldPath, patchesOnly: boolean): Spot | undefined {
     for (const layer of this.#layers) {
-      const setting = patchesOnly ? undefined : settingFor(layer.settings, manifest.body, path, this.#namesOf(manifest));
+      const setting = patchesOnly
+        ? undefined
+        : settingFor(layer.settings, manifest.body, path, this.#namesOf(manifest));
       if (setting) return { source: layer.source, document: 0, path: setting };
       for (const patch of this.#patchesFor(layer, manifest)) {
         const spot = spotInPatch(patch, manifest.body, path);

@@ -1,5 +1,13 @@
 // Everything in a kustomization that can write a field of a rendered object.
-import { deepEqual, type FieldPath, isJsonArray, isJsonObject, type Json, type JsonObject, valueAt } from '../../kube/json';
+import {
+  deepEqual,
+  type FieldPath,
+  isJsonArray,
+  isJsonObject,
+  type Json,
+  type JsonObject,
+  valueAt,
+} from '../../kube/json';
 import type { Origin } from '../../kube/origin';
 import { type Position, type Range, Source } from '../../manifest';
 import { settingsOf } from '../discovery/kustomization';
@@ -40,7 +48,8 @@ export function patchesOf(view: View, file: string): Patch[] {
       const source = isInline ? new Source(file, text) : view.source(resolve(parentOf(file), text));
       const host = isInline ? { source: kustomization, document: 0, path } : undefined;
       return (source?.sections ?? []).flatMap(({ document: { value } }, document): Patch | [] => {
-        const target = valueAt(entry, ['target']) ?? (isJsonObject(value) ? { kind: value.kind, name: nameIn(value) } : {});
+        const target =
+          valueAt(entry, ['target']) ?? (isJsonObject(value) ? { kind: value.kind, name: nameIn(value) } : {});
         return source ? { targets: matcher(target), spot: { source, document, path: [], host }, value } : [];
       });
     }),
@@ -53,7 +62,11 @@ function matcher(target: Json): Patch['targets'] {
     textIn(valueAt(target, [field]))
       .replace(/[()^$\\]/g, '')
       .split('|')
-      .some((choice) => (choice === '' || choice.includes('.*') ? choice.split('.*').every((part) => text.includes(part)) : choice === text));
+      .some((choice) =>
+        choice === '' || choice.includes('.*')
+          ? choice.split('.*').every((part) => text.includes(part))
+          : choice === text,
+      );
   return (kind, names) => fits('kind', kind) && names.some((name) => fits('name', name));
 }
 
@@ -62,11 +75,17 @@ export function spotInPatch({ spot, value }: Patch, rendered: JsonObject, path: 
   const wanted = valueAt(rendered, path);
   if (isJsonObject(value)) {
     const inner = counterpart(rendered, path, value);
-    return inner.length === path.length && isPartOf(valueAt(value, inner), wanted) ? { ...spot, path: inner } : undefined;
+    return inner.length === path.length && isPartOf(valueAt(value, inner), wanted)
+      ? { ...spot, path: inner }
+      : undefined;
   }
   for (const [index, operation] of [...itemsOf(value).entries()].reverse()) {
-    const steps = textIn(valueAt(operation, ['path'])).split('/').slice(1);
-    const isAbove = steps.every((step, i) => step === '-' || step.replaceAll('~1', '/').replaceAll('~0', '~') === String(path[i]));
+    const steps = textIn(valueAt(operation, ['path']))
+      .split('/')
+      .slice(1);
+    const isAbove = steps.every(
+      (step, i) => step === '-' || step.replaceAll('~1', '/').replaceAll('~0', '~') === String(path[i]),
+    );
     if (!isAbove || steps.length > path.length) continue;
     if (valueAt(operation, ['op']) === 'remove') {
       if (wanted === undefined) return { ...spot, path: [index, 'path'] };
@@ -83,19 +102,30 @@ export function spotInPatch({ spot, value }: Patch, rendered: JsonObject, path: 
 function isPartOf(part: Json | undefined, whole: Json | undefined): boolean {
   if (isJsonArray(part)) return part.every((item) => itemsOf(whole).some((other) => isPartOf(item, other)));
   if (!isJsonObject(part)) return deepEqual(part ?? undefined, whole ?? undefined);
-  return isJsonObject(whole) && Object.keys(part).every((key) => key.startsWith('$') || isPartOf(part[key], valueAt(whole, [key])));
+  return (
+    isJsonObject(whole) &&
+    Object.keys(part).every((key) => key.startsWith('$') || isPartOf(part[key], valueAt(whole, [key])))
+  );
 }
 
 /** The setting of a kustomization, such as `images` or `labels`, that gives a field its rendered value. */
-export function settingFor(settings: JsonObject, rendered: JsonObject, path: FieldPath, names: readonly string[]): FieldPath | undefined {
+export function settingFor(
+  settings: JsonObject,
+  rendered: JsonObject,
+  path: FieldPath,
+  names: readonly string[],
+): FieldPath | undefined {
   const value = valueAt(rendered, path);
   const [key, parent] = [path.at(-1) ?? '', path.at(-2)];
   const entries = (field: string, inner: FieldPath, holds: (entry: Json) => boolean = () => true): FieldPath[] =>
     itemsOf(settings[field]).flatMap((entry, index) => (holds(entry) ? [[field, index, ...inner]] : []));
   const isNamed = (entry: Json): boolean => names.includes(textIn(valueAt(entry, ['name'])));
   if (key === 'image') {
-    const gives = (entry: Json): boolean => textIn(value).startsWith(textIn(valueAt(entry, ['newName']) ?? valueAt(entry, ['name'])));
-    return ['newTag', 'digest', 'newName'].flatMap((field) => entries('images', [field], gives)).find((at) => valueAt(settings, at));
+    const gives = (entry: Json): boolean =>
+      textIn(value).startsWith(textIn(valueAt(entry, ['newName']) ?? valueAt(entry, ['name'])));
+    return ['newTag', 'digest', 'newName']
+      .flatMap((field) => entries('images', [field], gives))
+      .find((at) => valueAt(settings, at));
   }
   if (key === 'name' && path.length === 2) return [['namePrefix'], ['nameSuffix']].find((at) => valueAt(settings, at));
   const places: FieldPath[] =

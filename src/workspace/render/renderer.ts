@@ -27,7 +27,8 @@ export class Renderer {
     const settings = [namespace, set.declared?.release, ...(set.declared?.values ?? [])];
     const inputs = [...settings, ...set.files.flatMap((file) => [file, this.#view.text(file)])];
     const known = this.#renders.get(set.id);
-    if (known?.inputs.length === inputs.length && inputs.every((input, i) => input === known.inputs[i])) return known.content;
+    if (known?.inputs.length === inputs.length && inputs.every((input, i) => input === known.inputs[i]))
+      return known.content;
     const content =
       set.type === 'helm'
         ? renderChart(this.#programs, this.#view, set, namespace)
