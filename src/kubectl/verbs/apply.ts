@@ -1,8 +1,7 @@
-import { own, type JsonObject } from '../../kube/json';
+import type { JsonObject } from '../../kube/json';
 import { asJson, byName } from '../../kube/object';
 import { matches } from '../../kube/selector';
-import { code } from '../../kube/wording';
-import { LAST_APPLIED } from '../../kube/secret';
+import { code, named } from '../../kube/wording';
 import type { Command } from '../command/command';
 import { ALL, DELETION, INPUT, RECORD, SELECTOR, VALIDATE, WRITING } from '../command/common-flags';
 import { text, toggle } from '../command/flags';
@@ -14,6 +13,7 @@ import { applyClientSide, applyServerSide, refuseUnnamed, withLastApplied } from
 import { CommandError } from '../send/client';
 import type { Item } from '../send/items';
 import { pruneObject } from '../send/remove';
+import { lastAppliedOf, setLastApplied, viewLastApplied, wouldOverwrite } from './last-applied';
 
 /** What `--prune` looks at unless it is given a list. */
 const PRUNED_KINDS = [
@@ -29,13 +29,19 @@ export const apply: Verb = {
     toggle('server-side', 'Merge in the API server, by field manager.'),
     toggle('force-conflicts', 'With `--server-side`, take fields that others own.'),
     toggle('force', 'Delete and create an object that cannot be updated.'),
+    toggle('overwrite', 'With `=false`, refuse to change an object that was applied before.'),
     toggle('prune', 'Delete applied objects that the files no longer hold.'),
     text('prune-allowlist', 'A kind to prune, as `apps/v1/Deployment`.'),
+    toggle('create-annotation', 'With `set-last-applied`, take an object that was never applied too.'),
   ],
   unsimulated: ({ args: [word] }) =>
-    word?.endsWith('-last-applied') ? `${code(`kubectl apply ${word}`)} is not simulated.` : undefined,
-  foresee: foreseeInput,
+    word === 'edit-last-applied' ? '`kubectl apply edit-last-applied` is not simulated.' : undefined,
+  foresee(command) {
+    if (command.args.length === 0) foreseeInput(command);
+  },
   run(command) {
+    if (command.args[0] === 'set-last-applied') return setLastApplied(command);
+    if (command.args[0] === 'view-last-applied') return viewLastApplied(command);
     checkFlags(command);
     const isCollected = objectPrinter(command.flags.text('output')) !== undefined;
     const items = readItems(command);
@@ -78,6 +84,11 @@ function applyOne(command: Command, item: Item): [JsonObject, string] | undefine
     return live ? [command.serve(live, item.resource), 'configured'] : [withLastApplied(item.body), 'created'];
   }
   const isServerSide = flags.isOn('server-side');
+  if (!isServerSide && !flags.isOn('overwrite', true) && wouldOverwrite(command, item)) {
+    const message = `The file would change ${named(item.ref)}, which \`--overwrite=false\` forbids.`;
+    client.refuse(item, { reason: 'conflict', message, errors: [] });
+    return undefined;
+  }
   const force = flags.isOn('force') ? { ...command.removal, gracePeriodSeconds: undefined } : undefined;
   const { after, result } = isServerSide
     ? applyServerSide(client, item, command.sending('kubectl'), flags.isOn('force-conflicts'))
@@ -103,7 +114,7 @@ function prune(command: Command, items: readonly Item[]): void {
       const { metadata } = object;
       if (metadata.namespace !== namespace || applied.has(metadata.uid) || !matches(selector, metadata.labels))
         continue;
-      if (own(metadata.annotations, LAST_APPLIED) === undefined || !cluster.store.byUid(metadata.uid)) continue;
+      if (lastAppliedOf(object) === undefined || !cluster.store.byUid(metadata.uid)) continue;
       const { refusal } = pruneObject(client, object, command.dryRun, command.removal);
       if (!refusal) command.report(asJson(object), 'pruned');
     }

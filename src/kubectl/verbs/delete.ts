@@ -25,10 +25,12 @@ export const remove: Verb = {
     if (removal.gracePeriodSeconds === 0)
       client.warn('A forced deletion does not wait: the containers may still be running.');
     const deleted: KubeObject[] = [];
-    for (const wish of wishesOf(command, command.args)) {
-      for (const { object } of targetsOf(command, [wish])) {
-        if (!command.cluster.store.byUid(object.metadata.uid)) continue;
-        if (removeObject(client, object, command.sending(), removal).refusal) continue;
+    const wishes = wishesOf(command, command.args);
+    // Whole kinds are listed at once: kubectl reaches a Deployment's ReplicaSets before the garbage collector does.
+    for (const batch of wishes.some(({ ref }) => ref) ? wishes.map((wish) => [wish]) : [wishes]) {
+      for (const { object } of targetsOf(command, batch)) {
+        const isThere = command.cluster.store.byUid(object.metadata.uid) !== undefined;
+        if (isThere && removeObject(client, object, command.sending(), removal).refusal) continue;
         deleted.push(object);
         reportDeleted(command, object, removal);
       }

@@ -1,7 +1,7 @@
 import { own, withoutKeys } from '../../kube/json';
 import type { KubeObject, Labels } from '../../kube/types';
 import { code, named } from '../../kube/wording';
-import type { Command } from '../command/command';
+import { CHANGE_CAUSE, type Command } from '../command/command';
 import { ALL, ALL_NAMESPACES, FIELD_SELECTOR, INPUT, RECORD, SELECTOR, WRITING } from '../command/common-flags';
 import { editEach } from '../command/edit';
 import { toggle } from '../command/flags';
@@ -33,8 +33,12 @@ export function parseChanges(words: readonly string[]): Changes {
   return { added, removed };
 }
 
-function changed({ flags }: Command, object: KubeObject, old: Labels | undefined, { added, removed }: Changes): Labels {
-  const taken = added.find(([key, value]) => (own(old, key) ?? value) !== value);
+type MapField = 'labels' | 'annotations';
+
+function changed({ flags }: Command, object: KubeObject, field: MapField, { added, removed }: Changes): Labels {
+  const old = object.metadata[field];
+  const guarded = field === 'annotations' ? withoutKeys(old, CHANGE_CAUSE) : old;
+  const taken = added.find(([key, value]) => (own(guarded, key) ?? value) !== value);
   if (taken && !flags.isOn('overwrite'))
     throw new CommandError(`${named(object)} already has ${code(taken[0])}. Add \`--overwrite\` to replace it.`);
   return { ...withoutKeys(old, ...removed), ...Object.fromEntries(added) };
@@ -42,7 +46,7 @@ function changed({ flags }: Command, object: KubeObject, old: Labels | undefined
 
 function editMap(
   command: Command,
-  field: 'labels' | 'annotations',
+  field: MapField,
   operationOf: (changes: Changes, old: Labels | undefined, next: Labels) => string,
 ): void {
   const { names, changes: words } = splitChanges(command);
@@ -56,7 +60,7 @@ function editMap(
     );
   editEach(command, findTargets(command, names), ({ metadata }, live) => {
     const old = metadata[field];
-    const next = (metadata[field] = changed(command, live, old, changes));
+    const next = (metadata[field] = changed(command, live, field, changes));
     if (!isListing) return operationOf(changes, old, next);
     for (const key of Object.keys(next).sort()) command.client.print(`${key}=${own(next, key) ?? ''}`);
     return undefined;

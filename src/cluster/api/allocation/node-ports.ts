@@ -43,11 +43,22 @@ export function allocateNodePorts(spec: Spec, old: Service['spec'] | undefined, 
     port.nodePort ??= twin ?? twinsChoice ?? pool.pick();
     const fault = port.nodePort === twin ? undefined : pool.take(port.nodePort);
     if (fault) return [invalid(['spec', 'ports', i, 'nodePort'], fault)];
+    // In an update the allocator stumbles over a repeat before validation can see it.
+    if (old && isRepeated(spec, i)) {
+      const explanation = `Node port ${port.nodePort ?? ''} already serves another port of this Service.`;
+      return [{ ...invalid(['spec', 'ports', i, 'nodePort'], explanation), type: 'Internal error' }];
+    }
     if (port.nodePort !== undefined && twin === undefined) byServicePort.set(port.port, port.nodePort);
   }
   if (!hasHealthCheck(spec) || (old && hasHealthCheck(old))) return [];
   const fault = pool.take((spec.healthCheckNodePort ??= pool.pick()));
   return fault ? [{ ...invalid(['spec', 'healthCheckNodePort'], fault), type: 'Internal error' }] : [];
+}
+
+function isRepeated({ ports = [] }: Spec, i: number): boolean {
+  return (
+    ports.findIndex(({ nodePort, protocol }) => nodePort === ports[i]?.nodePort && protocol === ports[i]?.protocol) < i
+  );
 }
 
 /** An update that names no node port keeps the one that the port of that name had. */

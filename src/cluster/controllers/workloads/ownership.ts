@@ -41,11 +41,11 @@ class Dependents<K extends string> {
 
   /**
    * Releases what the owner's selector no longer captures, and adopts what it captures and nobody controls. Returns
-   * whether it adopted any.
+   * what it adopted.
    */
-  claim(api: Api, owner: Workload, belongs: (object: ObjectOf<K>) => boolean = () => true): boolean {
+  claim(api: Api, owner: Workload, belongs: (object: ObjectOf<K>) => boolean = () => true): ObjectOf<K>[] {
     const selector = podSelectorOf(owner);
-    if (!selector || isDeleting(owner)) return false;
+    if (!selector || isDeleting(owner)) return [];
     for (const object of this.#takeUnchecked(api.store, owner)) {
       if (!matches(selector, object.metadata.labels)) release(api, owner, object, selector);
     }
@@ -53,7 +53,7 @@ class Dependents<K extends string> {
       (each) => !isDeleting(each) && belongs(each),
     );
     for (const object of orphans) adopt(api, owner, object, selector);
-    return orphans.length > 0;
+    return orphans;
   }
 
   /** Wakes an object's controller, before and after, or every `ownerKind` that could adopt it. */

@@ -11,7 +11,7 @@ import { deletePod } from '../pods';
 import { recordStreaks } from './back-off';
 import { failureOf, ledgerOf, type Ledger } from './ledger';
 import { staff } from './staffing';
-import { isIndexed, isTracked, openPodsOf, untrack } from './tracking';
+import { isIndexed, isTracked, openPodsOf, track, untrack } from './tracking';
 import { completion, deadlineMs, earlyVerdict, type Verdict } from './verdict';
 
 type Status = batch.IJobStatus;
@@ -21,7 +21,7 @@ const RETRIES_PLAYED_MAX = 20;
 
 /** Counts the pods that ended, and then either winds the Job up or gives it the pods that it wants. */
 export function sync(api: Api, stored: Job): Wake | undefined {
-  PODS.claim(api, stored);
+  for (const pod of PODS.claim(api, stored)) track(api, pod, `${named(stored)} counts the pods that it adopts.`);
   const job = { ...stored, status: withSuspension(api, stored) };
   const pods = openPodsOf(api.store, job);
   let ledger = ledgerOf(job, pods);

@@ -39,6 +39,13 @@ export function endOf({ status }: Job): batch.IJobCondition | undefined {
   );
 }
 
+export function track(api: Api, pod: Pod, text: string): void {
+  const current = api.current(pod);
+  if (!current || isTracked(current)) return;
+  const finalizers = [...(current.metadata.finalizers ?? []), TRACKING_FINALIZER];
+  api.update({ ...current, metadata: { ...current.metadata, finalizers } }, { reason: 'job-tracking', text });
+}
+
 export function untrack(api: Api, pod: Pod, text: string): void {
   const current = api.current(pod);
   if (!current || !isTracked(current)) return;

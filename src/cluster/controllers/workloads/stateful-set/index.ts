@@ -32,7 +32,7 @@ function reconcile(set: StatefulSet, api: Api): Wake | undefined {
     writeStatus(api, set, membersOf(api.store, set), { currentRevision, updateRevision, collisionCount });
     return undefined;
   }
-  const hasAdopted = PODS.claim(api, set, (pod) => ordinalIn(set.metadata.name, pod) >= 0);
+  const hasAdopted = PODS.claim(api, set, (pod) => ordinalIn(set.metadata.name, pod) >= 0).length > 0;
   const creation = new Creation(api, set, set.spec.replicas);
   const history = recordHistory(api, set, creation);
   if (!history) return creation.finish();

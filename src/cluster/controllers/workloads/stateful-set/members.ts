@@ -39,6 +39,12 @@ class Ordinals extends SortedList<number> {
   }
 }
 
+function claimTemplatesOf({ metadata, spec: { volumes = [] } }: Pod): string[] {
+  return volumes
+    .filter(({ name, persistentVolumeClaim }) => persistentVolumeClaim?.claimName === `${name}-${metadata.name}`)
+    .map(({ name }) => name);
+}
+
 /** The pods of one StatefulSet. */
 export class Members implements Roster {
   readonly byOrdinal = new Map<number, Pod>();
@@ -50,6 +56,8 @@ export class Members implements Roster {
   readonly #all = new Ordinals();
   /** Without the terminating ones. */
   readonly #byRevision = new Map<string, Ordinals>();
+  /** By the names of the claim templates that they were made from, with spaces between. */
+  readonly #byClaims = new Map<string, Ordinals>();
   readonly #users = new Map<string, number>();
 
   tally(pod: Pod, sign: 1 | -1): void {
@@ -60,6 +68,7 @@ export class Members implements Roster {
     const revision = own(pod.metadata.labels, REVISION_LABEL) ?? '';
     this.#all.tally(ordinal, sign);
     this.#users.set(revision, (this.#users.get(revision) ?? 0) + sign);
+    ensure(this.#byClaims, claimTemplatesOf(pod).join(' '), () => new Ordinals()).tally(ordinal, sign);
     this.readiness.tally(pod, sign);
     if (!isActive(pod) || !isReady(pod)) this.ailing.tally(ordinal, sign);
     if (own(pod.metadata.labels, NAME_LABEL) !== pod.metadata.name) this.mislabelled.tally(ordinal, sign);
@@ -92,6 +101,15 @@ export class Members implements Roster {
       const ordinal = this.ordinals[i];
       if (ordinal !== undefined) yield ordinal;
     }
+  }
+
+  /** The ordinals in the range, rising, whose pod lacks a claim that the set gives. Only an adopted one can. */
+  lackingClaims(set: StatefulSet): number[] {
+    const wanted = set.spec.volumeClaimTemplates ?? [];
+    return [...this.#byClaims]
+      .filter(([names]) => wanted.some(({ metadata }) => !names.split(' ').includes(metadata?.name ?? '')))
+      .flatMap(([, { items }]) => items.filter((ordinal) => isWithin(rangeOf(set), ordinal)))
+      .sort((a, b) => a - b);
   }
 
   /** The highest ordinal below `end` whose pod has another revision, or -1. */

@@ -12,6 +12,7 @@ import { isWithin, NAME_LABEL, ordinalIn, rangeOf, type Members, type Range } fr
 
 const REPLICAS = ['spec', 'replicas'];
 const POLICY = ['spec', 'podManagementPolicy'];
+const CLAIM_TEMPLATES = ['spec', 'volumeClaimTemplates'];
 const STRATEGY = ['spec', 'updateStrategy'];
 
 interface Revisions {
@@ -27,6 +28,7 @@ export class Pass {
   readonly #isOrdered: boolean;
   /** The ordinals of the pods that are not available, rising. */
   readonly #unavailable: readonly number[];
+  readonly #lackingClaims: readonly number[];
 
   constructor(
     private readonly api: Api,
@@ -37,6 +39,7 @@ export class Pass {
   ) {
     this.#range = rangeOf(set);
     this.#isOrdered = set.spec.podManagementPolicy !== 'Parallel';
+    this.#lackingClaims = members.lackingClaims(set);
     const young = members.readiness.young(api.nowMs, set.spec.minReadySeconds);
     this.#unavailable = [...members.ailing.items, ...young.map((pod) => ordinalIn(set.metadata.name, pod))].sort(
       (a, b) => a - b,
@@ -51,12 +54,15 @@ export class Pass {
   /** Whether every pod is there and available. */
   #fillInOrder(): boolean {
     const gap = this.members.firstGap(this.#range.start);
-    const pod = this.#pod(this.#unavailable.find((ordinal) => ordinal < gap && isWithin(this.#range, ordinal)));
+    const [misfit = Infinity] = this.#lackingClaims;
+    const last = Math.min(gap, misfit);
+    const pod = this.#pod(this.#unavailable.find((ordinal) => ordinal <= last && isWithin(this.#range, ordinal)));
     if (pod) {
       this.#mend(pod);
       this.#waitFor(pod, POLICY);
-    } else if (gap < this.#range.end) this.#create(gap);
-    return !pod && gap >= this.#range.end;
+    } else if (misfit < gap) this.#offerClaims(misfit);
+    else if (gap < this.#range.end) this.#create(gap);
+    return !pod && last >= this.#range.end;
   }
 
   /** Whether no surplus pod is left. They go from the highest down. */
@@ -77,9 +83,11 @@ export class Pass {
       if (pod && isWithin(this.#range, ordinal)) this.#mend(pod);
     }
     const firstGap = members.firstGap(this.#range.start);
-    for (let gap = firstGap; gap < this.#range.end && !creation.isBlocked; gap = members.firstGap(gap + 1))
-      this.#create(gap);
-    if (creation.isBlocked) return false;
+    const [misfit] = this.#lackingClaims;
+    const end = misfit === undefined ? this.#range.end : endOfBatch(this.#range, misfit);
+    for (let gap = firstGap; gap < end && !creation.isBlocked; gap = members.firstGap(gap + 1)) this.#create(gap);
+    for (const ordinal of this.#lackingClaims) if (ordinal < end) this.#offerClaims(ordinal);
+    if (creation.isBlocked || misfit !== undefined) return false;
     for (const ordinal of [...members.outside(this.#range)]) {
       const pod = this.#pod(ordinal);
       if (pod && !isDeleting(pod)) this.#retire(pod);
@@ -115,7 +123,7 @@ export class Pass {
     const doomed = doomedClaim(api, set, name);
     if (doomed) {
       const text = `${named(set)} creates Pod ${code(name)} only when ${named(doomed)} is gone.`;
-      this.wait = { reason: 'claim', ref: refOf(doomed), text, path: ['spec', 'volumeClaimTemplates'] };
+      this.wait = { reason: 'claim', ref: refOf(doomed), text, path: CLAIM_TEMPLATES };
       return;
     }
     createClaims(api, set, name, creation);
@@ -145,6 +153,18 @@ export class Pass {
     } else if (pod.status?.phase === 'Pending') createClaims(api, set, pod.metadata.name, this.creation);
   }
 
+  /** Kubernetes creates the claims and tries to add them to the pod, which is refused each time. */
+  #offerClaims(ordinal: number): void {
+    const { api, set } = this;
+    const pod = this.#pod(ordinal);
+    if (!pod) return;
+    createClaims(api, set, pod.metadata.name, this.creation);
+    applyRetention(api, set, pod);
+    const text = `${named(set)} goes no further until ${named(pod)} is deleted: a pod cannot gain the volume of a new claim template.`;
+    api.event('Warning', 'FailedUpdate', text);
+    this.wait ??= { reason: 'pod', ref: refOf(pod), text, path: CLAIM_TEMPLATES };
+  }
+
   #retire(pod: Pod): void {
     const { start, end } = this.#range;
     const wanted = end > start ? `only the pods numbered ${start} to ${end - 1}` : 'no pods';
@@ -171,6 +191,11 @@ export class Pass {
   #pod(ordinal: number | undefined): Pod | undefined {
     return ordinal === undefined ? undefined : this.members.byOrdinal.get(ordinal);
   }
+}
+
+/** Parallel pods are handled in batches of 1, 2, 4 and so on, up to the first batch with a failure. */
+function endOfBatch({ start, end }: Range, ordinal: number): number {
+  return Math.min(end, start + 2 ** (Math.floor(Math.log2(ordinal - start + 1)) + 1) - 1);
 }
 
 function identityLabels(name: string, ordinal: number): Labels {

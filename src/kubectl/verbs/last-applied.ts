@@ -1,0 +1,62 @@
+import { threeWayPatch } from '../../cluster/api/merge/patch';
+import { isJsonObject, own, type JsonObject } from '../../kube/json';
+import { LAST_APPLIED } from '../../kube/secret';
+import type { KubeObject } from '../../kube/types';
+import { named } from '../../kube/wording';
+import { Source } from '../../manifest';
+import type { Command } from '../command/command';
+import { patchTarget } from '../command/edit';
+import { readItems } from '../command/input';
+import { findTargets, targetsOf } from '../command/targets';
+import { toJson } from '../print/json';
+import { objectPrinter } from '../print/objects';
+import { withLastApplied } from '../send/apply';
+import { CommandError } from '../send/client';
+import type { Item } from '../send/items';
+
+export const lastAppliedOf = ({ metadata }: KubeObject): string | undefined => own(metadata.annotations, LAST_APPLIED);
+
+function configurationOf(object: KubeObject): JsonObject | undefined {
+  const value = new Source(LAST_APPLIED, lastAppliedOf(object) ?? '').sections[0]?.document?.value;
+  return isJsonObject(value) ? value : undefined;
+}
+
+/** To kubectl the annotation is itself a change made since the last apply, so any patch at all overwrites one. */
+export function wouldOverwrite(command: Command, { ref, resource, body }: Item): boolean {
+  const object = command.cluster.store.find(ref);
+  const last = object && configurationOf(object);
+  if (!last) return false;
+  const live = command.client.api.serve(object, resource);
+  const { value: patch } = threeWayPatch(resource, { last, next: withLastApplied(body), live });
+  return Object.keys(patch?.body ?? {}).length > 0;
+}
+
+/** `kubectl apply set-last-applied` keeps the files as the last applied configuration, and changes nothing else. */
+export function setLastApplied(command: Command): void {
+  const edits = readItems(command).flatMap((item) => targetsOf(command, [item]).map((target) => ({ item, target })));
+  if (command.client.exitCode !== 0) return;
+  const unapplied = edits.find(({ target }) => lastAppliedOf(target.object) === undefined);
+  if (unapplied && !command.flags.isOn('create-annotation'))
+    throw new CommandError(`${named(unapplied.target.object)} was never applied. Add \`--create-annotation\`.`);
+  for (const { item, target } of edits) {
+    const text = `${toJson(item.body)}\n`;
+    if (text === lastAppliedOf(target.object)) {
+      command.client.print(`set-last-applied ${item.ref.name}: no changes required.`);
+      continue;
+    }
+    const body = { metadata: { annotations: { [LAST_APPLIED]: text } } };
+    const { after } =
+      command.dryRun === 'client' ? { after: target.object } : patchTarget(command, target, { type: 'merge', body });
+    if (after) command.report(command.serve(after, target.resource), 'configured');
+  }
+}
+
+export function viewLastApplied(command: Command): void {
+  const print = objectPrinter(command.flags.text('output') ?? 'yaml');
+  if (!print) throw new CommandError('The last applied configuration is printed as `yaml` or `json`.');
+  for (const { object } of findTargets(command, command.args.slice(1))) {
+    const last = configurationOf(object);
+    if (!last) throw new CommandError(`${named(object)} has no last applied configuration.`);
+    command.client.stdout += print(last);
+  }
+}
