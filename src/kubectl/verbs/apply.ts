@@ -40,23 +40,28 @@ export const apply: Verb = {
     if (command.args.length === 0) foreseeInput(command);
   },
   run(command) {
-    if (command.args[0] === 'set-last-applied') return setLastApplied(command);
-    if (command.args[0] === 'view-last-applied') return viewLastApplied(command);
-    checkFlags(command);
-    const isCollected = objectPrinter(command.flags.text('output')) !== undefined;
-    const items = readItems(command);
-    const results: JsonObject[] = [];
-    for (const item of items) {
-      const [object, operation] = applyOne(command, item) ?? [];
-      if (object && isCollected) results.push(object);
-      else if (object) command.report(object, operation ?? '');
-    }
-    if (command.client.exitCode !== 0) return;
-    const [first, second] = results;
-    if (first) command.report(second ? listOf(results) : first, '');
-    if (command.flags.isOn('prune')) prune(command, items);
+    const [word] = command.args;
+    if (word === 'set-last-applied') setLastApplied(command);
+    else if (word === 'view-last-applied') viewLastApplied(command);
+    else applyAll(command);
   },
 };
+
+function applyAll(command: Command): void {
+  checkFlags(command);
+  const isCollected = objectPrinter(command.flags.text('output')) !== undefined;
+  const items = readItems(command);
+  const results: JsonObject[] = [];
+  for (const item of items) {
+    const [object, operation] = applyOne(command, item) ?? [];
+    if (object && isCollected) results.push(object);
+    else if (object) command.report(object, operation ?? '');
+  }
+  if (command.client.exitCode !== 0) return;
+  const [first, second] = results;
+  if (first) command.report(second ? listOf(results) : first, '');
+  if (command.flags.isOn('prune')) prune(command, items);
+}
 
 function checkFlags({ flags, args, dryRun }: Command): void {
   const isServerSide = flags.isOn('server-side');

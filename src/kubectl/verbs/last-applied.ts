@@ -17,7 +17,7 @@ import type { Item } from '../send/items';
 export const lastAppliedOf = ({ metadata }: KubeObject): string | undefined => own(metadata.annotations, LAST_APPLIED);
 
 function configurationOf(object: KubeObject): JsonObject | undefined {
-  const value = new Source(LAST_APPLIED, lastAppliedOf(object) ?? '').sections[0]?.document?.value;
+  const value = new Source(LAST_APPLIED, lastAppliedOf(object) ?? '').sections[0]?.document.value;
   return isJsonObject(value) ? value : undefined;
 }
 

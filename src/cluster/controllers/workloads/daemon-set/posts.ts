@@ -1,6 +1,6 @@
 import { groupBy, memoize } from '../../../../kube/collections';
 import { own } from '../../../../kube/json';
-import { byName, controllerOf, isDeleting } from '../../../../kube/object';
+import { controllerOf, isDeleting } from '../../../../kube/object';
 import { selectsNode, untoleratedTaint } from '../../../../kube/placement';
 import { isFinished } from '../../../../kube/pod';
 import type { core, DaemonSet, Labels, Node, Pod, PodSpec, Unsaved } from '../../../../kube/types';
@@ -25,10 +25,14 @@ export interface Post {
 
 /** Every node, and any that is gone while a pod still waits for it. */
 export function postsOf(store: Objects, set: DaemonSet): Post[] {
-  const pods = controlledBy(store, 'Pod', set)
-    .filter((pod) => !(isFinished(pod) && isDeleting(pod)))
-    .sort((a, b) => Number(!a.spec.nodeName) - Number(!b.spec.nodeName) || byCreation(a, b) || byName(a, b));
+  const pods = controlledBy(store, 'Pod', set).filter((pod) => !(isFinished(pod) && isDeleting(pod)));
   const byNode = groupBy(pods, targetOf);
+  // Timestamps count whole seconds, and several commands can fall within one. The store knows which pod came first.
+  const placeOf = (pod: Pod): number => store.list('Pod', pod.metadata.namespace).indexOf(pod);
+  for (const group of byNode.values())
+    group.sort(
+      (a, b) => Number(!a.spec.nodeName) - Number(!b.spec.nodeName) || byCreation(a, b) || placeOf(a) - placeOf(b),
+    );
   const posts = store.list('Node').map((node) => postAt(node, set, byNode.get(node.metadata.name) ?? []));
   for (const [node, stranded] of byNode) {
     if (store.get('Node', undefined, node)) continue;
