@@ -30,10 +30,9 @@ async function yamlLanguageServer() {
 }
 
 async function monokle() {
-  globalThis.fetch = async (url) =>
-    Response.json(
-      Object.entries(schemas).find(([kind]) => url.endsWith(`/${kind.toLowerCase()}.json`))?.[1] ?? { definitions: {} },
-    );
+  const groupOf = (kind) => (kind === 'Deployment' ? 'apps' : 'core');
+  const entries = Object.entries(schemas).map(([kind, schema]) => [`io.k8s.api.${groupOf(kind)}.v1.${kind}`, schema]);
+  globalThis.fetch = async () => Response.json({ definitions: Object.fromEntries(entries) });
   const load = (path) => import(pathToFileURL(join(home, 'node_modules/@monokle', path)).href);
   const [{ createDefaultMonokleValidator }, { extractK8sResources }] = await Promise.all([
     load('validation/lib/node.js'),

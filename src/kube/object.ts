@@ -58,12 +58,14 @@ export function asJson(object: object): JsonObject {
   return isJsonObject(object) ? object : {};
 }
 
+const isController = (owner: OwnerReference): boolean => owner.controller === true;
+
 export function controllerOf({
   metadata,
 }: {
   metadata: { ownerReferences?: OwnerReference[] };
 }): OwnerReference | undefined {
-  return metadata.ownerReferences?.find((owner) => owner.controller);
+  return metadata.ownerReferences?.find(isController);
 }
 
 export function controllerReferenceTo({ apiVersion, kind, metadata }: KubeObject): OwnerReference {

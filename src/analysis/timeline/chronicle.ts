@@ -130,6 +130,7 @@ export class Chronicle {
     history.versions.push({ at, object, look: shown && look });
     history.isTouchedByUser ||= byUser;
     if (mark) history.marks.push({ at, type: mark, text: `It ${what}. ${text}` });
+    if (object.kind !== 'EndpointSlice') return;
     this.#backends.count(change.before, -1);
     const served = this.#backends.count(object, type === 'DELETED' ? 0 : 1);
     if (served) this.#readBackends(served, at, trigger);

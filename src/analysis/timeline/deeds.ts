@@ -15,7 +15,10 @@ export interface Deed {
   readonly field?: FieldPath;
 }
 
+const REPLICAS = ['spec', 'replicas'];
 const ROUTINE: Deed = { what: 'has a new status', routine: true };
+
+const told = (what: string, mark?: Deed['mark']): Deed => ({ what, routine: false, mark });
 
 export function isByUser({ agent }: Change): boolean {
   return agent.subjectUid === undefined && agent.actor === 'kubectl';
@@ -24,16 +27,17 @@ export function isByUser({ agent }: Change): boolean {
 /** `look` is the object's after the change, and `lookBefore` the one before. */
 export function deedOf(change: Change, look: Look, lookBefore: Look | undefined): Deed {
   const { type, object, before } = change;
-  const told = (what: string, mark?: Deed['mark']): Deed => ({ what, routine: false, mark });
   if (type === 'ADDED' || !before) return told('is created');
   if (type === 'DELETED') return told(isDeleting(before) ? 'is gone' : 'is deleted');
   if (isDeleting(object) && !isDeleting(before))
-    return told(isKind(object, 'Pod') ? 'is told to stop' : 'is being deleted');
-  const [owner, ownerBefore] = [controllerOf(object), controllerOf(before)];
+    return told(object.kind === 'Pod' ? 'is told to stop' : 'is being deleted');
+  const owner = controllerOf(object);
+  const ownerBefore = controllerOf(before);
   if (owner && owner.uid !== ownerBefore?.uid) return told(`is adopted by ${owner.kind} ${owner.name}`, 'adopted');
   if (ownerBefore && !owner) return told(`is released by ${ownerBefore.kind} ${ownerBefore.name}`, 'released');
-  const replicas = valueAt(object, ['spec', 'replicas']);
-  const isScaled = typeof replicas === 'number' && replicas !== valueAt(before, ['spec', 'replicas']);
+  const isPod = object.kind === 'Pod';
+  const replicas = isPod ? undefined : valueAt(object, REPLICAS);
+  const isScaled = typeof replicas === 'number' && replicas !== valueAt(before, REPLICAS);
   if (isByUser(change)) {
     const fields = differences(asJson(before), asJson(object)).map(({ path }) => path);
     const intended = fields.filter(([top]) => top !== 'metadata');
@@ -44,7 +48,7 @@ export function deedOf(change: Change, look: Look, lookBefore: Look | undefined)
   if (isKind(object, 'Service') && addressOf(object) !== addressOf(before)) return told('gets an outside address');
   const was = lookBefore ?? lookOf(before);
   if (look.node !== was.node) return told(`is placed on ${look.node ?? ''}`);
-  const isNews = isKind(object, 'Pod') ? !isDeleting(object) : look.state === 'failed' || look.state === 'completed';
+  const isNews = isPod ? !isDeleting(object) : look.state === 'failed' || look.state === 'completed';
   if (!isNews || look.label === was.label) return ROUTINE;
   return told(look.state === 'ready' ? 'is ready' : `turns ${look.label}`);
 }

@@ -1,5 +1,5 @@
 import { valueAt } from '../../kube/json';
-import { isDeleting, isKind } from '../../kube/object';
+import { asJson, isDeleting, isKind } from '../../kube/object';
 import { isReady, isTerminating } from '../../kube/pod';
 import { summaryOf } from '../../kube/pod-status';
 import type { Job, KubeObject, Pod, Service } from '../../kube/types';
@@ -32,6 +32,7 @@ function podLook(pod: Pod): Look {
   if (isTerminating(pod)) return { state: 'terminating', label: 'Terminating', node };
   if (isReady(pod)) return { state: 'ready', label: 'Ready', node };
   if (node === undefined && !pod.status?.conditions) return UNSCHEDULED;
+  if (node !== undefined && isBeingCreated(pod)) return { state: 'starting', label: 'Starting', node };
   const { status, restarts } = summaryOf(pod);
   if (pod.status?.phase === 'Succeeded') return { state: 'completed', label: status, node };
   if (pod.status?.phase === 'Failed') return { state: 'failed', label: status, node };
@@ -40,6 +41,12 @@ function podLook(pod: Pod): Look {
   const label =
     status === 'Running' || status === 'NotReady' ? 'Not ready' : status.startsWith('Init') ? status : 'Starting';
   return { state: 'starting', label: restarts > 0 ? 'Restarting' : label, node };
+}
+
+/** Most versions of most pods, which need no closer look. */
+function isBeingCreated({ spec, status }: Pod): boolean {
+  if (status?.phase !== 'Pending' || spec.initContainers) return false;
+  return status.containerStatuses?.every(({ state }) => state?.waiting?.reason === 'ContainerCreating') ?? true;
 }
 
 function hasCondition({ status }: Workload, type: string, value: 'True' | 'False'): boolean {
@@ -60,8 +67,8 @@ export function wantedBy(workload: Workload): number {
 
 function workloadLook(workload: Workload): Look {
   const wanted = wantedBy(workload);
-  const counted = (...keys: string[]): number =>
-    Number(keys.map((key) => valueAt(workload.status, [key])).find((value) => value !== undefined) ?? 0);
+  const status = asJson(workload.status ?? {});
+  const counted = (key: string, daemonSetKey: string): number => Number(status[key] ?? status[daemonSetKey] ?? 0);
   const ready = counted('readyReplicas', 'numberReady');
   const updated = counted('updatedReplicas', 'updatedNumberScheduled');
   // A StatefulSet's terminating pod is not counted as updated, even if it is.

@@ -30,11 +30,12 @@ export function rolloutsOf(branches: readonly Branch[]): Rollout[] {
 }
 
 function seriesOf({ history: root, family }: Branch): Census[] {
-  const versions = family
-    .flatMap(({ history }) =>
-      history === root || history.about.kind === 'Pod' ? history.versions.map((version) => ({ history, version })) : [],
-    )
-    .sort((a, b) => a.version.at - b.version.at);
+  const versions: { history: History; version: Version }[] = [];
+  for (const { history } of family) {
+    if (history === root || history.about.kind === 'Pod')
+      for (const version of history.versions) versions.push({ history, version });
+  }
+  versions.sort((a, b) => a.version.at - b.version.at);
   const counts = { ready: 0, starting: 0, terminating: 0 };
   const counted = new Map<History, Count | undefined>();
   const series: Census[] = [];
@@ -42,7 +43,8 @@ function seriesOf({ history: root, family }: Branch): Census[] {
   versions.forEach(({ history, version }, i) => {
     if (history === root) bounds = version.look ? boundsOf(version.object) : {};
     else {
-      const [before, after] = [counted.get(history), countOf(version)];
+      const before = counted.get(history);
+      const after = countOf(version);
       if (before) counts[before]--;
       if (after) counts[after]++;
       counted.set(history, after);

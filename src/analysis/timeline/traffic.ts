@@ -1,7 +1,7 @@
 import { ensure } from '../../kube/collections';
 import { isKind } from '../../kube/object';
 import { hasLabels } from '../../kube/selector';
-import type { Ingress, KubeObject, Labels } from '../../kube/types';
+import type { Ingress, Labels } from '../../kube/types';
 import { podSelectorOf, podShapeOf } from '../../kube/workload';
 import type { Route, Timeline } from '../../timeline';
 import { referencesOf } from '../facts/references';
@@ -48,8 +48,13 @@ function bearersByLabel(roots: readonly Branch[]): Map<string, Bearer[]> {
   const bearers = new Map<string, Bearer[]>();
   for (const { history, family } of roots) {
     const { id: root, namespace } = history.about;
-    const objects = family.flatMap(({ history: { versions } }) => versions.map(({ object }): KubeObject => object));
-    const shared = new Set(objects.map((object) => podShapeOf(object)?.labels));
+    const shared = new Set<Labels | undefined>();
+    for (const {
+      history: { versions },
+    } of family) {
+      for (const { object } of versions)
+        shared.add(object.kind === 'Pod' ? object.metadata.labels : podShapeOf(object)?.labels);
+    }
     for (const labels of new Map([...shared].map((each) => [JSON.stringify(each), each ?? {}])).values())
       for (const label of Object.entries(labels))
         ensure(bearers, labelKey(namespace, label), () => []).push({ root, labels });
