@@ -1,3 +1,4 @@
+import { TOKEN_VOLUME_PREFIX } from '../../cluster/api/admission/service-account';
 import { groupBy, memoize } from '../../kube/collections';
 import { valueAt, type FieldPath } from '../../kube/json';
 import { isKind, kindOf, refOf, type ObjectRef } from '../../kube/object';
@@ -154,7 +155,7 @@ function isInForce(reference: Reference, object: KubeObject, shape: PodShape): b
   const isMounted = containersOf(shape.spec).some(({ container }) =>
     container.volumeMounts?.some((mount) => mount.name === name),
   );
-  return isMounted && !name.startsWith('kube-api-access-');
+  return isMounted && !name.startsWith(TOKEN_VOLUME_PREFIX);
 }
 
 export interface Usage {

@@ -1,3 +1,4 @@
+import { TEMPLATE_HASH_LABEL } from '../../cluster/controllers/workloads/template';
 import { own } from '../../kube/json';
 import { controllerOf } from '../../kube/object';
 import { count, named } from '../../kube/wording';
@@ -8,7 +9,7 @@ import { rule } from './rule';
 export const orphansKeepRunning = rule('orphans-keep-running', 'upgrade', function* (trial) {
   for (const orphan of trial.store.list('ReplicaSet')) {
     const { name, namespace, labels } = orphan.metadata;
-    const suffix = `-${own(labels, 'pod-template-hash') ?? ''}`;
+    const suffix = `-${own(labels, TEMPLATE_HASH_LABEL) ?? ''}`;
     const { replicas = 0 } = orphan.spec;
     if (controllerOf(orphan) || replicas === 0 || !name.endsWith(suffix)) continue;
     const heir = trial.store.get('Deployment', namespace, name.slice(0, -suffix.length));

@@ -1,3 +1,4 @@
+import { TEMPLATE_HASH_LABEL } from '../../cluster/controllers/workloads/template';
 import { controllerOf, isDeleting } from '../../kube/object';
 import type { KubeObject } from '../../kube/types';
 import { named } from '../../kube/wording';
@@ -30,7 +31,7 @@ export const podAdopted = rule('pod-adopted', 'both', function* (trial) {
 });
 
 function wasMadeByController({ metadata: { labels = {} } }: KubeObject): boolean {
-  return ['pod-template-hash', 'controller-revision-hash'].some((key) => Object.hasOwn(labels, key));
+  return [TEMPLATE_HASH_LABEL, 'controller-revision-hash'].some((key) => Object.hasOwn(labels, key));
 }
 
 function fateOf(orphan: KubeObject, root: KubeObject, isDeleted: boolean): string {

@@ -1,3 +1,4 @@
+import { TEMPLATE_HASH_LABEL } from '../../cluster/controllers/workloads/template';
 import { controllerOf } from '../../kube/object';
 import type { KubeObject } from '../../kube/types';
 import { named } from '../../kube/wording';
@@ -17,7 +18,7 @@ export const selectorsOverlap = rule('selectors-overlap', 'install', function* (
     const matching = selector ? trial.sources.in(workload.metadata.namespace).matching(selector, RELATED_MAX) : [];
     const other = matching.find(({ object }) => object !== workload && isLastingController(object))?.object;
     // The orphan of an earlier Deployment has a rule of its own.
-    if (!other || other.metadata.labels?.['pod-template-hash']) continue;
+    if (!other || other.metadata.labels?.[TEMPLATE_HASH_LABEL]) continue;
     const autoscaler = autoscalerOf(trial, workload);
     yield {
       at: trial.at(workload, 'spec', 'selector'),

@@ -1,4 +1,5 @@
 import { textAt } from '../../../cluster/api/decode/parts';
+import { TEMPLATE_HASH_LABEL } from '../../../cluster/controllers/workloads/template';
 import { deepEqual, own, withoutKeys } from '../../../kube/json';
 import { asJson, isKind } from '../../../kube/object';
 import { timestamp } from '../../../kube/time';
@@ -87,7 +88,7 @@ const undo: Verb = {
       const { metadata } = revision.template;
       const template = {
         ...revision.template,
-        metadata: { ...metadata, labels: withoutKeys(metadata?.labels, 'pod-template-hash') },
+        metadata: { ...metadata, labels: withoutKeys(metadata?.labels, TEMPLATE_HASH_LABEL) },
       };
       if (deepEqual(template, workload.spec.template))
         return `skipped rollback (current template already matches revision ${wanted})`;

@@ -1,6 +1,7 @@
 import { deepEqual, own, withoutKeys } from '../../../../kube/json';
 import { controllerReferenceTo, isDeleting } from '../../../../kube/object';
 import { REVISION_ANNOTATION, revisionOf } from '../../../../kube/rollout';
+import { LAST_APPLIED } from '../../../../kube/secret';
 import type { Deployment, ReplicaSet, Unsaved } from '../../../../kube/types';
 import { count, named } from '../../../../kube/wording';
 import type { Creation } from '../creation';
@@ -11,7 +12,7 @@ const HISTORY_ANNOTATION = 'deployment.kubernetes.io/revision-history';
 const HISTORY_LENGTH_MAX = 2000;
 const NAME_LENGTH_MAX = 253;
 const NOT_INHERITED = [
-  'kubectl.kubernetes.io/last-applied-configuration',
+  LAST_APPLIED,
   'deprecated.deployment.rollback.to',
   ...[REVISION_ANNOTATION, HISTORY_ANNOTATION, DESIRED_ANNOTATION, MAX_ANNOTATION],
 ];

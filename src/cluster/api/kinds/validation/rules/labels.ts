@@ -1,3 +1,4 @@
+import { LAST_APPLIED } from '../../../../../kube/secret';
 import type { Draft, Labels, LabelSelector } from '../../../../../kube/types';
 import { code } from '../../../../../kube/wording';
 import type { Field } from '../field';
@@ -24,7 +25,7 @@ export function validateAnnotations(at: Field<Labels>): void {
     size += byteLength(key) + byteLength(entry.value ?? '');
   });
   if (size <= ANNOTATION_BYTES_MAX) return;
-  const hint = at.value?.['kubectl.kubernetes.io/last-applied-configuration']
+  const hint = at.value?.[LAST_APPLIED]
     ? ' Client-side `kubectl apply` keeps a copy of the whole object in one; `--server-side` does not.'
     : '';
   at.report('Too long', `The annotations take ${size} bytes, and may take at most ${ANNOTATION_BYTES_MAX}.${hint}`);
