@@ -3,8 +3,8 @@ import { apiServer } from '../cluster/api/server';
 import { Cluster } from '../cluster/cluster';
 import { isJsonObject } from '../kube/json';
 import type { Manifest } from '../kube/manifest';
+import { textAt, writtenRefOf } from '../kube/written';
 import type { Outcome } from '../kubectl/run';
-import { writtenRefOf } from './facts/written';
 
 const REQUEST = { why: { reason: 'dry-run', text: 'It is only being checked.' }, manager: 'drydock' };
 let blank: Cluster | undefined;
@@ -13,10 +13,7 @@ let blank: Cluster | undefined;
 export function dryRun({ body, origin }: Manifest): Outcome {
   const ref = writtenRefOf(body, 'default');
   const server = apiServer((blank ??= Cluster.create()).fork());
-  const { resource, refusal } = server.resolve(
-    typeof body.apiVersion === 'string' ? body.apiVersion : '',
-    typeof body.kind === 'string' ? body.kind : '',
-  );
+  const { resource, refusal } = server.resolve(textAt(body, 'apiVersion'), textAt(body, 'kind'));
   if (!resource) return { ref, origin, written: body, result: 'refused', refusal, warnings: [] };
   // kubectl drops nulls, and an exported object's version, before it creates.
   const { resourceVersion, ...metadata } = isJsonObject(body.metadata) ? withoutNulls(body.metadata) : {};

@@ -2,8 +2,8 @@ import type { Elsewhere, Sighting } from '../cluster/knowledge';
 import { ensure, memoize } from '../kube/collections';
 import type { Manifest } from '../kube/manifest';
 import type { ObjectRef } from '../kube/object';
+import { kindServedBy, writtenRefOf } from '../kube/written';
 import { dryRun } from './dry-run';
-import { textAt, writtenRefOf } from './facts/written';
 
 /** Most sets lack only a few things, and so are not worth an index of the whole workspace. */
 const SCANS_MAX = 20;
@@ -28,9 +28,8 @@ export function elsewhereIn(manifestsOf: () => readonly Manifest[]): Elsewhere {
 
 /** Its kind and name, and for a definition also the kind that it serves. */
 const keysOf = memoize(({ body }: Manifest): string[] => {
-  const { kind, name } = writtenRefOf(body, '');
-  const served = `${textAt(body, 'spec', 'names', 'kind') ?? ''}.${textAt(body, 'spec', 'group') ?? ''}`;
-  return kind === 'CustomResourceDefinition' ? [`${kind} ${name}`, served] : [`${kind} ${name}`];
+  const { kind, name } = writtenRefOf(body);
+  return kind === 'CustomResourceDefinition' ? [`${kind} ${name}`, kindServedBy(body)] : [`${kind} ${name}`];
 });
 
 const indexOf = memoize((manifests: readonly Manifest[]) => {

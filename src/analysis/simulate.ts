@@ -3,13 +3,14 @@ import { groupBy, memoize } from '../kube/collections';
 import { deepEqual, isJsonObject, type JsonObject } from '../kube/json';
 import type { Manifest } from '../kube/manifest';
 import type { KubeObject } from '../kube/types';
+import { kindServedBy, textAt, writtenRefOf } from '../kube/written';
 import { deliver } from '../kubectl/deliver';
 import type { Delivery } from '../kubectl/delivery';
 import type { Outcome, Run, Step } from '../kubectl/run';
 import { elsewhereIn } from './elsewhere';
 import { isTooLargeToRecord } from './facts/refusals';
 import { Trial } from './facts/trial';
-import { isSameObject, textAt, writtenRefOf } from './facts/written';
+import { isSameObject } from './facts/written';
 import type { Plan } from './plan';
 
 export interface Simulation {
@@ -71,7 +72,7 @@ function storedFormOf(object: JsonObject): KubeObject | undefined {
     textAt(object, 'metadata', 'name'),
   ];
   if (!apiVersion || !kind || !name || !isJsonObject(object.metadata)) return undefined;
-  const uid = textAt(object, 'metadata', 'uid') ?? `${kind}/${textAt(object, 'metadata', 'namespace') ?? ''}/${name}`;
+  const uid = textAt(object, 'metadata', 'uid') || `${kind}/${textAt(object, 'metadata', 'namespace')}/${name}`;
   return {
     ...(kind === 'Node' && { spec: {} }),
     ...object,
@@ -141,14 +142,12 @@ export function awaitedBy({ refusal, ref }: Outcome, step: Step): Outcome | unde
 /** A definition by the kind that it serves, anything else by its kind and name. */
 const providersIn = memoize(({ outcomes }: Step) =>
   groupBy(outcomes, ({ ref, written }) =>
-    ref.kind === 'CustomResourceDefinition'
-      ? `${textAt(written, 'spec', 'names', 'kind') ?? ''}.${textAt(written, 'spec', 'group') ?? ''}`
-      : `${ref.kind} ${ref.name}`,
+    ref.kind === 'CustomResourceDefinition' ? kindServedBy(written) : `${ref.kind} ${ref.name}`,
   ),
 );
 
 function sameBodies(a: readonly Manifest[], b: readonly Manifest[]): boolean {
-  const keyOf = ({ body }: Manifest): string => Object.values(writtenRefOf(body, '')).join(' ');
+  const keyOf = ({ body }: Manifest): string => Object.values(writtenRefOf(body)).join(' ');
   if (a.length !== b.length) return false;
   const bodies = new Map(a.map((manifest) => [keyOf(manifest), manifest.body]));
   return b.every(

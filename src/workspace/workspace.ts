@@ -2,6 +2,7 @@ import type { Baseline, Plan } from '../analysis';
 import { ensure } from '../kube/collections';
 import type { Manifest } from '../kube/manifest';
 import { code } from '../kube/wording';
+import { objectAt, writtenRefOf } from '../kube/written';
 import { OBJECTS_MAX, type Source } from '../manifest';
 import { Baselines } from './baseline/baselines';
 import type { BaselineChoice } from './baseline/choice';
@@ -18,7 +19,7 @@ import { type Diagnostic, distinct, notice } from './findings/diagnostic';
 import { diagnosticOf, textEditsOf } from './findings/locate';
 import { restsOnStandIn, withStandIns } from './findings/placeholders';
 import { applyPolicy } from './findings/policy';
-import { isNamespaced, kindIn, metadataOf, withMetadata } from './identity';
+import { isNamespaced, withMetadata } from './identity';
 import type { Host } from './io/host';
 import { isWithin, nameOf, normalize, parentOf } from './io/paths';
 import { type ProgramPaths, Programs } from './io/programs';
@@ -281,7 +282,7 @@ export class Workspace {
     const { namespace } = deliveryOf(set);
     return this.#heldBy(set).map((written) => {
       const { manifest } = withStandIns(written);
-      const lacksOne = isNamespaced(kindIn(manifest.body)) && !metadataOf(manifest.body).namespace;
+      const lacksOne = isNamespaced(writtenRefOf(manifest.body).kind) && !objectAt(manifest.body, 'metadata').namespace;
       return lacksOne ? withMetadata(manifest, { namespace }) : manifest;
     });
   }

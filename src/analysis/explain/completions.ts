@@ -2,9 +2,10 @@ import { valueAt, type FieldPath, type JsonObject } from '../../kube/json';
 import { isKind } from '../../kube/object';
 import { declaredPortsOf } from '../../kube/service';
 import type { KubeObject } from '../../kube/types';
+import { textAt } from '../../kube/written';
 import { firstOfEach } from '../facts/groups';
 import type { Trial } from '../facts/trial';
-import { EACH, labelsAt, pathsLike, textAt } from '../facts/written';
+import { EACH, labelsAt, pathsLike } from '../facts/written';
 import type { Simulation } from '../simulate';
 import { explainedTrialOf } from './subjects';
 
@@ -43,7 +44,7 @@ const COMPLETERS = [labelsFor, namesFor, keysFor, targetPortsFor, probePortsFor,
  */
 export function completionsAt(simulation: Simulation, body: JsonObject, path: FieldPath): Completion[] {
   const trial = explainedTrialOf(simulation);
-  const namespace = textAt(body, 'metadata', 'namespace') ?? trial.plan.delivery.namespace;
+  const namespace = textAt(body, 'metadata', 'namespace') || trial.plan.delivery.namespace;
   const request = { trial, body, path, namespace };
   const all = COMPLETERS.flatMap((complete) => complete(request));
   return firstOfEach(all, ({ label }) => label);
@@ -86,7 +87,7 @@ function namesFor({ trial, body, path, namespace }: Request): Completion[] {
 function keysFor({ trial, body, path, namespace }: Request): Completion[] {
   const [, source, inItems] = /\b(configMap|secret)(?:KeyRef|(\.items))\.key$/.exec(fieldsOf(path)) ?? [];
   const holder = path.slice(0, inItems ? -3 : -1);
-  const name = source && (textAt(body, ...holder, 'name') ?? textAt(body, ...holder, 'secretName'));
+  const name = source && (textAt(body, ...holder, 'name') || textAt(body, ...holder, 'secretName'));
   const found = name
     ? trial.find({ kind: source === 'secret' ? 'Secret' : 'ConfigMap', namespace, name })?.object
     : undefined;

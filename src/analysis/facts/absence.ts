@@ -4,6 +4,7 @@ import { isCustom, kindOf, type ObjectRef } from '../../kube/object';
 import { within } from '../../kube/origin';
 import type { KubeObject } from '../../kube/types';
 import { code, named } from '../../kube/wording';
+import { textAt, writtenRefOf } from '../../kube/written';
 import type { Place } from '../finding';
 import type { Report } from '../rules/rule';
 import { groupsOf } from './groups';
@@ -11,7 +12,7 @@ import { changeTo } from './proposals';
 import { referencesOf, type Reference } from './references';
 import type { Trial } from './trial';
 import { Lexicon, stemOf } from './typos';
-import { nameKeyOf, textAt, writtenRefOf } from './written';
+import { nameKeyOf } from './written';
 
 /** A name that leads nowhere, with each field of one object that holds it. */
 export interface Absence {
@@ -92,7 +93,7 @@ const namesByKind = memoize((manifests: readonly Manifest[]) => {
   const refs = groupBy(manifests.map(refInWorkspace), ({ kind }) => kind);
   return new Map([...refs].map(([kind, group]) => [kind, new Lexicon(new Set(group.map(({ name }) => name)))]));
 });
-const refInWorkspace = memoize(({ body }: Manifest) => writtenRefOf(body, ''));
+const refInWorkspace = memoize(({ body }: Manifest) => writtenRefOf(body));
 
 /** An application may be spread over folders. */
 function meantElsewhere(trial: Trial, ref: ObjectRef): KubeObject | undefined {

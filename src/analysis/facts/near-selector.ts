@@ -6,6 +6,7 @@ import { within, type Origin } from '../../kube/origin';
 import type { KubeObject, Labels } from '../../kube/types';
 import { code, count, named } from '../../kube/wording';
 import { podShapeOf } from '../../kube/workload';
+import { writtenRefOf } from '../../kube/written';
 import type { Place } from '../finding';
 import { LabelIndex } from './label-index';
 import { respellingsOf, type Respelling } from './misspelt-labels';
@@ -14,7 +15,6 @@ import { isBatch, templatesIn, type PodSource } from './pod-sources';
 import { listensFor } from './routes';
 import type { Trial } from './trial';
 import { Lexicon, stemOf } from './typos';
-import { writtenRefOf } from './written';
 
 /** The pods that a selector which captures nothing was most likely meant for. */
 export interface NearMiss {

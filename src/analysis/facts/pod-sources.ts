@@ -4,9 +4,10 @@ import type { Manifest } from '../../kube/manifest';
 import { controllerOf, isCustom, isKind } from '../../kube/object';
 import type { KubeObject, Labels, LabelSelector } from '../../kube/types';
 import { podShapeOf, WORKLOAD_KINDS, type PodShape } from '../../kube/workload';
+import { writtenRefOf } from '../../kube/written';
 import { LabelIndex } from './label-index';
 import type { Trial } from './trial';
-import { writtenPodLabelsOf, writtenRefOf } from './written';
+import { writtenPodLabelsOf } from './written';
 
 /** A bare pod, or a workload with the pods that it describes. Templates count: zero replicas is no typo. */
 export interface PodSource extends PodShape {
@@ -80,7 +81,7 @@ export class PodSources {
     return (
       templatesIn(trial.plan.elsewhere())
         .matching(selector)
-        .map(({ body }) => writtenRefOf(body, namespace ?? ''))
+        .map(({ body }) => writtenRefOf(body, namespace))
         // Another version of an object of this set is an alternative to it, not an addition.
         .some((ref) => ref.namespace === namespace && !trial.store.find(ref))
     );

@@ -5,9 +5,10 @@ import { isKind, kindOf, refOf, type ObjectRef } from '../../kube/object';
 import { containersOf } from '../../kube/pod';
 import type { KubeObject } from '../../kube/types';
 import { podShapeOf, type PodShape } from '../../kube/workload';
+import { textAt } from '../../kube/written';
 import type { PodSource } from './pod-sources';
 import type { Trial } from './trial';
-import { EACH, nameKeyOf, pathsLike, textAt } from './written';
+import { EACH, nameKeyOf, pathsLike } from './written';
 
 export type Use =
   | 'env'
@@ -104,11 +105,11 @@ function referenceAt(object: KubeObject, usualKind: string, use: Use, path: Fiel
   const name = textAt(object, ...path);
   if (!name) return undefined;
   const holder = path.slice(0, -1);
-  const beside = (field: string): string | undefined => textAt(object, ...holder, field);
+  const beside = (field: string): string => textAt(object, ...holder, field);
   const isTyped = use === 'backend' || use === 'scale-target';
-  const apiVersion = beside('apiVersion') ?? `${beside('group') ?? ''}/v1`;
-  const kind = isTyped ? kindOf({ apiVersion, kind: beside('kind') ?? usualKind }) : usualKind;
-  const namespace = kind.endsWith('Class') ? undefined : (beside('namespace') ?? object.metadata.namespace);
+  const apiVersion = beside('apiVersion') || `${beside('group')}/v1`;
+  const kind = isTyped ? kindOf({ apiVersion, kind: beside('kind') || usualKind }) : usualKind;
+  const namespace = kind.endsWith('Class') ? undefined : beside('namespace') || object.metadata.namespace;
   return {
     ref: { kind, name, namespace },
     use,
@@ -122,7 +123,7 @@ function referenceAt(object: KubeObject, usualKind: string, use: Use, path: Fiel
 function keysAt(object: KubeObject, holder: FieldPath): Reference['keys'] {
   return [['key'], ['items', EACH, 'key']]
     .flatMap((pattern) => pathsLike(object, pattern, holder))
-    .map((path) => ({ key: textAt(object, ...path) ?? '', path }));
+    .map((path) => ({ key: textAt(object, ...path), path }));
 }
 
 function portAt(object: KubeObject, holder: FieldPath): Reference['port'] {
@@ -137,7 +138,7 @@ function portAt(object: KubeObject, holder: FieldPath): Reference['port'] {
 /** The name of the volume that holds a reference. */
 export function volumeNameOf(object: KubeObject, shape: PodShape, { path }: Reference): string {
   const volumePath = path.slice(0, [...shape.path, 'spec', 'volumes', EACH].length);
-  return textAt(object, ...volumePath, 'name') ?? '';
+  return textAt(object, ...volumePath, 'name');
 }
 
 /** A volume counts only if a container mounts it, and if no claim template of the same name replaces it. */

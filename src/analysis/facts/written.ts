@@ -1,13 +1,7 @@
 import { isJsonArray, isJsonObject, valueAt, type FieldPath, type JsonObject } from '../../kube/json';
-import { kindOf, type ObjectRef } from '../../kube/object';
+import type { ObjectRef } from '../../kube/object';
 import type { Labels } from '../../kube/types';
-
-// Readers for objects as they were written, in which any field may hold anything.
-
-export function textAt(root: unknown, ...path: FieldPath): string | undefined {
-  const value = valueAt(root, path);
-  return typeof value === 'string' ? value : undefined;
-}
+import {} from '../../kube/written';
 
 export function labelsAt(root: unknown, ...path: FieldPath): Labels {
   const value = valueAt(root, path);
@@ -26,15 +20,6 @@ export function pathsLike(root: unknown, pattern: FieldPath, from: FieldPath = [
   const value = valueAt(root, path);
   if (wildcard < 0) return value === undefined || value === null ? [] : [path];
   return isJsonArray(value) ? value.flatMap((_, i) => pathsLike(root, pattern.slice(wildcard + 1), [...path, i])) : [];
-}
-
-/** What the object would be called. It has a namespace even if its kind turns out to have none. */
-export function writtenRefOf(body: JsonObject, namespace: string): ObjectRef {
-  return {
-    kind: kindOf({ apiVersion: textAt(body, 'apiVersion') ?? '', kind: textAt(body, 'kind') ?? '' }),
-    name: textAt(body, 'metadata', 'name') ?? '',
-    namespace: textAt(body, 'metadata', 'namespace') ?? namespace,
-  };
 }
 
 export function isSameObject(a: ObjectRef, b: ObjectRef): boolean {

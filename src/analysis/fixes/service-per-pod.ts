@@ -2,8 +2,9 @@ import { isJsonArray, valueAt, type FieldPath, type Json } from '../../kube/json
 import type { Manifest, ManifestEdit } from '../../kube/manifest';
 import { within } from '../../kube/origin';
 import { hasLabels } from '../../kube/selector';
+import { textAt, writtenRefOf } from '../../kube/written';
 import { POD_NAME_LABEL } from '../facts/near-selector';
-import { EACH, labelsAt, pathsLike, textAt, writtenPodLabelsOf, writtenRefOf } from '../facts/written';
+import { EACH, labelsAt, pathsLike, writtenPodLabelsOf } from '../facts/written';
 import type { Finding, Fix } from '../finding';
 import type { Plan } from '../plan';
 import { applyEdits, holds } from './edit';
@@ -25,7 +26,7 @@ export function servicePerPod(plan: Plan, { rule, at }: Finding): Fix[] {
   const workload = workloadBehind(plan, service);
   if (!length || others.length > 0 || !workload) return [];
 
-  const [serviceName, name] = [service, workload].map(({ body }) => textAt(body, 'metadata', 'name') ?? '');
+  const [serviceName, name] = [service, workload].map(({ body }) => textAt(body, 'metadata', 'name'));
   const editsFor = (ordinal: number): ManifestEdit[] => [
     set(service, ['metadata', 'name'], `${serviceName ?? ''}-${ordinal}`),
     ...lists.map(({ path, ports }) => set(service, path, valueAt(ports, [ordinal]) ?? null)),

@@ -1,8 +1,8 @@
 import { named } from '../../kube/wording';
+import { textAt } from '../../kube/written';
 import { absencesIn, reportAbsence } from '../facts/absence';
 import { lowerFirst } from '../facts/phrases';
 import type { Trial } from '../facts/trial';
-import { textAt } from '../facts/written';
 import { rule, type Report } from './rule';
 
 export const claimNeverBinds = rule('claim-never-binds', 'install', function* (trial) {
@@ -21,7 +21,7 @@ function* misspeltClasses(trial: Trial): Iterable<Report> {
 
 function* pendingClaims(trial: Trial): Iterable<Report> {
   for (const { subject, root, wait } of trial.blockedBy('no-volume')) {
-    if (trial.wasRefused({ kind: 'StorageClass', name: textAt(subject, 'spec', 'storageClassName') ?? '' })) continue;
+    if (trial.wasRefused({ kind: 'StorageClass', name: textAt(subject, 'spec', 'storageClassName') })) continue;
     yield {
       at: trial.at(subject, ...(wait.path ?? ['spec'])),
       about: root.metadata.uid,

@@ -4,8 +4,8 @@ import { containersOf } from '../../kube/pod';
 import type { Container, KubeObject } from '../../kube/types';
 import { code, list } from '../../kube/wording';
 import { podShapeOf } from '../../kube/workload';
+import { textAt } from '../../kube/written';
 import { some } from '../facts/phrases';
-import { textAt } from '../facts/written';
 import { rule } from './rule';
 
 interface Surprise {
@@ -80,7 +80,7 @@ function* ports(
   numberField: string,
 ): Iterable<Surprise> {
   const nameOf = (port: object): string =>
-    `${JSON.stringify(valueAt(port, [numberField]))}/${textAt(port, 'protocol') ?? 'TCP'}`;
+    `${JSON.stringify(valueAt(port, [numberField]))}/${textAt(port, 'protocol') || 'TCP'}`;
   const [meant, actual] = [itemsAt(written, path).map(nameOf), stored.map(nameOf)];
   const numbers = new Set(meant.map((port) => parseInt(port)));
   const lost = meant.filter((port) => !actual.includes(port));

@@ -1,7 +1,7 @@
 import type { RefusalReason } from '../../kube/refusal';
 import { named } from '../../kube/wording';
+import { textAt } from '../../kube/written';
 import { explanationOf, placeIn } from '../facts/refusals';
-import { textAt } from '../facts/written';
 import { awaitedBy } from '../simulate';
 import { rule } from './rule';
 

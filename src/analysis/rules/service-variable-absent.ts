@@ -3,11 +3,12 @@ import { memoize } from '../../kube/collections';
 import { refOf, type ObjectRef } from '../../kube/object';
 import type { Service } from '../../kube/types';
 import { code, named, nearest } from '../../kube/wording';
+import { writtenRefOf } from '../../kube/written';
 import { meantBy, namesakesIn } from '../facts/absence';
 import { serviceNameIn, unexpandedIn, type Unexpanded } from '../facts/environments';
 import { moveFirst } from '../facts/proposals';
 import type { Trial } from '../facts/trial';
-import { nameKeyOf, writtenRefOf } from '../facts/written';
+import { nameKeyOf } from '../facts/written';
 import type { Plan } from '../plan';
 import { rule, type Report } from './rule';
 

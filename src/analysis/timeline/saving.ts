@@ -1,10 +1,10 @@
 import { standardNode } from '../../cluster/seed';
 import { isJsonArray, isJsonObject, withoutKeys, type JsonObject } from '../../kube/json';
 import type { ObjectRef } from '../../kube/object';
+import { textAt } from '../../kube/written';
 import type { Heredoc, Run, Scenario } from '../../kubectl';
 import { printYaml, Source } from '../../manifest';
 import type { WhatIf } from '../../timeline';
-import { textAt } from '../facts/written';
 import type { Plan } from '../plan';
 import { Redactor, shellWord, withoutTypedSecrets } from './redaction';
 import { assumeLine, linesOf, rulesOf } from './what-if';
@@ -92,7 +92,7 @@ function baselineOf({ baseline, earlier, nodes = [] }: Plan): JsonObject[] {
     ...(baseline.type === 'snapshot' ? baseline.objects.flatMap(asWritten) : []),
   ];
   const comesFirst = (body: JsonObject): number =>
-    Number(/^(Namespace|CustomResourceDefinition)$/.test(textAt(body, 'kind') ?? ''));
+    Number(/^(Namespace|CustomResourceDefinition)$/.test(textAt(body, 'kind')));
   return bodies.sort((a, b) => comesFirst(b) - comesFirst(a));
 }
 

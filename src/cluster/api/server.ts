@@ -1,9 +1,9 @@
 import { groupBy } from '../../kube/collections';
+import { objectAt } from '../../kube/written';
 import type { Cluster } from '../cluster';
 import { refusalToDelete } from './admission/namespace-lifecycle';
 import { assumedCodec } from './custom/codec';
 import type { Codec } from './decode/codec';
-import { objectAt } from './decode/parts';
 import { served } from './decode/read';
 import { remove } from './deletion';
 import { managedFields, managersOf } from './merge/ownership';

@@ -1,8 +1,8 @@
-import { objectAt, textAt } from '../../cluster/api/decode/parts';
 import { ensure } from '../../kube/collections';
 import type { Manifest } from '../../kube/manifest';
 import { matches } from '../../kube/selector';
 import { code } from '../../kube/wording';
+import { objectAt, textAt } from '../../kube/written';
 import { comparePaths, decode, hasManifestExtension, Source } from '../../manifest';
 import type { Contents, Files } from '../files';
 import { Client, CommandError } from '../send/client';

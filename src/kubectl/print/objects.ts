@@ -1,5 +1,5 @@
-import { textAt } from '../../cluster/api/decode/parts';
 import type { JsonObject } from '../../kube/json';
+import { textAt } from '../../kube/written';
 import { qualifiedKind } from '../send/items';
 import { toJson } from './json';
 import { parseTemplate } from './jsonpath';

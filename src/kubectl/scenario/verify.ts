@@ -1,4 +1,3 @@
-import { listAt } from '../../cluster/api/decode/parts';
 import type { Change } from '../../cluster/journal/journal';
 import { sum } from '../../kube/collections';
 import { own, valueAt } from '../../kube/json';
@@ -10,6 +9,7 @@ import { SERVICE_NAME_LABEL } from '../../kube/service';
 import type { KubeObject, Pod } from '../../kube/types';
 import { code, duration, named } from '../../kube/wording';
 import { podSelectorOf, podShapeOf } from '../../kube/workload';
+import { listAt } from '../../kube/written';
 import type { Terminal } from '../command/command';
 import { splitPair } from '../command/targets';
 import { parseQuery, textOf } from '../print/jsonpath';

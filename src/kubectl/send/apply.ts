@@ -1,4 +1,3 @@
-import { objectAt, textAt } from '../../cluster/api/decode/parts';
 import { withoutNulls } from '../../cluster/api/merge/json-merge';
 import { threeWayPatch } from '../../cluster/api/merge/patch';
 import type { Response } from '../../cluster/api/requests';
@@ -9,6 +8,7 @@ import type { Refusal } from '../../kube/refusal';
 import { LAST_APPLIED } from '../../kube/secret';
 import type { KubeObject } from '../../kube/types';
 import { code, named } from '../../kube/wording';
+import { objectAt, textAt } from '../../kube/written';
 import { toJson } from '../print/json';
 import type { Outcome } from '../run';
 import type { Client } from './client';

@@ -1,12 +1,12 @@
-import { textAt } from '../../cluster/api/decode/parts';
 import type { RequestOptions, Resource } from '../../cluster/api/requests';
 import type { Cluster } from '../../cluster/cluster';
 import { ensure, memoize } from '../../kube/collections';
 import { isJsonObject, type JsonObject } from '../../kube/json';
-import { groupOf, kindOf, type ObjectRef } from '../../kube/object';
+import { groupOf, type ObjectRef } from '../../kube/object';
 import type { Origin } from '../../kube/origin';
 import type { Refusal } from '../../kube/refusal';
 import { code, named } from '../../kube/wording';
+import { kindServedBy, textAt, writtenRefOf } from '../../kube/written';
 import type { Client, Subject } from './client';
 
 /** An object from a file, which has an origin, or from a generator such as `kubectl run`. */
@@ -37,34 +37,21 @@ export function requestOf({ why, manager, fieldValidation, dryRun }: Sending, or
   return { why, manager, fieldValidation, dryRun: dryRun !== undefined, origin };
 }
 
-/** The best guess that needs no discovery: it has a namespace even if its kind has none. */
-function looseRefOf(body: JsonObject, namespace: string): ObjectRef {
-  return {
-    kind: kindOf({ apiVersion: textAt(body, 'apiVersion'), kind: textAt(body, 'kind') }),
-    name: textAt(body, 'metadata', 'name'),
-    namespace: textAt(body, 'metadata', 'namespace') || namespace,
-  };
-}
-
 /** Makes objects that will be sent absent until then, where they would otherwise be assumed to exist. */
 export function foresee({ knowledge }: Cluster, objects: readonly Written[], namespace: string): void {
   if (knowledge.exact) return;
   for (const { body } of objects) {
-    const ref = looseRefOf(body, namespace);
+    const ref = writtenRefOf(body, namespace);
     knowledge.settle(ref);
     knowledge.settle({ kind: ref.kind, name: ref.name });
-    if (ref.kind === 'CustomResourceDefinition')
-      knowledge.settle({
-        kind: ref.kind,
-        name: `${textAt(body, 'spec', 'names', 'kind')}.${textAt(body, 'spec', 'group')}`,
-      });
+    if (ref.kind === 'CustomResourceDefinition') knowledge.settle({ kind: ref.kind, name: kindServedBy(body) });
   }
 }
 
 /** Looks up every kind before anything is sent, as kubectl does. What cannot be sent is refused here. */
 export function resolveAll(client: Client, objects: readonly Written[], placement: Placement): Item[] {
   return objects.flatMap(({ body: written, origin }) => {
-    const loose = looseRefOf(written, placement.namespace);
+    const loose = writtenRefOf(written, placement.namespace);
     const { resource, refusal } = client.api.resolve(textAt(written, 'apiVersion'), textAt(written, 'kind'));
     const ref = resource ? { ...loose, namespace: resource.namespaced ? loose.namespace : undefined } : loose;
     const obstacle = refusal ?? misplacement(ref, placement);

@@ -1,8 +1,8 @@
-import { textAt } from '../../cluster/api/decode/parts';
 import { groupBy } from '../../kube/collections';
 import type { JsonObject } from '../../kube/json';
 import type { Manifest } from '../../kube/manifest';
 import { compareText } from '../../kube/object';
+import { textAt } from '../../kube/written';
 
 /** Helm sends kinds in this order, and then all others by name. */
 const HELM_ORDER = [

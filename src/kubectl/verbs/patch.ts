@@ -1,7 +1,7 @@
-import { objectAt } from '../../cluster/api/decode/parts';
 import { applyPatch } from '../../cluster/api/merge/patch';
 import type { Patch } from '../../cluster/api/requests';
 import { deepEqual, isJsonArray, isJsonObject, type JsonObject } from '../../kube/json';
+import { objectAt } from '../../kube/written';
 import { decode, Source } from '../../manifest';
 import type { Command } from '../command/command';
 import { INPUT, RECORD, WRITING } from '../command/common-flags';

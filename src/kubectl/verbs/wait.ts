@@ -1,8 +1,8 @@
-import { listAt, textAt } from '../../cluster/api/decode/parts';
 import { valueAt } from '../../kube/json';
 import { asJson, refOf } from '../../kube/object';
 import type { KubeObject } from '../../kube/types';
 import { code, named } from '../../kube/wording';
+import { listAt, textAt } from '../../kube/written';
 import { ALL, ALL_NAMESPACES, FIELD_SELECTOR, FILES, OUTPUT, SELECTOR, TIMEOUT } from '../command/common-flags';
 import { choice } from '../command/flags';
 import { targetsOf, wishesOf } from '../command/targets';

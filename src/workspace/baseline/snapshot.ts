@@ -5,9 +5,10 @@ import { memoize } from '../../kube/collections';
 import { isJsonArray, isJsonObject, type JsonObject, valueAt } from '../../kube/json';
 import type { Manifest } from '../../kube/manifest';
 import { withoutSecretValues } from '../../kube/secret';
+import { writtenRefOf } from '../../kube/written';
 import type { Position, Source } from '../../manifest';
 import { WorkspaceError } from '../errors';
-import { identityOf, kindIn, metadataOf, textIn } from '../identity';
+import { identityOf } from '../identity';
 import { nameOf } from '../io/paths';
 import { storedFormOf } from './stored-form';
 
@@ -40,8 +41,8 @@ export const snapshotIn = memoize((source: Source): SnapshotBaseline => {
   });
   const listed = valueAt(source.sections[0]?.document.value, ['metadata', LISTED]);
   const scopes = isJsonArray(listed)
-    ? listed.map(textIn)
-    : all.map((body) => `${kindIn(body)} ${textIn(metadataOf(body).namespace)}`);
+    ? listed.filter((scope) => typeof scope === 'string')
+    : all.map((body) => writtenRefOf(body)).map(({ kind, namespace }) => `${kind} ${namespace}`);
   const closed = [...new Set(scopes)].map((scope): Scope => {
     const [kind = '', namespace] = scope.split(' ');
     return namespace ? { kind, namespace } : { kind };

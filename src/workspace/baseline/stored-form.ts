@@ -5,7 +5,7 @@ import { isJsonObject, type JsonObject } from '../../kube/json';
 import type { FieldError } from '../../kube/refusal';
 import { builtInKind } from '../../kube/schema/kinds';
 import type { KubeObject } from '../../kube/types';
-import { metadataOf, nameIn, textIn } from '../identity';
+import { objectAt, textAt, writtenNameOf } from '../../kube/written';
 
 export type StoredForm =
   | { readonly object: JsonObject; readonly fault?: undefined }
@@ -13,14 +13,17 @@ export type StoredForm =
 
 /** Decoded and defaulted. Only what no version of Kubernetes would have stored is a fault. */
 export function storedFormOf(body: JsonObject): StoredForm {
-  if (nameIn(body) === '') return { fault: { path: ['metadata', 'name'], explanation: 'An object has no name.' } };
-  const kind = builtInKind(textIn(body.apiVersion), textIn(body.kind));
+  if (writtenNameOf(body) === '')
+    return { fault: { path: ['metadata', 'name'], explanation: 'An object has no name.' } };
+  const kind = builtInKind(textAt(body, 'apiVersion'), textAt(body, 'kind'));
   if (!kind) return { object: body };
   const { object, faults } = builtInCodec(kind).decode(body, { live: undefined, mayBeNewer: true });
   const [wrongType] = faults.wrongTypes;
   if (wrongType) return { fault: wrongType };
-  const { namespace, ...metadata } = metadataOf(object);
-  object.metadata = kind.namespaced ? { ...metadata, namespace: textIn(namespace) || 'default' } : metadata;
+  const { namespace, ...metadata } = objectAt(object, 'metadata');
+  object.metadata = kind.namespaced
+    ? { ...metadata, namespace: textAt(body, 'metadata', 'namespace') || 'default' }
+    : metadata;
   if (!isDecoded(object)) return { object };
   applyDefaults(object);
   const fault = validate(object, undefined).find(({ type }) => type === 'Required value');

@@ -1,8 +1,8 @@
 // The only code that talks to a cluster. It runs the user's kubectl, and only its verbs `config` and `get`.
-import { objectAt, textAt } from '../../cluster/api/decode/parts';
 import { isJsonArray, type Json, isJsonObject, type JsonObject, valueAt, withoutKeys } from '../../kube/json';
 import { LAST_APPLIED, withoutSecretValues } from '../../kube/secret';
 import { code } from '../../kube/wording';
+import { kindServedBy, objectAt, textAt, writtenNameOf } from '../../kube/written';
 import { decode, printYaml } from '../../manifest';
 import { WorkspaceError } from '../errors';
 import { isNamespaced } from '../identity';
@@ -147,9 +147,8 @@ function builtInListings(): Listing[] {
 }
 
 function listingOf(definition: JsonObject): Listing {
-  const [kind, group] = [textAt(definition, 'spec', 'names', 'kind'), textAt(definition, 'spec', 'group')];
   const namespaced = textAt(definition, 'spec', 'scope') === 'Namespaced';
-  return { kind: `${kind}.${group}`, resource: textAt(definition, 'metadata', 'name'), namespaced, isOptional: true };
+  return { kind: kindServedBy(definition), resource: writtenNameOf(definition), namespaced, isOptional: true };
 }
 
 /** Descriptions are most of a definition, which would soon take a snapshot past the limit for one file. */

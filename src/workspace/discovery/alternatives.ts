@@ -1,6 +1,7 @@
 import { memoize } from '../../kube/collections';
+import { writtenNameOf } from '../../kube/written';
 import type { Source } from '../../manifest';
-import { identityOf, nameIn } from '../identity';
+import { identityOf } from '../identity';
 
 export type Candidate = readonly [file: string, source: Source];
 
@@ -22,7 +23,7 @@ export function compatible(candidates: readonly Candidate[]): Set<string> {
 
 /** Files often repeat the Namespace or ServiceAccount that they share, which makes them no alternatives. */
 const rivalries = memoize(({ manifests }: Source): string[] => {
-  const named = manifests.filter(({ body }) => nameIn(body) !== '');
+  const named = manifests.filter(({ body }) => writtenNameOf(body) !== '');
   const telling = named.filter(({ body }) => body.kind !== 'Namespace' && body.kind !== 'ServiceAccount');
   return (telling.length > 0 ? telling : named).map((each) => identityOf(each));
 });

@@ -1,6 +1,5 @@
 // A value such as `${TAG}` is filled in before the apply. Where it would be refused, a valid one stands in for it.
 import { checkManifests, type Finding, type Place } from '../../analysis';
-import { objectAt } from '../../cluster/api/decode/parts';
 import { groupBy, memoize } from '../../kube/collections';
 import { hash32 } from '../../kube/hash';
 import {
@@ -17,6 +16,7 @@ import {
   withoutKeys,
 } from '../../kube/json';
 import type { Manifest } from '../../kube/manifest';
+import { objectAt } from '../../kube/written';
 import { withHookNamed } from '../hooks';
 
 const PLACEHOLDER =

@@ -3,11 +3,11 @@ import { ensure, groupBy } from '../../kube/collections';
 import { deepEqual, type FieldPath, isJsonObject, type JsonObject, startsWith, valueAt } from '../../kube/json';
 import type { Manifest } from '../../kube/manifest';
 import { type Origin, within } from '../../kube/origin';
+import { objectAt, textAt, writtenNameOf } from '../../kube/written';
 import type { Field, Position, Source } from '../../manifest';
 import { sourcesOf, type Trace } from '../content';
 import { type KustomizeTree, settingsOf } from '../discovery/kustomization';
 import { type Location, startOf } from '../findings/diagnostic';
-import { metadataOf, nameIn, textIn } from '../identity';
 import type { View } from '../io/view';
 import { counterpart } from './counterpart';
 import {
@@ -57,7 +57,7 @@ export class KustomizeTrace implements Trace {
     const writings = resources.flatMap((source) =>
       source.manifests.map(({ body, origin }) => ({ ...origin, source, body })),
     );
-    this.#writings = groupBy([...writings, ...this.#layers.flatMap(generatedBy)], ({ body }) => textIn(body.kind));
+    this.#writings = groupBy([...writings, ...this.#layers.flatMap(generatedBy)], ({ body }) => textAt(body, 'kind'));
   }
 
   locate(place: Place): Location | undefined {
@@ -126,16 +126,16 @@ export class KustomizeTrace implements Trace {
   }
 
   #patchesFor({ patches }: Layer, manifest: Manifest): Patch[] {
-    return patches.filter(({ targets }) => targets(textIn(manifest.body.kind), this.#namesOf(manifest)));
+    return patches.filter(({ targets }) => targets(textAt(manifest.body, 'kind'), this.#namesOf(manifest)));
   }
 
   /** As written, as rendered, and after each layer's prefix and suffix. */
   #namesOf(manifest: Manifest): string[] {
-    const final = nameIn(manifest.body);
-    let name = nameIn(this.#baseOf(manifest)?.body ?? manifest.body);
+    const final = writtenNameOf(manifest.body);
+    let name = writtenNameOf(this.#baseOf(manifest)?.body ?? manifest.body);
     const names = [final, name];
     for (const { settings } of this.#layers.toReversed()) {
-      const longer = textIn(settings.namePrefix) + name + textIn(settings.nameSuffix);
+      const longer = textAt(settings, 'namePrefix') + name + textAt(settings, 'nameSuffix');
       if (final.includes(longer)) names.push((name = longer));
     }
     return names;
@@ -144,10 +144,11 @@ export class KustomizeTrace implements Trace {
   /** The object of the same kind whose name makes up the most of the rendered one. */
   #baseOf(manifest: Manifest): Writing | undefined {
     const find = ({ body }: Manifest): Writing | null => {
-      const rivals = this.#writings.get(textIn(body.kind)) ?? [];
+      const rivals = this.#writings.get(textAt(body, 'kind')) ?? [];
       const score = (other: Writing): number =>
-        2 * nameIn(other.body).length + Number(metadataOf(other.body).namespace === metadataOf(body).namespace);
-      const named = rivals.filter((other) => nameIn(body).includes(nameIn(other.body)));
+        2 * writtenNameOf(other.body).length +
+        Number(objectAt(other.body, 'metadata').namespace === objectAt(body, 'metadata').namespace);
+      const named = rivals.filter((other) => writtenNameOf(body).includes(writtenNameOf(other.body)));
       return named.sort((a, b) => score(b) - score(a))[0] ?? (rivals.length === 1 ? rivals[0] : undefined) ?? null;
     };
     return ensure(this.#bases, manifest, find) ?? undefined;

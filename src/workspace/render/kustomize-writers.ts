@@ -9,9 +9,9 @@ import {
   valueAt,
 } from '../../kube/json';
 import type { Origin } from '../../kube/origin';
+import { textAt, writtenNameOf } from '../../kube/written';
 import { type Position, type Range, Source } from '../../manifest';
 import { settingsOf } from '../discovery/kustomization';
-import { nameIn, textIn } from '../identity';
 import { parentOf, resolve } from '../io/paths';
 import type { View } from '../io/view';
 import { counterpart } from './counterpart';
@@ -42,14 +42,14 @@ export function patchesOf(view: View, file: string): Patch[] {
   return ['patchesStrategicMerge', 'patches', 'patchesJson6902'].flatMap((field) =>
     itemsOf(settings[field]).flatMap((entry, index) => {
       const [text, path] = isJsonObject(entry)
-        ? [textIn(entry.patch ?? entry.path), [field, index, 'patch']]
-        : [textIn(entry), [field, index]];
+        ? [textAt(entry, 'patch') || textAt(entry, 'path'), [field, index, 'patch']]
+        : [typeof entry === 'string' ? entry : '', [field, index]];
       const isInline = isJsonObject(entry) ? entry.patch !== undefined : text.includes('\n');
       const source = isInline ? new Source(file, text) : view.source(resolve(parentOf(file), text));
       const host = isInline ? { source: kustomization, document: 0, path } : undefined;
       return (source?.sections ?? []).flatMap(({ document: { value } }, document): Patch | [] => {
         const target =
-          valueAt(entry, ['target']) ?? (isJsonObject(value) ? { kind: value.kind, name: nameIn(value) } : {});
+          valueAt(entry, ['target']) ?? (isJsonObject(value) ? { kind: value.kind, name: writtenNameOf(value) } : {});
         return source ? { targets: matcher(target), spot: { source, document, path: [], host }, value } : [];
       });
     }),
@@ -59,7 +59,7 @@ export function patchesOf(view: View, file: string): Patch[] {
 /** A target's kind and name are regular expressions. Only `.*` and `|` are understood here, which cannot run away. */
 function matcher(target: Json): Patch['targets'] {
   const fits = (field: string, text: string): boolean =>
-    textIn(valueAt(target, [field]))
+    textAt(target, field)
       .replace(/[()^$\\]/g, '')
       .split('|')
       .some((choice) =>
@@ -80,9 +80,7 @@ export function spotInPatch({ spot, value }: Patch, rendered: JsonObject, path: 
       : undefined;
   }
   for (const [index, operation] of [...itemsOf(value).entries()].reverse()) {
-    const steps = textIn(valueAt(operation, ['path']))
-      .split('/')
-      .slice(1);
+    const steps = textAt(operation, 'path').split('/').slice(1);
     const isAbove = steps.every(
       (step, i) => step === '-' || step.replaceAll('~1', '/').replaceAll('~0', '~') === String(path[i]),
     );
@@ -119,10 +117,10 @@ export function settingFor(
   const [key, parent] = [path.at(-1) ?? '', path.at(-2)];
   const entries = (field: string, inner: FieldPath, holds: (entry: Json) => boolean = () => true): FieldPath[] =>
     itemsOf(settings[field]).flatMap((entry, index) => (holds(entry) ? [[field, index, ...inner]] : []));
-  const isNamed = (entry: Json): boolean => names.includes(textIn(valueAt(entry, ['name'])));
+  const isNamed = (entry: Json): boolean => names.includes(textAt(entry, 'name'));
   if (key === 'image') {
     const gives = (entry: Json): boolean =>
-      textIn(value).startsWith(textIn(valueAt(entry, ['newName']) ?? valueAt(entry, ['name'])));
+      typeof value === 'string' && value.startsWith(textAt(entry, 'newName') || textAt(entry, 'name'));
     return ['newTag', 'digest', 'newName']
       .flatMap((field) => entries('images', [field], gives))
       .find((at) => valueAt(settings, at));

@@ -1,7 +1,7 @@
 import { memoize } from '../../../kube/collections';
 import { isJsonObject, own, type Json, type JsonObject } from '../../../kube/json';
 import { ANY, structNamed, type Shape } from '../../../kube/schema/shape';
-import { listAt, objectAt } from '../decode/parts';
+import { listAt, objectAt } from '../../../kube/written';
 
 /** One node of a definition's `openAPIV3Schema`. It is read where it lies, so a huge one costs only what is used. */
 export type Schema = JsonObject;

@@ -3,8 +3,8 @@ import { deepEqual, formatPath, isJsonArray, isJsonObject, own } from '../../../
 import type { FieldPath, Json, JsonObject } from '../../../kube/json';
 import type { FieldError, FieldErrorType, Remedy } from '../../../kube/refusal';
 import { code, count, list, nearest } from '../../../kube/wording';
+import { listAt } from '../../../kube/written';
 import { Decoder } from '../decode/decoder';
-import { listAt } from '../decode/parts';
 import { describe, remedyFor, subjectOf } from '../decode/wrong-type';
 import { stepTo } from '../merge/field-set';
 import { breaksFormat } from './formats';

@@ -1,22 +1,5 @@
-import { isJsonArray, isJsonObject, valueAt, type FieldPath, type Json, type JsonObject } from '../../../kube/json';
-
-/** The mapping at `path`, or an empty one. */
-export function objectAt(root: unknown, ...path: FieldPath): JsonObject {
-  const value = valueAt(root, path);
-  return isJsonObject(value) ? value : {};
-}
-
-/** The list at `path`, or an empty one. */
-export function listAt(root: unknown, ...path: FieldPath): Json[] {
-  const value = valueAt(root, path);
-  return isJsonArray(value) ? value : [];
-}
-
-/** The string at `path`, or an empty one. */
-export function textAt(root: unknown, ...path: FieldPath): string {
-  const value = valueAt(root, path);
-  return typeof value === 'string' ? value : '';
-}
+import type { JsonObject } from '../../../kube/json';
+import { objectAt, textAt } from '../../../kube/written';
 
 /** The JSON that an annotation holds, if it is any. */
 export function parseAnnotation(object: JsonObject, name: string): unknown {

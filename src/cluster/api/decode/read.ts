@@ -3,9 +3,9 @@ import { isJsonObject, type JsonObject } from '../../../kube/json';
 import type { ApiWarning, FieldError, Refusal } from '../../../kube/refusal';
 import type { KubeObject, Unsaved } from '../../../kube/types';
 import { code } from '../../../kube/wording';
+import { objectAt, textAt } from '../../../kube/written';
 import type { RequestOptions } from '../requests';
 import type { Codec, Context, Decoded } from './codec';
-import { objectAt, textAt } from './parts';
 
 export type Reading =
   | {

@@ -1,7 +1,7 @@
 import { formatPath, valueAt, type FieldPath, type Json, type JsonObject } from '../../../kube/json';
 import type { ObjectRef } from '../../../kube/object';
 import { code } from '../../../kube/wording';
-import { textAt } from '../decode/parts';
+import { textAt } from '../../../kube/written';
 import { isInteger } from '../decode/scalars';
 import { jsonMerge } from '../merge/json-merge';
 import { applyPatch } from '../merge/patch';

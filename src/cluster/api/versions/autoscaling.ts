@@ -1,7 +1,8 @@
 import { isJsonArray, isJsonObject, valueAt, type Json, type JsonObject } from '../../../kube/json';
 import { childOf, structNamed } from '../../../kube/schema/shape';
+import { listAt, objectAt } from '../../../kube/written';
 import { Decoder } from '../decode/decoder';
-import { annotated, listAt, objectAt, parseAnnotation } from '../decode/parts';
+import { annotated, parseAnnotation } from '../decode/parts';
 
 // autoscaling/v1 has a field only for CPU. The rest of the stored v2 travels in annotations.
 const METRICS = 'autoscaling.alpha.kubernetes.io/metrics';

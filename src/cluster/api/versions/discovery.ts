@@ -4,13 +4,13 @@ import type { Refusal } from '../../../kube/refusal';
 import { builtInKind, builtInKinds } from '../../../kube/schema/kinds';
 import type { CustomResourceDefinition } from '../../../kube/types';
 import { code, named, nearest } from '../../../kube/wording';
+import { kindServedBy, textAt } from '../../../kube/written';
 import type { Assumption } from '../../journal/assumptions';
 import type { State } from '../../state';
 import type { Objects } from '../../store/store';
 import { assumedCodec, customCodecs } from '../custom/codec';
 import { isEstablished } from '../custom/names';
 import type { Codec } from '../decode/codec';
-import { textAt } from '../decode/parts';
 import type { Resource } from '../requests';
 import { builtInCodec } from './built-in';
 import { isMisspeltGroup, novelty, removal, unknownBuiltIn, unknownKind } from './unserved';
@@ -27,7 +27,7 @@ const kindDefinedBy = (definition: CustomResourceDefinition): string => textAt(d
 const definedKinds = memoize((definitions: readonly CustomResourceDefinition[]) => {
   const kinds = new Map<string, CustomResourceDefinition>();
   for (const definition of definitions.filter(isEstablished)) {
-    const id = `${kindDefinedBy(definition)}.${textAt(definition, 'spec', 'group')}`;
+    const id = kindServedBy(definition);
     if (!kinds.has(id)) kinds.set(id, definition);
   }
   return kinds;

@@ -1,7 +1,7 @@
-import { listAt, textAt } from '../../../cluster/api/decode/parts';
 import type { Objects } from '../../../cluster/store/store';
 import { valueAt } from '../../../kube/json';
 import type { Ingress, networking, Service } from '../../../kube/types';
+import { listAt, textAt } from '../../../kube/written';
 import { slicesOf } from '../../endpoints';
 import { abridged, addressesOf, labelsCell, NONE, UNSET } from '../cells';
 import { annotationLines, describer, fields, grid, names, pairs, section, tags, type Describer } from './lines';

@@ -1,9 +1,9 @@
-import { textAt } from '../../../cluster/api/decode/parts';
 import type { Resource } from '../../../cluster/api/requests';
 import type { Objects } from '../../../cluster/store/store';
 import { own, valueAt } from '../../../kube/json';
 import { asJson, groupOf } from '../../../kube/object';
 import type { KubeObject } from '../../../kube/types';
+import { textAt } from '../../../kube/written';
 import { qualifiedKind } from '../../send/items';
 import { since } from '../cells';
 import { parseLooseQuery, textOf } from '../jsonpath';

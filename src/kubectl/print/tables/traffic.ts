@@ -1,6 +1,6 @@
-import { listAt, textAt } from '../../../cluster/api/decode/parts';
 import { valueAt } from '../../../kube/json';
 import type { Endpoints, Service } from '../../../kube/types';
+import { listAt, textAt } from '../../../kube/written';
 import { abridged, addressesOf, joined, labelsCell, NONE, selectorCell, UNSET } from '../cells';
 import { AGE, table, type Table } from './table';
 

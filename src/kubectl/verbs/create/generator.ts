@@ -1,7 +1,7 @@
-import { objectAt, textAt } from '../../../cluster/api/decode/parts';
 import type { JsonObject } from '../../../kube/json';
 import { code } from '../../../kube/wording';
 import { LAST_APPLIED } from '../../../kube/secret';
+import { objectAt, textAt } from '../../../kube/written';
 import type { Command } from '../../command/command';
 import { SAVE_CONFIG, VALIDATE, WRITING } from '../../command/common-flags';
 import type { Flag } from '../../command/flags';

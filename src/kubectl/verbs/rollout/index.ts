@@ -1,4 +1,3 @@
-import { textAt } from '../../../cluster/api/decode/parts';
 import { TEMPLATE_HASH_LABEL } from '../../../cluster/controllers/workloads/template';
 import { deepEqual, own, withoutKeys } from '../../../kube/json';
 import { asJson, isKind } from '../../../kube/object';
@@ -6,6 +5,7 @@ import { timestamp } from '../../../kube/time';
 import type { Labels } from '../../../kube/types';
 import { named } from '../../../kube/wording';
 import { LAST_APPLIED } from '../../../kube/secret';
+import { textAt } from '../../../kube/written';
 import { CHANGE_CAUSE, type Command } from '../../command/command';
 import { DRY_RUN, FIELD_MANAGER, INPUT, OUTPUT, SELECTOR } from '../../command/common-flags';
 import { editEach, forEachTarget, unfit } from '../../command/edit';

@@ -1,4 +1,3 @@
-import { objectAt } from '../../../cluster/api/decode/parts';
 import { controlledBy } from '../../../cluster/store/indexes';
 import type { Objects } from '../../../cluster/store/store';
 import { withoutKeys } from '../../../kube/json';
@@ -6,6 +5,7 @@ import { isKind } from '../../../kube/object';
 import { revisionOf } from '../../../kube/rollout';
 import type { DaemonSet, Deployment, KubeObject, PodTemplateSpec, StatefulSet } from '../../../kube/types';
 import { named } from '../../../kube/wording';
+import { objectAt } from '../../../kube/written';
 import { unfit } from '../../command/edit';
 import { CommandError } from '../../send/client';
 

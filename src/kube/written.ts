@@ -1,0 +1,38 @@
+// Readers for objects as they were written, in which any field may hold anything.
+// As in Kubernetes, a missing value reads as an empty one. So does a value of the wrong type.
+
+import { isJsonArray, isJsonObject, valueAt, type FieldPath, type Json, type JsonObject } from './json';
+import { kindOf, type ObjectRef } from './object';
+
+export function textAt(root: unknown, ...path: FieldPath): string {
+  const value = valueAt(root, path);
+  return typeof value === 'string' ? value : '';
+}
+
+export function objectAt(root: unknown, ...path: FieldPath): JsonObject {
+  const value = valueAt(root, path);
+  return isJsonObject(value) ? value : {};
+}
+
+export function listAt(root: unknown, ...path: FieldPath): Json[] {
+  const value = valueAt(root, path);
+  return isJsonArray(value) ? value : [];
+}
+
+export function writtenNameOf(body: JsonObject): string {
+  return textAt(body, 'metadata', 'name');
+}
+
+/** What the object would be called if applied to `namespace`. It has a namespace even if its kind has none. */
+export function writtenRefOf(body: JsonObject, namespace = ''): ObjectRef & { readonly namespace: string } {
+  return {
+    kind: kindOf({ apiVersion: textAt(body, 'apiVersion'), kind: textAt(body, 'kind') }),
+    name: writtenNameOf(body),
+    namespace: textAt(body, 'metadata', 'namespace') || namespace,
+  };
+}
+
+/** The id of the kind that a CustomResourceDefinition serves. */
+export function kindServedBy(definition: unknown): string {
+  return `${textAt(definition, 'spec', 'names', 'kind')}.${textAt(definition, 'spec', 'group')}`;
+}
