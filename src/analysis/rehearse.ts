@@ -6,7 +6,9 @@ import type { JsonObject } from '../kube/json';
 import { refOf } from '../kube/object';
 import { timestamp } from '../kube/time';
 import type { KubeObject } from '../kube/types';
-import { peaksOf, type Peaks, type Rolling } from './facts/rollouts';
+import { RESTARTED_AT_ANNOTATION } from '../kube/well-known';
+import { peaksOf, type Peaks } from './facts/peaks';
+import type { Rolling } from './facts/rollouts';
 import { stallOf, type Stall } from './facts/stalls';
 
 export interface Rehearsal {
@@ -32,7 +34,7 @@ export function rehearse(cluster: Cluster, workload: Rolling, spec: JsonObject =
   const isItsOwn = ({ metadata }: KubeObject): boolean => origins.rootOf(metadata.uid) === uid;
   const startMs = cluster.nowMs;
   const start = selected(cluster.store, 'Pod', namespace, workload.spec.selector).filter(isItsOwn);
-  const template = { metadata: { annotations: { 'kubectl.kubernetes.io/restartedAt': timestamp(startMs) } } };
+  const template = { metadata: { annotations: { [RESTARTED_AT_ANNOTATION]: timestamp(startMs) } } };
   if (!respecify(cluster, workload, { ...spec, template })) return undefined;
   const ending = cluster.settle();
   const journal = cluster.endStep();

@@ -1,54 +1,41 @@
 import type { Change } from '../cluster/journal/journal';
+import { Census, standingOf } from '../kube/census';
 import { ensure } from '../kube/collections';
 import { controllerOf, isKind } from '../kube/object';
-import { isActive, isReady, isTerminating } from '../kube/pod';
-import type { KubeObject, OwnerReference, Pod } from '../kube/types';
+import type { KubeObject, OwnerReference } from '../kube/types';
 import { count } from '../kube/wording';
-
-interface Census {
-  active: number;
-  ready: number;
-  terminating: number;
-}
-
-interface Extremes extends Census {
-  hasCreated: boolean;
-}
 
 /** Follows each workload's pods through a run, to say how far a step that replaced some took their numbers. */
 export class Peaks {
   readonly #owners = new Map<string, OwnerReference | undefined>();
+  /** By a workload's name, so that one which is created again over its orphans is the same. */
   readonly #censuses = new Map<string, Census>();
 
   /** Takes each step's changes in turn. */
   linesOf(changes: readonly Change[]): string[] {
-    const extremes = new Map<string, Extremes>();
-    for (const { type, object, before } of changes) {
+    const inStep = new Map<string, Census>();
+    const creators = new Set<string>();
+    const censusOf = (workload: string): Census =>
+      ensure(inStep, workload, () => new Census(this.#censuses.get(workload)));
+    for (const { type, object, before, atMs } of changes) {
       if (!isKind(object, 'Pod')) {
         this.#owners.set(object.metadata.uid, controllerOf(object));
         continue;
       }
-      const name = this.#workloadOf(object);
-      const census = this.#censusOf(object);
-      const seen = name && ensure(extremes, name, () => ({ ...census, hasCreated: false }));
-      if (isKind(before, 'Pod')) add(this.#censusOf(before), before, -1);
-      if (type !== 'DELETED') add(census, object, 1);
-      if (!seen) continue;
-      seen.hasCreated ||= type === 'ADDED';
-      seen.active = Math.max(seen.active, census.active);
-      seen.ready = Math.min(seen.ready, census.ready);
-      seen.terminating = Math.max(seen.terminating, census.terminating);
+      const workload = this.#workloadOf(object);
+      const former = before ? this.#workloadOf(before) : workload;
+      const [from, to] = [standingOf(before), type === 'DELETED' ? undefined : standingOf(object)];
+      if (former !== workload) censusOf(former).move(from, undefined, atMs);
+      censusOf(workload).move(former === workload ? from : undefined, to, atMs);
+      if (type === 'ADDED' && workload) creators.add(workload);
     }
-    return [...extremes]
-      .filter(([, { hasCreated, terminating }]) => hasCreated && terminating > 0)
+    for (const [workload, census] of inStep) this.#censuses.set(workload, census);
+    return [...inStep]
+      .filter(([workload, { terminating }]) => creators.has(workload) && terminating.most.value > 0)
       .map(
-        ([name, { active, ready, terminating }]) =>
-          `Peaks: ${name} had at most ${count(active, 'active pod')}, at most ${terminating} terminating, and at least ${ready} ready.`,
+        ([workload, { active, ready, terminating }]) =>
+          `Peaks: ${workload} had at most ${count(active.most.value, 'active pod')}, at most ${terminating.most.value} terminating, and at least ${ready.least.value} ready.`,
       );
-  }
-
-  #censusOf(pod: Pod): Census {
-    return ensure(this.#censuses, this.#workloadOf(pod), () => ({ active: 0, ready: 0, terminating: 0 }));
   }
 
   #workloadOf(pod: KubeObject): string {
@@ -57,10 +44,4 @@ export class Peaks {
     const { namespace = '' } = pod.metadata;
     return root ? `${root.kind.toLowerCase()}/${root.name}${namespace === 'default' ? '' : ` in ${namespace}`}` : '';
   }
-}
-
-function add(census: Census, pod: Pod, times: number): void {
-  if (isActive(pod)) census.active += times;
-  if (isActive(pod) && isReady(pod)) census.ready += times;
-  if (isTerminating(pod)) census.terminating += times;
 }

@@ -1,4 +1,5 @@
 import { Cluster } from '../cluster/cluster';
+import { shellWord } from '../kube/shell';
 import { code } from '../kube/wording';
 import { parseScenario, playScenario, type Files, type Run, type Scenario } from '../kubectl';
 import { decode, hasManifestExtension } from '../manifest';
@@ -46,7 +47,7 @@ export async function main(args: string[]): Promise<number> {
 function scriptOf(path: string, here: string): { text: string; folder: string } {
   const target = resolve(here, path);
   const applying = (flag: string): { text: string; folder: string } => ({
-    text: `kubectl apply ${flag} ${quoted(path)}`,
+    text: `kubectl apply ${flag} ${shellWord(path)}`,
     folder: here,
   });
   const view = new WorkingFiles(nodeHost);
@@ -62,8 +63,4 @@ function scriptOf(path: string, here: string): { text: string; folder: string } 
   const text = decode(bytes);
   const isScenario = path.endsWith('.drydock') || (!hasManifestExtension(path) && /^kubectl /m.test(text));
   return isScenario ? { text, folder: parentOf(target) } : applying('-f');
-}
-
-function quoted(word: string): string {
-  return /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 }

@@ -4,8 +4,9 @@ import { isDeleting, isKind, type ObjectRef } from '../../kube/object';
 import type { KubeObject } from '../../kube/types';
 import { count } from '../../kube/wording';
 import { isWorkload } from '../../kube/workload';
+import { peaksOf } from '../facts/peaks';
 import { referencesOf } from '../facts/references';
-import { isRolledBy, peaksOf, replicasOf } from '../facts/rollouts';
+import { isRolledBy, replicasOf } from '../facts/rollouts';
 import type { Trial } from '../facts/trial';
 import type { Place } from '../finding';
 import type { Simulation } from '../simulate';
@@ -71,6 +72,6 @@ function readinessOf(trial: Trial, workload: KubeObject): string {
   if (trial.blockedIn(workload).length > 0) return `rollout held up, ${readiness}`;
   const peaks = peaksOf(trial.run).get(workload.metadata.uid);
   return peaks?.created
-    ? `rolls ${count(peaks.created, 'pod')}, up to ${peaks.mostTerminating} terminating`
+    ? `rolls ${count(peaks.created, 'pod')}, up to ${peaks.census.terminating.most.value} terminating`
     : readiness;
 }

@@ -49,10 +49,11 @@ function describe({ cluster }: Trial, workload: Rolling, { peaks, stall, needsNo
     isKind(workload, 'Deployment') && workload.spec.strategy?.type !== 'Recreate'
       ? rolloutBoundsOf(workload)
       : undefined;
+  const { pods, terminating, ready } = peaks.census;
   const facts = [
-    `at most ${count(peaks.mostPods, 'pod')} at once`,
-    `at most ${peaks.mostTerminating} terminating`,
-    peaks.downMs > 0 ? `none ready for ${duration(peaks.downMs)}` : `at least ${peaks.fewestReady} ready`,
+    `at most ${count(pods.most.value, 'pod')} at once`,
+    `at most ${terminating.most.value} terminating`,
+    peaks.downMs > 0 ? `none ready for ${duration(peaks.downMs)}` : `at least ${ready.least.value} ready`,
   ];
   return paragraphs(
     stall
@@ -60,7 +61,7 @@ function describe({ cluster }: Trial, workload: Rolling, { peaks, stall, needsNo
       : `**A rollout of ${count(peaks.created, 'pod')} takes ${duration(peaks.lengthMs)}**`,
     bullets(facts, String),
     bounds &&
-      peaks.mostTerminating > Math.max(1, bounds.surge + bounds.unavailable) &&
+      terminating.most.value > Math.max(1, bounds.surge + bounds.unavailable) &&
       'Terminating pods count towards neither `maxSurge` nor `maxUnavailable`, so they pile up when pods stop more slowly than they start. `minReadySeconds` spaces the rounds out.',
     needsNode && 'It needs one node more than the steady state.',
     `Assumes that a container starts in ${duration(startsMs)} and stops in ${duration(stopsMs)}${isAssumed ? ', as the `assume` lines say' : '. An `assume` line sets other times'}.`,

@@ -1,4 +1,5 @@
 import { selected } from '../../cluster/store/indexes';
+import { standingOf } from '../../kube/census';
 import { ensure, groupBy, memoize } from '../../kube/collections';
 import { own } from '../../kube/json';
 import { controllerOf, isKind } from '../../kube/object';
@@ -11,7 +12,7 @@ import { nearMissOf } from '../facts/near-selector';
 import { names, pair } from '../facts/phrases';
 import { namespacesOf, podsCapturedBy, podSelectorsOf, type PodSelector, type SelectorRole } from '../facts/selectors';
 import type { Trial } from '../facts/trial';
-import { bullets, isServing, paragraphs, podList, topOwnerOf, type Note } from './text';
+import { bullets, paragraphs, podList, topOwnerOf, type Note } from './text';
 
 const VERBS: Record<SelectorRole, string> = {
   service: 'Captures',
@@ -59,7 +60,7 @@ function describeCaptured(trial: Trial, selector: PodSelector): string {
   return paragraphs(
     `**${VERBS[role]} ${count(pods.length, 'pod')}**`,
     podList(trial.store, pods),
-    isKind(holder, 'Service') && describeTraffic(holder, pods.filter(isServing).length),
+    isKind(holder, 'Service') && describeTraffic(holder, pods.filter((pod) => standingOf(pod) === 'ready').length),
   );
 }
 

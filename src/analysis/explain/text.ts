@@ -1,7 +1,7 @@
 import type { Objects } from '../../cluster/store/store';
 import type { FieldPath } from '../../kube/json';
 import { byName, controllerOf } from '../../kube/object';
-import { isActive, isReady } from '../../kube/pod';
+import { isReady } from '../../kube/pod';
 import { summaryOf } from '../../kube/pod-status';
 import type { KubeObject, Pod } from '../../kube/types';
 import { code, named } from '../../kube/wording';
@@ -37,8 +37,6 @@ export function stateOf(pod: Pod): string {
   const { status } = summaryOf(pod);
   return status === 'Running' ? `Running, ${isReady(pod) ? 'ready' : 'not ready'}` : status.replace(/[^\w:/]/g, '');
 }
-
-export const isServing = (pod: Pod): boolean => isActive(pod) && isReady(pod);
 
 /** The top of an object's chain of controllers, as far as the cluster holds it. */
 export function topOwnerOf(store: Objects, object: KubeObject): string | undefined {

@@ -4,6 +4,7 @@ import { own, withoutKeys, type FieldPath } from '../../kube/json';
 import { isKind } from '../../kube/object';
 import { within, type Origin } from '../../kube/origin';
 import type { KubeObject, Labels } from '../../kube/types';
+import { POD_INDEX_LABEL, POD_NAME_LABEL } from '../../kube/well-known';
 import { code, count, named } from '../../kube/wording';
 import { podShapeOf } from '../../kube/workload';
 import { writtenRefOf } from '../../kube/written';
@@ -46,8 +47,6 @@ const EXPLANATIONS = [
   misspeltElsewhere,
 ];
 
-export const POD_NAME_LABEL = 'statefulset.kubernetes.io/pod-name';
-const POD_INDEX_LABEL = 'apps.kubernetes.io/pod-index';
 const IDENTITY_KEYS = ['app', 'app.kubernetes.io/name', 'name', 'k8s-app', 'run'];
 /** Databases and leader election put such labels on their own pods at run time. */
 const RUNTIME_LABEL = /role|leader|master|primary|active|standby|replica/;

@@ -1,6 +1,7 @@
 import { formatPath, valueAt, type FieldPath } from '../../kube/json';
 import { within } from '../../kube/origin';
 import type { ApiWarning, FieldError, FieldErrorType } from '../../kube/refusal';
+import { ANNOTATION_BYTES_MAX } from '../../kube/well-known';
 import type { Outcome } from '../../kubectl/run';
 import { dryRun } from '../dry-run';
 import type { Place } from '../finding';
@@ -32,8 +33,6 @@ export function isTooLargeToRecord({ refusal, written }: Outcome): boolean {
     isTooLong === true && JSON.stringify(labelsAt(written, 'metadata', 'annotations')).length < ANNOTATION_BYTES_MAX
   );
 }
-
-const ANNOTATION_BYTES_MAX = 256 * 1024;
 
 /** One report for each field of a refused object that has an error of this sort. */
 export function reportErrors(outcome: Outcome, isWanted: (type: FieldErrorType) => boolean): Report[] {

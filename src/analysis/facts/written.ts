@@ -1,7 +1,6 @@
 import { isJsonArray, isJsonObject, valueAt, type FieldPath, type JsonObject } from '../../kube/json';
 import type { ObjectRef } from '../../kube/object';
 import type { Labels } from '../../kube/types';
-import {} from '../../kube/written';
 
 export function labelsAt(root: unknown, ...path: FieldPath): Labels {
   const value = valueAt(root, path);

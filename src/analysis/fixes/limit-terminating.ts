@@ -83,19 +83,19 @@ export function limitTerminating(
   };
   const today = play({});
   if (!today) return { reason: 'A rollout of this Deployment does not finish, so there is nothing to pace.' };
-  if (today.peaks.mostTerminating <= goal.max)
-    return { reason: `With these times, no more than ${today.peaks.mostTerminating} terminate at once already.` };
+  if (mostTerminatingIn(today) <= goal.max)
+    return { reason: `With these times, no more than ${mostTerminatingIn(today)} terminate at once already.` };
 
   const [best] = [...new Set([goal.max, Math.ceil(goal.max / 2), 1])]
     .flatMap((surge) => {
       const keepsTo = (seconds: number): boolean =>
-        (play(specFor(deployment, surge, seconds), MARGIN_MS)?.peaks.mostTerminating ?? Infinity) <= goal.max;
+        mostTerminatingIn(play(specFor(deployment, surge, seconds), MARGIN_MS)) <= goal.max;
       // A round that outlasts a stop always does it; the API server's clock rounds a second away.
       const seconds = leastThat(keepsTo, Math.ceil((goal.stopsMs + MARGIN_MS) / 1000) + 2);
       if (seconds === undefined) return [];
       const spec = specFor(deployment, surge, seconds);
-      const peaks = play(spec)?.peaks;
-      return peaks ? [{ surge, seconds, spec, peaks }] : [];
+      const rehearsal = play(spec);
+      return rehearsal ? [{ ...rehearsal, surge, seconds, spec }] : [];
     })
     .sort((a, b) => a.peaks.lengthMs - b.peaks.lengthMs);
   if (!best) return { reason: 'No setting of `maxSurge` and `minReadySeconds` that was tried keeps to that.' };
@@ -107,11 +107,16 @@ export function limitTerminating(
   if (!findingsWith(simulation, fix, options))
     return { reason: 'The setting that would do it causes another finding.' };
   const settings = `${code(`maxSurge: ${best.surge}`)} and ${code(`minReadySeconds: ${best.seconds}`)}`;
-  const peak = `${count(best.peaks.mostTerminating, 'pod')} terminating at once instead of ${today.peaks.mostTerminating}`;
+  const peak = `${count(mostTerminatingIn(best), 'pod')} terminating at once instead of ${mostTerminatingIn(today)}`;
   return {
     fix,
     cost: `With ${settings}, a rollout has ${peak}, and takes ${duration(best.peaks.lengthMs)} instead of ${duration(today.peaks.lengthMs)}.`,
   };
+}
+
+/** A rollout that does not finish keeps to no goal. */
+function mostTerminatingIn(rehearsal: Rehearsal | undefined): number {
+  return rehearsal?.peaks.census.terminating.most.value ?? Infinity;
 }
 
 /** By bisection, the least whole number up to `most` that passes. */

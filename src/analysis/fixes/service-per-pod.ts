@@ -2,8 +2,8 @@ import { isJsonArray, valueAt, type FieldPath, type Json } from '../../kube/json
 import type { Manifest, ManifestEdit } from '../../kube/manifest';
 import { within } from '../../kube/origin';
 import { hasLabels } from '../../kube/selector';
+import { POD_NAME_LABEL } from '../../kube/well-known';
 import { textAt, writtenRefOf } from '../../kube/written';
-import { POD_NAME_LABEL } from '../facts/near-selector';
 import { EACH, labelsAt, pathsLike, writtenPodLabelsOf } from '../facts/written';
 import type { Finding, Fix } from '../finding';
 import type { Plan } from '../plan';

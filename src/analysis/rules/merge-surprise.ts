@@ -2,6 +2,7 @@ import { isJsonArray, isJsonObject, valueAt, type FieldPath, type Json, type Jso
 import { isKind } from '../../kube/object';
 import { containersOf } from '../../kube/pod';
 import type { Container, KubeObject } from '../../kube/types';
+import { TOKEN_SECRET_TYPE } from '../../kube/well-known';
 import { code, list } from '../../kube/wording';
 import { podShapeOf } from '../../kube/workload';
 import { textAt } from '../../kube/written';
@@ -100,8 +101,7 @@ function* lingeringKeys(written: JsonObject, stored: readonly string[]): Iterabl
     Object.keys(isJsonObject(written[field]) ? written[field] : {}),
   );
   const kept = stored.filter((key) => !meant.includes(key));
-  if (kept.length === 0 || written.stringData === undefined || written.type === 'kubernetes.io/service-account-token')
-    return;
+  if (kept.length === 0 || written.stringData === undefined || written.type === TOKEN_SECRET_TYPE) return;
   yield {
     path: ['stringData'],
     message: `The Secret keeps ${some(kept.map(code))}: a key that leaves \`stringData\` stays in \`data\`.`,

@@ -1,6 +1,7 @@
 import { isKind } from '../../kube/object';
 import { within } from '../../kube/origin';
 import type { KubeObject } from '../../kube/types';
+import { TOKEN_SECRET_TYPE } from '../../kube/well-known';
 import { code, named, nearest } from '../../kube/wording';
 import { some } from '../facts/phrases';
 import { changeTo } from '../facts/proposals';
@@ -46,6 +47,6 @@ function consequenceOf({ use, optional }: Reference): string {
 
 function keysOf(object: KubeObject, use: Use): string[] | undefined {
   if (isKind(object, 'ConfigMap')) return Object.keys({ ...object.data, ...(use === 'volume' && object.binaryData) });
-  const isFilledByCluster = !isKind(object, 'Secret') || object.type === 'kubernetes.io/service-account-token';
+  const isFilledByCluster = !isKind(object, 'Secret') || object.type === TOKEN_SECRET_TYPE;
   return isFilledByCluster ? undefined : Object.keys(object.data ?? {});
 }

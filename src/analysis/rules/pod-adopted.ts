@@ -1,6 +1,7 @@
 import { TEMPLATE_HASH_LABEL } from '../../cluster/controllers/workloads/template';
 import { controllerOf, isDeleting } from '../../kube/object';
 import type { KubeObject } from '../../kube/types';
+import { REVISION_HASH_LABEL } from '../../kube/well-known';
 import { named } from '../../kube/wording';
 import { rule } from './rule';
 
@@ -31,7 +32,7 @@ export const podAdopted = rule('pod-adopted', 'both', function* (trial) {
 });
 
 function wasMadeByController({ metadata: { labels = {} } }: KubeObject): boolean {
-  return [TEMPLATE_HASH_LABEL, 'controller-revision-hash'].some((key) => Object.hasOwn(labels, key));
+  return [TEMPLATE_HASH_LABEL, REVISION_HASH_LABEL].some((key) => Object.hasOwn(labels, key));
 }
 
 function fateOf(orphan: KubeObject, root: KubeObject, isDeleted: boolean): string {

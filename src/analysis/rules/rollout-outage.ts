@@ -2,8 +2,9 @@ import { isKind } from '../../kube/object';
 import { rolloutBoundsOf } from '../../kube/rollout';
 import { duration } from '../../kube/wording';
 import { outagesOf } from '../facts/outages';
+import { peaksOf } from '../facts/peaks';
 import { names } from '../facts/phrases';
-import { peaksOf, rolledIn, strategyIn, type Rolling } from '../facts/rollouts';
+import { rolledIn, strategyIn, type Rolling } from '../facts/rollouts';
 import { servicesOver } from '../facts/routes';
 import { rule } from './rule';
 

@@ -1,6 +1,7 @@
 import { ensure } from '../../kube/collections';
 import { isJsonArray, isJsonObject, own, valueAt, type Json, type JsonObject } from '../../kube/json';
 import { REDACTED, withoutSecretValues } from '../../kube/secret';
+import { shellWord } from '../../kube/shell';
 import { readWords } from '../../kubectl/scenario/words';
 
 const DOCKER_KEYS = new Set(['.dockerconfigjson', '.dockercfg']);
@@ -80,8 +81,4 @@ function redactedValue(flag: string, value: string): string {
   } catch {
     return REDACTED;
   }
-}
-
-export function shellWord(text: string): string {
-  return /^[\w@%+=:,./*-]+$/.test(text) ? text : `'${text.replaceAll("'", String.raw`'\''`)}'`;
 }

@@ -3,12 +3,11 @@ import { own } from '../../kube/json';
 import { controllerOf, isKind } from '../../kube/object';
 import { revisionOf } from '../../kube/rollout';
 import type { KubeObject } from '../../kube/types';
+import { REVISION_HASH_LABEL } from '../../kube/well-known';
 import type { LaneHeading } from '../../timeline';
 import type { History } from './chronicle';
 
 type Revision = NonNullable<LaneHeading['revision']>;
-
-const HASH_LABEL = 'controller-revision-hash';
 
 /** Tells old from new, for the ReplicaSets and pods of a workload that has more than one revision. */
 export function revisionsIn(histories: Iterable<History>): (object: KubeObject) => Revision | undefined {
@@ -20,7 +19,7 @@ export function revisionsIn(histories: Iterable<History>): (object: KubeObject) 
     if (!isKind(object, 'ControllerRevision'))
       return [{ owner, number: revisionOf(object), keys: [object.metadata.uid] }];
     // A StatefulSet's pods carry the revision's name, and a DaemonSet's its hash.
-    const keys = [about.name, own(object.metadata.labels, HASH_LABEL)].map((hash) => `${owner} ${hash ?? ''}`);
+    const keys = [about.name, own(object.metadata.labels, REVISION_HASH_LABEL)].map((hash) => `${owner} ${hash ?? ''}`);
     return [{ owner, number: object.revision, keys }];
   });
   const revisions = new Map<string, Revision>();
@@ -33,6 +32,6 @@ export function revisionsIn(histories: Iterable<History>): (object: KubeObject) 
     if (revisions.size === 0) return undefined;
     if (!isKind(object, 'Pod')) return revisions.get(object.metadata.uid);
     const owner = controllerOf(object)?.uid ?? '';
-    return revisions.get(owner) ?? revisions.get(`${owner} ${own(object.metadata.labels, HASH_LABEL) ?? '?'}`);
+    return revisions.get(owner) ?? revisions.get(`${owner} ${own(object.metadata.labels, REVISION_HASH_LABEL) ?? '?'}`);
   };
 }

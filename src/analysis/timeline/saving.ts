@@ -2,11 +2,12 @@ import { standardNode } from '../../cluster/seed';
 import { isJsonArray, isJsonObject, withoutKeys, type JsonObject } from '../../kube/json';
 import type { ObjectRef } from '../../kube/object';
 import { textAt } from '../../kube/written';
+import { shellWord } from '../../kube/shell';
 import type { Heredoc, Run, Scenario } from '../../kubectl';
 import { printYaml, Source } from '../../manifest';
 import type { WhatIf } from '../../timeline';
 import type { Plan } from '../plan';
-import { Redactor, shellWord, withoutTypedSecrets } from './redaction';
+import { Redactor, withoutTypedSecrets } from './redaction';
 import { assumeLine, linesOf, rulesOf } from './what-if';
 
 export interface SavedFile {

@@ -1,9 +1,9 @@
 import type { ImageRule } from '../../cluster/behaviour';
 import type { Cluster } from '../../cluster/cluster';
+import { shellWord } from '../../kube/shell';
 import { podShapeOf } from '../../kube/workload';
 import { parseScenario, playScenario, type Files, type Run, type Statement } from '../../kubectl';
 import type { ImageBehaviour, Move } from '../../timeline';
-import { shellWord } from './redaction';
 
 const NO_FILES: Files = {
   sourceOf: (path) => path,

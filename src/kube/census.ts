@@ -1,0 +1,66 @@
+import { isDeleting, isKind } from './object';
+import { isFinished, isReady } from './pod';
+import type { KubeObject } from './types';
+
+/** How a pod counts in a rollout. Every replica that is not ready is `starting`. */
+export type Standing = 'ready' | 'starting' | 'terminating';
+
+/** Only a pod has one, and only until it has finished. */
+export function standingOf(pod: KubeObject | undefined): Standing | undefined {
+  if (!isKind(pod, 'Pod') || isFinished(pod)) return undefined;
+  if (isDeleting(pod)) return 'terminating';
+  return isReady(pod) ? 'ready' : 'starting';
+}
+
+export interface Reading {
+  readonly value: number;
+  readonly at: number;
+}
+
+/** A count that is followed through time. Each extreme is read at the first time that it was reached. */
+export class Gauge {
+  most: Reading;
+  least: Reading;
+
+  constructor(
+    public now = 0,
+    at = 0,
+  ) {
+    this.most = this.least = { value: now, at };
+  }
+
+  add(delta: number, at: number): void {
+    const value = (this.now += delta);
+    if (value > this.most.value) this.most = { value, at };
+    if (value < this.least.value) this.least = { value, at };
+  }
+}
+
+/** Follows the pods of one workload. */
+export class Census {
+  /** The replicas, ready or not. */
+  readonly active: Gauge;
+  readonly ready: Gauge;
+  readonly terminating: Gauge;
+  /** The active and the terminating together. */
+  readonly pods: Gauge;
+
+  /** It goes on from an earlier one's counts, but not from its extremes. */
+  constructor(earlier?: Census) {
+    this.active = new Gauge(earlier?.active.now);
+    this.ready = new Gauge(earlier?.ready.now);
+    this.terminating = new Gauge(earlier?.terminating.now);
+    this.pods = new Gauge(earlier?.pods.now);
+  }
+
+  /** One pod comes, goes or changes its standing. */
+  move(from: Standing | undefined, to: Standing | undefined, at: number): void {
+    if (from === to) return;
+    const pods = Number(to !== undefined) - Number(from !== undefined);
+    const terminating = Number(to === 'terminating') - Number(from === 'terminating');
+    this.pods.add(pods, at);
+    this.terminating.add(terminating, at);
+    this.active.add(pods - terminating, at);
+    this.ready.add(Number(to === 'ready') - Number(from === 'ready'), at);
+  }
+}
