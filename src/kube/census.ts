@@ -30,7 +30,11 @@ export class Gauge {
   }
 
   add(delta: number, at: number): void {
-    const value = (this.now += delta);
+    this.set(this.now + delta, at);
+  }
+
+  set(value: number, at: number): void {
+    this.now = value;
     if (value > this.most.value) this.most = { value, at };
     if (value < this.least.value) this.least = { value, at };
   }

@@ -1,70 +1,59 @@
-import { isJsonArray, isJsonObject, setOwn } from '../kube/json';
-import type { Environment, Lookups, Timeline } from './model';
+import { isJsonObject } from '../kube/json';
+import { headingOf, indexOf } from './catalogue';
+import type { Change, Environment, Happening, Lane, Lookups, Place, Story, Timeline } from './model';
+import { readTable, writeTable } from './table';
 
 /** A timeline with all its look-ups done, for a file that stands alone. */
 interface Archive {
   readonly timeline: Timeline;
-  readonly labels: readonly (string | undefined)[];
-  readonly environments: readonly (readonly [lane: string, readonly Environment[]])[];
+  readonly changes: readonly Change[];
+  readonly log: readonly Happening[];
+  /** These two are in the order of the lanes. */
+  readonly stories: readonly (Story | undefined)[];
+  readonly environments: readonly (readonly Environment[])[];
+  readonly labels: readonly (readonly [Place, string])[];
 }
 
-/** A value in a table whose lists and maps hold the indexes of earlier rows. A map's row leads to its list of keys. */
-type Row = null | boolean | number | string | number[] | { readonly k: number; readonly v: number[] };
-
-/** JSON in which equal values are written once: the thousand versions of a thousand pods share one template. */
-export function writeArchive(timeline: Timeline, lookups: Lookups, places: number): string {
-  const rows: string[] = [];
-  const known = new Map<unknown, number>();
-  const add = (value: unknown): number => {
-    const isComposite = typeof value === 'object' && value !== null;
-    const seen = isComposite ? known.get(value) : undefined;
-    if (seen !== undefined) return seen;
-    const text = JSON.stringify(rowOf(value, add));
-    const index = known.get(text) ?? rows.push(text) - 1;
-    known.set(text, index);
-    if (isComposite) known.set(value, index);
-    return index;
-  };
-  add({
-    timeline,
-    labels: Array.from({ length: places }, (_, place) => lookups.labelOf(place)),
-    environments: timeline.lanes.flatMap(({ id, kind }) => (kind === 'Pod' ? [[id, lookups.environmentsOf(id)]] : [])),
+export function writeArchive(timeline: Timeline, lookups: Lookups): string {
+  const lanes = timeline.lanes.map((lane): Lane => {
+    const { parent, changed, spans, marks } = lane;
+    return Object.assign(headingOf(lane), { parent, changed, spans, marks });
+  });
+  const changes: Change[] = [];
+  for (let change; (change = lookups.changeAt(changes.length));) changes.push(change);
+  const stories = lanes.map(({ id }) => lookups.storyOf(id));
+  const places = new Set(
+    [...lanes, ...changes, ...stories.flatMap((story) => story?.waits ?? [])].map(({ place }) => place),
+  );
+  const labels = [...places].flatMap((place) => {
+    const label = place === undefined ? undefined : lookups.labelOf(place);
+    return place === undefined || label === undefined ? [] : [[place, label] as const];
+  });
+  return writeTable({
+    timeline: { ...timeline, lanes },
+    changes,
+    log: lookups.log(),
+    stories,
+    environments: lanes.map(({ id }) => lookups.environmentsOf(id)),
+    labels,
   } satisfies Archive);
-  return `[${rows.join()}]`;
-}
-
-function rowOf(value: unknown, add: (value: unknown) => number): unknown {
-  if (isJsonArray(value)) return value.map(add);
-  if (!isJsonObject(value)) return value ?? null;
-  const keys = Object.keys(value).filter((key) => value[key] !== undefined);
-  return { k: add(keys), v: keys.map((key) => add(value[key])) };
 }
 
 export function readArchive(text: string): { readonly timeline: Timeline; readonly lookups: Lookups } {
-  const rows: unknown = JSON.parse(text);
-  const values: unknown[] = [];
-  for (const row of isTable(rows) ? rows : []) values.push(valueOf(row, values));
-  const archive = values.at(-1);
+  const archive = readTable(text);
   if (!isArchive(archive)) throw new Error('This file holds no timeline.');
-  const environments = new Map(archive.environments);
+  const { timeline, changes, log, stories, environments } = archive;
+  const labels = new Map(archive.labels);
   return {
-    timeline: archive.timeline,
+    timeline,
     lookups: {
-      labelOf: (place) => archive.labels[place] ?? undefined,
-      environmentsOf: (lane) => environments.get(lane) ?? [],
+      labelOf: (place) => labels.get(place),
+      storyOf: (lane) => stories[indexOf(timeline, lane)],
+      changeAt: (index) => changes[index],
+      log: () => log,
+      environmentsOf: (lane) => environments[indexOf(timeline, lane)] ?? [],
     },
   };
 }
 
-function valueOf(row: Row, values: readonly unknown[]): unknown {
-  if (Array.isArray(row)) return row.map((index) => values[index]);
-  if (typeof row !== 'object' || row === null) return row;
-  const keys = values[row.k];
-  const map: Record<string, unknown> = {};
-  if (Array.isArray(keys)) keys.forEach((key, i) => setOwn(map, String(key), values[row.v[i] ?? -1]));
-  return map;
-}
-
-// The file carries the code that wrote it, so the outer shape vouches for the rest.
-const isTable = (value: unknown): value is Row[] => Array.isArray(value);
 const isArchive = (value: unknown): value is Archive => isJsonObject(value) && isJsonObject(value.timeline);

@@ -1,12 +1,17 @@
 import { memoize } from '../kube/collections';
 import type { JsonObject } from '../kube/json';
-import type { Lane, Moment, Timeline } from './model';
-import { countWhile } from './search';
+import { countWhile } from '../kube/search';
+import type { Change, Lane, LaneHeading, Lookups, Moment, Timeline } from './model';
 
 const indexesOf = memoize((timeline: Timeline) => new Map(timeline.lanes.map(({ id }, index) => [id, index])));
 
+/** -1 if there is no such lane. */
+export function indexOf(timeline: Timeline, id: string): number {
+  return indexesOf(timeline).get(id) ?? -1;
+}
+
 export function laneOf(timeline: Timeline, id: string | undefined): Lane | undefined {
-  return id === undefined ? undefined : timeline.lanes[indexesOf(timeline).get(id) ?? -1];
+  return id === undefined ? undefined : timeline.lanes[indexOf(timeline, id)];
 }
 
 /** The top owner first. */
@@ -21,19 +26,30 @@ export function rootOf(timeline: Timeline, lane: Lane): Lane {
 
 /** The lane, and all that are under it. */
 export function familyOf(timeline: Timeline, lane: Lane): readonly Lane[] {
-  const index = indexesOf(timeline).get(lane.id) ?? 0;
+  const index = indexOf(timeline, lane.id);
   return timeline.lanes.slice(index, index + lane.descendants + 1);
 }
 
-/** The indexes of a lane's changes up to a moment. */
-export function changesUntil({ changes }: Timeline, lane: Lane, at: Moment): readonly number[] {
-  return lane.changes.slice(
-    0,
-    countWhile(lane.changes, (index) => (changes[index]?.at ?? 0) <= at),
-  );
+export function headingOf(lane: Lane): LaneHeading {
+  const { id, kind, name, namespace, depth, descendants, fate, revision, place } = lane;
+  return { id, kind, name, namespace, depth, descendants, fate, revision, place };
 }
 
-export function objectAt(timeline: Timeline, lane: Lane, at: Moment): JsonObject | undefined {
-  const index = changesUntil(timeline, lane, at).at(-1);
-  return index === undefined ? lane.initial : timeline.changes[index]?.object;
+/** A lane's last change up to a moment, or the last of them that passes a test. */
+export function lastChangeOf(
+  { storyOf, changeAt }: Lookups,
+  lane: Lane,
+  at: Moment,
+  passes: (change: Change) => boolean = () => true,
+): Change | undefined {
+  const changes = storyOf(lane.id)?.changes ?? [];
+  for (let i = countWhile(changes, (index) => (changeAt(index)?.at ?? 0) <= at) - 1; i >= 0; i--) {
+    const change = changeAt(changes[i] ?? -1);
+    if (change && passes(change)) return change;
+  }
+  return undefined;
+}
+
+export function objectAt(lookups: Lookups, lane: Lane, at: Moment): JsonObject | undefined {
+  return lastChangeOf(lookups, lane, at)?.object;
 }

@@ -1,8 +1,9 @@
+import { Gauge, type Reading } from '../kube/census';
 import { memoize } from '../kube/collections';
+import { countWhile } from '../kube/search';
 import type { Window } from './axis';
 import { laneOf, rootOf } from './catalogue';
-import type { Census, Identity, Moment, Rollout, Timeline } from './model';
-import { countWhile } from './search';
+import type { Headcount, Identity, Moment, Rollout, Timeline } from './model';
 
 export interface ChartQuery {
   readonly lane?: string;
@@ -17,7 +18,7 @@ export interface Peak {
 
 export interface Chart {
   readonly about: Identity;
-  readonly series: readonly Census[];
+  readonly series: readonly Headcount[];
   /** Of the whole run, so that the scale stays as one pans. */
   readonly highest: number;
   /** Above 0 where so many pods stay ready that they would flatten the rest. */
@@ -34,7 +35,10 @@ export function chartOf(timeline: Timeline, { lane, window }: ChartQuery): Chart
   const wanted = new Set([root, ...timeline.routes.filter(({ from }) => from === root).map(({ to }) => to)]);
   const rollout = timeline.rollouts.find(({ about }) => wanted.has(about.id)) ?? timeline.rollouts[0];
   if (!rollout) return null;
-  const highest = rollout.series.reduce((most, census) => Math.max(most, podsIn(census), census.surge ?? 0), 1);
+  const highest = rollout.series.reduce(
+    (most, headcount) => Math.max(most, podsIn(headcount), headcount.surge ?? 0),
+    1,
+  );
   const peaks = peaksOf(rollout);
   const fewest = peaks.find(({ type }) => type === 'fewest-ready')?.count ?? Infinity;
   const steady = peaks.some(({ type }) => type === 'terminating')
@@ -45,44 +49,45 @@ export function chartOf(timeline: Timeline, { lane, window }: ChartQuery): Chart
   return { about: rollout.about, series: seriesIn(rollout.series, window), highest, lowest, peaks };
 }
 
-export function podsIn({ ready, starting, terminating }: Census): number {
+export function podsIn({ ready, starting, terminating }: Headcount): number {
   return ready + starting + terminating;
 }
 
 /** The fewest ready pods count only from the first fall, and while any are wanted: every workload starts and ends with none. */
-export const peaksOf = memoize(({ series }: Rollout): Peak[] => {
-  const firstFall = series.findIndex((census, i) => census.ready < (series[i - 1]?.ready ?? 0));
-  const isWanted = ({ ready, starting, floor = 0 }: Census): boolean => ready + starting + floor > 0;
-  const best = (type: Peak['type'], among: readonly Census[], of: (census: Census) => number, sign = 1): Peak[] => {
-    const found = among.reduce<Census | undefined>(
-      (peak, census) => (peak && sign * of(peak) >= sign * of(census) ? peak : census),
-      undefined,
-    );
-    return found && (sign < 0 || of(found) > 0) ? [{ type, count: of(found), at: found.at }] : [];
-  };
+const peaksOf = memoize(({ series }: Rollout): Peak[] => {
+  const firstFall = series.findIndex(({ ready }, i) => ready < (series[i - 1]?.ready ?? 0));
+  const [pods, terminating, ready] = [new Gauge(), new Gauge(), new Gauge(Infinity)];
+  series.forEach((headcount, i) => {
+    const isWanted = headcount.ready + headcount.starting + (headcount.floor ?? 0) > 0;
+    pods.set(podsIn(headcount), headcount.at);
+    terminating.set(headcount.terminating, headcount.at);
+    if (firstFall >= 0 && i >= firstFall && isWanted) ready.set(headcount.ready, headcount.at);
+  });
+  const peak = (type: Peak['type'], { value, at }: Reading, unreached: number): Peak[] =>
+    value === unreached ? [] : [{ type, count: value, at }];
   return [
-    ...best('pods', series, podsIn),
-    ...best('terminating', series, ({ terminating }) => terminating),
-    ...best('fewest-ready', firstFall < 0 ? [] : series.slice(firstFall).filter(isWanted), ({ ready }) => ready, -1),
+    ...peak('pods', pods.most, 0),
+    ...peak('terminating', terminating.most, 0),
+    ...peak('fewest-ready', ready.least, Infinity),
   ];
 });
 
 /** Of the counts that share a column, those with the most pods and the fewest ready, and the last. */
-function seriesIn(series: readonly Census[], { from, to, columns }: Window): Census[] {
+function seriesIn(series: readonly Headcount[], { from, to, columns }: Window): Headcount[] {
   const inView = series.slice(
     Math.max(0, countWhile(series, ({ at }) => at <= from) - 1),
     countWhile(series, ({ at }) => at <= to),
   );
-  const columnOf = ({ at }: Census): number => Math.floor(((at - from) / (to - from)) * columns);
-  const kept: Census[] = [];
-  let fullest: Census | undefined;
-  let weakest: Census | undefined;
-  inView.forEach((census, i) => {
-    if (!fullest || podsIn(census) > podsIn(fullest)) fullest = census;
-    if (!weakest || census.ready < weakest.ready) weakest = census;
+  const columnOf = ({ at }: Headcount): number => Math.floor(((at - from) / (to - from)) * columns);
+  const kept: Headcount[] = [];
+  let fullest: Headcount | undefined;
+  let weakest: Headcount | undefined;
+  inView.forEach((headcount, i) => {
+    if (!fullest || podsIn(headcount) > podsIn(fullest)) fullest = headcount;
+    if (!weakest || headcount.ready < weakest.ready) weakest = headcount;
     const next = inView[i + 1];
-    if (next && columnOf(next) === columnOf(census)) return;
-    kept.push(...[...new Set([fullest, weakest, census])].sort((a, b) => a.at - b.at));
+    if (next && columnOf(next) === columnOf(headcount)) return;
+    kept.push(...[...new Set([fullest, weakest, headcount])].sort((a, b) => a.at - b.at));
     fullest = weakest = undefined;
   });
   return kept;

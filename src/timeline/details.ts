@@ -1,10 +1,10 @@
 import { dump } from 'js-yaml';
-import { groupBy, memoize } from '../kube/collections';
 import { formatPath, type Json, type JsonObject } from '../kube/json';
-import { changesUntil, laneOf, objectAt } from './catalogue';
+import { countWhile } from '../kube/search';
+import { laneOf, lastChangeOf, objectAt } from './catalogue';
 import { differences, type FieldDifference } from './difference';
-import type { Change, Environment, Happening, Identity, Lane, Lookups, Moment, Place, Span, Timeline } from './model';
-import { countWhile, latest, spanAt } from './search';
+import type { Change, Environment, Identity, Lane, Lookups, Moment, Place, Span, Story, Timeline } from './model';
+import { latest, spanAt } from './search';
 
 export interface DetailsQuery {
   readonly lane: string;
@@ -34,42 +34,46 @@ export interface Details {
   /** Against the object before the last step that changed it. Missing if there was none before. */
   readonly differences?: readonly { readonly path: string; readonly before?: string; readonly after?: string }[];
   readonly yaml?: string;
-  readonly events: readonly Happening[];
+  readonly events: Story['events'];
   readonly environments: readonly Environment[];
 }
 
 const EVENTS_MAX = 50;
 
-const eventsByLane = memoize(({ happenings }: Timeline) =>
-  groupBy(
-    happenings.filter(({ type }) => type !== 'change'),
-    ({ about }) => about.id,
-  ),
-);
-
 export function detailsOf(timeline: Timeline, lookups: Lookups, { lane: id, at }: DetailsQuery): Details | null {
   const lane = laneOf(timeline, id);
   if (!lane) return null;
-  const changes = changesUntil(timeline, lane, at).flatMap((index) => timeline.changes[index] ?? []);
-  const told = changes.findLast(({ routine }) => !routine);
-  const object = objectAt(timeline, lane, at);
-  const wait = latest(lane.waits, at);
-  const events = eventsByLane(timeline).get(id) ?? [];
-  const started = object ? lookups.environmentsOf(id).filter((environment) => environment.at <= at) : [];
+  const { waits = [], events = [] } = lookups.storyOf(id) ?? {};
+  const told = lastChangeOf(lookups, lane, at, isTold);
+  const object = objectAt(lookups, lane, at);
+  const wait = latest(waits, at);
   return {
     about: { id, kind: lane.kind, name: lane.name, namespace: lane.namespace },
     link: linkTo(lane.place, lookups),
     span: spanAt(lane.spans, at),
     appearsAt: lane.spans.find(({ from }) => from > at)?.from,
     wait: object && wait?.text !== undefined ? { text: wait.text, link: linkTo(wait.place, lookups) } : undefined,
-    causes: chainFrom(told, timeline).map(({ at, about, what, text, place }) => {
+    causes: chainFrom(told, lookups).map(({ at, about, what, text, place }) => {
       return { at, about, what, text, link: linkTo(place, lookups) };
     }),
-    differences: differencesOf(timeline, lane, object, told),
+    differences: object && (told ? differencesOf(objectBefore(told, timeline, lookups, lane), object) : []),
     yaml: object && yamlOf(object),
     events: events.filter((event) => event.at <= at).slice(-EVENTS_MAX),
-    environments: [...new Map(started.map((environment) => [environment.container, environment])).values()],
+    environments: object ? environmentsAt(lookups.environmentsOf(id), at) : [],
   };
+}
+
+const isTold = ({ type }: Change): boolean => type !== 'routine';
+
+/** Of each container's latest start. */
+function environmentsAt(environments: readonly Environment[], at: Moment): Environment[] {
+  const started = environments.filter((environment) => environment.at <= at);
+  return [...new Map(started.map((environment) => [environment.container, environment])).values()].map(
+    (environment) => {
+      const declared = new Set(environment.declared.map(({ name }) => name));
+      return { ...environment, fromServices: environment.fromServices.filter(({ name }) => !declared.has(name)) };
+    },
+  );
 }
 
 export function linkTo(place: Place | undefined, { labelOf }: Lookups): Link | undefined {
@@ -80,30 +84,26 @@ export function linkTo(place: Place | undefined, { labelOf }: Lookups): Link | u
 const NEAR_CAUSES_MAX = 6;
 
 /** A rollout goes round the same few causes, so the chain tells each once, and then the command that began it. */
-function chainFrom(first: Change | undefined, { changes }: Timeline): Change[] {
+function chainFrom(first: Change | undefined, { changeAt }: Lookups): Change[] {
   const chain: Change[] = [];
   const told = new Set<string>();
   for (let change = first; change;) {
-    const next: Change | undefined = changes[change.trigger ?? -1];
+    const next: Change | undefined = changeAt(change.trigger ?? -1);
     const key = `${change.about.kind === 'Pod' ? '' : change.about.id} ${change.what.split(' ', 2).join()}`;
-    if (!next || (!change.routine && !told.has(key) && chain.length < NEAR_CAUSES_MAX)) chain.push(change);
-    if (!change.routine) told.add(key);
+    if (!next || (isTold(change) && !told.has(key) && chain.length < NEAR_CAUSES_MAX)) chain.push(change);
+    if (isTold(change)) told.add(key);
     change = next;
   }
   return chain;
 }
 
-function differencesOf(
-  timeline: Timeline,
-  lane: Lane,
-  object: JsonObject | undefined,
-  told: Change | undefined,
-): Details['differences'] {
-  if (!object) return undefined;
-  if (!told) return [];
-  const { steps } = timeline.summary;
-  const stepFrom = steps[countWhile(steps, ({ from }) => from <= told.at) - 1]?.from ?? 0;
-  const before = objectAt(timeline, lane, stepFrom - Number.EPSILON);
+/** As it was before the command that led to a change. */
+function objectBefore(change: Change, { summary }: Timeline, lookups: Lookups, lane: Lane): JsonObject | undefined {
+  const step = summary.steps[countWhile(summary.steps, ({ from }) => from <= change.at) - 1];
+  return objectAt(lookups, lane, step ? step.from - Number.EPSILON : 0);
+}
+
+function differencesOf(before: JsonObject | undefined, object: JsonObject): Details['differences'] {
   if (!before) return undefined;
   const isMetadata = ({ path }: FieldDifference): number => Number(path[0] === 'metadata');
   return differences(before, object)

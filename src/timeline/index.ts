@@ -1,7 +1,8 @@
+export { countWhile } from '../kube/search';
 export { count, duration } from '../kube/wording';
 export { readArchive, writeArchive } from './archive';
 export { clockAt, ticksIn, type Axis, type Stretch, type Window } from './axis';
-export { peaksOf, podsIn, type Chart, type Peak } from './chart';
+export { podsIn, type Chart, type Peak } from './chart';
 export { type Cause, type Details, type Link } from './details';
 export { differences } from './difference';
 export type { Paged } from './log';
@@ -10,7 +11,7 @@ export type { Card, Picture, Shelf, Wire } from './picture';
 export type { Berth } from './placement';
 export { answer, type Answer, type Answers, type Question, type Questions, type Topic } from './queries';
 export { withFold, type Filter, type Folds, type Row } from './rows';
-export { clamp, countWhile, latest, spanAt } from './search';
+export { clamp, latest, spanAt } from './search';
 export type { Seated, Seats } from './seating';
 export type * from './summary';
 export * from './what-if';

@@ -50,48 +50,47 @@ export interface LaneHeading extends Identity {
   readonly place?: Place;
 }
 
-/** The life of one name. */
+/** The life of one name. Read only the fields that you need: most are worked out on first use. */
 export interface Lane extends LaneHeading {
   readonly parent?: string;
   readonly changed: boolean;
   readonly spans: readonly Span[];
   readonly marks: readonly Mark[];
-  /** The object before the first step. */
-  readonly initial?: JsonObject;
-  /** Indexes into the timeline's changes. */
-  readonly changes: readonly number[];
-  /** What holds it up, from each moment on. */
-  readonly waits: readonly { readonly at: Moment; readonly text: string | undefined; readonly place?: Place }[];
 }
 
-export interface Change {
+/** A change, a refusal or a Kubernetes Event. */
+export interface Happening {
   readonly at: Moment;
+  /** `routine` is bookkeeping, such as a new count in a status. A refusal is a `warning`. */
+  readonly type: 'change' | 'routine' | 'normal' | 'warning';
   readonly about: Identity;
-  /** What became of it: `created`, `scaled to 3`, `Running`. */
+  /** What became of it: `is created`, `is scaled to 3`. For an Event, its reason. */
   readonly what: string;
   /** The cause, with `code` in backticks. */
   readonly text: string;
   readonly place?: Place;
+}
+
+/** What was there before the first step starts with a routine change at moment 0. */
+export interface Change extends Happening {
   /** The index of the earlier change that led to this one. */
   readonly trigger?: number;
-  /** Bookkeeping, such as a new count in a status. */
-  readonly routine: boolean;
   /** The object afterwards: none once it is deleted, and the one that stays after a refusal. */
   readonly object?: JsonObject;
 }
 
-/** A change worth telling, or a Kubernetes Event. */
-export interface Happening {
-  readonly at: Moment;
-  readonly type: 'change' | 'normal' | 'warning';
-  readonly about: Identity;
-  readonly what: string;
-  readonly text: string;
-  readonly place?: Place;
+/** What is behind a lane's bars. Each list is in order of time. */
+export interface Story {
+  /** Indexes for `changeAt`. */
+  readonly changes: readonly number[];
+  /** What holds it up, from each moment on. */
+  readonly waits: readonly { readonly at: Moment; readonly text: string | undefined; readonly place?: Place }[];
+  /** Its Events and refusals. */
+  readonly events: readonly Pick<Happening, 'at' | 'type' | 'what' | 'text'>[];
 }
 
 /** A workload's pods from one moment on, and the bounds that its strategy sets. */
-export interface Census {
+export interface Headcount {
   readonly at: Moment;
   readonly ready: number;
   /** Every other pod that counts as a replica. */
@@ -103,7 +102,7 @@ export interface Census {
 
 export interface Rollout {
   readonly about: Identity;
-  readonly series: readonly Census[];
+  readonly series: readonly Headcount[];
 }
 
 /** Traffic's way, at some time in the run: from an Ingress to a Service, or from a Service to the top owner of pods. */
@@ -112,13 +111,11 @@ export interface Route {
   readonly to: string;
 }
 
-/** A run as plain data, with no Secret value in it. */
+/** The outline of a run. Neither it nor its look-ups hold a Secret's value. */
 export interface Timeline {
   readonly summary: Summary;
   /** Each owner is followed by what it owns. */
   readonly lanes: readonly Lane[];
-  readonly changes: readonly Change[];
-  readonly happenings: readonly Happening[];
   /** The most eventful first. */
   readonly rollouts: readonly Rollout[];
   readonly routes: readonly Route[];
@@ -141,6 +138,7 @@ export interface Environment {
   readonly at: Moment;
   readonly container: string;
   readonly declared: readonly Variable[];
+  /** A declared variable hides the one of the same name in here. */
   readonly fromServices: readonly Variable[];
 }
 
@@ -148,5 +146,9 @@ export interface Environment {
 export interface Lookups {
   /** `web.yaml:12`. */
   readonly labelOf: (place: Place) => string | undefined;
+  readonly storyOf: (lane: string) => Story | undefined;
+  readonly changeAt: (index: number) => Change | undefined;
+  /** Each change that is not routine, and each warning, in order of time. */
+  readonly log: () => readonly Happening[];
   readonly environmentsOf: (lane: string) => readonly Environment[];
 }

@@ -4,9 +4,9 @@ import { formatSelector } from '../kube/selector';
 import type { Labels } from '../kube/types';
 import { familyOf, laneOf, objectAt, rootOf } from './catalogue';
 import type { Paged } from './log';
-import type { Lane, LaneHeading, Moment, Route, Span, Timeline } from './model';
+import type { Lane, LaneHeading, Lookups, Moment, Route, Span, Timeline } from './model';
 import { clamp, latest, spanAt } from './search';
-import { paginate, seatingOf, seatsAt, type Seating, type Seats } from './seating';
+import { paginate, seatingOf, SEATS_MAX, seatsAt, type Seats } from './seating';
 
 export interface PictureQuery {
   readonly at: Moment;
@@ -45,13 +45,13 @@ export interface Picture extends Paged {
 
 interface Plot {
   readonly lane: Lane;
-  readonly shelves: readonly { readonly owner: Lane; readonly seating: Seating }[];
+  readonly shelves: readonly { readonly owner: Lane; readonly pods: readonly Lane[] }[];
 }
 
 const SHELVES_MAX = 6;
 const CARD_WEIGHT = 10;
 
-export function pictureOf(timeline: Timeline, { at, lane, page: asked }: PictureQuery): Picture {
+export function pictureOf(timeline: Timeline, lookups: Lookups, { at, lane, page: asked }: PictureQuery): Picture {
   const pages = pagesOf(timeline);
   const selected = laneOf(timeline, lane);
   const root = selected && rootOf(timeline, selected);
@@ -61,7 +61,7 @@ export function pictureOf(timeline: Timeline, { at, lane, page: asked }: Picture
   const wires = cards.flatMap((from) =>
     (routesFrom(timeline).get(from.id) ?? []).flatMap((route) => {
       const to = cards.find(({ id, group }) => id === route.to && group === from.group);
-      return to ? wireOf(timeline, from, to, at) : [];
+      return to ? wireOf(timeline, lookups, from, to, at) : [];
     }),
   );
   return { page, pages: Math.max(1, pages.length), cards, wires };
@@ -79,19 +79,19 @@ function cardOf(timeline: Timeline, { lane, shelves }: Plot, group: number, at: 
     span: spanAt(lane.spans, at),
     selector: selector && formatSelector({ matchLabels: selector }),
     dangles: timeline.dangling.includes(id),
-    shelves: shelves.map(({ owner, seating }) => ({
+    shelves: shelves.map(({ owner, pods }) => ({
       owner:
         owner === lane ? undefined : { id: owner.id, kind: owner.kind, name: owner.name, revision: owner.revision },
-      ...seatsAt(seating, at),
+      ...seatsAt(seatingFor(pods), at),
     })),
   };
 }
 
-function wireOf(timeline: Timeline, from: Card, to: Card, at: Moment): Wire {
+function wireOf(timeline: Timeline, lookups: Lookups, from: Card, to: Card, at: Moment): Wire {
   const route = { from: from.id, to: to.id };
   if (!from.span || from.kind !== 'Service') return { ...route, live: !!from.span && !!to.span, pods: [] };
   const [selector, target] = [selectorAt(timeline, from.id, at), laneOf(timeline, to.id)];
-  const captured = selector && target ? capturedBy(selector, timeline, target, at) : new Set();
+  const captured = selector && target ? capturedBy(selector, lookups, podsUnder(timeline, target), at) : new Set();
   const seated = to.shelves.flatMap(({ seats }) => seats.flatMap((pod) => pod?.id ?? []));
   return { ...route, live: captured.size > 0, pods: seated.filter((id) => captured.has(id)) };
 }
@@ -100,10 +100,10 @@ function selectorAt(timeline: Timeline, service: string, at: Moment): Labels | u
   return latest(selectorsOf(timeline).get(service) ?? [], at)?.labels;
 }
 
-function capturedBy(selector: Labels, timeline: Timeline, root: Lane, at: Moment): Set<string> {
+function capturedBy(selector: Labels, lookups: Lookups, pods: readonly Lane[], at: Moment): Set<string> {
   const wanted = Object.entries(selector);
-  const captured = podsUnder(timeline, root).filter((pod) => {
-    const labels = spanAt(pod.spans, at) && valueAt(objectAt(timeline, pod, at), ['metadata', 'labels']);
+  const captured = pods.filter((pod) => {
+    const labels = spanAt(pod.spans, at) && valueAt(objectAt(lookups, pod, at), ['metadata', 'labels']);
     return isJsonObject(labels) && wanted.every(([key, value]) => own(labels, key) === value);
   });
   return new Set(captured.map(({ id }) => id));
@@ -113,6 +113,7 @@ function podsUnder(timeline: Timeline, root: Lane): Lane[] {
   return familyOf(timeline, root).filter(({ kind }) => kind === 'Pod');
 }
 
+const seatingFor = memoize((pods: readonly Lane[]) => seatingOf(pods.map((lane) => ({ lane, spans: lane.spans }))));
 const routesFrom = memoize(({ routes }: Timeline) => groupBy(routes, ({ from }) => from));
 const selectorsOf = memoize(({ selectors }: Timeline) => groupBy(selectors, ({ lane }) => lane));
 
@@ -132,7 +133,8 @@ const pagesOf = memoize((timeline: Timeline): Plot[][][] => {
       )
       .map((plot) => [plot.lane.id, plot]),
   );
-  const weightOf = ({ shelves }: Plot): number => CARD_WEIGHT + sum(shelves, ({ seating }) => seating.seats.length);
+  const weightOf = ({ shelves }: Plot): number =>
+    CARD_WEIGHT + sum(shelves, ({ pods }) => Math.min(pods.length, SEATS_MAX));
   const groups: Plot[][] = [];
   for (const first of unplaced.keys()) {
     const reached = new Set([first]);
@@ -148,9 +150,5 @@ function plotOf(timeline: Timeline, lane: Lane): Plot {
   const pods = podsUnder(timeline, lane);
   const byOwner = groupBy(pods, (pod) => laneOf(timeline, pod.parent) ?? lane);
   const groups: [Lane, Lane[]][] = byOwner.size > SHELVES_MAX ? [[lane, pods]] : [...byOwner];
-  const shelves = groups.map(([owner, owned]) => ({
-    owner,
-    seating: seatingOf(owned.map((pod) => ({ lane: pod, spans: pod.spans }))),
-  }));
-  return { lane, shelves };
+  return { lane, shelves: groups.map(([owner, owned]) => ({ owner, pods: owned })) };
 }

@@ -43,10 +43,10 @@ const QUERIES: { readonly [T in Topic]: (timeline: Timeline, query: Questions[T]
   rows: rowsIn,
   position: positionOf,
   chart: chartOf,
-  picture: pictureOf,
+  picture: (timeline, query, lookups) => pictureOf(timeline, lookups, query),
   placement: placementOf,
   details: (timeline, query, lookups) => detailsOf(timeline, lookups, query),
-  log: (timeline, query, lookups) => logOf(timeline, lookups, query),
+  log: (_, query, lookups) => logOf(lookups, query),
 };
 
 export function answer<T extends Topic>(

@@ -1,7 +1,8 @@
+import { countWhile } from '../kube/search';
 import type { Window } from './axis';
-import { ancestorsOf, laneOf } from './catalogue';
+import { ancestorsOf, headingOf, laneOf } from './catalogue';
 import type { Lane, LaneHeading, Mark, Span, State, Timeline } from './model';
-import { clamp, countWhile } from './search';
+import { clamp } from './search';
 
 export interface Filter {
   readonly text: string;
@@ -51,9 +52,9 @@ export function rowsIn(timeline: Timeline, query: RowsQuery): Rows {
   const shown = shownLanes(timeline, query);
   const first = clamp(query.first, 0, Math.max(0, shown.length - query.count));
   const rows = shown.slice(first, first + query.count).map((lane): Row => {
-    const { initial, changes, waits, changed, spans, marks, ...heading } = lane;
     const folded = lane.descendants > 0 && isFolded(query.folds, lane.id);
-    return { ...heading, folded, spans: spansIn(spans, query.window), marks: marksIn(marks, query.window) };
+    const [spans, marks] = [spansIn(lane.spans, query.window), marksIn(lane.marks, query.window)];
+    return { ...headingOf(lane), parent: lane.parent, folded, spans, marks };
   });
   return { total: shown.length, first, rows };
 }
@@ -107,7 +108,7 @@ function keptBy({ text, namespace, kind, onlyChanged }: Filter, lanes: readonly 
       matchedUntil = index + lane.descendants;
     }
     const isOfScope = (namespace ?? lane.namespace) === lane.namespace && (kind ?? lane.kind) === lane.kind;
-    if (isOfScope && (lane.changed || !onlyChanged)) kept.add(lane.id);
+    if (isOfScope && (!onlyChanged || lane.changed)) kept.add(lane.id);
   });
   for (const lane of lanes.toReversed()) if (kept.has(lane.id)) kept.add(lane.parent);
   return kept;

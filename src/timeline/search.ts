@@ -1,16 +1,5 @@
+import { countWhile } from '../kube/search';
 import type { Moment, Span } from './model';
-
-/** How many leading items pass a test that, once failed, fails for all that follow. */
-export function countWhile<T>(items: readonly T[], passes: (item: T) => boolean): number {
-  let [low, high] = [0, items.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    const item = items[middle];
-    if (item !== undefined && passes(item)) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
 
 export function latest<T extends { readonly at: Moment }>(items: readonly T[], at: Moment): T | undefined {
   return items[countWhile(items, (item) => item.at <= at) - 1];

@@ -1,5 +1,6 @@
+import { countWhile } from '../kube/search';
 import type { Lane, Moment, Span, State } from './model';
-import { countWhile, spanAt } from './search';
+import { spanAt } from './search';
 
 /** A pod, and the part of its life that it spends in one group. */
 export interface Stay {
@@ -27,7 +28,7 @@ export interface Seats {
   readonly more?: number;
 }
 
-const SEATS_MAX = 60;
+export const SEATS_MAX = 60;
 
 const startOf = ({ spans }: Stay): Moment => spans[0]?.from ?? 0;
 const endOf = ({ spans }: Stay): Moment => spans.at(-1)?.to ?? 0;

@@ -24,8 +24,8 @@ export function throughEverything(text: string, others: Record<string, string> =
     for (const { from, to } of linksOf(simulation)) [from, ...to].forEach(locate);
     for (const { edits } of findings.slice(0, 2).flatMap((finding) => fixesFor(simulation, finding))) textEdits(edits);
     for (const { body } of simulation.plan.manifests) completionsAt(simulation, body, ['spec', 'selector', 'app']);
-    const { timeline, lookups, origins } = timelineOf(simulation.shown, { title: set.label, findings });
-    writeArchive(timeline, lookups, origins.length);
+    const { timeline, lookups } = timelineOf(simulation.shown, { title: set.label, findings });
+    writeArchive(timeline, lookups);
     const said = [...diagnostics, ...explained].map((each) => each.message ?? each.markdown ?? each.text);
     expect(said.filter((words) => /\[native code\]|\[object |\bNaN\b|`undefined`/.test(words))).toEqual([]);
     expect(Object.keys(Object.prototype)).toEqual([]);

@@ -14,10 +14,10 @@ stringData: { password: ${password} }
 
 test('an archive answers as its timeline does', () => {
   const odd = 'apiVersion: v1\nkind: ConfigMap\nmetadata: { name: odd }\ndata: { __proto__: a, constructor: "1" }\n';
-  const { timeline, lookups, origins, ask } = chart(
+  const { timeline, lookups, ask } = chart(
     `${apply(together(deployment('web'), service('web'), odd))}kubectl rollout restart deployment/web`,
   );
-  const copy = readArchive(writeArchive(timeline, lookups, origins.length));
+  const copy = readArchive(writeArchive(timeline, lookups));
   const questions = [
     { topic: 'rows', query: { ...OPEN, first: 0, count: 50, window: WHOLE } },
     { topic: 'log', query: { at: 1 } },

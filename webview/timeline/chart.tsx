@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { clamp, count, latest, podsIn, type Census, type Chart, type Moment, type Peak } from '../../src/timeline';
+import { clamp, count, latest, podsIn, type Headcount, type Chart, type Moment, type Peak } from '../../src/timeline';
 import { useAnswer, usePreview } from '../preview';
 import { onDrag, useSize } from '../ui/input';
 import { Icon } from '../ui/text';
@@ -13,8 +13,8 @@ const BOLD_LETTER_PX = 7;
 /** From the top of the stack down, each with the height of its upper edge. */
 const LAYERS = [
   { state: 'terminating', top: podsIn },
-  { state: 'starting', top: ({ ready, starting }: Census) => ready + starting },
-  { state: 'ready', top: ({ ready }: Census) => ready },
+  { state: 'starting', top: ({ ready, starting }: Headcount) => ready + starting },
+  { state: 'ready', top: ({ ready }: Headcount) => ready },
 ] as const;
 
 const BOUNDS = [
@@ -58,7 +58,7 @@ export function RolloutChart({ track }: { track: Track }): VNode | null {
                 {state} <b>{now?.[state] ?? 0}</b>
               </li>
             ))}
-            {BOUNDS.filter(({ bound }) => chart.series.some((census) => census[bound] !== undefined)).map(
+            {BOUNDS.filter(({ bound }) => chart.series.some((headcount) => headcount[bound] !== undefined)).map(
               ({ bound, label }) => (
                 <li key={bound}>
                   <span class={`swatch bound-${bound}`} />
@@ -90,9 +90,9 @@ function draw({ series, highest, lowest, peaks }: Chart, { window, widthPx }: Tr
   const y = (pods: number): number =>
     Math.round(height - 1 - (Math.max(0, pods - lowest) / (highest - lowest)) * (height - HEADROOM_PX)) + 0.5;
   const endOf = (i: number): number => x(series[i + 1]?.at ?? 1);
-  const area = (top: (census: Census) => number, bottom: (census: Census) => number): string => {
-    const upper = series.map((census, i) => `V${y(top(census))}H${endOf(i)}`);
-    const lower = series.map((census) => `V${y(bottom(census))}H${x(census.at)}`).reverse();
+  const area = (top: (headcount: Headcount) => number, bottom: (headcount: Headcount) => number): string => {
+    const upper = series.map((headcount, i) => `V${y(top(headcount))}H${endOf(i)}`);
+    const lower = series.map((headcount) => `V${y(bottom(headcount))}H${x(headcount.at)}`).reverse();
     return `M${x(series[0]?.at ?? 0)} ${y(0)}${upper.join('')}${lower.join('')}Z`;
   };
   const line = (bound: 'surge' | 'floor'): string =>
@@ -128,8 +128,8 @@ function draw({ series, highest, lowest, peaks }: Chart, { window, widthPx }: Tr
         <path key={bound} class={`bound-${bound}`} d={line(bound)} />
       ))}
       {labelsOf(peaks.filter(({ at }) => at >= window.from && at <= window.to)).map(({ at, text, isLow }) => {
-        const census = latest(series, at);
-        const level = y(census ? (isLow ? census.ready : podsIn(census)) : 0);
+        const headcount = latest(series, at);
+        const level = y(headcount ? (isLow ? headcount.ready : podsIn(headcount)) : 0);
         const left = clamp(x(at) + 5, 0, widthPx - text.length * BOLD_LETTER_PX - 4);
         return (
           <g key={text} class="peak">

@@ -1,5 +1,6 @@
-import { isJsonArray, isJsonObject, valueAt, type FieldPath, type JsonObject } from '../../kube/json';
+import { isJsonArray, isJsonObject, startsWith, valueAt, type FieldPath, type JsonObject } from '../../kube/json';
 import type { ObjectRef } from '../../kube/object';
+import type { Origin } from '../../kube/origin';
 import type { Labels } from '../../kube/types';
 
 export function labelsAt(root: unknown, ...path: FieldPath): Labels {
@@ -37,4 +38,9 @@ export function writtenPodLabelsOf(body: JsonObject): Labels | undefined {
   return valueAt(body, [...path, 'metadata', 'labels']) === undefined
     ? undefined
     : labelsAt(body, ...path, 'metadata', 'labels');
+}
+
+/** Whether a field lies within what is written at an origin. */
+export function holds(origin: Origin, field: Origin): boolean {
+  return origin.document === field.document && origin.source === field.source && startsWith(field.path, origin.path);
 }

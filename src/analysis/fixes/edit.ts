@@ -1,26 +1,17 @@
-import {
-  deepEqual,
-  isJsonArray,
-  isJsonObject,
-  own,
-  startsWith,
-  valueAt,
-  type FieldPath,
-  type Json,
-} from '../../kube/json';
+import { deepEqual, isJsonArray, isJsonObject, own, valueAt, type FieldPath, type Json } from '../../kube/json';
 import type { Manifest, ManifestEdit } from '../../kube/manifest';
-import type { Origin } from '../../kube/origin';
+import { holds } from '../facts/written';
 
 /** The manifests as they would be read after the edits. Each keeps its origin, so findings can be compared. */
 export function applyEdits(manifests: readonly Manifest[], edits: readonly ManifestEdit[]): Manifest[] {
   const result = [...manifests];
   for (const [n, edit] of edits.entries()) {
-    const i = result.findIndex((manifest) => holds(manifest, edit.at));
+    const i = result.findIndex((manifest) => holds(manifest.origin, edit.at));
     const target = result[i];
     if (!target) continue;
     if (edit.action === 'move-before') {
       result.splice(i, 1);
-      const place = result.findIndex((manifest) => holds(manifest, edit.before));
+      const place = result.findIndex((manifest) => holds(manifest.origin, edit.before));
       result.splice(Math.max(0, place), 0, target);
     } else if (edit.action === 'insert-after') {
       result.splice(i + 1, 0, {
@@ -33,10 +24,6 @@ export function applyEdits(manifests: readonly Manifest[], edits: readonly Manif
     }
   }
   return result;
-}
-
-export function holds({ origin }: Manifest, at: Origin): boolean {
-  return origin.source === at.source && origin.document === at.document && startsWith(at.path, origin.path);
 }
 
 function edited(value: Json | undefined, [step, ...rest]: FieldPath, edit: ManifestEdit): Json | undefined {

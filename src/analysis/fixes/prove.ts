@@ -1,8 +1,9 @@
 import { memoize } from '../../kube/collections';
+import { holds } from '../facts/written';
 import type { Finding, Fix } from '../finding';
 import { findingsOf, keyOf } from '../findings';
 import { simulate, type SimulateOptions, type Simulation } from '../simulate';
-import { applyEdits, holds } from './edit';
+import { applyEdits } from './edit';
 import { servicePerPod } from './service-per-pod';
 
 const identityOf = ({ rule, at }: Finding): string => `${rule} ${keyOf(at)}`;
@@ -33,7 +34,7 @@ export function findingsWith(
 ): readonly Finding[] | undefined {
   const { plan } = simulation;
   // An edit may fetch an object from a later set.
-  const fetched = plan.later?.filter((manifest) => edits.some(({ at }) => holds(manifest, at))) ?? [];
+  const fetched = plan.later?.filter((manifest) => edits.some(({ at }) => holds(manifest.origin, at))) ?? [];
   const manifests = applyEdits([...plan.manifests, ...fetched], edits);
   const { findings, faults } = findingsOf(simulate({ ...plan, manifests }, options));
   // A fix that renames an object leaves the old one behind, as it must.

@@ -4,10 +4,10 @@ import { within } from '../../kube/origin';
 import { hasLabels } from '../../kube/selector';
 import { POD_NAME_LABEL } from '../../kube/well-known';
 import { textAt, writtenRefOf } from '../../kube/written';
-import { EACH, labelsAt, pathsLike, writtenPodLabelsOf } from '../facts/written';
+import { EACH, holds, labelsAt, pathsLike, writtenPodLabelsOf } from '../facts/written';
 import type { Finding, Fix } from '../finding';
 import type { Plan } from '../plan';
-import { applyEdits, holds } from './edit';
+import { applyEdits } from './edit';
 
 const DEPLOYMENT_ONLY = ['strategy', 'progressDeadlineSeconds', 'paused'];
 
@@ -15,7 +15,7 @@ const DEPLOYMENT_ONLY = ['strategy', 'progressDeadlineSeconds', 'paused'];
 export function servicePerPod(plan: Plan, { rule, at }: Finding): Fix[] {
   const service =
     rule === 'wrong-type' && at.path.at(-1) === 'nodePort'
-      ? plan.manifests.find((manifest) => holds(manifest, at))
+      ? plan.manifests.find((manifest) => holds(manifest.origin, at))
       : undefined;
   if (!service) return [];
   const lists = pathsLike(service.body, ['spec', 'ports', EACH, 'nodePort']).map((path) => ({

@@ -2,20 +2,24 @@ import type { Change } from '../../cluster/journal/journal';
 import { valueAt, type FieldPath } from '../../kube/json';
 import { asJson, controllerOf, isDeleting, isKind } from '../../kube/object';
 import type { KubeObject } from '../../kube/types';
-import { differences } from '../../timeline';
-import { lookOf, type Look } from './looks';
+import { differences, type Mark } from '../../timeline';
+import type { Entry, Version } from './chronicle';
+import { lookOf, versionLook } from './looks';
 
 /** What a change did to its object. */
 export interface Deed {
   /** Follows the object's name. */
   readonly what: string;
   readonly routine: boolean;
-  readonly mark?: 'changed' | 'adopted' | 'released';
-  /** The first field that a user's command changed. */
+  readonly mark?: Mark['type'];
+  /** Where the write's own reason does not tell it. */
+  readonly cause?: string;
+  /** The field behind it, such as the first that a user's command changed. */
   readonly field?: FieldPath;
 }
 
 const REPLICAS = ['spec', 'replicas'];
+const SELECTOR = ['spec', 'selector'];
 const ROUTINE: Deed = { what: 'has a new status', routine: true };
 
 const told = (what: string, mark?: Deed['mark']): Deed => ({ what, routine: false, mark });
@@ -24,8 +28,23 @@ export function isByUser({ agent }: Change): boolean {
   return agent.subjectUid === undefined && agent.actor === 'kubectl';
 }
 
-/** `look` is the object's after the change, and `lookBefore` the one before. */
-export function deedOf(change: Change, look: Look, lookBefore: Look | undefined): Deed {
+export function deedOf(entry: Entry): Deed {
+  if ('refusal' in entry) return told('is refused', 'refused');
+  const { change, object } = entry;
+  if (!change) return { what: 'is there', routine: true };
+  return change.object === object ? deedOfWrite(change) : deedOfBackends(entry);
+}
+
+/** A Service does not change with its backends, but that is what its lane tells. */
+function deedOfBackends(version: Version): Deed {
+  const state = versionLook(version)?.state;
+  if (!version.previous || state === versionLook(version.previous)?.state) return ROUTINE;
+  return state === 'ready'
+    ? { ...told('gets its first backend'), cause: 'One of its endpoints is ready.', field: SELECTOR }
+    : { ...told('loses its last backend'), cause: 'None of its endpoints is ready.', field: SELECTOR };
+}
+
+function deedOfWrite(change: Change): Deed {
   const { type, object, before } = change;
   if (type === 'ADDED' || !before) return told('is created');
   if (type === 'DELETED') return told(isDeleting(before) ? 'is gone' : 'is deleted');
@@ -46,7 +65,7 @@ export function deedOf(change: Change, look: Look, lookBefore: Look | undefined)
   }
   if (isScaled) return told(`is scaled to ${replicas}`);
   if (isKind(object, 'Service') && addressOf(object) !== addressOf(before)) return told('gets an outside address');
-  const was = lookBefore ?? lookOf(before);
+  const [look, was] = [lookOf(object), lookOf(before)];
   if (look.node !== was.node) return told(`is placed on ${look.node ?? ''}`);
   const isNews = isPod ? !isDeleting(object) : look.state === 'failed' || look.state === 'completed';
   if (!isNews || look.label === was.label) return ROUTINE;

@@ -11,19 +11,26 @@ import { isKind } from '../../kube/object';
 import { containersOf } from '../../kube/pod';
 import { named } from '../../kube/wording';
 import type { Environment, Moment, Variable } from '../../timeline';
-import type { History } from './chronicle';
+import type { Chronicle, History } from './chronicle';
 
 const SOURCES = { value: 'the manifest', field: "the pod's own fields", resource: 'its resources' };
 
 /** Each start of a pod's containers. Those that started before the run count only if they still run at its end. */
-export function environmentsOf(history: History | undefined, final: Cluster): Environment[] {
-  const first = history?.versions[0]?.object;
-  if (!history || !isKind(first, 'Pod')) return [];
-  const inRun = new Set(history.launches.map(({ launch }) => launch));
-  const earlier = (history.initial ? containersOf(first.spec) : [])
-    .flatMap(({ container }) => launchOf(final.state, first, container.name) ?? [])
-    .filter((launch) => !inRun.has(launch));
-  return [...earlier.map((launch) => ({ at: 0, launch })), ...history.launches].map(environmentAt);
+export function environmentsOf(history: History, chronicle: Chronicle, final: Cluster): Environment[] {
+  const [first] = history.versions;
+  const pod = first?.object;
+  if (!first || !isKind(pod, 'Pod')) return [];
+  const inRun = chronicle
+    .notesOf(history)
+    .flatMap(({ at, item }) =>
+      item.type === 'incident' && item.incident.reason === 'container-started'
+        ? { at, launch: item.incident.launch }
+        : [],
+    );
+  const earlier = (first.change ? [] : containersOf(pod.spec))
+    .flatMap(({ container }) => launchOf(final.state, pod, container.name) ?? [])
+    .filter((launch) => !inRun.some((start) => start.launch === launch));
+  return [...earlier.map((launch) => ({ at: 0, launch })), ...inRun].map(environmentAt);
 }
 
 /** By the Services that there were: a thousand pods that start together share one list of their variables. */
@@ -31,12 +38,9 @@ const linkLists = memoize<Launch['services'], Map<boolean, Variable[]>>(() => ne
 
 function environmentAt({ at, launch }: { at: Moment; launch: Launch }): Environment {
   const declared = declaredEnvironmentOf(launch).variables.map(shown);
-  const links = ensure(linkLists(launch.services), launch.pod.spec.enableServiceLinks !== false, () =>
+  const fromServices = ensure(linkLists(launch.services), launch.pod.spec.enableServiceLinks !== false, () =>
     environmentOf({ ...launch, container: { name: launch.container.name } }).variables.map(shown),
   );
-  const taken = new Set(declared.map(({ name }) => name));
-  const isShadowed = ({ name }: Variable): boolean => taken.has(name);
-  const fromServices = taken.size > 0 && links.some(isShadowed) ? links.filter((link) => !isShadowed(link)) : links;
   return { at, container: launch.container.name, declared, fromServices };
 }
 

@@ -2,18 +2,22 @@ import { compareText } from '../../kube/object';
 import type { Origin } from '../../kube/origin';
 import type { Run } from '../../kubectl/run';
 import type { Concern, Lookups, StepMark, Timeline } from '../../timeline';
+import { isRolling } from '../facts/rollouts';
 import type { Finding } from '../finding';
-import { Chronicle, commandOf } from './chronicle';
+import { Chronicle, type History } from './chronicle';
 import { environmentsOf } from './environments';
 import { lanesOf } from './lanes';
+import { Narrator } from './narrator';
 import { Places } from './places';
+import { commandOf } from './redaction';
+import { revisionsIn } from './revisions';
 import { rolloutsOf } from './rollouts';
 import { isCommand, scaleOf, type Scale } from './scale';
 import { assumptionsOf, imagesOf } from './setting';
 import { spansOf } from './spans';
 import { wiringOf } from './traffic';
-import { branchesOf } from './tree';
-import { outagesIn, stuckIn } from './trouble';
+import { branchesOf, hasLane } from './tree';
+import { outagesIn, refusalsIn, stuckIn } from './trouble';
 import { verdictOf } from './verdict';
 
 export { laneWrittenAt } from './places';
@@ -34,39 +38,35 @@ export interface TimelineOptions {
 export interface Charted {
   readonly timeline: Timeline;
   readonly lookups: Lookups;
-  /** What each of the timeline's places stands for. */
+  /** What each of the timeline's places stands for. It grows as more of the timeline is read. */
   readonly origins: readonly Origin[];
 }
 
-const RESTARTABLE = /^(Deployment|StatefulSet|DaemonSet)$/;
-
-export function timelineOf(
-  run: Run,
-  { title, findings = [], departs = false, caveats = [], labelOf }: TimelineOptions,
-): Charted {
+export function timelineOf(run: Run, options: TimelineOptions): Charted {
+  const { title, findings = [], departs = false, caveats = [], labelOf } = options;
   const scale = scaleOf(run);
+  const chronicle = new Chronicle(run, scale);
+  const shown = new Set([...chronicle.histories.values()].filter(hasLane));
+  const branches = branchesOf(chronicle, shown);
   const places = new Places(run);
-  const chronicle = new Chronicle(run, scale, places);
-  const branches = branchesOf(chronicle);
+  const narrator = new Narrator(chronicle, places, shown);
   const stuck = stuckIn(run, branches, places);
-  const lanes = lanesOf(chronicle, branches, new Set(stuck.keys()), places);
-  const wiring = wiringOf(branches);
+  const lanes = lanesOf(branches, { narrator, places, stuck, revisionOf: revisionsIn(chronicle.histories.values()) });
+  const wiring = wiringOf(branches, shown);
   const rollouts = rolloutsOf(branches);
-  const outages = outagesIn(lanes, scale.axis);
-  const { dangling } = wiring;
   const verdict = verdictOf({
     run,
     chronicle,
     places,
     lanes,
+    refusals: refusalsIn(chronicle, narrator),
     stuck: [...stuck.values()],
-    outages,
-    dangling,
+    outages: outagesIn(lanes, scale.axis),
+    dangling: wiring.dangling,
     findings,
     departs,
     caveats,
   });
-  const ids = new Set(lanes.map(({ id }) => id));
   const nodes = [...chronicle.histories.values()].filter(({ about }) => about.kind === 'Node');
   const distinct = (key: 'kind' | 'namespace'): string[] =>
     [...new Set(lanes.map((lane) => lane[key]))].filter((value) => value !== undefined).sort(compareText);
@@ -74,7 +74,7 @@ export function timelineOf(
     summary: {
       title,
       verdict,
-      assumptions: assumptionsOf(run.final, chronicle),
+      assumptions: assumptionsOf(run, places),
       focus: verdict.concerns.find(({ lane }) => lane)?.lane ?? (rollouts[0]?.about ?? lanes[0])?.id,
       axis: scale.axis,
       steps: stepMarksOf(run, scale),
@@ -82,26 +82,39 @@ export function timelineOf(
       namespaces: distinct('namespace'),
       kinds: distinct('kind'),
       images: imagesOf(run.final, branches),
-      workloads: branches
-        .filter(({ history }) => RESTARTABLE.test(history.about.kind) && history.versions.at(-1)?.look)
-        .map(({ history }) => history.about),
+      workloads: branches.flatMap(({ history }) => (canRestart(history) ? history.about : [])),
       nodes: run.final.store.list('Node').map(({ metadata }) => metadata.name),
     },
     lanes,
-    changes: chronicle.changes,
-    happenings: chronicle.happenings.filter(({ about }) => ids.has(about.id)),
     rollouts,
     ...wiring,
-    nodes: nodes.map(({ about, versions }) => ({ name: about.name, spans: spansOf(versions) })),
+    nodes: nodes.map((history) => ({ name: history.about.name, spans: spansOf(history) })),
   };
   const lookups: Lookups = {
     labelOf(place) {
       const origin = places.origins[place];
       return origin && labelOf?.(origin);
     },
-    environmentsOf: (lane) => environmentsOf(chronicle.histories.get(lane), run.final),
+    storyOf(lane) {
+      const history = chronicle.histories.get(lane);
+      return history && narrator.storyOf(history);
+    },
+    changeAt(index) {
+      const entry = chronicle.entries[index];
+      return entry && narrator.changeOf(entry);
+    },
+    log: () => narrator.log(),
+    environmentsOf(lane) {
+      const history = chronicle.histories.get(lane);
+      return history ? environmentsOf(history, chronicle, run.final) : [];
+    },
   };
   return { timeline, lookups, origins: places.origins };
+}
+
+function canRestart({ versions }: History): boolean {
+  const last = versions.at(-1);
+  return isRolling(last?.object) && !last.isGone;
 }
 
 /** A command's mark reaches to the next command, over the lines that only wait or assume. */

@@ -1,4 +1,3 @@
-import { valueAt } from '../../kube/json';
 import { asJson, isDeleting, isKind } from '../../kube/object';
 import { isReady, isTerminating } from '../../kube/pod';
 import { summaryOf } from '../../kube/pod-status';
@@ -6,6 +5,8 @@ import type { Job, KubeObject, Pod, Service } from '../../kube/types';
 import { count } from '../../kube/wording';
 import { isWorkload, podSelectorOf, type Workload } from '../../kube/workload';
 import type { Span } from '../../timeline';
+import { replicasOf } from '../facts/rollouts';
+import type { Version } from './chronicle';
 
 /** How an object is drawn for as long as nothing that shows changes. */
 export type Look = Omit<Span, 'from' | 'to'>;
@@ -13,6 +14,12 @@ export type Look = Omit<Span, 'from' | 'to'>;
 const PRESENT: Look = { state: 'present', label: '' };
 const UNSCHEDULED: Look = { state: 'pending', label: 'Pending' };
 const UNDER_WAY = /^(Pending|ContainerCreating|PodInitializing|Running|NotReady|Completed|Init:\d+\/\d+)$/;
+
+/** An object that is gone has none. */
+export function versionLook({ object, isGone, backends }: Version): Look | undefined {
+  if (isGone) return undefined;
+  return isKind(object, 'Service') ? serviceLook(object, backends) : lookOf(object);
+}
 
 export function lookOf(object: KubeObject): Look {
   if (isKind(object, 'Pod')) return podLook(object);
@@ -60,16 +67,10 @@ function jobLook(job: Job): Look {
   return { state: 'starting', label: `${job.status?.succeeded ?? 0}/${job.spec.completions ?? 1} done` };
 }
 
-export function wantedBy(workload: Workload): number {
-  if (isKind(workload, 'DaemonSet')) return workload.status?.desiredNumberScheduled ?? 0;
-  return Number(valueAt(workload, ['spec', 'replicas']) ?? 0);
-}
-
 function workloadLook(workload: Workload): Look {
-  const wanted = wantedBy(workload);
+  const { ready, wanted } = replicasOf(workload);
   const status = asJson(workload.status ?? {});
   const counted = (key: string, daemonSetKey: string): number => Number(status[key] ?? status[daemonSetKey] ?? 0);
-  const ready = counted('readyReplicas', 'numberReady');
   const updated = counted('updatedReplicas', 'updatedNumberScheduled');
   // A StatefulSet's terminating pod is not counted as updated, even if it is.
   const rollsOut = isKind(workload, 'StatefulSet')
@@ -83,7 +84,7 @@ function workloadLook(workload: Workload): Look {
   return { state: ready >= wanted && !isRolling ? 'ready' : 'starting', label };
 }
 
-export function serviceLook(service: Service, backends: number): Look {
+function serviceLook(service: Service, backends: number): Look {
   if (service.spec.type === 'ExternalName') return { state: 'present', label: 'External name' };
   if (backends > 0) return { state: 'ready', label: count(backends, 'backend') };
   return { state: 'empty', label: podSelectorOf(service) ? 'No backends' : 'No selector' };

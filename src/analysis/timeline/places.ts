@@ -1,8 +1,9 @@
-import { ensure } from '../../kube/collections';
-import { startsWith, type FieldPath } from '../../kube/json';
+import { ensure, memoize } from '../../kube/collections';
+import type { FieldPath } from '../../kube/json';
 import { within, type Origin } from '../../kube/origin';
 import type { Run } from '../../kubectl/run';
 import type { Lane, Place } from '../../timeline';
+import { holds } from '../facts/written';
 
 /** Numbers the fields that a timeline leads to, so that the timeline itself holds no file's path. */
 export class Places {
@@ -33,8 +34,12 @@ export class Places {
 
 /** The lane of the object in whose text a field lies. A pod is never the answer for its template. */
 export function laneWrittenAt(lanes: readonly Lane[], origins: readonly Origin[], field: Origin): string | undefined {
-  return lanes.find(({ place }) => {
-    const origin = origins[place ?? -1];
-    return origin?.source === field.source && origin.document === field.document && startsWith(field.path, origin.path);
+  return writtenAmong(lanes).find(({ place = -1 }) => {
+    const origin = origins[place];
+    return origin && holds(origin, field);
   })?.id;
 }
+
+const writtenAmong = memoize((lanes: readonly Lane[]) =>
+  lanes.filter(({ depth, fate }) => depth === 0 || fate).map(({ id, place }) => ({ id, place })),
+);

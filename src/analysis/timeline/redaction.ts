@@ -1,8 +1,12 @@
-import { ensure } from '../../kube/collections';
-import { isJsonArray, isJsonObject, own, valueAt, type Json, type JsonObject } from '../../kube/json';
-import { REDACTED, withoutSecretValues } from '../../kube/secret';
+import { ensure, memoize } from '../../kube/collections';
+import { isJsonArray, isJsonObject, own, valueAt, withoutKeys, type Json, type JsonObject } from '../../kube/json';
+import { asJson } from '../../kube/object';
+import { LAST_APPLIED, REDACTED, withoutSecretValues } from '../../kube/secret';
 import { shellWord } from '../../kube/shell';
+import type { KubeObject } from '../../kube/types';
+import type { Step } from '../../kubectl/run';
 import { readWords } from '../../kubectl/scenario/words';
+import type { History, Version } from './chronicle';
 
 const DOCKER_KEYS = new Set(['.dockerconfigjson', '.dockercfg']);
 
@@ -44,6 +48,29 @@ export class Redactor {
     const json = JSON.stringify({ [text]: {} });
     return field === 'data' ? btoa(json) : json;
   }
+}
+
+/** Without a Secret's values, and without the copies of itself that an object carries for merging. */
+export function shownOf({ object, history }: Version): JsonObject | undefined {
+  return object.kind === 'Secret' ? redactedVersionsOf(history).get(object) : withoutCopies(object);
+}
+
+/** All at once, since the stand-ins are numbered in order of time. */
+const redactedVersionsOf = memoize(({ versions }: History) => {
+  const redactor = new Redactor();
+  return new Map(versions.map(({ object }) => [object, redactor.object(withoutCopies(object))]));
+});
+
+function withoutCopies(object: KubeObject): JsonObject {
+  const { metadata } = object;
+  if (!metadata.managedFields && own(metadata.annotations, LAST_APPLIED) === undefined) return asJson(object);
+  const kept = withoutKeys(metadata.annotations, LAST_APPLIED);
+  const annotations = Object.keys(kept).length > 0 ? kept : undefined;
+  return asJson({ ...object, metadata: { ...metadata, managedFields: undefined, annotations } });
+}
+
+export function commandOf({ command }: Step): string {
+  return withoutTypedSecrets(command);
 }
 
 const VALUE_FLAG = /^(--from-literal|--for|--docker-(?:password|username|email)|--patch)(?:=|$)|^(-p)=?/;

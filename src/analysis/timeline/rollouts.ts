@@ -1,78 +1,76 @@
+import { Census, standingOf, type Standing } from '../../kube/census';
+import { sum } from '../../kube/collections';
 import { controllerOf, isKind } from '../../kube/object';
-import { isFinished } from '../../kube/pod';
 import { rolloutBoundsOf, scaled } from '../../kube/rollout';
 import type { KubeObject } from '../../kube/types';
 import { isWorkload } from '../../kube/workload';
-import { peaksOf, type Census, type Rollout } from '../../timeline';
+import type { Headcount, Rollout } from '../../timeline';
+import { replicasOf } from '../facts/rollouts';
 import type { History, Version } from './chronicle';
-import { wantedBy } from './looks';
 import type { Branch } from './tree';
 
-type Count = 'ready' | 'starting' | 'terminating';
-type Bounds = Pick<Census, 'surge' | 'floor'>;
+type Bounds = Pick<Headcount, 'surge' | 'floor'>;
 
-/** The most eventful first: those that pods leave, then those that change at all, then the largest. */
+const COUNTS = ['ready', 'starting', 'terminating', 'surge', 'floor'] as const;
+
+/** The most eventful first: those that the most pods leave, then those whose pods change most, then the largest. */
 export function rolloutsOf(branches: readonly Branch[]): Rollout[] {
-  const rollouts = branches
-    .filter(
-      ({ history, family }) =>
-        history.about.kind !== 'Pod' && family.some(({ history }) => history.about.kind === 'Pod'),
-    )
-    .map((branch): Rollout => ({ about: branch.history.about, series: seriesOf(branch) }));
-  const peak = (rollout: Rollout, wanted: string): number =>
-    peaksOf(rollout).find(({ type }) => type === wanted)?.count ?? 0;
-  return rollouts.sort(
-    (a, b) =>
-      peak(b, 'terminating') - peak(a, 'terminating') ||
-      b.series.length - a.series.length ||
-      peak(b, 'pods') - peak(a, 'pods'),
-  );
+  return branches
+    .map(({ history: root, family }) => {
+      const pods = family.map(({ history }) => history).filter(({ about }) => about.kind === 'Pod');
+      const left = pods.filter(({ versions }) => versions.some(endsTermination)).length;
+      return { root, pods, left, changes: sum(pods, ({ versions }) => versions.length - 1) };
+    })
+    .filter(({ root, pods }) => pods.length > 0 && root.about.kind !== 'Pod')
+    .sort((a, b) => b.left - a.left || b.changes - a.changes || b.pods.length - a.pods.length)
+    .map(({ root, pods }) => {
+      let series: Headcount[] | undefined;
+      return {
+        about: root.about,
+        get series() {
+          return (series ??= seriesOf(root, pods));
+        },
+      };
+    });
 }
 
-function seriesOf({ history: root, family }: Branch): Census[] {
-  const versions: { history: History; version: Version }[] = [];
-  for (const { history } of family) {
-    if (history === root || history.about.kind === 'Pod')
-      for (const version of history.versions) versions.push({ history, version });
-  }
-  versions.sort((a, b) => a.version.at - b.version.at);
-  const counts = { ready: 0, starting: 0, terminating: 0 };
-  const counted = new Map<History, Count | undefined>();
-  const series: Census[] = [];
+function seriesOf(root: History, pods: readonly History[]): Headcount[] {
+  const versions = [root, ...pods].flatMap((history) => history.versions).sort((a, b) => a.index - b.index);
+  const census = new Census();
+  const series: Headcount[] = [];
   let bounds: Bounds = {};
-  versions.forEach(({ history, version }, i) => {
-    if (history === root) bounds = version.look ? boundsOf(version.object) : {};
-    else {
-      const before = counted.get(history);
-      const after = countOf(version);
-      if (before) counts[before]--;
-      if (after) counts[after]++;
-      counted.set(history, after);
-    }
-    if (versions[i + 1]?.version.at === version.at) return;
-    const census: Census = {
-      at: version.at,
-      ready: counts.ready,
-      starting: counts.starting,
-      terminating: counts.terminating,
+  versions.forEach((version, i) => {
+    const { at, history, previous } = version;
+    if (history === root) bounds = version.isGone ? {} : boundsOf(version.object);
+    else census.move(standingIn(previous), standingIn(version), at);
+    if (versions[i + 1]?.at === at) return;
+    const [ready, terminating] = [census.ready.now, census.terminating.now];
+    const headcount = {
+      at,
+      ready,
+      starting: census.active.now - ready,
+      terminating,
       surge: bounds.surge,
       floor: bounds.floor,
     };
     const last = series.at(-1);
-    const keys = ['ready', 'starting', 'terminating', 'surge', 'floor'] as const;
-    if (keys.some((key) => census[key] !== last?.[key])) series.push(census);
+    if (COUNTS.some((key) => headcount[key] !== last?.[key])) series.push(headcount);
   });
   return series;
 }
 
-function countOf({ object, look }: Version): Count | undefined {
-  if (!look || !isKind(object, 'Pod') || isFinished(object) || !controllerOf(object)) return undefined;
-  return look.state === 'ready' || look.state === 'terminating' ? look.state : 'starting';
+function endsTermination({ isGone, previous }: Version): boolean {
+  return isGone && standingIn(previous) === 'terminating';
+}
+
+/** An orphan does not count. */
+function standingIn(version: Version | undefined): Standing | undefined {
+  return version && !version.isGone && controllerOf(version.object) ? standingOf(version.object) : undefined;
 }
 
 function boundsOf(object: KubeObject): Bounds {
   if (!isWorkload(object)) return {};
-  const wanted = wantedBy(object);
+  const { wanted } = replicasOf(object);
   const around = (surge: number, unavailable: number): Bounds => ({
     surge: wanted + surge,
     floor: Math.max(0, wanted - unavailable),

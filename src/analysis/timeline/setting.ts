@@ -3,9 +3,11 @@ import type { Cluster } from '../../cluster/cluster';
 import { compareText } from '../../kube/object';
 import { containersOf } from '../../kube/pod';
 import { code, duration, list } from '../../kube/wording';
-import { podShapeOf } from '../../kube/workload';
+import type { Run } from '../../kubectl/run';
 import type { ImageBehaviour, Remark } from '../../timeline';
-import type { Chronicle } from './chronicle';
+import { firstOfEach } from '../facts/groups';
+import type { Places } from './places';
+import { shapesOf } from './shapes';
 import type { Branch } from './tree';
 
 const LISTED_MAX = 200;
@@ -13,7 +15,7 @@ const LISTED_MAX = 200;
 const FAILURES = { pull: 'cannot be pulled', crash: 'crashes', unready: 'is never ready', none: 'is healthy' };
 
 /** Those that always hold first, then those that the run made on its way. */
-export function assumptionsOf({ knowledge, state }: Cluster, chronicle: Chronicle): Remark[] {
+export function assumptionsOf({ final: { knowledge, state }, steps }: Run, places: Places): Remark[] {
   const otherwise = state.imageRules.length > 0 ? 'Otherwise containers' : 'Containers';
   const standing = [
     ...state.imageRules.map(({ glob, behaviour }) => `Image ${code(glob)} ${list(traitsOf(behaviour))}.`),
@@ -21,8 +23,12 @@ export function assumptionsOf({ knowledge, state }: Cluster, chronicle: Chronicl
     ...(knowledge.exact ? ['The cluster is a new one with three nodes, and holds nothing else.'] : []),
     ...(knowledge.knowsAll('Node') ? [] : ['The cluster has three nodes, and one more whenever a pod fits none.']),
   ];
-  const all = [...standing.map((text) => ({ text })), ...chronicle.assumptions];
-  const distinct = [...new Map(all.map((remark) => [remark.text, remark])).values()];
+  const notes = steps.flatMap(({ notes }) => notes.filter((note) => note.type === 'assumes'));
+  const made = firstOfEach(notes, ({ assumption }) => assumption.text).map(({ subject, assumption }) => ({
+    text: assumption.text,
+    place: places.of(subject?.metadata.uid, assumption.path),
+  }));
+  const distinct = [...[...new Set(standing)].map((text) => ({ text })), ...made];
   const hidden = distinct.length - LISTED_MAX;
   return hidden > 0 ? [...distinct.slice(0, LISTED_MAX), { text: `And ${hidden} more.` }] : distinct;
 }
@@ -38,10 +44,8 @@ function traitsOf({ startsMs, stopsMs, runsMs, exitCode, fails }: Behaviour): st
 }
 
 export function imagesOf({ state }: Cluster, branches: readonly Branch[]): ImageBehaviour[] {
-  const specs = new Set(
-    branches.flatMap(({ history }) => history.versions.flatMap(({ object }) => podShapeOf(object)?.spec ?? [])),
-  );
-  const images = new Set([...specs].flatMap(containersOf).flatMap(({ container }) => container.image ?? []));
+  const containers = branches.flatMap(({ history }) => shapesOf(history)).flatMap(({ spec }) => containersOf(spec));
+  const images = new Set(containers.flatMap(({ container }) => container.image ?? []));
   return [...images]
     .sort(compareText)
     .slice(0, LISTED_MAX)

@@ -1,67 +1,82 @@
-import { ensure } from '../../kube/collections';
-import { isKind } from '../../kube/object';
-import { hasLabels } from '../../kube/selector';
-import type { Ingress, Labels } from '../../kube/types';
-import { podSelectorOf, podShapeOf } from '../../kube/workload';
+import { groupBy, memoize } from '../../kube/collections';
+import type { Labels, LabelSelector } from '../../kube/types';
+import { podSelectorOf } from '../../kube/workload';
 import type { Route, Timeline } from '../../timeline';
+import { LabelIndex } from '../facts/label-index';
 import { referencesOf } from '../facts/references';
-import { idOf } from './chronicle';
-import type { Branch } from './tree';
+import { idOf, type History } from './chronicle';
+import { shapesOf } from './shapes';
+import type { Branch, Member } from './tree';
 
+/** Labels that pods under a top owner have or would have. Templates count: a workload at zero is no dead end. */
 interface Bearer {
   readonly root: string;
   readonly labels: Labels;
 }
 
-export function wiringOf(roots: readonly Branch[]): Pick<Timeline, 'routes' | 'selectors' | 'dangling'> {
-  const bearers = bearersByLabel(roots);
-  const rootsSelectedBy = (namespace: string | undefined, selector: Labels): string[] => {
-    const candidates = Object.entries(selector).map((label) => bearers.get(labelKey(namespace, label)) ?? []);
-    const fewest = candidates.reduce((a, b) => (a.length <= b.length ? a : b));
-    return fewest.filter(({ labels }) => hasLabels(selector, labels)).map(({ root }) => root);
-  };
-  const routes: Route[] = [];
+/** Bounds the work where thousands of Services all select the same thousands of workloads. */
+const ROUTES_MAX = 200_000;
+
+export function wiringOf(
+  branches: readonly Branch[],
+  shown: ReadonlySet<History>,
+): Pick<Timeline, 'routes' | 'selectors' | 'dangling'> {
+  const byKind = groupBy(shown, ({ about }) => about.kind);
+  const [ingresses, services] = [byKind.get('Ingress') ?? [], byKind.get('Service') ?? []];
+  const byNamespace = groupBy(branches, ({ history }) => history.about.namespace);
+  const routes = ingresses.flatMap((ingress) => routesFrom(ingress, servicesBehind(ingress)));
   const selectors: Timeline['selectors'][number][] = [];
   const dangling: string[] = [];
-  for (const { history } of roots.flatMap(({ family }) => family)) {
-    const { id, namespace, kind } = history.about;
-    if (kind !== 'Service' && kind !== 'Ingress') continue;
-    const targets = new Set<string>();
-    let selected: string[] | undefined;
-    for (const [i, { at, object }] of history.versions.entries()) {
-      if (object === history.versions[i - 1]?.object) continue;
-      const labels = podSelectorOf(object)?.matchLabels;
-      selected = labels && rootsSelectedBy(namespace, labels);
-      if (isKind(object, 'Service')) selectors.push({ lane: id, at, labels });
-      for (const target of isKind(object, 'Ingress') ? servicesBehind(object) : (selected ?? [])) targets.add(target);
+  for (const service of services) {
+    const { id, namespace } = service.about;
+    const roots: string[] = [];
+    let selected: Bearer[] | undefined;
+    for (const { at, object, previous } of service.versions) {
+      if (object === previous?.object) continue;
+      const selector = podSelectorOf(object);
+      selectors.push({ lane: id, at, labels: selector?.matchLabels });
+      selected =
+        selector && bearersSelectedBy(selector, byNamespace.get(namespace) ?? [], ROUTES_MAX / services.length);
+      for (const { root } of selected ?? []) roots.push(root);
     }
     if (selected?.length === 0) dangling.push(id);
-    for (const to of targets) routes.push({ from: id, to });
+    for (const route of routesFrom(service, roots)) routes.push(route);
   }
   return { routes, selectors, dangling };
 }
 
-const labelKey = (namespace = '', [key, value]: [string, string]): string => `${namespace} ${key}=${value}`;
-
-/** Templates count, so a Service whose workload has no replica does not dangle. */
-function bearersByLabel(roots: readonly Branch[]): Map<string, Bearer[]> {
-  const bearers = new Map<string, Bearer[]>();
-  for (const { history, family } of roots) {
-    const { id: root, namespace } = history.about;
-    const shared = new Set<Labels | undefined>();
-    for (const {
-      history: { versions },
-    } of family) {
-      for (const { object } of versions)
-        shared.add(object.kind === 'Pod' ? object.metadata.labels : podShapeOf(object)?.labels);
-    }
-    for (const labels of new Map([...shared].map((each) => [JSON.stringify(each), each ?? {}])).values())
-      for (const label of Object.entries(labels))
-        ensure(bearers, labelKey(namespace, label), () => []).push({ root, labels });
-  }
-  return bearers;
+function routesFrom({ about }: History, targets: readonly string[]): Route[] {
+  return [...new Set(targets)].map((to) => ({ from: about.id, to }));
 }
 
-function servicesBehind(ingress: Ingress): string[] {
-  return referencesOf(ingress).flatMap(({ ref }) => (ref.kind === 'Service' ? idOf(ref) : []));
+/** What controllers make is far more than what is written, and matters only for a label that they add. */
+function bearersSelectedBy(selector: LabelSelector, local: readonly Branch[], most: number): Bearer[] {
+  const written = writtenIn(local).matching(selector, most);
+  return written.length > 0 ? written : allIn(local).matching(selector, most);
+}
+
+const allIn = memoize((branches: readonly Branch[]) => indexOf(branches, () => true));
+const writtenIn = memoize((branches: readonly Branch[]) =>
+  indexOf(branches, ({ depth, history }) => depth === 0 || history.outcomes.length > 0),
+);
+
+function indexOf(branches: readonly Branch[], counts: (member: Member) => boolean): LabelIndex<Bearer> {
+  const bearers: Bearer[] = [];
+  for (const { history: root, family } of branches) {
+    for (const { history } of family.filter(counts))
+      for (const labels of podLabelsIn(history)) bearers.push({ root: root.about.id, labels });
+  }
+  return new LabelIndex(bearers);
+}
+
+function podLabelsIn(history: History): Iterable<Labels> {
+  return history.about.kind === 'Pod'
+    ? new Set(history.versions.map(({ object }) => object.metadata.labels ?? {}))
+    : shapesOf(history).map(({ labels }) => labels);
+}
+
+function servicesBehind({ versions }: History): string[] {
+  return versions
+    .flatMap(({ object }) => referencesOf(object))
+    .flatMap(({ ref }) => (ref.kind === 'Service' ? idOf(ref) : []));
 }

@@ -1,6 +1,7 @@
 import { groupBy } from '../../kube/collections';
 import { controllerOf } from '../../kube/object';
 import type { Chronicle, History } from './chronicle';
+import { isByUser } from './deeds';
 
 export interface Member {
   readonly history: History;
@@ -22,26 +23,33 @@ const PLUMBING = new Set([
 ]);
 const FIXTURES = /^(ServiceAccount\/[^/]*\/default|ConfigMap\/[^/]*\/kube-root-ca\.crt|Service\/default\/kubernetes)$/;
 
-function hasLane({ about, outcomes, isTouchedByUser }: History): boolean {
-  return outcomes.length > 0 || isTouchedByUser || !(PLUMBING.has(about.kind) || FIXTURES.test(about.id));
+export function hasLane({ about, outcomes, versions }: History): boolean {
+  if (outcomes.length > 0 || !(PLUMBING.has(about.kind) || FIXTURES.test(about.id))) return true;
+  return versions.some(({ change, object }) => change?.object === object && isByUser(change));
 }
 
 /** An object goes under the last controller that it had. */
-export function branchesOf({ histories, byUid }: Chronicle): Branch[] {
-  const shown = new Set([...histories.values()].filter(hasLane));
+export function branchesOf({ byUid }: Chronicle, shown: ReadonlySet<History>): Branch[] {
   const children = groupBy(shown, ({ versions }) => {
     const owned = versions.findLast(({ object }) => controllerOf(object));
     const owner = owned && byUid.get(controllerOf(owned.object)?.uid);
     return owner && shown.has(owner) ? owner : undefined;
   });
-  const familyOf = (history: History, parent: History | undefined, depth: number): Member[] => {
-    if (!shown.delete(history)) return [];
-    const below = (children.get(history) ?? []).flatMap((child) => familyOf(child, history, depth + 1));
-    return [{ history, parent, depth, descendants: below.length }, ...below];
+  const placed = new Set<History>();
+  const branchOf = (root: History): Branch => {
+    const family: Member[] = [];
+    const place = (history: History, parent: History | undefined, depth: number): void => {
+      const member = { history, parent, depth, descendants: 0 };
+      const end = family.push(member);
+      placed.add(history);
+      for (const child of children.get(history) ?? []) if (!placed.has(child)) place(child, history, depth + 1);
+      member.descendants = family.length - end;
+    };
+    place(root, undefined, 0);
+    return { history: root, family };
   };
-  const branchOf = (history: History): Branch => ({ history, family: familyOf(history, undefined, 0) });
   const branches = (children.get(undefined) ?? []).map(branchOf);
   // What is left owns itself, in a ring.
-  for (const history of shown) branches.push(branchOf(history));
+  for (const history of shown) if (!placed.has(history)) branches.push(branchOf(history));
   return branches;
 }

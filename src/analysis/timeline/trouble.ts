@@ -1,7 +1,11 @@
 import type { Wait } from '../../cluster/journal/journal';
-import { code, duration } from '../../kube/wording';
+import { groupBy } from '../../kube/collections';
+import { code, count, duration, named } from '../../kube/wording';
 import type { Run } from '../../kubectl/run';
 import { clockAt, type Axis, type Lane, type Remark } from '../../timeline';
+import type { Chronicle } from './chronicle';
+import { versionLook } from './looks';
+import type { Narrator } from './narrator';
 import type { Places } from './places';
 import type { Branch } from './tree';
 
@@ -12,24 +16,33 @@ const INTENDED: ReadonlySet<Wait['reason']> = new Set(['paused', 'suspended', 'o
 export function stuckIn({ final, steps }: Run, branches: readonly Branch[], places: Places): Map<string, Remark> {
   const stuck = new Map<string, Remark>();
   if (steps.at(-1)?.ending.type === 'running') return stuck;
+  const waiting = final.waiting().filter(({ wait }) => !INTENDED.has(wait.reason));
+  const waitsByUid = groupBy(waiting, ({ subject }) => subject.metadata.uid);
   for (const { history: root, family } of branches) {
-    const subject = `${root.about.kind} ${code(root.about.name)}`;
     let deepest = -1;
     for (const { history, depth } of family) {
       const last = history.versions.at(-1);
-      if (!last?.look || depth <= deepest) continue;
-      const wait = final.waitsOf(last.object).find(({ reason }) => !INTENDED.has(reason));
-      if (!wait && !(history === root && last.look.state === 'failed')) continue;
+      if (!last || last.isGone || depth <= deepest) continue;
+      const { uid } = last.object.metadata;
+      const wait = waitsByUid.get(uid)?.[0]?.wait;
+      const look = history === root ? versionLook(last) : undefined;
+      if (!wait && look?.state !== 'failed') continue;
+      const verdict = wait ? `is stuck. ${wait.text}` : `ends as ${code(look?.label ?? '')}.`;
+      const place = places.of(uid, wait?.path);
+      stuck.set(root.about.id, { text: `${named(root.about)} ${verdict}`, lane: history.about.id, at: 1, place });
       deepest = depth;
-      stuck.set(root.about.id, {
-        text: wait ? `${subject} is stuck. ${wait.text}` : `${subject} ends as ${code(last.look.label)}.`,
-        lane: history.about.id,
-        at: 1,
-        place: places.of(last.object.metadata.uid, wait?.path),
-      });
     }
   }
   return stuck;
+}
+
+export function refusalsIn({ refusals }: Chronicle, narrator: Narrator): Remark[] {
+  return refusals.map((refused) => {
+    const { at, about, text, place } = narrator.changeOf(refused);
+    const [first = '', ...others] = text.split('\n');
+    const more = others.length > 0 ? ` It has ${count(others.length, 'more fault')}.` : '';
+    return { text: `${named(about)} is refused. ${first}${more}`, lane: about.id, at, place };
+  });
 }
 
 export interface Outage extends Remark {

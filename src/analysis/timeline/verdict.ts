@@ -1,11 +1,13 @@
-import { groupBy } from '../../kube/collections';
 import { code, count, duration, list, named } from '../../kube/wording';
 import type { Run } from '../../kubectl/run';
+import { isCutShort } from '../../kubectl/summary';
 import type { Concern, Fate, Lane, Place, Remark, Tone, Verdict } from '../../timeline';
+import { firstOfEach } from '../facts/groups';
 import type { Finding } from '../finding';
-import { commandOf, type Chronicle } from './chronicle';
+import type { Chronicle } from './chronicle';
 import { fatesOf } from './lanes';
 import { laneWrittenAt, type Places } from './places';
+import { commandOf } from './redaction';
 import type { Outage } from './trouble';
 
 export interface Evidence {
@@ -13,6 +15,7 @@ export interface Evidence {
   readonly chronicle: Chronicle;
   readonly places: Places;
   readonly lanes: readonly Lane[];
+  readonly refusals: readonly Remark[];
   readonly stuck: readonly Remark[];
   readonly outages: readonly Outage[];
   readonly dangling: readonly string[];
@@ -41,7 +44,7 @@ export function verdictOf(evidence: Evidence): Verdict {
     refused > 0 && `${subjectOf('refused', refused)} ${refused === 1 ? 'is' : 'are'} refused`,
     stuck.length > 0 && `${subjectOf('stuck', stuck.length)} ${stuck.length === 1 ? 'gets' : 'get'} stuck`,
     outage && (outages.length === 1 ? outage.text : `${outages.length} Services lose all their backends`),
-    run.steps.some(isCutShort) && 'the run is cut short',
+    run.steps.some(({ ending }) => isCutShort(ending)) && 'the run is cut short',
   ].filter((trouble) => typeof trouble === 'string');
   const headline = troubles.length > 0 ? list(troubles) : calmHeadline(concerns, lanes);
   const serves = lanes.some(({ kind, spans }) => kind === 'Service' && spans.some(({ state }) => state === 'ready'));
@@ -65,13 +68,9 @@ function calmHeadline(concerns: readonly Concern[], lanes: readonly Lane[]): str
   return changes ? 'Applies cleanly' : 'Changes nothing';
 }
 
-function isCutShort({ ending }: Run['steps'][number]): boolean {
-  return ending.type === 'budget' || ending.type === 'horizon';
-}
-
 /** A finding says it best, so one on the same document stands in for what the run shows, and takes its moment. */
 function concernsOf(evidence: Evidence): Concern[] {
-  const { run, chronicle, places, lanes, stuck, outages, dangling, findings, departs, caveats } = evidence;
+  const { run, chronicle, places, lanes, refusals, stuck, outages, dangling, findings, departs, caveats } = evidence;
   const documentOf = (place: Place | undefined): string | undefined => {
     const origin = places.origins[place ?? -1];
     return origin && `${origin.document} ${origin.source}`;
@@ -85,23 +84,26 @@ function concernsOf(evidence: Evidence): Concern[] {
     const text = about && !message.includes(named(about)) ? `${named(about)}: ${message}` : message;
     return { tone: severity, text, lane, place: places.at(at) };
   });
+  const [dangles, interrupted] = [new Set(dangling), new Set(outages.map(({ lane }) => lane))];
   const loose = lanes
-    .filter(({ id, kind }) => kind === 'Service' && dangling.includes(id) && !outages.some(({ lane }) => lane === id))
+    .filter(({ id }) => dangles.has(id) && !interrupted.has(id))
     .map(({ id, name, place }) => ({ text: `Service ${code(name)} captures no pod of this run.`, lane: id, place }));
   const harms = toned('warning', [...stuck, ...outages.map((outage) => ({ ...outage, text: `${outage.text}.` }))]);
+  const graveDocuments = found.map(({ tone, place }) => (tone === 'information' ? undefined : documentOf(place)));
   const unexplained = [
-    ...toned('error', chronicle.refusals),
+    ...toned('error', refusals),
     ...(departs ? [] : harms),
     ...toned(run.final.knowledge.knowsAll('Pod') ? 'warning' : 'information', loose),
   ].filter(({ lane, at, place }) => {
-    const i = found.findIndex((each) => each.tone !== 'information' && documentOf(each.place) === documentOf(place));
+    const i = graveDocuments.indexOf(documentOf(place) ?? '');
     const finding = found[i];
     if (finding && finding.at === undefined) found[i] = { ...finding, lane, at };
     return !finding;
   });
   const ofSteps = run.steps.flatMap((step) => {
     const command = code(commandOf(step));
-    if (isCutShort(step)) return { text: `${command} had not come to rest when the simulation reached its limit.` };
+    if (isCutShort(step.ending))
+      return { text: `${command} had not come to rest when the simulation reached its limit.` };
     // Its text may spell out a Secret's value.
     if (step.expectation === 'failed')
       return { text: `The expectation on line ${step.line ?? 1} of the scenario fails.` };
@@ -109,7 +111,7 @@ function concernsOf(evidence: Evidence): Concern[] {
     return { text: `${command} fails.` };
   });
   const all = [...caveats, ...(departs ? harms : []), ...found, ...unexplained, ...toned('warning', ofSteps)];
-  return [...groupBy(all, ({ lane, text }) => `${lane ?? ''} ${text}`).values()].flatMap(([first]) => first ?? []);
+  return firstOfEach(all, ({ lane, text }) => `${lane ?? ''} ${text}`);
 }
 
 function endingOf({ run: { startMs, steps }, chronicle }: Evidence): string {
@@ -127,7 +129,7 @@ function endingOf({ run: { startMs, steps }, chronicle }: Evidence): string {
     case 'repeating': {
       const [first] = last.ending.repetitions;
       const about = chronicle.byUid.get(first?.uid)?.about;
-      return `Repeats after ${elapsed}${about ? `: ${about.kind} ${code(about.name)}` : ''}`;
+      return `Repeats after ${elapsed}${about ? `: ${named(about)}` : ''}`;
     }
   }
 }

@@ -16,8 +16,8 @@ export function htmlOfRun(run: Run, options: TimelineOptions): string {
 }
 
 /** The preview as one file that loads nothing. The same run gives the same bytes. */
-export function htmlOf({ timeline, lookups, origins }: Charted, { script, style }: Assets = bundledAssets()): string {
-  const archive = writeArchive(timeline, lookups, origins.length).replaceAll('<', '\\u003c');
+export function htmlOf({ timeline, lookups }: Charted, { script, style }: Assets = bundledAssets()): string {
+  const archive = writeArchive(timeline, lookups).replaceAll('<', '\\u003c');
   // No text in a run can hold the hash of that run, so this is as good as a random nonce.
   const nonce = createHash('sha256').update(archive).digest('base64url');
   return `<!doctype html>

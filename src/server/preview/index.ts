@@ -18,7 +18,7 @@ interface Opened {
   /** What the workspace said of the file then. */
   readonly basis: unknown;
   readonly result: Result;
-  readonly shown?: Charted & { readonly stage: Stage };
+  readonly shown?: Charted & { readonly stage: Stage; readonly chart: () => Charted };
 }
 
 const NOTHING: PreviewResponse = { type: 'nothing' };
@@ -58,7 +58,8 @@ export class Previews {
       case 'scenario':
         return { type: 'files', files: stage.save(request.name) };
       default:
-        return { type: 'html', html: htmlOf(shown) };
+        // Afresh, so that the bytes do not depend on what the panel has asked, and the whole is not kept.
+        return { type: 'html', html: htmlOf(shown.chart()) };
     }
   }
 
@@ -70,18 +71,21 @@ export class Previews {
       if (known && basis && known.basis === basis) return known;
       const stage = stageOf(workspace, pathOf(uri), whatIf);
       if ('status' in stage) return { subject, basis, result: stage };
-      const charted = timelineOf(continued(stage.run, whatIf.moves), {
-        ...stage,
-        departs: departures(whatIf) > 0,
-        labelOf: (origin) => labelOf(stage.locate(origin)),
-      });
+      const run = continued(stage.run, whatIf.moves);
+      const chart = (): Charted =>
+        timelineOf(run, {
+          ...stage,
+          departs: departures(whatIf) > 0,
+          labelOf: (origin) => labelOf(stage.locate(origin)),
+        });
+      const charted = chart();
       const result: Result = {
         status: 'ready',
         edition: ++this.#edition,
         summary: charted.timeline.summary,
         plan: stage.plan,
       };
-      return { subject, basis, result, shown: { ...charted, stage } };
+      return { subject, basis, result, shown: { ...charted, stage, chart } };
     } catch (error) {
       if (error instanceof Cancelled || !(error instanceof Error)) throw error;
       return {
