@@ -1,35 +1,39 @@
 import type { Elsewhere, Sighting } from '../cluster/knowledge';
 import { ensure, memoize } from '../kube/collections';
 import type { Manifest } from '../kube/manifest';
-import type { ObjectRef } from '../kube/object';
 import { kindServedBy, writtenRefOf } from '../kube/written';
 import { dryRun } from './dry-run';
+import type { Plan } from './plan';
 
-/** Most sets lack only a few things, and so are not worth an index of the whole workspace. */
-const SCANS_MAX = 20;
+/** Whether one of the workspace's manifests is written outside the plan's set. */
+export function isOutside({ files }: Plan, { origin }: Manifest): boolean {
+  return !files || !setOf(files).has(origin.source);
+}
+
+const setOf = memoize((files: readonly string[]) => new Set(files));
 
 /** Seeks objects in manifests that are not applied. They are decoded one by one, as they are found. */
-export function elsewhereIn(manifestsOf: () => readonly Manifest[]): Elsewhere {
-  let scans = 0;
-  const under = (key: string): readonly Manifest[] =>
-    ++scans <= SCANS_MAX
-      ? manifestsOf().filter((manifest) => keysOf(manifest).includes(key))
-      : (indexOf(manifestsOf()).get(key) ?? []);
+export function elsewhereIn(plan: Plan): Elsewhere {
+  const first = (key: string): Sighting | undefined => {
+    for (const manifest of indexOf(plan.elsewhere()).get(key) ?? []) {
+      const object = isOutside(plan, manifest) ? decoded(manifest).object : undefined;
+      if (object) return { object, origin: manifest.origin };
+    }
+    return undefined;
+  };
   return {
-    find({ kind, namespace, name }: ObjectRef) {
-      // One that names no namespace goes wherever it is applied.
-      const isThere = ({ body }: Manifest): boolean =>
-        !namespace || writtenRefOf(body, namespace).namespace === namespace;
-      return firstValid(under(`${kind} ${name}`).filter(isThere));
-    },
-    definitionOf: (kind) => firstValid(under(kind)),
+    // One that names no namespace goes wherever it is applied.
+    find: ({ kind, name, namespace }) =>
+      namespace ? (first(`${kind} ${name} ${namespace}`) ?? first(`${kind} ${name} `)) : first(`${kind} ${name}`),
+    definitionOf: first,
   };
 }
 
-/** Its kind and name, and for a definition also the kind that it serves. */
+/** Its kind and name, with and without its namespace, and for a definition also the kind that it serves. */
 const keysOf = memoize(({ body }: Manifest): string[] => {
-  const { kind, name } = writtenRefOf(body);
-  return kind === 'CustomResourceDefinition' ? [`${kind} ${name}`, kindServedBy(body)] : [`${kind} ${name}`];
+  const { kind, name, namespace } = writtenRefOf(body);
+  const keys = [`${kind} ${name}`, `${kind} ${name} ${namespace}`];
+  return kind === 'CustomResourceDefinition' ? [...keys, kindServedBy(body)] : keys;
 });
 
 const indexOf = memoize((manifests: readonly Manifest[]) => {
@@ -39,11 +43,3 @@ const indexOf = memoize((manifests: readonly Manifest[]) => {
 });
 
 const decoded = memoize((manifest: Manifest) => ({ object: dryRun(manifest).after }));
-
-function firstValid(manifests: readonly Manifest[]): Sighting | undefined {
-  for (const manifest of manifests) {
-    const { object } = decoded(manifest);
-    if (object) return { object, origin: manifest.origin };
-  }
-  return undefined;
-}

@@ -22,6 +22,8 @@ export type Baseline =
 export interface Plan {
   /** Names the set to the user: `k8s/overlays/prod`. */
   readonly label: string;
+  /** The sources that it is made from. */
+  readonly files?: readonly string[];
   /** In the order in which they are sent. */
   readonly manifests: readonly Manifest[];
   readonly delivery: Delivery;
@@ -29,7 +31,10 @@ export interface Plan {
   /** Whether the user chose these. What fails only under a default is a warning, not an error. */
   readonly declared?: { readonly baseline?: boolean; readonly delivery?: boolean };
   readonly exact: boolean;
-  /** The rest of the workspace, where what the set lacks is sought. Asked for only if something is lacking. */
+  /**
+   * The workspace, where what the set lacks is sought. Asked for only if something is lacking. Sets share the list, so
+   * that it is indexed once, and so it holds those of `files` too: `isOutside` tells them apart.
+   */
   readonly elsewhere: () => readonly Manifest[];
   /** Applied before anything else, with no finding: the sets that the user says come first. */
   readonly earlier: readonly Manifest[];

@@ -37,12 +37,7 @@ export function simulate(plan: Plan, { checkpoint }: SimulateOptions = {}): Simu
     baseline.type === 'empty' || (baseline.type === 'manifests' && sameBodies(baseline.manifests, plan.manifests));
   if (install && isUnchanged) return { plan, install: install.trial, current: install.trial, shown: install.first };
   const { cluster, step } = baselineFor(plan, checkpoint);
-  const upgrade = attempt(
-    plan,
-    cluster.fork({ elsewhere: elsewhereIn(plan.elsewhere), checkpoint }),
-    plan.manifests,
-    step,
-  );
+  const upgrade = attempt(plan, cluster.fork({ elsewhere: elsewhereIn(plan), checkpoint }), plan.manifests, step);
   return { plan, install: install?.trial, upgrade: upgrade.trial, current: upgrade.trial, shown: upgrade.first };
 }
 
@@ -55,7 +50,7 @@ function groundFor(plan: Plan, checkpoint: SimulateOptions['checkpoint']): Clust
     exact,
     existing,
     checkpoint,
-    elsewhere: elsewhereIn(plan.elsewhere),
+    elsewhere: elsewhereIn(plan),
     closed: [...(snapshot?.closed ?? []), ...(nodes.length > 0 ? [{ kind: 'Node' }] : [])],
     objects: [...objects, ...nodes].flatMap((object) => storedFormOf(object) ?? []),
   });

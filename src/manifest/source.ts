@@ -67,6 +67,12 @@ export class Source {
     return (this.#lines ??= new Lines(this.text));
   }
 
+  /** Without its line break. */
+  lineAt(line: number): string {
+    const { start, end } = this.lines.spanOfLine(line);
+    return this.text.slice(start, end);
+  }
+
   /** By default a scalar's value, or the key of a map or list. What is not written marks its nearest ancestor. */
   rangeOf({ document, path, part }: { document: number; path: FieldPath; part?: Part }): Range {
     const section = this.sections[document];

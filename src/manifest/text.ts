@@ -1,3 +1,5 @@
+import { countWhile } from '../kube/search';
+
 /** Offsets in UTF-16 code units. */
 export interface Span {
   readonly start: number;
@@ -85,13 +87,8 @@ export class Lines {
   }
 
   positionAt(offset: number): Position {
-    let [low, high] = [0, this.#starts.length - 1];
-    while (low < high) {
-      const middle = Math.ceil((low + high) / 2);
-      if ((this.#starts[middle] ?? 0) <= offset) low = middle;
-      else high = middle - 1;
-    }
-    return { line: low, character: offset - (this.#starts[low] ?? 0) };
+    const line = Math.max(0, countWhile(this.#starts, (start) => start <= offset) - 1);
+    return { line, character: offset - (this.#starts[line] ?? 0) };
   }
 
   offsetAt({ line, character }: Position): number {

@@ -1,5 +1,7 @@
+import { type Plan } from '../analysis';
 import { ensure, groupBy, memoize } from '../kube/collections';
 import type { BaselineChoice } from './baseline/choice';
+import { CONFIG_NAME } from './config/config';
 import type { ApplySet } from './discovery/apply-set';
 import { valuesOf } from './discovery/chart';
 import { UnrenderedBaseline, WorkspaceError } from './errors';
@@ -7,10 +9,10 @@ import { type Diagnostic, distinct, type Location } from './findings/diagnostic'
 import { excerptOf } from './findings/excerpt';
 import type { Host } from './io/host';
 import { isAmong, isWithin, nameOf, parentOf } from './io/paths';
-import { CONFIG_NAME } from './config/config';
+import { type Coverage } from './project';
 import { rootsAround } from './roots';
 import type { SetResult } from './set-result';
-import { type Coverage, Workspace } from './workspace';
+import { Workspace } from './workspace';
 
 /** The name of the text that was piped in. */
 export const STDIN = '<stdin>';
@@ -35,6 +37,13 @@ export interface Checked {
   })[];
   readonly coverage: Coverage;
   readonly excerptOf: (location: Location) => string | undefined;
+}
+
+/** What is kept of a set's result. Thousands of simulations would not fit in memory. */
+interface Verdict extends Pick<SetResult, 'set' | 'diagnostics'> {
+  /** Missing if the set could not be run. */
+  readonly plan?: Plan;
+  readonly isUpgrade: boolean;
 }
 
 /** These mean that findings may be missing, so they concern every file of the set. */
@@ -62,13 +71,14 @@ export function checkTargets({ stdin, progress, folder, ...request }: Request): 
   const covered = new Set(touched.filter(isWhole).flatMap(({ files }) => files));
   const sets = touched.filter((set) => isWhole(set) || set.files.some((file) => isAsked(file) && !covered.has(file)));
   if (baseline) for (const set of sets) requireBaseline(workspace, set);
-  const results = sets.map((set, index) => {
+  const results = sets.map((set, index): Verdict => {
     progress?.(set.label, index, sets.length);
-    return workspace.check(set);
+    const { diagnostics, simulation } = workspace.checkOnce(set);
+    return { set, diagnostics, plan: simulation?.plan, isUpgrade: simulation?.upgrade !== undefined };
   });
   const holdsInEvery = agreement(results);
-  const found = results.map(({ set, simulation, diagnostics }) =>
-    isWhole(set) || !simulation
+  const found = results.map(({ set, plan, diagnostics }) =>
+    isWhole(set) || !plan
       ? diagnostics
       : diagnostics.filter(({ file, rule }) => isAsked(file) || ABOUT_THE_RUN.includes(rule)),
   );
@@ -78,9 +88,10 @@ export function checkTargets({ stdin, progress, folder, ...request }: Request): 
     diagnostics: distinct([
       ...workspace.diagnostics().filter(({ file }) => isAsked(file) || governs(file)),
       ...withoutRepeats(found).filter(holdsInEvery),
+      ...workspace.leftBehind(results.flatMap(({ plan }) => plan ?? [])).filter(({ file }) => isAsked(file)),
     ]),
     sets: results.map(summaryOf),
-    coverage: workspace.coverage(results),
+    coverage: workspace.coverage(results.flatMap(({ set, plan }) => (plan ? set : []))),
     excerptOf({ file, range }) {
       const source = workspace.sourceOf(file);
       return source && excerptOf(source, range.start.line);
@@ -112,7 +123,7 @@ function withoutRepeats(bySet: readonly (readonly Diagnostic[])[]): Diagnostic[]
 }
 
 /** Which alternatives go together is a guess, so a file that they share is blamed only for what all of them find. */
-function agreement(results: readonly SetResult[]): (diagnostic: Diagnostic) => boolean {
+function agreement(results: readonly Verdict[]): (diagnostic: Diagnostic) => boolean {
   const guessed = results.filter(({ set }) => set.type === 'plain' && !set.declared);
   const keyOf = ({ file, rule, range }: Diagnostic): string => `${rule} ${range.start.line} ${file}`;
   const chances = groupBy(
@@ -128,12 +139,7 @@ function agreement(results: readonly SetResult[]): (diagnostic: Diagnostic) => b
     (votes.get(keyOf(diagnostic))?.length ?? Infinity) >= (chances.get(diagnostic.file)?.length ?? 0);
 }
 
-function summaryOf({ set: { label, type }, simulation }: SetResult): Checked['sets'][number] {
-  const onto = simulation?.upgrade && simulation.plan.baseline;
-  return {
-    label,
-    type,
-    objects: simulation?.plan.manifests.length,
-    baseline: onto && 'label' in onto ? onto.label : undefined,
-  };
+function summaryOf({ set: { label, type }, plan, isUpgrade }: Verdict): Checked['sets'][number] {
+  const onto = isUpgrade ? plan?.baseline : undefined;
+  return { label, type, objects: plan?.manifests.length, baseline: onto && 'label' in onto ? onto.label : undefined };
 }

@@ -1,5 +1,4 @@
 export { parseBaseline } from './baseline/choice';
-
 export type { SkipReason } from './discovery/classify';
 export { Cancelled, WorkspaceError } from './errors';
 export { checkSource, type FileContext } from './findings/check-text';
@@ -7,7 +6,6 @@ export { type Diagnostic, distinct, type FileEdit, type Location } from './findi
 export type { Host } from './io/host';
 export { nodeHost } from './io/node-host';
 export { normalize, relative, resolve } from './io/paths';
-
 export type { SetResult } from './set-result';
 export { Workspace, type WorkspaceOptions } from './workspace';
 export { type Snapshot, type SnapshotRequest, Snapshots } from './baseline/take-snapshot';

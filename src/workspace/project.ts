@@ -1,21 +1,20 @@
+import { type ImageRule } from '../cluster/behaviour';
 import { ensure } from '../kube/collections';
-import type { Manifest } from '../kube/manifest';
-import type { ImageRule } from '../cluster/behaviour';
 import { parseScenario } from '../kubectl/scenario/parse';
 import { hasManifestExtension } from '../manifest';
 import type { BaselineChoice } from './baseline/choice';
 import { imageRulesOf } from './config/cluster';
 import { type Config, CONFIG_NAME, NO_CONFIG, readConfig } from './config/config';
-import { sourcesOf } from './content';
 import type { ApplySet } from './discovery/apply-set';
+import { type SkipReason } from './discovery/classify';
 import { Layout } from './discovery/layout';
 import { FILES_MAX, FOLDERS_MAX, type Root, type Scan, scan } from './discovery/scan';
 import { type Diagnostic, notice, startOf } from './findings/diagnostic';
-import { ancestry, child, isAbsolute, isAmong, isWithin, parentOf, relative } from './io/paths';
+import { ancestry, child, isAbsolute, isAmong, isWithin, parentOf } from './io/paths';
+import { type View } from './io/view';
 import type { WorkingFiles } from './io/working-files';
-
-/** Only running Helm tells what a chart holds. */
-const CHARTS_SEARCHED_MAX = 4;
+import { Neighbours } from './neighbours';
+import { type Renderer } from './render/renderer';
 
 export interface Scope {
   readonly roots: readonly Root[];
@@ -25,18 +24,29 @@ export interface Scope {
   readonly checkpoint: () => void;
 }
 
+export interface Coverage {
+  readonly checked: readonly string[];
+  readonly skipped: readonly { readonly file: string; readonly reason: SkipReason }[];
+}
+
 /** The workspace between two changes: its configuration, and which files make up which sets. */
 export class Project {
   readonly scan: Scan;
+  readonly roots: readonly Root[];
   readonly layout: Layout;
+  readonly neighbours: Neighbours;
   readonly #files: WorkingFiles;
+  readonly #scope: Scope;
   readonly #targets: ReadonlySet<string>;
   readonly #configs = new Map<string, Config>();
-  #everything: readonly Manifest[] | undefined;
+  readonly #scenarioRules = new Map<string, readonly ImageRule[]>();
 
   /** `found` is an earlier scan that still holds. */
-  constructor(files: WorkingFiles, { roots, targets, home, baselines, checkpoint }: Scope, found?: Scan) {
+  constructor(files: WorkingFiles, renderer: Renderer, scope: Scope, found?: Scan) {
+    const { roots, targets, home, baselines, checkpoint } = scope;
     this.#files = files;
+    this.#scope = scope;
+    this.roots = roots;
     this.#targets = new Set(targets);
     this.scan = found ?? scan(files, roots, (file) => this.#configAt(file), checkpoint);
     const configFor = (folder: string): Config => this.configFor(isAbsolute(folder) ? folder : (home ?? folder));
@@ -49,66 +59,64 @@ export class Project {
     ];
     const isOutside = (file: string): boolean =>
       !isAbsolute(file) || (hasManifestExtension(file) && !roots.some(({ folder }) => isWithin(file, folder)));
-    const isUnfound = (target: string): boolean =>
-      !files.list(target) && !this.scan.folders.get(parentOf(target))?.includes(target);
+    const scanned = new Set(targets.length > 0 ? [...this.scan.folders.values()].flat() : []);
+    const isUnfound = (target: string): boolean => !scanned.has(target) && !files.list(target);
     this.layout = new Layout({
       view: files,
       roots,
       scan: this.scan,
       strays: [...new Set([...[...files.buffers.keys()].filter(isOutside), ...targets.filter(isUnfound)])],
-      targets,
+      targets: this.#targets,
       snapshots: choices.flatMap((choice) => (choice?.type === 'snapshot' ? choice.file : [])),
       configs,
       configFor,
       checkpoint,
     });
+    this.neighbours = new Neighbours(this.layout, files, renderer);
+  }
+
+  /** The sets that another version of the files makes up by itself, under today's settings. */
+  layoutOf(view: View): Layout {
+    const { roots, checkpoint } = this.#scope;
+    const configFor = (folder: string): Config => this.configFor(folder);
+    const found = scan(view, roots, (file) => this.#configAt(file), checkpoint);
+    const nothingNamed = { strays: [], targets: new Set<string>(), snapshots: [], configs: [] };
+    return new Layout({ view, roots, scan: found, configFor, checkpoint, ...nothingNamed });
   }
 
   /** The nearest `.drydockrc` at or above the folder. */
   configFor(folder: string): Config {
     const files = isAbsolute(folder) ? [...ancestry(folder)].map((each) => child(each, CONFIG_NAME)) : [];
-    const nearest = files.find((file) => typeof this.#files.text(file) === 'string');
+    const nearest = files.find((file) => {
+      const text = this.#files.text(file);
+      return typeof text === 'string' || (text.reason !== 'missing' && this.#files.entry(file)?.isFolder === false);
+    });
     return nearest === undefined ? NO_CONFIG : this.#configAt(nearest);
-  }
-
-  /** The manifests that are written outside the set, and those of the charts that are nearest to it. */
-  elsewhere(set: ApplySet, render: (chart: ApplySet) => readonly Manifest[]): readonly Manifest[] {
-    const { layout } = this;
-    const isManifest = (file: string): boolean => layout.roleOf(file) === 'resource' || !layout.whySkipped(file);
-    this.#everything ??= sourcesOf(this.#files, layout.files().filter(isManifest)).flatMap(
-      ({ manifests }) => manifests,
-    );
-    const own = new Set(set.files);
-    const stepsTo = ({ folder }: ApplySet): number => relative(set.folder, folder).split('/').length;
-    const charts = layout.explicit.filter(({ type, folder }) => type === 'helm' && folder !== set.folder);
-    const nearest = charts.sort((a, b) => stepsTo(a) - stepsTo(b)).slice(0, CHARTS_SEARCHED_MAX);
-    return this.#everything.filter(({ origin }) => !own.has(origin.source)).concat(nearest.flatMap(render));
-  }
-
-  /** In the order of `.drydockrc`, where a set can name only those above it. */
-  setsBefore({ config, declared }: ApplySet): ApplySet[] {
-    const needed = new Set(declared?.after);
-    for (const { name, after } of config.sets.toReversed()) {
-      if (name !== undefined && needed.has(name)) for (const earlier of after) needed.add(earlier);
-    }
-    return this.layout.explicit.filter((set) => set.config === config && needed.has(set.declared?.name ?? ''));
-  }
-
-  setsAfter(set: ApplySet): ApplySet[] {
-    const later = set.declared ? this.layout.explicit : [];
-    return later.filter((other) => this.setsBefore(other).includes(set));
   }
 
   /** Those of the scenarios beside the set, then those of `.drydockrc`, which so have the last word. */
   imageRules({ folder, config }: ApplySet): ImageRule[] {
-    const names = (this.#files.list(folder) ?? []).map(({ name }) => name).filter((name) => name.endsWith('.drydock'));
-    const texts = names.sort().map((name) => this.#files.text(child(folder, name)));
-    return [
-      ...texts
+    const beside = ensure(this.#scenarioRules, folder, () =>
+      (this.#files.list(folder) ?? [])
+        .map(({ name }) => name)
+        .filter((name) => name.endsWith('.drydock'))
+        .sort()
+        .map((name) => this.#files.text(child(folder, name)))
         .flatMap((text) => (typeof text === 'string' ? imageRulesOf(parseScenario(text)) : []))
         .map(withoutFailure),
-      ...config.imageRules,
-    ];
+    );
+    return [...beside, ...config.imageRules];
+  }
+
+  coverage(sets: readonly ApplySet[], within: string | undefined): Coverage {
+    const covered = new Set(sets.flatMap(({ files }) => files));
+    const files = this.layout.files().filter((file) => within === undefined || isWithin(file, within));
+    return {
+      checked: files.filter((file) => covered.has(file)),
+      skipped: files
+        .filter((file) => !covered.has(file) && this.#isAsked(file))
+        .map((file) => ({ file, reason: this.layout.whySkipped(file) ?? 'not run' })),
+    };
   }
 
   /** What is wrong outside every set: bad settings, and what could not be read. */
@@ -116,7 +124,7 @@ export class Project {
     const { cutAt, unlisted } = this.scan;
     const cut = `The search for manifests stopped here, at Drydock's limit of ${FILES_MAX} files or ${FOLDERS_MAX} folders.`;
     const unread = this.layout.files().flatMap((file) => {
-      const text = this.isAsked(file) ? this.#files.text(file) : '';
+      const text = this.#isAsked(file) ? this.#files.text(file) : '';
       const isNamed = this.#targets.has(file);
       // Large JSON is nearly always data.
       if (typeof text === 'string' || (!isNamed && text.reason === 'too-large' && file.endsWith('.json'))) return [];
@@ -134,14 +142,18 @@ export class Project {
   }
 
   /** Whether the file is within the targets, if there are any. */
-  isAsked(file: string): boolean {
+  #isAsked(file: string): boolean {
     return isAmong(file, this.#targets);
   }
 
   #configAt(file: string): Config {
     return ensure(this.#configs, file, () => {
       const source = this.#files.source(file);
-      return source ? readConfig(source, (path) => this.#files.entry(path) !== undefined) : NO_CONFIG;
+      if (source) return readConfig(source, (path) => this.#files.entry(path) !== undefined);
+      const text = this.#files.text(file);
+      if (typeof text === 'string' || text.reason === 'missing') return NO_CONFIG;
+      const unread = notice('unreadable', 'warning', `These settings do not hold: ${text.message}.`, startOf(file));
+      return { ...NO_CONFIG, diagnostics: [unread] };
     });
   }
 }

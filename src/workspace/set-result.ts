@@ -1,14 +1,13 @@
-import type { Finding, Place, Plan, Simulation } from '../analysis';
-import { findingsOf, simulate } from '../analysis';
-import { deepEqual } from '../kube/json';
-import type { Manifest, ManifestEdit } from '../kube/manifest';
-
+import type { Finding, Place, Simulation } from '../analysis';
+import type { ManifestEdit } from '../kube/manifest';
 import type { Field, Position } from '../manifest';
 import { isInRevision } from './baseline/revision';
 import { anchorOf, type Trace } from './content';
 import type { ApplySet } from './discovery/apply-set';
-import { type Diagnostic, type FileEdit, type Location, startOf } from './findings/diagnostic';
-import { isAbsolute } from './io/paths';
+import { distinct, startOf, type Diagnostic, type FileEdit, type Location } from './findings/diagnostic';
+import { diagnosticOf, textEditsOf } from './findings/locate';
+import { applyPolicy } from './findings/policy';
+import { isAbsolute, normalize } from './io/paths';
 import type { View } from './io/view';
 
 /** All that is known of one set, as its files were when it was checked. */
@@ -25,29 +24,28 @@ export interface SetResult {
   readonly textEdits: (edits: readonly ManifestEdit[]) => FileEdit[] | undefined;
 }
 
-export interface Played {
-  readonly plan: Plan;
-  readonly simulation: Simulation;
-  readonly findings: readonly Finding[];
-  readonly faults: readonly string[];
-  /** What the run saw of the rest of the workspace, if it looked. */
-  readonly seen: { elsewhere?: readonly Manifest[] };
-}
-
-/** Runs a plan, unless `earlier` ran an equal one. Origins hold no positions, so a new comment changes no plan. */
-export function play(plan: Plan, earlier: Played | undefined, checkpoint: () => void): Played {
-  const isCurrent =
-    earlier &&
-    deepEqual({ ...earlier.plan, elsewhere: null }, { ...plan, elsewhere: null }) &&
-    (!earlier.seen.elsewhere || deepEqual(earlier.seen.elsewhere, plan.elsewhere()));
-  if (isCurrent) return earlier;
-  const seen: Played['seen'] = {};
-  const simulation = simulate({ ...plan, elsewhere: () => (seen.elsewhere ??= plan.elsewhere()) }, { checkpoint });
-  return { plan, simulation, ...findingsOf(simulation), seen };
+/** Puts the findings of a run, if there was one, where the user wrote their fields. */
+export function resultOf(
+  set: ApplySet,
+  view: View,
+  trace: Trace,
+  notices: readonly Diagnostic[],
+  run?: { readonly simulation: Simulation; readonly findings: readonly Finding[] },
+): SetResult {
+  const locate = locator(set, trace, view);
+  const located = run?.findings.map((finding) => diagnosticOf(finding, trace, locate)) ?? [];
+  return {
+    set,
+    simulation: run?.simulation,
+    diagnostics: applyPolicy(distinct([...notices, ...located]), set.config.rules, (file) => view.source(file)),
+    locate,
+    fieldAt: (file, position) => trace.fieldAt(normalize(file), position),
+    textEdits: (edits) => textEditsOf(editor(trace, view), edits),
+  };
 }
 
 /** What only the baseline has leads to the top of its file, or of the set's first if that is gone too. */
-export function locator(set: ApplySet, trace: Trace, view: View): (place: Place) => Location {
+function locator(set: ApplySet, trace: Trace, view: View): (place: Place) => Location {
   return (place) => {
     if (isInRevision(place)) {
       const file = set.files.find((each) => place.source.endsWith(`:${each}`));
@@ -60,7 +58,7 @@ export function locator(set: ApplySet, trace: Trace, view: View): (place: Place)
 }
 
 /** A fix may also reach into the plain files of another set. */
-export function editor(trace: Trace, view: View): Trace['editable'] {
+function editor(trace: Trace, view: View): Trace['editable'] {
   return (origin) => {
     const traced = trace.editable(origin);
     const source = traced || !isAbsolute(origin.source) ? undefined : view.source(origin.source);

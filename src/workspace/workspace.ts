@@ -1,34 +1,28 @@
 import type { Baseline, Plan } from '../analysis';
 import { ensure } from '../kube/collections';
-import type { Manifest } from '../kube/manifest';
-import { code } from '../kube/wording';
-import { objectAt, writtenRefOf } from '../kube/written';
-import { OBJECTS_MAX, type Source } from '../manifest';
+import type { Source } from '../manifest';
 import { Baselines } from './baseline/baselines';
 import type { BaselineChoice } from './baseline/choice';
-import { isInRevision } from './baseline/revision';
+import { leftBehindBy } from './baseline/deleted-sets';
+import { Checker, type Planner } from './checker';
 import { CONFIG_NAME } from './config/config';
-import { anchorOf, NO_TRACE, type Trace } from './content';
+import { anchorOf } from './content';
 import type { ApplySet } from './discovery/apply-set';
-import type { SkipReason } from './discovery/classify';
 import type { Root, Scan } from './discovery/scan';
-import { Cancelled, WorkspaceError } from './errors';
+import { WorkspaceError } from './errors';
 import type { FileContext } from './findings/check-text';
-import { type Diagnostic, distinct, notice } from './findings/diagnostic';
-
-import { diagnosticOf, textEditsOf } from './findings/locate';
-import { restsOnStandIn, withStandIns } from './findings/placeholders';
+import { type Diagnostic, notice } from './findings/diagnostic';
 import { applyPolicy } from './findings/policy';
-import { isNamespaced, withMetadata } from './identity';
 import type { Host } from './io/host';
-import { isWithin, nameOf, normalize, parentOf } from './io/paths';
+import { nameOf, normalize, parentOf } from './io/paths';
 import { type ProgramPaths, Programs } from './io/programs';
 import { WorkingFiles } from './io/working-files';
-import { baselineSetFor, deliveryOf, isDeliveryDeclared } from './manner';
-import { Project } from './project';
+import { baselineSetFor } from './manner';
+import { planFor } from './plan';
+import { Project, type Coverage } from './project';
 import { Renderer } from './render/renderer';
 import { playFile, type ScenarioResult } from './scenario';
-import { editor, locator, play, type Played, type SetResult } from './set-result';
+import type { SetResult } from './set-result';
 
 export interface WorkspaceOptions {
   readonly host: Host;
@@ -48,11 +42,6 @@ export interface WorkspaceOptions {
   readonly checkpoint?: () => void;
 }
 
-export interface Coverage {
-  readonly checked: readonly string[];
-  readonly skipped: readonly { readonly file: string; readonly reason: SkipReason }[];
-}
-
 /** What is applied together, onto what, and what comes of it. It works only when asked, and remembers its answers. */
 export class Workspace {
   readonly #options: WorkspaceOptions;
@@ -61,10 +50,10 @@ export class Workspace {
   readonly #files: WorkingFiles;
   readonly #renderer: Renderer;
   readonly #baselines: Baselines;
+  readonly #checker: Checker;
   readonly #chosenBaselines = new Map<string, BaselineChoice | undefined>();
   /** The latest choice comes first. */
   #chosenSets: string[] = [];
-  readonly #played = new Map<string, Played>();
   readonly #results = new Map<string, SetResult>();
   readonly #scenarios = new Map<string, ScenarioResult>();
   #scan: Scan | undefined;
@@ -76,7 +65,8 @@ export class Workspace {
     this.#checkpoint = options.checkpoint ?? (() => undefined);
     this.#files = new WorkingFiles(options.host);
     this.#renderer = new Renderer(this.#programs, this.#files);
-    this.#baselines = new Baselines(this.#programs, this.#files, this.#renderer);
+    this.#baselines = new Baselines(this.#programs, this.#files, this.#renderer, () => this.#project.layout.files());
+    this.#checker = new Checker(this.#files, this.#renderer, this.#plan, this.#checkpoint);
   }
 
   /** Lays an editor's text over a file, or lifts it. A name that is no absolute path is an untitled buffer. */
@@ -95,6 +85,7 @@ export class Workspace {
     const changed = paths?.map(normalize);
     this.#files.invalidate(changed);
     if (changed?.some((path) => /\/\.git(?:\/|$)/.test(path)) ?? true) this.#baselines.forgetCommits();
+    this.#programs.forgetAbsent();
     this.#renderer.forgetFailures();
     this.#scan = undefined;
     this.#changed();
@@ -123,21 +114,19 @@ export class Workspace {
 
   /** It throws a `WorkspaceError` if the baseline cannot be had. */
   baselineOf(set: ApplySet): Baseline {
-    return this.#baselines.of(set, this.#choiceFor(set), () => this.#project.layout.files());
+    return this.#baselines.of(set, this.#choiceFor(set));
   }
 
   /** A fault costs only this result, and is one of its diagnostics. */
   check(set: ApplySet): SetResult {
-    return ensure(this.#results, set.id, () => {
-      try {
-        return this.#check(set);
-      } catch (error) {
-        if (error instanceof Cancelled) throw error;
-        const cause = error instanceof Error ? error.message : String(error);
-        const message = `${code(set.label)} was not checked, because of a fault in Drydock: ${cause}`;
-        return this.#resultOf(set, NO_TRACE, [notice('internal-fault', 'warning', message, anchorOf(set))]);
-      }
-    });
+    return ensure(this.#results, set.id, () => this.#checker.check(set));
+  }
+
+  /** Keeps nothing of the run, for one who goes through more sets than memory would hold. */
+  checkOnce(set: ApplySet): SetResult {
+    const result = this.#checker.check(set);
+    this.#checker.forget(set);
+    return result;
   }
 
   /** Those that belong to no set: bad settings, and files that cannot be read. */
@@ -148,24 +137,25 @@ export class Workspace {
       .flatMap((each) => applyPolicy([each], project.configFor(parentOf(each.file)).rules, () => undefined));
   }
 
+  /** What deleted sets leave in the cluster. `plans` are those of the sets that were checked. */
+  leftBehind(plans: readonly Plan[]): Diagnostic[] {
+    const project = this.#project;
+    const choices = project.roots.map(
+      ({ folder }) => [folder, this.#options.baseline ?? project.configFor(folder).baseline] as const,
+    );
+    const deleted = this.#baselines.deletedSets(choices, (view) => project.layoutOf(view));
+    return leftBehindBy(deleted, plans, project.neighbours);
+  }
+
   /** What `checkSource` needs to know of a file. */
   contextOf(name: string): FileContext {
     const file = normalize(name);
     return { role: this.#project.layout.roleOf(file), rules: this.#project.configFor(parentOf(file)).rules };
   }
 
-  /** Which YAML and JSON files, of all or of those `within` a path, these results cover, and why each other one was skipped. */
-  coverage(results: readonly SetResult[], within?: string): Coverage {
-    const covered = new Set(results.flatMap(({ set, simulation }) => (simulation ? set.files : [])));
-    const files = this.#project.layout
-      .files()
-      .filter((file) => within === undefined || isWithin(file, normalize(within)));
-    return {
-      checked: files.filter((file) => covered.has(file)),
-      skipped: files
-        .filter((file) => !covered.has(file) && this.#project.isAsked(file))
-        .map((file) => ({ file, reason: this.#project.layout.whySkipped(file) ?? 'not run' })),
-    };
+  /** Which YAML and JSON files, of all or of those `within` a path, these sets cover, and why each other one was skipped. */
+  coverage(sets: readonly ApplySet[], within?: string): Coverage {
+    return this.#project.coverage(sets, within === undefined ? undefined : normalize(within));
   }
 
   sourceOf(file: string): Source | undefined {
@@ -197,7 +187,7 @@ export class Workspace {
       baselines: [baseline, ...this.#chosenBaselines.values()],
       checkpoint: this.#checkpoint,
     };
-    this.#current = new Project(this.#files, scope, this.#scan);
+    this.#current = new Project(this.#files, this.#renderer, scope, this.#scan);
     this.#scan = this.#current.scan;
     return this.#current;
   }
@@ -213,92 +203,21 @@ export class Workspace {
     return this.#chosenBaselines.get(set.id) ?? this.#options.baseline ?? baselineSetFor(set);
   }
 
-  #check(set: ApplySet): SetResult {
-    this.#checkpoint();
-    const { manifests, diagnostics, trace } = this.#renderer.contentOf(set);
-    if (!manifests) return this.#resultOf(set, trace, diagnostics);
-    if (manifests.length > OBJECTS_MAX) {
-      const message = `${code(set.label)} was not checked: it is over Drydock's limit of ${OBJECTS_MAX} objects in one apply.`;
-      return this.#resultOf(set, trace, [...diagnostics, notice('input-limit', 'warning', message, anchorOf(set))]);
-    }
-    const notices = [...diagnostics];
-    const sent = manifests.map(withStandIns);
-    const plan = this.#planFor(
-      set,
-      sent.map(({ manifest }) => manifest),
-      notices,
-    );
-    const played = play(plan, this.#played.get(set.id), this.#checkpoint);
-    this.#played.set(set.id, played);
-    const guessed = sent.filter(({ filled }) => filled.length > 0);
-    // An object in a broken document has not left the files.
-    const isBroken = diagnostics.some(({ severity }) => severity === 'error');
-    const findings = played.findings.filter(
-      (finding) => !(isBroken && isInRevision(finding.at)) && !guessed.some((each) => restsOnStandIn(finding, each)),
-    );
-    for (const fault of played.faults) notices.push(notice('internal-fault', 'warning', fault, anchorOf(set)));
-    return this.#resultOf(set, trace, notices, { ...played, findings });
-  }
-
-  #planFor(set: ApplySet, manifests: readonly Manifest[], notices: Diagnostic[]): Plan {
-    const delivery = deliveryOf(set);
-    let baseline: Baseline = { type: 'empty' };
+  readonly #plan: Planner = (set, manifests) => {
+    const planOnto = (baseline: Baseline): Plan =>
+      planFor(set, manifests, {
+        baseline,
+        isBaselineDeclared: this.#choiceFor(set) !== undefined,
+        exact: this.#options.exact ?? false,
+        imageRules: this.#project.imageRules(set),
+        neighbours: () => this.#project.neighbours,
+      });
     try {
-      baseline = this.baselineOf(set);
+      return { plan: planOnto(this.baselineOf(set)) };
     } catch (error) {
       if (!(error instanceof WorkspaceError)) throw error;
-      notices.push(
-        notice('no-baseline', 'warning', `Only a first install was checked. ${error.message}`, anchorOf(set)),
-      );
+      const message = `Only a first install was checked. ${error.message}`;
+      return { plan: planOnto({ type: 'empty' }), shortfall: notice('no-baseline', 'warning', message, anchorOf(set)) };
     }
-    return {
-      label: set.label,
-      manifests,
-      delivery,
-      baseline,
-      declared: { baseline: this.#choiceFor(set) !== undefined, delivery: isDeliveryDeclared(set) },
-      exact: this.#options.exact ?? false,
-      elsewhere: () => this.#project.elsewhere(set, (chart) => this.#heldBy(chart)),
-      earlier: this.#project.setsBefore(set).flatMap((earlier) => this.#sentBy(earlier)),
-      later: this.#project.setsAfter(set).flatMap((later) => this.#sentBy(later)),
-      nodes: set.config.nodes,
-      existing: set.config.existing.map((ref) =>
-        isNamespaced(ref.kind) ? { ...ref, namespace: ref.namespace ?? delivery.namespace } : ref,
-      ),
-      imageRules: this.#project.imageRules(set),
-    };
-  }
-
-  /** A fault in the render is said when that set is checked, and must not cost another its result. */
-  #heldBy(set: ApplySet): readonly Manifest[] {
-    try {
-      return this.#renderer.contentOf(set).manifests ?? [];
-    } catch {
-      return [];
-    }
-  }
-
-  #sentBy(set: ApplySet): Manifest[] {
-    const { namespace } = deliveryOf(set);
-    return this.#heldBy(set).map((written) => {
-      const { manifest } = withStandIns(written);
-      const lacksOne = isNamespaced(writtenRefOf(manifest.body).kind) && !objectAt(manifest.body, 'metadata').namespace;
-      return lacksOne ? withMetadata(manifest, { namespace }) : manifest;
-    });
-  }
-
-  #resultOf(set: ApplySet, trace: Trace, notices: readonly Diagnostic[], played?: Played): SetResult {
-    const locate = locator(set, trace, this.#files);
-    const located = played?.findings.map((finding) => diagnosticOf(finding, trace, locate)) ?? [];
-    return {
-      set,
-      simulation: played?.simulation,
-      diagnostics: applyPolicy(distinct([...notices, ...located]), set.config.rules, (file) =>
-        this.#files.source(file),
-      ),
-      locate,
-      fieldAt: (file, position) => trace.fieldAt(normalize(file), position),
-      textEdits: (edits) => textEditsOf(editor(trace, this.#files), edits),
-    };
-  }
+  };
 }

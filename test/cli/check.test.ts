@@ -22,6 +22,13 @@ describe('what is checked', () => {
     expect(check('web.yaml')).toEqual([]);
   });
 
+  test('outside git, a folder sees its siblings only under a `.drydockrc`', () => {
+    const { check, write } = folderWith({ 'a/service.yaml': service('web', 'shpo'), 'b/web.yaml': deployment('shop') });
+    expect(check('a')).toEqual([]);
+    write({ '.drydockrc': '' });
+    expect(check('a')).toEqual(['a/service.yaml:7 warning service-selects-nothing']);
+  });
+
   test('what is named counts, even if it is ignored, oddly named or broken', () => {
     const { check } = folderWith({
       '.git/HEAD': '',

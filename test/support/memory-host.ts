@@ -7,6 +7,8 @@ type Answer = Partial<Omit<Exit, 'stdout'>> & { stdout?: string };
 export class MemoryHost implements Host {
   readonly files: Map<string, string | Uint8Array>;
   readonly commands: Command[] = [];
+  /** Files that may not be read, and folders that may not be listed. */
+  readonly denied = new Set<string>();
   #scratches = 0;
 
   constructor(
@@ -17,11 +19,13 @@ export class MemoryHost implements Host {
   }
 
   read(path: string) {
+    if (this.denied.has(path)) return { reason: 'unreadable', message: 'permission is denied' } as const;
     const content = this.files.get(path);
     return typeof content === 'string' ? new TextEncoder().encode(content) : (content ?? MISSING);
   }
 
   list(folder: string) {
+    if (this.denied.has(folder)) return undefined;
     const prefix = folder.replace(/\/?$/, '/');
     const below = [...this.files.keys()].filter((path) => path.startsWith(prefix));
     const steps = below.map((path) => path.slice(prefix.length).split('/'));

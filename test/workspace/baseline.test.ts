@@ -48,6 +48,18 @@ describe.runIf(isInstalled('git'))('git', () => {
       expect([check(), check('.', 'git:HEAD')]).toEqual([said, said]);
     });
 
+    test('a deleted overlay leaves what it rendered, and a renamed one does not', () => {
+      const overlay = 'namespace: shop\nresources: [../k8s]';
+      const { write, check } = committed({
+        'k8s/kustomization.yaml': 'resources: [web.yaml, config.yaml]',
+        'prod/kustomization.yaml': overlay,
+      });
+      write({ prod: null });
+      expect(check()).toEqual(['prod/kustomization.yaml:1 information left-behind']);
+      write({ 'live/kustomization.yaml': `# moved\n${overlay}` });
+      expect(check()).toEqual([]);
+    });
+
     test('a file that is kept out of git is taken as it is now', () => {
       const { write, check } = committed({
         '.gitignore': '*.env',
@@ -64,6 +76,40 @@ describe.runIf(isInstalled('git'))('git', () => {
     const { write, check } = committed();
     write({ 'k8s/web.yaml': null });
     expect(check()).toEqual([expect.stringMatching(/^k8s\/config.yaml:1 \w+ left-behind/)]);
+  });
+
+  test.each([[{ k8s: null }], [{ 'k8s/web.yaml': null, 'k8s/config.yaml': '# gone' }]])(
+    'a set of which nothing is left is said too',
+    (change) => {
+      const { write, check, checked } = committed({ 'other/a.yaml': configMap('a') });
+      write(change);
+      expect(check()).toEqual(['k8s/config.yaml:1 information left-behind']);
+      expect(checked().diagnostics[0].message).toContain('ConfigMap `config` and Deployment `web`');
+      expect([check('other'), check('.', 'empty')]).toEqual([[], []]);
+    },
+  );
+
+  test('but not if it is pruned, or was part of a set that is still there', () => {
+    const pruned = committed({ '.drydockrc': 'prune: true' });
+    pruned.write({ k8s: null });
+    expect(pruned.check()).toEqual([]);
+    const declared = committed({ '.drydockrc': 'sets: [{ path: k8s }]', 'k8s/more/a.yaml': configMap('a') });
+    declared.write({ 'k8s/more': null });
+    expect(declared.check()).toEqual(['k8s/config.yaml:1 information left-behind']);
+  });
+
+  test('folders that hold the same objects each keep their own history when they move', () => {
+    const [dev, prod] = [deployment('web', 'dev'), deployment('web', 'prod')];
+    const { write, check } = committed({ 'dev/web.yaml': dev, 'prod/web.yaml': prod });
+    write({ dev: null, prod: null, 'envs/dev/web.yaml': dev, 'envs/prod/web.yaml': prod });
+    expect(check()).toEqual([]);
+  });
+
+  test('each of many changed folders gets its own past', () => {
+    const each = (text) => Object.fromEntries(Array.from({ length: 14 }, (_, i) => [`f${i}/a.yaml`, text(`a${i}`)]));
+    const { write, check } = committed(each(deployment));
+    write(each((name) => deployment(name, 'other')));
+    expect(check()).toEqual(Array(14).fill(expect.stringContaining('immutable-field')));
   });
 
   test('an object in a broken document has not left the files', () => {

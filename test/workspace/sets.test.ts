@@ -109,6 +109,42 @@ describe('what is applied together', () => {
     ).toEqual([]);
   });
 
+  test('where one that names the namespace comes before one that names none', () => {
+    const reader = `${deployment('web')}          env: [{ name: A, valueFrom: { configMapKeyRef: { name: settings, key: a } } }]`;
+    const files = {
+      'a/loose.yaml': `${configMap('settings')}data: { b: c }`,
+      'b/placed.yaml': `${configMap('settings')}  namespace: default\ndata: { a: c }`,
+    };
+    expect(check({ ...files, 'c/web.yaml': reader })).toEqual([]);
+  });
+
+  test("but not in the set's own bases", () => {
+    const kustomize = () => ({ stdout: `${deployment('new-web', 'other')}---\n${service('web', 'shop')}` });
+    const files = {
+      'k/kustomization.yaml': 'resources: [a.yaml]',
+      'k/a.yaml': `${deployment('web', 'shop')}---\n${service('web', 'shop')}`,
+    };
+    const { workspace } = memoryWorkspace(files, { run: { kustomize } });
+    const { current } = workspace.check(workspace.sets()[0]).simulation;
+    expect(current.find({ kind: 'Deployment', namespace: 'default', name: 'web' })).toBeUndefined();
+    expect(current.sources.capturesUnseen('default', { matchLabels: { app: 'shop' } })).toBe(false);
+  });
+
+  test('all sets search one list, and a missing program is started once', () => {
+    const { workspace, host } = memoryWorkspace({
+      'a/a.yaml': configMap('a'),
+      'b/b.yaml': configMap('b'),
+      'c/Chart.yaml': '',
+      'd/Chart.yaml': '',
+    });
+    const [a, b] = workspace.sets().flatMap((set) => workspace.check(set).simulation?.plan ?? []);
+    expect(a.elsewhere()).toBe(b.elsewhere());
+    expect(host.commands).toHaveLength(1);
+    workspace.invalidate();
+    findings(workspace);
+    expect(host.commands).toHaveLength(2);
+  });
+
   test('and in the charts', () => {
     const reader = `${deployment('web')}          env: [{ name: A, valueFrom: { configMapKeyRef: { name: settings, key: a } } }]`;
     const helm = () => ({ stdout: `${configMap('settings')}data: { b: c }` });
@@ -143,11 +179,53 @@ describe('what is applied together', () => {
     expect(check(files, { run: { kustomize } })).toEqual([`k/kustomization.yaml:1 ${verdict}`]);
   });
 
+  test.each([
+    ['make.sh', 'helm template . > "$DIR/k/made.yaml"', 'warning not-rendered'],
+    ['k/Makefile', 'all:\n\tgenerate >made.yaml', 'warning not-rendered'],
+    ['make.sh', 'helm template . > other/made.yaml', 'error render-failed'],
+    ['k/make.sh', 'helm template . > hand-made.yaml', 'error render-failed'],
+  ])('a missing file is no error if a script names it: %s with %j', (script, text, verdict) => {
+    const kustomize = () => ({ ending: 'failed' }) as const;
+    const files = { [script]: text, 'k/kustomization.yaml': 'resources: [made.yaml]' };
+    expect(check(files, { run: { kustomize } })).toEqual([`k/kustomization.yaml:1 ${verdict}`]);
+  });
+
+  test('a file outside the folder is no error, as Flux allows it', () => {
+    const kustomize = () => ({ ending: 'failed', stderr: "file '/a.yaml' is not in or below '/k'" }) as const;
+    const files = { 'a.yaml': configMap('a'), 'k/kustomization.yaml': 'resources: [../a.yaml]' };
+    expect(check(files, { run: { kustomize } })).toEqual(['k/kustomization.yaml:1 warning not-rendered']);
+  });
+
+  test('what may not be read is said, and is no error', () => {
+    const kustomize = () => ({ ending: 'failed' }) as const;
+    const files = {
+      'a/.drydockrc': '',
+      'a/open.yaml': configMap('A'),
+      'a/shut.yaml': '',
+      'b/a.yaml': '',
+      'k/kustomization.yaml': 'resources: [a.yaml]',
+      'k/a.yaml': '',
+    };
+    const { workspace, host } = memoryWorkspace(files, { run: { kustomize } });
+    for (const path of ['a/.drydockrc', 'a/shut.yaml', 'b', 'k/a.yaml']) host.denied.add(`/repo/${path}`);
+    expect(findings(workspace)).toEqual([
+      'a/.drydockrc:1 warning unreadable',
+      'a/open.yaml:4 error invalid-field',
+      'a/shut.yaml:1 warning unreadable',
+      'b:1 warning unreadable',
+      'k/a.yaml:1 warning unreadable',
+      'k/kustomization.yaml:1 warning not-rendered',
+    ]);
+  });
+
   test('a long name of a folder does not become that of the release', () => {
-    const { workspace, host } = memoryWorkspace({
-      'shop/Chart.yaml': '',
-      'the-admission-webhook-of-a-shop/Chart.yaml': '',
-    });
+    const { workspace, host } = memoryWorkspace(
+      {
+        'shop/Chart.yaml': '',
+        'the-admission-webhook-of-a-shop/Chart.yaml': '',
+      },
+      { run: { helm: () => ({}) } },
+    );
     findings(workspace);
     expect(host.commands.map(({ args }) => args[1])).toEqual(['shop', 'release']);
   });
@@ -192,6 +270,27 @@ describe('placeholders', () => {
     ],
   ])('one that is %s makes nothing else look wrong', (_, text) => {
     expect(check({ 'a.yaml': text })).toEqual([]);
+  });
+
+  test('a word in capitals that describes its field is one', () => {
+    const claim = `apiVersion: v1
+kind: PersistentVolumeClaim
+metadata: { name: PVC_NAME }
+spec: { accessModes: [ReadWriteOnce], resources: { requests: { storage: DISK_SIZE } } }`;
+    const user = `${deployment('web').replace('replicas: 2', 'replicas: REPLICAS')}          ports: [{ containerPort: PORT }]
+      serviceAccountName: KSA_NAME
+      volumes: [{ name: data, persistentVolumeClaim: { claimName: PVC_NAME } }]`;
+    expect(check({ 'a.yaml': `${claim}\n---\n${user}` })).toEqual([]);
+  });
+
+  test.each([
+    configMap('APP_CONFIG'),
+    `${service('a')}  type: NODE_PORT`,
+    `${deployment('a')}          ports: [{ containerPort: 80, name: HTTP_PORT }]`,
+    `${deployment('a')}          ports: [{ containerPort: HTTP }]`,
+    `${deployment('a')}          env: [{ name: A, valueFrom: { secretKeyRef: { name: DB_NAME, key: a } } }]`,
+  ])('any other is a mistake (%#)', (text) => {
+    expect(check({ 'a.yaml': text })).toEqual([expect.stringContaining(' error ')]);
   });
 
   test('a Secret that SOPS encrypted is taken as it will be', () => {

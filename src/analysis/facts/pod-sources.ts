@@ -5,6 +5,7 @@ import { controllerOf, isCustom, isKind } from '../../kube/object';
 import type { KubeObject, Labels, LabelSelector } from '../../kube/types';
 import { podShapeOf, WORKLOAD_KINDS, type PodShape } from '../../kube/workload';
 import { writtenRefOf } from '../../kube/written';
+import { isOutside } from '../elsewhere';
 import { LabelIndex } from './label-index';
 import type { Trial } from './trial';
 import { writtenPodLabelsOf } from './written';
@@ -81,6 +82,7 @@ export class PodSources {
     return (
       templatesIn(trial.plan.elsewhere())
         .matching(selector)
+        .filter((template) => isOutside(trial.plan, template))
         .map(({ body }) => writtenRefOf(body, namespace))
         // Another version of an object of this set is an alternative to it, not an addition.
         .some((ref) => ref.namespace === namespace && !trial.store.find(ref))

@@ -1,3 +1,5 @@
+import { memoize } from '../../kube/collections';
+import { type Manifest } from '../../kube/manifest';
 import { named } from '../../kube/wording';
 import { textAt } from '../../kube/written';
 import { absencesIn, reportAbsence } from '../facts/absence';
@@ -46,6 +48,10 @@ function* missedVolumes(trial: Trial): Iterable<Report> {
   }
 }
 
+const hasVolume = memoize((manifests: readonly Manifest[]) =>
+  manifests.some(({ body }) => body.kind === 'PersistentVolume'),
+);
+
 function* emptyClasses(trial: Trial): Iterable<Report> {
   const classless = trial.store.list('PersistentVolumeClaim').filter((claim) => {
     const { storageClassName, selector } = claim.spec;
@@ -53,7 +59,7 @@ function* emptyClasses(trial: Trial): Iterable<Report> {
   });
   if (classless.length === 0 || trial.knowsAll('PersistentVolume')) return;
   const { manifests, earlier, elsewhere } = trial.plan;
-  if ([...manifests, ...earlier, ...elsewhere()].some(({ body }) => body.kind === 'PersistentVolume')) return;
+  if ([manifests, earlier, elsewhere()].some(hasVolume)) return;
   for (const claim of classless) {
     const root = trial.rootOf(claim);
     if (!trial.outcomeOf(root)) continue;

@@ -22,7 +22,7 @@ export function subjectOf(workspace: Workspace, file: string, result: SetResult 
 
   const { baseline, manifests } = simulation.plan;
   const skipped = workspace
-    .coverage([result], set.folder)
+    .coverage([set], set.folder)
     .skipped.filter((each) => each.reason !== 'not run' && each.reason !== 'not a manifest');
   const reasons = skipped.map((each) => `${relative(set.folder, each.file)} (${each.reason})`);
   return {

@@ -4,6 +4,7 @@ import { deepEqual } from '../../kube/json';
 import type { Manifest } from '../../kube/manifest';
 import { code } from '../../kube/wording';
 import type { ApplySet } from '../discovery/apply-set';
+import { type Layout } from '../discovery/layout';
 import { repositoryOf } from '../discovery/scan';
 import { UnrenderedBaseline, WorkspaceError } from '../errors';
 import { withStandIns } from '../findings/placeholders';
@@ -14,6 +15,7 @@ import { deliveryOf } from '../manner';
 import { causeOf } from '../render/failure';
 import { Renderer } from '../render/renderer';
 import type { BaselineChoice } from './choice';
+import { type DeletedSet } from './deleted-sets';
 import { Changes } from './earlier-set';
 import { Revision } from './revision';
 import { type SnapshotBaseline, snapshotIn, unreadableSnapshot, withValuesOf } from './snapshot';
@@ -30,14 +32,17 @@ export class Baselines {
   readonly #programs: Programs;
   readonly #working: View;
   readonly #renderer: Renderer;
+  readonly #found: () => readonly string[];
   readonly #commits = new Map<string, Commit | null>();
   readonly #changes = new Map<Revision, Changes>();
   readonly #latest = new Map<string, Baseline>();
 
-  constructor(programs: Programs, working: View, renderer: Renderer) {
-    this.#renderer = renderer;
+  /** `found` gives the workspace's YAML and JSON files. */
+  constructor(programs: Programs, working: View, renderer: Renderer, found: () => readonly string[]) {
     this.#programs = programs;
     this.#working = working;
+    this.#renderer = renderer;
+    this.#found = found;
   }
 
   forgetChanges(): void {
@@ -49,16 +54,36 @@ export class Baselines {
     this.#commits.clear();
   }
 
-  /** Without a choice it is git's HEAD, or empty where there is none. `found` gives the workspace's files. */
-  of(set: ApplySet, choice: BaselineChoice | undefined, found: () => readonly string[]): Baseline {
-    const [baseline, latest] = [this.#find(set, choice, found), this.#latest.get(set.id)];
+  /** Without a choice it is git's HEAD, or empty where there is none. */
+  of(set: ApplySet, choice: BaselineChoice | undefined): Baseline {
+    const [baseline, latest] = [this.#find(set, choice), this.#latest.get(set.id)];
     // The engine keeps a played baseline for as long as it is the same object.
     if (latest && deepEqual(latest, baseline)) return latest;
     this.#latest.set(set.id, baseline);
     return baseline;
   }
 
-  #find(set: ApplySet, choice: BaselineChoice | undefined, found: () => readonly string[]): Baseline {
+  /** The sets of the folders' baselines in git of which nothing is left. `layoutOf` finds the sets of a commit. */
+  deletedSets(
+    folders: readonly (readonly [folder: string, choice: BaselineChoice | undefined])[],
+    layoutOf: (view: View) => Layout,
+  ): DeletedSet[] {
+    const commits = new Set(
+      folders.flatMap(([folder, choice]) => {
+        const top = choice && choice.type !== 'git' ? undefined : repositoryOf(this.#working, folder);
+        return top === undefined ? [] : (this.#commitIfAny(top, choice) ?? []);
+      }),
+    );
+    return [...commits].flatMap(({ revision, renderer }) => {
+      const lost = new Set(this.#changesSince(revision).lostFiles());
+      const isLost = ({ type, files }: ApplySet): boolean =>
+        (type === 'plain' ? files : files.slice(0, 1)).every((file) => lost.has(file));
+      const sets = lost.size > 0 ? layoutOf(revision).sets([...lost]) : [];
+      return sets.filter(isLost).map((set) => ({ set, manifests: renderer.contentOf(set).manifests ?? [] }));
+    });
+  }
+
+  #find(set: ApplySet, choice: BaselineChoice | undefined): Baseline {
     if (choice?.type === 'empty') return EMPTY;
     if (choice?.type === 'snapshot') {
       const snapshot = this.#snapshot(choice.file);
@@ -71,10 +96,29 @@ export class Baselines {
       if (choice) throw new WorkspaceError(`${code(set.label)} is in no git repository, so it has no ${code(ref)}.`);
       return EMPTY;
     }
-    const commit = ensure(this.#commits, `${ref}\0${top}`, () => this.#open(top, ref, choice !== undefined));
-    const manifests = commit && this.#manifestsAt(commit, set, found);
+    const commit = this.#commit(top, choice);
+    const manifests = commit && this.#manifestsAt(commit, set);
     if (!manifests || manifests.length === 0) return EMPTY;
     return { type: 'manifests', label: `git ${ref}`, manifests: manifests.map((each) => withStandIns(each).manifest) };
+  }
+
+  #commit(top: string, choice: BaselineChoice | undefined): Commit | null {
+    const ref = choice?.type === 'git' ? choice.ref : 'HEAD';
+    return ensure(this.#commits, `${ref}\0${top}`, () => this.#open(top, ref, choice !== undefined));
+  }
+
+  /** The sets that are there say why there is none. */
+  #commitIfAny(top: string, choice: BaselineChoice | undefined): Commit | null {
+    try {
+      return this.#commit(top, choice);
+    } catch (error) {
+      if (error instanceof WorkspaceError) return null;
+      throw error;
+    }
+  }
+
+  #changesSince(revision: Revision): Changes {
+    return ensure(this.#changes, revision, () => new Changes(revision, this.#working, this.#found));
   }
 
   #open(top: string, ref: string, isChosen: boolean): Commit | null {
@@ -86,16 +130,14 @@ export class Baselines {
       revision.ending === 'not-found' ||
       revision.stderr.includes('not a git repository');
     if ((isUnknown && ref === 'HEAD') || (hasNoGit && !isChosen)) return null;
+    if (revision.stderr.includes('dubious ownership'))
+      throw new WorkspaceError('git refuses a repository of another user, unless its `safe.directory` lists it.');
     throw new WorkspaceError(isUnknown ? `git knows no commit ${code(ref)}. Is it fetched?` : revision.message);
   }
 
   /** Nothing if the set is new, or as it was. */
-  #manifestsAt(
-    { revision, renderer }: Commit,
-    set: ApplySet,
-    found: () => readonly string[],
-  ): readonly Manifest[] | undefined {
-    const changes = ensure(this.#changes, revision, () => new Changes(revision, this.#working, found));
+  #manifestsAt({ revision, renderer }: Commit, set: ApplySet): readonly Manifest[] | undefined {
+    const changes = this.#changesSince(revision);
     if (set.type === 'plain') return changes.plainManifests(set);
     const earlier = changes.renderedSet(set);
     const tracked = (files: readonly string[]): string[] => files.filter((file) => !file.endsWith('.tgz'));

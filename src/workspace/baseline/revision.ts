@@ -9,6 +9,7 @@ import { View } from '../io/view';
 
 const LINK_MODE = '120000';
 const NEWLINE = 0x0a;
+const FETCHES_BY_FOLDER = 10;
 
 /** Neither of the two commands that are run takes a lock or starts a hook or filter, and now neither fetches. */
 const GIT_ENV = { GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: 'none', GIT_TERMINAL_PROMPT: '0', LC_ALL: 'C' };
@@ -27,6 +28,7 @@ export class Revision extends View {
   readonly #ids = new Map<string, string | undefined>();
   readonly #listings = new Map<string, Entry[]>();
   readonly #blobs = new Map<string, Uint8Array>();
+  #fetches = 0;
 
   static open(
     programs: Programs,
@@ -64,11 +66,16 @@ export class Revision extends View {
     return this.#listings.get(folder);
   }
 
+  entry(path: string): Entry | undefined {
+    const isFolder = this.#listings.has(path);
+    return isFolder || this.has(path) ? { name: nameOf(path), isFolder } : undefined;
+  }
+
   bytes(path: string): Uint8Array | Unread {
     // A packed dependency of a chart is rarely in git, and is taken as it is.
     if (!this.#ids.has(path)) return path.endsWith('.tgz') ? this.#working.bytes(path) : MISSING;
     if (this.isUnchanged(path)) return this.#working.bytes(path);
-    if (!this.#blobs.has(path)) this.#fetch([path, ...this.#changedBeside(path)]);
+    if (!this.#blobs.has(path)) this.#fetch([path, ...this.#likelyAfter(path)]);
     return this.#blobs.get(path) ?? { reason: 'unreadable', message: 'git cannot read it' };
   }
 
@@ -115,10 +122,15 @@ export class Revision extends View {
     }
   }
 
-  #changedBeside(path: string): string[] {
-    const siblings = (this.list(parentOf(path)) ?? []).map(({ name }) => child(parentOf(path), name));
+  /** The changed files of its folder or, once many folders have been asked for, of the whole commit. */
+  #likelyAfter(path: string): string[] {
+    const folder = parentOf(path);
+    const files =
+      ++this.#fetches === FETCHES_BY_FOLDER
+        ? [...this.files()]
+        : (this.list(folder) ?? []).map(({ name }) => child(folder, name));
     const isWanted = (file: string): boolean => file !== path && hasManifestExtension(file) && !this.#blobs.has(file);
-    return siblings.filter((file) => isWanted(file) && this.#ids.has(file) && !this.isUnchanged(file));
+    return files.filter((file) => isWanted(file) && this.#ids.has(file) && !this.isUnchanged(file));
   }
 
   #fetch(paths: readonly string[]): void {

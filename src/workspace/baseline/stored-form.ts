@@ -1,7 +1,7 @@
 // The engine trusts what its store holds, and a snapshot may have been edited, cut or written by hand.
 import { applyDefaults, validate } from '../../cluster/api/kinds';
 import { builtInCodec } from '../../cluster/api/versions/built-in';
-import { isJsonObject, type JsonObject } from '../../kube/json';
+import { isJsonObject, withoutKeys, type JsonObject } from '../../kube/json';
 import type { FieldError } from '../../kube/refusal';
 import { builtInKind } from '../../kube/schema/kinds';
 import type { KubeObject } from '../../kube/types';
@@ -20,7 +20,7 @@ export function storedFormOf(body: JsonObject): StoredForm {
   const { object, faults } = builtInCodec(kind).decode(body, { live: undefined, mayBeNewer: true });
   const [wrongType] = faults.wrongTypes;
   if (wrongType) return { fault: wrongType };
-  const { namespace, ...metadata } = objectAt(object, 'metadata');
+  const metadata = withoutKeys(objectAt(object, 'metadata'), 'namespace');
   object.metadata = kind.namespaced
     ? { ...metadata, namespace: textAt(body, 'metadata', 'namespace') || 'default' }
     : metadata;

@@ -60,7 +60,7 @@ export function readConfig(source: Source, exists: (path: string) => boolean = (
     setting.complain(`There is no ${code(written)}. Paths are relative to this file.`);
     return undefined;
   };
-  const names: string[] = [];
+  const names = new Set<string>();
   const config = {
     ...readManner(field, folder),
     sets: field('sets').each((set) => readSet(set, folder, readPath, names)),
@@ -106,7 +106,7 @@ function readSet(
   setting: Setting,
   folder: string,
   readPath: (path: Setting) => string | undefined,
-  names: string[],
+  names: Set<string>,
 ): DeclaredSet | undefined {
   const field = setting.fields([...MANNER, 'name', 'path', 'release', 'values', 'after']);
   const set = {
@@ -116,14 +116,16 @@ function readSet(
     release: field('release').text("a Helm release's name", /^[a-z0-9]([a-z0-9.-]{0,51}[a-z0-9])?$/),
     values: field('values').each(readPath),
     after: field('after').each((name) =>
-      name.read('the name of a set above', (value) => names.find((n) => n === value)),
+      name.read('the name of a set above', (value) =>
+        typeof value === 'string' && names.has(value) ? value : undefined,
+      ),
     ),
   };
   if (field('path').value === undefined) setting.complain('A set needs a `path`.');
-  if (set.name !== undefined && names.includes(set.name)) {
+  if (set.name !== undefined && names.has(set.name)) {
     field('name').complain('A set above has this name already.');
     return undefined;
   }
-  if (set.name !== undefined) names.push(set.name);
+  if (set.name !== undefined) names.add(set.name);
   return set.paths.length > 0 ? set : undefined;
 }

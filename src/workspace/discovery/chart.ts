@@ -5,7 +5,6 @@ import { settingsOf } from './kustomization';
 import { isVendored } from './scan';
 
 const CHART_NAME = 'Chart.yaml';
-
 const CHART_DEPTH_MAX = 12;
 const CHART_PART = /^(?:(?:templates|charts|crds|ci)\/|Chart\.|requirements\.|[^/]*values[^/]*$)/;
 

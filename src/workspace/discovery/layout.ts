@@ -3,7 +3,7 @@ import { comparePaths } from '../../manifest';
 import { isSnapshot } from '../baseline/snapshot';
 import type { Config, DeclaredSet } from '../config/config';
 import { isUnfinished } from '../findings/check-text';
-import { isAbsolute, isAmong, isWithin, nameOf, parentOf, relative } from '../io/paths';
+import { ancestry, byAncestry, isAbsolute, isAmong, nameOf, parentOf, relative } from '../io/paths';
 import type { View } from '../io/view';
 import { alternativesOf, type Candidate } from './alternatives';
 import type { ApplySet, FileRole } from './apply-set';
@@ -19,7 +19,7 @@ export interface Survey {
   /** Files to check although the scan did not find them: unsaved, outside every root, or named outright. */
   readonly strays: readonly string[];
   /** What the user asked to check, where that is not everything. */
-  readonly targets: readonly string[];
+  readonly targets: ReadonlySet<string>;
   /** Files that serve as baselines. */
   readonly snapshots: readonly string[];
   readonly configs: readonly Config[];
@@ -43,23 +43,28 @@ export class Layout {
   readonly #strays: ReadonlySet<string>;
   /** The files of declared sets of plain manifests. */
   readonly #declared = new Set<string>();
+  /** The `Chart.yaml` of each folder whose chart is no part of another. */
+  readonly #charts = new Map<string, string>();
+  readonly #label: (path: string) => string;
+  #filesUnder: ReadonlyMap<string, readonly string[]> | undefined;
 
   constructor(survey: Survey) {
     this.#survey = survey;
     this.#strays = new Set(survey.strays);
+    this.#label = labeller(survey.roots);
     const { view, scan } = survey;
-    const charts: string[] = [];
     for (const [folder, files] of scan.folders) {
-      const chart = charts.find((each) => isPartOf(each, files[0] ?? folder));
-      const own = chart ?? chartIn(view, folder);
-      if (own !== undefined && own !== chart) charts.push(own);
-      for (const file of files) if (own !== undefined && isPartOf(own, file)) this.#roles.set(file, 'input');
-      const kustomization = chart === undefined ? kustomizationIn(view, folder) : undefined;
+      const outer = this.#chartOver(files[0] ?? folder);
+      const chart = outer ?? chartIn(view, folder);
+      if (chart !== undefined) this.#charts.set(parentOf(chart), chart);
+      for (const file of files) if (chart !== undefined && isPartOf(chart, file)) this.#roles.set(file, 'input');
+      const kustomization = outer === undefined ? kustomizationIn(view, folder) : undefined;
       if (kustomization !== undefined && files.includes(kustomization)) this.#treeOf(kustomization);
     }
+    const charts = [...this.#charts.values()];
     const roots = this.#kustomizeRoots();
     for (const config of survey.configs)
-      for (const set of config.sets) this.explicit.push(this.#declaredSet(set, config));
+      for (const [index, set] of config.sets.entries()) this.explicit.push(this.#declaredSet(set, index, config));
     const declared = new Set(this.explicit.map(({ files }) => files[0]));
     const undeclared = (file: string): boolean => !declared.has(file);
     for (const root of roots.filter(undeclared)) this.explicit.push(this.#kustomizeSet(root));
@@ -90,8 +95,7 @@ export class Layout {
   roleOf(file: string): FileRole {
     const role = this.#roles.get(file);
     if (role) return role;
-    const isPartOfChart = this.explicit.some(({ type, files }) => type === 'helm' && isPartOf(files[0] ?? '', file));
-    const reason = isPartOfChart ? 'a template' : this.whySkipped(file);
+    const reason = this.#chartOver(file) === undefined ? this.whySkipped(file) : 'a template';
     return reason === undefined || reason === 'not a manifest' || reason === 'not readable' ? 'manifest' : 'input';
   }
 
@@ -108,7 +112,7 @@ export class Layout {
     if (this.#survey.snapshots.includes(file)) return 'a snapshot';
     const text = view.text(file);
     if (typeof text !== 'string') return 'not readable';
-    const isNamed = targets.includes(file);
+    const isNamed = targets.has(file);
     const source = isNamed || mightBeManifest(text) ? view.source(file) : undefined;
     if (!source) return 'not a manifest';
     const reason = !isNamed && isSnapshot(source) ? 'a snapshot' : whySkipped(source);
@@ -119,6 +123,13 @@ export class Layout {
       return 'not used by any kustomization';
     const tail = file.slice(parentOf(folder).length) || file;
     return PATCH_NAME.test(tail) && isUnfinished(source) ? 'a patch' : undefined;
+  }
+
+  /** The outermost chart of which the file is a part. */
+  #chartOver(file: string): string | undefined {
+    if (this.#charts.size === 0) return undefined;
+    const above = [...ancestry(file)].flatMap((folder) => this.#charts.get(folder) ?? []);
+    return above.findLast((chart) => isPartOf(chart, file));
   }
 
   #isFree(file: string): boolean {
@@ -156,7 +167,7 @@ export class Layout {
   /** Those that no other includes. One that the user asks about is a root unless they ask about its includer too. */
   #kustomizeRoots(): string[] {
     const { view, targets } = this.#survey;
-    const isAsked = (file: string): boolean => targets.some((target) => isWithin(file, target));
+    const isAsked = (file: string): boolean => targets.size > 0 && isAmong(file, targets);
     const included = new Set<string>();
     for (const [file, { kustomizations }] of this.#trees) {
       for (const inner of kustomizations.slice(1)) {
@@ -173,11 +184,12 @@ export class Layout {
   }
 
   #helmSet(chart: string, values: readonly string[] = []): ApplySet {
+    this.#charts.set(parentOf(chart), chart);
     for (const file of values) this.#roles.set(file, 'input');
     return this.#set('helm', parentOf(chart), [...new Set([...filesOf(this.#survey.view, chart), ...values])]);
   }
 
-  #declaredSet(declared: DeclaredSet, config: Config): ApplySet {
+  #declaredSet(declared: DeclaredSet, index: number, config: Config): ApplySet {
     const { view } = this.#survey;
     const [first = ''] = declared.paths;
     const [chart, root] = [chartIn(view, first), kustomizationIn(view, first)];
@@ -186,15 +198,15 @@ export class Layout {
       : root
         ? this.#kustomizeSet(root)
         : this.#gather(declared);
-    const id = `${set.id}#${declared.name ?? config.sets.indexOf(declared)}`;
+    const id = `${set.id}#${declared.name ?? index}`;
     return { ...set, id, label: declared.name ?? set.label, config, declared };
   }
 
   /** As `kubectl apply -R` with each path in turn. */
   #gather({ paths }: DeclaredSet): ApplySet {
     const { view } = this.#survey;
-    const found = this.files().sort(comparePaths);
-    const files = paths.flatMap((path) => (view.list(path) ? found.filter((file) => isWithin(file, path)) : path));
+    const under = (this.#filesUnder ??= byAncestry(this.files().sort(comparePaths), (file) => file));
+    const files = paths.flatMap((path) => (view.list(path) ? (under.get(path) ?? []) : path));
     for (const file of files) this.#declared.add(file);
     const [first = ''] = paths;
     const manifests = this.#candidates([...new Set(files)]).map(([file]) => file);
@@ -202,14 +214,19 @@ export class Layout {
   }
 
   #set(type: ApplySet['type'], folder: string, files: readonly string[], named = folder): ApplySet {
-    const { roots, configFor } = this.#survey;
-    const root = roots.find((each) => isWithin(named, each.folder))?.folder;
-    const isRoot = root === undefined || root === named;
-    const label = !isAbsolute(named)
-      ? named
-      : isRoot
-        ? nameOf(named)
-        : relative(roots.every((each) => isWithin(each.folder, root)) ? root : parentOf(root), named);
-    return { id: `${type}:${named}`, label, type, folder, files, config: configFor(folder) };
+    const config = this.#survey.configFor(folder);
+    return { id: `${type}:${named}`, label: this.#label(named), type, folder, files, config };
   }
+}
+
+/** Names a path from its root, and with the root's own name unless every other root lies within that one. */
+function labeller(roots: readonly Root[]): (path: string) => string {
+  const under = byAncestry(roots, ({ folder }) => folder);
+  const folders = new Set(roots.map(({ folder }) => folder));
+  return (path) => {
+    if (!isAbsolute(path)) return path;
+    const root = [...ancestry(path)].findLast((folder) => folders.has(folder));
+    if (root === undefined || root === path) return nameOf(path);
+    return relative(under.get(root)?.length === roots.length ? root : parentOf(root), path);
+  };
 }

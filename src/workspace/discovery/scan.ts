@@ -1,4 +1,5 @@
 import ignore, { type Ignore } from 'ignore';
+import { ensure } from '../../kube/collections';
 import { comparePaths, hasManifestExtension } from '../../manifest';
 import { CONFIG_NAME, type Config } from '../config/config';
 import type { Unread } from '../io/host';
@@ -47,13 +48,15 @@ export function scan(
   const unlisted: string[] = [];
   let [fileCount, cutAt]: [number, string?] = [0];
 
+  const known = new Map<string, Exclusion[]>();
   const exclusionsIn = (folder: string): Exclusion[] =>
-    (view.list(folder) ?? []).flatMap(({ name }) => {
-      if (name !== '.gitignore' && name !== CONFIG_NAME) return [];
-      const file = child(folder, name);
-      if (name === CONFIG_NAME) configs.add(file);
-      const lines = name === CONFIG_NAME ? configAt(file).ignore.join('\n') : view.text(file);
-      return exclusionOf(folder, lines);
+    ensure(known, folder, () => {
+      const [gitignore, config] = [child(folder, '.gitignore'), child(folder, CONFIG_NAME)];
+      if (view.entry(config)) configs.add(config);
+      return [
+        ...(view.entry(gitignore) ? exclusionOf(folder, view.text(gitignore)) : []),
+        ...(view.entry(config) ? exclusionOf(folder, configAt(config).ignore.join('\n')) : []),
+      ];
     });
 
   const visit = (folder: string, inherited: readonly Exclusion[], shallow = false): void => {

@@ -8,7 +8,7 @@ import { mightBeManifest, whySkipped } from '../discovery/classify';
 import { nameOf } from '../io/paths';
 import { type Diagnostic, startOf } from './diagnostic';
 import { diagnosticOf } from './locate';
-import { restsOnStandIn, withStandIns } from './placeholders';
+import { standInJudge, withStandIns } from './placeholders';
 import { applyPolicy, type RuleLevels } from './policy';
 
 /** What a file's own text does not tell. It is plain data, so it can cross threads. */
@@ -39,7 +39,7 @@ export function isUnfinished(source: Source): boolean {
 }
 
 function refusalsOf({ manifests }: Source): Finding[] {
-  return manifests
-    .map(withStandIns)
-    .flatMap((filled) => checkManifests([filled.manifest]).filter((finding) => !restsOnStandIn(finding, filled)));
+  const filled = manifests.map(withStandIns);
+  const restsOnStandIn = standInJudge(filled);
+  return filled.flatMap(({ manifest }) => checkManifests([manifest])).filter((finding) => !restsOnStandIn(finding));
 }

@@ -8,9 +8,8 @@ const mentionsSecrets = memoize(({ text }: { readonly text: string }) => SECRETS
 
 /** A line to show beside a finding. A broken document cannot tell its values from the rest, so its text decides. */
 export function excerptOf(source: Source, line: number): string | undefined {
-  const { start, end } = source.lines.spanOfLine(line);
-  const text = source.text.slice(start, end);
-  const sections = source.sectionsAt({ start, end });
+  const text = source.lineAt(line);
+  const sections = source.sectionsAt(source.lines.spanOfLine(line));
   const isSure = sections.length > 0 && sections.every(({ manifests }) => manifests.length > 0);
   const context = isSure ? sections.map(({ document }) => document) : [source];
   const mayBeSecret =

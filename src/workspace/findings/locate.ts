@@ -1,8 +1,8 @@
 import type { Finding, Place } from '../../analysis';
+import { formatPath } from '../../kube/json';
 import type { ManifestEdit } from '../../kube/manifest';
 import type { Origin } from '../../kube/origin';
 import type { Remedy } from '../../kube/refusal';
-import { formatPath } from '../../kube/json';
 import { code } from '../../kube/wording';
 import {
   applyEdits,

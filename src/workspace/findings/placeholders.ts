@@ -1,5 +1,5 @@
 // A value such as `${TAG}` is filled in before the apply. Where it would be refused, a valid one stands in for it.
-import { checkManifests, type Finding, type Place } from '../../analysis';
+import { checkManifests, type Finding } from '../../analysis';
 import { groupBy, memoize } from '../../kube/collections';
 import { hash32 } from '../../kube/hash';
 import {
@@ -16,12 +16,14 @@ import {
   withoutKeys,
 } from '../../kube/json';
 import type { Manifest } from '../../kube/manifest';
+import { type Origin } from '../../kube/origin';
 import { objectAt } from '../../kube/written';
-import { withHookNamed } from '../hooks';
+import { withHookNamed } from './hooks';
 
 const PLACEHOLDER =
   /\$\{[^{}]*\}|\$\([\w.]+\)|\$[A-Z_][A-Z0-9_]+|\{\{[^{}]*\}\}|#\{[^{}]*\}#?|ENC\[[^[\]]*\]|<[\w .:/#-]+>|\b__(?!proto__)[A-Za-z]\w*__\b|%[A-Z_]{2,}%|@[A-Za-z_.]{2,}@/g;
 const HINT = /[$<%@]|\{\{|#\{|ENC\[|__/;
+const BARE_TOKEN = /^[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)*$/;
 const PLACEHOLDER_LENGTH_MAX = 500;
 const ROUNDS_MAX = 12;
 /** With fewer, a disruption budget or a rollout would look like a mistake. */
@@ -50,7 +52,7 @@ export const withStandIns = memoize((original: Manifest): Filled => {
   const blanks: Blank[] = [];
   const { origin } = written;
   const body = withKeysFilled(written.body);
-  if (body.kind !== 'CustomResourceDefinition' && HINT.test(JSON.stringify(body))) collectBlanks(body, [], blanks);
+  if (body.kind !== 'CustomResourceDefinition') collectBlanks(body, [], blanks);
   if (blanks.length === 0 && body === written.body) return { manifest: written, filled: [] };
   const filled = new Set<Blank>();
   // SOPS keeps its own notes in the object, and drops them when it decrypts.
@@ -79,22 +81,38 @@ function blamer(findings: readonly Finding[]): (path: FieldPath) => boolean {
     (errors.get(formatPath(path.slice(0, -1))) ?? []).some(({ invalidValue }) => invalidValue);
 }
 
-/** Whether a finding rests on a value that the user has not written yet. */
-export function restsOnStandIn({ at, related }: Finding, { manifest: { origin }, filled }: Filled): boolean {
-  const isGuessed = ({ source, document, path: marked }: Place): boolean =>
-    origin.source === source &&
-    origin.document === document &&
-    filled.some(
-      (path) =>
-        startsWith(marked, path) ||
-        (startsWith(path, marked) && /^(?:selector|matchLabels)$/.test(String(marked.at(-1)))),
-    );
-  return isGuessed(at) || related.some((other) => isGuessed(other.at));
+/** Tells whether a finding rests on a value of these manifests that the user has not written yet. */
+export function standInJudge(manifests: readonly Filled[]): (finding: Finding) => boolean {
+  const keyOf = ({ source, document }: Origin): string => `${document} ${source}`;
+  const guessed = groupBy(
+    manifests.filter(({ filled }) => filled.length > 0),
+    ({ manifest }) => keyOf(manifest.origin),
+  );
+  const isGuessed = (at: Origin): boolean => {
+    const isSelector = /^(?:selector|matchLabels)$/.test(String(at.path.at(-1)));
+    const covers = (path: FieldPath): boolean => startsWith(at.path, path) || (isSelector && startsWith(path, at.path));
+    return guessed.get(keyOf(at))?.some(({ filled }) => filled.some(covers)) ?? false;
+  };
+  return ({ at, related }) => isGuessed(at) || related.some((other) => isGuessed(other.at));
 }
 
 function hasPlaceholder(text: string): boolean {
   const isCandidate = (text.length <= PLACEHOLDER_LENGTH_MAX || text.startsWith('ENC[')) && HINT.test(text);
   return isCandidate && text.search(PLACEHOLDER) >= 0;
+}
+
+/**
+ * A word in capitals, left for `sed`. It counts only where it describes its own field, as in `claimName: PVC_NAME`
+ * or `storage: DISK_SIZE`. Anywhere else, as in `type: NODE_PORT`, it is more likely a mistake.
+ */
+function isBareToken(text: string, path: FieldPath): boolean {
+  if (!BARE_TOKEN.test(text)) return false;
+  const [key, parent] = [String(path.at(-1)), String(path.at(-2))];
+  if (/^(?:requests|limits|capacity)$/.test(parent) || /replicas$/i.test(key)) return /_|REPLICAS/.test(text);
+  // Variables have such names, which are often put where the name of their source belongs.
+  if (path.at(-3) === 'env' || (parent.endsWith('KeyRef') && !/SECRET|CONFIG/.test(text))) return false;
+  const noun = /(?:name|namespace|port|host|ip)$/i.exec(key)?.[0];
+  return noun !== undefined && text.split('_').includes(noun.toUpperCase());
 }
 
 /** No label or data key may hold a placeholder's characters, so there is nothing to try first. */
@@ -111,14 +129,17 @@ function withKeysFilled(body: JsonObject): JsonObject {
 
 function collectBlanks(value: Json | undefined, path: (string | number)[], blanks: Blank[]): void {
   if (typeof value === 'string') {
-    if (hasPlaceholder(value)) blanks.push({ path: [...path], standIns: standInsFor(value, path) });
-  } else if (typeof value === 'object' && value !== null) {
-    for (const [key, inner] of isJsonArray(value) ? value.entries() : Object.entries(value)) {
-      path.push(key);
-      collectBlanks(inner, path, blanks);
-      path.pop();
-    }
+    const pattern = hasPlaceholder(value) ? PLACEHOLDER : isBareToken(value, path) && BARE_TOKEN;
+    if (pattern) blanks.push({ path: [...path], standIns: standInsFor(value, pattern, path) });
+    return;
   }
+  const descend = (inner: Json | undefined, step: string | number): void => {
+    path.push(step);
+    collectBlanks(inner, path, blanks);
+    path.pop();
+  };
+  if (isJsonArray(value)) value.forEach(descend);
+  else if (isJsonObject(value)) for (const key in value) descend(value[key], key);
 }
 
 function slugOf(placeholder: string): string {
@@ -127,15 +148,15 @@ function slugOf(placeholder: string): string {
 }
 
 /** A name comes first, and is the same wherever the placeholder is, so that references and selectors still agree. */
-function standInsFor(text: string, path: FieldPath): (Json | undefined)[] {
+function standInsFor(text: string, pattern: RegExp, path: FieldPath): (Json | undefined)[] {
   // Any amount might be below the request, and none cannot be.
   if (path.at(-2) === 'limits') return [undefined];
   const port = 30_000 + (Math.abs(hash32(text)) % 2000);
-  const isWhole = text.replace(PLACEHOLDER, '') === '';
+  const isWhole = text.replace(pattern, '') === '';
   const number = path.at(-1) === 'replicas' ? ENOUGH_REPLICAS : 1;
   const others = isWhole ? [number, port, false, 'AAAA', '/path', '0 0 * * *'] : [];
   const amounts = path.at(-2) === 'requests' && isWhole ? ['1m'] : [];
-  return [...amounts, text.replace(PLACEHOLDER, slugOf), text.replace(PLACEHOLDER, '1'), ...others, undefined];
+  return [...amounts, text.replace(pattern, slugOf), text.replace(pattern, '1'), ...others, undefined];
 }
 
 function put(body: JsonObject, path: FieldPath, value: Json | undefined): void {

@@ -38,16 +38,15 @@ function withoutEchoes(diagnostics: readonly Diagnostic[]): readonly Diagnostic[
 /** The comment stands at the end of the marked line or of its parent key's, or alone on the line above either. */
 function isSuppressed({ rule, range }: Diagnostic, source: Source | undefined): boolean {
   if (!source || !hasComments(source)) return false;
-  const textAt = (line: number): string => {
-    const { start, end } = source.lines.spanOfLine(line);
-    return source.text.slice(start, end);
-  };
-  const indentAt = (line: number): number => /^[ -]*(?=[^ #-])/.exec(textAt(line))?.[0].length ?? -1;
+  const indentAt = (line: number): number => /^[ -]*(?=[^ #-])/.exec(source.lineAt(line))?.[0].length ?? -1;
   const marked = range.start.line;
-  let parent = marked - 1;
+  let parent = indentAt(marked) > 0 ? marked - 1 : -1;
   while (parent >= 0 && (indentAt(parent) < 0 || indentAt(parent) >= indentAt(marked))) parent--;
   return (parent < 0 ? [marked] : [marked, parent])
-    .flatMap((line) => [textAt(line), ...(/^\s*#/.test(textAt(line - 1)) ? [textAt(line - 1)] : [])])
+    .flatMap((line) => [
+      source.lineAt(line),
+      ...(/^\s*#/.test(source.lineAt(line - 1)) ? [source.lineAt(line - 1)] : []),
+    ])
     .some((text) => {
       const rules = COMMENT.exec(text)?.[1];
       return rules === '' || rules?.split(/[ ,]+/).includes(rule);

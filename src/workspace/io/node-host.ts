@@ -1,5 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import {
+  accessSync,
+  constants,
   type Dirent,
   mkdirSync,
   mkdtempSync,
@@ -29,6 +31,7 @@ export const nodeHost: Host = {
   read(path) {
     try {
       const stats = statSync(path);
+      if (stats.isDirectory()) accessSync(path, constants.R_OK);
       // Reading a pipe or a device might never end.
       if (!stats.isFile()) return { reason: 'unreadable', message: 'it is not a regular file' };
       return stats.size > SOURCE_SIZE_MAX ? TOO_LARGE : readFileSync(path);

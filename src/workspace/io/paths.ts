@@ -1,5 +1,6 @@
 // Paths are absolute and written with `/`, also on Windows: `c:/repo/web.yaml`. Any other name is an unsaved buffer.
 import { posix } from 'node:path';
+import { ensure } from '../../kube/collections';
 
 const WINDOWS_ROOT = /^(?:[a-z]:[\\/]|\\\\|\/\/)/i;
 
@@ -39,6 +40,13 @@ export function* ancestry(folder: string): Generator<string> {
   for (let [current, last] = [folder, '']; current !== last; [current, last] = [parentOf(current), current]) {
     yield current;
   }
+}
+
+/** The items that are at or under each path, in their order. */
+export function byAncestry<T>(items: Iterable<T>, pathOf: (item: T) => string): Map<string, T[]> {
+  const groups = new Map<string, T[]>();
+  for (const item of items) for (const path of ancestry(pathOf(item))) ensure(groups, path, () => []).push(item);
+  return groups;
 }
 
 /** Whether `path` is `folder` or lies under it. */

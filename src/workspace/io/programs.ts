@@ -7,6 +7,7 @@ export type ProgramName = 'git' | 'helm' | 'kubectl' | 'kustomize';
 export type ProgramPaths = Readonly<Partial<Record<ProgramName, string>>>;
 
 const TIME_LIMIT_MS = 20_000;
+const NOT_FOUND: Exit = { ending: 'not-found', stdout: new Uint8Array(), stderr: '' };
 
 export type Outcome =
   | { readonly ending: 'succeeded'; readonly stdout: Uint8Array }
@@ -24,6 +25,8 @@ export class Programs {
   readonly host: Host;
   readonly #trusted: boolean;
   readonly #paths: ProgramPaths;
+  /** A start that fails costs as much as one that works, and a thousand sets may ask for the same program. */
+  readonly #absent = new Set<string>();
 
   constructor(host: Host, trusted: boolean, paths: ProgramPaths = {}) {
     this.host = host;
@@ -36,7 +39,10 @@ export class Programs {
     if (!this.#trusted) {
       return { ending: 'untrusted', message: `${code(name)} runs only in a trusted workspace.`, stderr: '' };
     }
-    const { ending, stdout, stderr } = this.host.run({ ...invocation, program, args, timeoutMs });
+    const command = { ...invocation, program, args, timeoutMs };
+    const { ending, stdout, stderr } = this.#absent.has(program) ? NOT_FOUND : this.host.run(command);
+    // A start in a folder that has just been deleted ends the same way.
+    if (ending === 'not-found' && this.host.list(invocation.folder)) this.#absent.add(program);
     if (ending === 'succeeded') return { ending, stdout };
     const message = {
       'not-found': `${code(program)} was not found. Install it, or put it on PATH.`,
@@ -44,6 +50,11 @@ export class Programs {
       failed: `${code(name)} failed: ${gistOf(stderr)}`,
     }[ending];
     return { ending, message, stderr };
+  }
+
+  /** One may have been installed since. */
+  forgetAbsent(): void {
+    this.#absent.clear();
   }
 }
 

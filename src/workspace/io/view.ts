@@ -1,6 +1,5 @@
 import { decode, Source } from '../../manifest';
 import type { Entry, Unread } from './host';
-import { nameOf, parentOf } from './paths';
 
 /** The files at one time: as they are now, or as git holds them. Each is read and parsed once. */
 export abstract class View {
@@ -8,6 +7,7 @@ export abstract class View {
   readonly #sources = new Map<string, Source>();
 
   abstract list(folder: string): readonly Entry[] | undefined;
+  abstract entry(path: string): Entry | undefined;
   abstract bytes(path: string): Uint8Array | Unread;
   /** Whether a program that opens the path reads what this view holds. */
   abstract isOnDisk(path: string): boolean;
@@ -30,11 +30,6 @@ export abstract class View {
       this.#sources.set(path, source);
     }
     return source;
-  }
-
-  entry(path: string): Entry | undefined {
-    const name = nameOf(path);
-    return this.list(parentOf(path))?.find((entry) => entry.name === name);
   }
 
   protected load(path: string): string | Unread {

@@ -1,7 +1,10 @@
+import { memoize } from '../../kube/collections';
 import { decode } from '../../manifest';
 import type { Entry, Host, Unread } from './host';
 import { isAbsolute, isWithin, nameOf, parentOf } from './paths';
 import { View } from './view';
+
+const byName = memoize((entries: readonly Entry[]) => new Map(entries.map((entry) => [entry.name, entry])));
 
 /** The disk, with the editor's open buffers laid over it. */
 export class WorkingFiles extends View {
@@ -41,6 +44,11 @@ export class WorkingFiles extends View {
   list(folder: string): readonly Entry[] | undefined {
     if (!this.#listings.has(folder)) this.#listings.set(folder, this.#listWithBuffers(folder));
     return this.#listings.get(folder);
+  }
+
+  entry(path: string): Entry | undefined {
+    const entries = this.list(parentOf(path));
+    return entries && byName(entries).get(nameOf(path));
   }
 
   bytes(path: string): Uint8Array | Unread {

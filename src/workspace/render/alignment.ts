@@ -1,5 +1,13 @@
+import { countWhile } from '../../kube/search';
+
 const CELLS_MAX = 16_000_000;
+/** How many lines away a loop's body, or the end of a branch that was not taken, is sought. */
+const REACH = 300;
 const [UNLIKE, LOOSE, SAME_START, SAME] = [0, 1, 3, 4];
+
+type Likeness = (line: number, output: number) => number;
+/** For each rendered line, its template line if it has one. They only ever rise. */
+type Pairs = (number | undefined)[];
 
 /**
  * For each rendered line, the template's line that most likely made it. Lines with the same literal text are paired in
@@ -7,18 +15,25 @@ const [UNLIKE, LOOSE, SAME_START, SAME] = [0, 1, 3, 4];
  */
 export function align(template: readonly string[], rendered: readonly string[]): number[] {
   const patterns = template.map(patternOf);
-  const likeness = (line: number, output: number): number => patterns[line]?.(rendered[output] ?? '') ?? UNLIKE;
-  const pairs = template.length * rendered.length > CELLS_MAX ? [] : pairUp(template.length, rendered.length, likeness);
+  const likeness: Likeness = (line, output) => patterns[line]?.(rendered[output] ?? '') ?? UNLIKE;
+  const isLong = template.length * rendered.length > CELLS_MAX;
+  const pairs = isLong ? pairInPassing(rendered.length, likeness) : pairUp(template.length, rendered.length, likeness);
+  const paired = pairs.filter((line) => line !== undefined);
+  const writers = [...template.keys()].filter((line) => writesLines(template[line] ?? ''));
   let above = -1;
   return rendered.map((_, output) => {
-    const paired = pairs[output];
-    if (paired !== undefined) return (above = paired);
-    const below = pairs.find((line, later) => later > output && line !== undefined) ?? template.length;
-    const writer = template.findIndex((line, index) => index >= above && index < below && writesLines(line));
-    if (writer >= 0) return writer;
-    const alike = template.findIndex((_, line) => likeness(line, output) >= SAME_START);
-    return alike >= 0 ? alike : Math.max(0, above);
+    const line = pairs[output];
+    if (line !== undefined) return (above = line);
+    const below = paired[countWhile(paired, (each) => each <= above)] ?? template.length;
+    const writer = writers[countWhile(writers, (each) => each < above)];
+    if (writer !== undefined && writer < below) return writer;
+    return firstAlike(above - REACH, above + REACH, output, likeness) ?? Math.max(0, above);
   });
+}
+
+function firstAlike(from: number, to: number, output: number, likeness: Likeness): number | undefined {
+  for (let line = Math.max(0, from); line < to; line++) if (likeness(line, output) >= SAME_START) return line;
+  return undefined;
 }
 
 function patternOf(line: string): (output: string) => number {
@@ -36,12 +51,18 @@ function writesLines(line: string): boolean {
   );
 }
 
-/** The heaviest common subsequence: for each rendered line, its template line if it has one. */
-function pairUp(
-  lines: number,
-  outputs: number,
-  likeness: (line: number, output: number) => number,
-): (number | undefined)[] {
+/** For a template too long to compare in full, which is nearly all literal text, as a definition's is. */
+function pairInPassing(outputs: number, likeness: Likeness): Pairs {
+  let next = 0;
+  return Array.from({ length: outputs }, (_, output) => {
+    const line = firstAlike(next, next + REACH, output, likeness);
+    if (line !== undefined) next = line + 1;
+    return line;
+  });
+}
+
+/** The heaviest common subsequence. */
+function pairUp(lines: number, outputs: number, likeness: Likeness): Pairs {
   const table = new Uint32Array((lines + 1) * (outputs + 1));
   const best = (line: number, output: number): number => table[line * (outputs + 1) + output] ?? 0;
   for (let line = lines - 1; line >= 0; line--) {
@@ -50,7 +71,7 @@ function pairUp(
       table[line * (outputs + 1) + output] = Math.max(paired, best(line + 1, output), best(line, output + 1));
     }
   }
-  const pairs: (number | undefined)[] = [];
+  const pairs: Pairs = [];
   for (let [line, output] = [0, 0]; line < lines && output < outputs;) {
     const weight = likeness(line, output);
     if (weight > UNLIKE && best(line, output) === weight + best(line + 1, output + 1)) pairs[output++] = line++;

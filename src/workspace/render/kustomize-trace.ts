@@ -1,9 +1,9 @@
 import type { Place } from '../../analysis/finding';
-import { ensure, groupBy } from '../../kube/collections';
+import { groupBy, memoize } from '../../kube/collections';
 import { deepEqual, type FieldPath, isJsonObject, type JsonObject, startsWith, valueAt } from '../../kube/json';
 import type { Manifest } from '../../kube/manifest';
 import { type Origin, within } from '../../kube/origin';
-import { objectAt, textAt, writtenNameOf } from '../../kube/written';
+import { listAt, textAt, writtenNameOf } from '../../kube/written';
 import type { Field, Position, Source } from '../../manifest';
 import { sourcesOf, type Trace } from '../content';
 import { type KustomizeTree, settingsOf } from '../discovery/kustomization';
@@ -11,13 +11,13 @@ import { type Location, startOf } from '../findings/diagnostic';
 import type { View } from '../io/view';
 import { counterpart } from './counterpart';
 import {
-  itemsOf,
-  type Patch,
+  isLabelMap,
   patchesOf,
   rangeOfSpot,
   settingFor,
-  type Spot,
   spotInPatch,
+  type Patch,
+  type Spot,
   type Writing,
 } from './kustomize-writers';
 
@@ -39,8 +39,7 @@ export class KustomizeTrace implements Trace {
   readonly #files: ReadonlyMap<string, Source>;
   /** The outermost first, as that has the last word. */
   readonly #layers: readonly Layer[];
-  readonly #writings: ReadonlyMap<string, readonly Writing[]>;
-  readonly #bases = new Map<Manifest, Writing | null>();
+  readonly #baseOf: (manifest: Manifest) => Writing | undefined;
 
   constructor(view: View, tree: KustomizeTree, rendered: Source) {
     this.#root = tree.kustomizations[0] ?? '';
@@ -57,7 +56,7 @@ export class KustomizeTrace implements Trace {
     const writings = resources.flatMap((source) =>
       source.manifests.map(({ body, origin }) => ({ ...origin, source, body })),
     );
-    this.#writings = groupBy([...writings, ...this.#layers.flatMap(generatedBy)], ({ body }) => textAt(body, 'kind'));
+    this.#baseOf = baseFinder([...writings, ...this.#layers.flatMap(generatedBy)]);
   }
 
   locate(place: Place): Location | undefined {
@@ -105,7 +104,7 @@ export class KustomizeTrace implements Trace {
     const isIdentity = written.length === 0 || (written[0] === 'metadata' && (written[1] ?? 'name') === 'name');
     if (isIdentity || (isWhole && deepEqual(value, baseValue))) return baseSpot;
     // Of a map such as a selector, it is what differs from the base that a patch or a label wrote.
-    const isLabels = isJsonObject(value) && /^(?:selector|matchLabels|labels)$/.test(String(written.at(-1)));
+    const isLabels = isJsonObject(value) && isLabelMap(written.at(-1));
     const changed = isLabels ? [...written, ...firstDifference(value, isWhole ? baseValue : undefined)] : written;
     if (isWhole && !isLabels && typeof value === 'object') return baseSpot;
     return this.#writerOf(manifest, changed, isLabels && isWhole) ?? baseSpot;
@@ -140,24 +139,30 @@ export class KustomizeTrace implements Trace {
     }
     return names;
   }
+}
 
-  /** The object of the same kind whose name makes up the most of the rendered one. */
-  #baseOf(manifest: Manifest): Writing | undefined {
-    const find = ({ body }: Manifest): Writing | null => {
-      const rivals = this.#writings.get(textAt(body, 'kind')) ?? [];
-      const score = (other: Writing): number =>
-        2 * writtenNameOf(other.body).length +
-        Number(objectAt(other.body, 'metadata').namespace === objectAt(body, 'metadata').namespace);
-      const named = rivals.filter((other) => writtenNameOf(body).includes(writtenNameOf(other.body)));
-      return named.sort((a, b) => score(b) - score(a))[0] ?? (rivals.length === 1 ? rivals[0] : undefined) ?? null;
-    };
-    return ensure(this.#bases, manifest, find) ?? undefined;
-  }
+/** Finds the object of the same kind whose name makes up the most of a rendered one's, by choice in its namespace. */
+function baseFinder(writings: readonly Writing[]): (manifest: Manifest) => Writing | undefined {
+  const byKind = groupBy(writings, ({ body }) => textAt(body, 'kind'));
+  const byName = groupBy(writings, ({ body }) => `${textAt(body, 'kind')} ${writtenNameOf(body)}`);
+  const lengths = [...new Set(writings.map(({ body }) => writtenNameOf(body).length))].sort((a, b) => b - a);
+  const namespaceOf = ({ body }: Pick<Manifest, 'body'>): string => textAt(body, 'metadata', 'namespace');
+  return memoize((manifest) => {
+    const [kind, name] = [textAt(manifest.body, 'kind'), writtenNameOf(manifest.body)];
+    for (const length of lengths) {
+      for (let start = 0; start + length <= name.length; start++) {
+        const named = byName.get(`${kind} ${name.slice(start, start + length)}`);
+        if (named) return named.find((other) => namespaceOf(other) === namespaceOf(manifest)) ?? named[0];
+      }
+    }
+    const rivals = byKind.get(kind);
+    return rivals?.length === 1 ? rivals[0] : undefined;
+  });
 }
 
 function generatedBy({ source, settings }: Layer): Writing[] {
   return [...GENERATORS].flatMap(([kind, field]) =>
-    itemsOf(settings[field]).map((entry, index) => ({
+    listAt(settings, field).map((entry, index) => ({
       source,
       document: 0,
       path: [field, index, 'name'],

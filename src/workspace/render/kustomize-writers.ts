@@ -9,7 +9,7 @@ import {
   valueAt,
 } from '../../kube/json';
 import type { Origin } from '../../kube/origin';
-import { textAt, writtenNameOf } from '../../kube/written';
+import { listAt, textAt } from '../../kube/written';
 import { type Position, type Range, Source } from '../../manifest';
 import { settingsOf } from '../discovery/kustomization';
 import { parentOf, resolve } from '../io/paths';
@@ -40,17 +40,22 @@ export function patchesOf(view: View, file: string): Patch[] {
   const settings = settingsOf(view, file);
   if (!kustomization) return [];
   return ['patchesStrategicMerge', 'patches', 'patchesJson6902'].flatMap((field) =>
-    itemsOf(settings[field]).flatMap((entry, index) => {
-      const [text, path] = isJsonObject(entry)
-        ? [textAt(entry, 'patch') || textAt(entry, 'path'), [field, index, 'patch']]
-        : [typeof entry === 'string' ? entry : '', [field, index]];
-      const isInline = isJsonObject(entry) ? entry.patch !== undefined : text.includes('\n');
-      const source = isInline ? new Source(file, text) : view.source(resolve(parentOf(file), text));
-      const host = isInline ? { source: kustomization, document: 0, path } : undefined;
-      return (source?.sections ?? []).flatMap(({ document: { value } }, document): Patch | [] => {
-        const target =
-          valueAt(entry, ['target']) ?? (isJsonObject(value) ? { kind: value.kind, name: writtenNameOf(value) } : {});
-        return source ? { targets: matcher(target), spot: { source, document, path: [], host }, value } : [];
+    listAt(settings, field).flatMap((entry, index) => {
+      const [inline, path] =
+        typeof entry === 'string'
+          ? [entry.includes('\n') ? entry : '', [field, index]]
+          : [textAt(entry, 'patch'), [field, index, 'patch']];
+      const name = typeof entry === 'string' ? entry : textAt(entry, 'path');
+      const source = inline ? new Source(file, inline) : view.source(resolve(parentOf(file), name));
+      if (!source) return [];
+      const host = inline ? { source: kustomization, document: 0, path } : undefined;
+      return source.sections.map(({ document: { value } }, document): Patch => {
+        const own = { kind: textAt(value, 'kind'), name: textAt(value, 'metadata', 'name') };
+        return {
+          targets: matcher(valueAt(entry, ['target']) ?? own),
+          spot: { source, document, path: [], host },
+          value,
+        };
       });
     }),
   );
@@ -79,7 +84,7 @@ export function spotInPatch({ spot, value }: Patch, rendered: JsonObject, path: 
       ? { ...spot, path: inner }
       : undefined;
   }
-  for (const [index, operation] of [...itemsOf(value).entries()].reverse()) {
+  for (const [index, operation] of [...listAt(value).entries()].reverse()) {
     const steps = textAt(operation, 'path').split('/').slice(1);
     const isAbove = steps.every(
       (step, i) => step === '-' || step.replaceAll('~1', '/').replaceAll('~0', '~') === String(path[i]),
@@ -98,7 +103,7 @@ export function spotInPatch({ spot, value }: Patch, rendered: JsonObject, path: 
 
 /** Whether all that `part` says is true of `whole`. */
 function isPartOf(part: Json | undefined, whole: Json | undefined): boolean {
-  if (isJsonArray(part)) return part.every((item) => itemsOf(whole).some((other) => isPartOf(item, other)));
+  if (isJsonArray(part)) return part.every((item) => listAt(whole).some((other) => isPartOf(item, other)));
   if (!isJsonObject(part)) return deepEqual(part ?? undefined, whole ?? undefined);
   return (
     isJsonObject(whole) &&
@@ -116,7 +121,7 @@ export function settingFor(
   const value = valueAt(rendered, path);
   const [key, parent] = [path.at(-1) ?? '', path.at(-2)];
   const entries = (field: string, inner: FieldPath, holds: (entry: Json) => boolean = () => true): FieldPath[] =>
-    itemsOf(settings[field]).flatMap((entry, index) => (holds(entry) ? [[field, index, ...inner]] : []));
+    listAt(settings, field).flatMap((entry, index) => (holds(entry) ? [[field, index, ...inner]] : []));
   const isNamed = (entry: Json): boolean => names.includes(textAt(entry, 'name'));
   if (key === 'image') {
     const gives = (entry: Json): boolean =>
@@ -126,34 +131,26 @@ export function settingFor(
       .find((at) => valueAt(settings, at));
   }
   if (key === 'name' && path.length === 2) return [['namePrefix'], ['nameSuffix']].find((at) => valueAt(settings, at));
-  const places: FieldPath[] =
-    parent === 'annotations'
-      ? [['commonAnnotations', key]]
-      : parent === 'labels' || parent === 'matchLabels' || parent === 'selector'
-        ? [['commonLabels', key], ...entries('labels', ['pairs', key])]
-        : key === 'replicas'
-          ? entries('replicas', ['count'], isNamed)
-          : key === 'namespace'
-            ? [['namespace']]
-            : [];
-  return places.find((at) => value !== undefined && valueAt(settings, at) === value);
+  const places = (): FieldPath[] => {
+    if (parent === 'annotations') return [['commonAnnotations', key]];
+    if (isLabelMap(parent)) return [['commonLabels', key], ...entries('labels', ['pairs', key])];
+    if (key === 'replicas') return entries('replicas', ['count'], isNamed);
+    return key === 'namespace' ? [['namespace']] : [];
+  };
+  return places().find((at) => value !== undefined && valueAt(settings, at) === value);
 }
 
-export function itemsOf(value: unknown): readonly Json[] {
-  return isJsonArray(value) ? value : [];
+export function isLabelMap(key: string | number | undefined): boolean {
+  return key === 'labels' || key === 'matchLabels' || key === 'selector';
 }
 
 export function rangeOfSpot({ source, host, ...place }: Spot, part?: 'key' | 'value'): Range {
   const range = source.rangeOf({ ...place, part });
   if (!host) return range;
   const header = host.source.rangeOf(host);
-  const lineOf = (text: Source, line: number): string => {
-    const { start, end } = text.lines.spanOfLine(line);
-    return text.text.slice(start, end);
-  };
   // A literal block repeats the patch line for line, further to the right.
   const line = header.start.line + 1 + range.start.line;
-  const [outer, inner] = [lineOf(host.source, line), lineOf(source, range.start.line)];
+  const [outer, inner] = [host.source.lineAt(line), source.lineAt(range.start.line)];
   if (!outer.endsWith(inner)) return header;
   const moved = ({ character }: Position): Position => ({ line, character: character + outer.length - inner.length });
   return { start: moved(range.start), end: moved(range.end) };

@@ -1,21 +1,23 @@
 import { code } from '../../kube/wording';
 import { decode, hasManifestExtension, Source } from '../../manifest';
 import { type Content, NO_TRACE, sourcesOf } from '../content';
-import { chartIn } from '../discovery/chart';
 import { type KustomizeTree, type Mention, treeOf } from '../discovery/kustomization';
-import { isIgnoredByGit } from '../discovery/scan';
 import { fromProblem, type Location, startOf } from '../findings/diagnostic';
 import { child, nameOf, parentOf, relative } from '../io/paths';
 import type { Outcome, Programs } from '../io/programs';
 import type { View } from '../io/view';
 import { notRendered, renderFailed } from './failure';
 import { KustomizeTrace } from './kustomize-trace';
+import { isMadeLater } from './made-later';
 import { staged } from './staging';
 
 const NEEDS = {
   network: 'This would have to be downloaded, and Drydock uses no network.',
   plugin: 'This needs a Kustomize plugin or `--enable-helm`, which Drydock leaves off.',
 };
+/** Flux lifts this restriction, and Argo CD can. */
+const RESTRICTED =
+  'A file outside the folder of its kustomization needs `--load-restrictor LoadRestrictionsNone`, which `kubectl apply -k` lacks.';
 const WAY_ROUND = 'Pipe your own render into `drydock check -`.';
 
 /** What `kustomize build` prints for the root of this tree, or else `kubectl kustomize`. Plugins are off by default. */
@@ -62,16 +64,11 @@ export function renderKustomization(programs: Programs, view: View, root: string
   const [missing] = tree.missing;
   if (missing) {
     const name = code(relative(parentOf(missing.file), missing.target));
-    // Secrets and env files are kept out of git, and a kustomization beside a chart waits for Helm's output.
-    const isMadeLater =
-      missing.path[0] === 'secretGenerator' ||
-      missing.path.includes('envs') ||
-      isIgnoredByGit(view, missing.target) ||
-      chartIn(view, parentOf(missing.file)) !== undefined;
-    const fail = isMadeLater ? notRendered : renderFailed;
+    const fail = isMadeLater(view, missing) ? notRendered : renderFailed;
     const lack = view.list(missing.target) ? `${name} has no kustomization.` : `There is no ${name}.`;
     return fail(lack, locate(missing));
   }
+  if (outcome.stderr.includes('is not in or below')) return notRendered(`${RESTRICTED} ${WAY_ROUND}`, startOf(root));
   return brokenInput(view, tree, outcome.stderr) ?? renderFailed(outcome.message, startOf(root));
 }
 

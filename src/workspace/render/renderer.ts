@@ -1,8 +1,11 @@
-import { type Content, plainContent, sourcesOf } from '../content';
+import { code } from '../../kube/wording';
+import { anchorOf, plainContent, sourcesOf, type Content } from '../content';
 import type { ApplySet } from '../discovery/apply-set';
+import { relative } from '../io/paths';
 import type { Programs } from '../io/programs';
 import type { View } from '../io/view';
 import { deliveryOf } from '../manner';
+import { notRendered } from './failure';
 import { renderChart } from './helm';
 import { renderKustomization } from './kustomize';
 
@@ -29,12 +32,8 @@ export class Renderer {
     const known = this.#renders.get(set.id);
     if (known?.inputs.length === inputs.length && inputs.every((input, i) => input === known.inputs[i]))
       return known.content;
-    const content =
-      set.type === 'helm'
-        ? renderChart(this.#programs, this.#view, set, namespace)
-        : set.type === 'kustomize'
-          ? renderKustomization(this.#programs, this.#view, set.files[0] ?? '')
-          : plainContent(sourcesOf(this.#view, set.files));
+    const rendered = this.#render(set, namespace);
+    const content = rendered.manifests ? rendered : (this.#excuseFor(set) ?? rendered);
     this.#renders.set(set.id, { inputs, content });
     return content;
   }
@@ -42,5 +41,21 @@ export class Renderer {
   /** After this, a program that was missing or slow is tried again. */
   forgetFailures(): void {
     for (const [id, { content }] of this.#renders) if (!content.manifests) this.#renders.delete(id);
+  }
+
+  #render(set: ApplySet, namespace: string): Content {
+    if (set.type === 'helm') return renderChart(this.#programs, this.#view, set, namespace);
+    if (set.type === 'kustomize') return renderKustomization(this.#programs, this.#view, set.files[0] ?? '');
+    return plainContent(sourcesOf(this.#view, set.files));
+  }
+
+  /** A render that fails for want of permission says nothing of the sources. */
+  #excuseFor(set: ApplySet): Content | undefined {
+    for (const file of set.files) {
+      const text = this.#view.text(file);
+      if (typeof text !== 'string' && text.reason === 'unreadable')
+        return notRendered(`${code(relative(set.folder, file))} cannot be read: ${text.message}.`, anchorOf(set));
+    }
+    return undefined;
   }
 }

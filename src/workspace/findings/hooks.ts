@@ -1,7 +1,7 @@
-import type { Manifest } from '../kube/manifest';
-import { textAt, writtenNameOf } from '../kube/written';
-import { isHook } from '../kubectl/send/stages';
-import { withMetadata } from './identity';
+import type { Manifest } from '../../kube/manifest';
+import { textAt, writtenNameOf } from '../../kube/written';
+import { isHook } from '../../kubectl/send/stages';
+import { withMetadata } from '../identity';
 
 /** Helm and Argo CD create a hook rather than apply it, so `generateName` is name enough. */
 export function withHookNamed(manifest: Manifest): Manifest {

@@ -1,0 +1,65 @@
+import { type Plan } from '../../analysis';
+import type { Manifest } from '../../kube/manifest';
+import { code, list, named } from '../../kube/wording';
+import { writtenRefOf } from '../../kube/written';
+import { isHook } from '../../kubectl/send/stages';
+import { anchorOf } from '../content';
+import type { ApplySet } from '../discovery/apply-set';
+import type { Diagnostic } from '../findings/diagnostic';
+import { applyPolicy } from '../findings/policy';
+import { identityOf } from '../identity';
+import { deliveryOf } from '../manner';
+import { type Neighbours } from '../neighbours';
+
+const NAMES_SHOWN = 3;
+
+/** A set that the baseline has and the files do not. */
+export interface DeletedSet {
+  readonly set: ApplySet;
+  readonly manifests: readonly Manifest[];
+}
+
+/** No run can say it, since nothing is left to apply. An object that is applied or written elsewhere has only moved. */
+export function leftBehindBy(
+  deleted: readonly DeletedSet[],
+  plans: readonly Plan[],
+  neighbours: Neighbours,
+): Diagnostic[] {
+  if (deleted.length === 0) return [];
+  const applied = new Set(plans.flatMap(identitiesIn));
+  const written = new Set(neighbours.written().map((each) => identityOf(each)));
+  const hasMoved = (manifest: Manifest, namespace: string): boolean =>
+    applied.has(identityOf(manifest, namespace)) || written.has(identityOf(manifest));
+  return deleted.flatMap((each) => noticesOf(each, hasMoved));
+}
+
+/** What only a plan's baseline holds is told by its own run. */
+function identitiesIn({ manifests, baseline, delivery }: Plan): string[] {
+  const earlier = baseline.type === 'manifests' ? baseline.manifests : [];
+  return [...manifests, ...earlier].map((each) => identityOf(each, delivery.namespace));
+}
+
+function noticesOf(
+  { set, manifests }: DeletedSet,
+  hasMoved: (manifest: Manifest, namespace: string) => boolean,
+): Diagnostic[] {
+  // Whatever prunes may well have the whole folder in its care.
+  if (set.config.prune || set.config.baseline?.type === 'empty') return [];
+  const { namespace } = deliveryOf(set);
+  const left = manifests.filter((each) => !isHook(each.body) && !hasMoved(each, namespace));
+  if (left.length === 0) return [];
+  const names = list(
+    left.map(({ body }) => named(writtenRefOf(body))),
+    'and',
+    NAMES_SHOWN,
+  );
+  const message = `${code(set.label)} has left the files, but nothing deletes ${names} from the cluster.`;
+  const diagnostic: Diagnostic = {
+    ...anchorOf(set),
+    rule: 'left-behind',
+    severity: 'information',
+    message,
+    related: [],
+  };
+  return applyPolicy([diagnostic], set.config.rules, () => undefined);
+}

@@ -1,0 +1,97 @@
+import { findingsOf, type Findings, type Plan, simulate, type Simulation } from '../analysis';
+import { deepEqual } from '../kube/json';
+import type { Manifest } from '../kube/manifest';
+import { code } from '../kube/wording';
+import { OBJECTS_MAX } from '../manifest';
+import { isInRevision } from './baseline/revision';
+import { anchorOf, NO_TRACE } from './content';
+import type { ApplySet } from './discovery/apply-set';
+import { Cancelled } from './errors';
+import { type Diagnostic, notice } from './findings/diagnostic';
+import { standInJudge, withStandIns } from './findings/placeholders';
+import type { View } from './io/view';
+import type { Renderer } from './render/renderer';
+import { resultOf, type SetResult } from './set-result';
+
+/** `shortfall` says why the plan leaves something out. */
+export type Planner = (set: ApplySet, manifests: readonly Manifest[]) => { plan: Plan; shortfall?: Diagnostic };
+
+interface Played extends Findings {
+  readonly plan: Plan;
+  readonly simulation: Simulation;
+  /** What the run saw of the rest of the workspace, if it looked. */
+  readonly seen: { elsewhere?: readonly Manifest[] };
+}
+
+/** Takes a set from its files to its diagnostics. It keeps each set's last run, for as long as the plan stays equal. */
+export class Checker {
+  readonly #view: View;
+  readonly #renderer: Renderer;
+  readonly #plan: Planner;
+  readonly #checkpoint: () => void;
+  readonly #played = new Map<string, Played>();
+
+  constructor(view: View, renderer: Renderer, plan: Planner, checkpoint: () => void) {
+    this.#view = view;
+    this.#renderer = renderer;
+    this.#plan = plan;
+    this.#checkpoint = checkpoint;
+  }
+
+  /** A fault costs only this result, and is one of its diagnostics. */
+  check(set: ApplySet): SetResult {
+    try {
+      return this.#check(set);
+    } catch (error) {
+      if (error instanceof Cancelled) throw error;
+      const cause = error instanceof Error ? error.message : String(error);
+      const message = `${code(set.label)} was not checked, because of a fault in Drydock: ${cause}`;
+      return resultOf(set, this.#view, NO_TRACE, [notice('internal-fault', 'warning', message, anchorOf(set))]);
+    }
+  }
+
+  forget({ id }: ApplySet): void {
+    this.#played.delete(id);
+  }
+
+  #check(set: ApplySet): SetResult {
+    this.#checkpoint();
+    const { manifests, diagnostics, trace } = this.#renderer.contentOf(set);
+    if (!manifests) return resultOf(set, this.#view, trace, diagnostics);
+    if (manifests.length > OBJECTS_MAX) {
+      const message = `${code(set.label)} was not checked: it is over Drydock's limit of ${OBJECTS_MAX} objects in one apply.`;
+      const limit = notice('input-limit', 'warning', message, anchorOf(set));
+      return resultOf(set, this.#view, trace, [...diagnostics, limit]);
+    }
+    const filled = manifests.map(withStandIns);
+    const sent = filled.map(({ manifest }) => manifest);
+    const { plan, shortfall } = this.#plan(set, sent);
+    const { simulation, findings, faults } = this.#play(set, plan);
+    // An object in a broken document has not left the files.
+    const isBroken = diagnostics.some(({ severity }) => severity === 'error');
+    const restsOnStandIn = standInJudge(filled);
+    const sure = findings.filter((finding) => !(isBroken && isInRevision(finding.at)) && !restsOnStandIn(finding));
+    const notices = [
+      ...diagnostics,
+      ...(shortfall ? [shortfall] : []),
+      ...faults.map((fault) => notice('internal-fault', 'warning', fault, anchorOf(set))),
+    ];
+    return resultOf(set, this.#view, trace, notices, { simulation, findings: sure });
+  }
+
+  /** Origins hold no positions, so a new comment changes no plan. */
+  #play({ id }: ApplySet, plan: Plan): Played {
+    const earlier = this.#played.get(id);
+    const isCurrent =
+      earlier &&
+      deepEqual({ ...earlier.plan, elsewhere: null }, { ...plan, elsewhere: null }) &&
+      (!earlier.seen.elsewhere || deepEqual(earlier.seen.elsewhere, plan.elsewhere()));
+    if (isCurrent) return earlier;
+    const seen: Played['seen'] = {};
+    const watched = { ...plan, elsewhere: () => (seen.elsewhere ??= plan.elsewhere()) };
+    const simulation = simulate(watched, { checkpoint: this.#checkpoint });
+    const played = { plan, simulation, ...findingsOf(simulation), seen };
+    this.#played.set(id, played);
+    return played;
+  }
+}

@@ -1,0 +1,117 @@
+import { ensure, groupBy, memoize } from '../kube/collections';
+import type { Manifest } from '../kube/manifest';
+import { objectAt, writtenRefOf } from '../kube/written';
+import type { Config, DeclaredSet } from './config/config';
+import { sourcesOf } from './content';
+import type { ApplySet } from './discovery/apply-set';
+import type { Layout } from './discovery/layout';
+import { withStandIns } from './findings/placeholders';
+import { isNamespaced, withMetadata } from './identity';
+import { ancestry, byAncestry } from './io/paths';
+import type { View } from './io/view';
+import { deliveryOf } from './manner';
+import type { Renderer } from './render/renderer';
+
+/** Only running Helm tells what a chart holds. */
+const CHARTS_SEARCHED_MAX = 4;
+
+/** What the rest of the workspace holds, as each set sees it. */
+export class Neighbours {
+  readonly #layout: Layout;
+  readonly #view: View;
+  readonly #renderer: Renderer;
+  readonly #declared: ReadonlyMap<DeclaredSet | undefined, ApplySet>;
+  /** By the charts whose renders they include. */
+  readonly #workspaces = new Map<string, readonly Manifest[]>();
+  #charts: ReadonlyMap<string, readonly ApplySet[]> | undefined;
+  #written: readonly Manifest[] | undefined;
+
+  constructor(layout: Layout, view: View, renderer: Renderer) {
+    this.#layout = layout;
+    this.#view = view;
+    this.#renderer = renderer;
+    this.#declared = new Map(layout.explicit.map((set) => [set.declared, set]));
+  }
+
+  /** Every manifest that is written in a file. */
+  written(): readonly Manifest[] {
+    const layout = this.#layout;
+    const isManifest = (file: string): boolean => layout.roleOf(file) === 'resource' || !layout.whySkipped(file);
+    this.#written ??= sourcesOf(this.#view, layout.files().filter(isManifest)).flatMap(({ manifests }) => manifests);
+    return this.#written;
+  }
+
+  /** Those, and what the nearest charts render. Sets that have the same charts near them get the same list. */
+  around(set: ApplySet): readonly Manifest[] {
+    const charts = this.#chartsNear(set).filter((chart) => this.#heldBy(chart).length > 0);
+    return ensure(this.#workspaces, charts.map(({ id }) => id).join('\0'), () =>
+      this.written().concat(charts.flatMap(this.#heldBy)),
+    );
+  }
+
+  /** What the sets send that `.drydockrc` says come first. */
+  before(set: ApplySet): Manifest[] {
+    return this.#sentAlong(orderIn(set.config).before, set);
+  }
+
+  after(set: ApplySet): Manifest[] {
+    return this.#sentAlong(orderIn(set.config).after, set);
+  }
+
+  /** In the order of `.drydockrc`. */
+  #sentAlong(links: Links, { config, declared }: ApplySet): Manifest[] {
+    const reached = new Set(declared && links.get(declared));
+    for (const each of reached) for (const next of links.get(each) ?? []) reached.add(next);
+    const others = reached.size > 0 ? config.sets.filter((each) => reached.has(each)) : [];
+    return others.flatMap((each) => this.#declared.get(each) ?? []).flatMap(this.#sentBy);
+  }
+
+  /** Those under the set's folder, then under each folder above it. */
+  #chartsNear({ folder }: ApplySet): ApplySet[] {
+    this.#charts ??= chartsUnderEachFolder(this.#layout.explicit);
+    const nearest = new Set<ApplySet>();
+    for (const above of ancestry(folder)) {
+      for (const chart of this.#charts.get(above) ?? []) {
+        if (chart.folder !== folder && nearest.add(chart).size === CHARTS_SEARCHED_MAX) return [...nearest];
+      }
+    }
+    return [...nearest];
+  }
+
+  readonly #heldBy = memoize((set: ApplySet): readonly Manifest[] => {
+    try {
+      return this.#renderer.contentOf(set).manifests ?? [];
+    } catch {
+      // A fault in the render is said when that set is checked, and must not cost another its result.
+      return [];
+    }
+  });
+
+  readonly #sentBy = memoize((set: ApplySet): Manifest[] => {
+    const { namespace } = deliveryOf(set);
+    return this.#heldBy(set).map((written) => {
+      const { manifest } = withStandIns(written);
+      const { body } = manifest;
+      const lacksOne = isNamespaced(writtenRefOf(body).kind) && !objectAt(body, 'metadata').namespace;
+      return lacksOne ? withMetadata(manifest, { namespace }) : manifest;
+    });
+  });
+}
+
+type Links = ReadonlyMap<DeclaredSet, readonly DeclaredSet[]>;
+
+/** The sets that come directly before and after each one. */
+const orderIn = memoize(({ sets }: Config): { before: Links; after: Links } => {
+  const named = groupBy(sets, ({ name }) => name);
+  const before = new Map(sets.map((set) => [set, set.after.flatMap((name) => named.get(name) ?? [])]));
+  const after = new Map<DeclaredSet, DeclaredSet[]>();
+  for (const [set, earlier] of before) for (const each of earlier) ensure(after, each, () => []).push(set);
+  return { before, after };
+});
+
+/** The shallowest first. */
+function chartsUnderEachFolder(sets: readonly ApplySet[]): Map<string, ApplySet[]> {
+  const depthOf = ({ folder }: ApplySet): number => folder.split('/').length;
+  const charts = sets.filter(({ type }) => type === 'helm').sort((a, b) => depthOf(a) - depthOf(b));
+  return byAncestry(charts, ({ folder }) => folder);
+}

@@ -1,0 +1,39 @@
+import type { Baseline, Plan } from '../analysis';
+import type { ImageRule } from '../cluster/behaviour';
+import type { Manifest } from '../kube/manifest';
+import type { ApplySet } from './discovery/apply-set';
+import { isNamespaced } from './identity';
+import { deliveryOf, isDeliveryDeclared } from './manner';
+import type { Neighbours } from './neighbours';
+
+/** What a set's own files and settings do not tell. */
+export interface Circumstances {
+  readonly baseline: Baseline;
+  readonly isBaselineDeclared: boolean;
+  readonly exact: boolean;
+  readonly imageRules: readonly ImageRule[];
+  /** As they are when it is called: a plan outlives changes to other sets. */
+  readonly neighbours: () => Neighbours;
+}
+
+export function planFor(set: ApplySet, manifests: readonly Manifest[], circumstances: Circumstances): Plan {
+  const { baseline, isBaselineDeclared, exact, imageRules, neighbours } = circumstances;
+  const delivery = deliveryOf(set);
+  return {
+    label: set.label,
+    files: set.files,
+    manifests,
+    delivery,
+    baseline,
+    declared: { baseline: isBaselineDeclared, delivery: isDeliveryDeclared(set) },
+    exact,
+    elsewhere: () => neighbours().around(set),
+    earlier: neighbours().before(set),
+    later: neighbours().after(set),
+    nodes: set.config.nodes,
+    existing: set.config.existing.map((ref) =>
+      isNamespaced(ref.kind) ? { ...ref, namespace: ref.namespace ?? delivery.namespace } : ref,
+    ),
+    imageRules,
+  };
+}
