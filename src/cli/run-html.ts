@@ -1,21 +1,48 @@
-import { ensure } from '../kube/collections';
+import { timelineOf } from '../analysis/timeline';
+import { ensure, sum } from '../kube/collections';
 import type { Origin } from '../kube/origin';
 import type { Files, Run, Scenario } from '../kubectl';
-import { decode, Source } from '../manifest';
-import { htmlOfRun } from '../server/preview/html';
+import { decode, Source, type Span } from '../manifest';
+import { htmlOf } from '../server/preview/html';
 import { nameOf } from '../workspace/io/paths';
+import { UsageError } from './main-io';
+
+/** About 19,000 new pods, and a page of 25 MB. */
+const VERSIONS_MAX = 100_000;
+/** Finding a field's line takes a slow parse of its document. Past this much text, a document's first line stands in. */
+const PARSED_LENGTH_MAX = 512 * 1024;
 
 /** The preview's timeline as one page. `files` reads the sources that the run's origins name. */
 export function format(run: Run, scenario: Scenario, files: Files): string[] {
+  const versions = run.start.length + sum(run.steps, ({ changes }) => changes.length);
+  if (versions > VERSIONS_MAX) {
+    const [has, limit] = [versions.toLocaleString('en-US'), VERSIONS_MAX.toLocaleString('en-US')];
+    throw new UsageError(
+      `${scenario.source}: the run has ${has} versions of objects, and the limit of \`-o html\` is ${limit}. Use \`-o json\`, or play a part of it.`,
+    );
+  }
+  return [htmlOf(timelineOf(run, { title: nameOf(scenario.source), labelOf: labellerOf(scenario, files) }))];
+}
+
+function labellerOf({ source: file, statements }: Scenario, files: Files): (origin: Origin) => string {
+  const heredocs = new Map(statements.map(({ heredoc }) => [heredoc?.source, heredoc]));
   const sources = new Map<string, Source>();
-  const labelOf = (origin: Origin): string => {
-    const heredoc = scenario.statements.find((each) => each.heredoc?.source === origin.source)?.heredoc;
-    const source = ensure(sources, origin.source, (id) => {
-      const contents = files.read(id);
-      return new Source(id, heredoc?.text ?? (contents && 'bytes' in contents ? decode(contents.bytes) : ''));
-    });
-    const line = source.rangeOf(origin).start.line + (heredoc?.line ?? 1);
-    return `${nameOf(heredoc ? scenario.source : source.id)}${source.text && `:${line}`}`;
+  const read = (id: string): Source => {
+    const contents = files.read(id);
+    return new Source(id, heredocs.get(id)?.text ?? (contents && 'bytes' in contents ? decode(contents.bytes) : ''));
   };
-  return [htmlOfRun(run, { title: nameOf(scenario.source), labelOf })];
+  const parsed = new Set<Span>();
+  let room = PARSED_LENGTH_MAX;
+  return (origin) => {
+    const source = ensure(sources, origin.source, read);
+    const section = source.sections[origin.document];
+    if (!section) return nameOf(source.id);
+    if (room > 0 && !parsed.has(section)) {
+      parsed.add(section);
+      room -= section.end - section.start;
+    }
+    const { start } = parsed.has(section) ? source.rangeOf(origin) : source.lines.rangeOf(section);
+    const heredoc = heredocs.get(source.id);
+    return `${nameOf(heredoc ? file : source.id)}:${start.line + (heredoc?.line ?? 1)}`;
+  };
 }

@@ -1,4 +1,6 @@
-import { isJsonArray, isJsonObject, setOwn } from '../kube/json';
+import { ensure } from '../kube/collections';
+import { deepEqual, isJsonArray, isJsonObject, setOwn, type Json, type JsonObject } from '../kube/json';
+import { asJson } from '../kube/object';
 
 // JSON in which equal values are written once: the thousand versions of a thousand pods share one template.
 // It is a list of rows, of which the last is the whole.
@@ -10,34 +12,82 @@ import { isJsonArray, isJsonObject, setOwn } from '../kube/json';
 type Row = null | boolean | number | string | (number | string)[];
 
 export function writeTable(whole: object): string {
-  const rows: string[] = [];
-  const byValue = new Map<unknown, number>();
-  const byText = new Map<string, number>();
-  const addRow = (text: string): number => {
-    let index = byText.get(text);
-    if (index === undefined) byText.set(text, (index = rows.push(text) - 1));
+  const table = new Table();
+  table.add(asJson(whole));
+  return JSON.stringify(table.rows);
+}
+
+/** One key of the maps that have the same keys before it. */
+interface Column {
+  readonly key: string;
+  readonly before: Column | undefined;
+  readonly next: Map<string, Column>;
+  /** The row that lists the keys up to here. */
+  keysRow: number | undefined;
+  /** Maps that follow one another mostly agree, which saves a search. */
+  lastValue: unknown;
+  lastRow: number;
+}
+
+const HASH_BITS = 22;
+/** Most lists and maps occur once, and a small one costs less to walk again than to remember. */
+const WALK_AGAIN_MAX = 20;
+
+class Table {
+  readonly rows: Row[] = [];
+  readonly #byValue = new Map<unknown, number>();
+  /** The latest row with each hash. A clash costs only a repeated row. */
+  readonly #byHash = new Int32Array(2 ** HASH_BITS);
+  readonly #noKeys = columnOf('', undefined);
+  #walked = 0;
+
+  add(value: Json | undefined): number {
+    const known = this.#byValue.get(value);
+    if (known !== undefined) return known;
+    const start = this.#walked++;
+    let index: number;
+    if (isJsonArray(value)) index = this.#addComposite(value.map((item) => this.add(item)));
+    else if (isJsonObject(value)) index = this.#addComposite(this.#rowOfMap(value));
+    else index = this.rows.push(value ?? null) - 1;
+    if (typeof value !== 'object' || this.#walked - start > WALK_AGAIN_MAX) this.#byValue.set(value, index);
     return index;
-  };
-  const add = (value: unknown): number => {
-    let index = byValue.get(value);
-    if (index !== undefined) return index;
-    if (isJsonArray(value)) index = addRow(JSON.stringify(value.map(add)));
-    else if (isJsonObject(value)) {
-      const keys: string[] = [];
-      const row = [0];
-      for (const key in value) {
-        if (value[key] === undefined) continue;
-        keys.push(key);
-        row.push(add(value[key]));
+  }
+
+  #rowOfMap(map: JsonObject): number[] {
+    const row = [0];
+    let column = this.#noKeys;
+    for (const key in map) {
+      const value = map[key];
+      if (value === undefined) continue;
+      const before = column;
+      column = before.next.get(key) ?? ensure(before.next, key, () => columnOf(key, before));
+      if (column.lastValue !== value) {
+        column.lastRow = this.add(value);
+        column.lastValue = value;
       }
-      row[0] = ~addRow(JSON.stringify(keys));
-      index = addRow(JSON.stringify(row));
-    } else index = rows.push(JSON.stringify(value ?? null)) - 1;
-    byValue.set(value, index);
-    return index;
-  };
-  add(whole);
-  return `[${rows.join()}]`;
+      row.push(column.lastRow);
+    }
+    row[0] = ~(column.keysRow ??= this.rows.push(keysUpTo(column)) - 1);
+    return row;
+  }
+
+  #addComposite(row: number[]): number {
+    let hash = row.length;
+    for (const cell of row) hash = Math.imul(hash ^ cell, 0x9e3779b1) + (hash >>> 15);
+    const slot = Math.imul(hash, 0x9e3779b1) >>> (32 - HASH_BITS);
+    const known = this.#byHash[slot] ?? 0;
+    return deepEqual(this.rows[known], row) ? known : (this.#byHash[slot] = this.rows.push(row) - 1);
+  }
+}
+
+function columnOf(key: string, before: Column | undefined): Column {
+  return { key, before, next: new Map(), keysRow: undefined, lastValue: undefined, lastRow: 0 };
+}
+
+function keysUpTo(last: Column): string[] {
+  const keys: string[] = [];
+  for (let column = last; column.before; column = column.before) keys.push(column.key);
+  return keys.reverse();
 }
 
 export function readTable(text: string): unknown {

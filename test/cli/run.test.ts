@@ -5,7 +5,9 @@ import { join, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { describe, expect, test } from 'vitest';
 import { version } from '../../package.json';
+import { format as formatHtml } from '../../src/cli/run-html';
 import { format } from '../../src/cli/run-text';
+import { parseScenario } from '../../src/kubectl';
 import { configMap, deployment } from '../kubectl/support';
 import { folderOf } from '../server/client';
 import { apply, play } from '../support/play';
@@ -105,6 +107,14 @@ describe('the program', () => {
     const [stderr, [status]] = await Promise.all([text(child.stderr), once(child, 'exit')]);
     expect([status, stderr]).toEqual([0, '']);
   });
+});
+
+test('a run that is too large for a page is refused with the limit', () => {
+  const run = play(apply(configMap('a')));
+  const start = Array(100_000).fill(run.start[0]);
+  expect(() => formatHtml({ ...run, start }, parseScenario('', 'big.drydock'), {})).toThrow(
+    'big.drydock: the run has 100,001 versions of objects, and the limit of `-o html` is 100,000.',
+  );
 });
 
 describe('the transcript', () => {

@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { withoutTypedSecrets } from '../../src/analysis/timeline/redaction';
 import { htmlOf } from '../../src/server/preview/html';
 import { answer, readArchive, writeArchive } from '../../src/timeline';
+import { readTable, writeTable } from '../../src/timeline/table';
 import { apply } from '../support/play';
 import { chart, deployment, OPEN, service, together, WHOLE } from './support';
 
@@ -26,6 +27,13 @@ test('an archive answers as its timeline does', () => {
   for (const question of questions)
     expect(answer(copy.timeline, copy.lookups, question).value).toEqual(ask(question.topic, question.query));
   expect(ask('details', { lane: 'ConfigMap/default/odd', at: 1 })!.yaml).toContain('__proto__: a');
+});
+
+test('a table gives back any JSON, and writes what is equal once', () => {
+  const odd = JSON.parse('[[], {}, [[]], [{}], ["a"], { "a": "a" }, { "__proto__": [-1, 0, null] }, [-1, "", true]]');
+  expect(JSON.stringify(readTable(writeTable({ odd })))).toBe(JSON.stringify({ odd }));
+  const pods = Array.from({ length: 50 }, () => ({ spec: { image: 'web:1' } }));
+  expect(writeTable({ pods }).match(/web:1|image/g)).toEqual(['web:1', 'image']);
 });
 
 test('the same run gives the same bytes, and text in it stays text', () => {
@@ -61,6 +69,7 @@ ${apply(secret('hunter6').replace('stringData', 'data'))}${apply(secret('[hunter
 
 test('a change of a Secret shows, though its value does not', () => {
   const { ask } = chart(`${apply(secret('one'))}${apply(secret('two'))}`);
+  // The later version is asked for first, and still gets the later number.
   expect(ask('details', { lane: 'Secret/default/db', at: 1 })!.differences).toEqual([
     { path: 'data.password', before: 'REDACTED', after: 'REDACTED0002' },
   ]);

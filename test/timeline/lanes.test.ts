@@ -154,6 +154,16 @@ describe('details', () => {
     expect(rollout.ask('details', { lane: WEB, at: rollout.summary.steps[0].from })!.differences).toBeUndefined();
   });
 
+  test("a declared variable hides a Service's", () => {
+    const container = 'env: [{ name: API_SERVICE_HOST, value: mine }]';
+    const { ask, pods } = chart(apply(together(service('api'), deployment('web', { container }))));
+    const [{ declared, fromServices }] = ask('details', { lane: pods[0].id, at: 1 })!.environments;
+    expect([...declared, ...fromServices].filter(({ name }) => /^API_SERVICE/.test(name))).toMatchObject([
+      { name: 'API_SERVICE_HOST', value: 'mine' },
+      { name: 'API_SERVICE_PORT', value: '80' },
+    ]);
+  });
+
   test('a container has the variables of the Services that were there when it started', () => {
     const { ask, pods } = chart(
       `${apply(deployment('web', { replicas: 1 }))}${apply(service('api'))}kubectl rollout restart deployment/web`,

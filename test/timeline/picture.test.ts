@@ -27,6 +27,19 @@ test('a Service whose workload has no replica does not dangle', () => {
   expect(idle.ask('picture', { at: 1 }).cards.map(({ dangles }) => dangles)).toEqual([false, false]);
 });
 
+test('a Service is wired by a label that only a controller or a command gives', () => {
+  const set = deployment('db').replace('Deployment', 'StatefulSet');
+  const services = [service('first', 'statefulset.kubernetes.io/pod-name: db-0'), service('web')];
+  const { timeline } = chart(
+    `${apply(together(set, deployment('web'), ...services))}kubectl label pod db-1 app=web --overwrite`,
+  );
+  expect(timeline.routes.map(({ from, to }) => `${from} ${to}`.replaceAll('/default', ''))).toEqual([
+    'Service/first StatefulSet/db',
+    'Service/web StatefulSet/db',
+    'Service/web Deployment/web',
+  ]);
+});
+
 test('no card and no pod moves as the moment does', () => {
   const pictures = summary.moments.map((at) => ask('picture', { at }));
   expect(new Set(pictures.map(shapeOf)).size).toBe(1);

@@ -1,18 +1,13 @@
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { timelineOf, type Charted, type TimelineOptions } from '../../analysis/timeline';
-import type { Run } from '../../kubectl/run';
+import type { Charted } from '../../analysis/timeline';
 import { writeArchive } from '../../timeline';
 
 /** The preview's own bundle. */
 export interface Assets {
   readonly script: string;
   readonly style: string;
-}
-
-export function htmlOfRun(run: Run, options: TimelineOptions): string {
-  return htmlOf(timelineOf(run, options));
 }
 
 /** The preview as one file that loads nothing. The same run gives the same bytes. */
