@@ -1,7 +1,7 @@
 import { kindOf } from '../kube/object';
 import type { KubeObject } from '../kube/types';
 import { Api } from './api/controller-api';
-import type { Task } from './clock/agenda';
+import type { DueTask } from './clock/agenda';
 import type { Controller, Watch } from './controller';
 import type { Change } from './journal/journal';
 import type { State } from './state';
@@ -38,7 +38,7 @@ export class Dispatcher {
     }
   }
 
-  run(task: Task): void {
+  run(task: DueTask): void {
     const { state } = this;
     const controller = this.controllers[task.controller];
     const subject = state.store.byUid(task.uid);

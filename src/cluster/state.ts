@@ -49,7 +49,7 @@ export class State {
     return this.agenda.nowMs;
   }
 
-  /** Stores an object that passed every check. `object.metadata` must be the caller's own copy: it gets the version. */
+  /** Stores an object that passed every check. It must be the caller's own copy: it gets the version. */
   commit<T extends KubeObject>(type: Change['type'], object: T, agent: Agent, why: Why): T {
     const { uid } = object.metadata;
     object.metadata.resourceVersion = String(++this.revision);

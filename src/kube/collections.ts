@@ -25,5 +25,34 @@ export function sum<T>(items: Iterable<T>, amountOf: (item: T) => number): numbe
 /** Remembers a pure function's result for as long as its immutable argument lives. */
 export function memoize<K extends object, V>(compute: (key: K) => V): (key: K) => V {
   const results = new WeakMap<K, V>();
-  return (key) => ensure(results, key, compute);
+  // Not `ensure`, whose look-ups V8 cannot make quick, as it sees every kind of table.
+  return (key) => {
+    let value = results.get(key);
+    if (value === undefined) results.set(key, (value = compute(key)));
+    return value;
+  };
+}
+
+const RECENT_MAX = 10_000;
+
+/** Remembers a pure function's results for texts or numbers, and starts afresh once it holds too many. */
+export function memoizeRecent<K extends string | number, V>(compute: (key: K) => V): (key: K) => V {
+  const results = new Map<K, V>();
+  return (key) => {
+    let value = results.get(key);
+    if (value !== undefined) return value;
+    if (results.size >= RECENT_MAX) results.clear();
+    results.set(key, (value = compute(key)));
+    return value;
+  };
+}
+
+/** What `pick` finds in each item, if anything. `flatMap` does the same at several times the cost. */
+export function mapDefined<T, V>(items: readonly T[], pick: (item: T, i: number) => V | undefined): V[] {
+  const found: V[] = [];
+  items.forEach((item, i) => {
+    const value = pick(item, i);
+    if (value !== undefined) found.push(value);
+  });
+  return found;
 }

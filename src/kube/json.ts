@@ -29,7 +29,10 @@ export function setOwn<T>(map: Record<string, T>, key: string, value: T): void {
 
 export function withoutKeys<T>(map: Readonly<Record<string, T>> | undefined, ...keys: string[]): Record<string, T> {
   const rest: Record<string, T> = {};
-  for (const [key, value] of Object.entries(map ?? {})) if (!keys.includes(key)) setOwn(rest, key, value);
+  for (const key in map) {
+    const value = map[key];
+    if (value !== undefined && !keys.includes(key)) setOwn(rest, key, value);
+  }
   return rest;
 }
 

@@ -1,3 +1,5 @@
+import { memoizeRecent } from './collections';
+
 export type Quantity = string | number;
 export type QuantityFormat = 'binary' | 'decimal' | 'exponent';
 
@@ -47,20 +49,14 @@ export function canonicalQuantity(quantity: Quantity): string | undefined {
   return amount && formatAmount(amount);
 }
 
-const millisByText = new Map<Quantity, number>();
-const CACHED_MAX = 10_000;
+const millisIn = memoizeRecent((quantity: Quantity): number => {
+  const nanos = parseQuantity(quantity)?.nanos ?? 0n;
+  return nanos < 0n ? -Number(divideUp(-nanos, 1_000_000n)) : Number(divideUp(nanos, 1_000_000n));
+});
 
 /** In thousandths, rounded up, for sums and comparisons. Missing or malformed is 0. */
 export function millisOf(quantity: Quantity | undefined): number {
-  if (quantity === undefined) return 0;
-  let millis = millisByText.get(quantity);
-  if (millis === undefined) {
-    const nanos = parseQuantity(quantity)?.nanos ?? 0n;
-    millis = nanos < 0n ? -Number(divideUp(-nanos, 1_000_000n)) : Number(divideUp(nanos, 1_000_000n));
-    if (millisByText.size >= CACHED_MAX) millisByText.clear();
-    millisByText.set(quantity, millis);
-  }
-  return millis;
+  return quantity === undefined ? 0 : millisIn(quantity);
 }
 
 export function formatMillis(millis: number, format: QuantityFormat): string {

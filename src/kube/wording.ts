@@ -12,9 +12,11 @@ export function list(items: readonly string[], conjunction: 'and' | 'or' = 'and'
 }
 
 const QUOTED_LENGTH_MAX = 100;
+const PLAIN = new RegExp(`^[^\`\\r\\n]{1,${QUOTED_LENGTH_MAX}}$`);
 
 /** A user's text as one short Markdown code span, which nothing inside it can close. */
 export function code(text: string | number | boolean): string {
+  if (typeof text === 'string' && PLAIN.test(text)) return `\`${text}\``;
   const line = String(text).replace(/\r?\n|\r/g, '\\n');
   const short = line.length > QUOTED_LENGTH_MAX ? `${line.slice(0, QUOTED_LENGTH_MAX - 1)}…` : line || '""';
   if (!short.includes('`')) return `\`${short}\``;
@@ -24,7 +26,8 @@ export function code(text: string | number | boolean): string {
 
 /** Deployment `web`. Takes a reference or an object. */
 export function named(thing: { kind: string; name: string } | { kind: string; metadata: { name: string } }): string {
-  return `${thing.kind.split('.')[0] ?? ''} ${code('metadata' in thing ? thing.metadata.name : thing.name)}`;
+  const { kind } = thing;
+  return `${kind.includes('.') ? kind.slice(0, kind.indexOf('.')) : kind} ${code('metadata' in thing ? thing.metadata.name : thing.name)}`;
 }
 
 /** `0.4s`, `12s`, `2m 30s`, `1h 5m`. */

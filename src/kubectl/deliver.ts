@@ -26,7 +26,9 @@ export function deliver(cluster: Cluster, manifests: readonly Manifest[], delive
   const { method, namespace, prune } = delivery;
   const { command, ...request } = METHODS[method];
   const sending: Sending = { ...request, why: { reason: 'apply', text: `\`${command}\` asked for it.` } };
-  const sentBefore = new Map(previous?.outcomes.flatMap((each) => (each.written ? [[keyOf(each.ref), each]] : [])));
+  const sentBefore = new Map<string, Outcome>();
+  if (prune || method === 'helm')
+    for (const each of previous?.outcomes ?? []) if (each.written) sentBefore.set(keyOf(each.ref), each);
   const client = new Client(cluster);
 
   const send = (item: Item): Outcome => {

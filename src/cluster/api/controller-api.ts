@@ -1,7 +1,8 @@
+import { extended } from '../../kube/extended';
 import { deepEqual, type FieldPath } from '../../kube/json';
 import type { ObjectRef } from '../../kube/object';
 import { timestamp } from '../../kube/time';
-import type { KubeObject, Labels, ObjectOf, Unsaved } from '../../kube/types';
+import type { KubeObject, Labels, ObjectOf, Pod, Unsaved } from '../../kube/types';
 import { behaviourOf, type Behaviour } from '../behaviour';
 import type { Assumption } from '../journal/assumptions';
 import type { Agent, ClusterEvent, Incident, Wait, Why } from '../journal/journal';
@@ -9,6 +10,7 @@ import type { Knowledge, Lookup } from '../knowledge';
 import type { State } from '../state';
 import { Slot } from '../store/memory';
 import type { Objects } from '../store/store';
+import { copyOf } from './copy';
 import { remove, type DeleteOptions } from './deletion';
 import { createForController, overwrite, type Verdict } from './registry';
 
@@ -72,8 +74,18 @@ export class Api {
     if (deepEqual(current.status, status) && (!annotations || deepEqual(current.metadata.annotations, annotations)))
       return current;
     if (current.metadata.uid === this.#uid) this.quietRevision = this.#state.revision + 1;
-    const metadata = annotations ? { ...current.metadata, annotations } : { ...current.metadata };
-    return this.#state.commit('MODIFIED', { ...current, metadata, status }, this.#agent, why);
+    const next = copyOf<T>(current);
+    next.status = status;
+    if (annotations) next.metadata.annotations = annotations;
+    return this.#state.commit('MODIFIED', next, this.#agent, why);
+  }
+
+  /** As a pod's binding subresource, which leaves its generation as it is. */
+  bind(pod: Pod, nodeName: string, status: Pod['status'], why: Why): void {
+    const bound = copyOf<Pod>(pod);
+    bound.spec = extended(pod.spec, { nodeName });
+    bound.status = status;
+    this.#state.commit('MODIFIED', bound, this.#agent, why);
   }
 
   /** As a DELETE request: a running pod gets its grace period, and finalizers hold an object. */

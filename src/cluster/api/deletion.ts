@@ -5,6 +5,7 @@ import { msOf, timestamp } from '../../kube/time';
 import type { KubeObject } from '../../kube/types';
 import type { Agent, Why } from '../journal/journal';
 import type { State } from '../state';
+import { copyOf } from './copy';
 
 export interface DeleteOptions {
   /** For a pod. Without it, the pod's own grace period holds. */
@@ -31,20 +32,13 @@ export function remove(
   const askedAtMs = isDeleting(old)
     ? msOf(previous.deletionTimestamp) - 1000 * (previous.deletionGracePeriodSeconds ?? 0)
     : state.nowMs;
-  const metadata = {
-    ...previous,
-    finalizers: finalizersFor(old, options),
-    deletionTimestamp: timestamp((askedAtMs || state.nowMs) + 1000 * graceSeconds),
-    deletionGracePeriodSeconds: graceSeconds,
-  };
+  const marked = copyOf(isKind(old, 'Namespace') ? { ...old, status: { ...old.status, phase: 'Terminating' } } : old);
+  const { metadata } = marked;
+  metadata.finalizers = finalizersFor(old, options);
+  metadata.deletionTimestamp = timestamp((askedAtMs || state.nowMs) + 1000 * graceSeconds);
+  metadata.deletionGracePeriodSeconds = graceSeconds;
   if (!isDeleting(old) && metadata.generation !== undefined) metadata.generation++;
-  const marked = {
-    ...old,
-    metadata,
-    ...(isKind(old, 'Namespace') && { status: { ...old.status, phase: 'Terminating' } }),
-  };
-  if (isReleased(marked))
-    state.commit('DELETED', old.kind === 'Pod' ? marked : { ...old, metadata: { ...previous } }, agent, why);
+  if (isReleased(marked)) state.commit('DELETED', old.kind === 'Pod' ? marked : copyOf(old), agent, why);
   else if (!deepEqual(marked, old)) state.commit('MODIFIED', marked, agent, why);
   const endpoints = isKind(old, 'Service') && state.store.get('Endpoints', previous.namespace, previous.name);
   if (endpoints && isReleased(marked)) remove(state, endpoints, { agent, why }, {});

@@ -1,9 +1,10 @@
 import { nameSuffix, uuidOf } from '../../kube/hash';
 import { controllerOf, kindOf } from '../../kube/object';
 import { timestamp } from '../../kube/time';
-import type { ObjectMeta, Unsaved } from '../../kube/types';
+import type { KubeObject, Unsaved } from '../../kube/types';
 import type { State } from '../state';
 import { Slot } from '../store/memory';
+import { copyOf } from './copy';
 
 /** By kind, namespace and name or prefix: how many objects have had it. */
 const counters = new Slot<number>();
@@ -17,47 +18,28 @@ const UNGENERATED = new Set([
 ]);
 
 export interface Identity {
-  readonly metadata: ObjectMeta;
+  /** A copy, with its name, uid and birth. */
+  readonly object: KubeObject;
   /** Uses the name up. A dry run or a refusal leaves the next name as it was. */
   readonly keep: () => void;
 }
 
-/** Name, uid and birth of a new object. They hash only its own lineage, so a new file renames nothing else. */
-export function identify(state: State, object: Unsaved): Identity {
+/** A name and a uid hash only the object's own lineage, so a new file renames nothing else. */
+export function identify(state: State, unsaved: Unsaved): Identity {
+  const object = copyOf(unsaved);
+  const { metadata } = object;
+  const { namespace, name: given, generateName } = metadata;
   const kind = kindOf(object);
-  const { namespace, name: given, generateName } = object.metadata;
   const prefix = given ? undefined : generateName?.slice(0, PREFIX_LENGTH_MAX);
-  const lineage = `${kind} ${namespace ?? ''} ${prefix ?? given ?? ''} ${(prefix && controllerOf(object)?.name) ?? ''}`;
+  const lineage = `${kind} ${namespace ?? ''} ${prefix ?? given} ${(prefix && controllerOf(object)?.name) ?? ''}`;
   const counts = counters.in(state.memory);
   let ordinal = counts.get(lineage) ?? 0;
-  let name: string;
-  let uid: string;
   do {
     const seed = `${lineage} ${ordinal++}`;
-    name = prefix ? prefix + nameSuffix(seed) : (given ?? '');
-    uid = uuidOf(seed);
-  } while (state.store.byUid(uid) ?? (prefix && state.store.get(kind, namespace, name)));
-  const metadata: ObjectMeta = Object.assign(blankMetadata(), object.metadata);
-  metadata.name = name;
-  metadata.uid = uid;
+    if (prefix) metadata.name = prefix + nameSuffix(seed);
+    metadata.uid = uuidOf(seed);
+  } while (state.store.byUid(metadata.uid) ?? (prefix && state.store.get(kind, namespace, metadata.name)));
   metadata.creationTimestamp = timestamp(state.nowMs);
   if (!UNGENERATED.has(kind)) metadata.generation = 1;
-  return { metadata, keep: () => counts.set(lineage, ordinal) };
-}
-
-/** With the usual keys from the start, the metadata of all kinds has one hidden class and is quick to copy. */
-function blankMetadata(): ObjectMeta {
-  return {
-    name: '',
-    generateName: undefined,
-    namespace: undefined,
-    uid: '',
-    resourceVersion: undefined,
-    generation: undefined,
-    creationTimestamp: undefined,
-    labels: undefined,
-    annotations: undefined,
-    ownerReferences: undefined,
-    finalizers: undefined,
-  };
+  return { object, keep: () => counts.set(lineage, ordinal) };
 }

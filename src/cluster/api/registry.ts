@@ -2,7 +2,7 @@ import { asJson, isKind, kindOf } from '../../kube/object';
 import { clone, deepEqual, shareStructure } from '../../kube/json';
 import type { Origin } from '../../kube/origin';
 import type { ApiWarning, FieldError, Refusal } from '../../kube/refusal';
-import type { KubeObject, ObjectMeta, Unsaved } from '../../kube/types';
+import type { KubeObject, Unsaved } from '../../kube/types';
 import { code, named } from '../../kube/wording';
 import type { Agent, Why } from '../journal/journal';
 import type { Derivation } from '../journal/origins';
@@ -10,8 +10,10 @@ import type { State } from '../state';
 import { GATES, MUTATING, VALIDATING } from './admission';
 import type { Plugin, Review } from './admission/plugin';
 import { allocate } from './allocation';
+import { getsSameAddress } from './allocation/addresses';
+import { copyOf } from './copy';
 import { isReleased } from './deletion';
-import { identify } from './identity';
+import { identify, type Identity } from './identity';
 import { applyDefaults, prepare, validate, warningsOf } from './kinds';
 import { checkSibling } from './siblings';
 
@@ -31,12 +33,17 @@ export type Verdict<T = KubeObject> =
 /** Creates a decoded object: defaults, admission, validation. It is the caller's own copy, and is edited in place. */
 export function create<T extends KubeObject>(state: State, unsaved: Unsaved<T>, request: WriteRequest): Verdict<T>;
 export function create(state: State, unsaved: Unsaved, request: WriteRequest): Verdict {
-  return add(state, unsaved, request, (review) => check(review, request));
+  return add(state, identify(state, unsaved), request, (review) => check(review, request));
 }
 
-/** Creates once more what some cluster has accepted. Its defaults and validity stand; only policy is asked again. */
-export function createAgain(state: State, accepted: KubeObject, request: WriteRequest): Verdict {
-  return add(state, accepted, request, () => undefined);
+/**
+ * Creates once more what some cluster has accepted. Its defaults and validity stand; only policy is asked again. There
+ * is no verdict for a Service whose allocations might differ.
+ */
+export function createAgain(state: State, accepted: KubeObject, request: WriteRequest): Verdict | undefined {
+  const identity = identify(state, accepted);
+  if (isKind(identity.object, 'Service') && !getsSameAddress(state.store, identity.object)) return undefined;
+  return add(state, identity, request, () => undefined);
 }
 
 /** Replaces `old` with a decoded object, as `create` does. If nothing changes, the verdict holds `old` itself. */
@@ -73,9 +80,9 @@ export function overwrite<T extends KubeObject>(state: State, object: T, agent: 
 
 /** Stores a complete new object with no check. */
 export function insert(state: State, unsaved: Unsaved, { agent, why }: WriteRequest): KubeObject {
-  const { metadata, keep } = identify(state, unsaved);
+  const { object, keep } = identify(state, unsaved);
   keep();
-  return state.commit('ADDED', withMetadata(unsaved, metadata), agent, why);
+  return state.commit('ADDED', object, agent, why);
 }
 
 /** Kinds whose templates the API server does not fully check when it accepts their owner. */
@@ -88,20 +95,19 @@ export function createForController<T extends KubeObject>(
 ): Verdict<T>;
 export function createForController(state: State, unsaved: Unsaved, request: WriteRequest): Verdict {
   if (CHECKED_KINDS.has(unsaved.kind)) return create(state, clone(unsaved), request);
-  return add(state, unsaved, request, (review) =>
+  return add(state, identify(state, unsaved), request, (review) =>
     isKind(review.object, 'Pod') ? checkSibling(review.object, review, (each) => check(each, request)) : undefined,
   );
 }
 
 function add(
   state: State,
-  unsaved: Unsaved,
+  { object, keep }: Identity,
   request: WriteRequest,
   checkObject: (review: Review) => Refusal | undefined,
 ): Verdict {
-  const kind = kindOf(unsaved);
-  const { metadata, keep } = identify(state, unsaved);
-  const object = withMetadata(unsaved, metadata);
+  const kind = kindOf(object);
+  const { metadata } = object;
   if (kind === 'Pod' && state.store.count(kind) >= state.limits.pods) {
     state.exceeded = 'pods';
     return {
@@ -120,13 +126,6 @@ function add(
   if (request.dryRun) return { object, warnings: review.warnings };
   keep();
   return { object: state.commit('ADDED', object, request.agent, request.why), warnings: review.warnings };
-}
-
-/** The same keys in the same order give most objects one hidden class, which makes all that reads them quicker. */
-function withMetadata(unsaved: Unsaved, metadata: ObjectMeta): KubeObject {
-  return Object.assign({ apiVersion: '', kind: '', metadata, spec: undefined, status: undefined }, unsaved, {
-    metadata,
-  });
 }
 
 function check(review: Review, request: WriteRequest): Refusal | undefined {
@@ -164,15 +163,13 @@ function firstRefusal(plugins: readonly Plugin[], review: Review): Refusal | und
 
 /** A copy that may be stamped, with the next generation if more than metadata and status changed. */
 function nextVersion<T extends KubeObject>(object: T, old: KubeObject): T {
-  const metadata = { ...object.metadata };
+  const next = copyOf<T>(object);
   const { generation } = old.metadata;
-  if (generation !== undefined) metadata.generation = generation + (changesIntent(object, old) ? 1 : 0);
-  return { ...object, metadata };
+  if (generation !== undefined) next.metadata.generation = generation + (changesIntent(object, old) ? 1 : 0);
+  return next;
 }
 
 function changesIntent(object: KubeObject, old: KubeObject): boolean {
-  // Binding has a subresource of its own.
-  if (isKind(object, 'Pod') && isKind(old, 'Pod') && object.spec.nodeName !== old.spec.nodeName) return false;
   // A Deployment's annotations are copied to its ReplicaSets.
   if (isKind(old, 'Deployment') && !deepEqual(object.metadata.annotations, old.metadata.annotations)) return true;
   const next = asJson(object);

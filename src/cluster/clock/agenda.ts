@@ -1,4 +1,3 @@
-import { ensure } from '../../kube/collections';
 import { Heap } from './heap';
 import type { Wake } from './wake';
 
@@ -17,18 +16,26 @@ export interface Timer extends Task, Wake {
   readonly revision: number;
 }
 
-const newSet = (): Set<string> => new Set();
-const newMap = (): Map<string, Timer> => new Map();
+/** What is pending for one controller and one object. */
+interface Entry {
+  isQueued: boolean;
+  timer: Timer | undefined;
+}
+
+/** A task in the queue. It leads to its entry, which saves looking that up again. */
+export interface DueTask extends Task {
+  readonly entry: Entry;
+}
 
 /** The virtual clock: work that is due now in the order of its asking, and at most one timer for each task. */
 export class Agenda {
   nowMs: number;
-  #queue: Task[] = [];
+  #queue: DueTask[] = [];
   #head = 0;
-  #queued = new Map<number, Set<string>>();
-  /** May hold timers that were replaced since; `#booked` has the ones that count. */
-  #timers = new Heap<Timer>((a, b) => a.atMs < b.atMs || (a.atMs === b.atMs && a.order < b.order));
-  #booked = new Map<number, Map<string, Timer>>();
+  /** By controller, then by uid. */
+  readonly #entries = new Map<number, Map<string, Entry>>();
+  /** May hold timers that were replaced since; the entries have the ones that count. */
+  readonly #timers = new Heap<Timer>((a, b) => a.atMs < b.atMs || (a.atMs === b.atMs && a.order < b.order));
   #retries = new Set<Timer>();
   #aliveCount = 0;
   #order = 0;
@@ -38,87 +45,105 @@ export class Agenda {
   }
 
   enqueue(controller: number, uid: string, trigger: number | undefined): void {
-    const queued = ensure(this.#queued, controller, newSet);
-    if (queued.has(uid)) return;
-    queued.add(uid);
-    this.#queue.push({ controller, uid, trigger });
+    const entry = this.#entryOf(controller, uid);
+    if (entry.isQueued) return;
+    entry.isQueued = true;
+    this.#queue.push({ controller, uid, trigger, entry });
   }
 
   /** The next task that is due now. */
-  take(): Task | undefined {
+  take(): DueTask | undefined {
     const task = this.#queue[this.#head];
     if (!task) return undefined;
-    if (++this.#head === this.#queue.length) this.#queue.length = this.#head = 0;
-    this.#queued.get(task.controller)?.delete(task.uid);
+    if (++this.#head === this.#queue.length) [this.#queue, this.#head] = [[], 0];
+    task.entry.isQueued = false;
     return task;
   }
 
   /** Replaces the task's timer. */
-  book({ controller, uid, trigger }: Task, wake: Wake | undefined, revision: number): void {
-    const previous = this.#booked.get(controller)?.get(uid);
+  book({ controller, uid, trigger, entry }: DueTask, wake: Wake | undefined, revision: number): void {
+    const previous = entry.timer;
     if (previous) {
       if (wake?.atMs === previous.atMs && wake.urgency === previous.urgency && wake.urgency !== 'retry') return;
-      this.#cancel(previous);
+      this.#cancel(entry);
     }
     if (!wake || !Number.isFinite(wake.atMs)) return;
     const { atMs, urgency, what } = wake;
-    const timer: Timer = { controller, uid, trigger, atMs, urgency, what, revision, order: this.#order++ };
-    ensure(this.#booked, controller, newMap).set(uid, timer);
-    this.#timers.push(timer);
+    entry.timer = { controller, uid, trigger, atMs, urgency, what, revision, order: this.#order++ };
+    this.#timers.push(entry.timer);
     if (urgency === 'alive') this.#aliveCount++;
-    if (urgency === 'retry') this.#retries.add(timer);
+    if (urgency === 'retry') this.#retries.add(entry.timer);
   }
 
+  /** Drops all that is pending for a deleted object. */
   forget(uid: string): void {
-    for (const timers of this.#booked.values()) {
-      const timer = timers.get(uid);
-      if (timer) this.#cancel(timer);
+    for (const entries of this.#entries.values()) {
+      const entry = entries.get(uid);
+      if (!entry) continue;
+      this.#cancel(entry);
+      entries.delete(uid);
     }
   }
 
   /** Whether a timer can still change the outcome. */
   isAlive(revision: number): boolean {
+    if (this.#aliveCount > 0) return true;
     const [oldestRetry] = this.#retries;
-    return this.#aliveCount > 0 || (oldestRetry !== undefined && oldestRetry.revision < revision);
+    return oldestRetry !== undefined && oldestRetry.revision < revision;
   }
 
   /** Jumps to the next timers and makes their tasks due, unless they lie beyond `limitMs`. */
   advance(limitMs: number): boolean {
-    let timer = this.#nextTimer();
-    if (!timer || timer.atMs > limitMs) return false;
-    this.nowMs = Math.max(this.nowMs, timer.atMs);
-    for (; timer && timer.atMs <= this.nowMs; timer = this.#nextTimer()) {
-      this.#cancel(timer);
+    let untilMs = limitMs;
+    let isAnyDue = false;
+    for (let timer; (timer = this.#timers.peek()); this.#timers.pop()) {
+      const entry = this.#holderOf(timer);
+      if (!entry) continue;
+      if (timer.atMs > untilMs) break;
+      untilMs = this.nowMs = Math.max(this.nowMs, timer.atMs);
+      isAnyDue = true;
+      this.#cancel(entry);
       this.enqueue(timer.controller, timer.uid, timer.trigger);
     }
-    return true;
+    return isAnyDue;
   }
 
+  /** In the order of their booking. */
   timers(): Timer[] {
-    return [...this.#booked.values()].flatMap((timers) => [...timers.values()]);
+    return this.#timers.items.filter((timer) => this.#holderOf(timer)).sort((a, b) => a.order - b.order);
   }
 
   fork(): Agenda {
     const copy = new Agenda(this.nowMs);
     for (const { controller, uid, trigger } of this.#queue.slice(this.#head)) copy.enqueue(controller, uid, trigger);
-    copy.#timers = this.#timers.copy();
-    copy.#booked = new Map([...this.#booked].map(([controller, timers]) => [controller, new Map(timers)]));
+    for (const timer of this.timers()) {
+      copy.#entryOf(timer.controller, timer.uid).timer = timer;
+      copy.#timers.push(timer);
+    }
     copy.#retries = new Set(this.#retries);
     copy.#aliveCount = this.#aliveCount;
     copy.#order = this.#order;
     return copy;
   }
 
-  #nextTimer(): Timer | undefined {
-    for (let timer; (timer = this.#timers.peek()); this.#timers.pop()) {
-      if (this.#booked.get(timer.controller)?.get(timer.uid) === timer) return timer;
-    }
-    return undefined;
+  #entryOf(controller: number, uid: string): Entry {
+    let entries = this.#entries.get(controller);
+    if (!entries) this.#entries.set(controller, (entries = new Map<string, Entry>()));
+    let entry = entries.get(uid);
+    if (!entry) entries.set(uid, (entry = { isQueued: false, timer: undefined }));
+    return entry;
   }
 
-  #cancel(timer: Timer): void {
-    this.#booked.get(timer.controller)?.delete(timer.uid);
-    if (timer.urgency === 'alive') this.#aliveCount--;
-    if (timer.urgency === 'retry') this.#retries.delete(timer);
+  /** Nothing, if the timer was cancelled or replaced. */
+  #holderOf(timer: Timer): Entry | undefined {
+    const entry = this.#entries.get(timer.controller)?.get(timer.uid);
+    return entry?.timer === timer ? entry : undefined;
+  }
+
+  #cancel(entry: Entry): void {
+    const { timer } = entry;
+    entry.timer = undefined;
+    if (timer?.urgency === 'alive') this.#aliveCount--;
+    if (timer?.urgency === 'retry') this.#retries.delete(timer);
   }
 }

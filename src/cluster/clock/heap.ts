@@ -1,15 +1,15 @@
 /** A binary min-heap. */
 export class Heap<T> {
-  readonly #items: T[];
+  readonly #items: T[] = [];
   readonly #precedes: (a: T, b: T) => boolean;
 
-  constructor(precedes: (a: T, b: T) => boolean, items: T[] = []) {
+  constructor(precedes: (a: T, b: T) => boolean) {
     this.#precedes = precedes;
-    this.#items = items;
   }
 
-  get size(): number {
-    return this.#items.length;
+  /** In no particular order. */
+  get items(): readonly T[] {
+    return this.#items;
   }
 
   peek(): T | undefined {
@@ -45,9 +45,5 @@ export class Heap<T> {
     }
     items[i] = last;
     return first;
-  }
-
-  copy(): Heap<T> {
-    return new Heap(this.#precedes, [...this.#items]);
   }
 }

@@ -3,6 +3,23 @@ import type { Api } from '../api/controller-api';
 import type { DeleteOptions } from '../api/deletion';
 import type { Why } from '../journal/journal';
 
+/** A copy of a pod's status to write to. It has the keys that it will soon need, which keeps its own copies quick. */
+export function draftStatus({ status }: Pod): core.IPodStatus {
+  const draft: core.IPodStatus = {
+    observedGeneration: undefined,
+    phase: undefined,
+    conditions: undefined,
+    hostIP: undefined,
+    hostIPs: undefined,
+    podIP: undefined,
+    podIPs: undefined,
+    startTime: undefined,
+    containerStatuses: undefined,
+    qosClass: undefined,
+  };
+  return Object.assign(draft, status);
+}
+
 /** The condition as it is to be stored: with the time of `current`, unless its status changes. */
 export function stamped(
   condition: core.IPodCondition,

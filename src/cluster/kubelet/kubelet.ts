@@ -1,4 +1,3 @@
-import { memoize } from '../../kube/collections';
 import { isDeleting } from '../../kube/object';
 import { containersOf, isFinished, podCondition } from '../../kube/pod';
 import type { Pod } from '../../kube/types';
@@ -24,8 +23,6 @@ const ENDED: Why = { reason: 'exited', text: 'No container is running, so the po
 const DEADLINE: Why = { reason: 'deadline', text: DEADLINE_TEXT, field: ['spec', 'activeDeadlineSeconds'] };
 const STOPPED: Why = { reason: 'stopped', text: 'Its containers have stopped, so the kubelet removes the pod.' };
 
-const containersIn = memoize(containersOf);
-
 export const kubelet = controller(
   'kubelet',
   { kind: 'Pod', cares: ({ spec }) => Boolean(spec.nodeName), wakesOn: UNBLOCKERS },
@@ -37,7 +34,7 @@ export const kubelet = controller(
       return undefined;
     }
     const node = api.store.get('Node', undefined, nodeName);
-    const containers = containersIn(pod.spec);
+    const containers = containersOf(pod.spec);
     const known = api.memory(lives).get(pod.metadata.uid) ?? (hasHistory(pod) ? inheritedLife(pod, api) : undefined);
     if (!known) {
       if (!node && !isNodeAssumed(nodeName, api)) return undefined;

@@ -1,3 +1,4 @@
+import { mapDefined } from '../../kube/collections';
 import { controllerOf } from '../../kube/object';
 import { isSidecar, type PlacedContainer } from '../../kube/pod';
 import { code, duration } from '../../kube/wording';
@@ -83,9 +84,9 @@ function misconfigured(sync: Sync, placed: PlacedContainer): Waiting | undefined
 
 function launchFor({ api, pod, node, life }: Sync, placed: PlacedContainer): Launch {
   const { namespace } = pod.metadata;
-  const configs = environmentReferences(placed).flatMap((reference) => {
+  const configs = mapDefined(environmentReferences(placed), (reference) => {
     const { state, object } = lookUpConfig(reference, namespace, api);
-    return state === 'absent' ? [] : [{ kind: reference.kind, name: reference.name, object }];
+    return state === 'absent' ? undefined : { kind: reference.kind, name: reference.name, object };
   });
   return {
     container: placed.container,

@@ -1,9 +1,9 @@
-import { extended } from '../../kube/extended';
+import { mapDefined } from '../../kube/collections';
 import { isReady, podCondition, type PlacedContainer } from '../../kube/pod';
 import { timestamp } from '../../kube/time';
 import type { core, Pod } from '../../kube/types';
 import { hostIPOf } from './addresses';
-import { stamped } from './conditions';
+import { draftStatus, stamped } from './conditions';
 import { CRASH_LOOP } from './container';
 import type { ContainerLife, Exit, Sync } from './life';
 import { DEADLINE_TEXT, isOver } from './shutdown';
@@ -20,23 +20,21 @@ const NEVER_STARTED: core.IContainerState = { terminated: { exitCode: EXIT_KILLE
 
 export function statusOf(sync: Sync): core.IPodStatus {
   const { pod, life, containers } = sync;
-  const all = containers.flatMap((placed, i) => {
+  const all = mapDefined(containers, (placed, i) => {
     const container = life.containers[i];
-    return container ? containerStatusOf(sync, placed, container) : [];
+    return container && containerStatusOf(sync, placed, container);
   });
   const initCount = pod.spec.initContainers?.length ?? 0;
   const mains = initCount > 0 ? all.slice(initCount) : all;
   const phase = phaseOf(sync, mains);
-  const hostIP = pod.status?.hostIP ?? hostIPOf(sync.node);
-  const status = extended(pod.status, {
-    phase,
-    observedGeneration: pod.metadata.generation,
-    conditions: conditionsOf(sync, phase, all),
-    hostIP,
-    hostIPs: pod.status?.hostIPs ?? [{ ip: hostIP }],
-    startTime: pod.status?.startTime ?? timestamp(life.boundAtMs),
-    containerStatuses: mains,
-  });
+  const status = draftStatus(pod);
+  status.phase = phase;
+  status.observedGeneration = pod.metadata.generation;
+  status.conditions = conditionsOf(sync, phase, all);
+  status.hostIP ??= hostIPOf(sync.node);
+  status.hostIPs ??= [{ ip: status.hostIP }];
+  status.startTime ??= timestamp(life.boundAtMs);
+  status.containerStatuses = mains;
   if (initCount > 0) status.initContainerStatuses = all.slice(0, initCount);
   if (life.ip && !status.podIP) [status.podIP, status.podIPs] = [life.ip, [{ ip: life.ip }]];
   if (phase === 'Failed' && life.shutdown?.cause === 'deadline')
@@ -101,12 +99,13 @@ function conditionsOf(sync: Sync, phase: Phase, all: readonly core.IContainerSta
   const ended = phase === 'Succeeded' ? 'PodCompleted' : phase === 'Failed' ? 'PodFailed' : undefined;
   const areReady = !ended && containers.every((placed, i) => isStep(placed) || all[i]?.ready);
   const unready = ended ?? (areReady ? 'ReadinessGatesNotReady' : 'ContainersNotReady');
-  return [
-    ...(pod.status?.conditions?.filter(({ type }) => !OWN_CONDITIONS.includes(type)) ?? []),
+  const own = [
     condition('PodReadyToStartContainers', life.sandboxAtMs !== undefined && !ended),
     condition('Initialized', life.passed >= (pod.spec.initContainers?.length ?? 0), 'ContainersNotInitialized'),
     condition('Ready', areReady && closedGateOf(pod) < 0, unready),
     condition('ContainersReady', areReady, unready),
     condition('PodScheduled', true),
   ];
+  const others = pod.status?.conditions?.filter(({ type }) => !OWN_CONDITIONS.includes(type));
+  return others?.length ? [...others, ...own] : own;
 }

@@ -1,4 +1,3 @@
-import { extended } from '../../kube/extended';
 import { isDeleting } from '../../kube/object';
 import { isFinished } from '../../kube/pod';
 import type { Node, Pod } from '../../kube/types';
@@ -8,8 +7,7 @@ import { wakeAt, type Wake } from '../clock/wake';
 import { controller } from '../controller';
 import { patience } from '../controllers/nodes/patience';
 import type { PodWait } from '../journal/pod-notes';
-import { withCondition } from '../kubelet/conditions';
-
+import { draftStatus, withCondition } from '../kubelet/conditions';
 import { attracts, BY_ANOTHER_POD, talliesOf } from './affinity';
 import { assumeRoom } from './assumed-nodes';
 import type { Attempt } from './attempt';
@@ -145,17 +143,12 @@ function place({ pod, storage }: Attempt, node: Node, because: string, api: Api)
   api.waitsFor(wait);
   if (wait) return;
   const nodeName = node.metadata.name;
-  const conditions = withCondition(pod.status?.conditions, { type: 'PodScheduled', status: 'True' }, api.now);
   const text = `Node ${code(nodeName)} ${because}.`;
   api.event('Normal', 'Scheduled', text);
-  api.update(
-    {
-      ...pod,
-      spec: extended(pod.spec, { nodeName }),
-      status: extended(pod.status, { conditions, nominatedNodeName: undefined }),
-    },
-    { reason: 'scheduled', text },
-  );
+  const status = draftStatus(pod);
+  status.conditions = withCondition(status.conditions, { type: 'PodScheduled', status: 'True' }, api.now);
+  if (status.nominatedNodeName) status.nominatedNodeName = undefined;
+  api.bind(pod, nodeName, status, { reason: 'scheduled', text });
 }
 
 function leavePending(pod: Pod, wait: PodWait, message: string, api: Api, nominatedNodeName?: string): void {

@@ -37,10 +37,12 @@ export function index<K extends string, Part>(
     size: (store, key) => uidsByKey(store).get(key)?.size ?? 0,
     get(store, key) {
       const found: ObjectOf<K>[] = [];
-      for (const uid of uidsByKey(store).get(key) ?? []) {
-        const object = store.byUid(uid);
-        if (isOfKind(object, kind)) found.push(object);
-      }
+      uidsByKey(store)
+        .get(key)
+        ?.forEach((uid) => {
+          const object = store.byUid(uid);
+          if (isOfKind(object, kind)) found.push(object);
+        });
       return found;
     },
   };
@@ -96,8 +98,12 @@ interface SelectorShape {
   readonly byValues: Map<string, Map<string, LabelSelector>>;
 }
 
-const valuesKey = (keys: readonly string[], labels: Labels | undefined): string =>
-  keys.map((key) => own(labels, key)).join();
+/** Two lists of values may share a key, as each selector that is found is still tested. */
+function valuesKey(keys: readonly string[], labels: Labels | undefined): string {
+  let values = '';
+  for (const key of keys) values += own(labels, key) ?? '';
+  return values;
+}
 
 function selectorIndex(kind: string): (store: Objects) => Map<string | undefined, Map<string, SelectorShape>> {
   return view(
@@ -129,10 +135,10 @@ export function selecting<K extends string>(
 ): ObjectOf<K>[] {
   const found: ObjectOf<K>[] = [];
   for (const { keys, byValues } of ensure(selectorIndexes, kind, selectorIndex)(store).get(namespace)?.values() ?? []) {
-    for (const [uid, selector] of byValues.get(valuesKey(keys, labels)) ?? []) {
+    byValues.get(valuesKey(keys, labels))?.forEach((selector, uid) => {
       const object = store.byUid(uid);
       if (isOfKind(object, kind) && matches(selector, labels)) found.push(object);
-    }
+    });
   }
   return found.length > 1 ? found.sort(byName) : found;
 }

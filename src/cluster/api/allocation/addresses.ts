@@ -4,6 +4,7 @@ import type { FieldError } from '../../../kube/refusal';
 import type { Draft, Service } from '../../../kube/types';
 import { code, named } from '../../../kube/wording';
 import { index } from '../../store/indexes';
+import type { Objects } from '../../store/store';
 import type { Review } from '../admission/plugin';
 import { validate } from '../kinds';
 
@@ -81,17 +82,27 @@ function chooseAddress(spec: Spec, { object, store, knowledge }: Review): FieldE
       ? undefined
       : unavailable(`${code(clusterIP)} is outside the Service range, 10.96.0.0/16.`);
   }
-  const start = hash32(object.metadata.uid);
+  const address = freeAddress(store, object.metadata.uid, spec.ipFamilies?.[0]);
+  if (address === undefined) return unavailable('Every Service address is taken.');
+  spec.clusterIP = address;
+  spec.clusterIPs = [address];
+  return undefined;
+}
+
+function freeAddress(store: Objects, uid: string, family: string | undefined): string | undefined {
+  const start = hash32(uid);
   for (let i = 0; i < DYNAMIC_COUNT; i++) {
     const host = FIRST_DYNAMIC + ((start + i) % DYNAMIC_COUNT);
-    const address =
-      spec.ipFamilies?.[0] === 'IPv6' ? `fd00:10:96::${host.toString(16)}` : `10.96.${host >> 8}.${host & 255}`;
-    if (servicesByAddress.size(store, address) > 0) continue;
-    spec.clusterIP = address;
-    spec.clusterIPs = [address];
-    return undefined;
+    const address = family === 'IPv6' ? `fd00:10:96::${host.toString(16)}` : `10.96.${host >> 8}.${host & 255}`;
+    if (servicesByAddress.size(store, address) === 0) return address;
   }
-  return unavailable('Every Service address is taken.');
+  return undefined;
+}
+
+/** Whether a plain Service that some cluster has accepted would get the same address in this one, and nothing else. */
+export function getsSameAddress(store: Objects, { metadata, spec }: Service): boolean {
+  const isPlain = spec.type === 'ClusterIP' && spec.ipFamilyPolicy === 'SingleStack';
+  return isPlain && spec.clusterIP === freeAddress(store, metadata.uid, 'IPv4');
 }
 
 function invalid(field: FieldPath, explanation: string): FieldError {

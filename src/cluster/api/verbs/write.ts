@@ -66,10 +66,10 @@ export function write(request: Request, body: JsonObject, live?: Live): Response
   return response;
 }
 
-/** No admission plugin or allocator edits these, so their defaults and validity depend on nothing but their text. */
+/** No admission plugin edits these, so their defaults and validity depend only on their text, and a Service's address. */
 const SELF_CONTAINED = new Set([
   ...['Deployment', 'StatefulSet', 'DaemonSet', 'CronJob', 'ConfigMap', 'Secret', 'CustomResourceDefinition'],
-  ...['ServiceAccount', 'Role', 'RoleBinding', 'ClusterRole', 'ClusterRoleBinding', 'NetworkPolicy'],
+  ...['ServiceAccount', 'Role', 'RoleBinding', 'ClusterRole', 'ClusterRoleBinding', 'NetworkPolicy', 'Service'],
 ]);
 
 /** By body: what was made of it, if nobody had a word to say. Most of a workspace is the same from one run to the next. */
@@ -84,9 +84,8 @@ export function store(request: Request, body: JsonObject, live: Live | undefined
   } = request;
   const isRepeatable = !live && !dryRun && fieldValidation !== 'Ignore' && SELF_CONTAINED.has(codec.resource.id);
   const known = isRepeatable ? accepted.get(body) : undefined;
-  const verdict = known
-    ? createAgain(state, known, { agent: CLIENT, why, origin })
-    : decodeAndStore(request, body, live);
+  const verdict =
+    (known && createAgain(state, known, { agent: CLIENT, why, origin })) ?? decodeAndStore(request, body, live);
   if (verdict.refusal) return verdict;
   const { object, warnings } = verdict;
   if (isRepeatable && !known && warnings.length === 0) accepted.set(body, object);

@@ -1,3 +1,4 @@
+import { mapDefined } from '../../../kube/collections';
 import { isDeleting } from '../../../kube/object';
 import { isFinished, isReady } from '../../../kube/pod';
 import { hasLabels } from '../../../kube/selector';
@@ -24,11 +25,11 @@ export function backendOf(
   const { name, namespace, uid } = pod.metadata;
   const { nodeName = '', hostname, subdomain } = pod.spec;
   const [serving, terminating] = [isReady(pod), isDeleting(pod)];
-  const ports = (spec.ports ?? []).flatMap((servicePort) => {
+  const ports = mapDefined(spec.ports ?? [], (servicePort) => {
     const port = targetPortIn(pod.spec, servicePort);
     return port === undefined
-      ? []
-      : [{ name: servicePort.name ?? '', port, protocol: servicePort.protocol, appProtocol: servicePort.appProtocol }];
+      ? undefined
+      : { name: servicePort.name ?? '', port, protocol: servicePort.protocol, appProtocol: servicePort.appProtocol };
   });
   const endpoint: discovery.IEndpoint = {
     addresses: [pod.status?.podIP ?? ''],

@@ -1,4 +1,4 @@
-import { ensure, memoize } from '../../../kube/collections';
+import { memoize } from '../../../kube/collections';
 import { deepEqual } from '../../../kube/json';
 import { isDeleting, isKind } from '../../../kube/object';
 import { isReady } from '../../../kube/pod';
@@ -11,6 +11,7 @@ import { controller, watch, type Transition } from '../../controller';
 import type { Why } from '../../journal/journal';
 import { selected, selecting } from '../../store/indexes';
 import type { Objects } from '../../store/store';
+import { view } from '../../store/view';
 import { backendOf, isListable, type Backend } from './backend';
 import { MANAGED_BY, newSlice, sliceLabels, slicesOf } from './slices';
 
@@ -18,11 +19,14 @@ const MANAGER = 'endpointslice-controller.k8s.io';
 const ENDPOINTS_PER_SLICE = 100;
 
 /**
- * By store and by version of a Service: the pods that changed since its slices were right. Only a short cut, which
+ * By version of a Service: the pods that changed since its slices were right. Only a short cut, which
  * keeps a rollout linear: without an entry, as in a fork or after an edit, every pod is looked at.
  */
-const backlogs = new WeakMap<Objects, WeakMap<Service, Set<string>>>();
-const backlogsOf = (store: Objects): WeakMap<Service, Set<string>> => ensure(backlogs, store, () => new WeakMap());
+const backlogsOf = view(
+  'Service',
+  () => new Map<Service, string[]>(),
+  (backlogs, before) => before && backlogs.delete(before),
+);
 
 export const endpointSlices = controller(
   'endpointslice-controller',
@@ -45,7 +49,7 @@ export const endpointSlices = controller(
     }
     const text = news.length > 0 ? `Pod ${list(news, 'and', 3)}.` : 'It lists the pods that the Service captures.';
     write(pages, service, api, { reason: 'backends', text, field: ['spec', 'selector'] });
-    backlogsOf(api.store).set(service, new Set());
+    backlogsOf(api.store).set(service, []);
     return undefined;
   },
 );
@@ -58,7 +62,7 @@ function servicesAffectedBy({ object, before, after }: Transition<Pod>, store: O
     return undefined;
   const services = is ? selecting(store, 'Service', is.metadata) : [];
   if (was && isRelabelled) services.push(...selecting(store, 'Service', was.metadata));
-  for (const service of services) backlogsOf(store).get(service)?.add(object.metadata.uid);
+  for (const service of services) backlogsOf(store).get(service)?.push(object.metadata.uid);
   return services;
 }
 
@@ -75,7 +79,7 @@ function ownerOfLostSlice(
 
 /** A slice while it is being edited. */
 interface Page {
-  readonly slice?: EndpointSlice;
+  readonly slice: EndpointSlice | undefined;
   ports: discovery.IEndpointPort[];
   endpoints: discovery.IEndpoint[];
 }
@@ -87,10 +91,17 @@ function pageOf(slice: EndpointSlice): Page {
 
 const uidsIn = memoize((endpoints: discovery.IEndpoint[]) => endpoints.map(({ targetRef }) => targetRef?.uid));
 
+/** A large Service has many long slices that do not change, and a list of uids is quicker to search. */
+function positionIn({ slice, endpoints }: Page, uid: string, isOneOfMany: boolean): number {
+  return isOneOfMany && endpoints === slice?.endpoints
+    ? uidsIn(endpoints).indexOf(uid)
+    : endpoints.findIndex(({ targetRef }) => targetRef?.uid === uid);
+}
+
 /** Puts a pod where it belongs, or nowhere. Returns the news, if it is any. */
 function place(pages: Page[], uid: string, backend: Backend | undefined): string | undefined {
   for (const page of pages) {
-    const i = uidsIn(page.endpoints).indexOf(uid);
+    const i = positionIn(page, uid, pages.length > 1);
     const listed = i < 0 ? undefined : page.endpoints[i];
     if (!listed) continue;
     if (backend && deepEqual(backend.ports, page.ports)) {
@@ -105,8 +116,8 @@ function place(pages: Page[], uid: string, backend: Backend | undefined): string
   const page =
     pages.find(({ ports, endpoints }) => endpoints.length < ENDPOINTS_PER_SLICE && deepEqual(ports, backend.ports)) ??
     pages.find(({ endpoints }) => endpoints.length === 0);
-  if (page) Object.assign(page, { ports: backend.ports, endpoints: [...page.endpoints, backend.endpoint] });
-  else pages.push({ ports: backend.ports, endpoints: [backend.endpoint] });
+  if (page) [page.ports, page.endpoints] = [backend.ports, [...page.endpoints, backend.endpoint]];
+  else pages.push({ slice: undefined, ports: backend.ports, endpoints: [backend.endpoint] });
   return stateOf(backend.endpoint);
 }
 
@@ -123,9 +134,9 @@ function write(pages: readonly Page[], service: Service, api: Api, why: Why): vo
   for (const page of kept) {
     const { slice, ports, endpoints } = page;
     if (!slice) api.create(newSlice(service, labels, ports, endpoints), why, []);
-    else if (!deepEqual(pageOf(slice), page) || !deepEqual(labels, slice.metadata.labels)) {
+    else if (!deepEqual(labels, slice.metadata.labels))
       api.update({ ...slice, metadata: { ...slice.metadata, labels }, ports, endpoints }, why);
-    }
+    else if (!deepEqual(pageOf(slice), page)) api.update({ ...slice, ports, endpoints }, why);
   }
   for (const { slice } of pages) if (slice && !kept.some((page) => page.slice === slice)) api.delete(slice, why);
 }

@@ -1,3 +1,4 @@
+import { withEntry } from '../../../kube/extended';
 import { controllerReferenceTo } from '../../../kube/object';
 import { SERVICE_NAME_LABEL } from '../../../kube/service';
 import type { discovery, EndpointSlice, KubeObject, Unsaved } from '../../../kube/types';
@@ -25,7 +26,7 @@ export function readyEndpointsOf(store: Objects, service: KubeObject): discovery
 }
 
 export function sliceLabels({ metadata }: KubeObject, manager: string): Record<string, string> {
-  return { ...metadata.labels, [SERVICE_NAME_LABEL]: metadata.name, [MANAGED_BY]: manager };
+  return withEntry(withEntry(metadata.labels, SERVICE_NAME_LABEL, metadata.name), MANAGED_BY, manager);
 }
 
 export function newSlice(

@@ -19,8 +19,9 @@ export function withCondition<C extends Condition>(conditions: C[] | undefined, 
 /** Replaces a condition, keeping its transition time unless its status changes. */
 export function withRenewedCondition<C extends Condition>(conditions: C[] | undefined, condition: C): C[] {
   const current = conditionOf(conditions, condition.type);
-  const { lastTransitionTime } = current?.status === condition.status ? current : condition;
-  return [...(withoutCondition(conditions, condition.type) ?? []), { ...condition, lastTransitionTime }];
+  const renewed =
+    current?.status === condition.status ? { ...condition, lastTransitionTime: current.lastTransitionTime } : condition;
+  return [...(withoutCondition(conditions, condition.type) ?? []), renewed];
 }
 
 export function withoutCondition<C extends Condition>(conditions: C[] | undefined, type: string): C[] | undefined {

@@ -1,4 +1,4 @@
-import { ensure } from '../../../kube/collections';
+import { ensure, mapDefined } from '../../../kube/collections';
 import { byName, controllerOf, controllerReferenceTo, isDeleting, refOf } from '../../../kube/object';
 import { isFinished, isReady } from '../../../kube/pod';
 import { formatSelector, matches } from '../../../kube/selector';
@@ -13,8 +13,8 @@ import { isOfKind, view } from '../../store/view';
 
 /** What a controller has not yet held against its selector. Checking more would change nothing, so a fork may. */
 interface Unchecked {
-  readonly uids: Set<string>;
-  selector?: unknown;
+  uids: string[];
+  selector: unknown;
 }
 
 /** Adoption and release for one kind of dependent, at a cost that does not grow with what the owner already has. */
@@ -34,7 +34,7 @@ class Dependents<K extends string> {
       (byOwner, before, after) => {
         const owner = after && controllerOf(after);
         if (owner && !hasSameTies(before, after))
-          ensure(byOwner, owner.uid, () => ({ uids: new Set<string>() })).uids.add(after.metadata.uid);
+          ensure(byOwner, owner.uid, () => ({ uids: [], selector: undefined })).uids.push(after.metadata.uid);
       },
     );
   }
@@ -46,9 +46,7 @@ class Dependents<K extends string> {
   claim(api: Api, owner: Workload, belongs: (object: ObjectOf<K>) => boolean = () => true): ObjectOf<K>[] {
     const selector = podSelectorOf(owner);
     if (!selector || isDeleting(owner)) return [];
-    for (const object of this.#takeUnchecked(api.store, owner)) {
-      if (!matches(selector, object.metadata.labels)) release(api, owner, object, selector);
-    }
+    for (const object of this.#takeStrays(api.store, owner, selector)) release(api, owner, object, selector);
     const orphans = this.#orphansMatching(api.store, owner, selector).filter(
       (each) => !isDeleting(each) && belongs(each),
     );
@@ -64,22 +62,26 @@ class Dependents<K extends string> {
       if (!isRetied && !matters(change)) return undefined;
       const owner = after && controllerOf(after);
       const formerOwner = isRetied ? before && controllerOf(before) : undefined;
-      const adopters = after && !owner && isRetied ? selecting(store, ownerKind, after.metadata) : [];
-      return [formerOwner && store.byUid(formerOwner.uid), owner && store.byUid(owner.uid), ...adopters];
+      const owners = [formerOwner && store.byUid(formerOwner.uid), owner && store.byUid(owner.uid)];
+      return after && !owner && isRetied ? [...owners, ...selecting(store, ownerKind, after.metadata)] : owners;
     });
   }
 
-  #takeUnchecked(store: Objects, owner: Workload): KubeObject[] {
+  /** Those of its dependents that the selector no longer captures. */
+  #takeStrays(store: Objects, owner: Workload, selector: LabelSelector): KubeObject[] {
     const { uid } = owner.metadata;
     const unchecked = this.#unchecked(store).get(uid);
     if (!unchecked) return [];
     const isNewSelector = unchecked.selector !== undefined && unchecked.selector !== owner.spec.selector;
-    const objects = isNewSelector
+    const objects: KubeObject[] = isNewSelector
       ? controlledBy(store, this.kind, owner)
-      : [...unchecked.uids].flatMap((each) => store.byUid(each) ?? []);
+      : mapDefined(unchecked.uids, (each) => store.byUid(each));
     unchecked.selector = owner.spec.selector;
-    unchecked.uids.clear();
-    return objects.filter((object) => controllerOf(object)?.uid === uid).sort(byName);
+    unchecked.uids = [];
+    const strays = objects.filter(
+      (each) => controllerOf(each)?.uid === uid && !matches(selector, each.metadata.labels),
+    );
+    return strays.length > 1 ? [...new Set(strays)].sort(byName) : strays;
   }
 
   #orphansMatching(store: Objects, { metadata }: Workload, selector: LabelSelector): (KubeObject & ObjectOf<K>)[] {

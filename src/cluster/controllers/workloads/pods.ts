@@ -17,19 +17,31 @@ export function podFrom(
 ): Unsaved<Pod> {
   const { labels, annotations, finalizers } = template?.metadata ?? {};
   const { name, namespace } = owner.metadata;
+  const shared = {
+    generateName: `${name}-`,
+    namespace,
+    labels,
+    annotations,
+    ownerReferences: [controllerReferenceTo(owner)],
+    finalizers,
+  };
   return {
     apiVersion: 'v1',
     kind: 'Pod',
-    metadata: {
-      generateName: `${name}-`,
-      namespace,
-      ...metadata,
-      labels: metadata?.labels ? { ...labels, ...metadata.labels } : labels,
-      annotations: metadata?.annotations ? { ...annotations, ...metadata.annotations } : annotations,
-      ownerReferences: [controllerReferenceTo(owner)],
-      finalizers: metadata?.finalizers ? [...(finalizers ?? []), ...metadata.finalizers] : finalizers,
-    },
+    metadata: metadata ? withAdditions(shared, metadata) : shared,
     spec: template?.spec ?? { containers: [] },
+  };
+}
+
+function withAdditions(shared: Partial<ObjectMeta>, added: Partial<ObjectMeta>): Partial<ObjectMeta> {
+  const { labels, annotations, ownerReferences, finalizers } = shared;
+  return {
+    ...shared,
+    ...added,
+    labels: added.labels ? { ...labels, ...added.labels } : labels,
+    annotations: added.annotations ? { ...annotations, ...added.annotations } : annotations,
+    ownerReferences,
+    finalizers: added.finalizers ? [...(finalizers ?? []), ...added.finalizers] : finalizers,
   };
 }
 

@@ -12,6 +12,8 @@ import { SortedList } from './sorted-list';
 export interface Roster {
   /** Counts a pod in, or with `-1` out again. */
   tally(pod: Pod, sign: 1 | -1): void;
+  /** Whether a new version of one of its pods leaves it as it is. */
+  ignores?(before: Pod, after: Pod): boolean;
 }
 
 /** Keeps a roster for each controller of these kinds. */
@@ -19,16 +21,19 @@ export function rosters<R extends Roster>(
   kinds: readonly string[],
   create: () => R,
 ): (store: Objects, owner: KubeObject) => R {
-  const tally = (all: Map<string, R>, pod: Pod | undefined, sign: 1 | -1): void => {
+  const rosterOf = (all: Map<string, R>, pod: Pod | undefined): R | undefined => {
     const owner = pod && controllerOf(pod);
-    if (owner && kinds.includes(owner.kind)) ensure(all, owner.uid, create).tally(pod, sign);
+    return owner && kinds.includes(owner.kind) ? ensure(all, owner.uid, create) : undefined;
   };
   const byOwner = view(
     'Pod',
     () => new Map<string, R>(),
     (all, before, after) => {
-      tally(all, before, -1);
-      tally(all, after, 1);
+      const left = rosterOf(all, before);
+      const joined = before?.metadata.ownerReferences === after?.metadata.ownerReferences ? left : rosterOf(all, after);
+      if (before && after && left === joined && left?.ignores?.(before, after)) return;
+      if (before) left?.tally(before, -1);
+      if (after) joined?.tally(after, 1);
     },
   );
   return (store, owner) => ensure(byOwner(store), owner.metadata.uid, create);

@@ -34,13 +34,22 @@ const OMITTED_WHEN_EMPTY = new Set([
   'requests',
 ]);
 
+/** By template: the last one that it was found equal to. A controller asks the same at each reconcile. */
+const twins = new WeakMap<object, object>();
+
 export function isSameTemplate(a: object | undefined, b: object | undefined): boolean {
-  return a === b || (a !== undefined && b !== undefined && fingerprintOf(a) === fingerprintOf(b));
+  if (a === undefined || b === undefined) return a === b;
+  if (twins.get(a) === b) return true;
+  const isSame = fingerprintOf(a) === fingerprintOf(b);
+  if (isSame) twins.set(a, b);
+  return isSame;
 }
 
 const digestOf = memoize((template: object): number => hash32(fingerprintOf(template)));
 
 /** Shaped like Kubernetes' hash, but not equal to it: revisions are matched by their templates. */
 export function templateHash(template: object, collisions = 0): string {
-  return String(hash32(String(digestOf(template)), collisions)).replace(/\d/g, (digit) => DIGITS.charAt(Number(digit)));
+  let hash = '';
+  for (const digit of String(hash32(String(digestOf(template)), collisions))) hash += DIGITS.charAt(Number(digit));
+  return hash;
 }

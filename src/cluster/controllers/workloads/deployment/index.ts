@@ -1,3 +1,4 @@
+import { withEntry } from '../../../../kube/extended';
 import { own } from '../../../../kube/json';
 import { controllerOf, isDeleting } from '../../../../kube/object';
 import { REVISION_ANNOTATION } from '../../../../kube/rollout';
@@ -84,11 +85,12 @@ function advance(rollout: Rollout, creation: Creation, status: Status): Status {
 function writeStatus({ api, deployment, current, wanted }: Rollout, status: Status): void {
   const { updatedReplicas = 0, availableReplicas = 0 } = status;
   const counts = `${updatedReplicas} up to date, ${availableReplicas} available`;
-  const text = `It wants ${count(wanted, 'replica')}: ${counts}. ${progressOf(status)?.message ?? ''}`.trimEnd();
+  const progress = progressOf(status)?.message;
+  const text = `It wants ${count(wanted, 'replica')}: ${counts}.${progress ? ` ${progress}` : ''}`;
   const revision = own(current?.metadata.annotations, REVISION_ANNOTATION);
   let { annotations } = deployment.metadata;
   if (revision !== undefined && revision !== own(annotations, REVISION_ANNOTATION))
-    annotations = { ...annotations, [REVISION_ANNOTATION]: revision };
+    annotations = withEntry(annotations, REVISION_ANNOTATION, revision);
   api.writeStatus(deployment, status, { reason: 'status', text }, annotations);
 }
 

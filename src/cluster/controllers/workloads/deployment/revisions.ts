@@ -1,8 +1,11 @@
-import { deepEqual, own, withoutKeys } from '../../../../kube/json';
+import { memoize } from '../../../../kube/collections';
+import { extended, withEntry } from '../../../../kube/extended';
+import { own, withoutKeys } from '../../../../kube/json';
 import { controllerReferenceTo, isDeleting } from '../../../../kube/object';
 import { REVISION_ANNOTATION, revisionOf } from '../../../../kube/rollout';
 import { LAST_APPLIED } from '../../../../kube/secret';
-import type { Deployment, ReplicaSet, Unsaved } from '../../../../kube/types';
+import { hasLabels } from '../../../../kube/selector';
+import type { Deployment, Labels, ReplicaSet, Unsaved } from '../../../../kube/types';
 import { count, named } from '../../../../kube/wording';
 import type { Creation } from '../creation';
 import { TEMPLATE_HASH_LABEL, templateHash } from '../template';
@@ -26,17 +29,22 @@ const inherited = ({ metadata }: Deployment): Record<string, string> =>
 export function promoteCurrent(rollout: Rollout): void {
   const { api, deployment, current } = rollout;
   if (!current) return;
-  const annotations = { ...current.metadata.annotations, ...inherited(deployment) };
   const was = revisionOf(current);
   const revision = nextRevision(rollout);
+  const { minReadySeconds } = deployment.spec;
+  const handedDown = inherited(deployment);
+  const isInStep =
+    was >= revision &&
+    minReadySeconds === current.spec.minReadySeconds &&
+    hasLabels(handedDown, current.metadata.annotations);
+  if (isInStep) return;
+  const annotations = { ...current.metadata.annotations, ...handedDown };
   if (was < revision) {
     annotations[REVISION_ANNOTATION] = String(revision);
     const history = [...(own(annotations, HISTORY_ANNOTATION)?.split(',') ?? []), was];
     while (history.join().length > HISTORY_LENGTH_MAX) history.shift();
     if (was > 0) annotations[HISTORY_ANNOTATION] = history.join();
   }
-  const { minReadySeconds } = deployment.spec;
-  if (deepEqual(annotations, current.metadata.annotations) && minReadySeconds === current.spec.minReadySeconds) return;
   const text =
     was < revision
       ? `${named(current)} already has the template of ${named(deployment)}, and becomes revision ${revision}.`
@@ -64,28 +72,45 @@ export function createCurrent(rollout: Rollout, creation: Creation, replicas: nu
 
 function setFor(rollout: Rollout, revision: number, replicas: number, collisions: number): Unsaved<ReplicaSet> {
   const { deployment } = rollout;
-  const { template, selector, minReadySeconds } = deployment.spec;
-  const hash = templateHash(template, collisions);
-  const labels = { ...template.metadata?.labels, [TEMPLATE_HASH_LABEL]: hash };
+  const { spec } = deployment;
+  const { hash, selector, template } = collisions === 0 ? firstStampOf(spec) : stampOf(spec, collisions);
+  const annotations = rollout.withSizes(inherited(deployment));
+  annotations[REVISION_ANNOTATION] = String(revision);
   return {
     apiVersion: 'apps/v1',
     kind: 'ReplicaSet',
     metadata: {
       name: `${deployment.metadata.name.slice(0, NAME_LENGTH_MAX - hash.length - 1)}-${hash}`,
       namespace: deployment.metadata.namespace,
-      labels,
-      annotations: { ...inherited(deployment), ...rollout.sizeAnnotations, [REVISION_ANNOTATION]: String(revision) },
+      labels: template.metadata?.labels,
+      annotations,
       ownerReferences: [controllerReferenceTo(deployment)],
     },
-    spec: {
-      replicas,
-      minReadySeconds,
-      selector: { ...selector, matchLabels: { ...selector.matchLabels, [TEMPLATE_HASH_LABEL]: hash } },
-      template: { metadata: { ...template.metadata, labels }, spec: template.spec },
-    },
+    spec: { replicas, minReadySeconds: spec.minReadySeconds, selector, template },
     status: { replicas: 0 },
   };
 }
+
+/** A Deployment's selector and template, marked with the template's hash. */
+interface Stamp extends Pick<Deployment['spec'], 'selector' | 'template'> {
+  readonly hash: string;
+}
+
+function stampOf({ selector, template }: Deployment['spec'], collisions: number): Stamp {
+  const hash = templateHash(template, collisions);
+  const marked = (labels: Labels | undefined): Labels => withEntry(labels, TEMPLATE_HASH_LABEL, hash);
+  return {
+    hash,
+    selector: extended(selector, { matchLabels: marked(selector.matchLabels) }),
+    template: {
+      metadata: extended(template.metadata, { labels: marked(template.metadata?.labels) }),
+      spec: template.spec,
+    },
+  };
+}
+
+/** An unchanged Deployment has the same spec in the next run, and all that is known of its template still holds. */
+const firstStampOf = memoize((spec: Deployment['spec']) => stampOf(spec, 0));
 
 /** Deletes the oldest revisions beyond `revisionHistoryLimit`, once they are empty. */
 export function trimHistory({ api, deployment, old }: Rollout): void {

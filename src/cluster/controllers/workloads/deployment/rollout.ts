@@ -1,7 +1,8 @@
 import { sum } from '../../../../kube/collections';
+import { withEntry } from '../../../../kube/extended';
 import { own, type FieldPath } from '../../../../kube/json';
 import { rolloutBoundsOf, type RolloutBounds } from '../../../../kube/rollout';
-import type { Deployment, ReplicaSet } from '../../../../kube/types';
+import type { Deployment, Labels, ReplicaSet } from '../../../../kube/types';
 import { named } from '../../../../kube/wording';
 import type { Api } from '../../../api/controller-api';
 import { controlledBy } from '../../../store/indexes';
@@ -57,15 +58,19 @@ export class Rollout {
     return this.wanted + this.bounds.surge;
   }
 
-  /** What a set remembers of the Deployment's size, by which a later change of `replicas` is told from a rollout. */
-  get sizeAnnotations(): Record<string, string> {
-    return { [DESIRED_ANNOTATION]: String(this.wanted), [MAX_ANNOTATION]: String(this.sizeMax) };
+  /** Adds what a set remembers of the Deployment's size, by which a later change of `replicas` is told from a rollout. */
+  withSizes(annotations: Labels | undefined): Labels {
+    return withEntry(
+      withEntry(annotations, DESIRED_ANNOTATION, String(this.wanted)),
+      MAX_ANNOTATION,
+      String(this.sizeMax),
+    );
   }
 
   /** `because` ends the sentence that tells of it. */
   resize(set: ReplicaSet, replicas: number, { reason, because, field }: Motive): void {
     const from = sizeOf(set);
-    const annotations = { ...set.metadata.annotations, ...this.sizeAnnotations };
+    const annotations = this.withSizes(set.metadata.annotations);
     const move = replicas === from ? `stays at ${from}` : `goes from ${from} to ${replicas}`;
     const resized = this.api.update(
       { ...set, metadata: { ...set.metadata, annotations }, spec: { ...set.spec, replicas } },

@@ -1,4 +1,5 @@
 import { sum } from '../../../../kube/collections';
+import { extended } from '../../../../kube/extended';
 import { msOf } from '../../../../kube/time';
 import type { apps, Deployment } from '../../../../kube/types';
 import { Slot } from '../../../store/memory';
@@ -32,6 +33,10 @@ function condition(type: string, status: string, reason: string, message: string
   return { type, status, lastUpdateTime: now, lastTransitionTime: now, reason, message };
 }
 
+function withConditions(status: Status, conditions: Status['conditions']): Status {
+  return conditions === status.conditions ? status : extended(status, { conditions });
+}
+
 export function progressOf({ conditions }: Status): Condition | undefined {
   return conditionOf(conditions, 'Progressing');
 }
@@ -40,7 +45,7 @@ export function withProgress({ api, deployment }: Rollout, status: Status, reaso
   if (deployment.spec.progressDeadlineSeconds === NO_DEADLINE) return status;
   const [value, message] = PROGRESS[reason];
   const set = reason === 'ReplicaSetUpdated' ? withRenewedCondition : withCondition;
-  return { ...status, conditions: set(status.conditions, condition('Progressing', value, reason, message, api.now)) };
+  return withConditions(status, set(status.conditions, condition('Progressing', value, reason, message, api.now)));
 }
 
 export function withPause(rollout: Rollout, status: Status): Status {
@@ -59,7 +64,6 @@ export function withCounts(rollout: Rollout, status: Status): Status {
       ? condition('Available', 'True', 'MinimumReplicasAvailable', 'Enough pods are available.', api.now)
       : condition('Available', 'False', 'MinimumReplicasUnavailable', 'Too few pods are available.', api.now);
   return {
-    ...status,
     observedGeneration: deployment.metadata.generation,
     replicas: unlessZero(sum(sets, (set) => set.status?.replicas ?? 0)),
     updatedReplicas: unlessZero(current?.status?.replicas ?? 0),
@@ -67,18 +71,20 @@ export function withCounts(rollout: Rollout, status: Status): Status {
     availableReplicas: unlessZero(available),
     unavailableReplicas: unlessZero(Math.max(0, rollout.size - available)),
     conditions: withCondition(status.conditions, availability),
+    collisionCount: status.collisionCount,
   };
 }
 
 export function isComplete({ wanted }: Rollout, status: Status): boolean {
-  return [status.replicas, status.updatedReplicas, status.availableReplicas].every((count = 0) => count === wanted);
+  const { replicas = 0, updatedReplicas = 0, availableReplicas = 0 } = status;
+  return replicas === wanted && updatedReplicas === wanted && availableReplicas === wanted;
 }
 
 /** Judges fresh counts against those that were last written. */
 export function withVerdict(rollout: Rollout, status: Status): Status {
   const { api, deployment } = rollout;
   if (deployment.spec.progressDeadlineSeconds === NO_DEADLINE)
-    return { ...status, conditions: withoutCondition(status.conditions, 'Progressing') };
+    return withConditions(status, withoutCondition(status.conditions, 'Progressing'));
   if (progressOf(status)?.reason === 'NewReplicaSetAvailable' && status.replicas === status.updatedReplicas)
     return status;
   if (isComplete(rollout, status)) return withProgress(rollout, status, 'NewReplicaSetAvailable');
@@ -111,5 +117,5 @@ export function withReplicaFailure({ sets }: Rollout, status: Status): Status {
   const conditions = failure
     ? withCondition(status.conditions, { ...failure, lastUpdateTime: failure.lastTransitionTime })
     : withoutCondition(status.conditions, 'ReplicaFailure');
-  return { ...status, conditions };
+  return withConditions(status, conditions);
 }

@@ -1,4 +1,4 @@
-import { controllerOf, isDeleting } from '../../../../kube/object';
+import { isDeleting } from '../../../../kube/object';
 import { isActive } from '../../../../kube/pod';
 import type { Refusal } from '../../../../kube/refusal';
 import type { ReplicaSet, ReplicationController } from '../../../../kube/types';
@@ -6,12 +6,11 @@ import { count, named } from '../../../../kube/wording';
 import type { Api } from '../../../api/controller-api';
 import { earliest, type Wake } from '../../../clock/wake';
 import { controller, type Controller } from '../../../controller';
-import { byOwner } from '../../../store/indexes';
 import { unlessZero, withCondition, withoutCondition } from '../conditions';
 import { accountCreated, Creation, explain } from '../creation';
 import { changesCount, PODS } from '../ownership';
 import { podFrom } from '../pods';
-import { replicasOf, type Replicas } from './replicas';
+import { replicasOf, surplusOf, type Replicas } from './replicas';
 
 type Replicator = ReplicaSet | ReplicationController;
 
@@ -34,7 +33,7 @@ function reconcile(set: Replicator, api: Api): Wake | undefined {
       const pod = podFrom(set, set.spec.template);
       for (let gap = wanted - pods.active; gap > 0 && !creation.isBlocked; gap--) creation.createPod(pod, why);
     } else {
-      for (const { pod, ground } of pods.surplus(pods.active - wanted, familyOf(api, set)))
+      for (const { pod, ground } of surplusOf(api.store, set, pods.active - wanted))
         creation.retire(pod, { ...why, text: `${text}. This one goes because ${ground}.` });
     }
   }
@@ -43,18 +42,11 @@ function reconcile(set: Replicator, api: Api): Wake | undefined {
   return earliest(retry, pods.readiness.whenNextAvailable(api.nowMs, set.spec.minReadySeconds));
 }
 
-/** A set with no controller has no family, not even itself, and so takes no notice of crowded nodes. */
-function familyOf({ store }: Api, set: Replicator): Replicas[] {
-  const owner = controllerOf(set);
-  return owner ? byOwner.get(store, owner.uid).map((relative) => replicasOf(store, relative)) : [];
-}
-
 function writeStatus(api: Api, set: Replicator, pods: Replicas, refusal: Refusal | undefined): void {
   const { ready } = pods.readiness;
   const available = pods.readiness.available(api.nowMs, set.spec.minReadySeconds);
   const { conditions } = set.status ?? {};
   const status = {
-    ...set.status,
     replicas: pods.active,
     fullyLabeledReplicas: unlessZero(pods.countLabelled(set.spec.template?.metadata?.labels)),
     readyReplicas: unlessZero(ready),

@@ -1,16 +1,19 @@
 import { ensure, memoize, sum } from '../../../../kube/collections';
 import { own } from '../../../../kube/json';
-import { compareText } from '../../../../kube/object';
-import { isActive, isFinished } from '../../../../kube/pod';
+import { compareText, controllerOf } from '../../../../kube/object';
+import { isActive, isFinished, isReady } from '../../../../kube/pod';
 import { hasLabels } from '../../../../kube/selector';
 import { msOf } from '../../../../kube/time';
 import type { KubeObject, Labels, Pod } from '../../../../kube/types';
+import { byOwner, controlledBy } from '../../../store/indexes';
 import type { Objects } from '../../../store/store';
+import { changesCount } from '../ownership';
 import { readySinceMs } from '../pods';
 import { Readiness, rosters, type Roster } from '../roster';
 import { SortedList } from '../sorted-list';
 
 const DELETION_COST = 'controller.kubernetes.io/pod-deletion-cost';
+const REPLICATORS = ['ReplicaSet', 'ReplicationController'];
 const NO_LABELS: Labels = {};
 const labelsKey = memoize((labels: Labels): string => JSON.stringify(labels));
 
@@ -22,8 +25,12 @@ export class Replicas implements Roster {
   readonly readiness = new Readiness();
   readonly #byLabels = new Map<string, { readonly labels: Labels; count: number }>();
   /** Most sets never shrink, so their pods are put in order only once one has to go. */
-  #unordered: Set<Pod> | undefined = new Set();
-  readonly #byNode = new Map<string, SortedList<Candidate>>();
+  #byNode: ByNode | undefined;
+
+  ignores(before: Pod, after: Pod): boolean {
+    if (this.#byNode || isReady(before) || before.metadata.labels !== after.metadata.labels) return false;
+    return !changesCount({ object: after, before, after });
+  }
 
   tally(pod: Pod, sign: 1 | -1): void {
     if (!isFinished(pod)) this.unfinished += sign;
@@ -32,53 +39,61 @@ export class Replicas implements Roster {
     this.readiness.tally(pod, sign);
     const labels = pod.metadata.labels ?? NO_LABELS;
     ensure(this.#byLabels, labelsKey(labels), () => ({ labels, count: 0 })).count += sign;
-    if (!this.#unordered) this.#place(pod, sign);
-    else if (sign > 0) this.#unordered.add(pod);
-    else this.#unordered.delete(pod);
+    if (this.#byNode) place(this.#byNode, pod, sign);
   }
 
   countLabelled(wanted: Labels | undefined): number {
     return sum(this.#byLabels.values(), ({ labels, count }) => (hasLabels(wanted, labels) ? count : 0));
   }
 
-  /** The pods to delete first. `family` is the sets of the same owner, whose pods make a node crowded. */
-  surplus(count: number, family: readonly Replicas[]): Surplus[] {
-    const ranked: Ranked[] = [];
-    for (const [node, { items }] of this.#nodes()) {
-      const crowd = sum(family, (set) => set.#nodes().get(node)?.items.length ?? 0);
-      for (const candidate of items.slice(0, count)) ranked.push({ candidate, crowd });
-    }
-    const order = (a: Ranked, b: Ranked): number =>
-      byState(a.candidate, b.candidate) || b.crowd - a.crowd || byYouth(a.candidate, b.candidate);
-    return ranked
-      .sort(order)
-      .slice(0, count)
-      .map((entry) => ({ pod: entry.candidate.pod, ground: groundOf(entry, ranked.at(-1) ?? entry) }));
-  }
-
-  #nodes(): ReadonlyMap<string, SortedList<Candidate>> {
-    for (const pod of this.#unordered ?? []) this.#place(pod, 1);
-    this.#unordered = undefined;
-    return this.#byNode;
-  }
-
-  #place(pod: Pod, sign: 1 | -1): void {
-    const node = pod.spec.nodeName ?? '';
-    const pods = ensure(this.#byNode, node, () => new SortedList((a, b) => byState(a, b) || byYouth(a, b)));
-    pods.tally(candidateOf(pod), sign);
-    if (pods.items.length === 0) this.#byNode.delete(node);
+  /** `pods` gives those that it has now, and is asked only once. */
+  byNode(pods: () => readonly Pod[]): ByNode {
+    if (this.#byNode) return this.#byNode;
+    const byNode: ByNode = new Map();
+    for (const pod of pods()) if (isActive(pod)) place(byNode, pod, 1);
+    return (this.#byNode = byNode);
   }
 }
 
-export const replicasOf: (store: Objects, set: KubeObject) => Replicas = rosters(
-  ['ReplicaSet', 'ReplicationController'],
-  () => new Replicas(),
-);
+/** Each node's active pods, in the order in which they would go. */
+type ByNode = Map<string, SortedList<Candidate>>;
+
+function place(byNode: ByNode, pod: Pod, sign: 1 | -1): void {
+  const node = pod.spec.nodeName ?? '';
+  const pods = ensure(byNode, node, () => new SortedList((a, b) => byState(a, b) || byYouth(a, b)));
+  pods.tally(candidateOf(pod), sign);
+  if (pods.items.length === 0) byNode.delete(node);
+}
+
+export const replicasOf: (store: Objects, set: KubeObject) => Replicas = rosters(REPLICATORS, () => new Replicas());
 
 interface Surplus {
   readonly pod: Pod;
   /** Why this one, as the end of a sentence. */
   readonly ground: string;
+}
+
+/** The pods to delete first. Pods of the same owner's sets make a node crowded; a set with no owner takes no notice. */
+export function surplusOf(store: Objects, set: KubeObject, count: number): Surplus[] {
+  const nodesOf = (each: KubeObject): ByNode => replicasOf(store, each).byNode(() => controlledBy(store, 'Pod', each));
+  const owner = controllerOf(set);
+  const family = owner
+    ? byOwner
+        .get(store, owner.uid)
+        .filter(({ kind }) => REPLICATORS.includes(kind))
+        .map(nodesOf)
+    : [];
+  const ranked: Ranked[] = [];
+  for (const [node, { items }] of nodesOf(set)) {
+    const crowd = sum(family, (nodes) => nodes.get(node)?.items.length ?? 0);
+    for (const candidate of items.slice(0, count)) ranked.push({ candidate, crowd });
+  }
+  const order = (a: Ranked, b: Ranked): number =>
+    byState(a.candidate, b.candidate) || b.crowd - a.crowd || byYouth(a.candidate, b.candidate);
+  return ranked
+    .sort(order)
+    .slice(0, count)
+    .map((entry) => ({ pod: entry.candidate.pod, ground: groundOf(entry, ranked.at(-1) ?? entry) }));
 }
 
 interface Candidate {
