@@ -14,7 +14,7 @@ export function copyOf(object: Unsaved): KubeObject {
 }
 
 function metadataLike(from: Unsaved['metadata']): ObjectMeta {
-  return {
+  const metadata: ObjectMeta = {
     name: from.name ?? '',
     generateName: from.generateName,
     namespace: from.namespace,
@@ -28,6 +28,7 @@ function metadataLike(from: Unsaved['metadata']): ObjectMeta {
     annotations: from.annotations,
     ownerReferences: from.ownerReferences,
     finalizers: from.finalizers,
-    managedFields: from.managedFields,
   };
+  if (from.managedFields) metadata.managedFields = from.managedFields;
+  return metadata;
 }

@@ -59,6 +59,7 @@ function isUnsaved(object: JsonObject): object is JsonObject & Unsaved {
 
 /** A stored object as a client reads it, without the field managers that a snapshot may have brought. */
 export function served(codec: Codec, object: KubeObject): JsonObject {
+  if (!object.metadata.managedFields) return codec.serve(asJson(object));
   const { managedFields, ...metadata } = object.metadata;
-  return codec.serve(asJson(managedFields ? { ...object, metadata } : object));
+  return codec.serve(asJson({ ...object, metadata }));
 }
