@@ -5,7 +5,7 @@ import type { KubeObject } from '../../kube/types';
 import { count } from '../../kube/wording';
 import { isWorkload } from '../../kube/workload';
 import { peaksOf } from '../facts/peaks';
-import { referencesOf } from '../facts/references';
+import { mentionsIn } from '../facts/references';
 import { isRolledBy, replicasOf } from '../facts/rollouts';
 import type { Trial } from '../facts/trial';
 import type { Place } from '../finding';
@@ -33,11 +33,8 @@ export function lensesOf({ current: trial }: Simulation, source: string): Lens[]
   });
 }
 
-const usersByTarget = memoize((trial: Trial) =>
-  groupBy(
-    trial.objects.flatMap((user) => referencesOf(user).map(({ ref }) => ({ user, ref }))),
-    ({ ref }) => trial.store.find(ref),
-  ),
+const mentionsByTarget = memoize((trial: Trial) =>
+  groupBy(mentionsIn(trial), ({ reference }) => trial.store.find(reference.ref)),
 );
 
 function summaryOf(trial: Trial, object: KubeObject): string | undefined {
@@ -57,11 +54,8 @@ function summaryOf(trial: Trial, object: KubeObject): string | undefined {
       .join(', ');
   }
   if (isWorkload(object)) return readinessOf(trial, object);
-  const users = new Set(
-    usersByTarget(trial)
-      .get(object)
-      ?.map(({ user }) => user),
-  ).size;
+  const mentions = mentionsByTarget(trial).get(object) ?? [];
+  const users = new Set(mentions.map(({ holder }) => holder)).size;
   return users > 0 ? `${trial.outcomeOf(object)?.result ?? ''}, used by ${count(users, 'object')}` : undefined;
 }
 

@@ -1,15 +1,16 @@
 import { groupBy, memoize } from '../../kube/collections';
 import type { Manifest } from '../../kube/manifest';
-import { isCustom, kindOf, type ObjectRef } from '../../kube/object';
+import { kindOf, type ObjectRef } from '../../kube/object';
 import { within } from '../../kube/origin';
 import type { KubeObject } from '../../kube/types';
 import { code, named } from '../../kube/wording';
-import { textAt, writtenRefOf } from '../../kube/written';
+import { writtenRefOf } from '../../kube/written';
 import type { Place } from '../finding';
 import type { Report } from '../rules/rule';
 import { groupsOf } from './groups';
+import { isWrittenByOperator } from './operators';
 import { changeTo } from './proposals';
-import { referencesOf, type Reference } from './references';
+import { mentionsIn, type Reference } from './references';
 import type { Trial } from './trial';
 import { Lexicon, stemOf } from './typos';
 import { nameKeyOf } from './written';
@@ -24,18 +25,22 @@ export interface Absence {
 
 /** Names of the wanted sort that neither the cluster nor the workspace has, as far as we know. */
 export function* absencesIn(trial: Trial, isWanted: (reference: Reference) => boolean): Iterable<Absence> {
-  const { store, cluster } = trial;
-  for (const holder of trial.objects) {
-    const dangling = referencesOf(holder).filter((reference) => isWanted(reference) && !store.find(reference.ref));
+  const wanted = danglingIn(trial).filter(({ reference }) => isWanted(reference));
+  for (const mentions of groupsOf(wanted, ({ holder }) => holder)) {
+    const [{ holder }] = mentions;
     // The use that holds the pod up is the one to tell.
-    dangling.sort((a, b) => Number(a.optional) - Number(b.optional));
+    const dangling = mentions.map(({ reference }) => reference).sort((a, b) => Number(a.optional) - Number(b.optional));
     for (const references of groupsOf(dangling, ({ ref }) => nameKeyOf(ref))) {
       const [{ ref }] = references;
-      if (trial.wasRefused(ref) || cluster.knowledge.isDeclared(ref) || trial.find(ref)) continue;
-      if (!madeByOperators(trial).has(nameKeyOf(ref))) yield { holder, references, meant: meantBy(trial, ref) };
+      if (trial.wasRefused(ref) || trial.cluster.knowledge.isDeclared(ref) || trial.find(ref)) continue;
+      if (!isWrittenByOperator(trial, ref)) yield { holder, references, meant: meantBy(trial, ref) };
     }
   }
 }
+
+const danglingIn = memoize((trial: Trial) =>
+  mentionsIn(trial).filter(({ reference }) => !trial.store.find(reference.ref)),
+);
 
 /** Reports it if we know that it is absent, or if it looks like a slip. Unknown is not absent. */
 export function reportAbsence(trial: Trial, { holder, references, meant }: Absence, consequence: string): Report[] {
@@ -101,12 +106,3 @@ function meantElsewhere(trial: Trial, ref: ObjectRef): KubeObject | undefined {
   const names = namesByKind(trial.plan.elsewhere()).get(ref.kind)?.meantBy(ref.name) ?? [];
   return names.map((name) => trial.find({ ...ref, name })?.object).find((object) => object !== undefined);
 }
-
-/** Sealed and external Secrets, certificates and their like name the Secret that their operator will make. */
-const madeByOperators = memoize(({ objects }: Trial) => {
-  const secretsOf = (object: KubeObject): string[] =>
-    [nameOf(object), textAt(object, 'spec', 'secretName'), textAt(object, 'spec', 'target', 'name')].flatMap((name) =>
-      name ? [nameKeyOf({ kind: 'Secret', namespace: object.metadata.namespace, name })] : [],
-    );
-  return new Set(objects.filter(isCustom).flatMap(secretsOf));
-});

@@ -11,5 +11,6 @@ const byTarget = memoize(({ store }: Trial) => {
 });
 
 export function autoscalerOf(trial: Trial, workload: KubeObject): HorizontalPodAutoscaler | undefined {
-  return byTarget(trial).get(nameKeyOf(refOf(workload)));
+  const autoscalers = byTarget(trial);
+  return autoscalers.size === 0 ? undefined : autoscalers.get(nameKeyOf(refOf(workload)));
 }

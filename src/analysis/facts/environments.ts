@@ -63,12 +63,18 @@ export interface Unexpanded extends Start, Substitution {
 
 /** Each `$(NAME)` that stays as text, where nothing unknown could have set it. */
 export const unexpandedIn: (trial: Trial) => readonly Unexpanded[] = memoize((trial) =>
-  trial.sources.written.flatMap((source) =>
-    containersOf(source.spec)
-      .filter(({ container }) => textsOf(container).some((text) => text.includes('$(')))
-      .flatMap((placed) => unexpandedAt(trial, { source, launch: launchIn(trial, source, placed) })),
-  ),
+  trial.sources.written
+    .filter(({ spec }) => containersOf(spec).some(namesVariable))
+    .flatMap((source) =>
+      containersOf(source.spec)
+        .filter(namesVariable)
+        .flatMap((placed) => unexpandedAt(trial, { source, launch: launchIn(trial, source, placed) })),
+    ),
 );
+
+function namesVariable({ container }: PlacedContainer): boolean {
+  return textsOf(container).some((text) => text.includes('$('));
+}
 
 function unexpandedAt(trial: Trial, start: Start): Unexpanded[] {
   const { source, launch } = start;

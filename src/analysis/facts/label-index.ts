@@ -8,9 +8,10 @@ export class LabelIndex<T extends { readonly labels: Labels }> {
 
   constructor(readonly all: readonly T[]) {
     for (const item of all) {
-      for (const [key, value] of Object.entries(item.labels)) {
+      const { labels } = item;
+      for (const key in labels) {
         const byValue = ensure(this.#byLabel, key, () => new Map());
-        ensure(byValue, value, () => []).push(item);
+        ensure(byValue, labels[key] ?? '', () => []).push(item);
       }
     }
   }
@@ -25,9 +26,12 @@ export class LabelIndex<T extends { readonly labels: Labels }> {
 
   /** The first `most`, in the order in which they were given. */
   matching(selector: LabelSelector, most = Infinity): T[] {
-    const [rarest = this.all] = Object.entries(selector.matchLabels ?? {})
-      .map(([key, value]) => this.#byLabel.get(key)?.get(value) ?? [])
-      .sort((a, b) => a.length - b.length);
+    const { matchLabels } = selector;
+    let rarest = this.all;
+    for (const key in matchLabels) {
+      const bearers = this.#byLabel.get(key)?.get(matchLabels[key] ?? '') ?? [];
+      if (bearers.length < rarest.length) rarest = bearers;
+    }
     const found: T[] = [];
     for (const item of rarest) if (matches(selector, item.labels) && found.push(item) >= most) break;
     return found;

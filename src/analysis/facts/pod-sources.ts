@@ -1,5 +1,5 @@
 import { selected } from '../../cluster/store/indexes';
-import { groupBy, memoize } from '../../kube/collections';
+import { ensure, groupBy, memoize } from '../../kube/collections';
 import type { Manifest } from '../../kube/manifest';
 import { controllerOf, isCustom, isKind } from '../../kube/object';
 import type { KubeObject, Labels, LabelSelector } from '../../kube/types';
@@ -21,40 +21,41 @@ export function isBatch({ object }: PodSource): boolean {
 
 /** A pod, its ReplicaSet or Job, and the Deployment or CronJob above. */
 const OWNER_DEPTH_MAX = 3;
+const SOURCE_KINDS = [...WORKLOAD_KINDS, 'CronJob', 'Pod'];
 
 export class PodSources {
-  readonly all: readonly PodSource[];
-  readonly #byUid: Map<string, PodSource>;
-  readonly #byNamespace: Map<string | undefined, LabelIndex<PodSource>>;
+  /** Those that the set itself writes. A Job whose time to live ran out within the run is among them. */
+  readonly written: readonly PodSource[];
+  #all: readonly PodSource[] | undefined;
+  #byUid: Map<string, PodSource> | undefined;
+  #byNamespace: Map<string | undefined, LabelIndex<PodSource>> | undefined;
   #everywhere: LabelIndex<PodSource> | undefined;
 
   constructor(private readonly trial: Trial) {
-    const { store } = trial;
-    const isTopmost = (object: KubeObject): boolean =>
-      trial.outcomeOf(object) !== undefined || !store.byUid(controllerOf(object)?.uid ?? '');
-    const stored = [...WORKLOAD_KINDS, 'CronJob', 'Pod'].flatMap((kind) => store.list(kind)).filter(isTopmost);
-    // A Job whose time to live ran out within the run was still written.
-    const gone = trial.objects.filter(({ metadata }) => !store.byUid(metadata.uid));
-    this.all = [...stored, ...gone].flatMap((object) => {
-      const shape = podShapeOf(object);
-      return shape ? [{ ...shape, object }] : [];
-    });
-    this.#byUid = new Map(this.all.map((source) => [source.object.metadata.uid, source]));
-    const groups = groupBy(this.all, ({ object }) => object.metadata.namespace);
-    this.#byNamespace = new Map([...groups].map(([namespace, group]) => [namespace, new LabelIndex(group)]));
+    this.written = sourcesAmong(SOURCE_KINDS.flatMap((kind) => trial.all(kind)));
+  }
+
+  /** The written ones, and then the top owners that were there already. */
+  get all(): readonly PodSource[] {
+    const { trial } = this;
+    const isOtherTopOwner = (object: KubeObject): boolean =>
+      !trial.store.byUid(controllerOf(object)?.uid ?? '') && !trial.outcomeOf(object);
+    return (this.#all ??= this.written.concat(
+      sourcesAmong(SOURCE_KINDS.flatMap((kind) => trial.store.list(kind).filter(isOtherTopOwner))),
+    ));
   }
 
   of(object: KubeObject): PodSource | undefined {
+    this.#byUid ??= new Map(this.all.map((source) => [source.object.metadata.uid, source]));
     return this.#byUid.get(object.metadata.uid);
   }
 
-  /** Those that the set itself writes. */
-  get written(): PodSource[] {
-    return this.all.filter(({ object }) => this.trial.outcomeOf(object));
-  }
-
   in(namespace: string | undefined): LabelIndex<PodSource> {
-    return this.#byNamespace.get(namespace) ?? new LabelIndex([]);
+    if (!this.#byNamespace) {
+      const groups = groupBy(this.all, ({ object }) => object.metadata.namespace);
+      this.#byNamespace = new Map([...groups].map(([name, group]) => [name, new LabelIndex(group)]));
+    }
+    return ensure(this.#byNamespace, namespace, () => new LabelIndex([]));
   }
 
   get everywhere(): LabelIndex<PodSource> {
@@ -99,20 +100,36 @@ export class PodSources {
   }
 }
 
+function sourcesAmong(objects: readonly KubeObject[]): PodSource[] {
+  const sources: PodSource[] = [];
+  for (const object of objects) {
+    const shape = podShapeOf(object);
+    if (shape) sources.push({ object, path: shape.path, labels: shape.labels, spec: shape.spec });
+  }
+  return sources;
+}
+
 const templatesNotRunIn = memoize(({ step }: Trial) => {
-  const templates = step.outcomes.flatMap(({ written, after, refusal, ref: { namespace } }) => {
-    const labels = written && (refusal ?? (after && isCustom(after))) ? writtenPodLabelsOf(written) : undefined;
-    return labels ? [{ labels, namespace }] : [];
-  });
+  const templates = step.outcomes
+    .filter(({ after, refusal }) => refusal ?? (after && isCustom(after)))
+    .flatMap(({ written, ref: { namespace } }) => {
+      const labels = written && writtenPodLabelsOf(written);
+      return labels ? [{ labels, namespace }] : [];
+    });
   return new LabelIndex(templates);
 });
 
 /** The pods that manifests describe, without decoding them. */
-export const templatesIn: (manifests: readonly Manifest[]) => LabelIndex<Manifest & { readonly labels: Labels }> =
-  memoize((manifests) => {
-    const templates = manifests.flatMap((manifest) => {
-      const labels = writtenPodLabelsOf(manifest.body);
-      return labels ? [{ ...manifest, labels }] : [];
-    });
-    return new LabelIndex(templates);
-  });
+export const templatesIn: (manifests: readonly Manifest[]) => LabelIndex<Template> = memoize(
+  (manifests) => new LabelIndex(manifests.map(templateOf).filter((template) => template !== null)),
+);
+
+interface Template extends Manifest {
+  readonly labels: Labels;
+}
+
+/** A save leaves most manifests as they were. */
+const templateOf = memoize(({ body, origin }: Manifest): Template | null => {
+  const labels = writtenPodLabelsOf(body);
+  return labels ? { body, origin, labels } : null;
+});

@@ -14,14 +14,16 @@ export interface ProbedPort {
   readonly path: FieldPath;
 }
 
-export function* probedPortsOf(source: PodSource): Iterable<ProbedPort> {
+export function probedPortsOf(source: PodSource): ProbedPort[] {
+  const probed: ProbedPort[] = [];
   for (const { container, path } of containersOf(source.spec)) {
     for (const probe of PROBES) {
-      for (const handler of HANDLERS) {
-        const port = container[probe]?.[handler]?.port;
-        if (port !== undefined)
-          yield { container, probe, port, path: [...source.path, 'spec', ...path, probe, handler, 'port'] };
-      }
+      const handlers = container[probe];
+      const handler = handlers && HANDLERS.find((each) => handlers[each]);
+      const port = handler && handlers[handler]?.port;
+      if (handler && port !== undefined)
+        probed.push({ container, probe, port, path: [...source.path, 'spec', ...path, probe, handler, 'port'] });
     }
   }
+  return probed;
 }

@@ -1,11 +1,11 @@
 import { TOKEN_VOLUME_PREFIX } from '../../cluster/api/admission/service-account';
 import { groupBy, memoize } from '../../kube/collections';
-import { valueAt, type FieldPath } from '../../kube/json';
+import { valueAt, type FieldPath, type JsonObject } from '../../kube/json';
 import { isKind, kindOf, refOf, type ObjectRef } from '../../kube/object';
 import { containersOf } from '../../kube/pod';
 import type { KubeObject } from '../../kube/types';
 import { podShapeOf, type PodShape } from '../../kube/workload';
-import { textAt } from '../../kube/written';
+import { objectAt, textAt } from '../../kube/written';
 import type { PodSource } from './pod-sources';
 import type { Trial } from './trial';
 import { EACH, nameKeyOf, pathsLike } from './written';
@@ -36,88 +36,109 @@ export interface Reference {
   readonly port?: { readonly value: string | number; readonly path: FieldPath };
 }
 
-/** The kind that is named, its use, and where the name is written. */
-type Pattern = readonly [kind: string, use: Use, path: FieldPath];
+/** Where an object's name may be written. */
+interface Pattern {
+  readonly kind: string;
+  readonly use: Use;
+  readonly path: readonly [string, ...FieldPath];
+}
 
 const IN_CONTAINER: readonly Pattern[] = [
-  ['ConfigMap', 'env', ['env', EACH, 'valueFrom', 'configMapKeyRef', 'name']],
-  ['Secret', 'env', ['env', EACH, 'valueFrom', 'secretKeyRef', 'name']],
-  ['ConfigMap', 'env', ['envFrom', EACH, 'configMapRef', 'name']],
-  ['Secret', 'env', ['envFrom', EACH, 'secretRef', 'name']],
+  { kind: 'ConfigMap', use: 'env', path: ['env', EACH, 'valueFrom', 'configMapKeyRef', 'name'] },
+  { kind: 'Secret', use: 'env', path: ['env', EACH, 'valueFrom', 'secretKeyRef', 'name'] },
+  { kind: 'ConfigMap', use: 'env', path: ['envFrom', EACH, 'configMapRef', 'name'] },
+  { kind: 'Secret', use: 'env', path: ['envFrom', EACH, 'secretRef', 'name'] },
 ];
 
 const IN_POD: readonly Pattern[] = [
-  ['ConfigMap', 'volume', ['volumes', EACH, 'configMap', 'name']],
-  ['Secret', 'volume', ['volumes', EACH, 'secret', 'secretName']],
-  ['ConfigMap', 'volume', ['volumes', EACH, 'projected', 'sources', EACH, 'configMap', 'name']],
-  ['Secret', 'volume', ['volumes', EACH, 'projected', 'sources', EACH, 'secret', 'name']],
-  ['PersistentVolumeClaim', 'volume', ['volumes', EACH, 'persistentVolumeClaim', 'claimName']],
-  ['Secret', 'pull-secret', ['imagePullSecrets', EACH, 'name']],
-  ['ServiceAccount', 'account', ['serviceAccountName']],
-  ['PriorityClass', 'class', ['priorityClassName']],
-  ['RuntimeClass', 'class', ['runtimeClassName']],
+  { kind: 'ConfigMap', use: 'volume', path: ['volumes', EACH, 'configMap', 'name'] },
+  { kind: 'Secret', use: 'volume', path: ['volumes', EACH, 'secret', 'secretName'] },
+  { kind: 'ConfigMap', use: 'volume', path: ['volumes', EACH, 'projected', 'sources', EACH, 'configMap', 'name'] },
+  { kind: 'Secret', use: 'volume', path: ['volumes', EACH, 'projected', 'sources', EACH, 'secret', 'name'] },
+  { kind: 'PersistentVolumeClaim', use: 'volume', path: ['volumes', EACH, 'persistentVolumeClaim', 'claimName'] },
+  { kind: 'Secret', use: 'pull-secret', path: ['imagePullSecrets', EACH, 'name'] },
+  { kind: 'ServiceAccount', use: 'account', path: ['serviceAccountName'] },
+  { kind: 'PriorityClass', use: 'class', path: ['priorityClassName'] },
+  { kind: 'RuntimeClass', use: 'class', path: ['runtimeClassName'] },
 ];
 
-const IN_ROUTE: readonly Pattern[] = [['Service', 'backend', ['spec', 'rules', EACH, 'backendRefs', EACH, 'name']]];
+const IN_ROUTE: readonly Pattern[] = [
+  { kind: 'Service', use: 'backend', path: ['spec', 'rules', EACH, 'backendRefs', EACH, 'name'] },
+];
 
 const BY_KIND = new Map<string, readonly Pattern[]>([
   [
     'Ingress',
     [
-      ['Service', 'backend', ['spec', 'defaultBackend', 'service', 'name']],
-      ['Service', 'backend', ['spec', 'rules', EACH, 'http', 'paths', EACH, 'backend', 'service', 'name']],
-      ['Secret', 'certificate', ['spec', 'tls', EACH, 'secretName']],
+      { kind: 'Service', use: 'backend', path: ['spec', 'defaultBackend', 'service', 'name'] },
+      {
+        kind: 'Service',
+        use: 'backend',
+        path: ['spec', 'rules', EACH, 'http', 'paths', EACH, 'backend', 'service', 'name'],
+      },
+      { kind: 'Secret', use: 'certificate', path: ['spec', 'tls', EACH, 'secretName'] },
     ],
   ],
   ['HTTPRoute.gateway.networking.k8s.io', IN_ROUTE],
   ['GRPCRoute.gateway.networking.k8s.io', IN_ROUTE],
-  ['PersistentVolumeClaim', [['StorageClass', 'storage-class', ['spec', 'storageClassName']]]],
+  ['PersistentVolumeClaim', [{ kind: 'StorageClass', use: 'storage-class', path: ['spec', 'storageClassName'] }]],
   [
     'StatefulSet',
     [
-      ['Service', 'governing-service', ['spec', 'serviceName']],
-      ['StorageClass', 'storage-class', ['spec', 'volumeClaimTemplates', EACH, 'spec', 'storageClassName']],
+      { kind: 'Service', use: 'governing-service', path: ['spec', 'serviceName'] },
+      {
+        kind: 'StorageClass',
+        use: 'storage-class',
+        path: ['spec', 'volumeClaimTemplates', EACH, 'spec', 'storageClassName'],
+      },
     ],
   ],
-  ['HorizontalPodAutoscaler', [['Deployment', 'scale-target', ['spec', 'scaleTargetRef', 'name']]]],
+  ['HorizontalPodAutoscaler', [{ kind: 'Deployment', use: 'scale-target', path: ['spec', 'scaleTargetRef', 'name'] }]],
 ]);
 
 export const referencesOf: (object: KubeObject) => readonly Reference[] = memoize((object) => {
-  const find = (patterns: readonly Pattern[], from: FieldPath): Reference[] =>
-    patterns.flatMap(([kind, use, pattern]) =>
-      // Most patterns fail at their first field, which is cheap to see.
-      valueAt(valueAt(object, from), pattern.slice(0, 1)) === undefined
-        ? []
-        : pathsLike(object, pattern, from).flatMap((path) => referenceAt(object, kind, use, path) ?? []),
-    );
-  const own = find(BY_KIND.get(kindOf(object)) ?? [], []);
+  const own = referencesAt(object, [], BY_KIND.get(kindOf(object)) ?? []);
   const shape = podShapeOf(object);
   if (!shape) return own;
   const spec = [...shape.path, 'spec'];
-  const inPod = [
-    ...find(IN_POD, spec),
-    ...containersOf(shape.spec).flatMap(({ path }) => find(IN_CONTAINER, [...spec, ...path])),
-  ];
-  return [...own, ...inPod.filter((reference) => isInForce(reference, object, shape))];
+  const inPod = referencesAt(object, spec, IN_POD);
+  for (const { path } of containersOf(shape.spec))
+    inPod.push(...referencesAt(object, [...spec, ...path], IN_CONTAINER));
+  return own.concat(inPod.filter((reference) => isInForce(reference, object, shape)));
 });
 
-function referenceAt(object: KubeObject, usualKind: string, use: Use, path: FieldPath): Reference | undefined {
-  const name = textAt(object, ...path);
-  if (!name) return undefined;
+function referencesAt(object: KubeObject, from: FieldPath, patterns: readonly Pattern[]): Reference[] {
+  const references: Reference[] = [];
+  const fields = objectAt(object, ...from);
+  for (const pattern of patterns) {
+    // Most patterns fail at their first field, which is cheap to see.
+    if (fields[pattern.path[0]] === undefined) continue;
+    for (const path of pathsLike(object, pattern.path, from)) {
+      const reference = referenceAt(object, pattern, path);
+      if (reference.ref.name) references.push(reference);
+    }
+  }
+  return references;
+}
+
+function referenceAt(object: KubeObject, { kind: usualKind, use }: Pattern, path: FieldPath): Reference {
   const holder = path.slice(0, -1);
-  const beside = (field: string): string => textAt(object, ...holder, field);
-  const isTyped = use === 'backend' || use === 'scale-target';
-  const apiVersion = beside('apiVersion') || `${beside('group')}/v1`;
-  const kind = isTyped ? kindOf({ apiVersion, kind: beside('kind') || usualKind }) : usualKind;
-  const namespace = kind.endsWith('Class') ? undefined : beside('namespace') || object.metadata.namespace;
+  const fields = objectAt(object, ...holder);
+  const kind = use === 'backend' || use === 'scale-target' ? kindNamedIn(fields, usualKind) : usualKind;
+  const namespace = kind.endsWith('Class') ? undefined : textAt(fields, 'namespace') || object.metadata.namespace;
   return {
-    ref: { kind, name, namespace },
+    ref: { kind, name: textAt(fields, ...path.slice(-1)), namespace },
     use,
     path,
-    optional: valueAt(object, [...holder, 'optional']) === true,
-    keys: keysAt(object, holder),
+    optional: fields.optional === true,
+    keys: (fields.key ?? fields.items) === undefined ? [] : keysAt(object, holder),
     port: use === 'backend' ? portAt(object, holder) : undefined,
   };
+}
+
+function kindNamedIn(fields: JsonObject, usualKind: string): string {
+  const apiVersion = textAt(fields, 'apiVersion') || `${textAt(fields, 'group')}/v1`;
+  return kindOf({ apiVersion, kind: textAt(fields, 'kind') || usualKind });
 }
 
 function keysAt(object: KubeObject, holder: FieldPath): Reference['keys'] {
@@ -158,6 +179,18 @@ function isInForce(reference: Reference, object: KubeObject, shape: PodShape): b
   );
   return isMounted && !name.startsWith(TOKEN_VOLUME_PREFIX);
 }
+
+export interface Mention {
+  readonly holder: KubeObject;
+  readonly reference: Reference;
+}
+
+/** Each field of the set that names another object. */
+export const mentionsIn: (trial: Trial) => readonly Mention[] = memoize(({ objects }) => {
+  const mentions: Mention[] = [];
+  for (const holder of objects) for (const reference of referencesOf(holder)) mentions.push({ holder, reference });
+  return mentions;
+});
 
 export interface Usage {
   readonly source: PodSource;

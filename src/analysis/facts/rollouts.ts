@@ -18,9 +18,9 @@ export function isRolledBy(trial: Trial, workload: KubeObject): boolean {
   return isRolling(before) && isRolling(after) && !deepEqual(before.spec.template, after.spec.template);
 }
 
-export function rolledIn(trial: Trial): Rolling[] {
-  return trial.objects.filter(isRolling).filter((workload) => isRolledBy(trial, workload));
-}
+export const rolledIn: (trial: Trial) => readonly Rolling[] = memoize((trial) =>
+  trial.objects.filter(isRolling).filter((workload) => isRolledBy(trial, workload)),
+);
 
 export function replicasOf(workload: KubeObject): { readonly ready: number; readonly wanted: number } {
   const numberAt = (...path: string[]): number => Number(valueAt(workload, path) ?? 0);

@@ -1,7 +1,7 @@
 import { apiServer } from '../../cluster/api/server';
 import type { Cluster } from '../../cluster/cluster';
 import { memoize } from '../../kube/collections';
-import { asJson, controllerOf, isKind, refOf } from '../../kube/object';
+import { asJson, controllerOf, refOf } from '../../kube/object';
 import type { CronJob, Pod } from '../../kube/types';
 import { Trial } from './trial';
 
@@ -28,13 +28,17 @@ export const sequelOf: (trial: Trial) => Trial | undefined = memoize((trial) => 
 });
 
 function podsAheadOfLimits(trial: Trial): Pod[] {
-  const limits = trial.objects.filter((object) => LIMITING_KINDS.some((kind) => isKind(object, kind)));
+  const limits = LIMITING_KINDS.flatMap((kind) => trial.all(kind));
   if (limits.length === 0) return [];
   const { changes } = trial.firstAttempt;
   const createdIn = new Map(
     changes.filter(({ type }) => type === 'ADDED').map((each) => [each.object.metadata.uid, each.revision]),
   );
-  const limitedFrom = new Map(limits.map(({ metadata }) => [metadata.namespace, createdIn.get(metadata.uid) ?? -1]));
+  const limitedFrom = new Map<string | undefined, number>();
+  for (const {
+    metadata: { namespace, uid },
+  } of limits)
+    limitedFrom.set(namespace, Math.max(createdIn.get(uid) ?? -1, limitedFrom.get(namespace) ?? -1));
   return trial.store.list('Pod').filter((pod) => {
     const { uid, namespace } = pod.metadata;
     return controllerOf(pod) && (createdIn.get(uid) ?? 0) < (limitedFrom.get(namespace) ?? -1);

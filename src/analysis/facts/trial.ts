@@ -1,10 +1,10 @@
 import type { Cluster } from '../../cluster/cluster';
 import type { Assumption } from '../../cluster/journal/assumptions';
-import type { Incident, Wait } from '../../cluster/journal/journal';
+import type { Incident, Note, Wait } from '../../cluster/journal/journal';
 import type { Objects } from '../../cluster/store/store';
 import { groupBy } from '../../kube/collections';
 import { valueAt, type FieldPath, type Json } from '../../kube/json';
-import { isKind, kindOf, type ObjectRef } from '../../kube/object';
+import { kindOf, type ObjectRef } from '../../kube/object';
 import { within } from '../../kube/origin';
 import type { KubeObject, ObjectOf } from '../../kube/types';
 import { named } from '../../kube/wording';
@@ -22,6 +22,8 @@ export interface Blocked {
   readonly wait: Wait;
 }
 
+type Noted<Field extends string, T> = Readonly<Record<Field, T>> & { readonly subject: KubeObject };
+
 /** One apply of a plan, with the look-ups that rules and hovers share. */
 export class Trial {
   readonly cluster: Cluster;
@@ -31,11 +33,14 @@ export class Trial {
   readonly firstAttempt: Step;
   /** The objects of the set that the API server took, as they are at the end. */
   readonly objects: readonly KubeObject[];
+  /** What the API server refused or warned of, in the last attempt. */
+  readonly remarked: readonly Outcome[];
   readonly refused: readonly Outcome[];
   readonly #outcomes = new Map<string, Outcome>();
   readonly #byKind: Map<string, KubeObject[]>;
   readonly #refusedByName: Map<string, Outcome[]>;
   #sources: PodSources | undefined;
+  #notesByReason: Map<string | undefined, Note[]> | undefined;
   #blocked: readonly Blocked[] | undefined;
   #blockedByRoot: Map<KubeObject, Blocked[]> | undefined;
 
@@ -49,18 +54,25 @@ export class Trial {
     this.store = run.final.store;
     this.firstAttempt = firstAttempt;
     this.step = run.steps.at(-1) ?? firstAttempt;
+    this.remarked = this.step.outcomes.filter(({ refusal, warnings }) => refusal ?? warnings.length > 0);
     this.refused = this.step.outcomes.filter(({ result }) => result === 'refused');
-    for (const outcome of run.steps.flatMap(({ outcomes }) => outcomes)) {
-      const uid = outcome.written && outcome.after?.metadata.uid;
-      if (uid && !this.#outcomes.has(uid)) this.#outcomes.set(uid, outcome);
+    const objects: KubeObject[] = [];
+    for (const { outcomes } of run.steps) {
+      for (const outcome of outcomes) {
+        const { written, after } = outcome;
+        if (!written || !after || this.#outcomes.has(after.metadata.uid)) continue;
+        this.#outcomes.set(after.metadata.uid, outcome);
+        objects.push(this.store.byUid(after.metadata.uid) ?? after);
+      }
     }
-    this.objects = [...this.#outcomes].flatMap(([uid, { after }]) => this.store.byUid(uid) ?? after ?? []);
+    this.objects = objects;
     this.#byKind = groupBy(this.objects, kindOf);
     this.#refusedByName = groupBy(this.refused, ({ ref }) => ref.name);
   }
 
-  all<K extends string>(kind: K): ObjectOf<K>[] {
-    return (this.#byKind.get(kind) ?? []).filter((object): object is KubeObject & ObjectOf<K> => isKind(object, kind));
+  all<K extends string>(kind: K): readonly ObjectOf<K>[];
+  all(kind: string): readonly KubeObject[] {
+    return this.#byKind.get(kind) ?? [];
   }
 
   /** How an object of the set was applied. */
@@ -136,30 +148,30 @@ export class Trial {
     return groupsOf(matching, ({ root }) => root).map((group) => ({ ...group[0], count: group.length }));
   }
 
-  incidents<R extends Incident['reason']>(
-    reason: R,
-  ): { readonly subject: KubeObject; readonly incident: Incident & { reason: R } }[] {
-    const hasReason = (incident: Incident): incident is Incident & { reason: R } => incident.reason === reason;
-    return this.run.steps.flatMap(({ notes }) =>
-      notes.flatMap((note) =>
-        note.type === 'incident' && hasReason(note.incident)
-          ? [{ subject: note.subject, incident: note.incident }]
-          : [],
-      ),
+  incidents<R extends Incident['reason']>(reason: R): Noted<'incident', Incident & { reason: R }>[] {
+    return this.#notesOn(reason).filter(
+      (note): note is Note & Noted<'incident', Incident & { reason: R }> => note.type === 'incident',
     );
   }
 
-  assumptions<R extends Assumption['reason']>(
-    reason: R,
-  ): { readonly subject: KubeObject; readonly assumption: Assumption & { reason: R } }[] {
-    const hasReason = (assumption: Assumption): assumption is Assumption & { reason: R } =>
-      assumption.reason === reason;
-    return this.run.steps.flatMap(({ notes }) =>
-      notes.flatMap((note) =>
-        note.type === 'assumes' && note.subject && hasReason(note.assumption)
-          ? [{ subject: note.subject, assumption: note.assumption }]
-          : [],
-      ),
+  /** Those that were made for the sake of an object. */
+  assumptions<R extends Assumption['reason']>(reason: R): Noted<'assumption', Assumption & { reason: R }>[] {
+    return this.#notesOn(reason).filter(
+      (note): note is Note & Noted<'assumption', Assumption & { reason: R }> =>
+        note.type === 'assumes' && note.subject !== undefined,
     );
   }
+
+  #notesOn(reason: string): readonly Note[] {
+    this.#notesByReason ??= groupBy(
+      this.run.steps.flatMap(({ notes }) => notes),
+      reasonOf,
+    );
+    return this.#notesByReason.get(reason) ?? [];
+  }
+}
+
+function reasonOf(note: Note): string | undefined {
+  if (note.type === 'incident') return note.incident.reason;
+  return note.type === 'assumes' ? note.assumption.reason : undefined;
 }

@@ -1,4 +1,4 @@
-import { groupBy } from '../../kube/collections';
+import { groupBy, memoize } from '../../kube/collections';
 import { editsBetween } from '../../kube/wording';
 
 const SEPARATORS = /[-_./]/g;
@@ -7,9 +7,15 @@ const LONG_WORD_LENGTH = 8;
 /** Each of two edits can drop one letter and bring another. */
 const LETTERS_APART_MAX = 4;
 
+/** Words in their own right that are one edit from another in here. */
+const TERMS = new Set(
+  'auth authn authz oauth tls mtls rpc grpc http https sql psql pgsql mysql mssql webapp webapi rest test'.split(' '),
+);
+
 /**
  * Whether `written` looks like a slip for `meant`, and not like a sibling's name. Siblings differ in a number (`db-1`,
- * `db-2`) or in one letter of a short word (`api-config`, `app-config`; `db-ro`, `db-rw`).
+ * `db-2`), in one letter of a short word (`api-config`, `app-config`), or by a word of their own (`api-internal`,
+ * `api-external`; `db-tls`, `db-mtls`).
  */
 export function isTypoOf(written: string, meant: string): boolean {
   if (written === meant || Math.abs(written.length - meant.length) > 2) return false;
@@ -17,38 +23,42 @@ export function isTypoOf(written: string, meant: string): boolean {
   if (a.replace(SEPARATORS, '') === b.replace(SEPARATORS, '')) return true;
   if (withoutNumbers(a) === withoutNumbers(b)) return false;
   const [wordsA, wordsB] = [a.split(SEPARATORS), b.split(SEPARATORS)];
-  const differing = wordsA.flatMap((word, i) => (word === wordsB[i] ? [] : [[word, wordsB[i] ?? ''] as const]));
-  const [pair] = differing;
-  if (!pair || differing.length > 1 || wordsA.length !== wordsB.length) return false;
-  const [x, y] = pair;
-  const length = Math.max(x.length, y.length);
-  if (length <= SHORT_WORD_LENGTH && x.length === y.length) return editsBetween(x, y) === 1 && sorted(x) === sorted(y);
-  return length > 2 && editsBetween(x, y) <= (length >= LONG_WORD_LENGTH ? 2 : 1);
+  const [pair, another] = wordsA.flatMap((word, i) => (word === wordsB[i] ? [] : [[word, wordsB[i] ?? ''] as const]));
+  return pair !== undefined && !another && wordsA.length === wordsB.length && isSlip(...pair);
+}
+
+function isSlip(a: string, b: string): boolean {
+  if (TERMS.has(a) && TERMS.has(b)) return false;
+  const length = Math.max(a.length, b.length);
+  const edits = editsBetween(a, b);
+  if (length <= SHORT_WORD_LENGTH && a.length === b.length) return edits === 1 && sorted(a) === sorted(b);
+  // Two letters at the start are a prefix: `importer`, `exporter`.
+  if (edits === 2) return length >= LONG_WORD_LENGTH && a[0] === b[0];
+  return edits === 1 && length > 2;
 }
 
 /** Names to seek slips among. Only those with the same digits and nearly the same letters are compared in full. */
 export class Lexicon {
-  readonly #byDigits: Map<string, { readonly name: string; readonly letters: number }[]>;
+  readonly #byDigits: Map<string, string[]>;
 
   constructor(names: Iterable<string>) {
-    const entries = [...names].map((name) => ({ name, letters: lettersIn(name) }));
-    this.#byDigits = groupBy(entries, ({ name }) => digitsIn(name));
+    this.#byDigits = groupBy(names, digitsIn);
   }
 
   meantBy(written: string): string[] {
-    const letters = lettersIn(written);
-    return (this.#byDigits.get(digitsIn(written)) ?? [])
-      .filter((entry) => hasFewBits(entry.letters ^ letters) && isTypoOf(written, entry.name))
-      .map(({ name }) => name);
+    const names = this.#byDigits.get(digitsIn(written)) ?? [];
+    const [letters, lettersByName] = [lettersIn(written), lettersOfEach(names)];
+    return names.filter((name, i) => hasFewBits((lettersByName[i] ?? 0) ^ letters) && isTypoOf(written, name));
   }
 }
 
+const lettersOfEach = memoize((names: readonly string[]) => names.map(lettersIn));
+
 /** A bit for each letter of the alphabet. */
 function lettersIn(name: string): number {
-  return (name.toLowerCase().match(/[a-z]/g) ?? []).reduce(
-    (bits, letter) => bits | (1 << (letter.charCodeAt(0) % 32)),
-    0,
-  );
+  let bits = 0;
+  for (const letter of name.toLowerCase()) if (letter >= 'a' && letter <= 'z') bits |= 1 << (letter.charCodeAt(0) % 32);
+  return bits;
 }
 
 function hasFewBits(mask: number): boolean {
@@ -56,11 +66,11 @@ function hasFewBits(mask: number): boolean {
   return mask === 0;
 }
 
-const digitsIn = (name: string): string => name.replace(/\D/g, '');
 /** A name without the word for its kind that some people append: `shop` for `shop-svc`. */
 export function stemOf(name: string): string {
   return name.replace(/-(svc|service|headless|deploy|deployment|pdb|sts|statefulset|rs|pod)$/, '');
 }
 
+const digitsIn = (name: string): string => name.replace(/\D/g, '');
 const withoutNumbers = (name: string): string => name.replace(/[-_.]?v?\d+/g, '');
 const sorted = (word: string): string => word.split('').sort().join('');

@@ -1,25 +1,34 @@
-import { isJsonArray, isJsonObject, startsWith, valueAt, type FieldPath, type JsonObject } from '../../kube/json';
+import { isJsonArray, setOwn, startsWith, valueAt, type FieldPath, type JsonObject } from '../../kube/json';
 import type { ObjectRef } from '../../kube/object';
 import type { Origin } from '../../kube/origin';
 import type { Labels } from '../../kube/types';
+import { objectAt } from '../../kube/written';
 
+/** A map's scalar values, as text. */
 export function labelsAt(root: unknown, ...path: FieldPath): Labels {
-  const value = valueAt(root, path);
-  const entries = isJsonObject(value) ? Object.entries(value) : [];
-  return Object.fromEntries(
-    entries.flatMap(([key, label]) => (typeof label === 'object' || label === undefined ? [] : [[key, String(label)]])),
-  );
+  const labels: Labels = {};
+  for (const [key, value] of Object.entries(objectAt(root, ...path)))
+    if (value !== undefined && typeof value !== 'object') setOwn(labels, key, String(value));
+  return labels;
 }
 
 export const EACH = '*';
 
 /** The paths that fit a pattern and lead to something. `EACH` stands for every index of a list. */
 export function pathsLike(root: unknown, pattern: FieldPath, from: FieldPath = []): FieldPath[] {
-  const wildcard = pattern.indexOf(EACH);
-  const path = [...from, ...(wildcard < 0 ? pattern : pattern.slice(0, wildcard))];
-  const value = valueAt(root, path);
-  if (wildcard < 0) return value === undefined || value === null ? [] : [path];
-  return isJsonArray(value) ? value.flatMap((_, i) => pathsLike(root, pattern.slice(wildcard + 1), [...path, i])) : [];
+  const paths: FieldPath[] = [];
+  const follow = (parent: unknown, step: string | number, path: FieldPath): void => {
+    const value = valueAt(parent, [step]);
+    if (value !== undefined && value !== null) descend(value, [...path, step]);
+  };
+  const descend = (value: unknown, path: FieldPath): void => {
+    const step = pattern[path.length - from.length];
+    if (step === undefined) paths.push(path);
+    else if (step !== EACH) follow(value, step, path);
+    else if (isJsonArray(value)) value.forEach((_, i) => follow(value, i, path));
+  };
+  descend(valueAt(root, from), from);
+  return paths;
 }
 
 export function isSameObject(a: ObjectRef, b: ObjectRef): boolean {

@@ -5,7 +5,7 @@ import { code, named } from '../../kube/wording';
 import { absencesIn, reportAbsence } from '../facts/absence';
 import { some } from '../facts/phrases';
 import { changeTo } from '../facts/proposals';
-import { referencesOf, type Reference } from '../facts/references';
+import { mentionsIn, type Reference } from '../facts/references';
 import type { Trial } from '../facts/trial';
 import { isTypoOf } from '../facts/typos';
 import { rule, type Report } from './rule';
@@ -19,9 +19,8 @@ const isBackend = ({ use, ref, port }: Reference): boolean =>
 
 export const backendMissing = rule('backend-missing', 'install', function* (trial) {
   for (const absence of absencesIn(trial, isBackend)) yield* reportAbsence(trial, absence, CONSEQUENCE);
-  for (const route of trial.objects) {
-    for (const reference of referencesOf(route).filter(isBackend)) yield* missingPort(trial, route, reference);
-  }
+  for (const { holder, reference } of mentionsIn(trial))
+    if (isBackend(reference)) yield* missingPort(trial, holder, reference);
 });
 
 function* missingPort(trial: Trial, route: KubeObject, { ref, port: wanted }: Reference): Iterable<Report> {

@@ -3,6 +3,7 @@ import { controllerOf } from '../../kube/object';
 import type { PodDisruptionBudget } from '../../kube/types';
 import { count, named } from '../../kube/wording';
 import { autoscalerOf } from '../facts/autoscalers';
+import { isScaledByOperator } from '../facts/operators';
 import { pair } from '../facts/phrases';
 import { isBatch, type PodSource } from '../facts/pod-sources';
 import type { Trial } from '../facts/trial';
@@ -48,8 +49,22 @@ function causeOf(
   // Pods that are not ready have a cause of their own.
   if (expectedPods === 0 || currentHealthy < expectedPods || disruptionsAllowed !== 0) return undefined;
   if (sources.every(({ object }) => object.kind === 'DaemonSet')) return undefined;
+  if (mayHaveMorePods(trial, budget, sources)) return undefined;
   const isScaled = sources.some(({ object }) => autoscalerOf(trial, object));
   return `with ${count(expectedPods, 'pod')}${isScaled ? ', the fewest that the autoscaler keeps' : ''}, ${setting} lets none be evicted.`;
+}
+
+/** Whether the real cluster may have enough pods to spare one. Only `minAvailable` can be outgrown. */
+function mayHaveMorePods(
+  trial: Trial,
+  { metadata, spec }: PodDisruptionBudget,
+  sources: readonly PodSource[],
+): boolean {
+  if (spec.maxUnavailable !== undefined || spec.minAvailable === '100%') return false;
+  return (
+    sources.some(({ object }) => isScaledByOperator(trial, object)) ||
+    trial.sources.capturesUnseen(metadata.namespace, spec.selector ?? {})
+  );
 }
 
 function overlapsAnother(trial: Trial, budget: PodDisruptionBudget, sources: readonly PodSource[]): Report | undefined {

@@ -46,7 +46,7 @@ export const configRestartsNothing = rule('config-restarts-nothing', 'upgrade', 
 
 function changedKeysOf(trial: Trial, config: KubeObject): string[] {
   const before = trial.outcomeOf(config)?.before;
-  if (!before) return [];
+  if (!before || before === config) return [];
   const [old, next] = [labelsAt(before, 'data'), labelsAt(config, 'data')];
   return Object.keys({ ...old, ...next }).filter((key) => own(old, key) !== own(next, key));
 }
@@ -68,6 +68,6 @@ function readsOnlyAtStart({ source, reference }: Usage): boolean {
   if (reference.use === 'env') return true;
   const volume = volumeNameOf(source.object, source, reference);
   return containersOf(source.spec).some(({ container }) =>
-    container.volumeMounts?.some(({ name, subPath }) => name === volume && subPath),
+    container.volumeMounts?.some(({ name, subPath, subPathExpr }) => name === volume && (subPath ?? subPathExpr)),
   );
 }

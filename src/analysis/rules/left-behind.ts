@@ -8,15 +8,15 @@ const CONTENT_HASH = /-[2-9bcdfghkmt]{10}$/;
 
 export const leftBehind = rule('left-behind', 'upgrade', function* (trial) {
   const { baseline, earlier, delivery } = trial.plan;
-  if (delivery.prune) return;
-  const sources = new Set(baseline.type === 'manifests' ? baseline.manifests.map(({ origin }) => origin.source) : []);
+  if (delivery.prune || baseline.type !== 'manifests') return;
+  const sources = new Set(baseline.manifests.map(({ origin }) => origin.source));
   const others = new Set(earlier.map(({ origin }) => origin.source));
   const { origins } = trial.cluster.state;
   const left = [...trial.store.all()].filter((object) => {
     const { uid, name } = object.metadata;
-    const source = origins.rootOf(uid) === uid ? origins.of(uid)?.source : undefined;
+    const source = !trial.outcomeOf(object) && origins.rootOf(uid) === uid ? origins.of(uid)?.source : undefined;
     if (source === undefined || !sources.has(source) || others.has(source) || CONTENT_HASH.test(name)) return false;
-    return !isDeleting(object) && !trial.outcomeOf(object) && !trial.wasRefused(refOf(object));
+    return !isDeleting(object) && !trial.wasRefused(refOf(object));
   });
   for (const [first, ...rest] of groupsOf(left, (object) => trial.at(object)?.source)) {
     const [has, stays] = rest.length > 0 ? ['have', 'stay'] : ['has', 'stays'];

@@ -1,11 +1,11 @@
-import { isJsonArray, isJsonObject, valueAt, type FieldPath, type Json, type JsonObject } from '../../kube/json';
+import { valueAt, type FieldPath, type JsonObject } from '../../kube/json';
 import { isKind } from '../../kube/object';
 import { containersOf } from '../../kube/pod';
 import type { Container, KubeObject } from '../../kube/types';
 import { TOKEN_SECRET_TYPE } from '../../kube/well-known';
 import { code, list } from '../../kube/wording';
 import { podShapeOf } from '../../kube/workload';
-import { textAt } from '../../kube/written';
+import { listAt, objectAt, textAt } from '../../kube/written';
 import { some } from '../facts/phrases';
 import { rule } from './rule';
 
@@ -19,8 +19,10 @@ interface Surprise {
 /** Compares what was written with what was stored, so it is silent under any way of applying that has no such surprise. */
 export const mergeSurprise = rule('merge-surprise', 'upgrade', function* (trial) {
   const isOnSnapshot = trial.plan.baseline.type === 'snapshot';
+  // A plain apply records what it was given, so any edit of a file changes its object.
+  const showsEdits = !isOnSnapshot && trial.plan.delivery.method === 'client-side';
   for (const { written, before, after } of trial.step.outcomes) {
-    if (!written || !before || !after) continue;
+    if (!written || !before || !after || (showsEdits && trial.outcomeOf(after)?.result === 'unchanged')) continue;
     for (const { path, message, isByHand } of surprisesIn(written, after, isOnSnapshot))
       yield { at: trial.at(after, ...path), impact: isByHand ? 'surprises' : 'harms', message };
   }
@@ -97,9 +99,7 @@ function* ports(
 
 /** The server folds `stringData` into `data`, where a later merge does not look for what was removed. */
 function* lingeringKeys(written: JsonObject, stored: readonly string[]): Iterable<Surprise> {
-  const meant = ['data', 'stringData'].flatMap((field) =>
-    Object.keys(isJsonObject(written[field]) ? written[field] : {}),
-  );
+  const meant = ['data', 'stringData'].flatMap((field) => Object.keys(objectAt(written, field)));
   const kept = stored.filter((key) => !meant.includes(key));
   if (kept.length === 0 || written.stringData === undefined || written.type === TOKEN_SECRET_TYPE) return;
   yield {
@@ -109,6 +109,5 @@ function* lingeringKeys(written: JsonObject, stored: readonly string[]): Iterabl
 }
 
 function itemsAt(root: JsonObject, path: FieldPath): JsonObject[] {
-  const items: Json | undefined = valueAt(root, path);
-  return isJsonArray(items) ? items.map((item) => (isJsonObject(item) ? item : {})) : [];
+  return listAt(root, ...path).map((item) => objectAt(item));
 }

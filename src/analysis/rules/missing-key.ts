@@ -3,35 +3,37 @@ import { within } from '../../kube/origin';
 import type { KubeObject } from '../../kube/types';
 import { TOKEN_SECRET_TYPE } from '../../kube/well-known';
 import { code, named, nearest } from '../../kube/wording';
+import { isWrittenByOperator } from '../facts/operators';
 import { some } from '../facts/phrases';
 import { changeTo } from '../facts/proposals';
-import { referencesOf, type Reference, type Use } from '../facts/references';
+import { mentionsIn, type Reference, type Use } from '../facts/references';
 import type { Trial } from '../facts/trial';
 import { isTypoOf } from '../facts/typos';
 import { rule, type Report } from './rule';
 
 export const missingKey = rule('missing-key', 'install', function* (trial) {
-  for (const object of trial.objects) {
-    for (const reference of referencesOf(object)) yield* missingKeys(trial, object, reference);
-  }
+  for (const { holder, reference } of mentionsIn(trial))
+    if (reference.keys.length > 0) yield* missingKeys(trial, holder, reference);
 });
 
 function* missingKeys(trial: Trial, object: KubeObject, reference: Reference): Iterable<Report> {
   const { ref, use, optional } = reference;
-  const found = reference.keys.length > 0 && !trial.wasRefused(ref) ? trial.find(ref) : undefined;
+  const found = trial.wasRefused(ref) ? undefined : trial.find(ref);
   const keys = found && keysOf(found.object, use);
   // An empty one is a placeholder that something else fills.
   if (!keys || (keys.length === 0 && !trial.cluster.knowledge.exact)) return;
   for (const { key, path } of reference.keys.filter((each) => !keys.includes(each.key))) {
     const meant = optional ? keys.find((each) => isTypoOf(key, each)) : nearest(key, keys);
-    // Leaving a key out is what `optional` is for, and another set's version may not be the one that runs.
-    if (meant === undefined && (optional || found.isElsewhere)) continue;
+    // Another set's version may not be the one that runs, and an operator may add keys.
+    const isUnsure = found.isElsewhere || isWrittenByOperator(trial, ref);
+    // Leaving a key out is what `optional` is for.
+    if (meant === undefined && (optional || isUnsure)) continue;
     const at = trial.at(object, ...path);
     const hint = meant === undefined ? `It has ${some(keys.map(code))}.` : `Did you mean ${code(meant)}?`;
     yield {
       at,
       impact: optional ? 'harms' : 'fails',
-      assumes: found.isElsewhere,
+      assumes: isUnsure,
       message: `${consequenceOf(reference)}: ${named(ref)} has no key ${code(key)}. ${hint}`,
       related: [{ at: found.at && within(found.at, 'data'), message: named(ref) }],
       proposals: changeTo(meant, at),

@@ -8,6 +8,7 @@ export const namespaceMisspelt = rule('namespace-misspelt', 'install', function*
   // Where namespaces are known, the API server refuses the object instead.
   if (trial.knowsAll('Namespace')) return;
   const written = new Map(trial.all('Namespace').map((namespace) => [namespace.metadata.name, namespace]));
+  if (written.size === 0) return;
   const lexicon = new Lexicon(written.keys());
   for (const objects of groupsOf(trial.objects, ({ metadata }) => metadata.namespace)) {
     const ref = { kind: 'Namespace', name: objects[0].metadata.namespace ?? '' };

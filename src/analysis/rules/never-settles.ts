@@ -4,8 +4,9 @@ import { rule } from './rule';
 
 export const neverSettles = rule('never-settles', 'both', function* (trial) {
   const { ending } = trial.step;
+  if (ending.type !== 'repeating') return;
   const rejected = new Set(trial.incidents('rejected-by-node').map(({ subject }) => trial.rootOf(subject)));
-  for (const { uid, what } of ending.type === 'repeating' ? ending.repetitions : []) {
+  for (const { uid, what } of ending.repetitions) {
     const subject = trial.store.byUid(uid);
     // A CronJob is meant to repeat, and a pod's own loops have their rules.
     if (!subject || isKind(subject, 'CronJob') || isKind(subject, 'Pod') || rejected.has(trial.rootOf(subject)))

@@ -49,7 +49,7 @@ function* refusedIn(trial: Trial, isSequel: boolean): Iterable<Report> {
 
 /** A CronJob or a workload at zero makes no pod in this run, but the API server warns of its template. */
 function* warnedOf(trial: Trial): Iterable<Report> {
-  for (const outcome of trial.step.outcomes) {
+  for (const outcome of trial.remarked) {
     const [report] = outcome.ref.kind === 'Namespace' ? [] : reportWarnings(outcome, 'pod-security');
     if (!report) continue;
     const labels = trial.find({ kind: 'Namespace', name: outcome.ref.namespace ?? '' })?.object.metadata.labels ?? {};

@@ -8,7 +8,7 @@ import { rule } from './rule';
 
 export const probePortMissing = rule('probe-port-missing', 'install', function* (trial) {
   for (const source of trial.sources.written) {
-    const dangling = [...probedPortsOf(source)].filter(
+    const dangling = probedPortsOf(source).filter(
       ({ port, container }) => typeof port === 'string' && !container.ports?.some(({ name }) => name === port),
     );
     for (const probes of groupsOf(dangling, ({ container, port }) => `${container.name} ${port}`)) {

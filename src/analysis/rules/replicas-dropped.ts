@@ -1,22 +1,16 @@
 import { valueAt } from '../../kube/json';
 import { count, named } from '../../kube/wording';
-import { isWorkload } from '../../kube/workload';
 import { autoscalerOf } from '../facts/autoscalers';
 import { rule } from './rule';
 
 const PATH = ['spec', 'replicas'];
 
 export const replicasDropped = rule('replicas-dropped', 'upgrade', function* (trial) {
-  for (const workload of trial.objects.filter(isWorkload)) {
+  for (const { object: workload } of trial.sources.written) {
     const { before, after } = trial.outcomeOf(workload) ?? {};
     const had = valueAt(before, PATH);
-    if (
-      typeof had !== 'number' ||
-      had <= 1 ||
-      valueAt(after, PATH) !== 1 ||
-      typeof trial.written(workload, ...PATH) === 'number'
-    )
-      continue;
+    if (typeof had !== 'number' || had <= 1 || valueAt(after, PATH) !== 1) continue;
+    if (typeof trial.written(workload, ...PATH) === 'number') continue;
     const autoscaler = autoscalerOf(trial, workload);
     yield {
       at: trial.at(workload, ...PATH),

@@ -1,14 +1,13 @@
 import { named } from '../../kube/wording';
-import { isWorkload } from '../../kube/workload';
 import { autoscalerOf } from '../facts/autoscalers';
 import { rule } from './rule';
 
 const PATH = ['spec', 'replicas'];
 
 export const replicasFightAutoscaler = rule('replicas-fight-autoscaler', 'install', function* (trial) {
-  for (const workload of trial.objects.filter(isWorkload)) {
-    const replicas = trial.written(workload, ...PATH);
+  for (const { object: workload } of trial.sources.written) {
     const autoscaler = autoscalerOf(trial, workload);
+    const replicas = autoscaler && trial.written(workload, ...PATH);
     // Zero turns an autoscaler off, on purpose.
     if (!autoscaler || typeof replicas !== 'number' || replicas === 0) continue;
     const { minReplicas = 1, maxReplicas } = autoscaler.spec;

@@ -1,3 +1,4 @@
+import { memoize } from '../../kube/collections';
 import { isKind } from '../../kube/object';
 import { rolloutBoundsOf } from '../../kube/rollout';
 import { duration } from '../../kube/wording';
@@ -6,16 +7,18 @@ import { peaksOf } from '../facts/peaks';
 import { names } from '../facts/phrases';
 import { rolledIn, strategyIn, type Rolling } from '../facts/rollouts';
 import { servicesOver } from '../facts/routes';
+import type { Trial } from '../facts/trial';
 import { rule } from './rule';
 
+const interruptedIn = memoize((trial: Trial) => new Set(outagesOf(trial).map(({ service }) => service)));
+
 export const rolloutOutage = rule('rollout-outage', 'upgrade', function* (trial) {
-  const interrupted = new Set(outagesOf(trial).map(({ service }) => service));
   for (const workload of rolledIn(trial)) {
     const peaks = peaksOf(trial.run).get(workload.metadata.uid);
-    const source = trial.sources.of(workload);
     // If the new pods never come up, that is the root cause.
-    if (!source || !peaks?.downMs || peaks.created === 0 || trial.blockedIn(workload).length > 0) continue;
-    const starved = servicesOver(trial, source).filter((service) => interrupted.has(service));
+    if (!peaks?.downMs || peaks.created === 0 || trial.blockedIn(workload).length > 0) continue;
+    const source = trial.sources.of(workload);
+    const starved = source ? servicesOver(trial, source).filter((service) => interruptedIn(trial).has(service)) : [];
     const consequence =
       starved.length > 0 ? `${names(starved)} ${starved.length > 1 ? 'have' : 'has'} no backend` : 'No pod is ready';
     const { path, cause } = causeIn(workload);

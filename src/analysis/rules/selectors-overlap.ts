@@ -12,8 +12,8 @@ const isLastingController = (object: KubeObject): boolean =>
 export const selectorsOverlap = rule('selectors-overlap', 'install', function* (trial) {
   const controllers = trial.objects.filter(isLastingController).reverse();
   // Two that overlap both ways are one finding, on the one whose autoscaler it misleads, or else on the later.
-  const isScaled = (workload: KubeObject): number => Number(autoscalerOf(trial, workload) !== undefined);
-  for (const workload of controllers.sort((a, b) => isScaled(b) - isScaled(a))) {
+  const scaled = controllers.filter((workload) => autoscalerOf(trial, workload));
+  for (const workload of new Set([...scaled, ...controllers])) {
     const selector = podSelectorOf(workload);
     const matching = selector ? trial.sources.in(workload.metadata.namespace).matching(selector, RELATED_MAX) : [];
     const other = matching.find(({ object }) => object !== workload && isLastingController(object))?.object;

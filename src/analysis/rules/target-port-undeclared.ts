@@ -7,20 +7,28 @@ import { describePort, some } from '../facts/phrases';
 import { isBatch, type PodSource } from '../facts/pod-sources';
 import { probedPortsOf } from '../facts/probes';
 import { setting } from '../facts/proposals';
+import { referencesOf } from '../facts/references';
 import { portsPathOf, routesOf, servicesOver } from '../facts/routes';
 import type { Trial } from '../facts/trial';
+import { labelsAt } from '../facts/written';
 import { rule } from './rule';
+
+/** A port that is declared for a scraper or a probe says nothing of where the program serves. */
+const SIDE_PORT = /metric|prom|health|probe|debug|pprof/;
 
 export const targetPortUndeclared = rule('target-port-undeclared', 'install', function* (trial) {
   const spareIn = memoize((source: PodSource) => unservedPortsOf(trial, source));
   for (const { service, sources } of routesOf(trial)) {
     // Clients of a headless Service choose the port themselves.
     if (service.spec.clusterIP === 'None') continue;
-    for (const [i, { port, targetPort }] of (service.spec.ports ?? []).entries()) {
-      if (typeof targetPort !== 'number' || sources.some((source) => mayListenOn(source, targetPort))) continue;
-      const meant = sources.find((source) => spareIn(source).length > 0);
+    for (const [i, { name = '', port, targetPort }] of (service.spec.ports ?? []).entries()) {
+      if (typeof targetPort !== 'number' || sources.some((source) => mayListenOn(trial, source, targetPort))) continue;
+      const isForSidePort = SIDE_PORT.test(`${service.metadata.name} ${name}`);
+      const candidatesIn = (source: PodSource): core.IContainerPort[] =>
+        spareIn(source).filter((each) => isForSidePort || !SIDE_PORT.test(each.name ?? ''));
+      const meant = sources.find((source) => candidatesIn(source).length > 0);
       if (!meant) continue;
-      const spare = spareIn(meant);
+      const spare = candidatesIn(meant);
       const path = ['spec', 'ports', i];
       const isWritten = trial.written(service, ...path, 'targetPort') !== undefined;
       const only = spare.length === 1 ? spare[0]?.containerPort : undefined;
@@ -35,15 +43,23 @@ export const targetPortUndeclared = rule('target-port-undeclared', 'install', fu
   }
 });
 
-/** Declaring a port is optional: a probe, an argument or a variable with that number is as good a sign. */
-function mayListenOn(source: PodSource, port: number): boolean {
+/** Declaring a port is optional: a probe, an argument, a variable or a setting with that number is as good a sign. */
+function mayListenOn(trial: Trial, source: PodSource, port: number): boolean {
   const { spec } = source;
-  const declared = declaredPortsOf(spec);
-  if (declared.some(({ containerPort }) => containerPort === port)) return true;
-  if (declared.length === 0 && !isBatch(source)) return true;
-  if ([...probedPortsOf(source)].some((probed) => probed.port === port)) return true;
+  if (declaredPortsOf(spec).some(({ containerPort }) => containerPort === port)) return true;
+  // The ports of the others are those of sidecars.
+  if (!spec.containers[0]?.ports?.length && !isBatch(source)) return true;
+  if (probedPortsOf(source).some((probed) => probed.port === port)) return true;
   const mention = new RegExp(`(?<![\\w.])${port}(?![\\w.])`);
-  return spec.containers.flatMap(textsOf).some((text) => mention.test(text));
+  if (spec.containers.flatMap(textsOf).some((text) => mention.test(text))) return true;
+  return configLinesOf(trial, source).some((line) => mention.test(line) && /listen|port|bind|addr/i.test(line));
+}
+
+function configLinesOf(trial: Trial, { object }: PodSource): string[] {
+  return referencesOf(object)
+    .filter(({ ref }) => ref.kind === 'ConfigMap')
+    .flatMap(({ ref }) => Object.entries(labelsAt(trial.find(ref)?.object, 'data')))
+    .flatMap(([key, value]) => `${key}=${value}`.split('\n'));
 }
 
 /** If every declared port is served already, the undeclared one is an extra, not a mistake for one of them. */

@@ -9,10 +9,8 @@ export function verdictRule(name: string, checkAlone: (outcome: Outcome) => Iter
     on: 'both',
     checkAlone,
     check: (trial, simulation) =>
-      trial.step.outcomes
-        .filter((outcome) =>
-          outcome.refusal ? !isMergeFault(trial, simulation, outcome) : outcome.warnings.length > 0,
-        )
+      trial.remarked
+        .filter((outcome) => !isMergeFault(trial, simulation, outcome))
         .flatMap((outcome) => [...checkAlone(outcome)]),
   };
 }

@@ -5,7 +5,7 @@ import type { Refusal } from '../../kube/refusal';
 import type { KubeObject } from '../../kube/types';
 import type { Outcome, Run, Step } from '../../kubectl/run';
 import type { Identity, Moment } from '../../timeline';
-import { Backends } from './backends';
+import { Backends, servedBy } from '../facts/backends';
 import type { Scale } from './scale';
 
 interface Numbered {
@@ -63,7 +63,7 @@ export class Chronicle {
   /** In order of time. */
   readonly entries: Entry[] = [];
   readonly refusals: Refused[] = [];
-  readonly #backends = new Backends();
+  readonly #backends: Backends;
   #events: Map<History | undefined, Timed<ClusterEvent>[]> | undefined;
   #warnings: Map<History | undefined, Timed<ClusterEvent>[]> | undefined;
   #notes: Map<History | undefined, Timed<Note>[]> | undefined;
@@ -72,7 +72,7 @@ export class Chronicle {
     private readonly run: Run,
     private readonly scale: Scale,
   ) {
-    for (const object of run.start) this.#backends.count(object, 1);
+    this.#backends = new Backends(run.start);
     for (const object of run.start) this.#addVersion(this.#historyOf(object), 0, object);
     run.steps.forEach((step, i) => this.#readStep(step, scale.steps[i] ?? new Map()));
   }
@@ -137,12 +137,12 @@ export class Chronicle {
   }
 
   #readChange(change: Change, step: Step, at: Moment): void {
-    const { type, object, before } = change;
+    const { object } = change;
     this.#addVersion(this.#historyOf(object), at, object, change, step);
-    if (object.kind !== 'EndpointSlice') return;
-    this.#backends.count(before, -1);
-    const served = this.#backends.count(object, type === 'DELETED' ? 0 : 1);
-    const service = served && this.histories.get(idOf(served))?.versions.at(-1);
+    const served = servedBy(object);
+    if (!served) return;
+    this.#backends.follow(change);
+    const service = this.histories.get(idOf(served))?.versions.at(-1);
     if (service && !service.isGone && this.#backendsOf(service.object) !== service.backends)
       this.#addVersion(service.history, at, service.object, change, step);
   }
