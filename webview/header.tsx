@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import type { Freshness, PlanLabels } from '../src/protocol/preview';
 import { AS_WRITTEN, count, departures, type Concern } from '../src/timeline';
 import { usePreview } from './preview';
-import { IconButton } from './ui/controls';
+import { IconButton, SourceButton } from './ui/controls';
 import { FATE_ICONS, TONE_ICONS } from './ui/icons';
 import { Icon, Prose } from './ui/text';
 
@@ -73,7 +73,6 @@ export function Header({ plan, freshness }: { plan?: PlanLabels; freshness: Fres
 
 function ConcernItem({ concern: { tone, text, lane, at, place } }: { concern: Concern }): VNode {
   const preview = usePreview();
-  const { send } = preview.source;
   const inspect = (): void => {
     preview.select(lane, at);
     preview.open('details');
@@ -84,9 +83,7 @@ function ConcernItem({ concern: { tone, text, lane, at, place } }: { concern: Co
         <Icon name={TONE_ICONS[tone]} label={tone} />
         <Prose text={text} />
       </button>
-      {send && place !== undefined && (
-        <IconButton icon="go-to-file" label="Go to the source" onClick={() => send({ type: 'reveal', place })} />
-      )}
+      <SourceButton place={place} />
     </li>
   );
 }

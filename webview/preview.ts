@@ -1,7 +1,7 @@
 import { createContext } from 'preact';
 import { useContext, useEffect, useRef, useState } from 'preact/hooks';
 import type { PreviewSource } from '../src/protocol/preview';
-import { clockAt, duration } from '../src/timeline';
+import { clockAt, countWhile, duration } from '../src/timeline';
 import type { Answers, Moment, Questions, Summary, Topic, WhatIf } from '../src/timeline';
 import { including, type Tab, type View } from './view';
 
@@ -20,6 +20,12 @@ export class Preview {
 
   get lane(): string | undefined {
     return this.view.lane ?? this.summary.focus;
+  }
+
+  /** The last moment at which something happened. The cluster is the same since, so there is nothing new to ask. */
+  get lastChange(): Moment {
+    const { moments } = this.summary;
+    return moments[countWhile(moments, (moment) => moment <= this.view.at) - 1] ?? 0;
   }
 
   goTo(at: Moment): void {

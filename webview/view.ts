@@ -36,7 +36,6 @@ export const FIRST_VIEW: View = {
   filter: NO_FILTER,
   folds: { all: false, except: [] },
   tabs: [],
-
   split: 0.38,
 };
 

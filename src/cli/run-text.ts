@@ -1,9 +1,10 @@
+import { isFixture } from '../analysis/facts/fixtures';
 import type { Change } from '../cluster/journal/journal';
 import { ensure } from '../kube/collections';
-import { asJson, controllerOf, isDeleting, isKind } from '../kube/object';
+import { valueAt, type FieldPath } from '../kube/json';
+import { controllerOf, isDeleting, isKind, refOf } from '../kube/object';
 import { isReady } from '../kube/pod';
 import { summaryOf } from '../kube/pod-status';
-import { valueAt } from '../kube/json';
 import type { KubeObject, Pod } from '../kube/types';
 import { count, duration } from '../kube/wording';
 import type { Run, Step } from '../kubectl';
@@ -14,8 +15,6 @@ import { Peaks } from './run-peaks';
 const FIRST_LINES = 18;
 const LAST_LINES = 6;
 const INDENT = '  ';
-/** What every cluster keeps up by itself, and nobody asked about. */
-const CHORES = new Set(['EndpointSlice', 'Endpoints', 'ControllerRevision']);
 
 /** Reads like the terminal session, with what followed each command below it. */
 export function* format(run: Run): Generator<string> {
@@ -102,22 +101,16 @@ interface News {
 }
 
 function newsOf({ type, object, before }: Change): News | undefined {
-  const { name } = object.metadata;
-  if (
-    CHORES.has(object.kind) ||
-    name === 'kube-root-ca.crt' ||
-    (object.kind === 'ServiceAccount' && name === 'default')
-  )
-    return undefined;
+  if (isFixture(refOf(object))) return undefined;
   if (!before) return { what: 'created', isExplained: true };
   if (type === 'DELETED') return isDeleting(before) ? { what: 'gone' } : { what: 'deleted', isExplained: true };
   if (isDeleting(object) && !isDeleting(before)) return { what: 'terminating', isExplained: true };
   if (controllerOf(object)?.uid !== controllerOf(before)?.uid)
     return { what: controllerOf(object) ? 'adopted' : 'released', isExplained: true };
   if (isKind(object, 'Pod') && isKind(before, 'Pod')) return podNewsOf(object, before);
-  const changed = (...path: (string | number)[]): string | undefined => {
-    const value = valueAt(asJson(object), path);
-    return typeof value === 'object' || value === valueAt(asJson(before), path) ? undefined : value?.toString();
+  const changed = (...path: FieldPath): string | undefined => {
+    const value = valueAt(object, path);
+    return typeof value === 'object' || value === valueAt(before, path) ? undefined : value?.toString();
   };
   const [replicas, address] = [changed('spec', 'replicas'), changed('status', 'loadBalancer', 'ingress', 0, 'ip')];
   if (replicas) return { what: 'scaled', isExplained: true };

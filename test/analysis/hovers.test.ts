@@ -153,6 +153,13 @@ test('a strategy forecasts its rollout', () => {
   `);
 });
 
+test('a strategy forecasts a stall in which no pod changes', () => {
+  const quota = object('v1', 'ResourceQuota', 'few', 'spec: { hard: { pods: "2" } }');
+  expect(hover(quota + workload('web', { spec: 'replicas: 2' }), 'spec.replicas')).toMatch(
+    /^\*\*A rollout stalls:\*\* a new pod is refused[^]*- at least 2 ready/,
+  );
+});
+
 test('lenses', () => {
   const lenses = (text: string) => lensesOf(load(text).simulation, 'main.yaml').map(({ text }) => text);
   expect(lenses(web + service('web', 'app: web') + service('bad', 'app: web', { ports: '{ port: 0 }' }))).toEqual([

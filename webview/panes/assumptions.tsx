@@ -1,10 +1,10 @@
 import type { VNode } from 'preact';
 import { usePreview } from '../preview';
-import { IconButton } from '../ui/controls';
+import { SourceButton } from '../ui/controls';
 import { Prose } from '../ui/text';
 
 export function AssumptionsPane(): VNode {
-  const { summary, source } = usePreview();
+  const { summary } = usePreview();
   return (
     <>
       <p class="muted">Drydock does not see your cluster. The verdict holds if these do.</p>
@@ -12,13 +12,7 @@ export function AssumptionsPane(): VNode {
         {summary.assumptions.map(({ text, place }) => (
           <li key={text}>
             <Prose text={text} />
-            {source.send && place !== undefined && (
-              <IconButton
-                icon="go-to-file"
-                label="Go to the source"
-                onClick={() => source.send?.({ type: 'reveal', place })}
-              />
-            )}
+            <SourceButton place={place} />
           </li>
         ))}
       </ul>

@@ -7,7 +7,7 @@ import { kindIcon } from '../ui/icons';
 import { useSize } from '../ui/input';
 import { Icon } from '../ui/text';
 import { isNamed, layOut, nothingBehind, offsetOf, shapeOf, type Box, type Layout } from './layout';
-import { useLastChange, usePage } from './paging';
+import { usePage } from './paging';
 import { SeatList } from './seats';
 
 const SCALE_MIN = 0.8;
@@ -17,7 +17,7 @@ export function ClusterPane(): VNode {
   const { lane } = preview;
   const [page, turnTo] = usePage(lane);
   const [ref, { width }] = useSize<HTMLDivElement>();
-  const picture = useAnswer('picture', { at: useLastChange(), lane, page });
+  const picture = useAnswer('picture', { at: preview.lastChange, lane, page });
   const shape = useMemo(() => picture && shapeOf(picture), [picture]);
   const layout = useMemo(() => picture && layOut(picture, width), [shape, width]);
   const drawing = useMemo(() => picture && layout && draw(picture, layout, width, preview), [picture, layout, lane]);

@@ -6,11 +6,10 @@ import { SourceLink, Status } from '../ui/controls';
 import { kindIcon } from '../ui/icons';
 import { Icon, Prose } from '../ui/text';
 import { Happening } from './happening';
-import { useLastChange } from './paging';
 
 export function DetailsPane(): VNode | null {
   const preview = usePreview();
-  const details = useAnswer('details', { lane: preview.lane ?? '', at: useLastChange() });
+  const details = useAnswer('details', { lane: preview.lane ?? '', at: preview.lastChange });
   return useMemo(() => {
     if (details === undefined) return null;
     if (details === null) return <p class="muted">Select a lane, or put the cursor on an object in the editor.</p>;

@@ -3,11 +3,11 @@ import { useEffect, useMemo, useRef } from 'preact/hooks';
 import { useAnswer, usePreview } from '../preview';
 import { Pager } from '../ui/controls';
 import { Happening } from './happening';
-import { useLastChange, usePage } from './paging';
+import { usePage } from './paging';
 
 export function EventsPane(): VNode | null {
   const preview = usePreview();
-  const at = useLastChange();
+  const at = preview.lastChange;
   const [page, turnTo] = usePage(at);
   const log = useAnswer('log', { at, page });
   const list = useRef<HTMLOListElement>(null);

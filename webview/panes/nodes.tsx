@@ -4,7 +4,7 @@ import { count } from '../../src/timeline';
 import { useAnswer, usePreview } from '../preview';
 import { Pager, Status } from '../ui/controls';
 import { Icon } from '../ui/text';
-import { useLastChange, usePage } from './paging';
+import { usePage } from './paging';
 import { SeatList } from './seats';
 
 const NAMED_SEATS_MAX = 12;
@@ -13,7 +13,7 @@ export function NodesPane(): VNode | null {
   const preview = usePreview();
   const { lane } = preview;
   const [page, turnTo] = usePage(lane);
-  const placement = useAnswer('placement', { at: useLastChange(), lane, page });
+  const placement = useAnswer('placement', { at: preview.lastChange, lane, page });
   return useMemo(() => {
     if (!placement) return null;
     const isNamed = placement.berths.every(({ seats }) => seats.length <= NAMED_SEATS_MAX);

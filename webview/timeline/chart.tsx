@@ -30,7 +30,6 @@ const PEAK_WORDS: Record<Peak['type'], (n: number) => string> = {
 
 export function RolloutChart({ track }: { track: Track }): VNode | null {
   const preview = usePreview();
-
   const chart = useAnswer('chart', { lane: preview.lane, window: track.window });
   if (!chart) return null;
   const { at, isChartOpen = chart.peaks.some(({ type }) => type === 'terminating') } = preview.view;

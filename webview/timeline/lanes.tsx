@@ -1,4 +1,4 @@
-import type { VNode } from 'preact';
+import type { RefObject, VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { clamp, withFold, type Row } from '../../src/timeline';
 import { useAnswer, usePreview } from '../preview';
@@ -26,35 +26,10 @@ export function Lanes({ track }: { track: Track }): VNode {
   });
   const { rows = [], first = 0, total = 0 } = answer ?? {};
 
-  // A selection made elsewhere opens its owners and comes into view. One restored after a reload leaves the folds.
-  const followed = useRef(lane);
-  const [wantedIndex, setWantedIndex] = useState<number>();
-  useEffect(() => {
-    if (lane === undefined) return;
-    const isNew = followed.current !== lane;
-    followed.current = lane;
-    void source.ask('position', { lane, filter, folds }).then((position) => {
-      if (!position || followed.current !== lane) return;
-      const isFoldedAway = position.folds.except.length !== folds.except.length;
-      if (isFoldedAway && isNew) change(() => ({ folds: position.folds }));
-      if (isNew || !isFoldedAway) setWantedIndex(position.index);
-    });
-  }, [lane]);
-  useEffect(() => {
-    if (wantedIndex === undefined || wantedIndex >= total) return;
-    scrollTo(ref.current, wantedIndex);
-    setWantedIndex(undefined);
-  }, [wantedIndex, total]);
-
   const selected = rows.find(({ id }) => id === lane);
   const index = selected ? first + rows.indexOf(selected) : undefined;
-  // The chart or a concern may take room from the lanes, which must not push the selection out of view.
-  const lastHeight = useRef(0);
-  useEffect(() => {
-    const offset = (index ?? -1) * ROW_PX - (ref.current?.scrollTop ?? 0);
-    if (index !== undefined && offset >= 0 && offset < lastHeight.current) scrollTo(ref.current, index);
-    lastHeight.current = height;
-  }, [height]);
+  useRevealedSelection(ref, total);
+  useKeptInView(ref, index, height);
 
   const selectAt = (target: number): void => {
     const wanted = clamp(target, 0, total - 1);
@@ -128,6 +103,40 @@ export function Lanes({ track }: { track: Track }): VNode {
       {answer?.total === 0 && <NoLanes />}
     </>
   );
+}
+
+/** A selection made elsewhere opens its owners and comes into view. One restored after a reload leaves the folds. */
+function useRevealedSelection(list: RefObject<Element | null>, total: number): void {
+  const { source, view, change, lane } = usePreview();
+  const { filter, folds } = view;
+  const followed = useRef(lane);
+  const [wantedIndex, setWantedIndex] = useState<number>();
+  useEffect(() => {
+    if (lane === undefined) return;
+    const isNew = followed.current !== lane;
+    followed.current = lane;
+    void source.ask('position', { lane, filter, folds }).then((position) => {
+      if (!position || followed.current !== lane) return;
+      const isFoldedAway = position.folds.except.length !== folds.except.length;
+      if (isFoldedAway && isNew) change(() => ({ folds: position.folds }));
+      if (isNew || !isFoldedAway) setWantedIndex(position.index);
+    });
+  }, [lane]);
+  useEffect(() => {
+    if (wantedIndex === undefined || wantedIndex >= total) return;
+    scrollTo(list.current, wantedIndex);
+    setWantedIndex(undefined);
+  }, [wantedIndex, total]);
+}
+
+/** The chart or a concern may take room from the lanes, which must not push the selection out of view. */
+function useKeptInView(list: RefObject<Element | null>, index: number | undefined, height: number): void {
+  const lastHeight = useRef(0);
+  useEffect(() => {
+    const offset = (index ?? -1) * ROW_PX - (list.current?.scrollTop ?? 0);
+    if (index !== undefined && offset >= 0 && offset < lastHeight.current) scrollTo(list.current, index);
+    lastHeight.current = height;
+  }, [height]);
 }
 
 function scrollTo(list: Element | null, index: number): void {

@@ -76,7 +76,6 @@ export function LaneRow({ row, index, track, onPick, onFold, onOpen }: LaneRowPr
       aria-level={depth + 1}
       aria-expanded={descendants > 0 ? !folded : undefined}
       aria-selected={row.id === preview.lane}
-
       onClick={(event) => onPick(row, event)}
       onDblClick={() => onOpen(row)}
     >

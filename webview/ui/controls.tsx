@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { LaneHeading, Link, Paged, Span } from '../../src/timeline';
+import type { LaneHeading, Link, Paged, Place, Span } from '../../src/timeline';
 import { usePreview } from '../preview';
 import { STATE_ICONS } from './icons';
 import { Icon } from './text';
@@ -53,6 +53,13 @@ export function SourceLink({ link }: { link: Link | undefined }): VNode | null {
       {link.label}
     </button>
   );
+}
+
+/** A way to a line of YAML, where there is an editor to show it. */
+export function SourceButton({ place }: { place: Place | undefined }): VNode | null {
+  const { send } = usePreview().source;
+  if (!send || place === undefined) return null;
+  return <IconButton icon="go-to-file" label="Go to the source" onClick={() => send({ type: 'reveal', place })} />;
 }
 
 export function Pager({ page, pages, onTurn }: Paged & { onTurn: (page: number) => void }): VNode | null {

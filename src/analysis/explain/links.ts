@@ -27,15 +27,17 @@ type Lead = readonly [from: FieldPath, to: readonly (Place | undefined)[]];
 
 export const linksOf: (simulation: Simulation) => readonly Link[] = memoize((simulation) => {
   const trial = explainedTrialOf(simulation);
-  return trial.objects.flatMap((object) =>
-    [...selectorLeads(trial, object), ...referenceLeads(trial, object), ...portLeads(trial, object)].flatMap(
-      ([path, targets]) => {
-        const from = trial.at(object, ...path);
+  const links: Link[] = [];
+  for (const object of trial.objects) {
+    for (const leadsOf of [selectorLeads, referenceLeads, portLeads]) {
+      for (const [path, targets] of leadsOf(trial, object)) {
+        const from = trial.written(object, ...path) === undefined ? undefined : trial.at(object, ...path);
         const to = targets.filter((target) => target !== undefined);
-        return from && to.length > 0 && trial.written(object, ...path) !== undefined ? [{ from, to }] : [];
-      },
-    ),
-  );
+        if (from && to.length > 0) links.push({ from, to });
+      }
+    }
+  }
+  return links;
 });
 
 function* selectorLeads(trial: Trial, object: KubeObject): Iterable<Lead> {

@@ -12,7 +12,7 @@ import { nearMissOf } from '../facts/near-selector';
 import { names, pair } from '../facts/phrases';
 import { namespacesOf, podsCapturedBy, podSelectorsOf, type PodSelector, type SelectorRole } from '../facts/selectors';
 import type { Trial } from '../facts/trial';
-import { bullets, paragraphs, podList, topOwnerOf, type Note } from './text';
+import { bullets, ownersOf, paragraphs, podList, type Note } from './text';
 
 const VERBS: Record<SelectorRole, string> = {
   service: 'Captures',
@@ -91,15 +91,12 @@ function whyNone(trial: Trial, selector: PodSelector): string {
 function describeOwned(trial: Trial, selector: PodSelector): string {
   const { store } = trial;
   const { uid } = selector.holder.metadata;
-  const isOwn = (pod: Pod): boolean => {
-    const owner = controllerOf(pod);
-    return owner?.uid === uid || controllerOf(store.byUid(owner?.uid ?? '') ?? { metadata: {} })?.uid === uid;
-  };
+  const isOwn = (pod: Pod): boolean => ownersOf(store, pod).some((owner) => owner.uid === uid);
   const pods = groupBy(podsCapturedBy(store, selector), isOwn);
   const [mine, others] = [pods.get(true) ?? [], pods.get(false) ?? []];
   const whyNot = (pod: Pod): string => {
-    const owner = topOwnerOf(store, pod);
-    if (owner) return `${owner} controls it, and a pod has only one controller`;
+    const owner = ownersOf(store, pod).at(-1);
+    if (owner) return `${named(owner)} controls it, and a pod has only one controller`;
     if (isKind(selector.holder, 'Deployment'))
       return 'no owner, but it lacks the `pod-template-hash` that the ReplicaSet also selects';
     return isKind(selector.holder, 'StatefulSet')

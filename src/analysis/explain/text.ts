@@ -3,7 +3,7 @@ import type { FieldPath } from '../../kube/json';
 import { byName, controllerOf } from '../../kube/object';
 import { isReady } from '../../kube/pod';
 import { summaryOf } from '../../kube/pod-status';
-import type { KubeObject, Pod } from '../../kube/types';
+import type { OwnerReference, Pod } from '../../kube/types';
 import { code, named } from '../../kube/wording';
 
 /** A hover for one field of one object, in Markdown. Users' text appears only in code spans. */
@@ -38,17 +38,17 @@ export function stateOf(pod: Pod): string {
   return status === 'Running' ? `Running, ${isReady(pod) ? 'ready' : 'not ready'}` : status.replace(/[^\w:/]/g, '');
 }
 
-/** The top of an object's chain of controllers, as far as the cluster holds it. */
-export function topOwnerOf(store: Objects, object: KubeObject): string | undefined {
-  const owner = controllerOf(object);
-  const above = owner && controllerOf(store.byUid(owner.uid) ?? { metadata: {} });
-  return owner && named(above ?? owner);
+/** A pod's controller and then that one's, as far as the cluster holds them. */
+export function ownersOf(store: Objects, pod: Pod): OwnerReference[] {
+  const owner = controllerOf(pod);
+  const parent = owner && store.byUid(owner.uid);
+  return [owner, parent && controllerOf(parent)].filter((each) => each !== undefined);
 }
 
 export function podList(
   store: Objects,
   pods: readonly Pod[],
-  remark: (pod: Pod) => string = (pod) => topOwnerOf(store, pod) ?? 'no owner',
+  remark: (pod: Pod) => string = (pod) => ownersOf(store, pod).map(named).at(-1) ?? 'no owner',
 ): string {
   return bullets(pods.toSorted(byName), (pod) => `${code(pod.metadata.name)} · ${stateOf(pod)} · ${remark(pod)}`);
 }

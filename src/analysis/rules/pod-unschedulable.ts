@@ -10,14 +10,16 @@ import { rule, type Report } from './rule';
 
 export const podUnschedulable = rule('pod-unschedulable', 'both', function* (trial, { install = trial, upgrade }) {
   // Pods that lose their nodes to a higher priority are told of there.
-  const evicted = upgrade?.incidents('preempted').map(({ subject }) => upgrade.rootOf(subject)) ?? [];
-  const explained = new Set(evicted.map((root) => nameKeyOf(refOf(root))));
-  for (const { subject } of trial.incidents('preempted')) explained.add(nameKeyOf(refOf(trial.rootOf(subject))));
+  const explained = new Set([trial, upgrade ?? trial].flatMap(preemptedIn));
   yield* [...pending(trial)].filter(({ about = '' }) => !explained.has(about));
   yield* rejected(trial);
   const sequel = trial === install && trial.knowsAll('Node') ? sequelOf(trial) : undefined;
   if (sequel) yield* [...pending(sequel)].filter(({ about }) => about?.startsWith('CronJob '));
 });
+
+function preemptedIn(trial: Trial): string[] {
+  return trial.incidents('preempted').map(({ subject }) => nameKeyOf(refOf(trial.rootOf(subject))));
+}
 
 function* pending(trial: Trial): Iterable<Report> {
   const knowsNodes = trial.knowsAll('Node');

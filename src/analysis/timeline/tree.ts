@@ -1,5 +1,6 @@
 import { groupBy } from '../../kube/collections';
 import { controllerOf } from '../../kube/object';
+import { isFixture } from '../facts/fixtures';
 import type { Chronicle, History } from './chronicle';
 import { isByUser } from './deeds';
 
@@ -16,15 +17,20 @@ export interface Branch {
   readonly family: readonly Member[];
 }
 
-/** What every cluster has, or makes for its own use. It gets a lane only if a command touches it. */
-const PLUMBING = new Set([
-  ...['ControllerRevision', 'EndpointSlice', 'Endpoints', 'Namespace', 'Node', 'PersistentVolume'],
-  ...['PriorityClass', 'StorageClass', 'ClusterRole', 'ClusterRoleBinding'],
+const CLUSTER_KINDS = new Set([
+  'Namespace',
+  'Node',
+  'PersistentVolume',
+  'PriorityClass',
+  'StorageClass',
+  'ClusterRole',
+  'ClusterRoleBinding',
 ]);
-const FIXTURES = /^(ServiceAccount\/[^/]*\/default|ConfigMap\/[^/]*\/kube-root-ca\.crt|Service\/default\/kubernetes)$/;
 
+/** What every cluster has, or makes for its own use, gets a lane only if a command touches it. */
 export function hasLane({ about, outcomes, versions }: History): boolean {
-  if (outcomes.length > 0 || !(PLUMBING.has(about.kind) || FIXTURES.test(about.id))) return true;
+  const isPlumbing = CLUSTER_KINDS.has(about.kind) || isFixture(about) || about.id === 'Service/default/kubernetes';
+  if (!isPlumbing || outcomes.length > 0) return true;
   return versions.some(({ change, object }) => change?.object === object && isByUser(change));
 }
 

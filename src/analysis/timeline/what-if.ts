@@ -33,12 +33,13 @@ export interface Rewritten {
 export function withImages(text: string, images: readonly ImageBehaviour[]): Rewritten {
   const overrides = rulesOf(images).map(assumeLine);
   const isAssumption = (statement: Statement | undefined): boolean => statement?.action.type === 'assume';
-  const points = parseScenario(text)
-    .statements.filter((statement, i, all) => !isAssumption(statement) && (i === 0 || isAssumption(all[i - 1])))
-    .map(({ line }) => line);
+  const firsts = parseScenario(text).statements.filter(
+    (statement, i, all) => !isAssumption(statement) && (i === 0 || isAssumption(all[i - 1])),
+  );
+  const points = new Set(firsts.map(({ line }) => line));
   const lines = text
     .split('\n')
-    .flatMap((own, i) => [...(points.includes(i + 1) ? overrides : []), own].map((each) => ({ each, from: i + 1 })));
+    .flatMap((own, i) => [...(points.has(i + 1) ? overrides : []), own].map((each) => ({ each, from: i + 1 })));
   return { text: lines.map(({ each }) => each).join('\n'), originalLine: (line) => lines[line - 1]?.from ?? line };
 }
 
