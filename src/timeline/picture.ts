@@ -90,23 +90,21 @@ function cardOf(timeline: Timeline, { lane, shelves }: Plot, group: number, at: 
 function wireOf(timeline: Timeline, lookups: Lookups, from: Card, to: Card, at: Moment): Wire {
   const route = { from: from.id, to: to.id };
   if (!from.span || from.kind !== 'Service') return { ...route, live: !!from.span && !!to.span, pods: [] };
-  const [selector, target] = [selectorAt(timeline, from.id, at), laneOf(timeline, to.id)];
-  const captured = selector && target ? capturedBy(selector, lookups, podsUnder(timeline, target), at) : new Set();
+  const selector = selectorAt(timeline, from.id, at);
+  const isCaptured = (pod: Lane | undefined): boolean => !!selector && !!pod && captures(selector, lookups, pod, at);
   const seated = to.shelves.flatMap(({ seats }) => seats.flatMap((pod) => pod?.id ?? []));
-  return { ...route, live: captured.size > 0, pods: seated.filter((id) => captured.has(id)) };
+  const pods = seated.filter((id) => isCaptured(laneOf(timeline, id)));
+  const target = laneOf(timeline, to.id);
+  return { ...route, live: pods.length > 0 || (!!target && podsUnder(timeline, target).some(isCaptured)), pods };
 }
 
 function selectorAt(timeline: Timeline, service: string, at: Moment): Labels | undefined {
   return latest(selectorsOf(timeline).get(service) ?? [], at)?.labels;
 }
 
-function capturedBy(selector: Labels, lookups: Lookups, pods: readonly Lane[], at: Moment): Set<string> {
-  const wanted = Object.entries(selector);
-  const captured = pods.filter((pod) => {
-    const labels = spanAt(pod.spans, at) && valueAt(objectAt(lookups, pod, at), ['metadata', 'labels']);
-    return isJsonObject(labels) && wanted.every(([key, value]) => own(labels, key) === value);
-  });
-  return new Set(captured.map(({ id }) => id));
+function captures(selector: Labels, lookups: Lookups, pod: Lane, at: Moment): boolean {
+  const labels = spanAt(pod.spans, at) && valueAt(objectAt(lookups, pod, at), ['metadata', 'labels']);
+  return isJsonObject(labels) && Object.entries(selector).every(([key, value]) => own(labels, key) === value);
 }
 
 function podsUnder(timeline: Timeline, root: Lane): Lane[] {

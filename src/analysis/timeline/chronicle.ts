@@ -62,7 +62,9 @@ export class Chronicle {
   readonly byUid = new Map<string | undefined, History>();
   /** In order of time. */
   readonly entries: Entry[] = [];
+  /** These two are among the entries. */
   readonly refusals: Refused[] = [];
+  readonly deletions: Version[] = [];
   readonly #backends: Backends;
   #events: Map<History | undefined, Timed<ClusterEvent>[]> | undefined;
   #warnings: Map<History | undefined, Timed<ClusterEvent>[]> | undefined;
@@ -161,6 +163,7 @@ export class Chronicle {
     };
     this.entries.push(version);
     history.versions.push(version);
+    if (version.isGone) this.deletions.push(version);
   }
 
   #backendsOf(object: KubeObject): number {

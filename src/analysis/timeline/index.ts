@@ -53,7 +53,7 @@ export function timelineOf(run: Run, options: TimelineOptions): Charted {
   const stuck = stuckIn(run, branches, places);
   const lanes = lanesOf(branches, { narrator, places, stuck, revisionOf: revisionsIn(chronicle.histories.values()) });
   const wiring = wiringOf(branches, shown);
-  const rollouts = rolloutsOf(branches);
+  const rollouts = rolloutsOf(chronicle, branches);
   const verdict = verdictOf({
     run,
     chronicle,

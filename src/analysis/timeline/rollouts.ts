@@ -6,7 +6,7 @@ import type { KubeObject } from '../../kube/types';
 import { isWorkload } from '../../kube/workload';
 import type { Headcount, Rollout } from '../../timeline';
 import { replicasOf } from '../facts/rollouts';
-import type { History, Version } from './chronicle';
+import type { Chronicle, History, Version } from './chronicle';
 import type { Branch } from './tree';
 
 type Bounds = Pick<Headcount, 'surge' | 'floor'>;
@@ -14,11 +14,14 @@ type Bounds = Pick<Headcount, 'surge' | 'floor'>;
 const COUNTS = ['ready', 'starting', 'terminating', 'surge', 'floor'] as const;
 
 /** The most eventful first: those that the most pods leave, then those whose pods change most, then the largest. */
-export function rolloutsOf(branches: readonly Branch[]): Rollout[] {
+export function rolloutsOf({ deletions }: Chronicle, branches: readonly Branch[]): Rollout[] {
+  const stopped = new Set(
+    deletions.filter(({ previous }) => standingIn(previous) === 'terminating').map(({ history }) => history),
+  );
   return branches
     .map(({ history: root, family }) => {
       const pods = family.map(({ history }) => history).filter(({ about }) => about.kind === 'Pod');
-      const left = pods.filter(({ versions }) => versions.some(endsTermination)).length;
+      const left = pods.filter((pod) => stopped.has(pod)).length;
       return { root, pods, left, changes: sum(pods, ({ versions }) => versions.length - 1) };
     })
     .filter(({ root, pods }) => pods.length > 0 && root.about.kind !== 'Pod')
@@ -57,10 +60,6 @@ function seriesOf(root: History, pods: readonly History[]): Headcount[] {
     if (COUNTS.some((key) => headcount[key] !== last?.[key])) series.push(headcount);
   });
   return series;
-}
-
-function endsTermination({ isGone, previous }: Version): boolean {
-  return isGone && standingIn(previous) === 'terminating';
 }
 
 /** An orphan does not count. */
