@@ -1,3 +1,5 @@
+import { globMatches } from '../kube/glob';
+
 /** How containers behave: the keys of an `assume` line. */
 export interface Behaviour {
   readonly startsMs?: number;
@@ -9,7 +11,6 @@ export interface Behaviour {
 }
 
 export interface ImageRule {
-  /** `*` stands for any text, slashes included; nothing else is special. */
   readonly glob: string;
   readonly behaviour: Behaviour;
 }
@@ -23,17 +24,4 @@ export function behaviourOf(rules: readonly ImageRule[], image: string): Behavio
     (merged, { glob, behaviour }) => (globMatches(glob, image) ? { ...merged, ...behaviour } : merged),
     {},
   );
-}
-
-function globMatches(glob: string, text: string): boolean {
-  const [head = '', ...parts] = glob.split('*');
-  const tail = parts.pop();
-  if (tail === undefined) return text === head;
-  let position = head.length;
-  for (const part of parts) {
-    const found = text.indexOf(part, position);
-    if (found < 0) return false;
-    position = found + part.length;
-  }
-  return text.startsWith(head) && text.endsWith(tail) && position <= text.length - tail.length;
 }

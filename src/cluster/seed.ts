@@ -1,6 +1,7 @@
 import { kindOf } from '../kube/object';
 import { msOf } from '../kube/time';
 import type { KubeObject, Labels, Namespace, Node, PriorityClass, Service, StorageClass, Unsaved } from '../kube/types';
+import { DEFAULT_STORAGE_CLASS_ANNOTATION } from '../kube/well-known';
 import { insert } from './api/registry';
 import type { State } from './state';
 
@@ -69,7 +70,7 @@ const API_SERVICE: Unsaved<Service> = {
 const STANDARD_CLASS: Unsaved<StorageClass> = {
   apiVersion: 'storage.k8s.io/v1',
   kind: 'StorageClass',
-  metadata: { name: 'standard', annotations: { 'storageclass.kubernetes.io/is-default-class': 'true' } },
+  metadata: { name: 'standard', annotations: { [DEFAULT_STORAGE_CLASS_ANNOTATION]: 'true' } },
   provisioner: PROVISIONER,
   allowVolumeExpansion: true,
   reclaimPolicy: 'Delete',

@@ -56,3 +56,8 @@ export function mapDefined<T, V>(items: readonly T[], pick: (item: T, i: number)
   });
   return found;
 }
+
+/** The API leaves out a list that is empty. */
+export function unlessEmpty<T>(items: readonly T[] | undefined): T[] | undefined {
+  return items?.length ? [...items] : undefined;
+}

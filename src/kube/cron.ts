@@ -1,4 +1,5 @@
 import { ensure } from './collections';
+import { parseDuration } from './duration';
 import { code } from './wording';
 
 /** A CronJob's schedule: five fields of a calendar, or a fixed interval. */
@@ -103,16 +104,11 @@ function wholeNumber(text: string): number {
   return /^\+?\d{1,18}$/.test(text) ? Number(text) : NaN;
 }
 
-const UNIT_MS: Record<string, number> = { h: HOUR_MS, m: MINUTE_MS, s: 1000, ms: 1 };
-
-/** A Go duration such as `1h30m`. It counts in whole seconds, and is at least one. */
+/** It counts in whole seconds, and is at least one. */
 function parseInterval(text: string): ParsedSchedule {
-  const unsigned = text.replace(/^[+-]/, '');
-  const parts = [...unsigned.matchAll(/(\d+(?:\.\d*)?|\.\d+)(ns|[uµμ]s|ms|s|m|h)/gy)];
-  if (unsigned !== '0' && (unsigned === '' || parts.map(([part]) => part).join('') !== unsigned))
-    return { fault: `${code(text)} is not a duration such as \`90s\` or \`1h30m\`.` };
-  const ms = parts.reduce((total, [, amount, unit = '']) => total + Number(amount) * (UNIT_MS[unit] ?? 0), 0);
-  return { schedule: { everyMs: text.startsWith('-') ? 1000 : Math.max(1, Math.floor(ms / 1000)) * 1000 } };
+  const ms = parseDuration(text);
+  if (ms === undefined) return { fault: `${code(text)} is not a duration such as \`90s\` or \`1h30m\`.` };
+  return { schedule: { everyMs: Math.max(1, Math.floor(ms / 1000)) * 1000 } };
 }
 
 /** The first firing after a moment, or none if the next five years have none, as with 30 February. */

@@ -1,6 +1,10 @@
 import { hasLabels, meets } from './selector';
 import type { core, Node, PodSpec } from './types';
 
+/** The two lists of each kind of affinity. */
+export const REQUIRED = 'requiredDuringSchedulingIgnoredDuringExecution';
+export const PREFERRED = 'preferredDuringSchedulingIgnoredDuringExecution';
+
 /** The first toleration that covers a taint. */
 export function tolerationOf(
   tolerations: readonly core.IToleration[] | undefined,

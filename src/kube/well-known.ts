@@ -11,3 +11,17 @@ export const RESTARTED_AT_ANNOTATION = 'kubectl.kubernetes.io/restartedAt';
 export const TOKEN_SECRET_TYPE = 'kubernetes.io/service-account-token';
 /** Of all of an object's annotations together. */
 export const ANNOTATION_BYTES_MAX = 256 * 1024;
+/** On a claim: the older spelling of `storageClassName`, which still wins over it. */
+export const CLAIM_CLASS_ANNOTATION = 'volume.beta.kubernetes.io/storage-class';
+export const DEFAULT_STORAGE_CLASS_ANNOTATION = 'storageclass.kubernetes.io/is-default-class';
+/** On an Ingress: the older spelling of `ingressClassName`. */
+export const INGRESS_CLASS_ANNOTATION = 'kubernetes.io/ingress.class';
+/** On a token Secret. */
+export const ACCOUNT_NAME_ANNOTATION = 'kubernetes.io/service-account.name';
+export const DELETION_COST_ANNOTATION = 'controller.kubernetes.io/pod-deletion-cost';
+/** On a DaemonSet: how many templates it has had. */
+export const TEMPLATE_GENERATION_ANNOTATION = 'deprecated.daemonset.template.generation';
+/** Of a host name, and of a Service's name. */
+export const DNS_LABEL_LENGTH_MAX = 63;
+/** How much of a `generateName` goes into the name. */
+export const NAME_PREFIX_LENGTH_MAX = 58;

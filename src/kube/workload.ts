@@ -24,6 +24,9 @@ export const WORKLOAD_KINDS = [
   'Job',
 ] as const;
 
+/** From a workload to the template of its pods. */
+export const TEMPLATE_PATH: FieldPath = ['spec', 'template'];
+
 export function isWorkload(object: KubeObject): object is Workload {
   return WORKLOAD_KINDS.some((kind) => isKind(object, kind));
 }
@@ -42,7 +45,7 @@ export function podShapeOf(object: KubeObject): PodShape | undefined {
   if (isKind(object, 'Pod')) return shape([], object);
   if (isKind(object, 'CronJob'))
     return shape(['spec', 'jobTemplate', 'spec', 'template'], object.spec.jobTemplate.spec?.template);
-  return isWorkload(object) ? shape(['spec', 'template'], object.spec.template) : undefined;
+  return isWorkload(object) ? shape(TEMPLATE_PATH, object.spec.template) : undefined;
 }
 
 /** The `spec.selector` of a kind that selects pods. A Service with an empty one selects nothing, and so has none. */

@@ -1,27 +1,43 @@
-import { subsetsOf } from '../cluster/controllers/housekeeping/legacy-endpoints';
-import { selected } from '../cluster/store/indexes';
+// The cluster keeps only EndpointSlices, since nothing in it reads the older form. People still ask for that one.
+
+import { insert } from '../cluster/api/registry';
+import {
+  endpointsOf,
+  hasManagedEndpoints,
+  ENDPOINT_CONTROLLER,
+} from '../cluster/controllers/housekeeping/legacy-endpoints';
+import type { State } from '../cluster/state';
 import type { Objects } from '../cluster/store/store';
 import { uuidOf } from '../kube/hash';
-import { SERVICE_NAME_LABEL } from '../kube/service';
-import type { EndpointSlice, Endpoints, Service } from '../kube/types';
-import { podSelectorOf } from '../kube/workload';
+import type { ObjectRef } from '../kube/object';
+import type { Endpoints, KubeObject, Service } from '../kube/types';
+import { named } from '../kube/wording';
 
-export function slicesOf(store: Objects, { metadata }: Service): EndpointSlice[] {
-  return selected(store, 'EndpointSlice', metadata.namespace, { matchLabels: { [SERVICE_NAME_LABEL]: metadata.name } });
-}
-
-/** The cluster keeps only EndpointSlices, since nothing in it reads the older form. People still ask for it. */
 export function listEndpoints(store: Objects, namespace: string | undefined): Endpoints[] {
-  const derived = store
-    .list('Service', namespace)
-    .filter((service) => podSelectorOf(service) && service.spec.type !== 'ExternalName')
-    .filter(({ metadata }) => !store.get('Endpoints', metadata.namespace, metadata.name))
-    .map((service) => endpointsOf(store, service));
+  const derived = store.list('Service', namespace).flatMap((service) => unstored(store, service) ?? []);
   return [...store.list('Endpoints', namespace), ...derived];
 }
 
-function endpointsOf(store: Objects, service: Service): Endpoints {
-  const { name, namespace, labels, creationTimestamp, uid } = service.metadata;
-  const metadata = { name, namespace, labels, creationTimestamp, uid: uuidOf(`endpoints ${uid}`) };
-  return { apiVersion: 'v1', kind: 'Endpoints', metadata, subsets: subsetsOf(store, service) };
+export function findEndpoints(store: Objects, { namespace, name }: ObjectRef): Endpoints | undefined {
+  return store.get('Endpoints', namespace, name) ?? unstored(store, store.get('Service', namespace, name));
+}
+
+/** Stores a Service's Endpoints, so that a command can write to them. Nothing, if there was no need. */
+export function storeEndpoints(state: State, { namespace, name }: ObjectRef): KubeObject | undefined {
+  const service = state.store.get('Service', namespace, name);
+  const endpoints = unstored(state.store, service);
+  if (!service || !endpoints) return undefined;
+  const why = { reason: 'backends', text: `${named(service)} has a selector, and so Endpoints.` };
+  return insert(state, endpoints, { agent: { actor: ENDPOINT_CONTROLLER }, why });
+}
+
+function unstored(store: Objects, service: Service | undefined): Endpoints | undefined {
+  if (!hasManagedEndpoints(service)) return undefined;
+  const { name, namespace, creationTimestamp, uid } = service.metadata;
+  if (store.get('Endpoints', namespace, name)) return undefined;
+  const endpoints = endpointsOf(store, service);
+  return {
+    ...endpoints,
+    metadata: { ...endpoints.metadata, name, creationTimestamp, uid: uuidOf(`endpoints ${uid}`) },
+  };
 }

@@ -1,7 +1,8 @@
 import type { ClusterEvent } from '../cluster/journal/journal';
 import { ensure } from '../kube/collections';
 import { uuidOf } from '../kube/hash';
-import { msOf, timestamp } from '../kube/time';
+import { compareText } from '../kube/object';
+import { timestamp } from '../kube/time';
 import type { core, KubeObject } from '../kube/types';
 
 export type EventObject = KubeObject & Omit<core.IEvent, 'metadata'>;
@@ -14,6 +15,8 @@ const KUBELET_REFILL_MS = 300_000;
 /** Turns the journal's events into Event objects, where one that repeats is counted, not added again. */
 export class EventLog {
   readonly #events = new Map<string, EventObject>();
+  /** By the uid of the object that they are about. */
+  readonly #bySubject = new Map<string, Map<string, EventObject>>();
   /** Most scenarios never ask for events, so they are made only when one does. */
   #unread: (readonly ClusterEvent[])[] = [];
   #nowMs = 0;
@@ -60,16 +63,32 @@ export class EventLog {
     const metadata = { ...first.metadata, resourceVersion: String(revision) };
     const event = { ...first, metadata, count: (first.count ?? 0) + 1, lastTimestamp: time };
     this.#events.set(key, event);
+    ensure(this.#bySubject, uid, () => new Map()).set(key, event);
     return event;
   }
 
-  /** In the order in which they were last seen. */
   list(namespace?: string): EventObject[] {
+    this.#catchUp();
+    return this.#recent(this.#events).filter(
+      ({ metadata }) => namespace === undefined || metadata.namespace === namespace,
+    );
+  }
+
+  about({ metadata }: KubeObject): EventObject[] {
+    this.#catchUp();
+    return this.#recent(this.#bySubject.get(metadata.uid));
+  }
+
+  #catchUp(): void {
     for (const event of this.#unread.flat()) if (this.admits(event)) this.add(event);
     this.#unread = [];
-    return [...this.#events.values()]
-      .filter(({ metadata }) => namespace === undefined || metadata.namespace === namespace)
-      .filter(({ lastTimestamp }) => this.#nowMs - msOf(lastTimestamp) < TTL_MS)
-      .sort((a, b) => msOf(a.lastTimestamp) - msOf(b.lastTimestamp));
+  }
+
+  /** In the order in which they were last seen. */
+  #recent(events: ReadonlyMap<string, EventObject> | undefined): EventObject[] {
+    const forgottenUpTo = timestamp(this.#nowMs - TTL_MS);
+    return [...(events?.values() ?? [])]
+      .filter(({ lastTimestamp = '' }) => lastTimestamp > forgottenUpTo)
+      .sort((a, b) => compareText(a.lastTimestamp ?? '', b.lastTimestamp ?? ''));
   }
 }

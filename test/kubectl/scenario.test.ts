@@ -176,6 +176,38 @@ describe('expect', () => {
   });
 });
 
+describe('a long scenario', () => {
+  const many = (count: number, line: (i: number) => string) =>
+    Array.from({ length: count }, (_, i) => line(i)).join('\n');
+
+  test('finds objects by label without searching them all', () => {
+    const maps = documents(...Array.from({ length: 1500 }, (_, i) => configMap(`c${i}`, `labels: { app: c${i} }`)));
+    const { steps } = play(`${apply(maps)}${many(1500, (i) => `kubectl get cm -l app=c${i} -o name`)}`);
+    expect(steps.at(-1)).toMatchObject({ stdout: 'configmap/c1499\n', ending: { type: 'settled' } });
+  });
+
+  test.each([
+    [
+      'objects searched',
+      documents(...Array.from({ length: 2000 }, (_, i) => configMap(`c${i}`))),
+      'kubectl get cm -l ghost',
+    ],
+    [
+      'characters of output',
+      configMap('a', '', `{ k: ${'x'.repeat(100_000)} }`),
+      'kubectl get cm a -o jsonpath={.data.k}',
+    ],
+  ])('is cut short past its limit of %s', (unit, yaml, line) => {
+    const { steps } = play(`${apply(yaml)}${many(1100, () => line)}\nexpect success`);
+    expect(steps[1].exitCode).toBe(0);
+    expect(steps.at(-1)).toMatchObject({
+      expectation: 'failed',
+      ending: { type: 'budget' },
+      stderr: expect.stringContaining(unit),
+    });
+  });
+});
+
 test('a lone carriage return ends a line', () => {
   expect(parseScenario('# A comment\rsleep 1\r').statements).toMatchObject([{ command: 'sleep 1', line: 2 }]);
 });

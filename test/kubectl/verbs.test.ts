@@ -1,5 +1,7 @@
+import { createHash } from 'node:crypto';
 import { describe, expect, test } from 'vitest';
-import { apply } from '../support/play';
+import { sha256 } from '../../src/kubectl/verbs/create/sha256';
+import { apply, play } from '../support/play';
 import { afterWeb, configMap, deployment, last } from './support';
 
 const lines = (...rows: string[]) => rows.map((row) => `${row}\n`).join('');
@@ -80,6 +82,18 @@ describe('get', () => {
     expect(table('kubectl set selector svc web app=wbe')).toMatch(/^web +<none> +0s\n$/);
   });
 
+  test('endpoints that were written to go on following the pods', () => {
+    const { stdout } = afterWeb(
+      'kubectl expose deploy web\nkubectl label ep web a=b\nkubectl scale deploy web --replicas=1\nkubectl get ep --no-headers -l !a',
+    );
+    expect(stdout).toMatch(/^web +[\d.]+:80 +\ds\n$/);
+  });
+
+  test('a selector may name one key twice', () => {
+    expect(afterWeb('kubectl get po -l app=web,app=other -o name').stdout).toBe('');
+    expect(afterWeb('kubectl get po -l app=web,app==web -o name').stdout).toMatch(/^(pod\/\S+\n){2}$/);
+  });
+
   test('none is no error, but a missing name is', () => {
     expect(last('kubectl get pods')).toMatchObject({
       exitCode: 0,
@@ -107,6 +121,34 @@ describe('get', () => {
       ),
     );
   });
+});
+
+describe('create', () => {
+  test.each([0, 55, 56, 64, 1000])('a name is hashed with SHA-256, here of %i bytes', (length) => {
+    const bytes = Uint8Array.from({ length }, (_, i) => i * 7);
+    expect(sha256(bytes)).toBe(createHash('sha256').update(bytes).digest('hex'));
+  });
+
+  test('a hashed name is not assumed to exist before its command', () => {
+    const early =
+      'kubectl run a --image=a --overrides=\'{"spec":{"volumes":[{"name":"v","configMap":{"name":"settings-gd4k275f27"}}],"containers":[{"name":"a","image":"a","volumeMounts":[{"name":"v","mountPath":"/v"}]}]}}\'';
+    const text = `${early}\nexpect pod/a has 0 ready\nkubectl create cm settings --from-literal=a=1 --append-hash\nexpect pod/a has 1 ready`;
+    expect(play(text, {}, { exact: false }).steps.flatMap(({ expectation }) => expectation ?? [])).toEqual([
+      'met',
+      'met',
+    ]);
+  });
+
+  test('a TLS Secret takes PEM files', () => {
+    const pem = (block: string) => `-----BEGIN ${block}-----\nAAAA\n-----END ${block}-----\n`;
+    const files = { crt: pem('CERTIFICATE'), key: pem('EC PRIVATE KEY') };
+    expect(last('kubectl create secret tls a --cert=crt --key=key', files).stdout).toBe('secret/a created\n');
+    expect(last('kubectl create secret tls a --cert=key --key=crt', files).stderr).toContain('holds no certificate');
+  });
+});
+
+test('run leaves a variable in an image to the shell that was meant to fill it in', () => {
+  expect(last('kubectl run a --image=$IMAGE', {}, { exact: false }).exitCode).toBe(0);
 });
 
 test('describe aligns fields and lists events', () => {

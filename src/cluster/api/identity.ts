@@ -2,13 +2,13 @@ import { nameSuffix, uuidOf } from '../../kube/hash';
 import { controllerOf, kindOf } from '../../kube/object';
 import { timestamp } from '../../kube/time';
 import type { KubeObject, Unsaved } from '../../kube/types';
+import { NAME_PREFIX_LENGTH_MAX } from '../../kube/well-known';
 import type { State } from '../state';
 import { Slot } from '../store/memory';
 import { copyOf } from './copy';
 
 /** By kind, namespace and name or prefix: how many objects have had it. */
 const counters = new Slot<number>();
-const PREFIX_LENGTH_MAX = 58;
 
 /** The kinds that have no `metadata.generation`. */
 const UNGENERATED = new Set([
@@ -30,7 +30,7 @@ export function identify(state: State, unsaved: Unsaved): Identity {
   const { metadata } = object;
   const { namespace, name: given, generateName } = metadata;
   const kind = kindOf(object);
-  const prefix = given ? undefined : generateName?.slice(0, PREFIX_LENGTH_MAX);
+  const prefix = given ? undefined : generateName?.slice(0, NAME_PREFIX_LENGTH_MAX);
   const lineage = `${kind} ${namespace ?? ''} ${prefix ?? given} ${(prefix && controllerOf(object)?.name) ?? ''}`;
   const counts = counters.in(state.memory);
   let ordinal = counts.get(lineage) ?? 0;

@@ -21,6 +21,8 @@ export type WorkloadWait = Explained &
     | { readonly reason: 'claim'; readonly ref: ObjectRef }
     /** `on-delete` and `partition`: some pods keep an older template. */
     | { readonly reason: 'paused' | 'suspended' | 'on-delete' | 'partition' | 'progress-deadline' }
+    /** A `Recreate` rollout could go on, but nothing wakes its controller. */
+    | { readonly reason: 'overlooked' }
     /** No node meets a DaemonSet's selectors and tolerations. */
     | { readonly reason: 'no-nodes' }
     /** Something else keeps undoing what an autoscaler does to this workload. */

@@ -1,10 +1,9 @@
+import { isImageName } from '../../kube/image';
 import type { PlacedContainer } from '../../kube/pod';
 import { code } from '../../kube/wording';
 import type { Api } from '../api/controller-api';
 import { backOffAfter, NEVER, RESYNC_MS, tickFrom, type Waiting } from './life';
 
-const REGISTRY = /^([a-zA-Z\d-]+(\.[a-zA-Z\d-]+)+|localhost|[a-zA-Z\d-]+(?=:\d+\/)|\[[\da-fA-F:]+\])(:\d+)?\//;
-const REPOSITORY = /^[a-z\d]+(([./_]|__|-+)[a-z\d]+)*(:\w[\w.-]{0,127})?(@[a-z][a-z\d]*:[\da-f]{32,})?$/;
 /** What a deployment tool fills in: `${IMAGE}`, `<registry>/web`, `IMAGE_TAG`, `ko://…`. */
 const PLACEHOLDER = /[$<{%#[]|:\/\/|[A-Z]{3}|^_|@\w+@/;
 
@@ -20,7 +19,7 @@ export function failedPull({ container, path }: PlacedContainer, before: Waiting
     const obstacle = { reason: 'image', container: name, text, path: ['spec', ...path, 'image'] } as const;
     return { is: 'waiting', tryAtMs: NEVER, reason, obstacle, ...retry };
   };
-  if (!REPOSITORY.test(image.replace(REGISTRY, ''))) {
+  if (!isImageName(image)) {
     if (api.knowledge.exact || !PLACEHOLDER.test(image))
       return failing('InvalidImageName', 'InspectFailed', `${code(image)} is not the name of an image.`);
     const text = `A tool puts an image in the place of ${code(image)}.`;

@@ -2,7 +2,7 @@ import { refOf } from '../../kube/object';
 import { isFinished } from '../../kube/pod';
 import type { Pod } from '../../kube/types';
 import { code, named } from '../../kube/wording';
-import { attachesToOneNode, claimsOf, usersOf } from '../controllers/nodes/claims';
+import { attachesToOneNode, claimsOf, usersOf } from '../controllers/storage/claims';
 import type { PodWait } from '../journal/pod-notes';
 import { hostIPOf, nextPodIP } from './addresses';
 import { lives, NEVER, tickFrom, type Sync } from './life';

@@ -1,7 +1,7 @@
 import { containersOf, isFinished } from '../../kube/pod';
 import type { core, Pod } from '../../kube/types';
 import { watch, type Watch } from '../controller';
-import { claimsUsedBy, usersOf } from '../controllers/nodes/claims';
+import { claimsUsedBy, usersOf } from '../controllers/storage/claims';
 import { placeOf } from '../scheduler/ledger';
 import { index, podsByNode } from '../store/indexes';
 import { environmentReferences, volumeReferences } from './references';

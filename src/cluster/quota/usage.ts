@@ -2,9 +2,11 @@ import { ensure } from '../../kube/collections';
 import { groupOf, isKind } from '../../kube/object';
 import { isFinished } from '../../kube/pod';
 import { millisOf } from '../../kube/quantity';
-import { limitsOf, requestsOf } from '../../kube/resources';
+import { addTo, limitsOf, requestsOf } from '../../kube/resources';
+import { builtInKind } from '../../kube/schema/kinds';
 import type { KubeObject, PersistentVolumeClaim, Pod, ResourceQuota, Service } from '../../kube/types';
 import { classNameOf } from '../api/admission/storage';
+import { likelyPlural } from '../api/custom/guesses';
 import type { Objects } from '../store/store';
 import { ANY_KIND, view } from '../store/view';
 import { inScope, traitsOf, type Traits } from './scopes';
@@ -26,11 +28,7 @@ const BARE_NAMES = /^(cpu|memory|ephemeral-storage|hugepages-.*)$/;
 /** What one object takes of a quota. */
 export function usageOf(object: KubeObject): Usage {
   const group = groupOf(object.apiVersion);
-  const plural = object.kind
-    .toLowerCase()
-    .replace(/ss$/, 'sse')
-    .replace(/([^aeiou])y$/, '$1ie')
-    .replace(/s?$/, 's');
+  const plural = builtInKind(object.apiVersion, object.kind)?.plural ?? likelyPlural(object.kind);
   const usage: Usage = new Map([[`count/${plural}${group && `.${group}`}`, ONE]]);
   if (group === '' && COUNTED_BY_PLURAL.has(object.kind)) usage.set(plural, ONE);
   if (isKind(object, 'Pod')) addPod(usage, object);
@@ -81,7 +79,7 @@ const totals = view(
       const traits = traitsOf(object);
       const groups = ensure(namespaces, object.metadata.namespace, () => new Map());
       const { usage } = ensure(groups, JSON.stringify(traits), () => ({ traits, usage: new Map() }));
-      for (const [name, amount] of usageOf(object)) usage.set(name, (usage.get(name) ?? 0) + sign * amount);
+      addTo(usage, usageOf(object), sign);
     }
   },
 );

@@ -1,5 +1,5 @@
 import { own, type FieldPath } from '../../kube/json';
-import { formatTaint, meetsNodeSelector, tolerationOf, untoleratedTaint } from '../../kube/placement';
+import { formatTaint, meetsNodeSelector, REQUIRED, tolerationOf, untoleratedTaint } from '../../kube/placement';
 import { containersOf } from '../../kube/pod';
 import { millisOf } from '../../kube/quantity';
 import { formatResource } from '../../kube/resources';
@@ -14,7 +14,6 @@ import { spreadFilters } from './spread';
 import { volumeFilters } from './volumes';
 
 export const CORDON: core.ITaint = { key: 'node.kubernetes.io/unschedulable', effect: 'NoSchedule' };
-const REQUIRED = 'requiredDuringSchedulingIgnoredDuringExecution';
 
 export function requiredNodesOf({ affinity }: PodSpec): core.INodeSelector | undefined {
   return affinity?.nodeAffinity?.[REQUIRED];

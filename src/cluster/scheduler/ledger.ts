@@ -4,7 +4,7 @@ import { isFinished } from '../../kube/pod';
 import { addTo, amountsOf, type Amounts } from '../../kube/resources';
 import { formatSelector, matches } from '../../kube/selector';
 import type { LabelSelector, Node, Pod } from '../../kube/types';
-import { claimsOf } from '../controllers/nodes/claims';
+import { claimsOf } from '../controllers/storage/claims';
 import { selected } from '../store/indexes';
 import type { Objects } from '../store/store';
 import { view } from '../store/view';

@@ -3,7 +3,7 @@ import { selectsNode } from '../../kube/placement';
 import { podCondition } from '../../kube/pod';
 import type { Node, Pod } from '../../kube/types';
 import { watch, type Transition, type Watch } from '../controller';
-import { claimKey, claimsOf } from '../controllers/nodes/claims';
+import { claimKey, claimsOf } from '../controllers/storage/claims';
 import type { NodeLack } from '../journal/pod-notes';
 import { index } from '../store/indexes';
 import type { Objects } from '../store/store';

@@ -5,7 +5,7 @@ import { code, count, list } from '../../kube/wording';
 import type { Api } from '../api/controller-api';
 import { wakeAt, type Wake } from '../clock/wake';
 import { controller } from '../controller';
-import { patience } from '../controllers/nodes/patience';
+import { patience } from '../controllers/storage/patience';
 import type { PodWait } from '../journal/pod-notes';
 import { draftStatus, withCondition } from '../kubelet/conditions';
 import { attracts, BY_ANOTHER_POD, talliesOf } from './affinity';

@@ -1,4 +1,5 @@
 import { own, setOwn, type FieldPath } from '../../kube/json';
+import { PREFERRED, REQUIRED } from '../../kube/placement';
 import { matches } from '../../kube/selector';
 import type { core, Labels, LabelSelector, Pod } from '../../kube/types';
 import type { Objects } from '../store/store';
@@ -15,8 +16,6 @@ export interface Term {
   readonly path: FieldPath;
 }
 
-const REQUIRED = 'requiredDuringSchedulingIgnoredDuringExecution';
-const PREFERRED = 'preferredDuringSchedulingIgnoredDuringExecution';
 const NO_PODS: LabelSelector = { matchExpressions: [{ key: '', operator: 'In', values: [] }] };
 
 export function termsOf({ metadata, spec: { affinity } }: Pod): Term[] {

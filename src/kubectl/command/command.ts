@@ -10,6 +10,7 @@ import type { Client } from '../send/client';
 import type { Placement, Sending } from '../send/items';
 import type { Removal } from '../send/remove';
 import { SELECTOR } from './common-flags';
+import type { Effort } from './effort';
 import type { Flags } from './flags';
 import type { Reader } from './input';
 import type { Invocation } from './invocation';
@@ -19,6 +20,7 @@ export interface Terminal {
   readonly cluster: Cluster;
   readonly reader: Reader;
   readonly events: EventLog;
+  readonly effort: Effort;
   /** That of the current context. */
   namespace: string;
 }

@@ -1,5 +1,5 @@
 import { code, list } from '../../kube/wording';
-import { parseDuration } from './duration';
+import { parseDuration } from '../../kube/duration';
 
 export interface Flag {
   readonly name: string;

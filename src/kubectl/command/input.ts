@@ -4,6 +4,7 @@ import { matches } from '../../kube/selector';
 import { code } from '../../kube/wording';
 import { objectAt, textAt } from '../../kube/written';
 import { comparePaths, decode, hasManifestExtension, Source } from '../../manifest';
+import { storeEndpoints } from '../endpoints';
 import type { Contents, Files } from '../files';
 import { Client, CommandError } from '../send/client';
 import { annotated, foresee, requestOf, resolveAll, type Item } from '../send/items';
@@ -99,6 +100,7 @@ export function readItems(command: Command): Item[] {
     return matches(selector, Object.fromEntries(labels));
   });
   if (items.length === 0 && client.exitCode === 0) throw new CommandError('The input holds no objects.');
+  for (const { ref } of items) if (ref.kind === 'Endpoints') storeEndpoints(command.cluster.state, ref);
   return flags.isOn('record') ? items.map((item) => ({ ...item, body: annotated(item.body, changeCause) })) : items;
 }
 

@@ -1,4 +1,4 @@
-import { ensure } from '../../kube/collections';
+import { ensure, memoize } from '../../kube/collections';
 import { code, list, nearest } from '../../kube/wording';
 import { SyntaxFault, type Word } from '../scenario/words';
 import { NAMESPACE } from './common-flags';
@@ -51,42 +51,52 @@ export function parseInvocation(program: Word, words: readonly Word[], verbs: re
   return { verb, args, trailing, flags: new Flags(given) };
 }
 
+/** The verbs as a tree of their words: `set`, and below it `image`. */
+interface Branch {
+  verb?: Verb;
+  readonly next: Map<string, Branch>;
+}
+
+const treeOf = memoize((verbs: readonly Verb[]): Branch => {
+  const twig = (): Branch => ({ next: new Map() });
+  const root = twig();
+  for (const verb of verbs)
+    verb.name.split(' ').reduce((branch, word) => ensure(branch.next, word, twig), root).verb = verb;
+  return root;
+});
+
 /** The verb's words may have flags between them, as in `kubectl -n shop set image`. */
 function takeVerb(program: Word, words: readonly Word[], verbs: readonly Verb[]): { verb: Verb; rest: Word[] } {
   const taken: Word[] = [];
+  let branch = treeOf(verbs);
   let path = 'kubectl';
-  let stranger: Word | undefined;
   let isValue = false;
-  const below = (): Verb[] => verbs.filter(({ name }) => `kubectl ${name}`.startsWith(`${path} `));
-  const nextWordOf = ({ name }: Verb): string => name.split(' ')[taken.length] ?? '';
-  for (const word of words) {
-    if (below().length === 0) break;
+  for (const [i, word] of words.entries()) {
+    if (branch.next.size === 0) break;
     if (isValue || isFlag(word)) {
-      isValue =
-        !isValue && [...GLOBAL_FLAGS, ...verbs.flatMap(({ flags }) => flags)].some((flag) => awaitsValue(flag, word));
+      const isAwaited = (flag: Flag): boolean => awaitsValue(flag, word);
+      isValue = !isValue && (GLOBAL_FLAGS.some(isAwaited) || verbs.some(({ flags }) => flags.some(isAwaited)));
       continue;
     }
     const spelling = ALIASES.get(word.text) ?? word.text;
-    const next = below().find((verb) => nextWordOf(verb) === spelling);
-    if (!next) {
-      stranger = word;
-      break;
-    }
-    path += ` ${nextWordOf(next)}`;
+    const next = branch.next.get(spelling);
+    if (!next) throw strangerFault(word, words[i - 1], path, branch);
+    branch = next;
+    path += ` ${spelling}`;
     taken.push(word);
   }
-  const verb = verbs.find(({ name }) => `kubectl ${name}` === path);
-  if (verb && !stranger) return { verb, rest: words.filter((word) => !taken.includes(word)) };
-  const options = [...new Set(below().map(nextWordOf))];
-  if (!stranger)
-    throw new SyntaxFault(taken.at(-1) ?? program, `${code(path)} needs ${list(options.map(code), 'or')}.`);
-  const unknownFlag = words.slice(0, words.indexOf(stranger)).findLast(isFlag);
-  if (unknownFlag && words[words.indexOf(unknownFlag) + 1] === stranger && !unknownFlag.text.includes('='))
-    flagsIn(unknownFlag, [...GLOBAL_FLAGS, ...(verb?.flags ?? [])], verb);
+  if (branch.verb) return { verb: branch.verb, rest: words.filter((word) => !taken.includes(word)) };
   throw new SyntaxFault(
-    stranger,
-    `${code(`${path} ${stranger.text}`)} is not simulated.${hint(stranger.text, options)}`,
+    taken.at(-1) ?? program,
+    `${code(path)} needs ${list([...branch.next.keys()].map(code), 'or')}.`,
   );
+}
+
+/** A word that continues no verb may be the value of an unknown flag, which is then the one to blame. */
+function strangerFault(word: Word, previous: Word | undefined, path: string, { verb, next }: Branch): SyntaxFault {
+  if (previous && isFlag(previous) && !previous.text.includes('='))
+    flagsIn(previous, [...GLOBAL_FLAGS, ...(verb?.flags ?? [])], verb);
+  return new SyntaxFault(word, `${code(`${path} ${word.text}`)} is not simulated.${hint(word.text, [...next.keys()])}`);
 }
 
 function awaitsValue({ name, short, bare }: Flag, { text }: Word): boolean {

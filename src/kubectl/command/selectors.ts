@@ -1,7 +1,12 @@
+import { labelValue, qualifiedName } from '../../cluster/api/kinds/validation/rules/names';
+import { unlessEmpty } from '../../kube/collections';
 import { valueAt } from '../../kube/json';
 import type { KubeObject, LabelSelector } from '../../kube/types';
 import { code, list } from '../../kube/wording';
 import { CommandError } from '../send/client';
+import { insist } from './arguments';
+
+type Requirement = NonNullable<LabelSelector['matchExpressions']>[number];
 
 const TERM = /^\s*(?:!\s*([\w./-]+)|([\w./-]+)(?:\s*(==?|!=|<|>)\s*([\w.-]*)|\s+(in|notin)\s*\(([\w.,\s-]*)\))?)\s*$/;
 const OPERATORS = new Map(
@@ -10,17 +15,27 @@ const OPERATORS = new Map(
 
 /** What `-l` takes: `app=web,tier in (a,b),!canary`. */
 export function parseSelector(text: string): LabelSelector {
-  const terms = text.trim() === '' ? [] : text.split(/,(?![^()]*\))/);
-  const matchExpressions = terms.map((term) => {
-    const [, absent, key = absent, sign, value, word, values] = TERM.exec(term) ?? [];
+  const labels = new Map<string, string>();
+  const expressions: Requirement[] = [];
+  for (const term of text.trim() === '' ? [] : text.split(/,(?![^()]*\))/)) {
+    const [, absent, key = absent, sign, value, word, listed] = TERM.exec(term) ?? [];
     if (key === undefined)
       throw new CommandError(
         `${code(term)} is not a selector. Write \`key=value\`, \`key in (a,b)\`, \`key\` or \`!key\`.`,
       );
     const operator = OPERATORS.get(sign ?? word ?? '') ?? (absent ? 'DoesNotExist' : 'Exists');
-    return { key, operator, values: (value ?? values)?.split(',').map((each) => each.trim()) };
-  });
-  return { matchExpressions };
+    const values = (value ?? listed)?.split(',').map((each) => each.trim());
+    insist(qualifiedName, key);
+    for (const each of values ?? []) insist(labelValue, each);
+    if ((sign === '<' || sign === '>') && !/^\d+$/.test(value ?? ''))
+      throw new CommandError(`${code(term)} must compare with a whole number.`);
+    if (operator === 'In' && value !== undefined && !labels.has(key)) labels.set(key, value);
+    else expressions.push({ key, operator, values });
+  }
+  return {
+    matchLabels: labels.size > 0 ? Object.fromEntries(labels) : undefined,
+    matchExpressions: unlessEmpty(expressions),
+  };
 }
 
 const EVENT_FIELDS = ['kind', 'namespace', 'name', 'uid', 'apiVersion', 'resourceVersion', 'fieldPath'];

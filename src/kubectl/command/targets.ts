@@ -1,9 +1,10 @@
 import type { Resource } from '../../cluster/api/requests';
-import { byName, type ObjectRef } from '../../kube/object';
+import { selected } from '../../cluster/store/indexes';
+import { byName, refOf, type ObjectRef } from '../../kube/object';
 import { matches } from '../../kube/selector';
-import type { KubeObject } from '../../kube/types';
+import type { KubeObject, LabelSelector } from '../../kube/types';
 import { code, named } from '../../kube/wording';
-import { listEndpoints } from '../endpoints';
+import { findEndpoints, listEndpoints, storeEndpoints } from '../endpoints';
 import { CommandError } from '../send/client';
 import { requestOf, resolveAll } from '../send/items';
 import type { Command, Terminal } from './command';
@@ -35,6 +36,8 @@ export function wishesOf(command: Command, args: readonly string[], listsByDefau
   }
   const [kinds, ...names] = args;
   if (kinds === undefined) throw new CommandError('Name the objects, as in `pods`, `deployment web` or `-f web.yaml`.');
+  if (command.selector !== undefined && flags.isOn('all'))
+    throw new CommandError('Give `--all` or a selector, not both.');
   const isSelective = command.selector !== undefined || flags.has('field-selector') || flags.isOn('all');
   if (!args.some((arg) => arg.includes('/')) && names.length === 0) {
     if (!isSelective && !listsByDefault)
@@ -45,17 +48,22 @@ export function wishesOf(command: Command, args: readonly string[], listsByDefau
   const pairs = args.some((arg) => arg.includes('/'))
     ? args.map((arg) => splitPair(command, arg))
     : resourcesNamed(command, kinds).flatMap((resource) => names.map((name) => ({ resource, name })));
-  return pairs.map(({ resource, name }) => {
-    if (resource.namespaced && flags.isOn('all-namespaces'))
-      throw new CommandError('An object cannot be sought by name in all namespaces.');
-    return {
-      resource,
-      ref: { kind: resource.id, name, namespace: resource.namespaced ? command.namespace : undefined },
-    };
-  });
+  if (flags.isOn('all-namespaces') && pairs.some(({ resource }) => resource.namespaced))
+    throw new CommandError('An object cannot be sought by name in all namespaces.');
+  return pairs.map((pair) => ({ resource: pair.resource, ref: refIn(command.namespace, pair) }));
 }
 
-export function splitPair(command: Pick<Command, 'client'>, arg: string): { resource: Resource; name: string } {
+/** An argument such as `deploy/web`, understood. */
+interface Pair {
+  readonly resource: Resource;
+  readonly name: string;
+}
+
+export function refIn(namespace: string, { resource, name }: Pair): ObjectRef {
+  return { kind: resource.id, name, namespace: resource.namespaced ? namespace : undefined };
+}
+
+export function splitPair(command: Pick<Command, 'client'>, arg: string): Pair {
   const [kind, name, extra] = arg.split('/');
   if (!kind || !name || extra !== undefined)
     throw new CommandError(`Once one argument is \`kind/name\`, all must be, and ${code(arg)} is not.`);
@@ -73,18 +81,31 @@ function resourcesNamed(command: Command, names: string): Resource[] {
   const { api } = command.client;
   const rank = ({ apiVersion }: Resource): number => GROUP_ORDER.indexOf(apiVersion) + 1 || Infinity;
   return [...new Set(names.split(','))].flatMap((name) => {
-    const members = api.resourceNamed(name)
-      ? []
-      : api.resources().filter(({ categories }) => categories.includes(name));
+    const resource = api.resourceNamed(name);
+    if (resource) return resource;
+    const members = api.resources().filter(({ categories }) => categories.includes(name));
     return members.length > 0 ? members.sort((a, b) => rank(a) - rank(b) || 0) : resourceNamed(command, name);
   });
 }
 
-/** Kinds whose objects are made up when somebody looks. */
-const UNSTORED = new Map<string, (terminal: Terminal, namespace: string | undefined) => readonly KubeObject[]>([
-  ['Event', ({ events }, namespace) => events.list(namespace)],
-  ['Endpoints', ({ cluster }, namespace) => listEndpoints(cluster.store, namespace)],
-]);
+/** Events, and most Endpoints, are made up when somebody looks. */
+function lookUp({ cluster, events, effort }: Terminal, ref: ObjectRef): KubeObject | undefined {
+  if (ref.kind === 'Endpoints') return findEndpoints(cluster.store, ref);
+  if (ref.kind !== 'Event') return cluster.store.find(ref);
+  return effort.search(events.list(ref.namespace)).find(({ metadata }) => metadata.name === ref.name);
+}
+
+/** What may match a selector, in one namespace or in all. */
+function candidatesOf(
+  { cluster: { store }, events }: Terminal,
+  kind: string,
+  namespace: string | undefined,
+  { matchLabels }: LabelSelector,
+): readonly KubeObject[] {
+  if (kind === 'Event') return events.list(namespace);
+  if (kind === 'Endpoints') return listEndpoints(store, namespace);
+  return namespace && matchLabels ? selected(store, kind, namespace, { matchLabels }) : store.list(kind, namespace);
+}
 
 /** The objects that are there. One that is named and missing fails the command, which goes on with the others. */
 export function targetsOf(
@@ -92,22 +113,20 @@ export function targetsOf(
   wishes: readonly Wish[],
   ignoresMissing = command.flags.isOn('ignore-not-found'),
 ): Target[] {
-  const { flags, cluster, terminal, client } = command;
+  const { flags, terminal, client } = command;
   const selector = parseSelector(command.selector ?? '');
   return wishes.flatMap(({ resource, ref }) => {
-    const namespace =
-      ref?.namespace ?? (resource.namespaced && !flags.isOn('all-namespaces') ? command.namespace : undefined);
-    const unstored = UNSTORED.get(resource.id)?.(terminal, namespace);
     const hasFields = parseFieldSelector(flags.text('field-selector') ?? '', resource.id);
     const isChosen = (object: KubeObject): boolean => matches(selector, object.metadata.labels) && hasFields(object);
     if (!ref) {
-      const all = unstored ?? cluster.store.list(resource.id, namespace);
-      return all
+      const namespace = resource.namespaced && !flags.isOn('all-namespaces') ? command.namespace : undefined;
+      return terminal.effort
+        .search(candidatesOf(terminal, resource.id, namespace, selector))
         .filter(isChosen)
         .sort(byName)
         .map((object) => ({ resource, object }));
     }
-    const object = unstored ? unstored.find(({ metadata }) => metadata.name === ref.name) : cluster.store.find(ref);
+    const object = lookUp(terminal, ref);
     if (!object && !ignoresMissing) {
       const place = ref.namespace ? ` in namespace ${code(ref.namespace)}` : '';
       client.refuse({ ref }, { reason: 'not-found', message: `${named(ref)} does not exist${place}.`, errors: [] });
@@ -118,7 +137,10 @@ export function targetsOf(
 
 /** The objects that a command is to change. */
 export function findTargets(command: Command, args = command.args): Target[] {
-  return targetsOf(command, wishesOf(command, args));
+  return targetsOf(command, wishesOf(command, args)).map(({ resource, object }) => ({
+    resource,
+    object: (resource.id === 'Endpoints' ? storeEndpoints(command.cluster.state, refOf(object)) : undefined) ?? object,
+  }));
 }
 
 /** For verbs that make one object from another: with `-f` they go by the file, whatever the cluster has. */
@@ -134,24 +156,6 @@ export function findModels(command: Command): KubeObject[] {
     if (refusal && !object) client.complain(refusal);
     return object ?? [];
   });
-}
-
-/** Splits `deploy web a=1 b-` into what names objects and what changes them. */
-export function splitChanges({ args, trailing }: Command): { names: string[]; changes: string[] } {
-  const all = [...args, ...trailing];
-  const first = all.findIndex((arg) => arg.includes('=') || (arg.length > 1 && arg.endsWith('-')));
-  return first < 0 ? { names: all, changes: [] } : { names: all.slice(0, first), changes: all.slice(first) };
-}
-
-/** `key=value`, where the value may hold more `=`. */
-export function parsePair(text: string): [string, string] {
-  const sign = text.indexOf('=');
-  if (sign <= 0) throw new CommandError(`${code(text)} is not of the form \`key=value\`.`);
-  return [text.slice(0, sign), text.slice(sign + 1)];
-}
-
-export function parsePairs(texts: readonly string[]): Record<string, string> | undefined {
-  return texts.length > 0 ? Object.fromEntries(texts.map(parsePair)) : undefined;
 }
 
 export function sayNoneFound({ client, flags, namespace }: Command, wishes: readonly Wish[]): void {

@@ -1,6 +1,6 @@
 import type { Behaviour, ImageRule } from '../../cluster/behaviour';
 import { code, list } from '../../kube/wording';
-import { parseDuration } from '../command/duration';
+import { parseDuration } from '../../kube/duration';
 import { SyntaxFault, type Word } from './words';
 
 interface AssumeKey {

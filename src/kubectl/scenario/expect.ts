@@ -9,7 +9,7 @@ import { SyntaxFault, type Word } from './words';
 export const MEASURES = ['ready', 'pending', 'terminating', 'pods', 'backends', 'restarts'] as const;
 export type Measure = (typeof MEASURES)[number];
 
-export type Claim =
+type Claim =
   | { readonly type: 'success' }
   | { readonly type: 'refusal' | 'output'; readonly text: string }
   | { readonly type: 'existence'; readonly exists: boolean }
@@ -22,6 +22,8 @@ export type Claim =
       readonly most: number;
       readonly always: boolean;
     };
+
+export type ClaimOf<Type extends Claim['type']> = Extract<Claim, { type: Type }>;
 
 export interface Expectation {
   /** As `kind/name`. With neither this nor a selector, it is about every pod of the namespace. */

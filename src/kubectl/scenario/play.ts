@@ -1,51 +1,53 @@
 import { Cluster, type Ending } from '../../cluster/cluster';
 import { Command, type Stdin, type Terminal } from '../command/command';
+import { Effort } from '../command/effort';
 import { Reader } from '../command/input';
 import { EventLog } from '../events';
 import type { Files } from '../files';
 import type { Run, Step } from '../run';
 import { Client } from '../send/client';
-import { isCutShort } from '../summary';
 import type { Scenario, Statement } from './parse';
-import { verify, type Past } from './verify';
+import { Past } from './past';
+import { verify } from './verify';
 
 /** A run keeps every change, and beside a CronJob or a crash loop time alone makes them without end. */
 const SLEEP_CHANGES_MAX = 50_000;
-const RUN_CHANGES_MAX = 300_000;
+
 const CUT_SHORT: Ending = { type: 'budget', limit: 'workPerStep' };
 
 /** Plays each statement as one step. The cluster is played on, so pass a fork to keep it. */
 export function playScenario(scenario: Scenario, files: Files, cluster = Cluster.create()): Run {
-  const terminal: Terminal = { cluster, reader: new Reader(files), events: new EventLog(), namespace: 'default' };
-  if (!cluster.knowledge.exact) foreseeAll(scenario, { ...terminal });
+  const effort = new Effort();
+  const terminal: Terminal = {
+    cluster,
+    reader: new Reader(files),
+    events: new EventLog(),
+    effort,
+    namespace: 'default',
+  };
+  if (!cluster.knowledge.exact) foreseeAll(scenario, { ...terminal, effort: new Effort() });
   const startMs = cluster.nowMs;
   const start = [...cluster.store.all()];
-  const steps: Step[] = [];
-  let lastCommand: Step | undefined;
-  let wasCutShort = false;
-  let [changeCount, sleptChanges] = [0, 0];
+  const past = new Past();
   for (const statement of scenario.statements) {
-    const step =
-      changeCount > RUN_CHANGES_MAX
-        ? unplayed(statement, cluster)
-        : playStatement(statement, scenario, terminal, { steps, lastCommand, wasCutShort, sleptChanges });
-    wasCutShort ||= isCutShort(step.ending);
-    changeCount += step.changes.length;
-    if (statement.action.type === 'sleep') sleptChanges += step.changes.length;
-
+    const step = effort.exceeded
+      ? unplayed(statement, cluster, effort.exceeded)
+      : playStatement(statement, scenario, terminal, past);
+    charge(effort, step);
     terminal.events.append(step.events, cluster.nowMs);
-    steps.push({ ...step, line: statement.line });
-    if (statement.action.type === 'kubectl') lastCommand = step;
+    past.add({ ...step, line: statement.line }, statement);
   }
-  return { startMs, start, steps, final: cluster };
+  return { startMs, start, steps: past.steps, final: cluster };
 }
 
-function playStatement(
-  statement: Statement,
-  { source }: Scenario,
-  terminal: Terminal,
-  past: Past & { sleptChanges: number },
-): Step {
+function charge(effort: Effort, { changes, outcomes, stdout, stderr, ending }: Step): void {
+  effort.spend('changes', changes.length);
+  effort.spend('objects sent', outcomes.length);
+  effort.spend('characters of output', stdout.length + stderr.length);
+  if (ending.type === 'repeating') effort.search(ending.repetitions);
+}
+
+function playStatement(statement: Statement, { source }: Scenario, terminal: Terminal, past: Past): Step {
   const { command, action, heredoc, line } = statement;
   const { cluster } = terminal;
   const client = new Client(cluster);
@@ -76,9 +78,9 @@ function playStatement(
   return client.toStep(command, cluster.ending());
 }
 
-function unplayed({ command, action }: Statement, cluster: Cluster): Step {
+function unplayed({ command, action }: Statement, cluster: Cluster, limit: string): Step {
   const client = new Client(cluster);
-  client.fail(`Not played: the run is past Drydock's limit of ${RUN_CHANGES_MAX} changes.`);
+  client.fail(`Not played: the run is past Drydock's limit of ${limit}.`);
   return { ...client.toStep(command, CUT_SHORT), ...(action.type === 'expect' && { expectation: 'failed' }) };
 }
 

@@ -1,3 +1,4 @@
+import { unlessEmpty } from '../../kube/collections';
 import { valueAt, type JsonObject } from '../../kube/json';
 import { INPUT, SAVE_CONFIG, WRITING } from '../command/common-flags';
 import { forEachTarget, unfit } from '../command/edit';
@@ -5,7 +6,7 @@ import { integer, text } from '../command/flags';
 import { findModels } from '../command/targets';
 import type { Verb } from '../command/verb';
 import { CommandError } from '../send/client';
-import { createGenerated, unlessEmpty } from './create/generator';
+import { createGenerated } from './create/generator';
 
 export const autoscale: Verb = {
   name: 'autoscale',
@@ -21,8 +22,12 @@ export const autoscale: Verb = {
   ],
   run(command) {
     const { flags } = command;
-    const [minReplicas, maxReplicas = 0, percent] = ['min', 'max', 'cpu-percent'].map((name) => flags.integer(name));
-    if (maxReplicas < Math.max(1, minReplicas ?? 1))
+    // kubectl takes a number below 1 for none.
+    const [minReplicas, maxReplicas = 0, percent] = ['min', 'max', 'cpu-percent'].map(
+      (name) => Math.max(0, flags.integer(name) ?? 0) || undefined,
+    );
+    if (percent && flags.has('cpu')) throw new CommandError('Give `--cpu` or `--cpu-percent`, not both.');
+    if (maxReplicas < (minReplicas ?? 1))
       throw new CommandError('`--max` is required, and must be at least 1 and at least `--min`.');
     const metrics = [
       ...metricOf('cpu', percent === undefined ? flags.text('cpu') : `${percent}%`, 'm'),
@@ -49,9 +54,9 @@ export const autoscale: Verb = {
 };
 
 function metricOf(name: string, goal: string | undefined, unit: string): JsonObject[] {
-  if (goal === undefined) return [];
+  if (goal === undefined || goal === '0%') return [];
   const target = /^\d+%$/.test(goal)
     ? { type: 'Utilization', averageUtilization: parseInt(goal, 10) }
-    : { type: 'AverageValue', averageValue: /^\d+$/.test(goal) ? goal + unit : goal };
+    : { type: 'AverageValue', averageValue: /^[\d.]+$/.test(goal) ? goal + unit : goal };
   return [{ type: 'Resource', resource: { name, target } }];
 }

@@ -5,9 +5,11 @@ import { editEach, unfit } from '../command/edit';
 import { findTargets, type Target } from '../command/targets';
 import type { Verb } from '../command/verb';
 
+/** If one is missing, none is touched. */
 export function findNodes(command: Command): Target[] {
   const { args } = command;
-  return findTargets(command, args.some((arg) => arg.includes('/')) ? args : ['nodes', ...args]);
+  const nodes = findTargets(command, args.some((arg) => arg.includes('/')) ? args : ['nodes', ...args]);
+  return command.client.exitCode === 0 ? nodes : [];
 }
 
 export function setCordon(command: Command, nodes: readonly Target[], verb: 'cordon' | 'uncordon'): void {

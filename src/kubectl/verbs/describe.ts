@@ -1,4 +1,3 @@
-import { groupBy } from '../../kube/collections';
 import type { Command } from '../command/command';
 import { ALL_NAMESPACES, INPUT, SELECTOR } from '../command/common-flags';
 import { toggle } from '../command/flags';
@@ -15,13 +14,8 @@ export const describe: Verb = {
     const wishes = wishesOf(command, command.args, true);
     const targets = wishes.flatMap((wish) => namedOrPrefixed(command, wish));
     if (targets.length === 0) sayNoneFound(command, wishes);
-    const events = groupBy(terminal.events.list(), ({ involvedObject }) => involvedObject.uid);
     const descriptions = targets.map(({ object }) =>
-      describeObject(
-        object,
-        cluster,
-        flags.isOn('show-events', true) ? (events.get(object.metadata.uid) ?? []) : undefined,
-      ),
+      describeObject(object, cluster, flags.isOn('show-events', true) ? terminal.events.about(object) : undefined),
     );
     command.client.stdout += descriptions.join('\n\n');
   },

@@ -23,8 +23,8 @@ export const events: Verb = {
     const subject = flags.text('for');
     const wanted = subject === undefined ? undefined : splitPair(command, subject);
     const isEverywhere = flags.isOn('all-namespaces');
-    const chosen = terminal.events
-      .list(isEverywhere ? undefined : namespace)
+    const chosen = terminal.effort
+      .search(terminal.events.list(isEverywhere ? undefined : namespace))
       .filter(({ type = '', involvedObject }) => {
         const { apiVersion = '', kind = '', name } = involvedObject;
         const isAbout = !wanted || (kindOf({ apiVersion, kind }) === wanted.resource.id && name === wanted.name);

@@ -4,6 +4,7 @@ import { own } from '../../kube/json';
 import { byName, isDeleting, isKind } from '../../kube/object';
 import { containersOf, isReady } from '../../kube/pod';
 import type { KubeObject, Pod } from '../../kube/types';
+import { DNS_LABEL_LENGTH_MAX } from '../../kube/well-known';
 import { code, named } from '../../kube/wording';
 import { podSelectorOf } from '../../kube/workload';
 import type { Command } from '../command/command';
@@ -15,7 +16,6 @@ import { CommandError } from '../send/client';
 /** A real image sets more, and may set these otherwise. */
 const PATH = '/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin';
 const HOME = '/root';
-const HOSTNAME_LENGTH_MAX = 63;
 
 export const exec: Verb = {
   name: 'exec',
@@ -78,7 +78,7 @@ function variablesOf({ cluster, flags, client }: Command, pod: Pod): Map<string,
     client.warn(`${named(ref)} is only assumed, so the variables that it sets are not shown.`);
   const hostname = spec.hostNetwork
     ? (spec.nodeName ?? '')
-    : (spec.hostname ?? metadata.name).slice(0, HOSTNAME_LENGTH_MAX);
+    : (spec.hostname ?? metadata.name).slice(0, DNS_LABEL_LENGTH_MAX);
   const environment = new Map([
     ['PATH', PATH],
     ['HOSTNAME', hostname],

@@ -1,19 +1,21 @@
+import { groupBy, unlessEmpty } from '../../kube/collections';
 import type { JsonObject } from '../../kube/json';
 import { isKind } from '../../kube/object';
 import type { KubeObject, Labels } from '../../kube/types';
-import { named } from '../../kube/wording';
+import { DNS_LABEL_LENGTH_MAX } from '../../kube/well-known';
+import { code, named } from '../../kube/wording';
 import { podSelectorOf, podShapeOf } from '../../kube/workload';
+import { intOrString, parsePairs } from '../command/arguments';
 import type { Command } from '../command/command';
 import { INPUT, SAVE_CONFIG, WRITING } from '../command/common-flags';
 import { forEachTarget, unfit } from '../command/edit';
-import { choice, integer, text } from '../command/flags';
-import { findModels, parsePairs } from '../command/targets';
+import { choice, text } from '../command/flags';
+import { findModels } from '../command/targets';
 import type { Verb } from '../command/verb';
 import { CommandError } from '../send/client';
-import { createGenerated, intOrString, unlessEmpty } from './create/generator';
+import { createGenerated } from './create/generator';
 
 const EXPOSABLE = ['Pod', 'Service', 'ReplicationController', 'Deployment', 'ReplicaSet'];
-const NAME_LENGTH_MAX = 63;
 
 export const expose: Verb = {
   name: 'expose',
@@ -21,7 +23,7 @@ export const expose: Verb = {
   flags: [
     ...[...INPUT, ...WRITING, SAVE_CONFIG],
     text('name', 'The name of the Service.'),
-    integer('port', 'The port of the Service.'),
+    text('port', 'The ports of the Service, as `80` or `80,443`.'),
     text('target-port', 'The number or name of the port on the pods.'),
     choice('protocol', 'The protocol of the port.', ['TCP', 'UDP', 'SCTP']),
     text('type', '`ClusterIP`, `NodePort` or `LoadBalancer`.'),
@@ -52,7 +54,7 @@ function serviceFor(command: Command, object: KubeObject): JsonObject {
     apiVersion: 'v1',
     kind: 'Service',
     metadata: {
-      name: flags.text('name') ?? name.slice(0, NAME_LENGTH_MAX),
+      name: flags.text('name') ?? name.slice(0, DNS_LABEL_LENGTH_MAX),
       namespace: namespace === command.namespace ? undefined : namespace,
       labels: parsePairs(flags.list('labels')) ?? labels,
     },
@@ -61,7 +63,7 @@ function serviceFor(command: Command, object: KubeObject): JsonObject {
       ports: unlessEmpty(ports),
       type: flags.text('type'),
       clusterIP,
-      externalIPs: unlessEmpty(flags.all('external-ip')),
+      externalIPs: unlessEmpty(flags.all('external-ip').slice(-1)),
       loadBalancerIP: flags.text('type') === 'LoadBalancer' ? flags.text('load-balancer-ip') : undefined,
       sessionAffinity: flags.text('session-affinity'),
     },
@@ -78,19 +80,28 @@ function selectorOf(object: KubeObject): Labels {
 }
 
 function portsOf({ flags }: Command, object: KubeObject): JsonObject[] {
-  const declared = isKind(object, 'Service')
-    ? (object.spec.ports ?? [])
-    : (podShapeOf(object)?.spec.containers ?? []).flatMap(({ ports = [] }) =>
-        ports.map(({ containerPort, protocol }) => ({ port: containerPort, protocol })),
-      );
-  const given = flags.integer('port');
-  const chosen =
-    given === undefined ? declared : [declared.find(({ port }) => port === given) ?? { port: given, protocol: 'TCP' }];
-  const target = flags.text('target-port');
-  return chosen.map(({ port, protocol }, i) => ({
-    name: chosen.length > 1 ? `port-${i + 1}` : undefined,
-    port,
-    protocol: flags.text('protocol') ?? protocol,
-    targetPort: target === undefined ? port : intOrString(target),
-  }));
+  const declared = groupBy(declaredBy(object), ({ port }) => port);
+  const numbers = flags.text('port')?.split(',').map(portNumberIn) ?? [...declared.keys()];
+  const [protocol, target] = [flags.text('protocol'), flags.text('target-port')];
+  return numbers.flatMap((port, i) => {
+    const protocols = protocol ? [protocol] : (declared.get(port)?.map((each) => each.protocol ?? 'TCP') ?? ['TCP']);
+    const targetPort = target === undefined ? port : intOrString(target);
+    const name = `port-${i + 1}`;
+    if (protocols.length > 1)
+      return protocols.map((each) => ({ name: `${name}-${each.toLowerCase()}`, port, protocol: each, targetPort }));
+    return { name: numbers.length > 1 ? name : undefined, port, protocol: protocols[0], targetPort };
+  });
+}
+
+function declaredBy(object: KubeObject): { port: number; protocol?: string }[] {
+  if (isKind(object, 'Service')) return object.spec.ports ?? [];
+  return (podShapeOf(object)?.spec.containers ?? []).flatMap(({ ports = [] }) =>
+    ports.map(({ containerPort, protocol }) => ({ port: containerPort, protocol })),
+  );
+}
+
+function portNumberIn(word: string): number {
+  const port = intOrString(word);
+  if (typeof port === 'string') throw new CommandError(`\`--port\` takes numbers, not ${code(word)}.`);
+  return port;
 }

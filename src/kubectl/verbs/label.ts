@@ -1,11 +1,13 @@
+import { labelValue } from '../../cluster/api/kinds/validation/rules/names';
 import { own, withoutKeys } from '../../kube/json';
 import type { KubeObject, Labels } from '../../kube/types';
 import { code, named } from '../../kube/wording';
+import { insist, parseChanges, splitChanges, type Changes } from '../command/arguments';
 import { CHANGE_CAUSE, type Command } from '../command/command';
 import { ALL, ALL_NAMESPACES, FIELD_SELECTOR, INPUT, RECORD, SELECTOR, WRITING } from '../command/common-flags';
 import { editEach } from '../command/edit';
 import { toggle } from '../command/flags';
-import { findTargets, parsePair, splitChanges } from '../command/targets';
+import { findTargets } from '../command/targets';
 import type { Verb } from '../command/verb';
 import { toJson } from '../print/json';
 import { CommandError } from '../send/client';
@@ -15,23 +17,6 @@ const FLAGS = [
   toggle('overwrite', 'Replace the value of a key that is there.'),
   toggle('list', 'Print the keys and their values.'),
 ];
-
-export const LABEL_VALUE = /^(?:[A-Za-z\d](?:[\w.-]{0,61}[A-Za-z\d])?)?$/;
-
-export interface Changes {
-  readonly added: readonly [string, string][];
-  readonly removed: readonly string[];
-}
-
-/** `key=value` sets, and `key-` removes. */
-export function parseChanges(words: readonly string[]): Changes {
-  const isRemoval = (word: string): boolean => !word.includes('=') && word.endsWith('-');
-  const added = words.filter((word) => !isRemoval(word)).map(parsePair);
-  const removed = words.filter(isRemoval).map((word) => word.slice(0, -1));
-  const both = added.find(([key]) => removed.includes(key));
-  if (both) throw new CommandError(`${code(both[0])} cannot be both set and removed.`);
-  return { added, removed };
-}
 
 type MapField = 'labels' | 'annotations';
 
@@ -53,11 +38,7 @@ function editMap(
   const changes = parseChanges(words);
   const isListing = command.flags.isOn('list');
   if (words.length === 0 && !isListing) throw new CommandError('Give at least one `key=value` or `key-`.');
-  const invalid = field === 'labels' && changes.added.find(([, value]) => !LABEL_VALUE.test(value));
-  if (invalid)
-    throw new CommandError(
-      `${code(invalid[1])} cannot be a label's value: use up to 63 letters, digits and inner \`-\`, \`_\` or \`.\`.`,
-    );
+  if (field === 'labels') for (const [, value] of changes.added) insist(labelValue, value);
   editEach(command, findTargets(command, names), ({ metadata }, live) => {
     const old = metadata[field];
     const next = (metadata[field] = changed(command, live, field, changes));

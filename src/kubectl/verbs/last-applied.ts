@@ -1,9 +1,10 @@
+import { parseAnnotation } from '../../cluster/api/decode/parts';
 import { threeWayPatch } from '../../cluster/api/merge/patch';
 import { isJsonObject, own, type JsonObject } from '../../kube/json';
+import { asJson } from '../../kube/object';
 import { LAST_APPLIED } from '../../kube/secret';
 import type { KubeObject } from '../../kube/types';
 import { named } from '../../kube/wording';
-import { Source } from '../../manifest';
 import type { Command } from '../command/command';
 import { patchTarget } from '../command/edit';
 import { readItems } from '../command/input';
@@ -17,7 +18,7 @@ import type { Item } from '../send/items';
 export const lastAppliedOf = ({ metadata }: KubeObject): string | undefined => own(metadata.annotations, LAST_APPLIED);
 
 function configurationOf(object: KubeObject): JsonObject | undefined {
-  const value = new Source(LAST_APPLIED, lastAppliedOf(object) ?? '').sections[0]?.document.value;
+  const value = parseAnnotation(asJson(object), LAST_APPLIED);
   return isJsonObject(value) ? value : undefined;
 }
 

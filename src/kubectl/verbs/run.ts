@@ -1,11 +1,14 @@
 import { applyPatch } from '../../cluster/api/merge/patch';
+import { unlessEmpty } from '../../kube/collections';
+import { isImageName } from '../../kube/image';
 import type { JsonObject } from '../../kube/json';
+import { code } from '../../kube/wording';
+import { insistOnVariableName, parsePair, parsePairs, required } from '../command/arguments';
 import type { Command } from '../command/command';
 import { choice, text, toggle } from '../command/flags';
-import { parsePair, parsePairs } from '../command/targets';
 import type { Verb } from '../command/verb';
 import { CommandError } from '../send/client';
-import { createGenerated, required, unlessEmpty } from './create/generator';
+import { createGenerated } from './create/generator';
 import { IMAGE, PORT } from './create/workloads';
 import { parsePatch } from './patch';
 import { SAVE_CONFIG, WRITING } from '../command/common-flags';
@@ -50,17 +53,18 @@ export const run: Verb = {
 function podOf(command: Command, name: string, labels: JsonObject): JsonObject {
   const { flags, args, trailing } = command;
   const port = flags.integer('port');
+  const image = required(command, 'image');
+  // A shell would have filled in a `$VARIABLE`.
+  if (!isImageName(image) && !image.includes('$'))
+    throw new CommandError(`${code(image)} is not the name of an image.`);
+  const variables = flags.all('env').map(parsePair);
+  for (const [key] of variables) insistOnVariableName(key);
   const container = {
     name,
-    image: required(command, 'image'),
+    image,
     imagePullPolicy: flags.text('image-pull-policy'),
     [flags.isOn('command') ? 'command' : 'args']: unlessEmpty([...args.slice(1), ...trailing]),
-    env: unlessEmpty(
-      flags
-        .all('env')
-        .map(parsePair)
-        .map(([key, value]) => ({ name: key, value })),
-    ),
+    env: unlessEmpty(variables.map(([key, value]) => ({ name: key, value }))),
     ports: port === undefined ? undefined : [{ containerPort: port }],
     resources: {},
     securityContext: flags.isOn('privileged') ? { privileged: true } : undefined,

@@ -1,14 +1,15 @@
+import { labelValue, qualifiedName } from '../../cluster/api/kinds/validation/rules/names';
+import { unlessEmpty } from '../../kube/collections';
 import { isKind } from '../../kube/object';
 import type { core } from '../../kube/types';
 import { code, named } from '../../kube/wording';
+import { insist } from '../command/arguments';
 import { ALL, SELECTOR, WRITING } from '../command/common-flags';
 import { editEach, unfit } from '../command/edit';
 import { toggle } from '../command/flags';
 import { findTargets } from '../command/targets';
 import type { Verb } from '../command/verb';
 import { CommandError } from '../send/client';
-import { unlessEmpty } from './create/generator';
-import { LABEL_VALUE } from './label';
 
 const EFFECTS = ['NoSchedule', 'PreferNoSchedule', 'NoExecute'] as const;
 
@@ -17,10 +18,12 @@ type Pattern = Pick<core.ITaint, 'key'> & Partial<core.ITaint>;
 function parseTaint(word: string): Pattern {
   const [, key, value, typed] = /^([\w./-]+)(?:=([^:]*))?(?::(.*))?$/.exec(word) ?? [];
   const effect = EFFECTS.find((known) => known === typed);
-  if (!key || typed !== effect || !LABEL_VALUE.test(value ?? ''))
+  if (!key || typed !== effect)
     throw new CommandError(
       `${code(word)} is not a taint. Write \`key=value:NoSchedule\`, with that or \`PreferNoSchedule\` or \`NoExecute\`.`,
     );
+  insist(qualifiedName, key);
+  insist(labelValue, value ?? '');
   return { key, value: value === '' ? undefined : value, effect };
 }
 
@@ -43,6 +46,9 @@ export const taint: Verb = {
     const words = command.args.slice(first);
     const added = words.filter((word) => !word.endsWith('-')).map(completeTaint);
     const removed = words.filter((word) => word.endsWith('-')).map((word) => parseTaint(word.slice(0, -1)));
+    const twice = added.find((each, i) => added.findIndex((other) => covers(each, other)) < i);
+    if (twice) throw new CommandError(`The taint ${code(twice.key)} is given twice with the same effect.`);
+    if (command.args[0]?.includes('/')) throw new CommandError('`kubectl taint` takes `node NAME`, not `node/NAME`.');
     const overwrites = command.flags.isOn('overwrite');
     editEach(command, findTargets(command, command.args.slice(0, first)), (node) => {
       if (!isKind(node, 'Node')) throw unfit(node, 'taint', 'nodes');

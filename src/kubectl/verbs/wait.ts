@@ -3,6 +3,7 @@ import { asJson, refOf } from '../../kube/object';
 import type { KubeObject } from '../../kube/types';
 import { code, named } from '../../kube/wording';
 import { listAt, textAt } from '../../kube/written';
+import { required } from '../command/arguments';
 import { ALL, ALL_NAMESPACES, FIELD_SELECTOR, FILES, OUTPUT, SELECTOR, TIMEOUT } from '../command/common-flags';
 import { choice } from '../command/flags';
 import { targetsOf, wishesOf } from '../command/targets';
@@ -10,7 +11,6 @@ import type { Verb } from '../command/verb';
 import { parseLooseQuery, textOf } from '../print/jsonpath';
 import { CommandError } from '../send/client';
 import { waitUntil } from '../send/remove';
-import { required } from './create/generator';
 
 const DEFAULT_TIMEOUT_MS = 30_000;
 

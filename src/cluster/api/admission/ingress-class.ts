@@ -1,11 +1,12 @@
 import { isKind } from '../../../kube/object';
 import type { Draft, Ingress } from '../../../kube/types';
+import { INGRESS_CLASS_ANNOTATION } from '../../../kube/well-known';
 import { defaultClassOf } from './default-class';
 import type { Plugin } from './plugin';
 
 export const defaultIngressClass: Plugin = ({ object, old, store }) => {
   const ingress: Draft<Ingress> | undefined = !old && isKind(object, 'Ingress') ? object : undefined;
-  if (!ingress?.spec || ingress.metadata?.annotations?.['kubernetes.io/ingress.class'] !== undefined) return undefined;
+  if (!ingress?.spec || ingress.metadata?.annotations?.[INGRESS_CLASS_ANNOTATION] !== undefined) return undefined;
   ingress.spec.ingressClassName ??= defaultClassOf(
     store.list('IngressClass'),
     'ingressclass.kubernetes.io/is-default-class',

@@ -1,24 +1,24 @@
 import { isKind } from '../../../kube/object';
 import { millisOf } from '../../../kube/quantity';
 import type { Draft, PersistentVolumeClaim, StorageClass } from '../../../kube/types';
+import { CLAIM_CLASS_ANNOTATION, DEFAULT_STORAGE_CLASS_ANNOTATION } from '../../../kube/well-known';
 import { named } from '../../../kube/wording';
 import type { Objects } from '../../store/store';
 import { defaultClassOf } from './default-class';
 import { refuse, type Plugin } from './plugin';
 
-const CLASS_ANNOTATION = 'volume.beta.kubernetes.io/storage-class';
 const SIZE_PATH = ['spec', 'resources', 'requests', 'storage'];
 
 export function defaultStorageClassIn(store: Objects): StorageClass | undefined {
   return defaultClassOf(
     store.list('StorageClass'),
-    'storageclass.kubernetes.io/is-default-class',
+    DEFAULT_STORAGE_CLASS_ANNOTATION,
     'storageclass.beta.kubernetes.io/is-default-class',
   );
 }
 
 export function classNameOf({ metadata, spec }: Draft<PersistentVolumeClaim>): string | undefined {
-  return metadata?.annotations?.[CLASS_ANNOTATION] ?? spec?.storageClassName;
+  return metadata?.annotations?.[CLAIM_CLASS_ANNOTATION] ?? spec?.storageClassName;
 }
 
 export const defaultStorageClass: Plugin = ({ object, old, store }) => {

@@ -8,7 +8,7 @@ import type { Review } from '../admission/plugin';
 
 type Spec = Draft<Service['spec']>;
 
-export const NODE_PORTS = { first: 30000, last: 32767 };
+const NODE_PORTS = { first: 30000, last: 32767 };
 const PORT_COUNT = NODE_PORTS.last - NODE_PORTS.first + 1;
 /** People choose low and round numbers. Starting far from those keeps our pick from refusing theirs by chance. */
 const QUIET_BAND = { first: 32510, count: 240 };

@@ -11,14 +11,19 @@ import { unknownField } from '../decode/unknown-field';
 import type { Resource } from '../requests';
 import { pruneObject } from './prune';
 import { ENVELOPE, memberOf, PRESERVES_UNKNOWN, rootShapeOf, RULES, schemaOf, schemasOf, type Schema } from './schema';
-import { seemsNamespaced } from './scope';
+import { likelyPlural, seemsNamespaced } from './guesses';
 import { validateValue } from './validate';
 
 /** For a kind whose definition is unknown: only its metadata is checked. */
 export function assumedCodec(apiVersion: string, kind: string, warning?: ApiWarning): Codec {
-  const singular = kind.toLowerCase();
-  const plural = `${singular.replace(/s$/, 'se').replace(/(?<![aeiou])y$/, 'ie')}s`;
-  const names = { apiVersion, kind, singular, plural, shortNames: [], categories: [] };
+  const names = {
+    apiVersion,
+    kind,
+    singular: kind.toLowerCase(),
+    plural: likelyPlural(kind),
+    shortNames: [],
+    categories: [],
+  };
   return {
     resource: {
       ...names,

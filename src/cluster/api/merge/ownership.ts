@@ -42,9 +42,9 @@ export function noteManagers({ memory }: State, object: KubeObject, managers: re
 }
 
 /** Who owns which field of a stored object. Whatever changed between requests was a controller's doing. */
-export function managersOf({ memory }: State, object: KubeObject, codec: Codec): readonly Manager[] {
+export function managersOf(state: State, object: KubeObject, codec: Codec): readonly Manager[] {
   const updates: Update[] = [];
-  let ledger = ledgers.in(memory).get(object.metadata.uid);
+  let ledger = ledgers.in(state.memory).get(object.metadata.uid);
   for (; ledger && 'update' in ledger; ledger = ledger.earlier) updates.push(ledger.update);
   updates.reverse();
 
@@ -58,6 +58,8 @@ export function managersOf({ memory }: State, object: KubeObject, codec: Codec):
     managers = afterUpdate(managers, update, codec);
     last = update.after;
   }
+  // Settled up to the last request, so that asking again does not replay them all.
+  if (last && updates.length > 0) noteManagers(state, last, managers);
   catchUpWith(object);
   return managers;
 }

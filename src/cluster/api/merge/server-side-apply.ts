@@ -2,6 +2,7 @@ import { deepEqual, formatPath, isJsonObject, type JsonObject } from '../../../k
 import type { Refusal } from '../../../kube/refusal';
 import type { Shape } from '../../../kube/schema/shape';
 import { LAST_APPLIED } from '../../../kube/secret';
+import { ANNOTATION_BYTES_MAX } from '../../../kube/well-known';
 import { code, list } from '../../../kube/wording';
 import { textAt } from '../../../kube/written';
 import { annotated, parseAnnotation } from '../decode/parts';
@@ -110,11 +111,9 @@ function lastAppliedFields(object: JsonObject, live: Fields, shape: Shape): Set<
   return new Set(fields.flatMap(([id, { value }]) => (deepEqual(value, live.get(id)?.value) ? id : [])));
 }
 
-const ANNOTATIONS_SIZE_MAX = 256 * 1024;
-
 function withLastApplied(object: JsonObject, manifest: JsonObject): JsonObject {
   const applied = annotated(manifest, { [LAST_APPLIED]: undefined });
   if (deepEqual(parseAnnotation(object, LAST_APPLIED), applied)) return object;
   const text = `${JSON.stringify(applied)}\n`;
-  return annotated(object, { [LAST_APPLIED]: text.length < ANNOTATIONS_SIZE_MAX ? text : undefined });
+  return annotated(object, { [LAST_APPLIED]: text.length < ANNOTATION_BYTES_MAX ? text : undefined });
 }

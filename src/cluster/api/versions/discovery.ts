@@ -1,7 +1,7 @@
 import { memoize } from '../../../kube/collections';
 import { groupOf, isBuiltInGroup, isKind, kindOf, refOf } from '../../../kube/object';
 import type { Refusal } from '../../../kube/refusal';
-import { builtInKind, builtInKinds } from '../../../kube/schema/kinds';
+import { builtInKind, builtInKinds, versionsOfKind, type BuiltInKind } from '../../../kube/schema/kinds';
 import type { CustomResourceDefinition } from '../../../kube/types';
 import { code, named, nearest } from '../../../kube/wording';
 import { kindServedBy, textAt } from '../../../kube/written';
@@ -110,27 +110,29 @@ function misspeltKind(apiVersion: string, kind: string, meant: string): Refusal 
 /** Every version of every kind, each kind's preferred one first. An assumed kind is known by its objects. */
 export function servedResources(state: State): Resource[] {
   const defined = definedKinds(state.store.list(DEFINITION));
-  const undefinedKinds = [...state.store.kinds()].flatMap((id) => {
-    const [object] = defined.has(id) ? [] : state.store.list(id);
-    return object && !builtInKind(object.apiVersion, object.kind)
-      ? (discover(state, object.apiVersion, object.kind).codec ?? assumedCodec(object.apiVersion, object.kind))
-      : [];
-  });
-  const builtIn = builtInKinds().map(builtInCodec);
-  return [...builtIn, ...[...defined.values()].flatMap(customCodecs), ...undefinedKinds].map((codec) => codec.resource);
+  const assumed = [...state.store.kinds()]
+    .filter((id) => !defined.has(id) && versionsOfKind(id).length === 0)
+    .flatMap((id) => state.store.list(id).slice(0, 1))
+    .map(({ apiVersion, kind }) => discover(state, apiVersion, kind).codec ?? assumedCodec(apiVersion, kind));
+  const others = [...[...defined.values()].flatMap(customCodecs), ...assumed];
+  return [...builtInResources(builtInKinds()), ...others.map(({ resource }) => resource)];
 }
+
+const builtInResources = memoize((kinds: readonly BuiltInKind[]) => kinds.map((kind) => builtInCodec(kind).resource));
 
 /** Reads `name`, `name.group` or `name.version.group`, where a group may be cut short at a dot. */
 export function resourceNamed(resources: readonly Resource[], typed: string): Resource | undefined {
   const [name = '', ...rest] = typed.toLowerCase().split('.');
   const suffix = rest.join('.');
-  const candidates = resources.filter(({ apiVersion }) => {
+  const isInGroup = ({ apiVersion }: Resource): boolean => {
     const group = groupOf(apiVersion);
     const version = apiVersion.slice(apiVersion.indexOf('/') + 1);
     return suffix === '' || suffix === `${version}.${group}` || `${group}.`.startsWith(`${suffix}.`);
-  });
+  };
+  const isCalled = ({ plural, singular, kind }: Resource): boolean =>
+    name === plural || name === singular || name === kind.toLowerCase();
   return (
-    candidates.find(({ plural, singular, kind }) => [plural, singular, kind.toLowerCase()].includes(name)) ??
-    candidates.find(({ shortNames }) => shortNames.includes(name))
+    resources.find((each) => isCalled(each) && isInGroup(each)) ??
+    resources.find((each) => each.shortNames.includes(name) && isInGroup(each))
   );
 }

@@ -1,13 +1,13 @@
-import { isDeleting, kindOf } from '../../../kube/object';
+import { isCustom, isDeleting, kindOf } from '../../../kube/object';
 import type { CustomResourceDefinition } from '../../../kube/types';
 import { named } from '../../../kube/wording';
+import { kindServedBy } from '../../../kube/written';
 import { isEstablished, namedStatus } from '../../api/custom/names';
 import { DEFINITION_FINALIZER } from '../../api/deletion';
+import { definitionOf } from '../../api/versions/discovery';
 import { controller, watch } from '../../controller';
 import { ANY_KIND } from '../../store/view';
-import { dropFinalizer } from './finalizers';
-
-const kindServedBy = ({ spec }: CustomResourceDefinition): string => `${spec.names.kind}.${spec.group}`;
+import { dropFinalizer } from '../finalizers';
 
 /** A deleted definition takes every object of its kind with it. */
 export const definitionCleaner = controller(
@@ -17,9 +17,7 @@ export const definitionCleaner = controller(
     cares: isDeleting,
     wakesOn: [
       watch(ANY_KIND, ({ object, after }, store) =>
-        after
-          ? undefined
-          : store.list('CustomResourceDefinition').filter((definition) => kindServedBy(definition) === kindOf(object)),
+        after || !isCustom(object) ? undefined : [definitionOf(store, kindOf(object))],
       ),
     ],
   },

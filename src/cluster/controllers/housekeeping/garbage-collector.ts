@@ -1,3 +1,4 @@
+import { unlessEmpty } from '../../../kube/collections';
 import { isCustom, isDeleting, kindOf } from '../../../kube/object';
 import { builtInKind } from '../../../kube/schema/kinds';
 import type { KubeObject, OwnerReference } from '../../../kube/types';
@@ -6,10 +7,11 @@ import type { Api } from '../../api/controller-api';
 import { FOREGROUND_FINALIZER, ORPHAN_FINALIZER } from '../../api/deletion';
 import { definitionOf } from '../../api/versions/discovery';
 import { controller, watch, type Transition } from '../../controller';
+import type { Why } from '../../journal/journal';
 import { byOwner } from '../../store/indexes';
 import type { Objects } from '../../store/store';
 import { ANY_KIND } from '../../store/view';
-import { dropFinalizer } from './finalizers';
+import { dropFinalizer } from '../finalizers';
 
 const holds = (object: KubeObject | undefined, finalizer: string): boolean =>
   object !== undefined && isDeleting(object) && (object.metadata.finalizers?.includes(finalizer) ?? false);
@@ -39,9 +41,8 @@ function relativesOf(
     .map(({ uid }) => store.byUid(uid))
     .filter((owner) => holds(owner, FOREGROUND_FINALIZER));
   if (!after) return [...waiting, ...byOwner.get(store, object.metadata.uid)];
-  return owners?.some(({ uid }) => store.byUid(uid)?.metadata.deletionTimestamp ?? !store.byUid(uid))
-    ? [...waiting, after]
-    : waiting;
+  const isLeaving = (owner: KubeObject | undefined): boolean => !owner || isDeleting(owner);
+  return owners?.some(({ uid }) => isLeaving(store.byUid(uid))) ? [...waiting, after] : waiting;
 }
 
 /** Deletes an object that no owner wants any longer. */
@@ -94,12 +95,7 @@ function awaitDependents(owner: KubeObject, api: Api): void {
   dropFinalizer(api, owner, FOREGROUND_FINALIZER, { reason: 'dependents-gone', text: 'All that it owned is gone.' });
 }
 
-function disown(
-  object: KubeObject,
-  owners: readonly { uid: string }[],
-  api: Api,
-  why: { reason: string; text: string },
-): void {
+function disown(object: KubeObject, owners: readonly { uid: string }[], api: Api, why: Why): void {
   const rest = object.metadata.ownerReferences?.filter(({ uid }) => !owners.some((owner) => owner.uid === uid));
-  api.update({ ...object, metadata: { ...object.metadata, ownerReferences: rest?.length ? rest : undefined } }, why);
+  api.update({ ...object, metadata: { ...object.metadata, ownerReferences: unlessEmpty(rest) } }, why);
 }

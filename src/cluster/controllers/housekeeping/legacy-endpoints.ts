@@ -1,16 +1,33 @@
-import { groupBy } from '../../../kube/collections';
-import { compareText } from '../../../kube/object';
-import type { EndpointSlice, Endpoints, Service } from '../../../kube/types';
+import { groupBy, unlessEmpty } from '../../../kube/collections';
+import { compareText, controllerOf } from '../../../kube/object';
+import type { Endpoints, EndpointSlice, Service, Unsaved } from '../../../kube/types';
 import { named } from '../../../kube/wording';
 import { podSelectorOf } from '../../../kube/workload';
-import { controller } from '../../controller';
+import { controller, watch } from '../../controller';
 import { controlledBy } from '../../store/indexes';
 import type { Objects } from '../../store/store';
 
 type Subset = NonNullable<Endpoints['subsets']>[number];
 
-/** A Service's pods in the older form, which the cluster does not store while the Service has a selector. */
-export function subsetsOf(store: Objects, service: Service): Endpoints['subsets'] {
+export const ENDPOINT_CONTROLLER = 'endpoint-controller';
+
+export function hasManagedEndpoints(service: Service | undefined): service is Service {
+  return service !== undefined && podSelectorOf(service) !== undefined && service.spec.type !== 'ExternalName';
+}
+
+/** A Service's pods in the older form, which the cluster stores only once somebody writes to it. */
+export function endpointsOf(store: Objects, service: Service): Unsaved<Endpoints> {
+  const { name, namespace } = service.metadata;
+  const labels = { ...service.metadata.labels, 'endpoints.kubernetes.io/managed-by': ENDPOINT_CONTROLLER };
+  return {
+    apiVersion: 'v1',
+    kind: 'Endpoints',
+    metadata: { name, namespace, labels },
+    subsets: subsetsOf(store, service),
+  };
+}
+
+function subsetsOf(store: Objects, service: Service): Endpoints['subsets'] {
   const all = controlledBy(store, 'EndpointSlice', service);
   const subsets = [...groupBy(all, ({ ports }) => JSON.stringify(ports)).values()]
     .map((slices) => ({
@@ -23,7 +40,7 @@ export function subsetsOf(store: Objects, service: Service): Endpoints['subsets'
       })),
     }))
     .filter(({ addresses, notReadyAddresses }) => addresses ?? notReadyAddresses);
-  return subsets.length > 0 ? subsets : undefined;
+  return unlessEmpty(subsets);
 }
 
 function addressesIn(slices: readonly EndpointSlice[], areReady: boolean): Subset['addresses'] {
@@ -32,30 +49,42 @@ function addressesIn(slices: readonly EndpointSlice[], areReady: boolean): Subse
     .filter(({ conditions }) => (conditions?.ready === false ? !areReady && !conditions.terminating : areReady))
     .map(({ addresses: [ip = ''], hostname, nodeName, targetRef }) => ({ ip, hostname, nodeName, targetRef }))
     .sort((a, b) => compareText(a.ip, b.ip));
-  return addresses.length > 0 ? addresses : undefined;
+  return unlessEmpty(addresses);
 }
 
-/** A Service that loses its selector keeps its last Endpoints, which from then on count as written by hand. */
+const backendsChanged = watch('EndpointSlice', ({ object }, store) => {
+  const { namespace } = object.metadata;
+  if (store.count('Endpoints', namespace) === 0) return undefined;
+  const service = store.get('Service', namespace, controllerOf(object)?.name ?? '');
+  return hasManagedEndpoints(service) ? [service] : undefined;
+});
+
+/**
+ * An edit of stored Endpoints lasts until the Service or its pods change. A Service that loses its selector keeps its
+ * last Endpoints, which from then on count as written by hand.
+ */
 export const endpointsKeeper = controller(
-  'endpoint-controller',
+  ENDPOINT_CONTROLLER,
   {
     kind: 'Service',
-    cares: (service, before) => before !== undefined && Boolean(podSelectorOf(before)) && !podSelectorOf(service),
+    cares: (_, before) => before !== undefined && Boolean(podSelectorOf(before)),
+    wakesOn: [backendsChanged],
   },
   (service, api) => {
-    if (podSelectorOf(service)) return undefined;
-    const { name, namespace, labels } = service.metadata;
-    const subsets = subsetsOf(api.store, service);
-    const stored = api.store.get('Endpoints', namespace, name);
-    const text = `${named(service)} has lost its selector, and nothing updates these addresses any longer.`;
-    const why = { reason: 'selector-removed', text, field: ['spec'] };
-    if (stored) api.update({ ...stored, subsets }, why);
-    else
-      api.create<Endpoints>(
-        { apiVersion: 'v1', kind: 'Endpoints', metadata: { name, namespace, labels }, subsets },
-        why,
-        [],
-      );
+    const stored = api.store.get('Endpoints', service.metadata.namespace, service.metadata.name);
+    const hasSelector = podSelectorOf(service) !== undefined;
+    if (hasSelector && !(stored && hasManagedEndpoints(service))) return undefined;
+    const endpoints = endpointsOf(api.store, service);
+    const { metadata, subsets } = endpoints;
+    const why = hasSelector
+      ? { reason: 'backends', text: `It lists the pods that ${named(service)} captures.`, field: ['spec', 'selector'] }
+      : {
+          reason: 'selector-removed',
+          text: `${named(service)} has lost its selector, and nothing updates these addresses any longer.`,
+          field: ['spec'],
+        };
+    if (stored) api.update({ ...stored, metadata: { ...stored.metadata, labels: metadata.labels }, subsets }, why);
+    else api.create(endpoints, why, []);
     return undefined;
   },
 );

@@ -1,5 +1,6 @@
-import { deepEqual } from '../../../kube/json';
+import { unlessEmpty } from '../../../kube/collections';
 import { byName } from '../../../kube/object';
+import type { rbac } from '../../../kube/types';
 import { controller, watch } from '../../controller';
 import { index, selected } from '../../store/indexes';
 
@@ -8,6 +9,9 @@ const aggregatingRoles = index(
   ({ aggregationRule }) => aggregationRule,
   (rule) => (rule ? [''] : []),
 );
+
+const identityOf = ({ verbs, apiGroups, resources, resourceNames, nonResourceURLs }: rbac.IPolicyRule): string =>
+  JSON.stringify([verbs, apiGroups, resources, resourceNames, nonResourceURLs]);
 
 export const roleAggregator = controller(
   'clusterrole-aggregation-controller',
@@ -19,14 +23,14 @@ export const roleAggregator = controller(
   (role, api) => {
     const rules = (role.aggregationRule?.clusterRoleSelectors ?? [])
       .flatMap((selector) => selected(api.store, 'ClusterRole', undefined, selector).sort(byName))
-      .flatMap((part) => (part === role ? [] : (part.rules ?? [])))
-      .filter((rule, i, all) => all.findIndex((other) => deepEqual(other, rule)) === i);
+      .flatMap((part) => (part === role ? [] : (part.rules ?? [])));
+    const distinct = [...new Map(rules.map((rule) => [identityOf(rule), rule])).values()];
     const why = {
       reason: 'aggregation',
       text: 'It gathers the rules of the roles that it selects.',
       field: ['aggregationRule'],
     };
-    api.update({ ...role, rules: rules.length > 0 ? rules : undefined }, why);
+    api.update({ ...role, rules: unlessEmpty(distinct) }, why);
     return undefined;
   },
 );

@@ -2,14 +2,14 @@ import { encodeBase64 } from '../../../kube/base64';
 import { own } from '../../../kube/json';
 import { isDeleting } from '../../../kube/object';
 import type { Secret } from '../../../kube/types';
+import { ACCOUNT_NAME_ANNOTATION, TOKEN_SECRET_TYPE } from '../../../kube/well-known';
 import { named } from '../../../kube/wording';
 import { controller, watch } from '../../controller';
 
-const ACCOUNT_NAME = 'kubernetes.io/service-account.name';
 const ACCOUNT_UID = 'kubernetes.io/service-account.uid';
-const PATH = ['metadata', 'annotations', ACCOUNT_NAME];
+const PATH = ['metadata', 'annotations', ACCOUNT_NAME_ANNOTATION];
 
-const isToken = ({ type }: Secret): boolean => type === 'kubernetes.io/service-account-token';
+const isToken = ({ type }: Secret): boolean => type === TOKEN_SECRET_TYPE;
 
 /** Fills in a token Secret, or deletes it if its ServiceAccount does not exist. */
 export const tokenIssuer = controller(
@@ -26,7 +26,7 @@ export const tokenIssuer = controller(
   (secret, api) => {
     if (!isToken(secret) || isDeleting(secret)) return undefined;
     const { namespace = '', annotations } = secret.metadata;
-    const ref = { kind: 'ServiceAccount', namespace, name: own(annotations, ACCOUNT_NAME) ?? '' } as const;
+    const ref = { kind: 'ServiceAccount', namespace, name: own(annotations, ACCOUNT_NAME_ANNOTATION) ?? '' } as const;
     const { state, object: account } = api.lookUp(ref, PATH);
     const uid = account?.metadata.uid;
     // A uid in a manifest was copied from a real cluster, so only an exact one can be said to differ.

@@ -1,3 +1,4 @@
+import { unlessEmpty } from '../../../kube/collections';
 import { formatTaint } from '../../../kube/placement';
 import type { core, Node } from '../../../kube/types';
 import { code, list } from '../../../kube/wording';
@@ -39,7 +40,7 @@ export const nodeTaints = controller('node-taints', { kind: 'Node' }, (node, api
   const taints = [...present.filter((taint) => !stale.includes(taint)), ...added];
   const names = list([...added, ...stale].map((taint) => code(formatTaint(taint))));
   api.update(
-    { ...node, spec: { ...node.spec, taints: taints.length > 0 ? taints : undefined } },
+    { ...node, spec: { ...node.spec, taints: unlessEmpty(taints) } },
     { reason: 'node-state', text: `${names} follows the node's cordon and conditions.` },
   );
   return undefined;

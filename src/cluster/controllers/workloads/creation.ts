@@ -2,7 +2,7 @@ import type { FieldPath } from '../../../kube/json';
 import type { Refusal } from '../../../kube/refusal';
 import type { KubeObject, Pod, Unsaved } from '../../../kube/types';
 import { named } from '../../../kube/wording';
-import { podShapeOf } from '../../../kube/workload';
+import { podShapeOf, TEMPLATE_PATH } from '../../../kube/workload';
 import type { Api } from '../../api/controller-api';
 import type { Wake } from '../../clock/wake';
 import { watch, type Watch } from '../../controller';
@@ -17,7 +17,6 @@ const SPARE_PODS = 10;
 /** A workload that wants more pods than can be simulated shows this many before the step is cut short. */
 const PODS_SHOWN = 500;
 const PODS_MADE = 'pods';
-const TEMPLATE: FieldPath = ['spec', 'template'];
 
 /** What one reconcile creates. It stops at the first refusal, as a slow start does, and says when to try again. */
 export class Creation {
@@ -55,7 +54,7 @@ export class Creation {
     const made = (this.#madeEarlier ??= this.api.tally(PODS_MADE, 0)) + this.#created;
     this.#isCircling = made >= 2 * (this.podsWanted + this.retries) + SPARE_PODS;
     this.#isCutShort = made >= PODS_SHOWN && this.api.outgrows(this.podsWanted);
-    const created = this.create(pod, why, TEMPLATE);
+    const created = this.create(pod, why, TEMPLATE_PATH);
     if (!created) return undefined;
     this.#created++;
     this.api.event('Normal', 'SuccessfulCreate', `Created pod ${created.metadata.name}.`);
@@ -83,7 +82,7 @@ export class Creation {
     const { owner, refusal } = this;
     if (this.#isCircling) {
       const text = `${named(owner)} replaces its pods again and again: each new one fails or is removed.`;
-      return { reason: 'pods-lost', text, path: TEMPLATE };
+      return { reason: 'pods-lost', text, path: TEMPLATE_PATH };
     }
     if (!refusal || !this.#refused || refusal.reason === 'namespace-terminating') return undefined;
     const { kind, path } = this.#refused;

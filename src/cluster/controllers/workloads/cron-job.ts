@@ -1,3 +1,4 @@
+import { unlessEmpty } from '../../../kube/collections';
 import { nextFiringMs, parseSchedule, type Schedule } from '../../../kube/cron';
 import { compareText, controllerOf, controllerReferenceTo, isDeleting } from '../../../kube/object';
 import { msOf, timestamp } from '../../../kube/time';
@@ -141,7 +142,7 @@ function withoutFinished(api: Api, { status = {} }: CronJob, jobs: readonly Job[
   );
   return {
     ...status,
-    active: active?.length ? active : undefined,
+    active: unlessEmpty(active),
     lastSuccessfulTime: successes.sort(compareText).at(-1),
   };
 }

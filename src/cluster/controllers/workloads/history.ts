@@ -1,15 +1,15 @@
 import { isJsonObject, valueAt } from '../../../kube/json';
 import { controllerOf, controllerReferenceTo } from '../../../kube/object';
 import type { ControllerRevision, DaemonSet, PodTemplateSpec, StatefulSet } from '../../../kube/types';
+import { REVISION_HASH_LABEL } from '../../../kube/well-known';
 import { count, named } from '../../../kube/wording';
+import { TEMPLATE_PATH } from '../../../kube/workload';
 import type { Api } from '../../api/controller-api';
 import { index } from '../../store/indexes';
 import type { Creation } from './creation';
 import { REVISIONS } from './ownership';
 import { isSameTemplate, templateHash } from './template';
 
-export const REVISION_LABEL = 'controller-revision-hash';
-const TEMPLATE = ['spec', 'template'];
 const PREFIX_LENGTH_MAX = 223;
 
 /** Apart from the index of all dependents, where they would lie among the owner's pods. */
@@ -38,7 +38,7 @@ export function recordHistory(api: Api, owner: Versioned, creation: Creation): H
     if (match.revision >= revision) return { latest: match, older, collisions };
     const text = `${named(owner)} returns to the template of revision ${match.revision}, which becomes revision ${revision}.`;
     return {
-      latest: api.update({ ...match, revision }, { reason: 'revision', text, field: TEMPLATE }),
+      latest: api.update({ ...match, revision }, { reason: 'revision', text, field: TEMPLATE_PATH }),
       older,
       collisions,
     };
@@ -48,7 +48,7 @@ export function recordHistory(api: Api, owner: Versioned, creation: Creation): H
   let hash = observedHash(owner) ?? templateHash(owner.spec.template, collisions);
   while (api.store.get('ControllerRevision', namespace, nameFor(hash)))
     hash = templateHash(owner.spec.template, ++collisions);
-  const hashLabel = owner.kind === 'DaemonSet' ? REVISION_LABEL : 'controller.kubernetes.io/hash';
+  const hashLabel = owner.kind === 'DaemonSet' ? REVISION_HASH_LABEL : 'controller.kubernetes.io/hash';
   const labels = { ...owner.spec.template.metadata?.labels, [hashLabel]: hash };
   const latest = creation.create<ControllerRevision>(
     {
@@ -64,8 +64,12 @@ export function recordHistory(api: Api, owner: Versioned, creation: Creation): H
       data: { spec: { template: { $patch: 'replace', ...owner.spec.template } } },
       revision,
     },
-    { reason: 'new-template', text: `${named(owner)} keeps its template as revision ${revision}.`, field: TEMPLATE },
-    TEMPLATE,
+    {
+      reason: 'new-template',
+      text: `${named(owner)} keeps its template as revision ${revision}.`,
+      field: TEMPLATE_PATH,
+    },
+    TEMPLATE_PATH,
   );
   return latest && { latest, older, collisions };
 }
@@ -77,7 +81,7 @@ function observedHash(owner: Versioned): string | undefined {
 }
 
 export function templateIn({ data }: ControllerRevision): PodTemplateSpec | undefined {
-  const template = valueAt(data, TEMPLATE);
+  const template = valueAt(data, TEMPLATE_PATH);
   return isTemplate(template) ? template : undefined;
 }
 

@@ -1,7 +1,10 @@
+import { usersOf } from '../../../cluster/controllers/storage/claims';
 import { podsByNode } from '../../../cluster/store/indexes';
+import { decodedLength } from '../../../kube/base64';
 import { sum } from '../../../kube/collections';
 import { own } from '../../../kube/json';
 import { byName } from '../../../kube/object';
+import { formatTaint } from '../../../kube/placement';
 import { isFinished } from '../../../kube/pod';
 import { millisOf } from '../../../kube/quantity';
 import { formatResource, limitsOf, requestsOf } from '../../../kube/resources';
@@ -12,7 +15,7 @@ import { amountLines } from './containers';
 import { date, describer, fields, grid, indented, names, section, tags, type Describer, type Lines } from './lines';
 
 const sizeLine = ([key, base64]: [string, string], gap: string): string =>
-  `${key}:${gap}${Math.floor((base64.replace(/=+$/, '').length * 3) / 4)} bytes`;
+  `${key}:${gap}${decodedLength(base64)} bytes`;
 
 const configMap = describer('ConfigMap', (object) => [
   ...[...names(object), ...tags(object), '\nData\n===='],
@@ -38,9 +41,6 @@ const account = describer('ServiceAccount', (object) => [
 
 const claim = describer('PersistentVolumeClaim', (object, { store }) => {
   const { metadata, spec, status } = object;
-  const users = store
-    .list('Pod', metadata.namespace)
-    .filter((pod) => pod.spec.volumes?.some((volume) => volume.persistentVolumeClaim?.claimName === metadata.name));
   return [
     ...names(object),
     ...fields({
@@ -54,7 +54,9 @@ const claim = describer('PersistentVolumeClaim', (object, { store }) => {
       Capacity: status?.capacity?.storage ?? '',
       'Access Modes': accessModesCell(status?.accessModes),
       VolumeMode: spec.volumeMode,
-      'Used By': users.map((pod) => pod.metadata.name).sort(),
+      'Used By': usersOf(store, object)
+        .map((pod) => pod.metadata.name)
+        .sort(),
     }),
   ];
 });
@@ -117,7 +119,7 @@ const node = describer('Node', (object, { store, nowMs }) => {
     ...[...names(object), ...fields({ Roles: rolesOf(object) }), ...tags(object)],
     ...fields({
       CreationTimestamp: date(metadata.creationTimestamp),
-      Taints: (spec.taints ?? []).map(({ key, value, effect }) => `${key}${value ? `=${value}` : ''}:${effect}`),
+      Taints: (spec.taints ?? []).map(formatTaint),
       Unschedulable: spec.unschedulable ?? false,
     }),
     ...section(

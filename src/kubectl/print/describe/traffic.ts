@@ -1,8 +1,8 @@
+import { slicesOf } from '../../../cluster/controllers/services/slices';
 import type { Objects } from '../../../cluster/store/store';
 import { valueAt } from '../../../kube/json';
 import type { Ingress, networking, Service } from '../../../kube/types';
 import { listAt, textAt } from '../../../kube/written';
-import { slicesOf } from '../../endpoints';
 import { abridged, addressesOf, labelsCell, NONE, UNSET } from '../cells';
 import { annotationLines, describer, fields, grid, names, pairs, section, tags, type Describer } from './lines';
 

@@ -3,6 +3,7 @@ import type { Objects } from '../../../cluster/store/store';
 import { own, valueAt } from '../../../kube/json';
 import { asJson, groupOf } from '../../../kube/object';
 import type { KubeObject } from '../../../kube/types';
+import { DEFAULT_STORAGE_CLASS_ANNOTATION } from '../../../kube/well-known';
 import { textAt } from '../../../kube/written';
 import { qualifiedKind } from '../../send/items';
 import { since } from '../cells';
@@ -63,7 +64,7 @@ function customColumns({ plural, apiVersion }: Resource, store: Objects): Column
 export function columnsOf(resource: Resource, store: Objects, withKind: boolean): Column[] {
   if (resource.id === 'Event') return eventColumns();
   const nameOf = ({ metadata: { name, annotations } }: KubeObject): string => {
-    const isDefault = own(annotations, 'storageclass.kubernetes.io/is-default-class') === 'true';
+    const isDefault = own(annotations, DEFAULT_STORAGE_CLASS_ANNOTATION) === 'true';
     return `${withKind ? `${qualifiedKind(resource)}/` : ''}${name}${isDefault && resource.id === 'StorageClass' ? ' (default)' : ''}`;
   };
   const known = [...workloadTables(), ...trafficTables(), ...clusterTables()].find(({ kind }) => kind === resource.id);

@@ -1,53 +1,84 @@
-import { groupBy } from '../../../kube/collections';
+import { RBAC_GROUP } from '../../../cluster/api/kinds/defaults/policies';
+import { groupBy, unlessEmpty } from '../../../kube/collections';
 import type { JsonObject } from '../../../kube/json';
 import { compareText, groupOf } from '../../../kube/object';
 import { code } from '../../../kube/wording';
+import { parsePairs, required } from '../../command/arguments';
 import type { Command } from '../../command/command';
 import { text } from '../../command/flags';
 import { resourceNamed } from '../../command/targets';
 import type { Verb } from '../../command/verb';
 import { CommandError } from '../../send/client';
-import { generator, required, unlessEmpty } from './generator';
+import { generator } from './generator';
 
-const RBAC = 'rbac.authorization.k8s.io';
+/** What a rule can name although no API serves it. */
+const IMPERSONATED = ['users', 'groups'];
+const URL_VERBS = ['*', 'get', 'post', 'put', 'delete', 'patch', 'head', 'options'];
 
 function headOf(kind: string): { name: string; summary: string; apiVersion: string; kind: string } {
-  return { name: `create ${kind.toLowerCase()}`, summary: `Create a ${kind}.`, apiVersion: `${RBAC}/v1`, kind };
+  return { name: `create ${kind.toLowerCase()}`, summary: `Create a ${kind}.`, apiVersion: `${RBAC_GROUP}/v1`, kind };
 }
 
 /** `deploy/scale` is `deployments/scale` in the group `apps`. */
 function grantOf(command: Command, typed: string): { group: string; resource: string } {
   const [name = '', ...subresource] = typed.split('/');
   if (name.startsWith('*')) return { group: name.slice('*.'.length), resource: ['*', ...subresource].join('/') };
+  if (IMPERSONATED.includes(name)) return { group: '', resource: typed };
   const { apiVersion, plural } = resourceNamed(command, name);
   return { group: groupOf(apiVersion), resource: [plural, ...subresource].join('/') };
 }
 
-function role(kind: string): Verb {
-  return generator({
-    ...headOf(kind),
-    flags: [
-      text('verb', 'What it allows.'),
-      text('resource', 'On which kinds.'),
-      text('resource-name', 'On which objects.'),
-    ],
-    make(command) {
-      const { flags } = command;
-      for (const name of ['verb', 'resource']) required(command, name);
-      const verbs = flags.list('verb').includes('*') ? ['*'] : [...new Set(flags.list('verb'))];
-      const grants = flags.list('resource').map((typed) => grantOf(command, typed));
-      const rules = [...groupBy(grants, ({ group }) => group)]
-        .sort(([a], [b]) => compareText(a, b))
-        .map(([group, ofGroup]) => ({
-          apiGroups: [group],
-          resources: [...new Set(ofGroup.map(({ resource }) => resource))],
-          resourceNames: unlessEmpty(flags.all('resource-name')),
-          verbs,
-        }));
-      return { rules };
-    },
-  });
+const RULE_FLAGS = [
+  text('verb', 'What it allows.'),
+  text('resource', 'On which kinds.'),
+  text('resource-name', 'On which objects.'),
+];
+
+function rulesOf(command: Command): JsonObject[] {
+  const { flags } = command;
+  const urls = flags.list('non-resource-url');
+  required(command, 'verb');
+  if (urls.length === 0) required(command, 'resource');
+  const verbs = flags.list('verb').includes('*') ? ['*'] : [...new Set(flags.list('verb'))];
+  const grants = flags.list('resource').map((typed) => grantOf(command, typed));
+  const rules = [...groupBy(grants, ({ group }) => group)]
+    .sort(([a], [b]) => compareText(a, b))
+    .map(([group, ofGroup]) => ({
+      apiGroups: [group],
+      resources: [...new Set(ofGroup.map(({ resource }) => resource))],
+      resourceNames: unlessEmpty(flags.all('resource-name')),
+      verbs,
+    }));
+  return urls.length > 0 ? [...rules, urlRule(urls, verbs)] : rules;
 }
+
+function urlRule(urls: string[], verbs: string[]): JsonObject {
+  const verb = verbs.find((each) => !URL_VERBS.includes(each));
+  if (verb !== undefined) throw new CommandError(`${code(verb)} is not a verb for a URL.`);
+  const url = urls.find((each) => !/^(\*|\/[^*]*\*?)$/.test(each));
+  if (url !== undefined)
+    throw new CommandError(`${code(url)} must start with \`/\`, and may have \`*\` only at its end.`);
+  return { nonResourceURLs: urls, verbs };
+}
+
+const role = generator({ ...headOf('Role'), flags: RULE_FLAGS, make: (command) => ({ rules: rulesOf(command) }) });
+
+const clusterRole = generator({
+  ...headOf('ClusterRole'),
+  flags: [
+    ...RULE_FLAGS,
+    text('non-resource-url', 'On which paths, such as `/healthz`.'),
+    text('aggregation-rule', 'The labels of the roles that it gathers, as `key=value`.'),
+  ],
+  make(command) {
+    const { flags } = command;
+    const matchLabels = parsePairs(flags.list('aggregation-rule'));
+    if (!matchLabels) return { rules: rulesOf(command) };
+    if (flags.has('non-resource-url') || RULE_FLAGS.some(({ name }) => flags.has(name)))
+      throw new CommandError('A role with `--aggregation-rule` has no rules of its own.');
+    return { aggregationRule: { clusterRoleSelectors: [{ matchLabels }] } };
+  },
+});
 
 function accountOf(typed: string): JsonObject {
   const [namespace, name, extra] = typed.split(':');
@@ -70,10 +101,10 @@ function binding(kind: string, roleKinds: readonly string[]): Verb {
       const [roleKind, other] = roleKinds.filter((each) => flags.has(flagOf(each)));
       if (!roleKind || other) throw new CommandError('Name exactly one role to grant.');
       const people = ['User', 'Group'].flatMap((who) =>
-        flags.all(flagOf(who)).map((name) => ({ apiGroup: RBAC, kind: who, name })),
+        flags.all(flagOf(who)).map((name) => ({ apiGroup: RBAC_GROUP, kind: who, name })),
       );
       return {
-        roleRef: { apiGroup: RBAC, kind: roleKind, name: flags.text(flagOf(roleKind)) },
+        roleRef: { apiGroup: RBAC_GROUP, kind: roleKind, name: flags.text(flagOf(roleKind)) },
         subjects: unlessEmpty([...people, ...flags.all('serviceaccount').map(accountOf)]),
       };
     },
@@ -87,8 +118,8 @@ export const ACCESS_GENERATORS: readonly Verb[] = [
     apiVersion: 'v1',
     kind: 'ServiceAccount',
   }),
-  role('Role'),
-  role('ClusterRole'),
+  role,
+  clusterRole,
   binding('RoleBinding', ['Role', 'ClusterRole']),
   binding('ClusterRoleBinding', ['ClusterRole']),
 ];

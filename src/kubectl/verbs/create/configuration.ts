@@ -1,12 +1,17 @@
+import { dataKey } from '../../../cluster/api/kinds/validation/rules/names';
 import { encodeBase64 } from '../../../kube/base64';
+import { groupBy } from '../../../kube/collections';
+import type { JsonObject } from '../../../kube/json';
 import { code } from '../../../kube/wording';
 import { decode } from '../../../manifest';
+import { insist, parsePair, required } from '../../command/arguments';
 import type { Command } from '../../command/command';
-import { text } from '../../command/flags';
-import { parsePair } from '../../command/targets';
+import { text, toggle } from '../../command/flags';
 import type { Verb } from '../../command/verb';
+import { toJson, unicodeEscape } from '../../print/json';
 import { CommandError } from '../../send/client';
-import { generator, required } from './generator';
+import { generator } from './generator';
+import { sha256 } from './sha256';
 
 type Entry = readonly [key: string, bytes: Uint8Array];
 
@@ -47,21 +52,87 @@ function entriesOf(command: Command): Entry[] {
   ];
   const seen = new Set<string>();
   for (const [key] of entries) {
-    if (!/^(?!\.$|\.\.)[\w.-]{1,253}$/.test(key))
-      throw new CommandError(`${code(key)} cannot be a key: use letters, digits, \`-\`, \`_\` and \`.\`.`);
+    insist(dataKey, key);
     if (seen.has(key)) throw new CommandError(`The key ${code(key)} is given twice.`);
     seen.add(key);
   }
   return entries;
 }
 
-function mapOf(entries: readonly Entry[], write: (bytes: Uint8Array) => string): Record<string, string> | undefined {
-  return entries.length > 0 ? Object.fromEntries(entries.map(([key, bytes]) => [key, write(bytes)])) : undefined;
+function mapOf(
+  entries: readonly Entry[] | undefined,
+  write: (bytes: Uint8Array) => string,
+): Record<string, string> | undefined {
+  return entries?.length ? Object.fromEntries(entries.map(([key, bytes]) => [key, write(bytes)])) : undefined;
 }
 
 const asText = (bytes: Uint8Array): string => new TextDecoder('utf-8', { ignoreBOM: true }).decode(bytes);
-const asBase64 = (bytes: Uint8Array): string => btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(''));
-const isText = ([, bytes]: Entry): boolean => encodeBase64(asText(bytes)) === asBase64(bytes);
+const isText = ([, bytes]: Entry): boolean => encodeBase64(asText(bytes)) === encodeBase64(bytes);
+
+/** kubectl swaps the digits and vowels with which a hash could spell a word. */
+const HASH_LETTERS: Readonly<Record<string, string>> = { 0: 'g', 1: 'h', 3: 'k', a: 'm', e: 't' };
+
+function hashedName(kind: string, name: string, content: JsonObject): string {
+  const type = kind === 'Secret' ? (content.type ?? '') : undefined;
+  const json = toJson({ ...content, data: content.data ?? {}, kind, name, type });
+  const hash = sha256(new TextEncoder().encode(json)).slice(0, 10);
+  return `${name}-${hash.replace(/./g, (digit) => HASH_LETTERS[digit] ?? digit)}`;
+}
+
+/** A generator of a ConfigMap or a Secret, which can be named after its content. */
+function hashable(
+  kind: string,
+  verb: Pick<Verb, 'name' | 'summary' | 'flags'>,
+  contentOf: (command: Command) => JsonObject,
+): Verb {
+  return generator({
+    ...verb,
+    apiVersion: 'v1',
+    kind,
+    flags: [...verb.flags, toggle('append-hash', 'End the name with a hash of the content.')],
+    make(command, name) {
+      const content = contentOf(command);
+      return command.flags.isOn('append-hash')
+        ? { ...content, metadata: { name: hashedName(kind, name, content) } }
+        : content;
+    },
+  });
+}
+
+function configMapContent(command: Command): JsonObject {
+  const entries = groupBy(entriesOf(command), isText);
+  return { data: mapOf(entries.get(true), asText), binaryData: mapOf(entries.get(false), encodeBase64) };
+}
+
+/** Whether the key belongs to the certificate is not checked. */
+function tlsContent(command: Command): JsonObject {
+  const read = (flag: string, block: string): string => {
+    const path = required(command, flag);
+    const bytes = command.terminal.reader.bytesOf(path);
+    if (!asText(bytes).includes(`${block}-----`))
+      throw new CommandError(`${code(path)} holds no ${block.toLowerCase()} in PEM.`);
+    return encodeBase64(bytes);
+  };
+  return {
+    type: 'kubernetes.io/tls',
+    data: { 'tls.crt': read('cert', 'CERTIFICATE'), 'tls.key': read('key', 'PRIVATE KEY') },
+  };
+}
+
+function registryContent(command: Command): JsonObject {
+  const [file] = command.flags.list('from-file').flatMap((source) => fileEntries(command, source));
+  const configuration = file?.[1] ?? dockerConfiguration(command);
+  return { type: 'kubernetes.io/dockerconfigjson', data: { '.dockerconfigjson': encodeBase64(configuration) } };
+}
+
+function dockerConfiguration(command: Command): string {
+  const [username, password] = [required(command, 'docker-username'), required(command, 'docker-password')];
+  const server = command.flags.text('docker-server') ?? 'https://index.docker.io/v1/';
+  const email = command.flags.text('docker-email');
+  const account = { username, password, email, auth: encodeBase64(`${username}:${password}`) };
+  // Go keeps a struct's fields in their order, which `toJson` would sort.
+  return JSON.stringify({ auths: { [server]: account } }).replace(/[<>&]/g, unicodeEscape);
+}
 
 export const CONFIGURATION_GENERATORS: readonly Verb[] = [
   generator({
@@ -71,61 +142,41 @@ export const CONFIGURATION_GENERATORS: readonly Verb[] = [
     kind: 'Namespace',
     make: () => ({ spec: {}, status: {} }),
   }),
-  generator({
-    name: 'create configmap',
-    summary: 'Create a ConfigMap from values or files.',
-    apiVersion: 'v1',
-    kind: 'ConfigMap',
-    flags: SOURCES,
-    make(command) {
-      const entries = entriesOf(command);
-      return {
-        data: mapOf(entries.filter(isText), asText),
-        binaryData: mapOf(
-          entries.filter((entry) => !isText(entry)),
-          asBase64,
+  hashable(
+    'ConfigMap',
+    { name: 'create configmap', summary: 'Create a ConfigMap from values or files.', flags: SOURCES },
+    configMapContent,
+  ),
+  hashable(
+    'Secret',
+    {
+      name: 'create secret generic',
+      summary: 'Create a Secret from values or files.',
+      flags: [...SOURCES, text('type', 'The type of the Secret.')],
+    },
+    (command) => ({ type: command.flags.text('type'), data: mapOf(entriesOf(command), encodeBase64) }),
+  ),
+  hashable(
+    'Secret',
+    {
+      name: 'create secret tls',
+      summary: 'Create a Secret from a certificate and its key.',
+      flags: [text('cert', 'The file of the certificate.'), text('key', 'The file of the key.')],
+    },
+    tlsContent,
+  ),
+  hashable(
+    'Secret',
+    {
+      name: 'create secret docker-registry',
+      summary: 'Create a Secret for pulling images.',
+      flags: [
+        ...['server', 'username', 'password', 'email'].map((part) =>
+          text(`docker-${part}`, `The ${part} of the account.`),
         ),
-      };
+        text('from-file', "Docker's `config.json`, in place of an account."),
+      ],
     },
-  }),
-  generator({
-    name: 'create secret generic',
-    summary: 'Create a Secret from values or files.',
-    apiVersion: 'v1',
-    kind: 'Secret',
-    flags: [...SOURCES, text('type', 'The type of the Secret.')],
-    make: (command) => ({ type: command.flags.text('type'), data: mapOf(entriesOf(command), asBase64) }),
-  }),
-  generator({
-    name: 'create secret tls',
-    summary: 'Create a Secret from a certificate and its key, which are not checked.',
-    apiVersion: 'v1',
-    kind: 'Secret',
-    flags: [text('cert', 'The file of the certificate.'), text('key', 'The file of the key.')],
-    make(command) {
-      const read = (flag: string): string => asBase64(command.terminal.reader.bytesOf(required(command, flag)));
-      return { type: 'kubernetes.io/tls', data: { 'tls.crt': read('cert'), 'tls.key': read('key') } };
-    },
-  }),
-  generator({
-    name: 'create secret docker-registry',
-    summary: 'Create a Secret for pulling images.',
-    apiVersion: 'v1',
-    kind: 'Secret',
-    flags: ['server', 'username', 'password', 'email'].map((part) =>
-      text(`docker-${part}`, `The ${part} of the account.`),
-    ),
-    make(command) {
-      const [username, password] = [required(command, 'docker-username'), required(command, 'docker-password')];
-      const server = command.flags.text('docker-server') ?? 'https://index.docker.io/v1/';
-      const account = {
-        username,
-        password,
-        email: command.flags.text('docker-email'),
-        auth: encodeBase64(`${username}:${password}`),
-      };
-      const data = { '.dockerconfigjson': encodeBase64(JSON.stringify({ auths: { [server]: account } })) };
-      return { type: 'kubernetes.io/dockerconfigjson', data };
-    },
-  }),
+    registryContent,
+  ),
 ];

@@ -25,18 +25,21 @@ export function generator({ apiVersion, kind, flags = [], make, ...verb }: Gener
     if (!name || extra !== undefined) throw new CommandError(`${code(`kubectl ${verb.name}`)} takes one name.`);
     return name;
   };
+  const bodyOf = (command: Command): JsonObject => {
+    const name = nameOf(command);
+    const made = make?.(command, name) ?? {};
+    return { apiVersion, kind, ...made, metadata: { name, ...objectAt(made, 'metadata') } };
+  };
   return {
     ...verb,
     flags: [...WRITING, VALIDATE, SAVE_CONFIG, ...flags],
     foresee(command) {
-      const body = { apiVersion, kind, metadata: { name: nameOf(command) } };
+      // Only a hashed name needs the content, which for other kinds may depend on earlier commands.
+      const isHashed = command.flags.isOn('append-hash');
+      const body = isHashed ? bodyOf(command) : { apiVersion, kind, metadata: { name: nameOf(command) } };
       if (!command.dryRun) foresee(command.cluster, [{ body }], command.namespace);
     },
-    run(command) {
-      const name = nameOf(command);
-      const made = make?.(command, name) ?? {};
-      createGenerated(command, { apiVersion, kind, ...made, metadata: { name, ...objectAt(made, 'metadata') } });
-    },
+    run: (command) => createGenerated(command, bodyOf(command)),
   };
 }
 
@@ -60,18 +63,4 @@ export function createAndReport(command: Command, unsaved: Item, operation = 'cr
 export function withSavedConfig({ flags }: Command, item: Item): Item {
   const saves = flags.isOn('save-config') || textAt(item.body, 'metadata', 'annotations', LAST_APPLIED) !== '';
   return saves ? { ...item, body: withLastApplied(item.body) } : item;
-}
-
-export function required({ flags }: Command, name: string): string {
-  const value = flags.text(name);
-  if (value === undefined) throw new CommandError(`${code(`--${name}`)} is required.`);
-  return value;
-}
-
-export function intOrString(text: string): number | string {
-  return /^-?\d{1,9}$/.test(text) ? Number(text) : text;
-}
-
-export function unlessEmpty<T>(items: readonly T[]): T[] | undefined {
-  return items.length > 0 ? [...items] : undefined;
 }

@@ -1,8 +1,12 @@
+import { unlessEmpty } from '../../../kube/collections';
+import { asJson } from '../../../kube/object';
+import { code } from '../../../kube/wording';
+import { intOrString, parsePairs, required } from '../../command/arguments';
 import { choice, integer, text, toggle } from '../../command/flags';
-import { parsePairs } from '../../command/targets';
+import { parseSelector } from '../../command/selectors';
 import type { Verb } from '../../command/verb';
 import { CommandError } from '../../send/client';
-import { generator, intOrString, required, unlessEmpty } from './generator';
+import { generator } from './generator';
 
 export const POLICY_GENERATORS: readonly Verb[] = [
   generator({
@@ -22,7 +26,7 @@ export const POLICY_GENERATORS: readonly Verb[] = [
     apiVersion: 'policy/v1',
     kind: 'PodDisruptionBudget',
     flags: [
-      text('selector', 'The labels of the pods, as `key=value`.'),
+      text('selector', 'The pods that it covers, as `-l` takes them.'),
       text('min-available', 'The number or percentage that must stay.'),
       text('max-unavailable', 'The number or percentage that may go.'),
     ],
@@ -30,7 +34,11 @@ export const POLICY_GENERATORS: readonly Verb[] = [
       const [least, most] = [command.flags.text('min-available'), command.flags.text('max-unavailable')];
       if ((least === undefined) === (most === undefined))
         throw new CommandError('Give either `--min-available` or `--max-unavailable`.');
-      const selector = { matchLabels: parsePairs(required(command, 'selector').split(',')) };
+      if (!/^\d+%?$/.test(least ?? most ?? ''))
+        throw new CommandError(`${code(least ?? most ?? '')} is neither a whole number nor a percentage.`);
+      const written = required(command, 'selector');
+      if (/!=|[<>]/.test(written)) throw new CommandError("A budget's selector cannot have `!=`, `<` or `>`.");
+      const selector = asJson(parseSelector(written));
       return {
         spec: { selector, minAvailable: least && intOrString(least), maxUnavailable: most && intOrString(most) },
         status: { currentHealthy: 0, desiredHealthy: 0, disruptionsAllowed: 0, expectedPods: 0 },

@@ -1,16 +1,20 @@
-import { groupBy } from '../../../kube/collections';
+import { dnsSubdomain } from '../../../cluster/api/kinds/validation/rules/names';
+import { groupBy, unlessEmpty } from '../../../kube/collections';
 import type { JsonObject } from '../../../kube/json';
 import { code } from '../../../kube/wording';
+import { insist, intOrString, parsePairs, required } from '../../command/arguments';
 import type { Command } from '../../command/command';
 import { integer, text, type Flag } from '../../command/flags';
-import { parsePairs } from '../../command/targets';
 import type { Verb } from '../../command/verb';
 import { CommandError } from '../../send/client';
-import { generator, intOrString, required, unlessEmpty } from './generator';
+import { generator } from './generator';
+
+const PORT_MAX = 65_535;
 
 function portOf({ flags }: Command, pair: string): JsonObject {
   const [, port, target = port] = /^(\d{1,5})(?::([\w-]+))?$/.exec(pair) ?? [];
-  if (!port || !target) throw new CommandError(`${code(pair)} is not of the form \`port:targetPort\`.`);
+  if (!port || !target || Number(port) > PORT_MAX)
+    throw new CommandError(`${code(pair)} is not of the form \`port:targetPort\`.`);
   const nodePort = flags.integer('node-port');
   return {
     name: pair.replace(':', '-'),
@@ -31,7 +35,8 @@ function service(type: string, ...flags: Flag[]): Verb {
     make(command, name) {
       const clusterIP = command.flags.text('clusterip');
       const externalName = type === 'ExternalName' ? required(command, 'external-name') : undefined;
-      if (clusterIP !== 'None' && !externalName) required(command, 'tcp');
+      if (externalName) insist(dnsSubdomain, externalName);
+      else if (clusterIP !== 'None') required(command, 'tcp');
       const ports = unlessEmpty(command.flags.list('tcp').map((pair) => portOf(command, pair)));
       const labels = { app: name };
       return {
@@ -91,7 +96,9 @@ const ingress = generator({
     }));
     const tls = [...groupBy(parsed, ({ secretName }) => secretName)].flatMap(([secretName, secured]) => {
       const hosts = unlessEmpty([...new Set(secured.map(({ host }) => host))].filter(Boolean));
-      return secretName === undefined ? [] : [{ secretName: secretName === '' ? undefined : secretName, hosts }];
+      return secretName === undefined || (!secretName && !hosts)
+        ? []
+        : [{ secretName: secretName === '' ? undefined : secretName, hosts }];
     });
     return {
       metadata: { annotations: parsePairs(flags.all('annotation')) },

@@ -1,13 +1,15 @@
+import { unlessEmpty } from '../../../kube/collections';
 import { nameSuffix } from '../../../kube/hash';
 import type { JsonObject } from '../../../kube/json';
 import { asJson, isKind } from '../../../kube/object';
+import { required } from '../../command/arguments';
 import type { Command } from '../../command/command';
 import { unfit } from '../../command/edit';
 import { choice, integer, text } from '../../command/flags';
 import { splitPair } from '../../command/targets';
 import type { Verb } from '../../command/verb';
 import { CommandError } from '../../send/client';
-import { generator, required, unlessEmpty } from './generator';
+import { generator } from './generator';
 
 export const IMAGE = text('image', 'The image to run.');
 export const PORT = integer('port', 'The port that the container listens on.');
@@ -18,7 +20,7 @@ function jobSpec(command: Command, name: string, restartPolicy: string): JsonObj
 }
 
 function containerNameOf(image: string): string {
-  const name = (image.split('/').at(-1) ?? '').split(/[:@]/)[0]?.toLowerCase() ?? '';
+  const name = (image.split('/').at(-1) ?? '').split(/[:@]/)[0] ?? '';
   return /[_.]/.test(name) ? `${name.replace(/[_.]/g, '-')}-${nameSuffix(image)}` : name;
 }
 

@@ -3,6 +3,7 @@ import { deepEqual, own, withoutKeys } from '../../../kube/json';
 import { asJson, isKind } from '../../../kube/object';
 import { timestamp } from '../../../kube/time';
 import type { Labels } from '../../../kube/types';
+import { RESTARTED_AT_ANNOTATION } from '../../../kube/well-known';
 import { named } from '../../../kube/wording';
 import { LAST_APPLIED } from '../../../kube/secret';
 import { textAt } from '../../../kube/written';
@@ -10,19 +11,15 @@ import { CHANGE_CAUSE, type Command } from '../../command/command';
 import { DRY_RUN, FIELD_MANAGER, INPUT, OUTPUT, SELECTOR } from '../../command/common-flags';
 import { editEach, forEachTarget, unfit } from '../../command/edit';
 import { integer } from '../../command/flags';
-import { targetsOf, wishesOf, type Target } from '../../command/targets';
 import type { Verb } from '../../command/verb';
 import { align, NONE } from '../../print/cells';
 import { describeTemplate } from '../../print/describe/pod';
 import { qualifiedName } from '../../print/objects';
 import { CommandError } from '../../send/client';
-import { revisionNumbered, revisionsOf, rolled, type Rolled } from './revisions';
+import { revisionNumbered, revisionsOf, rolled, workloadsOf, type Rolled } from './revisions';
 import { rolloutStatus } from './status';
 
 const FLAGS = [...INPUT, ...OUTPUT, SELECTOR, FIELD_MANAGER];
-const RESTARTED_AT = 'kubectl.kubernetes.io/restartedAt';
-
-const workloadsOf = (command: Command): Target[] => targetsOf(command, wishesOf(command, command.args, true));
 
 function refuseIfPaused(workload: Rolled): void {
   if (isKind(workload, 'Deployment') && workload.spec.paused)
@@ -52,7 +49,8 @@ const restart: Verb = {
     if (
       targets.some(
         ({ object }) =>
-          textAt(object, 'spec', 'template', 'metadata', 'annotations', RESTARTED_AT) === timestamp(cluster.nowMs),
+          textAt(object, 'spec', 'template', 'metadata', 'annotations', RESTARTED_AT_ANNOTATION) ===
+          timestamp(cluster.nowMs),
       )
     )
       cluster.runFor(1000);
@@ -60,7 +58,7 @@ const restart: Verb = {
       const workload = rolled(draft);
       refuseIfPaused(workload);
       const metadata = (workload.spec.template.metadata ??= {});
-      metadata.annotations = { ...metadata.annotations, [RESTARTED_AT]: timestamp(cluster.nowMs) };
+      metadata.annotations = { ...metadata.annotations, [RESTARTED_AT_ANNOTATION]: timestamp(cluster.nowMs) };
       return 'restarted';
     });
   },

@@ -6,16 +6,21 @@ import { revisionOf } from '../../../kube/rollout';
 import type { DaemonSet, Deployment, KubeObject, PodTemplateSpec, StatefulSet } from '../../../kube/types';
 import { named } from '../../../kube/wording';
 import { objectAt } from '../../../kube/written';
+import type { Command } from '../../command/command';
 import { unfit } from '../../command/edit';
+import { targetsOf, wishesOf, type Target } from '../../command/targets';
 import { CommandError } from '../../send/client';
-
-export const ROLLED_KINDS = 'Deployments, StatefulSets and DaemonSets';
 
 export type Rolled = Deployment | StatefulSet | DaemonSet;
 
+/** Here a kind alone stands for all its objects. */
+export function workloadsOf(command: Command): Target[] {
+  return targetsOf(command, wishesOf(command, command.args, true));
+}
+
 export function rolled(object: KubeObject): Rolled {
   if (isKind(object, 'Deployment') || isKind(object, 'StatefulSet') || isKind(object, 'DaemonSet')) return object;
-  throw unfit(object, 'rollout', ROLLED_KINDS);
+  throw unfit(object, 'rollout', 'Deployments, StatefulSets and DaemonSets');
 }
 
 export interface Revision {

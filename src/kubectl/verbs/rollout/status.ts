@@ -1,15 +1,13 @@
 import { isKind } from '../../../kube/object';
 import { revisionOf } from '../../../kube/rollout';
-import type { DaemonSet, Deployment, KubeObject, StatefulSet } from '../../../kube/types';
+import type { DaemonSet, Deployment, StatefulSet } from '../../../kube/types';
 import { named } from '../../../kube/wording';
 import { INPUT, SELECTOR, TIMEOUT } from '../../command/common-flags';
-import { unfit } from '../../command/edit';
 import { integer, toggle } from '../../command/flags';
-import { targetsOf, wishesOf } from '../../command/targets';
 import type { Verb } from '../../command/verb';
 import { CommandError } from '../../send/client';
 import { waitUntil } from '../../send/remove';
-import { ROLLED_KINDS } from './revisions';
+import { rolled, workloadsOf, type Rolled } from './revisions';
 
 interface Progress {
   readonly line: string;
@@ -29,14 +27,14 @@ export const rolloutStatus: Verb = {
   run(command) {
     const { cluster, client, flags, timeoutMs } = command;
     const revision = flags.integer('revision') ?? 0;
-    for (const { object } of targetsOf(command, wishesOf(command, command.args, true))) {
+    for (const { object } of workloadsOf(command)) {
       let shown: string | undefined;
       const isDone = (): boolean => {
         const live = cluster.store.byUid(object.metadata.uid);
         if (!live) throw new CommandError(`${named(object)} was deleted.`);
         if (revision > 0 && isKind(live, 'Deployment') && revisionOf(live) !== revision)
           throw new CommandError(`${named(live)} is at revision ${revisionOf(live)}, not ${revision}.`);
-        const progress = progressOf(live);
+        const progress = progressOf(rolled(live));
         if (progress.line !== shown) client.print((shown = progress.line));
         return progress.isDone ?? !flags.isOn('watch', true);
       };
@@ -50,13 +48,12 @@ export const rolloutStatus: Verb = {
   },
 };
 
-function progressOf(object: KubeObject): Progress {
-  if (isKind(object, 'Deployment')) return deploymentProgress(object);
-  if (!isKind(object, 'DaemonSet') && !isKind(object, 'StatefulSet'))
-    throw unfit(object, 'rollout status', ROLLED_KINDS);
+function progressOf(object: Rolled): Progress {
+  if (object.kind === 'Deployment') return deploymentProgress(object);
+
   if (object.spec.updateStrategy?.type === 'OnDelete')
     throw new CommandError(`${named(object)} updates \`OnDelete\`, so it has no rollout to follow.`);
-  return isKind(object, 'DaemonSet') ? daemonSetProgress(object) : statefulSetProgress(object);
+  return object.kind === 'DaemonSet' ? daemonSetProgress(object) : statefulSetProgress(object);
 }
 
 function deploymentProgress(deployment: Deployment): Progress {

@@ -1,16 +1,16 @@
+import { unlessEmpty } from '../../../kube/collections';
 import { isKind } from '../../../kube/object';
 import type { Container, core } from '../../../kube/types';
 import { code } from '../../../kube/wording';
+import { insistOnVariableName, parseChanges, splitChanges } from '../../command/arguments';
 import type { Command } from '../../command/command';
 import { RECORD } from '../../command/common-flags';
 import { unfit } from '../../command/edit';
 import { text, toggle } from '../../command/flags';
-import { splitChanges, splitPair } from '../../command/targets';
+import { splitPair } from '../../command/targets';
 import type { Verb } from '../../command/verb';
 import { CommandError } from '../../send/client';
-import { unlessEmpty } from '../create/generator';
-import { parseChanges } from '../label';
-import { CONTAINERS, containersNamed, editPods, SET_FLAGS } from './pods';
+import { CONTAINERS, containersLike, editPods, noContainer, SET_FLAGS } from './pods';
 
 export const setEnv: Verb = {
   name: 'set env',
@@ -29,15 +29,15 @@ export const setEnv: Verb = {
     const { flags, client } = command;
     const { names, changes } = splitChanges(command);
     const { added, removed } = parseChanges([...flags.all('env'), ...changes]);
+    for (const [name] of added) insistOnVariableName(name);
     const variables = [
       ...added.map(([name, value]) => ({ name, value: value || undefined })),
       ...imported(command),
     ].map((variable): core.IEnvVar => ({ ...variable, name: (flags.text('prefix') ?? '') + variable.name }));
     editPods(command, names, 'env updated', (spec, object) => {
-      const chosen = containersNamed(command, spec, object, flags.text('containers'));
-      for (const container of [...spec.containers, ...(spec.initContainers ?? [])].filter((each) =>
-        chosen.includes(each),
-      )) {
+      const containers = containersLike(spec, flags.text('containers'));
+      if (containers.length === 0) client.warn(noContainer(object, flags.text('containers')));
+      for (const container of containers) {
         const env = merged(container, variables, removed, flags.isOn('overwrite', true));
         if (flags.isOn('list'))
           client.print(
@@ -55,7 +55,8 @@ function merged(
   removed: readonly string[],
   overwrites: boolean,
 ): core.IEnvVar[] {
-  const fresh = new Map(added.map((variable) => [variable.name, variable]));
+  const fresh = new Map<string, core.IEnvVar>();
+  for (const variable of added) if (!fresh.has(variable.name)) fresh.set(variable.name, variable);
   const taken = env.find(({ name, value }) => fresh.has(name) && fresh.get(name)?.value !== value);
   if (taken && !overwrites) throw new CommandError(`${code(taken.name)} already has another value.`);
   const kept = env.filter(({ name }) => !removed.includes(name)).map((old) => fresh.get(old.name) ?? old);

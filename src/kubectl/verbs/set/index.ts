@@ -1,14 +1,15 @@
 import { isKind } from '../../../kube/object';
 import { canonicalQuantity } from '../../../kube/quantity';
 import { code } from '../../../kube/wording';
+import { parsePair, parsePairs, splitChanges } from '../../command/arguments';
 import { ALL, FILES, INPUT, RECORD, WRITING } from '../../command/common-flags';
 import { editEach, unfit } from '../../command/edit';
 import { text } from '../../command/flags';
-import { findTargets, parsePair, parsePairs, splitChanges } from '../../command/targets';
+import { findTargets } from '../../command/targets';
 import type { Verb } from '../../command/verb';
 import { CommandError } from '../../send/client';
 import { setEnv } from './env';
-import { CONTAINERS, containersNamed, editPods, SET_FLAGS } from './pods';
+import { CONTAINERS, containersLike, editPods, noContainer, SET_FLAGS } from './pods';
 
 const setImage: Verb = {
   name: 'set image',
@@ -19,8 +20,11 @@ const setImage: Verb = {
     if (changes.length === 0) throw new CommandError('Give at least one `container=image`.');
     const images = changes.map(parsePair);
     editPods(command, names, 'image updated', (spec, object) => {
-      for (const [name, image] of images)
-        for (const container of containersNamed(command, spec, object, name)) container.image = image;
+      for (const [name, image] of images) {
+        const containers = containersLike(spec).filter((container) => name === '*' || name === container.name);
+        if (containers.length === 0) command.client.fail(noContainer(object, name));
+        for (const container of containers) container.image = image;
+      }
     });
   },
 };
@@ -51,7 +55,9 @@ const setResources: Verb = {
     if (sides.length === 0) throw new CommandError('Give `--requests` or `--limits`.');
     const amounts = sides.map((side) => [side, parseAmounts(flags.list(side))] as const);
     editPods(command, command.args, 'resource requirements updated', (spec, object) => {
-      for (const container of containersNamed(command, spec, object, flags.text('containers'))) {
+      const containers = containersLike(spec, flags.text('containers'));
+      if (containers.length === 0) command.client.fail(noContainer(object, flags.text('containers')));
+      for (const container of containers) {
         const resources = (container.resources ??= {});
         for (const [side, added] of amounts) resources[side] = { ...resources[side], ...added };
       }

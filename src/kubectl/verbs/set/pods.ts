@@ -1,5 +1,5 @@
+import { globMatches } from '../../../kube/glob';
 import { deepEqual } from '../../../kube/json';
-import { containersOf } from '../../../kube/pod';
 import type { Container, KubeObject, PodSpec } from '../../../kube/types';
 import { code, named } from '../../../kube/wording';
 import { podShapeOf } from '../../../kube/workload';
@@ -10,7 +10,7 @@ import { text, type Flag } from '../../command/flags';
 import { findTargets } from '../../command/targets';
 
 export const SET_FLAGS: readonly Flag[] = [...INPUT, ...WRITING, SELECTOR, ALL, RECORD];
-export const CONTAINERS = text('containers,c', 'The container to change, or `*` for all.');
+export const CONTAINERS = text('containers,c', 'The containers to change, where `*` stands for any text.');
 
 /** Edits the pods that each object describes. An object that ends up as it was is not mentioned. */
 export function editPods(
@@ -27,11 +27,11 @@ export function editPods(
   });
 }
 
-/** Init containers included. Finding none fails the command, which goes on. */
-export function containersNamed({ client }: Command, spec: PodSpec, object: KubeObject, pattern = '*'): Container[] {
-  const found = containersOf(spec)
-    .map(({ container }) => container)
-    .filter(({ name }) => pattern === '*' || pattern === name);
-  if (found.length === 0) client.fail(`${named(object)} has no container ${code(pattern)}.`);
-  return found;
+/** The main containers, and then the init containers. */
+export function containersLike(spec: PodSpec, glob = '*'): Container[] {
+  return [...spec.containers, ...(spec.initContainers ?? [])].filter(({ name }) => globMatches(glob, name));
+}
+
+export function noContainer(object: KubeObject, name = '*'): string {
+  return `${named(object)} has no container ${code(name)}.`;
 }

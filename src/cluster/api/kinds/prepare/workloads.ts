@@ -1,10 +1,10 @@
 import { deepEqual } from '../../../../kube/json';
 import type { Labels } from '../../../../kube/types';
+import { TEMPLATE_GENERATION_ANNOTATION } from '../../../../kube/well-known';
 import { inheritLabels } from '../defaults/workloads';
 import type { DraftOf, Metadata, Template } from '../drafts';
 import { dropGatedPodFields } from './feature-gates';
 
-const TEMPLATE_GENERATION = 'deprecated.daemonset.template.generation';
 const JOB_UID_LABEL = 'batch.kubernetes.io/controller-uid';
 
 export function prepareWorkload({ spec }: { spec?: { template?: Template } }): void {
@@ -18,10 +18,10 @@ export function prepareStatefulSet(set: DraftOf<'StatefulSet'>): void {
 
 export function prepareDaemonSet(set: DraftOf<'DaemonSet'>, old: DraftOf<'DaemonSet'> | undefined): void {
   prepareWorkload(set);
-  const previous = Math.max(1, Number((old ?? set).metadata?.annotations?.[TEMPLATE_GENERATION]) || 1);
+  const previous = Math.max(1, Number((old ?? set).metadata?.annotations?.[TEMPLATE_GENERATION_ANNOTATION]) || 1);
   const generation = old && !deepEqual(set.spec?.template, old.spec?.template) ? previous + 1 : previous;
   const metadata = (set.metadata ??= {});
-  metadata.annotations = { ...metadata.annotations, [TEMPLATE_GENERATION]: String(generation) };
+  metadata.annotations = { ...metadata.annotations, [TEMPLATE_GENERATION_ANNOTATION]: String(generation) };
 }
 
 export function prepareJob(job: DraftOf<'Job'>, old: DraftOf<'Job'> | undefined): void {

@@ -1,5 +1,6 @@
 import { deepEqual } from '../../../../kube/json';
 import type { core, Draft } from '../../../../kube/types';
+import { CLAIM_CLASS_ANNOTATION } from '../../../../kube/well-known';
 import { code } from '../../../../kube/wording';
 import type { ClaimSpec, DraftOf } from '../drafts';
 import type { Field } from './field';
@@ -12,7 +13,6 @@ import { firstChange, immutable } from './rules/updates';
 
 type Claim = DraftOf<'PersistentVolumeClaim'>;
 
-const CLASS_ANNOTATION = 'volume.beta.kubernetes.io/storage-class';
 const SHARED_MODES = ['ReadWriteOnce', 'ReadOnlyMany', 'ReadWriteMany'];
 
 const accessMode = oneOf(...SHARED_MODES, 'ReadWriteOncePod');
@@ -70,8 +70,8 @@ function validateUpdate(claim: Field<Claim>, old: Claim): void {
     : 'Even its size can only once it is bound';
   change?.at.printedAs(at).forbidden(`A claim's ${change.at.name} cannot change. ${mutable}.`, { immutable: true });
   immutable(at.to('volumeMode').printedIn(claim), old.spec?.volumeMode);
-  const annotation = claim.to('metadata').to('annotations').to(CLASS_ANNOTATION);
-  const annotated = old.metadata?.annotations?.[CLASS_ANNOTATION];
+  const annotation = claim.to('metadata').to('annotations').to(CLAIM_CLASS_ANNOTATION);
+  const annotated = old.metadata?.annotations?.[CLAIM_CLASS_ANNOTATION];
   if (annotation.value !== undefined || annotated !== at.value?.storageClassName) immutable(annotation, annotated);
 
   const size = at.to('resources').to('requests').to('storage');
@@ -82,7 +82,7 @@ function validateUpdate(claim: Field<Claim>, old: Claim): void {
 }
 
 function withAllowedChanges({ metadata, spec: old = {} }: Claim, spec: ClaimSpec, isBound: boolean): ClaimSpec {
-  const annotated = metadata?.annotations?.[CLASS_ANNOTATION];
+  const annotated = metadata?.annotations?.[CLAIM_CLASS_ANNOTATION];
   const mayNameClass = annotated === undefined || annotated === spec.storageClassName;
   const storage = (isBound ? spec : old).resources?.requests?.storage ?? old.resources?.requests?.storage ?? 0;
   return {

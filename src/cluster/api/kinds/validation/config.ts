@@ -1,6 +1,7 @@
-import { decodeBase64 } from '../../../../kube/base64';
+import { decodeBase64, decodedLength } from '../../../../kube/base64';
 import { isJsonObject, own } from '../../../../kube/json';
 import type { Labels } from '../../../../kube/types';
+import { ACCOUNT_NAME_ANNOTATION, TOKEN_SECRET_TYPE } from '../../../../kube/well-known';
 import { code } from '../../../../kube/wording';
 import type { DraftOf } from '../drafts';
 import { sectionOf } from '../prepare/secret';
@@ -12,7 +13,6 @@ import { immutable } from './rules/updates';
 type Secret = DraftOf<'Secret'>;
 
 const DATA_BYTES_MAX = 1024 * 1024;
-const ACCOUNT_ANNOTATION = 'kubernetes.io/service-account.name';
 
 export function validateConfigMap(at: Field<DraftOf<'ConfigMap'>>, old?: DraftOf<'ConfigMap'>): void {
   let size = 0;
@@ -63,8 +63,7 @@ function validateType(at: Field<Secret>, entry: (key: string) => Field<string>):
     if (lacks(key)) missing(key);
     else if (!holdsJsonMap(entry(key).value)) entry(key).invalid(`${code(key)} must hold a JSON object.`);
   };
-  if (type === 'kubernetes.io/service-account-token')
-    at.to('metadata').to('annotations').entry(ACCOUNT_ANNOTATION).require();
+  if (type === TOKEN_SECRET_TYPE) at.to('metadata').to('annotations').entry(ACCOUNT_NAME_ANNOTATION).require();
   if (type === 'kubernetes.io/dockercfg') needsJson('.dockercfg');
   if (type === 'kubernetes.io/dockerconfigjson') needsJson('.dockerconfigjson');
   if (type === 'kubernetes.io/basic-auth' && lacks('username') && lacks('password'))
@@ -80,11 +79,6 @@ function holdsJsonMap(encoded = ''): boolean {
   } catch {
     return false;
   }
-}
-
-function decodedLength(encoded = ''): number {
-  const padding = encoded.endsWith('==') ? 2 : Number(encoded.endsWith('='));
-  return Math.floor((encoded.length * 3) / 4) - padding;
 }
 
 function validateSize(at: Field<Labels>, size: number): void {

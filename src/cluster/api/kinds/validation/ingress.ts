@@ -1,5 +1,6 @@
 import { parseIp } from '../../../../kube/ip';
 import type { Draft, networking } from '../../../../kube/types';
+import { INGRESS_CLASS_ANNOTATION } from '../../../../kube/well-known';
 import { code } from '../../../../kube/wording';
 import type { DraftOf } from '../drafts';
 import type { Field } from './field';
@@ -19,8 +20,6 @@ import { immutable } from './rules/updates';
 
 type Backend = Draft<networking.IIngressBackend>;
 type Path = Draft<networking.IHTTPIngressPath>;
-
-export const CLASS_ANNOTATION = 'kubernetes.io/ingress.class';
 
 const pathType = oneOf('Prefix', 'Exact', 'ImplementationSpecific');
 const parameterScope = oneOf('Cluster', 'Namespace');
@@ -43,7 +42,7 @@ export function validateIngress(ingress: Field<DraftOf<'Ingress'>>, old?: DraftO
     tls.to('secretName').ifSet(dnsSubdomain);
   });
   if (old || ingressClassName === undefined) return;
-  const annotation = ingress.to('metadata').printedAsParent().to('annotations').to(CLASS_ANNOTATION);
+  const annotation = ingress.to('metadata').printedAsParent().to('annotations').to(INGRESS_CLASS_ANNOTATION);
   annotation.ifSet((_, name) => {
     if (name !== ingressClassName)
       annotation.invalid(

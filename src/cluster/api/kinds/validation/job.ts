@@ -1,4 +1,5 @@
 import type { batch, Draft } from '../../../../kube/types';
+import { DNS_LABEL_LENGTH_MAX } from '../../../../kube/well-known';
 import { code } from '../../../../kube/wording';
 import type { DraftOf, Template } from '../drafts';
 import { generatedJobLabels } from '../prepare/workloads';
@@ -28,7 +29,6 @@ const FIXED = [
   'managedBy',
 ] as const;
 const INDEXES_MAX = 100_000;
-const HOSTNAME_LENGTH_MAX = 63;
 
 const completionMode = oneOf('NonIndexed', 'Indexed');
 const replacementPolicy = oneOf('TerminatingOrFailed', 'Failed');
@@ -121,7 +121,7 @@ function validateIndexedHostnames(job: Field<Job>): void {
   const { metadata: { name = '' } = {}, spec: { completionMode, completions = 0 } = {} } = job.value ?? {};
   const hostname = `${name}-${completions - 1}`;
   if (completionMode !== 'Indexed' || completions <= 0) return;
-  if (hostname.length > HOSTNAME_LENGTH_MAX || name.includes('.'))
+  if (hostname.length > DNS_LABEL_LENGTH_MAX || name.includes('.'))
     job
       .to('metadata')
       .to('name')

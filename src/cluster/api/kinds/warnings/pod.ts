@@ -1,12 +1,10 @@
 import { deepEqual, isJsonObject, valueAt, type FieldPath } from '../../../../kube/json';
+import { PREFERRED, REQUIRED } from '../../../../kube/placement';
 import { containersOf } from '../../../../kube/pod';
 import type { Container, core, KubeObject, PodSpec } from '../../../../kube/types';
 import { code } from '../../../../kube/wording';
 import type { PodShape } from '../../../../kube/workload';
 import { fractionalBytes, removedPlugin, suspect, type Warnings } from './shared';
-
-const REQUIRED = 'requiredDuringSchedulingIgnoredDuringExecution';
-const PREFERRED = 'preferredDuringSchedulingIgnoredDuringExecution';
 
 export function* podWarnings(object: KubeObject, { spec, path: root }: PodShape): Warnings {
   const at = [...root, 'spec'];

@@ -4,6 +4,7 @@ import { isFinished, isReady } from '../../../../kube/pod';
 import { scaled } from '../../../../kube/rollout';
 import type { DaemonSet, Labels, Pod } from '../../../../kube/types';
 import { code, count, named } from '../../../../kube/wording';
+import { TEMPLATE_PATH } from '../../../../kube/workload';
 import type { Api } from '../../../api/controller-api';
 import { earliest, repeatsAt, wakeAt, type Wake } from '../../../clock/wake';
 import type { Why } from '../../../journal/journal';
@@ -12,7 +13,6 @@ import type { Creation } from '../creation';
 import { availableAtMs, deletePod } from '../pods';
 import { isUpdated, podFor, type Post } from './posts';
 
-const TEMPLATE = ['spec', 'template'];
 const ROLLING = ['spec', 'updateStrategy', 'rollingUpdate'];
 const FAILURE_DELAY_FIRST_MS = 1000;
 const FAILURE_DELAY_MAX_MS = 900_000;
@@ -55,8 +55,9 @@ export class Pass {
     const pairs = this.posts
       .filter(({ isWanted, pods }) => isWanted || pods.length > 0)
       .map((post) => this.#pairAt(post));
-    if (this.#surge > 0) this.#surgeAhead(pairs);
-    else this.#replace(pairs);
+    if (this.#surge === 0) return this.#replace(pairs);
+    this.#surgeAhead(pairs);
+    this.#dropMisplaced(pairs);
   }
 
   #staff(post: Post): void {
@@ -72,7 +73,7 @@ export class Pass {
       this.#create(node, {
         reason: 'node-uncovered',
         text: `${named(this.set)} has no pod on ${code(node)}.`,
-        field: TEMPLATE,
+        field: TEMPLATE_PATH,
       });
     } else if (running.length > 1) {
       const { old, updated } = this.#pairAt(post);
@@ -125,6 +126,16 @@ export class Pass {
     }
   }
 
+  /** No new pod comes to a node that is no longer wanted. Its old one goes once the others make up the number. */
+  #dropMisplaced(pairs: readonly Pair[]): void {
+    const available = pairs.filter(({ old, updated }) => this.#isAvailable(old ?? updated)).length;
+    let spare = available - pairs.filter(({ post }) => post.isWanted).length;
+    for (const { post, old, updated } of pairs) {
+      if (!old || updated || post.isWanted || (this.#isAvailable(old) && spare-- <= 0)) continue;
+      this.#delete(old, 'outdated', `has a new template, and wants no pod on ${code(post.node)}`);
+    }
+  }
+
   #pairAt(post: Post): Pair {
     const first = (updated: boolean): Pod | undefined =>
       post.pods.find((pod) => !isDeleting(pod) && isUpdated(pod, this.labels) === updated);
@@ -140,7 +151,7 @@ export class Pass {
     if (!this.creation.isBlocked) this.creation.createPod(podFor(this.set, node, this.labels), why);
   }
 
-  #delete(pod: Pod, reason: string, predicate: string, field = TEMPLATE): void {
+  #delete(pod: Pod, reason: string, predicate: string, field = TEMPLATE_PATH): void {
     this.#hasActed = true;
     deletePod(this.api, pod, { reason, text: `${named(this.set)} ${predicate}.`, field });
   }

@@ -4,12 +4,11 @@ import { controllerOf, isDeleting } from '../../../../kube/object';
 import { selectsNode, untoleratedTaint } from '../../../../kube/placement';
 import { isFinished } from '../../../../kube/pod';
 import type { core, DaemonSet, Labels, Node, Pod, PodSpec, Unsaved } from '../../../../kube/types';
+import { REVISION_HASH_LABEL, TEMPLATE_GENERATION_ANNOTATION } from '../../../../kube/well-known';
 import { controlledBy, podsByNode } from '../../../store/indexes';
 import type { Objects } from '../../../store/store';
-import { REVISION_LABEL } from '../history';
 import { byCreation, podFrom } from '../pods';
 
-const GENERATION_ANNOTATION = 'deprecated.daemonset.template.generation';
 const GENERATION_LABEL = 'pod-template-generation';
 
 /** One node as a DaemonSet sees it. */
@@ -62,11 +61,14 @@ function targetOf({ spec }: Pod): string {
 
 /** The labels by which a pod is known to have the set's template. Either is enough. */
 export function revisionLabels(set: DaemonSet, hash: string): Labels {
-  return { [REVISION_LABEL]: hash, [GENERATION_LABEL]: own(set.metadata.annotations, GENERATION_ANNOTATION) ?? '1' };
+  return {
+    [REVISION_HASH_LABEL]: hash,
+    [GENERATION_LABEL]: own(set.metadata.annotations, TEMPLATE_GENERATION_ANNOTATION) ?? '1',
+  };
 }
 
 export function isUpdated({ metadata }: Pod, labels: Labels): boolean {
-  return [REVISION_LABEL, GENERATION_LABEL].some((key) => own(metadata.labels, key) === labels[key]);
+  return [REVISION_HASH_LABEL, GENERATION_LABEL].some((key) => own(metadata.labels, key) === labels[key]);
 }
 
 /** The scheduler places it, but its affinity leaves only one node. */

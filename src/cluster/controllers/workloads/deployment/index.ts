@@ -1,13 +1,15 @@
 import { withEntry } from '../../../../kube/extended';
 import { own } from '../../../../kube/json';
 import { controllerOf, isDeleting } from '../../../../kube/object';
-import { REVISION_ANNOTATION } from '../../../../kube/rollout';
+import { REVISION_ANNOTATION, revisionOf } from '../../../../kube/rollout';
 import type { Deployment, ReplicaSet } from '../../../../kube/types';
 import { count, duration, named } from '../../../../kube/wording';
 import type { Api } from '../../../api/controller-api';
 import { earliest, wakeAt, type Wake } from '../../../clock/wake';
 import { controller, watch } from '../../../controller';
 import type { WorkloadWait } from '../../../journal/workload-notes';
+import { byOwner, controlledBy } from '../../../store/indexes';
+import type { Objects } from '../../../store/store';
 import { isOfKind } from '../../../store/view';
 import { Creation } from '../creation';
 import { REPLICA_SETS } from '../ownership';
@@ -27,12 +29,17 @@ import {
 } from './status';
 import { recreate, roll } from './strategies';
 
-/** `Recreate` waits for pods that their ReplicaSet no longer counts. It notices when one is gone, not when it exits. */
+const hasPods = (store: Objects, set: ReplicaSet): boolean => byOwner.size(store, set.metadata.uid) > 0;
+
+/** `Recreate` waits for pods that their ReplicaSet no longer counts. It notices only when the last of all is gone. */
 const podGone = watch('Pod', ({ object, after }, store) => {
   if (after) return undefined;
   const set = store.byUid(controllerOf(object)?.uid ?? '');
   const owner = set && store.byUid(controllerOf(set)?.uid ?? '');
-  return isOfKind(owner, 'Deployment') && owner.spec.strategy?.type === 'Recreate' ? [owner] : undefined;
+  if (!set || !isOfKind(owner, 'Deployment') || owner.spec.strategy?.type !== 'Recreate') return undefined;
+  // The loss of a new pod shows for a moment in the status of its set.
+  if (revisionOf(set) === revisionOf(owner)) return [owner];
+  return controlledBy(store, 'ReplicaSet', owner).some((each) => hasPods(store, each)) ? undefined : [owner];
 });
 
 export const deployments = controller(
@@ -65,7 +72,9 @@ function reconcile(deployment: Deployment, api: Api): Wake | undefined {
   if (isComplete(rollout, status) && !rollout.sets.some(isStale)) trimHistory(rollout);
   writeStatus(rollout, status);
   const overdueAtMs = creation.isBlocked ? NaN : deadlineMs(deployment, status);
-  return earliest(creation.finish(waitOf(rollout, status)), overdueAtMs ? wakeAt(overdueAtMs) : undefined);
+  const oversight = oversightOf(rollout);
+  const overdue = overdueAtMs ? wakeAt(overdueAtMs, oversight ? 'background' : 'alive') : undefined;
+  return earliest(creation.finish(oversight ?? waitOf(rollout, status)), overdue);
 }
 
 function isStale({ metadata, status }: ReplicaSet): boolean {
@@ -103,4 +112,12 @@ function waitOf({ deployment, current, old }: Rollout, status: Status): Workload
   if (progressOf(status)?.reason !== 'ProgressDeadlineExceeded') return undefined;
   const text = `The rollout of ${named(deployment)} made no progress for ${duration(1000 * progressDeadlineSeconds)}.`;
   return { reason: 'progress-deadline', text, path: ['spec', 'progressDeadlineSeconds'] };
+}
+
+/** New pods are there already, as after a switch to `Recreate` in mid-rollout, so `podGone` will stay silent. */
+function oversightOf({ api: { store }, deployment, current, old, wanted }: Rollout): WorkloadWait | undefined {
+  if (deployment.spec.strategy?.type !== 'Recreate' || !current || sizeOf(current) === wanted) return undefined;
+  if (sizeOf(current) === 0 || !old.some((set) => hasPods(store, set))) return undefined;
+  const text = `${named(deployment)} stays at ${count(sizeOf(current), 'new pod')} until its next change or its progress deadline: Kubernetes does not notice that the old pods are gone while there are new ones.`;
+  return { reason: 'overlooked', text, path: ['spec', 'strategy', 'type'] };
 }

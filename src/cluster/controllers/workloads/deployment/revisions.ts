@@ -7,6 +7,7 @@ import { LAST_APPLIED } from '../../../../kube/secret';
 import { hasLabels } from '../../../../kube/selector';
 import type { Deployment, Labels, ReplicaSet, Unsaved } from '../../../../kube/types';
 import { count, named } from '../../../../kube/wording';
+import { TEMPLATE_PATH } from '../../../../kube/workload';
 import type { Creation } from '../creation';
 import { TEMPLATE_HASH_LABEL, templateHash } from '../template';
 import { DESIRED_ANNOTATION, MAX_ANNOTATION, sizeOf, type Rollout } from './rollout';
@@ -19,7 +20,6 @@ const NOT_INHERITED = [
   'deprecated.deployment.rollback.to',
   ...[REVISION_ANNOTATION, HISTORY_ANNOTATION, DESIRED_ANNOTATION, MAX_ANNOTATION],
 ];
-const TEMPLATE = ['spec', 'template'];
 
 const nextRevision = ({ old }: Rollout): number => 1 + old.reduce((max, set) => Math.max(max, revisionOf(set)), 0);
 const inherited = ({ metadata }: Deployment): Record<string, string> =>
@@ -51,7 +51,7 @@ export function promoteCurrent(rollout: Rollout): void {
       : `${named(current)} takes over the annotations and \`minReadySeconds\` of ${named(deployment)}.`;
   rollout.current = api.update(
     { ...current, metadata: { ...current.metadata, annotations }, spec: { ...current.spec, minReadySeconds } },
-    { reason: 'revision', text, field: TEMPLATE },
+    { reason: 'revision', text, field: TEMPLATE_PATH },
   );
 }
 
@@ -65,7 +65,7 @@ export function createCurrent(rollout: Rollout, creation: Creation, replicas: nu
     set = setFor(rollout, revision, replicas, ++collisions);
   const news = rollout.old.length > 0 ? 'has a new template' : 'has no ReplicaSet yet';
   const text = `${named(deployment)} ${news}: revision ${revision} starts with ${count(replicas, 'replica')}.`;
-  rollout.current = creation.create<ReplicaSet>(set, { reason: 'new-template', text, field: TEMPLATE }, []);
+  rollout.current = creation.create<ReplicaSet>(set, { reason: 'new-template', text, field: TEMPLATE_PATH }, []);
   if (rollout.current) rollout.announce(rollout.current, 0);
   return collisions;
 }

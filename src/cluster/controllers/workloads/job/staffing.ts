@@ -1,6 +1,7 @@
 import { memoize } from '../../../../kube/collections';
 import { isActive, isReady, isTerminating } from '../../../../kube/pod';
 import type { Container, Job, Pod, PodSpec, Unsaved } from '../../../../kube/types';
+import { NAME_PREFIX_LENGTH_MAX } from '../../../../kube/well-known';
 import { count, named } from '../../../../kube/wording';
 import type { Api } from '../../../api/controller-api';
 import { wakeAt, type Wake } from '../../../clock/wake';
@@ -13,7 +14,6 @@ import { INDEX_KEY, indexOf, isIndexed, TRACKING_FINALIZER, untrack } from './tr
 
 const PARALLELISM = ['spec', 'parallelism'];
 const INDEX_VARIABLE = 'JOB_COMPLETION_INDEX';
-const PREFIX_LENGTH_MAX = 58;
 
 /** Brings the number of running pods to what the Job wants. Returns when a back-off ends. */
 export function staff(api: Api, job: Job, pods: readonly Pod[], ledger: Ledger, creation: Creation): Wake | undefined {
@@ -94,7 +94,7 @@ function indexedPod(job: Job, index: number, streak: Streak | undefined): Unsave
     if (streak?.ignored) annotations[INDEX_IGNORED_FAILURES] = String(streak.ignored);
   }
   const suffix = `-${index}-`;
-  const generateName = job.metadata.name.slice(0, PREFIX_LENGTH_MAX - suffix.length) + suffix;
+  const generateName = job.metadata.name.slice(0, NAME_PREFIX_LENGTH_MAX - suffix.length) + suffix;
   const pod = podFrom(job, job.spec.template, { generateName, labels, annotations, finalizers: [TRACKING_FINALIZER] });
   return { ...pod, spec: { ...withIndexVariable(pod.spec), hostname: `${job.metadata.name}-${index}` } };
 }

@@ -8,6 +8,7 @@ import { controller, watch } from '../../../controller';
 import { controlledBy } from '../../../store/indexes';
 import type { Objects } from '../../../store/store';
 import { isOfKind } from '../../../store/view';
+import { dropFinalizer } from '../../finalizers';
 import { rosters, type Roster } from '../roster';
 
 /** Holds a pod until its Job has counted it. */
@@ -47,11 +48,7 @@ export function track(api: Api, pod: Pod, text: string): void {
 }
 
 export function untrack(api: Api, pod: Pod, text: string): void {
-  const current = api.current(pod);
-  if (!current || !isTracked(current)) return;
-  const others = current.metadata.finalizers?.filter((finalizer) => finalizer !== TRACKING_FINALIZER);
-  const metadata = { ...current.metadata, finalizers: others?.length ? others : undefined };
-  api.update({ ...current, metadata }, { reason: 'job-tracking', text });
+  dropFinalizer(api, pod, TRACKING_FINALIZER, { reason: 'job-tracking', text });
 }
 
 class OpenPods extends Set<Pod> implements Roster {

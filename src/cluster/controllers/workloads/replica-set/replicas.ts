@@ -5,6 +5,7 @@ import { isActive, isFinished, isReady } from '../../../../kube/pod';
 import { hasLabels } from '../../../../kube/selector';
 import { msOf } from '../../../../kube/time';
 import type { KubeObject, Labels, Pod } from '../../../../kube/types';
+import { DELETION_COST_ANNOTATION } from '../../../../kube/well-known';
 import { byOwner, controlledBy } from '../../../store/indexes';
 import type { Objects } from '../../../store/store';
 import { changesCount } from '../ownership';
@@ -12,7 +13,6 @@ import { readySinceMs } from '../pods';
 import { Readiness, rosters, type Roster } from '../roster';
 import { SortedList } from '../sorted-list';
 
-const DELETION_COST = 'controller.kubernetes.io/pod-deletion-cost';
 const REPLICATORS = ['ReplicaSet', 'ReplicationController'];
 const NO_LABELS: Labels = {};
 const labelsKey = memoize((labels: Labels): string => JSON.stringify(labels));
@@ -123,7 +123,7 @@ const READY = STAGES.length - 1;
 const candidateOf = memoize((pod: Pod): Candidate => ({
   pod,
   stage: stageOf(pod),
-  cost: Number(own(pod.metadata.annotations, DELETION_COST)) || 0,
+  cost: Number(own(pod.metadata.annotations, DELETION_COST_ANNOTATION)) || 0,
   readySinceMs: readySinceMs(pod),
   restarts: Math.max(0, ...(pod.status?.containerStatuses ?? []).map(({ restartCount }) => restartCount)),
   createdMs: msOf(pod.metadata.creationTimestamp),

@@ -1,3 +1,4 @@
+import { unlessEmpty } from '../../../../kube/collections';
 import { controllerOf, controllerReferenceTo, isDeleting, refOf } from '../../../../kube/object';
 import type { core, PersistentVolumeClaim, Pod, StatefulSet } from '../../../../kube/types';
 import { code, named } from '../../../../kube/wording';
@@ -77,7 +78,7 @@ export function applyRetention(api: Api, set: StatefulSet, pod: Pod): void {
     if (heir) owners.push(controllerReferenceTo(heir));
     const path = heir ? [...POLICY, goesWithPod ? 'whenScaled' : 'whenDeleted'] : POLICY;
     const text = `${named(claim)} ${heir ? `will be deleted with ${named(heir)}` : 'will be kept'}, as the retention policy says.`;
-    const metadata = { ...claim.metadata, ownerReferences: owners.length > 0 ? owners : undefined };
+    const metadata = { ...claim.metadata, ownerReferences: unlessEmpty(owners) };
     api.update({ ...claim, metadata }, { reason: 'claim-retention', text, field: path });
     if (goesWithPod) api.report({ reason: 'claim-condemned', ref: refOf(claim), text, path });
   }

@@ -3,12 +3,10 @@ import { own } from '../../../../kube/json';
 import { controllerOf, isDeleting } from '../../../../kube/object';
 import { isActive, isReady } from '../../../../kube/pod';
 import type { KubeObject, Pod, StatefulSet } from '../../../../kube/types';
+import { POD_NAME_LABEL, REVISION_HASH_LABEL } from '../../../../kube/well-known';
 import type { Objects } from '../../../store/store';
-import { REVISION_LABEL } from '../history';
 import { Readiness, rosters, type Roster } from '../roster';
 import { SortedList } from '../sorted-list';
-
-export const NAME_LABEL = 'statefulset.kubernetes.io/pod-name';
 
 /** `NaN` unless the pod's name is that of a member of the set. */
 export function ordinalIn(setName: string, { metadata: { name } }: Pod): number {
@@ -65,13 +63,13 @@ export class Members implements Roster {
     if (Number.isNaN(ordinal)) return;
     if (sign > 0) this.byOrdinal.set(ordinal, pod);
     else this.byOrdinal.delete(ordinal);
-    const revision = own(pod.metadata.labels, REVISION_LABEL) ?? '';
+    const revision = own(pod.metadata.labels, REVISION_HASH_LABEL) ?? '';
     this.#all.tally(ordinal, sign);
     this.#users.set(revision, (this.#users.get(revision) ?? 0) + sign);
     ensure(this.#byClaims, claimTemplatesOf(pod).join(' '), () => new Ordinals()).tally(ordinal, sign);
     this.readiness.tally(pod, sign);
     if (!isActive(pod) || !isReady(pod)) this.ailing.tally(ordinal, sign);
-    if (own(pod.metadata.labels, NAME_LABEL) !== pod.metadata.name) this.mislabelled.tally(ordinal, sign);
+    if (own(pod.metadata.labels, POD_NAME_LABEL) !== pod.metadata.name) this.mislabelled.tally(ordinal, sign);
     if (!isDeleting(pod)) ensure(this.#byRevision, revision, () => new Ordinals()).tally(ordinal, sign);
   }
 

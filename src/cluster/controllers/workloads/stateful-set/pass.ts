@@ -1,14 +1,16 @@
 import { isDeleting, refOf } from '../../../../kube/object';
 import { isFinished } from '../../../../kube/pod';
 import type { ControllerRevision, Labels, Pod, StatefulSet } from '../../../../kube/types';
+import { POD_INDEX_LABEL, POD_NAME_LABEL, REVISION_HASH_LABEL } from '../../../../kube/well-known';
 import { code, count, named } from '../../../../kube/wording';
+import { TEMPLATE_PATH } from '../../../../kube/workload';
 import type { Api } from '../../../api/controller-api';
 import type { WorkloadWait } from '../../../journal/workload-notes';
 import type { Creation } from '../creation';
-import { REVISION_LABEL, templateIn } from '../history';
+import { templateIn } from '../history';
 import { deletePod, podFrom } from '../pods';
 import { applyRetention, createClaims, doomedClaim, volumesFor } from './claims';
-import { isWithin, NAME_LABEL, ordinalIn, rangeOf, type Members, type Range } from './members';
+import { isWithin, ordinalIn, rangeOf, type Members, type Range } from './members';
 
 const REPLICAS = ['spec', 'replicas'];
 const POLICY = ['spec', 'podManagementPolicy'];
@@ -65,12 +67,14 @@ export class Pass {
     return !pod && last >= this.#range.end;
   }
 
-  /** Whether no surplus pod is left. They go from the highest down. */
+  /** Whether no surplus pod is left. They go from the highest down, but an unavailable one waits for any below it. */
   #retireInOrder(): boolean {
-    const [ordinal] = this.members.outside(this.#range);
+    const [ordinal = NaN] = this.members.outside(this.#range);
     const pod = this.#pod(ordinal);
     if (!pod) return true;
+    const blocker = this.#unavailable.includes(ordinal) ? this.#pod(this.#unavailable[0]) : undefined;
     if (isDeleting(pod)) this.#waitFor(pod, POLICY);
+    else if (blocker && blocker !== pod) this.#waitFor(blocker, POLICY);
     else this.#retire(pod);
     return false;
   }
@@ -113,7 +117,7 @@ export class Pass {
     } else if (blocker) this.#waitFor(blocker, STRATEGY);
     else {
       const text = `${named(pod)} is the highest pod of ${named(set)} that lacks the template of revision ${this.revisions.update.revision}.`;
-      deletePod(api, pod, { reason: 'outdated', text, field: ['spec', 'template'] });
+      deletePod(api, pod, { reason: 'outdated', text, field: TEMPLATE_PATH });
     }
   }
 
@@ -128,7 +132,7 @@ export class Pass {
     }
     createClaims(api, set, name, creation);
     const revision = this.#revisionFor(ordinal);
-    const labels = { ...identityLabels(name, ordinal), [REVISION_LABEL]: revision.metadata.name };
+    const labels = { ...identityLabels(name, ordinal), [REVISION_HASH_LABEL]: revision.metadata.name };
     const pod = podFrom(set, templateIn(revision), { name, labels });
     const volumes = volumesFor(set, name, pod.spec.volumes);
     const spec = { ...pod.spec, volumes, hostname: name, subdomain: set.spec.serviceName || undefined };
@@ -199,5 +203,5 @@ function endOfBatch({ start, end }: Range, ordinal: number): number {
 }
 
 function identityLabels(name: string, ordinal: number): Labels {
-  return { [NAME_LABEL]: name, 'apps.kubernetes.io/pod-index': String(ordinal) };
+  return { [POD_NAME_LABEL]: name, [POD_INDEX_LABEL]: String(ordinal) };
 }

@@ -1,4 +1,5 @@
 import type { Labels } from '../../../../../kube/types';
+import { DELETION_COST_ANNOTATION } from '../../../../../kube/well-known';
 import { code } from '../../../../../kube/wording';
 import { APP_ARMOR_ANNOTATION, appArmorProfileOf } from '../../app-armor';
 import { allContainers, type PodSpec } from '../../drafts';
@@ -8,7 +9,6 @@ import { INT32_MAX } from '../rules/numbers';
 import { eachContainer } from './each-container';
 
 export const MIRROR_ANNOTATION = 'kubernetes.io/config.mirror';
-const DELETION_COST = 'controller.kubernetes.io/pod-deletion-cost';
 const POD_SECCOMP = 'seccomp.security.alpha.kubernetes.io/pod';
 const CONTAINER_SECCOMP = 'container.seccomp.security.alpha.kubernetes.io/';
 
@@ -17,7 +17,10 @@ export function validatePodAnnotations(at: Field<Labels>, spec: PodSpec): void {
   at.eachEntry((entry, key) => {
     const { value = '' } = entry;
     if (key === MIRROR_ANNOTATION && !spec.nodeName) entry.invalid('A mirror pod needs `spec.nodeName`.');
-    if (key === DELETION_COST && !(/^(0|-\d+|[1-9]\d*)$/.test(value) && Math.abs(Number(value) + 0.5) < INT32_MAX + 1))
+    if (
+      key === DELETION_COST_ANNOTATION &&
+      !(/^(0|-\d+|[1-9]\d*)$/.test(value) && Math.abs(Number(value) + 0.5) < INT32_MAX + 1)
+    )
       entry.invalid(`The deletion cost must be a 32-bit whole number, not ${code(value)}.`);
     if (key === POD_SECCOMP || key.startsWith(CONTAINER_SECCOMP)) validateSeccomp(at.to(key), value);
     if (key.startsWith(APP_ARMOR_ANNOTATION)) validateAppArmor(entry, key.slice(APP_ARMOR_ANNOTATION.length), spec);

@@ -1,3 +1,4 @@
+import { PREFERRED, REQUIRED } from '../../../../../kube/placement';
 import type { core, Draft } from '../../../../../kube/types';
 import { code } from '../../../../../kube/wording';
 import type { Field } from '../field';
@@ -9,9 +10,6 @@ import { oneOf, validIfOneOf } from '../rules/text';
 type Term = Draft<core.IPodAffinityTerm>;
 type Spread = Draft<core.ITopologySpreadConstraint>;
 type Toleration = Draft<core.IToleration>;
-
-const REQUIRED = 'requiredDuringSchedulingIgnoredDuringExecution';
-const PREFERRED = 'preferredDuringSchedulingIgnoredDuringExecution';
 
 const weight = between(1, 100);
 const nodeOperator = validIfOneOf('In', 'NotIn', 'Exists', 'DoesNotExist', 'Gt', 'Lt');

@@ -1,4 +1,5 @@
 import { deepEqual, own } from '../../../../../kube/json';
+import { REQUIRED } from '../../../../../kube/placement';
 import { hasLabels } from '../../../../../kube/selector';
 import type { Labels } from '../../../../../kube/types';
 import { code } from '../../../../../kube/wording';
@@ -9,7 +10,6 @@ import { firstChange } from '../rules/updates';
 import { MIRROR_ANNOTATION } from './annotations';
 
 const IMMUTABLE = { immutable: true };
-const REQUIRED = 'requiredDuringSchedulingIgnoredDuringExecution';
 
 export function validatePodUpdate(pod: Field<DraftOf<'Pod'>>, { metadata, spec: old = {} }: DraftOf<'Pod'>): void {
   const at = pod.to('spec');

@@ -1,5 +1,6 @@
 import { LAST_APPLIED } from '../../../../../kube/secret';
 import type { Draft, Labels, LabelSelector } from '../../../../../kube/types';
+import { ANNOTATION_BYTES_MAX } from '../../../../../kube/well-known';
 import { code } from '../../../../../kube/wording';
 import type { Field } from '../field';
 import { isQualifiedName, labelValue, qualifiedName } from './names';
@@ -7,8 +8,6 @@ import { byteLength, validIfOneOf } from './text';
 
 export type Selector = Draft<LabelSelector>;
 export type Requirement = NonNullable<Selector['matchExpressions']>[number];
-
-const ANNOTATION_BYTES_MAX = 256 * 1024;
 
 export function validateLabels(at: Field<Labels>): void {
   at.eachEntry((entry) => {

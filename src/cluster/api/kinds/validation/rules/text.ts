@@ -1,6 +1,6 @@
 import type { Remedy } from '../../../../../kube/refusal';
 import { code, list, nearest } from '../../../../../kube/wording';
-import type { Field } from '../field';
+import { Field } from '../field';
 
 /** A missing text is checked as an empty one. */
 export type TextRule = (at: Field<string>) => void;
@@ -27,6 +27,13 @@ export function format({ noun, pattern, lengthMax = Infinity, rule, mend }: Form
       at.invalid(`${fault}. It ${rule}.`, details);
     }
   };
+}
+
+/** What a rule has against a text that is in no object yet, as when kubectl checks an argument. */
+export function objectionTo(text: string, rule: TextRule): string | undefined {
+  const at = Field.root(text);
+  rule(at);
+  return at.errors[0]?.explanation;
 }
 
 export function replacement(at: Field<string>, text: string): Remedy {

@@ -21,3 +21,11 @@ const CLUSTER_SCOPED: Readonly<Record<string, string>> = {
 export function seemsNamespaced(group: string, kind: string): boolean {
   return group !== 'constraints.gatekeeper.sh' && !own(CLUSTER_SCOPED, group)?.split(' ').includes(kind);
 }
+
+/** As most definitions, and every built-in kind but Endpoints, spell it. */
+export function likelyPlural(kind: string): string {
+  return `${kind
+    .toLowerCase()
+    .replace(/s$/, 'se')
+    .replace(/(?<![aeiou])y$/, 'ie')}s`;
+}

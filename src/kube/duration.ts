@@ -1,6 +1,8 @@
 const UNIT_MS = new Map([
   ['ns', 1e-6],
   ['us', 1e-3],
+  ['µs', 1e-3],
+  ['μs', 1e-3],
   ['ms', 1],
   ['s', 1000],
   ['m', 60_000],
@@ -13,7 +15,7 @@ export function parseDuration(text: string): number | undefined {
   if (unsigned === '0') return 0;
   let totalMs = 0;
   let length = 0;
-  for (const [part, amount, unit = ''] of unsigned.matchAll(/(\d+(?:\.\d*)?|\.\d+)([a-z]+)/gy)) {
+  for (const [part, amount, unit = ''] of unsigned.matchAll(/(\d+(?:\.\d*)?|\.\d+)([a-zµμ]+)/gy)) {
     totalMs += Number(amount) * (UNIT_MS.get(unit) ?? NaN);
     length += part.length;
   }

@@ -1,7 +1,7 @@
 import { isDeleting } from '../../../kube/object';
 import { code, list } from '../../../kube/wording';
 import { controller, watch } from '../../controller';
-import { dropFinalizer } from '../housekeeping/finalizers';
+import { dropFinalizer } from '../finalizers';
 import { claimsOf, claimsUsedBy, usersOf } from './claims';
 
 const CLAIM_PROTECTION = 'kubernetes.io/pvc-protection';

@@ -5,7 +5,7 @@ import { named } from '../../../kube/wording';
 import type { Api } from '../../api/controller-api';
 import { controller, watch } from '../../controller';
 import type { Why } from '../../journal/journal';
-import { dropFinalizer } from '../housekeeping/finalizers';
+import { dropFinalizer } from '../finalizers';
 import { isProvisioned, VOLUME_PROTECTION } from './provisioning';
 import { BOUND_BY_CONTROLLER, reservedFor } from './volume-match';
 

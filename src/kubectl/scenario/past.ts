@@ -1,0 +1,33 @@
+import type { Change } from '../../cluster/journal/journal';
+import type { Step } from '../run';
+import { isCutShort } from '../summary';
+import type { Statement } from './parse';
+
+/** The steps so far, and what later lines ask of them. */
+export class Past {
+  readonly steps: Step[] = [];
+  lastCommand: Step | undefined;
+  wasCutShort = false;
+  sleptChanges = 0;
+  readonly #changes: Change[] = [];
+  /** How many changes there were when the cluster was last at rest. */
+  #restedAt = 0;
+  #recentFrom = 0;
+
+  add(step: Step, { action }: Statement): void {
+    this.steps.push(step);
+    this.wasCutShort ||= isCutShort(step.ending);
+    if (action.type === 'kubectl') this.lastCommand = step;
+    if (action.type === 'sleep') this.sleptChanges += step.changes.length;
+    for (const change of step.changes) {
+      this.#changes.push(change);
+      if (change.agent.actor === 'kubectl') this.#recentFrom = this.#restedAt;
+    }
+    if (step.ending.type !== 'running') this.#restedAt = this.#changes.length;
+  }
+
+  /** From the last command that changed something, or from earlier if the cluster was not at rest then. */
+  recentChanges(): Change[] {
+    return this.#changes.slice(this.#recentFrom);
+  }
+}
