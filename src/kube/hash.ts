@@ -26,14 +26,13 @@ const HEX = '0123456789abcdef';
 const UUID_SHAPE = 'xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx';
 /** A uuid is made in one piece from these codes: a string that was joined from parts is slow to use as a key. */
 const uuidCodes = Array.from(UUID_SHAPE, (character) => character.charCodeAt(0));
-const DIGIT_PLACES = [...uuidCodes.keys()].filter((i) => UUID_SHAPE[i] === 'x');
 
 export function uuidOf(text: string): string {
   const low = hash32(text);
   const high = hash32(text, 0x5bd1e995);
   const words = [low | 0, high | 0, mix(low ^ high) | 0, mix(low + high) | 0];
-  DIGIT_PLACES.forEach((place, digit) => {
-    uuidCodes[place] = HEX.charCodeAt(((words[digit >> 3] ?? 0) >>> (4 * (digit & 7))) & 15);
-  });
+  for (let i = 0, digit = 0; i < UUID_SHAPE.length; i++) {
+    if (UUID_SHAPE[i] === 'x') uuidCodes[i] = HEX.charCodeAt(((words[digit >> 3] ?? 0) >>> (4 * (digit++ & 7))) & 15);
+  }
   return String.fromCharCode(...uuidCodes);
 }

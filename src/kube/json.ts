@@ -39,8 +39,9 @@ export function withoutKeys<T>(map: Readonly<Record<string, T>> | undefined, ...
 export function valueAt(root: unknown, path: FieldPath): Json | undefined {
   let value: Json | undefined = isJsonObject(root) || isJsonArray(root) ? root : undefined;
   for (const step of path) {
-    if (typeof step === 'number') value = isJsonArray(value) ? value[step] : undefined;
-    else value = isJsonObject(value) ? own(value, step) : undefined;
+    if (typeof value !== 'object' || value === null) return undefined;
+    if (Array.isArray(value)) value = typeof step === 'number' ? value[step] : undefined;
+    else value = typeof step === 'string' && Object.hasOwn(value, step) ? value[step] : undefined;
   }
   return value;
 }

@@ -55,7 +55,10 @@ export class Agenda {
   take(): DueTask | undefined {
     const task = this.#queue[this.#head];
     if (!task) return undefined;
-    if (++this.#head === this.#queue.length) [this.#queue, this.#head] = [[], 0];
+    if (++this.#head === this.#queue.length) {
+      this.#queue = [];
+      this.#head = 0;
+    }
     task.entry.isQueued = false;
     return task;
   }

@@ -27,10 +27,13 @@ const RANK: Record<Urgency, number> = { alive: 3, retry: 2, repeating: 1, backgr
 
 /** One wake that serves several: as early as the first, as urgent as the most urgent. */
 export function earliest(...wakes: (Wake | undefined)[]): Wake | undefined {
-  return wakes.reduce<Wake | undefined>((a, b) => {
-    if (!a || !b) return a ?? b;
-    return { ...(RANK[b.urgency] > RANK[a.urgency] ? b : a), atMs: Math.min(a.atMs, b.atMs) };
-  }, undefined);
+  return wakes.reduce(merged, undefined);
+}
+
+function merged(a: Wake | undefined, b: Wake | undefined): Wake | undefined {
+  if (!a || !b) return a ?? b;
+  const { urgency, what } = RANK[b.urgency] > RANK[a.urgency] ? b : a;
+  return { atMs: Math.min(a.atMs, b.atMs), urgency, what };
 }
 
 /** A TTL, an active deadline or a toleration keeps the step alive only if it is this short. */

@@ -110,7 +110,8 @@ function update(sync: Sync, i: number, change: (life: ContainerLife) => Containe
 /** Lets the next container have its turn, if this one has just stopped holding it up. */
 function passes(sync: Sync, i: number): boolean {
   const { life } = sync;
-  const [placed, stage] = [sync.containers[i], life.containers[i]?.stage];
+  const placed = sync.containers[i];
+  const stage = life.containers[i]?.stage;
   if (i !== life.passed || !placed || !stage) return false;
   const isThrough = isStep(placed)
     ? stage.is === 'exited' && stage.exit.code === 0

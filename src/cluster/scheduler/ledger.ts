@@ -134,7 +134,8 @@ export const ledgerOf = view(
   () => new Ledger(),
   (ledger, before, after) => {
     if (before && after && countsAlike(before, after)) return;
-    const [gone, come] = [before && postingOf(before, -1), after && postingOf(after, 1)];
+    const gone = before && postingOf(before, -1);
+    const come = after && postingOf(after, 1);
     if (gone) ledger.post(gone);
     if (come) ledger.post(come);
   },

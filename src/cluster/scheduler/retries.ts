@@ -29,8 +29,10 @@ export function byPriority(a: Pod, b: Pod): number {
   return (b.spec.priority ?? 0) - (a.spec.priority ?? 0);
 }
 
+const isAnyHeldUp = (store: Objects): boolean => byCause.size(store, 'anything') > 0;
+
 function heldUpBy(store: Objects, causes: readonly Cause[]): Pod[] | undefined {
-  if (causes.length === 0 || byCause.size(store, 'anything') === 0) return undefined;
+  if (causes.length === 0 || !isAnyHeldUp(store)) return undefined;
   return causes.flatMap((cause) => byCause.get(store, cause)).sort(byPriority);
 }
 
@@ -38,7 +40,8 @@ const BY_DEPARTURE: readonly Cause[] = ['resource', 'host-port', 'spread', 'pod-
 const BY_ARRIVAL: readonly Cause[] = ['pod-affinity', 'spread'];
 
 function easedByPod({ before, after }: Transition<Pod>): readonly Cause[] {
-  const [was, is] = [placeOf(before), placeOf(after)];
+  const was = placeOf(before);
+  const is = placeOf(after);
   if (was !== is) return is ? BY_ARRIVAL : BY_DEPARTURE;
   if (!is) return before?.status?.nominatedNodeName && !after?.status?.nominatedNodeName ? BY_DEPARTURE : [];
   if (!before || !after) return [];
@@ -67,7 +70,7 @@ function mayGain(pod: Pod, { before, after }: Transition<Node>): boolean {
 
 /** A pending pod is tried again only after a change that could lift what held it up. */
 export const RETRIES: readonly Watch[] = [
-  watch('Pod', (change, store) => heldUpBy(store, easedByPod(change))),
+  watch('Pod', (change, store) => (isAnyHeldUp(store) ? heldUpBy(store, easedByPod(change)) : undefined)),
   watch('Node', (change, store) => heldUpBy(store, easedByNode(change))?.filter((pod) => mayGain(pod, change))),
   watch('Namespace', (_, store) => heldUpBy(store, ['pod-affinity', 'pod-anti-affinity'])),
   watch('PersistentVolumeClaim', ({ object: { metadata } }, store) =>

@@ -1,5 +1,6 @@
 import { isJsonArray, isJsonObject, type Json } from '../../kube/json';
 
+const PLAIN = /^[\w ./:=-]*$/;
 const HTML = /[<>&\u2028\u2029]/g;
 
 export function unicodeEscape(character: string): string {
@@ -8,11 +9,17 @@ export function unicodeEscape(character: string): string {
 
 /** As Go writes it: keys in order, and HTML's characters escaped. With no `indent`, on one line. */
 export function toJson(value: Json, indent = ''): string {
-  return write(value, indent, indent && '\n').replace(HTML, unicodeEscape);
+  return write(value, indent, indent && '\n');
+}
+
+/** Most texts need no escape. */
+function quoted(text: string): string {
+  return PLAIN.test(text) ? `"${text}"` : JSON.stringify(text).replace(HTML, unicodeEscape);
 }
 
 // `JSON.stringify` would put keys that look like numbers first.
 function write(value: Json, indent: string, margin: string): string {
+  if (typeof value === 'string') return quoted(value);
   if (typeof value !== 'object' || value === null) return JSON.stringify(value);
   const inner = margin + indent;
   let text = '';
@@ -21,7 +28,7 @@ function write(value: Json, indent: string, margin: string): string {
     for (const key of Object.keys(value).sort()) {
       const item = value[key];
       if (item !== undefined)
-        text += `${text && ','}${inner}${JSON.stringify(key)}:${indent && ' '}${write(item, indent, inner)}`;
+        text += `${text && ','}${inner}${quoted(key)}:${indent && ' '}${write(item, indent, inner)}`;
     }
   }
   if (text) text += margin;

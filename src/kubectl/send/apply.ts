@@ -2,7 +2,7 @@ import { withoutNulls } from '../../cluster/api/merge/json-merge';
 import { threeWayPatch } from '../../cluster/api/merge/patch';
 import type { Response } from '../../cluster/api/requests';
 import { memoize } from '../../kube/collections';
-import { isJsonObject, own, valueAt, type JsonObject } from '../../kube/json';
+import { isJsonObject, own, setOwn, valueAt, type JsonObject } from '../../kube/json';
 import { isDeleting } from '../../kube/object';
 import type { Refusal } from '../../kube/refusal';
 import { LAST_APPLIED } from '../../kube/secret';
@@ -22,10 +22,13 @@ export interface Applying extends Sending {
 
 /** The body with a copy of itself as its last applied configuration. */
 export const withLastApplied = memoize((body: JsonObject): JsonObject => {
-  const nulls = Object.entries(objectAt(body, 'metadata', 'annotations')).filter(([, value]) => value === null);
+  const changes: JsonObject = {};
+  const annotations = objectAt(body, 'metadata', 'annotations');
   // kubectl reads annotations as text, so a null one comes out empty.
-  const bare = annotated(body, { ...Object.fromEntries(nulls.map(([key]) => [key, ''])), [LAST_APPLIED]: undefined });
-  return annotated(bare, { [LAST_APPLIED]: `${toJson(bare)}\n` });
+  for (const key in annotations) if (annotations[key] === null) setOwn(changes, key, '');
+  changes[LAST_APPLIED] = undefined;
+  changes[LAST_APPLIED] = `${toJson(annotated(body, changes))}\n`;
+  return annotated(body, changes);
 });
 
 const asCreated = memoize(withoutNulls);

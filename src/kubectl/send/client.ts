@@ -20,6 +20,7 @@ export class Client {
   exitCode = 0;
   readonly outcomes: Outcome[] = [];
   readonly startMs: number;
+  #isHurrying = false;
 
   constructor(readonly cluster: Cluster) {
     this.api = apiServer(cluster);
@@ -72,7 +73,7 @@ export class Client {
     const { object, before, warnings } = response;
     for (const { message } of warnings) this.warn(message);
     const ref = subject.ref.name ? subject.ref : { ...subject.ref, name: refOf(object).name };
-    this.cluster.runDue();
+    if (!this.#isHurrying) this.cluster.runDue();
     return this.#keep({
       ref,
       origin: subject.origin,
@@ -82,6 +83,14 @@ export class Client {
       after: object,
       warnings,
     });
+  }
+
+  /** Leaves the work that these writes cause for a later `runDue`. */
+  hurry(write: () => Outcome): Outcome {
+    this.#isHurrying = true;
+    const outcome = write();
+    this.#isHurrying = false;
+    return outcome;
   }
 
   /** Ends the cluster's step too. */

@@ -1,7 +1,8 @@
 import type { RequestOptions, Resource } from '../../cluster/api/requests';
 import type { Cluster } from '../../cluster/cluster';
-import { ensure, memoize } from '../../kube/collections';
-import { isJsonObject, type JsonObject } from '../../kube/json';
+import { ensure, mapDefined, memoize } from '../../kube/collections';
+import { withEntry } from '../../kube/extended';
+import { isJsonObject, type Json, type JsonObject } from '../../kube/json';
 import { groupOf, type ObjectRef } from '../../kube/object';
 import type { Origin } from '../../kube/origin';
 import type { Refusal } from '../../kube/refusal';
@@ -50,13 +51,13 @@ export function foresee({ knowledge }: Cluster, objects: readonly Written[], nam
 
 /** Looks up every kind before anything is sent, as kubectl does. What cannot be sent is refused here. */
 export function resolveAll(client: Client, objects: readonly Written[], placement: Placement): Item[] {
-  return objects.flatMap(({ body: written, origin }) => {
+  return mapDefined(objects, ({ body: written, origin }) => {
     const loose = writtenRefOf(written, placement.namespace);
     const { resource, refusal } = client.api.resolve(textAt(written, 'apiVersion'), textAt(written, 'kind'));
-    const ref = resource ? { ...loose, namespace: resource.namespaced ? loose.namespace : undefined } : loose;
+    const ref = resource?.namespaced === false ? { ...loose, namespace: undefined } : loose;
     const obstacle = refusal ?? misplacement(ref, placement);
     if (obstacle) client.refuse({ ref, origin, written }, obstacle);
-    return resource && !obstacle ? [{ resource, ref, origin, written, body: placed(written, ref.namespace) }] : [];
+    return resource && !obstacle ? { resource, ref, origin, written, body: placed(written, ref.namespace) } : undefined;
   });
 }
 
@@ -71,7 +72,11 @@ function placed(body: JsonObject, namespace: string | undefined): JsonObject {
   const metadata = body.metadata ?? {};
   if (!isJsonObject(metadata) || metadata.namespace === namespace || typeof (metadata.namespace ?? '') !== 'string')
     return body;
-  return ensure(placings(body), namespace, () => ({ ...body, metadata: { ...metadata, namespace } }));
+  return ensure(placings(body), namespace, () => withMetadata(body, metadata, 'namespace', namespace));
+}
+
+function withMetadata(body: JsonObject, metadata: JsonObject, key: string, value: Json | undefined): JsonObject {
+  return withEntry<Json | undefined>(body, 'metadata', withEntry(metadata, key, value));
 }
 
 /** The same manifest gives the same body each time, so that what is remembered of it can be found. */
@@ -88,5 +93,5 @@ export function annotated(body: JsonObject, added: JsonObject): JsonObject {
   const { metadata } = body;
   const annotations = isJsonObject(metadata) ? (metadata.annotations ?? {}) : undefined;
   if (!isJsonObject(metadata) || !isJsonObject(annotations)) return body;
-  return { ...body, metadata: { ...metadata, annotations: { ...annotations, ...added } } };
+  return withMetadata(body, metadata, 'annotations', { ...annotations, ...added });
 }

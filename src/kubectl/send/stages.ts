@@ -1,5 +1,5 @@
 import { groupBy } from '../../kube/collections';
-import type { JsonObject } from '../../kube/json';
+import { isJsonObject, type JsonObject } from '../../kube/json';
 import type { Manifest } from '../../kube/manifest';
 import { compareText } from '../../kube/object';
 import { textAt } from '../../kube/written';
@@ -19,7 +19,8 @@ type Phase = (typeof PHASES)[number];
 type Occasion = 'install' | 'upgrade';
 
 function annotationOf(body: JsonObject, key: string): string {
-  return textAt(body, 'metadata', 'annotations', key);
+  const { metadata } = body;
+  return isJsonObject(metadata) && metadata.annotations ? textAt(metadata.annotations, key) : '';
 }
 
 function hooksOf(body: JsonObject): string[] {

@@ -89,7 +89,7 @@ export class Decoder implements Faults {
       const value = struct[key];
       if (value === undefined) continue;
       const field = fields.get(key);
-      const previous = own(stored, key);
+      const previous = stored && own(stored, key);
       if (value === previous) setOwn(copy, key, clone(value));
       else if (!field && shape.item) setOwn(copy, key, clone(value));
       else if (!field || field.since) this.#reportUnknown(key, field?.since);

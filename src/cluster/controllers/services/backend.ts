@@ -24,7 +24,8 @@ export function backendOf(
   if (!isListable(pod) || !hasLabels(spec.selector, pod.metadata.labels)) return undefined;
   const { name, namespace, uid } = pod.metadata;
   const { nodeName = '', hostname, subdomain } = pod.spec;
-  const [serving, terminating] = [isReady(pod), isDeleting(pod)];
+  const serving = isReady(pod);
+  const terminating = isDeleting(pod);
   const ports = mapDefined(spec.ports ?? [], (servicePort) => {
     const port = targetPortIn(pod.spec, servicePort);
     return port === undefined

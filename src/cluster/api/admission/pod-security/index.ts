@@ -8,6 +8,8 @@ import { refuse, type Plugin, type Review } from '../plugin';
 import { violationsOf, type Level, type Policy, type Violation } from './checks';
 
 const PREFIX = 'pod-security.kubernetes.io/';
+const ENFORCE = `${PREFIX}enforce`;
+const WARN = `${PREFIX}warn`;
 const LEVELS: readonly Level[] = ['privileged', 'baseline', 'restricted'];
 const VERSION = /^(?:latest|v1\.(0|[1-9]\d*))$/;
 const LATEST_MINOR = 34;
@@ -23,7 +25,7 @@ export const checkPodSecurity: Plugin = (review) => {
   const party = { kind: 'Namespace', name };
   const labels =
     (store.get('Namespace', undefined, name) ?? knowledge.elsewhere?.find(party)?.object)?.metadata.labels ?? {};
-  if (labels[`${PREFIX}enforce`] === undefined && labels[`${PREFIX}warn`] === undefined) return undefined;
+  if (labels[ENFORCE] === undefined && labels[WARN] === undefined) return undefined;
   const shape = podShapeOf(object);
   if (!shape || (isKind(object, 'Pod') && isKind(old, 'Pod') && imagesOf(object) === imagesOf(old))) return undefined;
 
@@ -39,7 +41,7 @@ export const checkPodSecurity: Plugin = (review) => {
       party,
     );
   }
-  const warned = labels[`${PREFIX}warn`] === undefined ? enforced : policyOf(labels, 'warn');
+  const warned = labels[WARN] === undefined ? enforced : policyOf(labels, 'warn');
   const concerns = review.object.metadata.ownerReferences ? [] : violationsOf(shape.spec, annotations, warned);
   if (concerns[0]) {
     const message = `It would break the ${code(warned.level)} Pod Security level of ${named(party)}: ${describe(concerns)}.`;

@@ -24,7 +24,7 @@ function validateAmounts(at: Field<Resources>, nameRule: TextRule): void {
   validateList(at.to('limits'), nameRule);
   validateList(at.to('requests'), nameRule);
   at.to('requests').eachEntry((request, name) => validateRequest(request, name, at.to('limits')));
-  needsComputeBesideHugePages(at, { ...limits, ...requests });
+  needsComputeBesideHugePages(at, [...Object.keys(limits ?? {}), ...Object.keys(requests ?? {})]);
 }
 
 function validateList(at: Field<ResourceList>, nameRule: TextRule): void {
@@ -57,14 +57,14 @@ function validateRequest(at: Field<Quantity>, name: string, limits: Field<Resour
     );
 }
 
-function needsComputeBesideHugePages<T>(at: Field<T>, amounts: ResourceList): void {
-  if (amounts.cpu === undefined && amounts.memory === undefined && Object.keys(amounts).some(isHugePages))
+function needsComputeBesideHugePages<T>(at: Field<T>, names: readonly string[]): void {
+  if (!names.includes('cpu') && !names.includes('memory') && names.some(isHugePages))
     at.forbidden('Huge pages need a request or limit for `cpu` or `memory` beside them.');
 }
 
 export function validateOverhead(at: Field<ResourceList>, overhead: ResourceList): void {
   validateList(at.printedIn(at, 'limits'), containerResourceName);
-  needsComputeBesideHugePages(at, overhead);
+  needsComputeBesideHugePages(at, Object.keys(overhead));
 }
 
 function validateClaimUses(at: Field<NonNullable<Resources['claims']>>, { resourceClaims = [] }: PodSpec): void {
