@@ -1,8 +1,8 @@
 import { code, list } from '../kube/wording';
 import { decode } from '../manifest';
-import { checkTargets, nodeHost, normalize, parseBaseline, resolve, STDIN, WorkspaceError } from '../workspace';
+import { checkTargets, nodeHost, normalize, parseBaseline, resolve, STDIN } from '../workspace';
 import { parseFlags, print, UsageError } from './main-io';
-import { Progress } from './progress';
+import { withProgress } from './progress';
 import { FORMATS } from './report';
 import { reportOf } from './report/report';
 
@@ -29,24 +29,10 @@ export async function main(args: string[]): Promise<number> {
   const paths = positionals.length > 0 ? positionals.map((path) => (path === '/dev/stdin' ? '-' : path)) : ['.'];
   const targets = paths.map((path) => (path === '-' ? STDIN : existing(folder, path)));
   const stdin = paths.includes('-') ? decode(Buffer.concat(await process.stdin.toArray())) : undefined;
-  const progress = new Progress();
-  try {
-    const checked = checkTargets({
-      host: nodeHost,
-      folder,
-      targets,
-      stdin,
-      baseline,
-      exact,
-      progress: progress.show.bind(progress),
-    });
-    progress.end();
-    await print(format(reportOf(checked, folder)));
-    return checked.diagnostics.some(({ severity }) => severity === 'error' || severity === failOn) ? 1 : 0;
-  } catch (error) {
-    progress.end();
-    throw error instanceof WorkspaceError ? new UsageError(error.message) : error;
-  }
+  const request = { host: nodeHost, folder, targets, stdin, baseline, exact };
+  const checked = withProgress((progress) => checkTargets({ ...request, progress }));
+  await print(format(reportOf(checked, folder)));
+  return checked.diagnostics.some(({ severity }) => severity === 'error' || severity === failOn) ? 1 : 0;
 }
 
 function existing(folder: string, path: string): string {

@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { version } from '../../package.json';
+import { WorkspaceError } from '../workspace/errors';
 import { HELP } from './help';
 import { print, printError, UsageError } from './main-io';
 
@@ -16,14 +17,18 @@ const COMMANDS = new Map<string, () => Promise<{ main: Main }>>([
 
 const CANNOT = 2;
 
+async function answer(text: string): Promise<number> {
+  await print([text]);
+  return 0;
+}
+
 async function dispatch([name, ...args]: string[]): Promise<number> {
   if (name === undefined) {
     process.stderr.write(HELP);
     return CANNOT;
   }
-  if (['--version', '-v', 'version'].includes(name)) return print([`${version}\n`]).then(() => 0);
-  if (name === 'help' || [name, ...args].some((arg) => arg === '--help' || arg === '-h'))
-    return print([HELP]).then(() => 0);
+  if (['--version', '-v', 'version'].includes(name)) return answer(`${version}\n`);
+  if (name === 'help' || [name, ...args].some((arg) => arg === '--help' || arg === '-h')) return answer(HELP);
   const load = COMMANDS.get(name);
   if (!load)
     throw new UsageError(
@@ -35,9 +40,8 @@ async function dispatch([name, ...args]: string[]): Promise<number> {
 dispatch(process.argv.slice(2)).then(
   (status) => (process.exitCode = status),
   (error: unknown) => {
-    printError(
-      error instanceof UsageError ? error.message : `This is a fault in Drydock, not in your files: ${String(error)}`,
-    );
+    const isExpected = error instanceof UsageError || error instanceof WorkspaceError;
+    printError(isExpected ? error.message : `This is a fault in Drydock, not in your files: ${String(error)}`);
     if (process.env.DRYDOCK_DEBUG) console.error(error);
     process.exitCode = CANNOT;
   },

@@ -3,20 +3,19 @@ import { printable } from './main-io';
 const PATIENCE_MS = 300;
 const CLEAR_LINE = '\r\u001b[K';
 
-/** One line on a terminal that says what is being done. Quick work and pipes see nothing. */
-export class Progress {
-  readonly #startMs = Date.now();
-  #isShown = false;
+type Progress = (what: string, done: number, total: number) => void;
 
-  show(what: string, done: number, total: number): void {
-    const { stderr } = process;
-    if (!stderr.isTTY || process.env.TERM === 'dumb' || Date.now() - this.#startMs < PATIENCE_MS) return;
-    const line = `[${done + 1}/${total}] ${printable(what).replaceAll('\n', ' ')}`;
-    stderr.write(CLEAR_LINE + line.slice(0, (stderr.columns || 80) - 1));
-    this.#isShown = true;
-  }
-
-  end(): void {
-    if (this.#isShown) process.stderr.write(CLEAR_LINE);
+/** Keeps one line on a terminal that says what is being done. Quick work and pipes see nothing. */
+export function withProgress<T>(work: (progress: Progress) => T): T {
+  const { stderr, env } = process;
+  const shownFromMs = stderr.isTTY && env.TERM !== 'dumb' ? Date.now() + PATIENCE_MS : Infinity;
+  try {
+    return work((what, done, total) => {
+      if (Date.now() < shownFromMs) return;
+      const line = `[${done + 1}/${total}] ${printable(what).replaceAll('\n', ' ')}`;
+      stderr.write(CLEAR_LINE + line.slice(0, (stderr.columns || 80) - 1));
+    });
+  } finally {
+    if (Date.now() >= shownFromMs) stderr.write(CLEAR_LINE);
   }
 }

@@ -1,8 +1,8 @@
 import { writeFileSync } from 'node:fs';
 import { code, count, list } from '../kube/wording';
-import { nodeHost, Snapshots, WorkspaceError } from '../workspace';
+import { nodeHost, Snapshots } from '../workspace';
 import { parseFlags, print, printError, UsageError } from './main-io';
-import { Progress } from './progress';
+import { withProgress } from './progress';
 
 export async function main(args: string[]): Promise<number> {
   const { values, positionals } = parseFlags(args, {
@@ -13,26 +13,17 @@ export async function main(args: string[]): Promise<number> {
   const [file = '-', extra] = positionals;
   if (extra !== undefined) throw new UsageError('`drydock snapshot` writes one file.');
   const snapshots = new Snapshots({ host: nodeHost, trusted: true, folder: process.cwd() });
-  const progress = new Progress();
-  try {
-    const context = values.context ?? snapshots.currentContext();
-    printError(`Reading from the context ${code(context)}. Nothing is written to it.`);
-    const namespaces = values['all-namespaces'] ? 'all' : values.namespace;
-    const { text, objectCount, unknownKinds } = snapshots.take({
-      context,
-      namespaces,
-      progress: progress.show.bind(progress),
-    });
-    progress.end();
-    if (file === '-') await print([text]);
-    else save(file, text);
-    const unknown = unknownKinds.length > 0 ? ` What could not be listed stays unknown: ${list(unknownKinds)}.` : '';
-    printError(`Saved ${count(objectCount, 'object')}, without the values of Secrets.${unknown}`);
-    return 0;
-  } catch (error) {
-    progress.end();
-    throw error instanceof WorkspaceError ? new UsageError(error.message) : error;
-  }
+  const context = values.context ?? snapshots.currentContext();
+  printError(`Reading from the context ${code(context)}. Nothing is written to it.`);
+  const namespaces = values['all-namespaces'] ? 'all' : values.namespace;
+  const { text, objectCount, unknownKinds } = withProgress((progress) =>
+    snapshots.take({ context, namespaces, progress }),
+  );
+  if (file === '-') await print([text]);
+  else save(file, text);
+  const unknown = unknownKinds.length > 0 ? ` What could not be listed stays unknown: ${list(unknownKinds)}.` : '';
+  printError(`Saved ${count(objectCount, 'object')}, without the values of Secrets.${unknown}`);
+  return 0;
 }
 
 function save(file: string, text: string): void {

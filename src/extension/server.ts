@@ -5,6 +5,7 @@ import {
   DidChangeStatus,
   DidChoose,
   ExpectationsRequest,
+  PREVIEW_METHOD,
   StatusRequest,
   type Expectations,
   type FileStatus,
@@ -75,6 +76,6 @@ export class Server {
   }
 
   preview(request: PreviewRequest): Promise<PreviewResponse> {
-    return this.client.sendRequest('drydock/preview', request);
+    return this.client.sendRequest(PREVIEW_METHOD, request);
   }
 }

@@ -87,7 +87,8 @@ function messageAt(uri: vscode.Uri, range: vscode.Range | undefined, text: strin
 export function registerTesting(context: vscode.ExtensionContext, server: Server): void {
   const tests = new ScenarioTests(server);
   const watcher = vscode.workspace.createFileSystemWatcher(SCENARIOS);
-  const discover = (uri: vscode.Uri): void => void tests.discover(uri);
+  // If the server is down, a refresh of the view finds them later.
+  const discover = (uri: vscode.Uri): void => void tests.discover(uri).catch(() => undefined);
   const opened = ({ languageId, uri }: vscode.TextDocument): void => {
     if (languageId === 'drydock' && uri.scheme === 'file') discover(uri);
   };

@@ -31,6 +31,10 @@ export function shifted<T extends Span>(span: T, by: number): T {
   return { ...span, start: span.start + by, end: span.end + by };
 }
 
+export function linesDown({ start, end }: Range, by: number): Range {
+  return { start: { ...start, line: start.line + by }, end: { ...end, line: end.line + by } };
+}
+
 export function lineStart(text: string, offset: number): number {
   return offset === 0 ? 0 : text.lastIndexOf('\n', offset - 1) + 1;
 }

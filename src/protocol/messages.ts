@@ -1,5 +1,6 @@
 // What the server and the extension say to each other beyond the Language Server Protocol.
 import { NotificationType, NotificationType0, RequestType, type Range } from 'vscode-languageserver-protocol';
+import { type Freshness } from './preview';
 import type { Choice } from './settings';
 
 /** Run by `workspace/executeCommand`. Each takes a document's URI first. */
@@ -40,10 +41,13 @@ export type Subject =
 
 export interface FileStatus {
   /** `stale` after an edit that no run has seen yet. */
-  readonly state: 'current' | 'stale' | 'running';
+  readonly state: Freshness;
   /** Missing until the file's first run ends. */
   readonly subject?: Subject;
 }
+
+/** Takes a `PreviewRequest`, and gives a `PreviewResponse`. */
+export const PREVIEW_METHOD = 'drydock/preview';
 
 export const StatusRequest = new RequestType<{ uri: string }, FileStatus, void>('drydock/status');
 export const DidChangeStatus = new NotificationType0('drydock/didChangeStatus');

@@ -14,7 +14,7 @@ import { URI } from 'vscode-uri';
 import { deepEqual, isJsonObject, valueAt } from '../kube/json';
 import { AskRequest, DidChangeStatus, DidChoose, type Question } from '../protocol/messages';
 import type { Choice, InitializationOptions, Settings } from '../protocol/settings';
-import { readSettings } from './settings';
+import { readOptions, readSettings } from './settings';
 
 /** Quicker work would only make the status bar flicker. */
 const PROGRESS_AFTER_MS = 1000;
@@ -22,7 +22,7 @@ const PROGRESS_AFTER_MS = 1000;
 /** The editor at the other end. Each method does the best that this editor's capabilities allow. */
 export class Client {
   readonly capabilities: ClientCapabilities;
-  readonly options: InitializationOptions;
+  readonly options: Required<InitializationOptions>;
   /** As URIs. There may be none. */
   folders: readonly string[];
   settings: Settings;
@@ -31,9 +31,8 @@ export class Client {
     readonly connection: Connection,
     params: InitializeParams,
   ) {
-    const options: unknown = params.initializationOptions;
     this.capabilities = params.capabilities;
-    this.options = isJsonObject(options) ? options : {};
+    this.options = readOptions(params.initializationOptions);
     this.settings = readSettings(this.options.settings);
     this.folders = params.workspaceFolders?.map(({ uri }) => uri) ?? legacyFolders(params);
   }

@@ -53,7 +53,7 @@ export class Session {
   #lastDeath: string | undefined;
 
   constructor(readonly client: Client) {
-    this.#choices = client.options.choices ?? [];
+    this.#choices = client.options.choices;
     this.diagnostics = new Diagnostics(client, this.documents);
     this.#simulator = new Thread(
       (reason) => this.#simulatorDied(reason),
@@ -67,7 +67,7 @@ export class Session {
   open(item: TextDocumentItem): void {
     const document = new OpenDocument(item);
     this.documents.set(item.uri, document);
-    if (this.#admit(document)) this.#scheduler.request();
+    this.#admit(document);
   }
 
   edit(uri: string, changes: readonly TextDocumentContentChangeEvent[], version: number): void {
@@ -76,8 +76,7 @@ export class Session {
     const wasEdited = this.driftOf(uri).isEdited;
     document.edit(changes, version);
     if (!this.#relevant.has(document)) {
-      if (this.#admit(document)) this.#scheduler.request();
-      else document.forgetBefore(document.revision);
+      if (!this.#admit(document)) document.forgetBefore(document.revision);
       return;
     }
     void this.diagnostics.check(uri);
@@ -164,7 +163,7 @@ export class Session {
     const { folders, settings, options, watchesFiles } = this.client;
     const changed = watchesFiles && this.#changedFiles !== 'unknown' ? [...this.#changedFiles] : undefined;
     const buffers = [...this.#relevant].map(({ buffer }) => buffer);
-    const trusted = options.trusted !== false;
+    const { trusted } = options;
     ignore(
       this.#simulator.request(SyncRequest, { folders, settings, trusted, choices: this.#choices, buffers, changed }),
     );
@@ -220,9 +219,12 @@ export class Session {
     return this.#relevant.size > 0 || this.#isSynced;
   }
 
+  /** Its keystrokes are checked once a run has begun with it, so it does not wait for a long one to end. */
   #admit(document: OpenDocument): boolean {
-    if (mayConcernKubernetes(document.buffer)) this.#relevant.add(document);
-    return this.#relevant.has(document);
+    if (!mayConcernKubernetes(document.buffer)) return false;
+    this.#relevant.add(document);
+    this.#scheduler.supersede();
+    return true;
   }
 
   #isRelevant(uri: string): boolean {

@@ -1,19 +1,29 @@
-import { isJsonObject } from '../kube/json';
-import type { Settings } from '../protocol/settings';
+import { valueAt } from '../kube/json';
+import { listAt, objectAt, textAt } from '../kube/written';
+import { type InitializationOptions, type Settings } from '../protocol/settings';
+
+export function readOptions(sent: unknown): Required<InitializationOptions> {
+  const given = objectAt(sent);
+  return {
+    trusted: given.trusted !== false,
+    settings: objectAt(given, 'settings'),
+    companion: given.companion === true,
+    choices: listAt(given, 'choices').flatMap((choice) => {
+      const [set, baseline] = [textAt(choice, 'set'), valueAt(choice, ['baseline'])];
+      return set === '' ? [] : { set, baseline: typeof baseline === 'string' ? baseline : undefined };
+    }),
+  };
+}
 
 /** Whatever a client sent, with the default in place of anything missing or of the wrong type. */
 export function readSettings(sent: unknown): Settings {
-  const given = isJsonObject(sent) ? sent : {};
-  const text = (key: string, otherwise: string): string => {
-    const value = given[key];
-    return typeof value === 'string' && value !== '' ? value : otherwise;
-  };
+  const given = objectAt(sent);
   return {
     simulateOn: given.simulateOn === 'type' ? 'type' : 'save',
-    baseline: text('baseline', ''),
+    baseline: textAt(given, 'baseline'),
     codeLens: given.codeLens !== false,
-    helmPath: text('helmPath', 'helm'),
-    kustomizePath: text('kustomizePath', 'kustomize'),
-    kubectlPath: text('kubectlPath', 'kubectl'),
+    helmPath: textAt(given, 'helmPath') || 'helm',
+    kustomizePath: textAt(given, 'kustomizePath') || 'kustomize',
+    kubectlPath: textAt(given, 'kubectlPath') || 'kubectl',
   };
 }

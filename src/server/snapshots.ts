@@ -39,7 +39,7 @@ export class SnapshotShelf {
   async take(uri: string): Promise<string | undefined> {
     const { client } = this;
     const folder = this.resolve(uri, '.');
-    const kubectl = { program: client.settings.kubectlPath, trusted: client.options.trusted !== false, folder };
+    const kubectl = { program: client.settings.kubectlPath, trusted: client.options.trusted, folder };
     const current = await this.#thread.request(ContextRequest, kubectl);
     if (current.problem !== undefined) return this.#giveUp(current.problem);
 

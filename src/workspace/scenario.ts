@@ -1,7 +1,7 @@
 import type { Place } from '../analysis';
 import { Cluster, type ClusterOptions } from '../cluster/cluster';
 import { type Files, parseScenario, playScenario, type Run, type Scenario } from '../kubectl';
-import { type Position, Source } from '../manifest';
+import { linesDown, Source } from '../manifest';
 import { kustomizationIn, treeOf } from './discovery/kustomization';
 import { type Location, startOf } from './findings/diagnostic';
 import type { Host } from './io/host';
@@ -56,15 +56,9 @@ export function playFile(
   const files = filesOf(programs, view, parentOf(file));
   const locate = (place: Place): Location => {
     const heredoc = scenario.statements.find((statement) => statement.heredoc?.source === place.source)?.heredoc;
-    const source = heredoc
-      ? new Source(file, heredoc.text)
-      : isAbsolute(place.source)
-        ? view.source(place.source)
-        : undefined;
-    if (!source) return startOf(file);
-    const { start, end } = source.rangeOf(place);
-    const moved = (position: Position): Position => ({ ...position, line: position.line + (heredoc?.line ?? 1) - 1 });
-    return { file: source.id, range: { start: moved(start), end: moved(end) } };
+    if (heredoc) return { file, range: linesDown(new Source(file, heredoc.text).rangeOf(place), heredoc.line - 1) };
+    const source = isAbsolute(place.source) ? view.source(place.source) : undefined;
+    return source ? { file: source.id, range: source.rangeOf(place) } : startOf(file);
   };
   const run = scenario.problems.length === 0 ? playScenario(scenario, files, Cluster.create(options)) : undefined;
   return { text, scenario, run, locate };

@@ -52,7 +52,7 @@ test('a worker that always dies is reported, and is no clean result', async () =
   expect(client.messages).toEqual([expect.stringMatching(/exited with code 1/)]);
 });
 
-test('during a long run hovers and refusals go on, and its progress can be cancelled', async () => {
+test('during a long run hovers and refusals go on, also in a file that is opened then, and its progress can be cancelled', async () => {
   const folder = folderOf(MISSPELT);
   const client = await connect(folder, { capabilities: { window: { workDoneProgress: true } } });
   let token;
@@ -74,8 +74,20 @@ test('during a long run hovers and refusals go on, and its progress can be cance
   await eventually(() => client.marks('service.yaml')).toContain('error: 0');
   expect((await client.status('long/rollouts.drydock')).state).toBe('running');
 
+  const first = token;
+  client.open('other/late.yaml', deployment('late', -1));
+  await eventually(() => client.marks('other/late.yaml')).toEqual(['error: -1']);
+  expect((await client.status('long/rollouts.drydock')).state).toBe('running');
+  await eventually(() => token !== undefined && token !== first).toBe(true);
+
   client.connection.sendNotification('window/workDoneProgress/cancel', { token });
   await eventually(async () => (await client.status('long/rollouts.drydock')).state).toBe('stale');
+});
+
+test('options of the wrong type are passed over', async () => {
+  const client = await connect(folderOf(MISSPELT), { options: { choices: [7, null], settings: 'none' } });
+  client.open('service.yaml');
+  await eventually(() => client.marks('service.yaml')).toEqual([expect.stringMatching(/^warning/)]);
 });
 
 test('it shuts down cleanly while its workers are alive', async () => {

@@ -1,5 +1,5 @@
 import type { Severity } from '../../analysis';
-import { groupBy } from '../../kube/collections';
+import { groupBy, sum } from '../../kube/collections';
 import { compareText } from '../../kube/object';
 import { count, list } from '../../kube/wording';
 import { type Checked, type Location, relative, type SkipReason } from '../../workspace';
@@ -62,7 +62,7 @@ export function summaryOf({ entries, sets, checkedFiles, skipped }: Report): str
     return found ? count(found, severity === 'information' ? 'note' : severity) : [];
   });
   const run = sets.filter(({ objects }) => objects !== undefined);
-  const objects = run.reduce((total, set) => total + (set.objects ?? 0), 0);
+  const objects = sum(run, (set) => set.objects ?? 0);
   const baselines = [...new Set(run.flatMap(({ baseline }) => baseline ?? []))];
   const onto = baselines.length > 0 ? `, on top of ${list(baselines)}` : '';
   const reasons = [...groupBy(skipped, ({ reason }) => reason)].map(([reason, files]) => `${reason}: ${files.length}`);

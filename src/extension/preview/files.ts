@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import * as vscode from 'vscode';
-import type { Subject } from '../../protocol/preview';
+import type { PreviewResponse, Subject } from '../../protocol/preview';
 import type { Server } from '../server';
 
 const { fs } = vscode.workspace;
@@ -50,7 +50,7 @@ export async function saveScenario(server: Server, subject: Subject): Promise<vs
   return vscode.Uri.joinPath(folder, `${name}.drydock`);
 }
 
-function complain(lead: string, response: Awaited<ReturnType<Server['preview']>>): void {
+function complain(lead: string, response: PreviewResponse): void {
   const isEmpty = response.type === 'opened' && response.result.status === 'empty';
   // A notification would turn a link in the cause into a live one, so the panel tells the cause.
   const advice = isEmpty ? 'The file is in no apply set.' : '"Drydock: Simulate Apply" shows why.';

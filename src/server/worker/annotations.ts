@@ -69,13 +69,11 @@ export function annotate(
   const own = new Set(sources);
   const linked = (pairs: readonly (readonly [here: Place, there: Place])[]): Link[] => {
     const mine = pairs.filter(([here]) => own.has(here.source));
-    return [
-      ...groupBy(mine, ([{ source, document, path }]) => JSON.stringify([source, document, path])).values(),
-    ].flatMap((group) =>
-      group[0]
-        ? placed(group[0][0], { targets: group.map(([, there]) => convert.location(result.locate(there))) })
-        : [],
-    );
+    const groups = groupBy(mine, ([{ source, document, path }]) => JSON.stringify([source, document, path]));
+    return [...groups.values()].flatMap((group) => {
+      const targets = group.map(([, there]) => convert.location(result.locate(there)));
+      return group[0] ? placed(group[0][0], { targets }) : [];
+    });
   };
   const pairs = linksOf(simulation).flatMap(({ from, to }) => to.map((target) => [from, target] as const));
 

@@ -9,7 +9,7 @@ import {
   type Range,
   type WorkspaceEdit,
 } from 'vscode-languageserver-protocol';
-import type { Answer, Expectations, Subject } from '../../protocol/messages';
+import { PREVIEW_METHOD, type Answer, type Expectations, type Subject } from '../../protocol/messages';
 import type { PreviewRequest, PreviewResponse } from '../../protocol/preview';
 import type { Choice, Settings } from '../../protocol/settings';
 import type { FileContext, Snapshot } from '../../workspace';
@@ -112,7 +112,7 @@ export const CompletionRequest = request<{ buffer: OpenText; position: Position 
 export const PaceOffersRequest = request<At, Attempt<{ starts: Answer[]; stops: Answer[] }>>('paceOffers');
 export const PaceRequest = request<At & Pace, Attempt<Fix & { cost: string }>>('pace');
 export const PlayRequest = request<{ uri: string; play: boolean }, Expectations>('expectations');
-export const PreviewCall = request<PreviewRequest, PreviewResponse>('drydock/preview');
+export const PreviewCall = request<PreviewRequest, PreviewResponse>(PREVIEW_METHOD);
 
 /** From that worker, before it starts a run. */
 export const DidClassify = new NotificationType<{ uri: string; context: FileContext }>('classified');

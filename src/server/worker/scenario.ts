@@ -1,6 +1,6 @@
 // `.drydock` files: what is wrong in one, and what came of each line.
 import { parseScenario, resultOf, type Run, type Statement, type Step } from '../../kubectl';
-import { Lines, Source, type Range } from '../../manifest';
+import { Lines, linesDown, Source, type Range } from '../../manifest';
 import type { Expectations } from '../../protocol/messages';
 import { checkSource, type Diagnostic, type FileContext, type ScenarioResult } from '../../workspace';
 import type { Annotations, Label } from './messages';
@@ -12,30 +12,21 @@ const OUTPUT_LINES_MAX = 40;
 export function checkScenario(file: string, text: string, context?: FileContext): Diagnostic[] {
   const { statements, problems } = parseScenario(text, file);
   const lines = new Lines(text);
-  const inHeredocs = statements.flatMap(({ heredoc }) => {
-    const found = heredoc
-      ? checkSource(new Source(file, heredoc.text), { role: 'manifest', rules: context?.rules ?? {} })
-      : [];
-    return found.map((diagnostic) => movedDown(diagnostic, (heredoc?.line ?? 1) - 1));
-  });
+  const asManifest: FileContext = { role: 'manifest', rules: context?.rules ?? {} };
+  const inHeredocs = statements
+    .flatMap(({ heredoc }) => heredoc ?? [])
+    .flatMap(({ text: body, line }) =>
+      checkSource(new Source(file, body), asManifest).map((each) => movedDown(each, line - 1)),
+    );
   const inSyntax = problems.map((problem): Diagnostic => {
-    return {
-      file,
-      range: lines.rangeOf(problem),
-      rule: 'scenario-syntax',
-      severity: 'error',
-      message: problem.message,
-      related: [],
-    };
+    const { message } = problem;
+    return { file, range: lines.rangeOf(problem), rule: 'scenario-syntax', severity: 'error', message, related: [] };
   });
   return [...inSyntax, ...inHeredocs];
 }
 
 function movedDown(diagnostic: Diagnostic, by: number): Diagnostic {
-  const moved = <T extends { range: Range }>(item: T): T => {
-    const { start, end } = item.range;
-    return { ...item, range: { start: { ...start, line: start.line + by }, end: { ...end, line: end.line + by } } };
-  };
+  const moved = <T extends { range: Range }>(item: T): T => ({ ...item, range: linesDown(item.range, by) });
   const { related, fix } = diagnostic;
   return { ...moved(diagnostic), related: related.map(moved), fix: fix && { ...fix, edits: fix.edits.map(moved) } };
 }
