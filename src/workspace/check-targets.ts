@@ -88,7 +88,7 @@ export function checkTargets({ stdin, progress, folder, ...request }: Request): 
     diagnostics: distinct([
       ...workspace.diagnostics().filter(({ file }) => isAsked(file) || governs(file)),
       ...withoutRepeats(found).filter(holdsInEvery),
-      ...workspace.leftBehind(results.flatMap(({ plan }) => plan ?? [])).filter(({ file }) => isAsked(file)),
+      ...workspace.leftBehind(results.flatMap(({ plan }) => plan ?? [])),
     ]),
     sets: results.map(summaryOf),
     coverage: workspace.coverage(results.flatMap(({ set, plan }) => (plan ? set : []))),

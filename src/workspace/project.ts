@@ -114,7 +114,7 @@ export class Project {
     return {
       checked: files.filter((file) => covered.has(file)),
       skipped: files
-        .filter((file) => !covered.has(file) && this.#isAsked(file))
+        .filter((file) => !covered.has(file) && this.isAsked(file))
         .map((file) => ({ file, reason: this.layout.whySkipped(file) ?? 'not run' })),
     };
   }
@@ -124,7 +124,7 @@ export class Project {
     const { cutAt, unlisted } = this.scan;
     const cut = `The search for manifests stopped here, at Drydock's limit of ${FILES_MAX} files or ${FOLDERS_MAX} folders.`;
     const unread = this.layout.files().flatMap((file) => {
-      const text = this.#isAsked(file) ? this.#files.text(file) : '';
+      const text = this.isAsked(file) ? this.#files.text(file) : '';
       const isNamed = this.#targets.has(file);
       // Large JSON is nearly always data.
       if (typeof text === 'string' || (!isNamed && text.reason === 'too-large' && file.endsWith('.json'))) return [];
@@ -142,7 +142,7 @@ export class Project {
   }
 
   /** Whether the file is within the targets, if there are any. */
-  #isAsked(file: string): boolean {
+  isAsked(file: string): boolean {
     return isAmong(file, this.#targets);
   }
 

@@ -140,10 +140,7 @@ export class Workspace {
   /** What deleted sets leave in the cluster. `plans` are those of the sets that were checked. */
   leftBehind(plans: readonly Plan[]): Diagnostic[] {
     const project = this.#project;
-    const choices = project.roots.map(
-      ({ folder }) => [folder, this.#options.baseline ?? project.configFor(folder).baseline] as const,
-    );
-    const deleted = this.#baselines.deletedSets(choices, (view) => project.layoutOf(view));
+    const deleted = this.#baselines.deletedSets(project, this.#options.baseline);
     return leftBehindBy(deleted, plans, project.neighbours);
   }
 

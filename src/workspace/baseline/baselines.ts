@@ -4,7 +4,6 @@ import { deepEqual } from '../../kube/json';
 import type { Manifest } from '../../kube/manifest';
 import { code } from '../../kube/wording';
 import type { ApplySet } from '../discovery/apply-set';
-import { type Layout } from '../discovery/layout';
 import { repositoryOf } from '../discovery/scan';
 import { UnrenderedBaseline, WorkspaceError } from '../errors';
 import { withStandIns } from '../findings/placeholders';
@@ -12,6 +11,7 @@ import { isAbsolute } from '../io/paths';
 import type { Programs } from '../io/programs';
 import type { View } from '../io/view';
 import { deliveryOf } from '../manner';
+import { type Project } from '../project';
 import { causeOf } from '../render/failure';
 import { Renderer } from '../render/renderer';
 import type { BaselineChoice } from './choice';
@@ -63,22 +63,20 @@ export class Baselines {
     return baseline;
   }
 
-  /** The sets of the folders' baselines in git of which nothing is left. `layoutOf` finds the sets of a commit. */
-  deletedSets(
-    folders: readonly (readonly [folder: string, choice: BaselineChoice | undefined])[],
-    layoutOf: (view: View) => Layout,
-  ): DeletedSet[] {
+  /** The sets of which nothing is left, from each root's baseline in git. `chosen` overrides `.drydockrc`. */
+  deletedSets(project: Project, chosen: BaselineChoice | undefined): DeletedSet[] {
     const commits = new Set(
-      folders.flatMap(([folder, choice]) => {
+      project.roots.flatMap(({ folder }) => {
+        const choice = chosen ?? project.configFor(folder).baseline;
         const top = choice && choice.type !== 'git' ? undefined : repositoryOf(this.#working, folder);
         return top === undefined ? [] : (this.#commitIfAny(top, choice) ?? []);
       }),
     );
     return [...commits].flatMap(({ revision, renderer }) => {
-      const lost = new Set(this.#changesSince(revision).lostFiles());
+      const lost = new Set(this.#changesSince(revision).lostFiles((file) => project.isAsked(file)));
       const isLost = ({ type, files }: ApplySet): boolean =>
         (type === 'plain' ? files : files.slice(0, 1)).every((file) => lost.has(file));
-      const sets = lost.size > 0 ? layoutOf(revision).sets([...lost]) : [];
+      const sets = lost.size > 0 ? project.layoutOf(revision).sets([...lost]) : [];
       return sets.filter(isLost).map((set) => ({ set, manifests: renderer.contentOf(set).manifests ?? [] }));
     });
   }

@@ -52,7 +52,7 @@ export class Changes {
     const hasNewFiles = set.files.some((file) => !this.#revision.has(file));
     const held = new Set(inPlace.flatMap(([, { manifests }]) => manifests.map((each) => identityOf(each))));
     const strangers = hasNewFiles ? [...current].filter((identity) => !held.has(identity)) : [];
-    const renamed = strangers.flatMap((identity) => this.#holdersOf(identity, set.folder));
+    const renamed = strangers.flatMap((identity) => this.#holderOf(identity, set.folder));
     const candidates = [...new Set([...inPlace, ...renamed])];
     const chosen = set.declared ? new Set(candidates.map(([file]) => file)) : compatible(candidates);
     const ordered = set.declared ? candidates : candidates.toSorted(([a], [b]) => comparePaths(a, b));
@@ -85,10 +85,10 @@ export class Changes {
   }
 
   /** The commit's YAML and JSON files that have been deleted or emptied. */
-  lostFiles(): string[] {
+  lostFiles(isWanted: (file: string) => boolean): string[] {
     const isEmptied = (file: string): boolean =>
       this.#revision.has(file) && this.#isEmptied(file) && !this.#revision.isUnchanged(file);
-    return [...this.#vanishedFiles(), ...this.#found().filter(isEmptied)];
+    return [...this.#vanishedFiles().filter(isWanted), ...this.#found().filter(isWanted).filter(isEmptied)];
   }
 
   /** The files of a plain set that have been deleted or emptied. */
@@ -101,7 +101,7 @@ export class Changes {
   }
 
   /** The vanished file that an object came from, if any. A folder that moves, such as `prod`, usually keeps its name. */
-  #holdersOf(identity: string, folder: string): Candidate[] {
+  #holderOf(identity: string, folder: string): Candidate[] {
     const { holders } = this.#goneFiles();
     const holder = holders.get(`${identity}/${nameOf(folder)}`) ?? holders.get(identity);
     return holder ? [holder] : [];
