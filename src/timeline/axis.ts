@@ -20,7 +20,7 @@ export interface Window {
   readonly columns: number;
 }
 
-export interface Tick {
+interface Tick {
   readonly at: Moment;
   readonly ms: number;
 }

@@ -4,6 +4,15 @@ import { checkFindings, configMap, load, mark, object, service, THREE_NODES, upg
 
 const NEXT = { image: 'web:2' };
 
+test('a file that is mounted by `subPathExpr` keeps its old content', () => {
+  const web = workload('web', {
+    container: 'volumeMounts: [{ name: conf, mountPath: /conf, subPathExpr: MODE }]',
+    pod: 'volumes: [{ name: conf, configMap: { name: web } }]',
+  });
+  const next = mark(configMap('web', 'MODE: test'), 'MODE', 'warning: config-restarts-nothing');
+  checkFindings(upgrade(configMap('web') + web, next + web));
+});
+
 describe('immutable-field', () => {
   const release = (name: string) =>
     workload('web', { labels: `app: web, release: ${name}` }) + service('web', `app: web, release: ${name}`);

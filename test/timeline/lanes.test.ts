@@ -129,6 +129,13 @@ test('the chart shows that terminating pods pile up beyond the surge', () => {
   ]);
 });
 
+test('the workload that the most pods leave has the focus, however small', () => {
+  const { summary } = chart(
+    `${apply(together(deployment('big', { replicas: 20 }), deployment('web')))}kubectl rollout restart deployment/web`,
+  );
+  expect(summary.focus).toBe(WEB);
+});
+
 describe('details', () => {
   test("a new pod's causes lead back to the command and the line", () => {
     const { causes } = rollout.ask('details', { lane: rollout.pods.at(-1)!.id, at: 1 })!;

@@ -6,7 +6,7 @@ import type { PodSource } from './pod-sources';
 const PROBES = ['startupProbe', 'readinessProbe', 'livenessProbe'] as const;
 const HANDLERS = ['httpGet', 'tcpSocket', 'grpc'] as const;
 
-export interface ProbedPort {
+interface ProbedPort {
   readonly container: Container;
   readonly probe: (typeof PROBES)[number];
   readonly port: string | number;

@@ -24,7 +24,7 @@ export { laneWrittenAt } from './places';
 export { planAsScenario, scenarioWith, type SavedFile } from './saving';
 export { continued, rulesOf, withImages } from './what-if';
 
-export interface TimelineOptions {
+interface TimelineOptions {
   readonly title: string;
   readonly findings?: readonly Finding[];
   /** The findings are of the run without its "what if", so they do not explain what that leads to. */

@@ -10,7 +10,7 @@ import { laneWrittenAt, type Places } from './places';
 import { commandOf } from './redaction';
 import type { Outage } from './trouble';
 
-export interface Evidence {
+interface Evidence {
   readonly run: Run;
   readonly chronicle: Chronicle;
   readonly places: Places;

@@ -23,7 +23,7 @@ export function assumeLine({ glob, behaviour: { startsMs, stopsMs, runsMs, exitC
   return ['assume', shellWord(glob), ...settings].join(' ');
 }
 
-export interface Rewritten {
+interface Rewritten {
   readonly text: string;
   /** Both count from 1. */
   readonly originalLine: (line: number) => number;

@@ -5,7 +5,7 @@ import type { Charted } from '../../analysis/timeline';
 import { writeArchive } from '../../timeline';
 
 /** The preview's own bundle. */
-export interface Assets {
+interface Assets {
   readonly script: string;
   readonly style: string;
 }
