@@ -1,3 +1,4 @@
+import { setTimeout as pause } from 'node:timers/promises';
 import {
   type CancellationToken,
   FileChangeType,
@@ -29,6 +30,8 @@ import {
 const TYPING_PAUSE_MS = 400;
 /** A checkout changes many files, and is reported in several batches. */
 const FILE_EVENTS_PAUSE_MS = 100;
+/** Hovers come just after the findings of their run, and are worth this wait so as not to contradict them. */
+const ANNOTATIONS_WAIT_MS = 500;
 
 /** What the main thread knows: the open documents, and the results of the last run. It parses and simulates nothing. */
 export class Session {
@@ -45,6 +48,8 @@ export class Session {
   /** The revision with which each document's last run began. */
   readonly #sent = new WeakMap<OpenDocument, number>();
   #annotations = new Map<string, Annotations>();
+  /** From a run's findings until the rest of its results. */
+  #areAnnotationsDue = false;
   #choices: readonly Choice[];
   #changedFiles: Set<string> | 'unknown' = new Set();
   #isSynced = false;
@@ -59,7 +64,10 @@ export class Session {
       (reason) => this.#simulatorDied(reason),
       (worker) => {
         worker.onNotification(DidClassify, ({ uri, context }) => this.diagnostics.classify(uri, context));
-        worker.onNotification(DidJudge, (verdicts) => this.diagnostics.adopt(verdicts));
+        worker.onNotification(DidJudge, (verdicts) => {
+          this.#areAnnotationsDue = true;
+          this.diagnostics.adopt(verdicts);
+        });
       },
     );
   }
@@ -129,8 +137,10 @@ export class Session {
     await this.#scheduler.until();
   }
 
-  /** Prepared by the last run. Only a document that no run has seen yet has to wait. */
+  /** Prepared by the last run. A document that no run has seen yet has to wait. */
   async annotationsOf(uri: string): Promise<Annotations | undefined> {
+    if (this.#areAnnotationsDue)
+      await Promise.race([this.#scheduler.until(() => !this.#areAnnotationsDue), pause(ANNOTATIONS_WAIT_MS)]);
     await this.#scheduler.until(() => this.#annotations.has(uri) || !this.#isRelevant(uri));
     return this.#annotations.get(uri);
   }
@@ -189,6 +199,7 @@ export class Session {
       if (token.isCancellationRequested) this.#setback = {};
       else if (this.#isSynced) this.#fail(error instanceof Error ? error.message : String(error));
     }
+    this.#areAnnotationsDue = false;
   }
 
   #adopt({ annotations, ...verdicts }: Results, documents: readonly OpenDocument[]): void {

@@ -1,5 +1,5 @@
 import { mayHaveFix } from '../../analysis/editing';
-import { groupBy, sum } from '../../kube/collections';
+import { groupBy } from '../../kube/collections';
 import { Cancelled, distinct, type Diagnostic, type SetResult } from '../../workspace';
 import { annotate } from './annotations';
 import { pathOf } from './convert';
@@ -10,10 +10,7 @@ import { subjectOf } from './subject';
 
 const keyOf = ({ rule, range: { start } }: Diagnostic): string => `${rule} ${start.line} ${start.character}`;
 
-/** Hovers for more open text than this take long enough that the findings should not wait for them. */
-const PROMPT_TEXT_MAX = 30_000;
-
-/** Runs the active set of each open document, and each open scenario. */
+/** Runs the active set of each open document, and each open scenario. The findings do not wait for the hovers. */
 export function runAll(desk: Desk, sendAhead: (verdicts: Verdicts) => void): Results {
   const { workspace } = desk;
   const buffers = [...desk.buffers.values()];
@@ -23,7 +20,7 @@ export function runAll(desk: Desk, sendAhead: (verdicts: Verdicts) => void): Res
     marks: marksOf(desk, [...sets], buffers.length > 0 ? [...workspace.diagnostics(), ...failures] : []),
     revisions: new Map(buffers.map(({ uri, revision }) => [uri, revision])),
   };
-  if (sum(buffers, ({ text }) => text.length) > PROMPT_TEXT_MAX) sendAhead(verdicts);
+  sendAhead(verdicts);
 
   const annotations = buffers.map(
     (buffer) => [buffer.uri, { revision: buffer.revision, ...annotationsOf(desk, buffer) }] as const,
