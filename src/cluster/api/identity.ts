@@ -1,3 +1,4 @@
+import { memoizeRecent } from '../../kube/collections';
 import { nameSuffix, uuidOf } from '../../kube/hash';
 import { controllerOf, kindOf } from '../../kube/object';
 import { timestamp } from '../../kube/time';
@@ -35,11 +36,28 @@ export function identify(state: State, unsaved: Unsaved): Identity {
   const counts = counters.in(state.memory);
   let ordinal = counts.get(lineage) ?? 0;
   do {
-    const seed = `${lineage} ${ordinal++}`;
-    if (prefix) metadata.name = prefix + nameSuffix(seed);
-    metadata.uid = uuidOf(seed);
+    const drawn = draw(lineage, ordinal++);
+    if (prefix) metadata.name = drawn.name ??= prefix + nameSuffix(drawn.seed);
+    metadata.uid = drawn.uid;
   } while (state.store.byUid(metadata.uid) ?? (prefix && state.store.get(kind, namespace, metadata.name)));
   metadata.creationTimestamp = timestamp(state.nowMs);
   if (!UNGENERATED.has(kind)) metadata.generation = 1;
   return { object, keep: () => counts.set(lineage, ordinal) };
+}
+
+interface Draw {
+  readonly seed: string;
+  readonly uid: string;
+  name: string | undefined;
+}
+
+/** The next run of the same files draws the same, and then finds the strings made and hashed. */
+const drawsOf = memoizeRecent<string, Draw[]>(() => []);
+
+function draw(lineage: string, ordinal: number): Draw {
+  const draws = drawsOf(lineage);
+  const known = draws[ordinal];
+  if (known) return known;
+  const seed = `${lineage} ${ordinal}`;
+  return (draws[ordinal] = { seed, uid: uuidOf(seed), name: undefined });
 }

@@ -1,10 +1,9 @@
-import { memoize } from '../../../kube/collections';
 import { deepEqual } from '../../../kube/json';
 import { isDeleting, isKind } from '../../../kube/object';
 import { isReady } from '../../../kube/pod';
 import { SERVICE_NAME_LABEL } from '../../../kube/service';
-import type { discovery, EndpointSlice, Pod, Service } from '../../../kube/types';
-import { code, list } from '../../../kube/wording';
+import type { EndpointSlice, LabelSelector, Pod, Service } from '../../../kube/types';
+import { list } from '../../../kube/wording';
 import { podSelectorOf } from '../../../kube/workload';
 import type { Api } from '../../api/controller-api';
 import { controller, watch, type Transition } from '../../controller';
@@ -12,11 +11,11 @@ import type { Why } from '../../journal/journal';
 import { selected, selecting } from '../../store/indexes';
 import type { Objects } from '../../store/store';
 import { view } from '../../store/view';
-import { backendOf, isListable, type Backend } from './backend';
+import { backendOf, isListable } from './backend';
+import { pageOf, place, type Page } from './pages';
 import { MANAGED_BY, newSlice, sliceLabels, slicesOf } from './slices';
 
 const MANAGER = 'endpointslice-controller.k8s.io';
-const ENDPOINTS_PER_SLICE = 100;
 
 /**
  * By version of a Service: the pods that changed since its slices were right. Only a short cut, which
@@ -39,7 +38,7 @@ export const endpointSlices = controller(
       .map(pageOf);
     const uids = backlogsOf(api.store).get(service) ?? [
       ...pages.flatMap(({ endpoints }) => endpoints.map(({ targetRef }) => targetRef?.uid ?? '')),
-      ...selected(api.store, 'Pod', service.metadata.namespace, selector).map(({ metadata }) => metadata.uid),
+      ...candidatesOf(service, selector, api.store).map(({ metadata }) => metadata.uid),
     ];
     const news: string[] = [];
     for (const uid of [...new Set(uids)].sort()) {
@@ -53,6 +52,17 @@ export const endpointSlices = controller(
     return undefined;
   },
 );
+
+const listable = view(
+  'Pod',
+  () => ({ count: 0 }),
+  (total, before, after) => (total.count += Number(isListable(after)) - Number(isListable(before))),
+);
+
+/** In a first install no pod has an address yet, and the index of labels need not be built. */
+function candidatesOf({ metadata }: Service, selector: LabelSelector, store: Objects): Pod[] {
+  return listable(store).count > 0 ? selected(store, 'Pod', metadata.namespace, selector) : [];
+}
 
 function servicesAffectedBy({ object, before, after }: Transition<Pod>, store: Objects): Service[] | undefined {
   const was = isListable(before) ? before : undefined;
@@ -75,54 +85,6 @@ function ownerOfLostSlice(
     : store.get('Service', metadata.namespace, metadata.labels?.[SERVICE_NAME_LABEL] ?? '');
   if (service) backlogsOf(store).delete(service);
   return service && [service];
-}
-
-/** A slice while it is being edited. */
-interface Page {
-  readonly slice: EndpointSlice | undefined;
-  ports: discovery.IEndpointPort[];
-  endpoints: discovery.IEndpoint[];
-}
-
-function pageOf(slice: EndpointSlice): Page {
-  const { ports = [], endpoints = [] }: Partial<EndpointSlice> = slice;
-  return { slice, ports, endpoints };
-}
-
-const uidsIn = memoize((endpoints: discovery.IEndpoint[]) => endpoints.map(({ targetRef }) => targetRef?.uid));
-
-/** A large Service has many long slices that do not change, and a list of uids is quicker to search. */
-function positionIn({ slice, endpoints }: Page, uid: string, isOneOfMany: boolean): number {
-  return isOneOfMany && endpoints === slice?.endpoints
-    ? uidsIn(endpoints).indexOf(uid)
-    : endpoints.findIndex(({ targetRef }) => targetRef?.uid === uid);
-}
-
-/** Puts a pod where it belongs, or nowhere. Returns the news, if it is any. */
-function place(pages: Page[], uid: string, backend: Backend | undefined): string | undefined {
-  for (const page of pages) {
-    const i = positionIn(page, uid, pages.length > 1);
-    const listed = i < 0 ? undefined : page.endpoints[i];
-    if (!listed) continue;
-    if (backend && deepEqual(backend.ports, page.ports)) {
-      if (deepEqual(listed.conditions, backend.endpoint.conditions)) return undefined;
-      page.endpoints = page.endpoints.with(i, backend.endpoint);
-      return stateOf(backend.endpoint);
-    }
-    page.endpoints = page.endpoints.toSpliced(i, 1);
-    if (!backend) return `${code(listed.targetRef?.name ?? '')} has left`;
-  }
-  if (!backend) return undefined;
-  const page =
-    pages.find(({ ports, endpoints }) => endpoints.length < ENDPOINTS_PER_SLICE && deepEqual(ports, backend.ports)) ??
-    pages.find(({ endpoints }) => endpoints.length === 0);
-  if (page) [page.ports, page.endpoints] = [backend.ports, [...page.endpoints, backend.endpoint]];
-  else pages.push({ slice: undefined, ports: backend.ports, endpoints: [backend.endpoint] });
-  return stateOf(backend.endpoint);
-}
-
-function stateOf({ targetRef, conditions }: discovery.IEndpoint): string {
-  return `${code(targetRef?.name ?? '')} is ${conditions?.terminating ? 'terminating' : conditions?.ready ? 'ready' : 'not ready'}`;
 }
 
 /** A Service with no backend keeps one empty slice. */
