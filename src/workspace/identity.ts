@@ -1,3 +1,4 @@
+import { memoize } from '../kube/collections';
 import type { JsonObject } from '../kube/json';
 import type { Manifest } from '../kube/manifest';
 import { versionsOfKind } from '../kube/schema/kinds';
@@ -5,6 +6,13 @@ import { objectAt, writtenRefOf } from '../kube/written';
 
 /** Equal for two writings of the same object. */
 export function identityOf({ body }: Pick<Manifest, 'body'>, namespace = 'default'): string {
+  return namespace === 'default' ? usualIdentityOf(body) : identityIn(namespace, body);
+}
+
+/** Each save asks this of every object, several times over. */
+const usualIdentityOf = memoize((body: JsonObject) => identityIn('default', body));
+
+function identityIn(namespace: string, body: JsonObject): string {
   const ref = writtenRefOf(body, namespace);
   return `${ref.kind} ${ref.namespace} ${ref.name}`;
 }

@@ -50,9 +50,7 @@ export class Changes {
     );
     const inPlace = [...this.#candidates(set.files), ...this.#lostBy(set)];
     const hasNewFiles = set.files.some((file) => !this.#revision.has(file));
-    const held = new Set(inPlace.flatMap(([, { manifests }]) => manifests.map((each) => identityOf(each))));
-    const strangers = hasNewFiles ? [...current].filter((identity) => !held.has(identity)) : [];
-    const renamed = strangers.flatMap((identity) => this.#holderOf(identity, set.folder));
+    const renamed = hasNewFiles ? this.#renamedInto(set.folder, current, inPlace) : [];
     const candidates = [...new Set([...inPlace, ...renamed])];
     const chosen = set.declared ? new Set(candidates.map(([file]) => file)) : compatible(candidates);
     const ordered = set.declared ? candidates : candidates.toSorted(([a], [b]) => comparePaths(a, b));
@@ -100,11 +98,15 @@ export class Changes {
     return [...deleted, ...this.#emptiedIn(folder).filter(belongs)];
   }
 
-  /** The vanished file that an object came from, if any. A folder that moves, such as `prod`, usually keeps its name. */
-  #holderOf(identity: string, folder: string): Candidate[] {
+  /** The vanished files that held the objects which no file in place had. */
+  #renamedInto(folder: string, identities: ReadonlySet<string>, inPlace: readonly Candidate[]): Candidate[] {
     const { holders } = this.#goneFiles();
-    const holder = holders.get(`${identity}/${nameOf(folder)}`) ?? holders.get(identity);
-    return holder ? [holder] : [];
+    const held = new Set(inPlace.flatMap(([, { manifests }]) => manifests.map((each) => identityOf(each))));
+    return [...identities].flatMap((identity) => {
+      // A folder that moves, such as `prod`, usually keeps its name.
+      const holder = holders.get(`${identity}/${nameOf(folder)}`) ?? holders.get(identity);
+      return holder && !held.has(identity) ? [holder] : [];
+    });
   }
 
   #emptiedIn(folder: string): Candidate[] {

@@ -1,3 +1,4 @@
+import { memoize } from '../../kube/collections';
 import { isJsonObject, type JsonObject } from '../../kube/json';
 import { groupOf, isBuiltInGroup } from '../../kube/object';
 import { lineEnd, lineStart, type Problem, type Source } from '../../manifest';
@@ -26,7 +27,12 @@ export function mightBeManifest(text: string): boolean {
 
 /** Why the file is none of Drydock's business, if it is not. */
 export function whySkipped(source: Source): SkipReason | undefined {
-  const { text, sections, problems } = source;
+  return verdictOn(source).reason;
+}
+
+const verdictOn = memoize((source: Source) => ({ reason: judge(source) }));
+
+function judge({ text, sections, problems }: Source): SkipReason | undefined {
   const fault = problems.find(({ rule, stops }) => stops && rule !== 'not-an-object');
   if (/^[ \t]*#@ ?[a-z]/m.test(text) || (fault && isAtTemplateAction(text, fault))) return 'a template';
   const values = sections.map(({ document }) => document.value);
