@@ -8,9 +8,18 @@ import type { Objects } from './store';
 import { ANY_KIND, isOfKind, view } from './view';
 
 export interface Index<T> {
+  /** In order of creation. */
   get(store: Objects, key: string): T[];
   size(store: Objects, key: string): number;
 }
+
+interface Bucket {
+  uids: Set<string>;
+  /** An object that joins on a later write may be older than those before it. A fork has them in order. */
+  isShuffled: boolean;
+}
+
+const newBucket = (): Bucket => ({ uids: new Set(), isShuffled: false });
 
 /** Finds objects by keys made from a `part` of each. Keys are made again only when that part is another value. */
 export function index<K extends string, Part>(
@@ -18,31 +27,39 @@ export function index<K extends string, Part>(
   part: (object: ObjectOf<K>) => Part,
   keysOf: (part: Part, object: ObjectOf<K>) => readonly string[],
 ): Index<ObjectOf<K>> {
-  const uidsByKey = view(
+  const bucketsOf = view(
     kind,
-    () => new Map<string, Set<string>>(),
+    () => new Map<string, Bucket>(),
     (buckets, before, after) => {
       if (before && after && part(before) === part(after)) return;
       const keys = after ? keysOf(part(after), after) : [];
       if (before) {
         for (const key of keysOf(part(before), before)) {
-          const bucket = buckets.get(key);
-          if (!keys.includes(key) && bucket?.delete(before.metadata.uid) && bucket.size === 0) buckets.delete(key);
+          const uids = buckets.get(key)?.uids;
+          if (!keys.includes(key) && uids?.delete(before.metadata.uid) && uids.size === 0) buckets.delete(key);
         }
       }
-      if (after) for (const key of keys) ensure(buckets, key, () => new Set()).add(after.metadata.uid);
+      if (!after) return;
+      for (const key of keys) {
+        const bucket = ensure(buckets, key, newBucket);
+        if (before && !bucket.uids.has(after.metadata.uid)) bucket.isShuffled = true;
+        bucket.uids.add(after.metadata.uid);
+      }
     },
   );
   return {
-    size: (store, key) => uidsByKey(store).get(key)?.size ?? 0,
+    size: (store, key) => bucketsOf(store).get(key)?.uids.size ?? 0,
     get(store, key) {
+      const bucket = bucketsOf(store).get(key);
+      if (bucket?.isShuffled) {
+        bucket.uids = new Set([...bucket.uids].sort((a, b) => store.rankOf(a) - store.rankOf(b)));
+        bucket.isShuffled = false;
+      }
       const found: ObjectOf<K>[] = [];
-      uidsByKey(store)
-        .get(key)
-        ?.forEach((uid) => {
-          const object = store.byUid(uid);
-          if (isOfKind(object, kind)) found.push(object);
-        });
+      bucket?.uids.forEach((uid) => {
+        const object = store.byUid(uid);
+        if (isOfKind(object, kind)) found.push(object);
+      });
       return found;
     },
   };

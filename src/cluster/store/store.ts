@@ -7,6 +7,8 @@ import { ANY_KIND, type Followable, type Follower } from './view';
 export interface Objects extends Followable {
   get<K extends string>(kind: K, namespace: string | undefined, name: string): ObjectOf<K> | undefined;
   byUid(uid: string): KubeObject | undefined;
+  /** Grows with the order of creation. */
+  rankOf(uid: string): number;
   /** The object of that name, unless the reference has a uid and the name now belongs to another. */
   find(ref: ObjectRef): KubeObject | undefined;
   /** In order of creation, in every namespace if none is given. The same array until one of them is written. */
@@ -19,6 +21,7 @@ export interface Objects extends Followable {
 /** One object's place in the store, so that a new version is a single assignment. */
 interface Cell {
   object: KubeObject;
+  readonly rank: number;
   readonly table: Table;
   readonly namespace: Bucket;
 }
@@ -45,6 +48,7 @@ const newBucket = (): Bucket => new Bucket();
 export class Store implements Objects {
   readonly #everything = new Table();
   readonly #tables = new Map<string, Table>();
+  #created = 0;
 
   constructor(objects: Iterable<KubeObject> = []) {
     for (const object of objects) this.put(object);
@@ -57,6 +61,10 @@ export class Store implements Objects {
 
   byUid(uid: string): KubeObject | undefined {
     return this.#everything.cells.get(uid)?.object;
+  }
+
+  rankOf(uid: string): number {
+    return this.#everything.cells.get(uid)?.rank ?? Infinity;
   }
 
   find({ kind, namespace, name, uid }: ObjectRef): KubeObject | undefined {
@@ -95,7 +103,7 @@ export class Store implements Objects {
     if (cell) cell.object = object;
     else {
       const table = ensure(this.#tables, kindOf(object), newTable);
-      cell = { object, table, namespace: ensure(table.namespaces, namespace, newBucket) };
+      cell = { object, rank: this.#created++, table, namespace: ensure(table.namespaces, namespace, newBucket) };
       this.#everything.cells.set(uid, cell);
       table.cells.set(uid, cell);
       cell.namespace.cells.set(name, cell);

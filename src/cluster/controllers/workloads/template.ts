@@ -1,6 +1,8 @@
 import { memoize } from '../../../kube/collections';
+import { extended, withEntry } from '../../../kube/extended';
 import { hash32 } from '../../../kube/hash';
 import { isJsonArray, isJsonObject } from '../../../kube/json';
+import type { PodTemplateSpec } from '../../../kube/types';
 
 export const TEMPLATE_HASH_LABEL = 'pod-template-hash';
 /** What Kubernetes' vowel-free encoding makes of the digits 0 to 9. */
@@ -43,6 +45,14 @@ export function isSameTemplate(a: object | undefined, b: object | undefined): bo
   const isSame = fingerprintOf(a) === fingerprintOf(b);
   if (isSame) twins.set(a, b);
   return isSame;
+}
+
+/** The same template, labelled with its hash. */
+export function withHash(template: PodTemplateSpec, hash: string): PodTemplateSpec {
+  const labels = withEntry(template.metadata?.labels, TEMPLATE_HASH_LABEL, hash);
+  const labelled = { metadata: extended(template.metadata, { labels }), spec: template.spec };
+  twins.set(labelled, template);
+  return labelled;
 }
 
 const digestOf = memoize((template: object): number => hash32(fingerprintOf(template)));

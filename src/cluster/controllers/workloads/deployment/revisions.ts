@@ -5,11 +5,11 @@ import { controllerReferenceTo, isDeleting } from '../../../../kube/object';
 import { REVISION_ANNOTATION, revisionOf } from '../../../../kube/rollout';
 import { LAST_APPLIED } from '../../../../kube/secret';
 import { hasLabels } from '../../../../kube/selector';
-import type { Deployment, Labels, ReplicaSet, Unsaved } from '../../../../kube/types';
+import type { Deployment, ReplicaSet, Unsaved } from '../../../../kube/types';
 import { count, named } from '../../../../kube/wording';
 import { TEMPLATE_PATH } from '../../../../kube/workload';
 import type { Creation } from '../creation';
-import { TEMPLATE_HASH_LABEL, templateHash } from '../template';
+import { TEMPLATE_HASH_LABEL, templateHash, withHash } from '../template';
 import { DESIRED_ANNOTATION, MAX_ANNOTATION, sizeOf, type Rollout } from './rollout';
 
 const HISTORY_ANNOTATION = 'deployment.kubernetes.io/revision-history';
@@ -98,15 +98,8 @@ interface Stamp extends Pick<Deployment['spec'], 'selector' | 'template'> {
 
 function stampOf({ selector, template }: Deployment['spec'], collisions: number): Stamp {
   const hash = templateHash(template, collisions);
-  const marked = (labels: Labels | undefined): Labels => withEntry(labels, TEMPLATE_HASH_LABEL, hash);
-  return {
-    hash,
-    selector: extended(selector, { matchLabels: marked(selector.matchLabels) }),
-    template: {
-      metadata: extended(template.metadata, { labels: marked(template.metadata?.labels) }),
-      spec: template.spec,
-    },
-  };
+  const matchLabels = withEntry(selector.matchLabels, TEMPLATE_HASH_LABEL, hash);
+  return { hash, selector: extended(selector, { matchLabels }), template: withHash(template, hash) };
 }
 
 /** An unchanged Deployment has the same spec in the next run, and all that is known of its template still holds. */
