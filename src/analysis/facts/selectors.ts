@@ -3,6 +3,7 @@ import type { Objects } from '../../cluster/store/store';
 import { memoize } from '../../kube/collections';
 import type { FieldPath } from '../../kube/json';
 import { isKind } from '../../kube/object';
+import { PREFERRED, REQUIRED } from '../../kube/placement';
 import { matches } from '../../kube/selector';
 import type { KubeObject, LabelSelector, Pod } from '../../kube/types';
 import { podSelectorOf, podShapeOf } from '../../kube/workload';
@@ -23,8 +24,6 @@ export interface PodSelector {
   readonly namespaceSelector?: LabelSelector;
 }
 
-const REQUIRED = 'requiredDuringSchedulingIgnoredDuringExecution';
-const PREFERRED = 'preferredDuringSchedulingIgnoredDuringExecution';
 const AFFINITIES = [
   ['podAffinity', 'affinity'],
   ['podAntiAffinity', 'anti-affinity'],

@@ -1,6 +1,6 @@
 import { Census, standingOf, type Standing } from '../../kube/census';
 import { sum } from '../../kube/collections';
-import { controllerOf, isKind } from '../../kube/object';
+import { controllerOf, isDeleting, isKind } from '../../kube/object';
 import { rolloutBoundsOf, scaled } from '../../kube/rollout';
 import type { KubeObject } from '../../kube/types';
 import { isWorkload } from '../../kube/workload';
@@ -16,7 +16,7 @@ const COUNTS = ['ready', 'starting', 'terminating', 'surge', 'floor'] as const;
 /** The most eventful first: those that the most pods leave, then those whose pods change most, then the largest. */
 export function rolloutsOf({ deletions }: Chronicle, branches: readonly Branch[]): Rollout[] {
   const stopped = new Set(
-    deletions.filter(({ previous }) => standingIn(previous) === 'terminating').map(({ history }) => history),
+    deletions.filter(({ previous }) => previous && isDeleting(previous.object)).map(({ history }) => history),
   );
   return branches
     .map(({ history: root, family }) => {
