@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { formatSelector } from '../../src/kube/selector';
 import { parseScenario, playScenario, VERBS } from '../../src/kubectl';
 import { parseFieldSelector, parseSelector } from '../../src/kubectl/command/selectors';
-import { toJson } from '../../src/kubectl/print/json';
+import { toJson } from '../../src/kube/go-json';
 import { parseTemplate } from '../../src/kubectl/print/jsonpath';
 import { toYaml } from '../../src/kubectl/print/yaml';
 import { CommandError } from '../../src/kubectl/send/client';

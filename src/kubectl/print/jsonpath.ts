@@ -2,7 +2,7 @@ import { isJsonArray, isJsonObject, own, type Json } from '../../kube/json';
 import { compareText } from '../../kube/object';
 import { code } from '../../kube/wording';
 import { CommandError } from '../send/client';
-import { toJson } from './json';
+import { toJson } from '../../kube/go-json';
 
 /** One move of a path, from a value to those that it leads to. */
 type Move = (value: Json) => Json[];

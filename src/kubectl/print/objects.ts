@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../kube/json';
 import { textAt } from '../../kube/written';
 import { qualifiedKind } from '../send/items';
-import { toJson } from './json';
+import { toJson } from '../../kube/go-json';
 import { parseTemplate } from './jsonpath';
 import { toYaml } from './yaml';
 

@@ -9,7 +9,7 @@ import { LAST_APPLIED } from '../../kube/secret';
 import type { KubeObject } from '../../kube/types';
 import { code, named } from '../../kube/wording';
 import { objectAt, textAt } from '../../kube/written';
-import { toJson } from '../print/json';
+import { toJson } from '../../kube/go-json';
 import type { Outcome } from '../run';
 import type { Client } from './client';
 import { annotated, requestOf, type Item, type Sending } from './items';

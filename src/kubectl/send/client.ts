@@ -3,7 +3,7 @@ import { apiServer } from '../../cluster/api/server';
 import type { Cluster, Ending } from '../../cluster/cluster';
 import { refOf } from '../../kube/object';
 import type { FieldError, Refusal, RefusalReason } from '../../kube/refusal';
-import { unicodeEscape } from '../print/json';
+import { unicodeEscape } from '../../kube/go-json';
 import type { Outcome, Step } from '../run';
 
 /** Ends a command, as a fatal error ends kubectl. */

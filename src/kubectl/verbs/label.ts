@@ -9,7 +9,7 @@ import { editEach } from '../command/edit';
 import { toggle } from '../command/flags';
 import { findTargets } from '../command/targets';
 import type { Verb } from '../command/verb';
-import { toJson } from '../print/json';
+import { toJson } from '../../kube/go-json';
 import { CommandError } from '../send/client';
 
 const FLAGS = [

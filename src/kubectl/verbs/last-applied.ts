@@ -9,7 +9,7 @@ import type { Command } from '../command/command';
 import { patchTarget } from '../command/edit';
 import { readItems } from '../command/input';
 import { findTargets, targetsOf } from '../command/targets';
-import { toJson } from '../print/json';
+import { toJson } from '../../kube/go-json';
 import { objectPrinter } from '../print/objects';
 import { withLastApplied } from '../send/apply';
 import { CommandError } from '../send/client';

@@ -1,3 +1,4 @@
+import { memoize } from '../../../kube/collections';
 import { isJsonObject, type JsonObject } from '../../../kube/json';
 import { asJson } from '../../../kube/object';
 import { LAST_APPLIED } from '../../../kube/secret';
@@ -98,7 +99,7 @@ function afterUpdate(managers: readonly Manager[], { before, after, sent, ...who
     const { status, ...rest } = served(codec, object);
     return fieldsOf(codec.hasStatus && who.subresource !== 'status' ? rest : { ...rest, status }, codec.shape);
   };
-  const old: Fields = before ? fieldsIn(before) : new Map();
+  const old = before ? fieldsIn(before) : blankFieldsOf(codec);
   const current = fieldsIn(after);
   const changed = changedFields(old, current).filter(wasAskedFor(sent, codec));
   const taken = new Set([...changed, ...[...old.keys()].filter((id) => !current.has(id))]);
@@ -108,6 +109,14 @@ function afterUpdate(managers: readonly Manager[], { before, after, sent, ...who
   const gained = who.subresource === 'scale' ? changed.filter((id) => current.get(id)?.value !== 0) : changed;
   return taken.size === 0 ? [...managers] : reassigned(managers, writer, [...kept, ...gained], taken);
 }
+
+/** A new object is compared with one of Go's zero values, so nobody owns a field that is served although empty. */
+const blankFieldsOf = memoize((codec: Codec): Fields => {
+  const { apiVersion, kind, source } = codec.resource;
+  if (source !== 'built-in') return new Map();
+  const { object } = codec.decode({ apiVersion, kind, spec: {} }, { live: undefined, mayBeNewer: true });
+  return new Map([...fieldsOf(object, codec.shape)].filter(([, { value }]) => value === '' || value === 0));
+});
 
 /** A writer owns its defaults too, and the `data` that its `stringData` becomes. */
 function wasAskedFor(sent: JsonObject | undefined, codec: Codec): (id: FieldId) => boolean {

@@ -1,3 +1,4 @@
+import { toJson } from '../../../kube/go-json';
 import { deepEqual, formatPath, isJsonObject, type JsonObject } from '../../../kube/json';
 import type { Refusal } from '../../../kube/refusal';
 import type { Shape } from '../../../kube/schema/shape';
@@ -114,6 +115,6 @@ function lastAppliedFields(object: JsonObject, live: Fields, shape: Shape): Set<
 function withLastApplied(object: JsonObject, manifest: JsonObject): JsonObject {
   const applied = annotated(manifest, { [LAST_APPLIED]: undefined });
   if (deepEqual(parseAnnotation(object, LAST_APPLIED), applied)) return object;
-  const text = `${JSON.stringify(applied)}\n`;
+  const text = `${toJson(applied)}\n`;
   return annotated(object, { [LAST_APPLIED]: text.length < ANNOTATION_BYTES_MAX ? text : undefined });
 }

@@ -1,5 +1,5 @@
 import { groupBy } from '../../../kube/collections';
-import { isJsonArray, isJsonObject, own, setOwn } from '../../../kube/json';
+import { deepEqual, isJsonArray, isJsonObject, own, setOwn } from '../../../kube/json';
 import type { Json, JsonObject } from '../../../kube/json';
 import { ANY, childOf, type Shape } from '../../../kube/schema/shape';
 import { isGranularList, isGranularMap, STEP, stepTo, type FieldId } from './field-set';
@@ -46,7 +46,11 @@ function mergeLists(live: Json[], items: Json[], shape: Shape): Json[] {
 export function withoutFields(object: JsonObject, root: Shape, unwanted: ReadonlySet<FieldId>): JsonObject {
   const prune = (value: Json | undefined, shape: Shape, id: FieldId): Json | undefined => {
     if (unwanted.has(id)) return undefined;
-    if (isGranularMap(value, shape)) return pruneMap(value, shape, id);
+    if (isGranularMap(value, shape)) {
+      // A map that loses its last entry goes too, even if the manifest asks for `{}`.
+      const kept = pruneMap(value, shape, id);
+      return deepEqual(kept, {}) && !deepEqual(value, {}) ? undefined : kept;
+    }
     if (!isGranularList(value, shape)) return value;
     const items = value.map((item) => prune(item, shape.item ?? ANY, id + STEP + stepTo(item, shape)));
     return items.filter((item) => item !== undefined);

@@ -79,7 +79,7 @@ function followVolume(claim: PersistentVolumeClaim, name: string, api: Api): voi
   if (!volume && (wasBound ? !api.knowledge.knows(ref) : api.lookUp(ref, VOLUME_PATH).state !== 'absent')) {
     const { accessModes, resources } = claim.spec;
     if (!wasBound) api.writeStatus(claim, { phase: 'Bound', accessModes, capacity: resources?.requests }, why);
-  } else if (!volume || (volume.spec.claimRef && !isFor(volume, claim))) {
+  } else if (!volume || isTaken(volume, claim, wasBound)) {
     const state =
       volume?.status?.phase === 'Released' ? 'still belongs to a deleted claim' : 'belongs to another claim';
     const text = `${named(ref)} ${volume ? state : 'does not exist'}.`;
@@ -91,6 +91,12 @@ function followVolume(claim: PersistentVolumeClaim, name: string, api: Api): voi
     else if (claim.status?.phase === 'Bound' && volume.spec.claimRef?.uid) expand(claim, volume, api);
     else bind(claim, volume, api, why);
   }
+}
+
+/** Once a claim has been bound, only its uid keeps the volume for it: its name is no longer enough. */
+function isTaken(volume: PersistentVolume, claim: PersistentVolumeClaim, wasBound: boolean): boolean {
+  const { claimRef } = volume.spec;
+  return claimRef !== undefined && (wasBound ? claimRef.uid !== claim.metadata.uid : !isFor(volume, claim));
 }
 
 function bind(claim: PersistentVolumeClaim, volume: PersistentVolume, api: Api, why: Why): void {

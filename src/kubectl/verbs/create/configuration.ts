@@ -8,7 +8,7 @@ import { insist, parsePair, required } from '../../command/arguments';
 import type { Command } from '../../command/command';
 import { text, toggle } from '../../command/flags';
 import type { Verb } from '../../command/verb';
-import { toJson, unicodeEscape } from '../../print/json';
+import { toJson, unicodeEscape } from '../../../kube/go-json';
 import { CommandError } from '../../send/client';
 import { generator } from './generator';
 import { sha256 } from './sha256';

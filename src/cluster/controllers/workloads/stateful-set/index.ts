@@ -10,7 +10,7 @@ import { accountCreated, Creation } from '../creation';
 import { forgetRevisions, recordHistory } from '../history';
 import { changesCount, PODS } from '../ownership';
 import { applyRetention } from './claims';
-import { membersOf, ordinalIn, type Members } from './members';
+import { isWithin, membersOf, ordinalIn, rangeOf, type Members } from './members';
 import { Pass } from './pass';
 
 const claimDeleted = watch('PersistentVolumeClaim', ({ object, after }, store) =>
@@ -42,7 +42,7 @@ function reconcile(set: StatefulSet, api: Api): Wake | undefined {
   if (hasAdopted || set.status?.observedGeneration !== set.metadata.generation) {
     for (const ordinal of members.ordinals) {
       const pod = members.byOrdinal.get(ordinal);
-      if (pod) applyRetention(api, set, pod);
+      if (pod && isWithin(rangeOf(set), ordinal)) applyRetention(api, set, pod);
     }
   }
   const pass = new Pass(api, set, members, { current, update: latest }, creation);

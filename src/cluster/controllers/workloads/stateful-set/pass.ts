@@ -6,6 +6,7 @@ import { code, count, named } from '../../../../kube/wording';
 import { TEMPLATE_PATH } from '../../../../kube/workload';
 import type { Api } from '../../../api/controller-api';
 import type { WorkloadWait } from '../../../journal/workload-notes';
+import { Slot } from '../../../store/memory';
 import type { Creation } from '../creation';
 import { templateIn } from '../history';
 import { deletePod, podFrom } from '../pods';
@@ -16,6 +17,9 @@ const REPLICAS = ['spec', 'replicas'];
 const POLICY = ['spec', 'podManagementPolicy'];
 const CLAIM_TEMPLATES = ['spec', 'volumeClaimTemplates'];
 const STRATEGY = ['spec', 'updateStrategy'];
+
+/** By uid: the generation whose surplus pods have had the retention policy applied. */
+const condemned = new Slot<number | undefined>();
 
 interface Revisions {
   /** What the pods had before the rollout. */
@@ -72,6 +76,7 @@ export class Pass {
     const [ordinal = NaN] = this.members.outside(this.#range);
     const pod = this.#pod(ordinal);
     if (!pod) return true;
+    this.#condemnClaims();
     const blocker = this.#unavailable.includes(ordinal) ? this.#pod(this.#unavailable[0]) : undefined;
     if (isDeleting(pod)) this.#waitFor(pod, POLICY);
     else if (blocker && blocker !== pod) this.#waitFor(blocker, POLICY);
@@ -92,6 +97,7 @@ export class Pass {
     for (let gap = firstGap; gap < end && !creation.isBlocked; gap = members.firstGap(gap + 1)) this.#create(gap);
     for (const ordinal of this.#lackingClaims) if (ordinal < end) this.#offerClaims(ordinal);
     if (creation.isBlocked || misfit !== undefined) return false;
+    this.#condemnClaims();
     for (const ordinal of [...members.outside(this.#range)]) {
       const pod = this.#pod(ordinal);
       if (pod && !isDeleting(pod)) this.#retire(pod);
@@ -169,8 +175,21 @@ export class Pass {
     this.wait ??= { reason: 'pod', ref: refOf(pod), text, path: CLAIM_TEMPLATES };
   }
 
+  /** Kubernetes comes to the claims of surplus pods only when nothing holds it up among the wanted ones. */
+  #condemnClaims(): void {
+    const { api, set } = this;
+    const { uid, generation } = set.metadata;
+    if (api.memory(condemned).get(uid) === generation) return;
+    api.memory(condemned).set(uid, generation);
+    for (const ordinal of this.members.outside(this.#range)) {
+      const pod = this.#pod(ordinal);
+      if (pod) applyRetention(api, set, pod);
+    }
+  }
+
   #retire(pod: Pod): void {
     const { start, end } = this.#range;
+    applyRetention(this.api, this.set, pod);
     const wanted = end > start ? `only the pods numbered ${start} to ${end - 1}` : 'no pods';
     this.creation.retire(pod, {
       reason: 'replica-count',
