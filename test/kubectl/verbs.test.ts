@@ -89,6 +89,14 @@ describe('get', () => {
     expect(stdout).toMatch(/^web +[\d.]+:80 +\ds\n$/);
   });
 
+  test('unions in a JSONPath do not multiply', () => {
+    const all = `[${'*,'.repeat(200)}*]`;
+    expect(afterWeb(`kubectl get deploy web -o jsonpath={${all.repeat(5)}.name}`).stdout).toBe('main');
+    expect(afterWeb(`kubectl get deploy web -o jsonpath="{${"['','']".repeat(50)}}"`).stderr).toContain(
+      'is not a JSONPath',
+    );
+  });
+
   test('a selector may name one key twice', () => {
     expect(afterWeb('kubectl get po -l app=web,app=other -o name').stdout).toBe('');
     expect(afterWeb('kubectl get po -l app=web,app==web -o name').stdout).toMatch(/^(pod\/\S+\n){2}$/);

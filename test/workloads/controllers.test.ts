@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { Cluster } from '../../src/cluster/cluster';
+import { standardNode } from '../../src/cluster/seed';
 import { play } from '../support/play';
 import { applying, autoscaler, created, cronJob, incidentsOf, template, waitsOf, workload } from './manifests';
 
@@ -47,6 +48,23 @@ describe('refused pods', () => {
     const mended = play(applying(needy(kind), { apiVersion: 'v1', kind: 'ServiceAccount', metadata: { name: 'app' } }));
     expect(created(mended, 'Pod')[0].at).toBeLessThan(0.01);
     expect(waitsOf(mended, kind)).toEqual([]);
+  });
+});
+
+test('a DaemonSet on many nodes counts them all, and updates them in order within its bound', () => {
+  const nodes = Array.from({ length: 37 }, (_, i) => standardNode(i + 4));
+  const set = workload('DaemonSet', 'agent', { updateStrategy: { rollingUpdate: { maxUnavailable: '10%' } } });
+  const { steps, final } = play(`${applying(...nodes, set)}kubectl set image ds/agent main=agent:2
+    expect ds/agent never fewer than 36 ready
+    expect ds/agent never fewer than 37 ready`);
+  expect(steps.slice(2).map(({ expectation }) => expectation)).toEqual(['met', 'failed']);
+  const emptied = steps[1].changes.filter(({ why }) => why.reason === 'max-unavailable');
+  expect(emptied.map(({ object }) => object.spec.nodeName)).toEqual(
+    Array.from({ length: 40 }, (_, i) => `node-${i + 1}`),
+  );
+  expect(final.store.get('DaemonSet', 'default', 'agent').status).toMatchObject({
+    updatedNumberScheduled: 40,
+    numberAvailable: 40,
   });
 });
 

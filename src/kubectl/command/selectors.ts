@@ -17,7 +17,7 @@ const OPERATORS = new Map(
 export function parseSelector(text: string): LabelSelector {
   const labels = new Map<string, string>();
   const expressions: Requirement[] = [];
-  for (const term of text.trim() === '' ? [] : text.split(/,(?![^()]*\))/)) {
+  for (const term of termsOf(text)) {
     const [, absent, key = absent, sign, value, word, listed] = TERM.exec(term) ?? [];
     if (key === undefined)
       throw new CommandError(
@@ -36,6 +36,18 @@ export function parseSelector(text: string): LabelSelector {
     matchLabels: labels.size > 0 ? Object.fromEntries(labels) : undefined,
     matchExpressions: unlessEmpty(expressions),
   };
+}
+
+/** Splits at the commas outside brackets. */
+function termsOf(text: string): string[] {
+  const terms: string[] = [];
+  let start = 0;
+  for (const { 0: found, index } of text.matchAll(/\([^()]*\)|,/g)) {
+    if (found !== ',') continue;
+    terms.push(text.slice(start, index));
+    start = index + 1;
+  }
+  return text.trim() === '' ? [] : [...terms, text.slice(start)];
 }
 
 const EVENT_FIELDS = ['kind', 'namespace', 'name', 'uid', 'apiVersion', 'resourceVersion', 'fieldPath'];

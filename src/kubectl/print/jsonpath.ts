@@ -58,7 +58,7 @@ function descendantsOf(value: Json): Json[] {
 function subscriptMove(subscript: string): Move {
   const moves = subscript.split(',').map((part): Move => {
     const text = part.trim();
-    const [, key] = /^['"](.*)['"]$/s.exec(text) ?? [];
+    const [, key] = /^['"](.+)['"]$/s.exec(text) ?? [];
     if (key !== undefined) return fieldMove(key.replace(/\\(.)/g, '$1'));
     if (text === '*') return childrenOf;
     const [whole, first, last, stride] = /^(-?\d+)?(?::(-?\d+|)(?::([1-9]\d*|))?)?$/.exec(text) ?? [];
@@ -72,7 +72,14 @@ function subscriptMove(subscript: string): Move {
       return value.slice(start, end).filter((_, i) => i % (Number(stride) || 1) === 0);
     };
   });
-  return (value) => moves.flatMap((move) => move(value));
+  if (moves.length === 1 && moves[0]) return moves[0];
+  return (value) => {
+    // A map or list that is named twice is taken once, or a few unions in a row would multiply without bound.
+    const seen = new Set<Json>();
+    return moves
+      .flatMap((move) => move(value))
+      .filter((found) => typeof found !== 'object' || (!seen.has(found) && seen.add(found)));
+  };
 }
 
 function filterMove(filter: string): Move {

@@ -13,8 +13,9 @@ import { accountCreated, Creation } from '../creation';
 import { forgetRevisions, recordHistory } from '../history';
 import { changesCount, PODS } from '../ownership';
 import { availableAtMs } from '../pods';
+import { fleetOf, type Survey } from './fleet';
 import { Pass } from './pass';
-import { isMisstaffed, isUpdated, postsOf, revisionLabels, type Post } from './posts';
+import { isMisstaffed, isUpdated, revisionLabels } from './posts';
 
 /** A change that adds or removes no pod goes unnoticed, so a new `NoSchedule` taint does not even show in the status. */
 const nodeChanged = watch('Node', ({ before, after }, store) => {
@@ -37,16 +38,15 @@ function reconcile(set: DaemonSet, api: Api): Wake | undefined {
   const history = recordHistory(api, set, creation);
   if (!history) return creation.finish();
   const labels = revisionLabels(set, own(history.latest.metadata.labels, REVISION_HASH_LABEL) ?? '');
-  const pass = new Pass(api, set, postsOf(api.store, set), labels, creation);
+  const fleet = fleetOf(api.store, set);
+  const pass = new Pass(api, set, fleet.survey(api, set, labels), labels, creation);
   pass.run();
-  const posts = postsOf(api.store, set);
-  const pods = posts.flatMap((post) => post.pods);
-  const used = new Set(pods.map(({ metadata }) => own(metadata.labels, REVISION_HASH_LABEL)));
-  const unused = history.older.filter(({ metadata }) => !used.has(own(metadata.labels, REVISION_HASH_LABEL)));
+  const survey = fleet.survey(api, set, labels);
+  const unused = history.older.filter(({ metadata }) => !fleet.uses(own(metadata.labels, REVISION_HASH_LABEL)));
   forgetRevisions(api, set, unused, history.older.length - (set.spec.revisionHistoryLimit ?? Infinity));
-  const wait = waitOf(set, writeStatus(api, set, posts, labels, history.collisions));
-  const nextAvailableMs = pods
-    .map((pod) => availableAtMs(pod, set.spec.minReadySeconds))
+  const wait = waitOf(set, writeStatus(api, set, survey, labels, history.collisions));
+  const nextAvailableMs = survey.posts
+    .flatMap(({ pods }) => pods.map((pod) => availableAtMs(pod, set.spec.minReadySeconds)))
     .reduce((next, atMs) => (atMs > api.nowMs ? Math.min(next, atMs) : next), Infinity);
   return earliest(creation.finish(wait), pass.wake, nextAvailableMs < Infinity ? wakeAt(nextAvailableMs) : undefined);
 }
@@ -54,26 +54,27 @@ function reconcile(set: DaemonSet, api: Api): Wake | undefined {
 type Status = NonNullable<DaemonSet['status']>;
 
 /** Each node counts by its oldest pod. */
-function writeStatus(api: Api, set: DaemonSet, posts: readonly Post[], labels: Labels, collisions: number): Status {
-  const wanted = posts.filter(({ isWanted }) => isWanted);
-  const pods = wanted.flatMap((post) => post.pods[0] ?? []);
-  const available = pods.filter((pod) => availableAtMs(pod, set.spec.minReadySeconds) <= api.nowMs).length;
+function writeStatus(api: Api, set: DaemonSet, survey: Survey, labels: Labels, collisions: number): Status {
+  const { posts, served, outdated } = survey;
+  const wanted = served + posts.filter(({ isWanted }) => isWanted).length;
+  const pods = posts.flatMap((post) => (post.isWanted ? post.pods.slice(0, 1) : []));
+  const available = served + pods.filter((pod) => availableAtMs(pod, set.spec.minReadySeconds) <= api.nowMs).length;
   const status = {
     ...set.status,
-    currentNumberScheduled: pods.length,
-    numberMisscheduled: posts.filter((post) => !post.isWanted && post.pods.length > 0).length,
-    desiredNumberScheduled: wanted.length,
-    numberReady: pods.filter(isReady).length,
+    currentNumberScheduled: served + pods.length,
+    numberMisscheduled: posts.filter(({ isWanted }) => !isWanted).length,
+    desiredNumberScheduled: wanted,
+    numberReady: served + pods.filter(isReady).length,
     observedGeneration: set.metadata.generation,
-    updatedNumberScheduled: unlessZero(pods.filter((pod) => isUpdated(pod, labels)).length),
+    updatedNumberScheduled: unlessZero(served - outdated + pods.filter((pod) => isUpdated(pod, labels)).length),
     numberAvailable: unlessZero(available),
-    numberUnavailable: unlessZero(wanted.length - available),
+    numberUnavailable: unlessZero(wanted - available),
     collisionCount: unlessZero(collisions),
   };
   const counts = `${status.updatedNumberScheduled ?? 0} up to date, ${status.numberReady} ready`;
   api.writeStatus(set, status, {
     reason: 'status',
-    text: `It wants a pod on ${count(wanted.length, 'node')}: ${counts}.`,
+    text: `It wants a pod on ${count(wanted, 'node')}: ${counts}.`,
   });
   return status;
 }

@@ -11,6 +11,7 @@ import type { Why } from '../../../journal/journal';
 import { Slot } from '../../../store/memory';
 import type { Creation } from '../creation';
 import { availableAtMs, deletePod } from '../pods';
+import type { Survey } from './fleet';
 import { isUpdated, podFor, type Post } from './posts';
 
 const ROLLING = ['spec', 'updateStrategy', 'rollingUpdate'];
@@ -39,22 +40,20 @@ export class Pass {
   constructor(
     private readonly api: Api,
     private readonly set: DaemonSet,
-    private readonly posts: readonly Post[],
+    private readonly survey: Survey,
     private readonly labels: Labels,
     private readonly creation: Creation,
   ) {
-    const wanted = posts.filter(({ isWanted }) => isWanted).length;
+    const wanted = survey.served + survey.posts.filter(({ isWanted }) => isWanted).length;
     const { type, rollingUpdate } = set.spec.updateStrategy ?? {};
     this.#surge = type === 'OnDelete' ? 0 : scaled(rollingUpdate?.maxSurge, wanted, Math.ceil);
     this.#unavailableMax = Math.max(1, scaled(rollingUpdate?.maxUnavailable, wanted, Math.ceil));
   }
 
   run(): void {
-    for (const post of this.posts) this.#staff(post);
+    for (const post of this.survey.posts) this.#staff(post);
     if (this.#hasActed || this.set.spec.updateStrategy?.type === 'OnDelete') return;
-    const pairs = this.posts
-      .filter(({ isWanted, pods }) => isWanted || pods.length > 0)
-      .map((post) => this.#pairAt(post));
+    const pairs = this.survey.posts.map((post) => this.#pairAt(post));
     if (this.#surge === 0) return this.#replace(pairs);
     this.#surgeAhead(pairs);
     this.#dropMisplaced(pairs);
@@ -106,7 +105,7 @@ export class Pass {
   #replace(pairs: readonly Pair[]): void {
     const isServed = ({ old, updated }: Pair): boolean => !(old && updated) && this.#isAvailable(old ?? updated);
     let slack = this.#unavailableMax - pairs.filter((pair) => !isServed(pair)).length;
-    for (const { old, updated } of pairs) {
+    for (const { old, updated } of this.#andOutdated(pairs, slack)) {
       if (!old || updated) continue;
       if (!this.#isAvailable(old))
         this.#delete(old, 'outdated', 'has a new template, and this old pod is not available anyway');
@@ -119,7 +118,7 @@ export class Pass {
 
   #surgeAhead(pairs: readonly Pair[]): void {
     let slack = this.#surge - pairs.filter(({ old, updated }) => old && updated).length;
-    for (const { post, old, updated } of pairs) {
+    for (const { post, old, updated } of this.#andOutdated(pairs, slack)) {
       if (!old || updated || !post.isWanted || (this.#isAvailable(old) && slack-- <= 0)) continue;
       const text = `${named(this.set)} has a new template, which starts on ${code(post.node)} before the old pod stops.`;
       this.#create(post.node, { reason: 'max-surge', text, field: [...ROLLING, 'maxSurge'] });
@@ -134,6 +133,11 @@ export class Pass {
       if (!old || updated || post.isWanted || (this.#isAvailable(old) && spare-- <= 0)) continue;
       this.#delete(old, 'outdated', `has a new template, and wants no pod on ${code(post.node)}`);
     }
+  }
+
+  /** With as many of the served nodes as the update could move on to. */
+  #andOutdated(pairs: readonly Pair[], slack: number): Pair[] {
+    return [...pairs, ...this.survey.firstOutdated(slack).map((post) => this.#pairAt(post))];
   }
 
   #pairAt(post: Post): Pair {

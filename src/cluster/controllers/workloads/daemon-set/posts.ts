@@ -1,11 +1,10 @@
-import { groupBy, memoize } from '../../../../kube/collections';
+import { memoize } from '../../../../kube/collections';
 import { own } from '../../../../kube/json';
-import { controllerOf, isDeleting } from '../../../../kube/object';
+import { controllerOf } from '../../../../kube/object';
 import { selectsNode, untoleratedTaint } from '../../../../kube/placement';
-import { isFinished } from '../../../../kube/pod';
 import type { core, DaemonSet, Labels, Node, Pod, PodSpec, Unsaved } from '../../../../kube/types';
 import { REVISION_HASH_LABEL, TEMPLATE_GENERATION_ANNOTATION } from '../../../../kube/well-known';
-import { controlledBy, podsByNode } from '../../../store/indexes';
+import { podsByNode } from '../../../store/indexes';
 import type { Objects } from '../../../store/store';
 import { byCreation, podFrom } from '../pods';
 
@@ -22,22 +21,16 @@ export interface Post {
   readonly pods: readonly Pod[];
 }
 
-/** Every node, and any that is gone while a pod still waits for it. */
-export function postsOf(store: Objects, set: DaemonSet): Post[] {
-  const pods = controlledBy(store, 'Pod', set).filter((pod) => !(isFinished(pod) && isDeleting(pod)));
-  const byNode = groupBy(pods, targetOf);
+/** A node that is gone still counts while a pod waits for it. */
+export function postNamed(store: Objects, set: DaemonSet, name: string, pods: Pod[]): Post {
   // Timestamps count whole seconds, and several commands can fall within one. The store knows which pod came first.
   const placeOf = (pod: Pod): number => store.list('Pod', pod.metadata.namespace).indexOf(pod);
-  for (const group of byNode.values())
-    group.sort(
-      (a, b) => Number(!a.spec.nodeName) - Number(!b.spec.nodeName) || byCreation(a, b) || placeOf(a) - placeOf(b),
-    );
-  const posts = store.list('Node').map((node) => postAt(node, set, byNode.get(node.metadata.name) ?? []));
-  for (const [node, stranded] of byNode) {
-    if (store.get('Node', undefined, node)) continue;
-    posts.push({ node, isWanted: false, isAllowed: false, pods: stranded.filter((pod) => !pod.spec.nodeName) });
-  }
-  return posts;
+  pods.sort(
+    (a, b) => Number(!a.spec.nodeName) - Number(!b.spec.nodeName) || byCreation(a, b) || placeOf(a) - placeOf(b),
+  );
+  const node = store.get('Node', undefined, name);
+  if (node) return postAt(node, set, pods);
+  return { node: name, isWanted: false, isAllowed: false, pods: pods.filter((pod) => !pod.spec.nodeName) };
 }
 
 export function isMisstaffed(store: Objects, set: DaemonSet, node: Node): boolean {
@@ -54,7 +47,8 @@ function postAt(node: Node, set: DaemonSet, pods: readonly Pod[]): Post {
   return { node: name, isWanted: isAllowed && !untoleratedTaint(spec, node), isAllowed, pods };
 }
 
-function targetOf({ spec }: Pod): string {
+/** The node that a pod is on, or is meant for. */
+export function targetOf({ spec }: Pod): string {
   const terms = spec.affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution?.nodeSelectorTerms;
   return spec.nodeName ?? terms?.[0]?.matchFields?.[0]?.values?.[0] ?? '';
 }
