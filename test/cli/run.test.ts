@@ -117,6 +117,24 @@ test('a run that is too large for a page is refused with the limit', () => {
   );
 });
 
+test('so is one with too many variables', () => {
+  const keys = Array.from({ length: 2501 }, (_, i) => `--from-literal=K${i}=v`).join(' ');
+  const web = JSON.stringify({
+    apiVersion: 'v1',
+    kind: 'ReplicationController',
+    metadata: { name: 'web' },
+    spec: {
+      replicas: 100,
+      template: {
+        metadata: { labels: { app: 'web' } },
+        spec: { containers: [{ name: 'main', image: 'web:1', envFrom: [{ configMapRef: { name: 'all' } }] }] },
+      },
+    },
+  });
+  const run = play(`kubectl create configmap all ${keys}\n${apply(web)}`);
+  expect(() => formatHtml(run, parseScenario(''), {})).toThrow('the run has 250,100 variables in its containers');
+});
+
 describe('the transcript', () => {
   const transcript = (...args: Parameters<typeof play>) => [...format(play(...args))].join('');
 
