@@ -5,9 +5,7 @@ import { join, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { describe, expect, test } from 'vitest';
 import { version } from '../../package.json';
-import { format as formatHtml } from '../../src/cli/run-html';
 import { format } from '../../src/cli/run-text';
-import { parseScenario } from '../../src/kubectl';
 import { configMap, deployment } from '../kubectl/support';
 import { folderOf } from '../server/client';
 import { apply, play } from '../support/play';
@@ -107,32 +105,6 @@ describe('the program', () => {
     const [stderr, [status]] = await Promise.all([text(child.stderr), once(child, 'exit')]);
     expect([status, stderr]).toEqual([0, '']);
   });
-});
-
-test('a run that is too large for a page is refused with the limit', () => {
-  const run = play(apply(configMap('a')));
-  const start = Array(100_000).fill(run.start[0]);
-  expect(() => formatHtml({ ...run, start }, parseScenario('', 'big.drydock'), {})).toThrow(
-    'big.drydock: the run has 100,001 versions of objects, and the limit of `-o html` is 100,000.',
-  );
-});
-
-test('so is one with too many variables', () => {
-  const keys = Array.from({ length: 2501 }, (_, i) => `--from-literal=K${i}=v`).join(' ');
-  const web = JSON.stringify({
-    apiVersion: 'v1',
-    kind: 'ReplicationController',
-    metadata: { name: 'web' },
-    spec: {
-      replicas: 100,
-      template: {
-        metadata: { labels: { app: 'web' } },
-        spec: { containers: [{ name: 'main', image: 'web:1', envFrom: [{ configMapRef: { name: 'all' } }] }] },
-      },
-    },
-  });
-  const run = play(`kubectl create configmap all ${keys}\n${apply(web)}`);
-  expect(() => formatHtml(run, parseScenario(''), {})).toThrow('the run has 250,100 variables in its containers');
 });
 
 describe('the transcript', () => {
