@@ -1,5 +1,4 @@
 import { isCustom, isDeleting, kindOf } from '../../../kube/object';
-import type { CustomResourceDefinition } from '../../../kube/types';
 import { named } from '../../../kube/wording';
 import { kindServedBy } from '../../../kube/written';
 import { isEstablished, namedStatus } from '../../api/custom/names';

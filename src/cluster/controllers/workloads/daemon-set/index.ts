@@ -15,14 +15,14 @@ import { changesCount, PODS } from '../ownership';
 import { availableAtMs } from '../pods';
 import { fleetOf, type Survey } from './fleet';
 import { Pass } from './pass';
-import { isMisstaffed, isUpdated, revisionLabels } from './posts';
+import { concerns, isUpdated, revisionLabels } from './posts';
 
 /** A change that adds or removes no pod goes unnoticed, so a new `NoSchedule` taint does not even show in the status. */
 const nodeChanged = watch('Node', ({ before, after }, store) => {
   if (!after) return store.list('DaemonSet');
   if (before && before.metadata.labels === after.metadata.labels && before.spec.taints === after.spec.taints)
     return undefined;
-  return store.list('DaemonSet').filter((set) => isMisstaffed(store, set, after));
+  return store.list('DaemonSet').filter((set) => concerns(store, set, after));
 });
 
 export const daemonSets = controller(

@@ -33,10 +33,11 @@ export function postNamed(store: Objects, set: DaemonSet, name: string, pods: Po
   return { node: name, isWanted: false, isAllowed: false, pods: pods.filter((pod) => !pod.spec.nodeName) };
 }
 
-export function isMisstaffed(store: Objects, set: DaemonSet, node: Node): boolean {
+/** Whether a change of the node wakes the set. One with misplaced pods looks again at any node that has a pod. */
+export function concerns(store: Objects, set: DaemonSet, node: Node): boolean {
   const pods = podsByNode.get(store, node.metadata.name).filter((pod) => controllerOf(pod)?.uid === set.metadata.uid);
   const { isWanted, isAllowed } = postAt(node, set, pods);
-  return pods.length > 0 ? !isAllowed : isWanted;
+  return pods.length > 0 ? !isAllowed || Boolean(set.status?.numberMisscheduled) : isWanted;
 }
 
 function postAt(node: Node, set: DaemonSet, pods: readonly Pod[]): Post {
