@@ -12,9 +12,10 @@ import { Script } from 'node:vm';
 /** A command ends before V8's best code would pay for itself, and keeps most of what it allocates. */
 const SHORT_RUN_FLAGS = [
   '--no-turbo-inlining',
-  '--always-sparkplug',
-  '--no-lazy-feedback-allocation',
+  '--no-baseline-batch-compilation',
   '--semi-space-growth-factor=16',
+  // Later versions lack this one, and would say so on stderr.
+  ...(process.versions.v8.startsWith('11.3.') ? ['--interrupt-budget=200000'] : []),
 ];
 
 // Bytecode is bound to the flags that it was made under: Node's own is read before they change, and ours after.
