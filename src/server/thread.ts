@@ -8,8 +8,8 @@ import {
 } from 'vscode-languageserver-protocol/node';
 import { connect } from './worker/connect';
 
-/** Parsing makes much short-lived garbage, and a worker's default young generation is collected far too often. */
-const RESOURCE_LIMITS = { maxYoungGenerationSizeMb: 96 };
+/** Parsing and runs make much short-lived garbage, and a worker's default young generation is collected far too often. */
+const RESOURCE_LIMITS = { maxYoungGenerationSizeMb: 192 };
 
 /** A worker that starts when it is first needed, and again after it has died. */
 export class Thread {
