@@ -4,14 +4,24 @@ import type { apiextensions, CustomResourceDefinition, Draft } from '../../../ku
 import { code } from '../../../kube/wording';
 import type { Field } from '../kinds/validation/field';
 import { format, validIfOneOf } from '../kinds/validation/rules/text';
-import { memberOf, type Schema } from './schema';
+import { MAP_TYPE, memberOf, type Schema } from './schema';
 import { validateStructure } from './structure';
 
 type Version = Draft<apiextensions.ICustomResourceDefinitionVersion>;
 type Scale = Draft<apiextensions.ICustomResourceSubresourceScale>;
 type Column = Draft<apiextensions.ICustomResourceColumnDefinition>;
 
-const ROOT_CONDITIONS = ['allOf', 'anyOf', 'oneOf', 'not', 'minProperties', 'maxProperties'];
+const NOT_BESIDE_STATUS = [
+  'allOf',
+  'anyOf',
+  'oneOf',
+  'not',
+  'minProperties',
+  'maxProperties',
+  'enum',
+  'default',
+  MAP_TYPE,
+];
 
 export const apiName = format({
   noun: 'a name in an API',
@@ -60,7 +70,7 @@ export function validateVersions(definition: Field<Draft<CustomResourceDefinitio
 
 function validateRoot(at: Field<Schema>, hasStatus: boolean): void {
   validateStructure(at);
-  const key = ROOT_CONDITIONS.find((name) => at.value?.[name] !== undefined);
+  const key = NOT_BESIDE_STATUS.find((name) => at.value?.[name] !== undefined);
   if (hasStatus && key)
     at.to(key)
       .printedAs(at)

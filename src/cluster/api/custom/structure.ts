@@ -35,6 +35,7 @@ const STRUCTURAL = [
 const typeName = oneOf('array', 'boolean', 'integer', 'number', 'object', 'string');
 const listType = oneOf('atomic', 'set', 'map');
 const mapType = oneOf('atomic', 'granular');
+const ruleReason = oneOf('FieldValueInvalid', 'FieldValueForbidden', 'FieldValueRequired', 'FieldValueDuplicate');
 
 /** Checks that a schema is structural: it gives every field a type, apart from any conditions on its value. */
 export function validateStructure(root: Node): void {
@@ -49,6 +50,7 @@ export function validateStructure(root: Node): void {
     });
   if (schema.nullable) root.to('nullable').forbidden('The root of a schema cannot be null.');
   if (isStructural) walk(root.holding({ ...schema, [EMBEDS_RESOURCE]: true }), checkDefault);
+  for (const { field } of envelopeOf(root, schema)) walk(field, forbidDefault);
   walk(root, checkKeywords, checkKeywords);
 }
 
@@ -92,12 +94,8 @@ function checkRoot(at: Node, schema: Schema): void {
   if (schema.type && schema.type !== 'object') at.to('type').invalid('The root of a schema must be an `object`.');
   if (schema.additionalProperties !== undefined)
     at.to('additionalProperties').forbidden('The root of a schema cannot be a map.');
+  checkEnvelope(at, schema);
   const properties = at.to('properties').holding(objectAt(schema.properties));
-  for (const [key, type] of Object.entries({ apiVersion: 'string', kind: 'string', metadata: 'object' })) {
-    const field = properties.entry(key).holding(schemaOf(properties.value?.[key]));
-    if (field.value && field.value.type !== type)
-      field.to('type').invalid(`${code(key)} must have the type ${code(type)}.`);
-  }
   for (const condition of [...JUNCTORS.flatMap((key) => listAt(schema[key])), schema.not]) {
     for (const key in objectAt(condition, 'properties'))
       if (!memberOf(schema, key))
@@ -109,12 +107,32 @@ function checkRoot(at: Node, schema: Schema): void {
     properties.entry('metadata').forbidden('Of `metadata`, a schema may describe only `name` and `generateName`.');
 }
 
+/** The fields that every object has, at the root or embedded. */
+function envelopeOf(at: Node, schema: Schema): { key: string; type: string; field: Node }[] {
+  const properties = at.to('properties').holding(objectAt(schema.properties));
+  return Object.entries({ apiVersion: 'string', kind: 'string', metadata: 'object' })
+    .map(([key, type]) => ({ key, type, field: properties.entry(key).holding(schemaOf(properties.value?.[key])) }))
+    .filter(({ field }) => field.value);
+}
+
+function checkEnvelope(at: Node, schema: Schema): void {
+  for (const { key, type, field } of envelopeOf(at, schema))
+    if (field.value?.type !== type) field.to('type').invalid(`${code(key)} must have the type ${code(type)}.`);
+}
+
+function forbidDefault(at: Node): void {
+  at.to('default').ifSet((field) =>
+    field.forbidden("An object's own `apiVersion`, `kind` and `metadata` take no default."),
+  );
+}
+
 function checkField(at: Node, schema: Schema): void {
   if (schema.type === 'array' && !isJsonObject(schema.items))
     at.to('items').required('A list needs a schema for its `items`.');
   for (const key of schema[INT_OR_STRING] ? [PRESERVES_UNKNOWN, EMBEDS_RESOURCE] : [])
     if (schema[key]) at.to(key).invalid(`${code(key)} cannot go with ${code(INT_OR_STRING)}.`);
   if (schema[EMBEDS_RESOURCE]) {
+    checkEnvelope(at, schema);
     if (schema.additionalProperties !== undefined)
       at.to('additionalProperties').forbidden('An embedded resource cannot be a map.');
     if (!schema.type) at.to('type').required();
@@ -124,6 +142,10 @@ function checkField(at: Node, schema: Schema): void {
   } else if (!schema.type && !schema[INT_OR_STRING] && !schema[PRESERVES_UNKNOWN]) {
     at.to('type').required('Every field of a schema needs a `type`.');
   }
+  checkPattern(at, schema);
+}
+
+function checkPattern(at: Node, schema: Schema): void {
   if (typeof schema.pattern === 'string' && !compilePattern(schema.pattern))
     at.to('pattern').invalid(
       "This is not a regular expression in Go's dialect, which has no look-around or back-reference.",
@@ -131,6 +153,7 @@ function checkField(at: Node, schema: Schema): void {
 }
 
 function checkCondition(at: Node, schema: Schema): void {
+  checkPattern(at, schema);
   for (const key of STRUCTURAL)
     if (key === 'default' ? schema[key] !== undefined : schema[key])
       at.to(key).forbidden(`${code(key)} belongs outside \`allOf\`, \`anyOf\`, \`oneOf\` and \`not\`.`);
@@ -141,7 +164,11 @@ function checkDefault(at: Node, schema: Schema): void {
   const field = at.to('default');
   if (unknownFieldsIn(schema.default, schema).length > 0)
     field.invalid('The default has a field that its schema lacks.');
-  for (const { field: name, type, explanation } of validateValue(schema.default, schema, ['default']))
+  // Kubernetes does not hold a default against its list's type.
+  const errors = [...validateValue(schema.default, schema, ['default'])].filter(
+    ({ type }) => type !== 'Duplicate value',
+  );
+  for (const { field: name, type, explanation } of errors)
     field.printedAs(name === '<nil>' ? 'default' : name.replace(/^default\[/, 'default.[')).report(type, explanation);
 }
 
@@ -155,11 +182,15 @@ function checkKeywords(at: Node, schema: Schema): void {
     requireType(at, 'object', MAP_TYPE);
     mapType(textField(at, MAP_TYPE));
   }
-  if (schema[RULES])
-    at.to(RULES)
-      .holding(schemasOf(schema[RULES]))
-      .each((rule) => rule.to('rule').require());
+  if (schema[RULES]) at.to(RULES).holding(schemasOf(schema[RULES])).each(checkRule);
   if (schema[LIST_TYPE] !== undefined || schema[LIST_KEYS]) checkListType(at, schema);
+}
+
+function checkRule(at: Node, rule: Schema): void {
+  const message = textAt(rule, 'message');
+  at.to('rule').require();
+  if (message && !/^[^\r\n]+$/.test(message.trim())) at.to('message').invalid('A message must be one line of text.');
+  if (rule.reason !== undefined) ruleReason(textField(at, 'reason'));
 }
 
 function requireType(at: Node, type: string, keyword: string): void {

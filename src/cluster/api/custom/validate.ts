@@ -6,6 +6,10 @@ import { code, count, list, nearest } from '../../../kube/wording';
 import { listAt } from '../../../kube/written';
 import { Decoder } from '../decode/decoder';
 import { describe, remedyFor, subjectOf } from '../decode/wrong-type';
+import type { Metadata } from '../kinds/drafts';
+import { Field } from '../kinds/validation/field';
+import { validateAnnotations, validateLabels } from '../kinds/validation/rules/labels';
+import { pathSegment } from '../kinds/validation/rules/names';
 import { stepTo } from '../merge/field-set';
 import { breaksFormat } from './formats';
 import { compilePattern } from './pattern';
@@ -23,10 +27,12 @@ import {
 
 type Errors = Generator<FieldError>;
 
+const isWhole = (value: Json): boolean => Number.isInteger(value) && Math.abs(Number(value)) <= 2 ** 63;
+
 const TYPES = new Map([
   ['string', { noun: 'a string', shape: 'string', fits: (value: Json) => typeof value === 'string' }],
   ['boolean', { noun: '`true` or `false`', shape: 'boolean', fits: (value: Json) => typeof value === 'boolean' }],
-  ['integer', { noun: 'a whole number', shape: 'int64', fits: Number.isInteger }],
+  ['integer', { noun: 'a whole number', shape: 'int64', fits: isWhole }],
   ['number', { noun: 'a number', shape: 'double', fits: (value: Json) => typeof value === 'number' }],
   ['array', { noun: 'a list', shape: 'list', fits: isJsonArray }],
   ['object', { noun: 'a mapping', shape: 'map', fits: isJsonObject }],
@@ -53,7 +59,7 @@ export function* validateValue(value: Json, schema: Schema, path: FieldPath, old
 
 function* checkType(value: Json, schema: Schema, path: FieldPath): Errors {
   if (value === null && schema.nullable) return;
-  if (schema[INT_OR_STRING] && typeof value !== 'string' && !Number.isInteger(value))
+  if (schema[INT_OR_STRING] && typeof value !== 'string' && !isWhole(value))
     yield error('Invalid value', path, `must be a whole number or a string, not ${describe(value)}`);
   for (const [name, { noun, shape, fits }] of TYPES) {
     if (schema.type === name && !fits(value))
@@ -147,9 +153,16 @@ function* checkEmbedded({ apiVersion = 'v1', kind = 'Kind', metadata }: JsonObje
   if (typeof kind !== 'string' || !/^[a-z]([-a-z\d]*[a-z\d])?$/i.test(kind))
     yield error('Invalid value', [...path, 'kind'], 'must be one word, such as `Pod`');
   const decoder = new Decoder({ metadata }, ENVELOPE, false);
-  decoder.decode();
+  const decoded: { metadata?: Metadata } = decoder.decode();
   for (const wrong of decoder.wrongTypes)
     yield { ...wrong, type: 'Invalid value', field: formatPath([...path, 'metadata']), path: [...path, ...wrong.path] };
+  if (decoder.wrongTypes.length > 0) return;
+  const at = Field.root(decoded).to('metadata');
+  at.to('name').ifSet(pathSegment);
+  validateLabels(at.to('labels'));
+  validateAnnotations(at.to('annotations'));
+  for (const each of at.errors)
+    yield { ...each, field: formatPath([...path, each.field]), path: [...path, ...each.path] };
 }
 
 function* checkAlternatives(value: Json, schema: Schema, path: FieldPath): Errors {

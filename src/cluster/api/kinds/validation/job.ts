@@ -5,6 +5,7 @@ import type { DraftOf, Template } from '../drafts';
 import { generatedJobLabels } from '../prepare/workloads';
 import type { Field } from './field';
 import { validateFailurePolicy, validateSuccessPolicy } from './job-policies';
+import { withNodeAffinityOf } from './pod/placement';
 import { validateTemplate } from './pod/spec';
 import { validateSelector } from './rules/labels';
 import { domainPrefixedPath } from './rules/names';
@@ -143,7 +144,7 @@ function validateUpdate(at: Field<Spec>, { spec: old = {}, status }: Job): void 
 /** A Job that has been suspended from the start may still be told where to run. */
 function withSchedulingOf({ metadata, spec = {} }: Template, old: Template): Template {
   const { nodeSelector, tolerations, schedulingGates } = spec;
-  const affinity = { ...old.spec?.affinity, nodeAffinity: spec.affinity?.nodeAffinity };
+  const affinity = withNodeAffinityOf(spec.affinity, old.spec?.affinity);
   return {
     metadata: { ...old.metadata, labels: metadata?.labels, annotations: metadata?.annotations },
     spec: { ...old.spec, nodeSelector, tolerations, schedulingGates, affinity },

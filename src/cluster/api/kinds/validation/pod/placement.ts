@@ -1,3 +1,4 @@
+import { deepEqual } from '../../../../../kube/json';
 import { PREFERRED, REQUIRED } from '../../../../../kube/placement';
 import type { core, Draft } from '../../../../../kube/types';
 import { code } from '../../../../../kube/wording';
@@ -7,6 +8,7 @@ import { dnsLabel, dnsSubdomain, labelValue, qualifiedName } from '../rules/name
 import { between, positive } from '../rules/numbers';
 import { oneOf, validIfOneOf } from '../rules/text';
 
+type Affinity = Draft<core.IAffinity>;
 type Term = Draft<core.IPodAffinityTerm>;
 type Spread = Draft<core.ITopologySpreadConstraint>;
 type Toleration = Draft<core.IToleration>;
@@ -20,7 +22,7 @@ const inclusionPolicy = oneOf('Honor', 'Ignore');
 const tolerationOperator = oneOf('Equal', 'Exists');
 export const taintEffect = oneOf('NoSchedule', 'PreferNoSchedule', 'NoExecute');
 
-export function validateAffinity(at: Field<Draft<core.IAffinity>>): void {
+export function validateAffinity(at: Field<Affinity>): void {
   const nodes = at.to('nodeAffinity');
   nodes.to(REQUIRED).ifSet(validateNodeSelector);
   nodes.to(PREFERRED).each((preferred) => {
@@ -34,6 +36,12 @@ export function validateAffinity(at: Field<Draft<core.IAffinity>>): void {
       validatePodTerm(preferred.to('podAffinityTerm'));
     });
   }
+}
+
+/** For an update that may change only the node affinity: one side's affinity, with that part of the other's. */
+export function withNodeAffinityOf(other: Affinity | undefined, affinity: Affinity | undefined): Affinity | undefined {
+  const mixed = { ...affinity, nodeAffinity: other?.nodeAffinity };
+  return !other && deepEqual(mixed, {}) ? undefined : mixed;
 }
 
 export function validateNodeSelector(at: Field<Draft<core.INodeSelector>>): void {

@@ -8,6 +8,7 @@ import type { Container, DraftOf, PodSpec } from '../../drafts';
 import type { Field } from '../field';
 import { firstChange } from '../rules/updates';
 import { MIRROR_ANNOTATION } from './annotations';
+import { withNodeAffinityOf } from './placement';
 
 const IMMUTABLE = { immutable: true };
 
@@ -41,7 +42,7 @@ function withMutableFieldsOf(old: PodSpec, spec: PodSpec): PodSpec {
     activeDeadlineSeconds,
     tolerations,
     schedulingGates,
-    ...(schedulingGates && { nodeSelector, affinity: { ...spec.affinity, nodeAffinity: affinity?.nodeAffinity } }),
+    ...(schedulingGates && { nodeSelector, affinity: withNodeAffinityOf(affinity, spec.affinity) }),
   };
 }
 
