@@ -48,7 +48,7 @@ export class Session {
   /** The revision with which each document's last run began. */
   readonly #sent = new WeakMap<OpenDocument, number>();
   #annotations = new Map<string, Annotations>();
-  /** From a run's findings until the rest of its results. */
+  /** From a run's findings until the rest of its results, unless a save outdates both. */
   #areAnnotationsDue = false;
   #choices: readonly Choice[];
   #changedFiles: Set<string> | 'unknown' = new Set();
@@ -97,6 +97,7 @@ export class Session {
   }
 
   save(uri: string): void {
+    this.#areAnnotationsDue = false;
     this.#noteChange(uri);
     // The repository may lie above the workspace, where no client watches it.
     this.#noteChange(uri.replace(/[^/]*$/, '.git'));
