@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { Snapshots, WorkspaceError } from '../../src/workspace';
+import { nodeHost, Snapshots, Workspace, WorkspaceError } from '../../src/workspace';
 import { MemoryHost, memoryWorkspace } from '../support/memory-host';
 import { configMap, deployment, folderWith, isInstalled, service } from './fixtures';
 
@@ -23,6 +23,30 @@ describe.runIf(isInstalled('git'))('git', () => {
     commit();
     expect(check()).toEqual([]);
     expect(check('k8s/web.yaml', 'git:HEAD~1')).toEqual(immutable('k8s/web.yaml', 'error'));
+  });
+
+  test.each([
+    ['a branch', [], 0],
+    ['a detached HEAD', ['checkout', '--detach'], 0],
+    ['packed refs', ['pack-refs', '--all'], 1],
+  ])('with %s, a save reads the commit again only once it has moved', (_, setUp, listings) => {
+    const { root, write, git, commit } = committed();
+    if (setUp.length > 0) git(...setUp);
+    const commands = [];
+    const host = { ...nodeHost, run: (command) => (commands.push(command.args[0]), nodeHost.run(command)) };
+    const workspace = new Workspace({ host, roots: [root], trusted: true });
+    const save = (app) => {
+      write({ 'k8s/web.yaml': deployment('web', app) });
+      commands.length = 0;
+      workspace.invalidate([`${root}/k8s/web.yaml`, `${root}/.git`]);
+      return workspace.check(workspace.sets()[0]).diagnostics.map(({ rule }) => rule);
+    };
+    expect(save('one')).toEqual(['immutable-field']);
+    expect(save('two')).toEqual(['immutable-field']);
+    expect(commands).toEqual(Array(listings).fill('ls-tree'));
+    commit();
+    expect(save('two')).toEqual([]);
+    expect(save('web')).toEqual(['immutable-field']);
   });
 
   test.each(['k8s/renamed.yaml', 'moved/web.yaml'])('a file that became %s keeps its history', (file) => {

@@ -34,6 +34,8 @@ export class Baselines {
   readonly #renderer: Renderer;
   readonly #found: () => readonly string[];
   readonly #commits = new Map<string, Commit | null>();
+  /** The last commit that each ref named. It outlives `forgetCommits`, since a ref has seldom moved. */
+  readonly #opened = new Map<string, Commit>();
   readonly #changes = new Map<Revision, Changes>();
   readonly #latest = new Map<string, Baseline>();
 
@@ -102,7 +104,11 @@ export class Baselines {
 
   #commit(top: string, choice: BaselineChoice | undefined): Commit | null {
     const ref = choice?.type === 'git' ? choice.ref : 'HEAD';
-    return ensure(this.#commits, `${ref}\0${top}`, () => this.#open(top, ref, choice !== undefined));
+    return ensure(this.#commits, `${ref}\0${top}`, (key) => {
+      const commit = this.#open(top, ref, choice !== undefined, this.#opened.get(key));
+      if (commit) this.#opened.set(key, commit);
+      return commit;
+    });
   }
 
   /** The sets that are there say why there is none. */
@@ -119,8 +125,12 @@ export class Baselines {
     return ensure(this.#changes, revision, () => new Changes(revision, this.#working, this.#found));
   }
 
-  #open(top: string, ref: string, isChosen: boolean): Commit | null {
-    const revision = Revision.open(this.#programs, this.#working, top, ref);
+  #open(top: string, ref: string, isChosen: boolean, earlier: Commit | undefined): Commit | null {
+    const revision = Revision.open(this.#programs, this.#working, { top, ref }, earlier?.revision);
+    if (revision === earlier?.revision) {
+      earlier.renderer.forgetFailures();
+      return earlier;
+    }
     if (revision instanceof Revision) return { revision, renderer: new Renderer(this.#programs, revision) };
     const isUnknown = revision.stderr.includes('Not a valid object name');
     const hasNoGit =

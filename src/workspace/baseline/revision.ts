@@ -6,6 +6,7 @@ import { type Entry, MISSING, type Unread } from '../io/host';
 import { ancestry, child, nameOf, parentOf } from '../io/paths';
 import type { Outcome, Programs } from '../io/programs';
 import { View } from '../io/view';
+import { headOf } from './head';
 
 const LINK_MODE = '120000';
 const NEWLINE = 0x0a;
@@ -18,6 +19,12 @@ export function isInRevision({ source }: Origin): boolean {
   return source.startsWith('git:');
 }
 
+/** What tells one commit's files from another's. */
+interface Stamp {
+  readonly id: string | undefined;
+  readonly listing: string;
+}
+
 /** The files of a commit. One call to git lists them, and only those that differ from the working files are fetched. */
 export class Revision extends View {
   readonly ref: string;
@@ -28,30 +35,42 @@ export class Revision extends View {
   readonly #ids = new Map<string, string | undefined>();
   readonly #listings = new Map<string, Entry[]>();
   readonly #blobs = new Map<string, Uint8Array>();
+  readonly #stamp: Stamp;
   #fetches = 0;
+  /** Until it reads a file that git does not hold, or fails to read one that it does. */
+  #isTimeless = true;
 
+  /** Gives `earlier` again, with all that it has read, if that is still what the ref names. */
   static open(
     programs: Programs,
     working: View,
-    top: string,
-    ref: string,
+    { top, ref }: { top: string; ref: string },
+    earlier?: Revision,
   ): Revision | Exclude<Outcome, { ending: 'succeeded' }> {
+    const known = earlier && earlier.#isTimeless ? earlier.#stamp : undefined;
+    const id = ref === 'HEAD' ? headOf(programs.host, top) : undefined;
+    if (earlier && id !== undefined && id === known?.id) return earlier;
     const args = ['ls-tree', '-r', '-z', '--full-tree', '--end-of-options', ref];
     const outcome = programs.run('git', args, { folder: top, env: GIT_ENV });
-    return outcome.ending === 'succeeded' ? new Revision(programs, working, top, ref, decode(outcome.stdout)) : outcome;
+    if (outcome.ending !== 'succeeded') return outcome;
+    const listing = decode(outcome.stdout);
+    if (earlier && id === known?.id && listing === known?.listing) return earlier;
+    return new Revision(programs, working, top, ref, { id, listing });
   }
 
-  private constructor(programs: Programs, working: View, top: string, ref: string, listing: string) {
+  private constructor(programs: Programs, working: View, top: string, ref: string, stamp: Stamp) {
     super();
-    [this.#programs, this.#working, this.#top, this.ref] = [programs, working, top, ref];
-    for (const [, mode, id, name = ''] of listing.matchAll(/(\d+) blob (\w+)\t([^\0]+)/g)) {
+    [this.#programs, this.#working, this.#top, this.ref, this.#stamp] = [programs, working, top, ref, stamp];
+    for (const [, mode, id, name = ''] of stamp.listing.matchAll(/(\d+) blob (\w+)\t([^\0]+)/g)) {
       this.#add(child(top, name), mode === LINK_MODE ? undefined : id);
     }
   }
 
   /** Takes a working file that the commit lacks as it is now: what a render needs may be kept out of git. */
   borrow(file: string): void {
-    if (!this.has(file) && this.#working.entry(file)?.isFolder === false) this.#add(file, undefined);
+    if (this.has(file) || this.#working.entry(file)?.isFolder !== false) return;
+    this.#add(file, undefined);
+    this.#isTimeless = false;
   }
 
   files(): Iterable<string> {
@@ -73,9 +92,12 @@ export class Revision extends View {
 
   bytes(path: string): Uint8Array | Unread {
     // A packed dependency of a chart is rarely in git, and is taken as it is.
-    if (!this.#ids.has(path)) return path.endsWith('.tgz') ? this.#working.bytes(path) : MISSING;
-    if (this.isUnchanged(path)) return this.#working.bytes(path);
+    if (!this.#ids.has(path) && !path.endsWith('.tgz')) return MISSING;
+    const isInGit = this.#ids.get(path) !== undefined;
+    this.#isTimeless &&= isInGit;
+    if (!isInGit || this.isUnchanged(path)) return this.#working.bytes(path);
     if (!this.#blobs.has(path)) this.#fetch([path, ...this.#likelyAfter(path)]);
+    this.#isTimeless &&= this.#blobs.has(path);
     return this.#blobs.get(path) ?? { reason: 'unreadable', message: 'git cannot read it' };
   }
 
@@ -110,7 +132,8 @@ export class Revision extends View {
   }
 
   protected override load(path: string): string | Unread {
-    return this.isUnchanged(path) ? this.#working.text(path) : super.load(path);
+    const isCopy = this.#ids.get(path) !== undefined && this.isUnchanged(path);
+    return isCopy ? this.#working.text(path) : super.load(path);
   }
 
   #add(file: string, id: string | undefined): void {
