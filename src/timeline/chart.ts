@@ -35,10 +35,7 @@ export function chartOf(timeline: Timeline, { lane, window }: ChartQuery): Chart
   const wanted = new Set([root, ...timeline.routes.filter(({ from }) => from === root).map(({ to }) => to)]);
   const rollout = timeline.rollouts.find(({ about }) => wanted.has(about.id)) ?? timeline.rollouts[0];
   if (!rollout) return null;
-  const highest = rollout.series.reduce(
-    (most, headcount) => Math.max(most, podsIn(headcount), headcount.surge ?? 0),
-    1,
-  );
+  const highest = rollout.series.reduce((most, each) => Math.max(most, podsIn(each), each.surge ?? 0), 1);
   const peaks = peaksOf(rollout);
   const fewest = peaks.find(({ type }) => type === 'fewest-ready')?.count ?? Infinity;
   const steady = peaks.some(({ type }) => type === 'terminating')

@@ -7,6 +7,8 @@ import type { KubeObject, ObjectMeta, Unsaved } from '../../kube/types';
 export function copyOf<T extends KubeObject>(object: T | Unsaved<T>): T;
 export function copyOf(object: Unsaved): KubeObject {
   const metadata = metadataLike(object.metadata);
+  // A custom resource may have such a field, which `Object.assign` would make the copy's prototype.
+  if (Object.hasOwn(object, '__proto__')) return { ...object, metadata };
   const copy = { apiVersion: '', kind: '', metadata, spec: undefined, status: undefined };
   Object.assign(copy, object);
   copy.metadata = metadata;

@@ -1,4 +1,5 @@
 import type { Manifest } from '../../kube/manifest';
+import { NAME_PREFIX_LENGTH_MAX } from '../../kube/well-known';
 import { textAt, writtenNameOf } from '../../kube/written';
 import { isHook } from '../../kubectl/send/stages';
 import { withMetadata } from '../identity';
@@ -7,5 +8,5 @@ import { withMetadata } from '../identity';
 export function withHookNamed(manifest: Manifest): Manifest {
   const prefix = textAt(manifest.body, 'metadata', 'generateName');
   const needsName = prefix !== '' && writtenNameOf(manifest.body) === '' && isHook(manifest.body);
-  return needsName ? withMetadata(manifest, { name: `${prefix.slice(0, 58)}hook` }) : manifest;
+  return needsName ? withMetadata(manifest, { name: `${prefix.slice(0, NAME_PREFIX_LENGTH_MAX)}hook` }) : manifest;
 }

@@ -43,12 +43,9 @@ function isSuppressed({ rule, range }: Diagnostic, source: Source | undefined): 
   let parent = indentAt(marked) > 0 ? marked - 1 : -1;
   while (parent >= 0 && (indentAt(parent) < 0 || indentAt(parent) >= indentAt(marked))) parent--;
   return (parent < 0 ? [marked] : [marked, parent])
-    .flatMap((line) => [
-      source.lineAt(line),
-      ...(/^\s*#/.test(source.lineAt(line - 1)) ? [source.lineAt(line - 1)] : []),
-    ])
-    .some((text) => {
-      const rules = COMMENT.exec(text)?.[1];
+    .flatMap((line) => (/^\s*#/.test(source.lineAt(line - 1)) ? [line, line - 1] : line))
+    .some((line) => {
+      const rules = COMMENT.exec(source.lineAt(line))?.[1];
       return rules === '' || rules?.split(/[ ,]+/).includes(rule);
     });
 }

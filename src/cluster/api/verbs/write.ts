@@ -88,7 +88,8 @@ export function store(request: Request, body: JsonObject, live: Live | undefined
     (known && createAgain(state, known, { agent: CLIENT, why, origin })) ?? decodeAndStore(request, body, live);
   if (verdict.refusal) return verdict;
   const { object, warnings } = verdict;
-  if (isRepeatable && !known && warnings.length === 0) accepted.set(body, object);
+  // A name that was drawn would be taken for a given one.
+  if (isRepeatable && !known && warnings.length === 0 && !object.metadata.generateName) accepted.set(body, object);
   if (!dryRun && isKind(object, 'CustomResourceDefinition')) establish(state, object);
   const assumption = live ? undefined : assumptionBehind(state, codec.resource);
   if (assumption) state.assume(CLIENT.actor, object, assumption);
