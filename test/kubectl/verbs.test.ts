@@ -255,3 +255,25 @@ test('__proto__ and constructor are ordinary keys', () => {
   );
   expect(step.stdout).toBe('{"__proto__":"1"}');
 });
+
+describe('--local', () => {
+  const edit = (verb: string, manifest: string) => last(`kubectl ${verb} --local -f a.yaml`, { 'a.yaml': manifest });
+
+  test('a workload without containers is refused', () => {
+    for (const kind of ['apps/v1\nkind: Deployment', 'batch/v1\nkind: CronJob', 'v1\nkind: Pod'])
+      expect(edit('set image main=a:2', `apiVersion: ${kind}\nmetadata: { name: a }`).stderr).toContain(
+        '`kubectl set` works on',
+      );
+  });
+
+  test('the file gains no defaults, not even a namespace', () => {
+    const { stdout } = edit('set selector app=web -o json', 'apiVersion: v1\nkind: Service\nmetadata: { name: a }');
+    expect(JSON.parse(stdout)).toEqual({
+      apiVersion: 'v1',
+      kind: 'Service',
+      metadata: { name: 'a' },
+      spec: { selector: { app: 'web' } },
+      status: { loadBalancer: {} },
+    });
+  });
+});

@@ -4,6 +4,7 @@ import type { Origin } from '../../kube/origin';
 import type { ApiWarning, Refusal } from '../../kube/refusal';
 import type { KubeObject } from '../../kube/types';
 import type { Why } from '../journal/journal';
+import type { Reading } from './decode/read';
 import type { DeleteOptions } from './deletion';
 
 /** What discovery says of a kind. */
@@ -60,6 +61,8 @@ export interface ApiServer {
   resources(): readonly Resource[];
   /** A stored object as served in the resource's version. */
   serve(object: KubeObject, resource: Resource, options?: { readonly managedFields?: boolean }): JsonObject;
+  /** Checks a body's types and drops its unknown fields, as a client can do by itself. */
+  decode(resource: Resource, body: JsonObject): Reading;
   create(resource: Resource, body: JsonObject, options: RequestOptions): Response;
   replace(resource: Resource, body: JsonObject, options: RequestOptions): Response;
   patch(

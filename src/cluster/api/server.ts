@@ -4,7 +4,7 @@ import type { Cluster } from '../cluster';
 import { refusalToDelete } from './admission/namespace-lifecycle';
 import { assumedCodec } from './custom/codec';
 import type { Codec } from './decode/codec';
-import { served } from './decode/read';
+import { read, served } from './decode/read';
 import { remove } from './deletion';
 import { managedFields, managersOf } from './merge/ownership';
 import type { ApiServer, Resource } from './requests';
@@ -37,6 +37,7 @@ export function apiServer(cluster: Cluster): ApiServer {
         ? { ...json, metadata: { ...objectAt(json, 'metadata'), managedFields: entries } }
         : json;
     },
+    decode: (resource, body) => read(codecOf(resource), body, { live: undefined, mayBeNewer: false }, 'Ignore'),
     create: (resource, body, options) => write(requestTo(resource, options), body),
     replace: (resource, body, options) => replaceObject(requestTo(resource, options), body),
     patch: (resource, target, patch, options) => patchObject(requestTo(resource, options), target, patch),

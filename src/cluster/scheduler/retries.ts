@@ -1,5 +1,5 @@
 import { isDeleting } from '../../kube/object';
-import { selectsNode } from '../../kube/placement';
+import { selectsNode, untoleratedTaint } from '../../kube/placement';
 import { podCondition } from '../../kube/pod';
 import type { Node, Pod } from '../../kube/types';
 import { watch, type Transition, type Watch } from '../controller';
@@ -8,6 +8,7 @@ import type { NodeLack } from '../journal/pod-notes';
 import { index } from '../store/indexes';
 import type { Objects } from '../store/store';
 import { causesIn } from './explain';
+import { footprintOf } from './footprint';
 import { placeOf } from './ledger';
 
 type Cause = NodeLack['reason'] | 'anything';
@@ -36,14 +37,20 @@ function heldUpBy(store: Objects, causes: readonly Cause[]): Pod[] | undefined {
   return causes.flatMap((cause) => byCause.get(store, cause)).sort(byPriority);
 }
 
-const BY_DEPARTURE: readonly Cause[] = ['resource', 'host-port', 'spread', 'pod-anti-affinity', 'volume'];
+const BY_DEPARTURE: readonly Cause[] = ['resource', 'spread', 'pod-anti-affinity', 'volume'];
 const BY_ARRIVAL: readonly Cause[] = ['pod-affinity', 'spread'];
+
+/** Only a pod that held a host port frees one. */
+function easedByDeparture(pod: Pod | undefined): readonly Cause[] {
+  return pod && footprintOf(pod.spec).ports.length > 0 ? [...BY_DEPARTURE, 'host-port'] : BY_DEPARTURE;
+}
 
 function easedByPod({ before, after }: Transition<Pod>): readonly Cause[] {
   const was = placeOf(before);
   const is = placeOf(after);
-  if (was !== is) return is ? BY_ARRIVAL : BY_DEPARTURE;
-  if (!is) return before?.status?.nominatedNodeName && !after?.status?.nominatedNodeName ? BY_DEPARTURE : [];
+  if (was !== is) return is ? BY_ARRIVAL : easedByDeparture(before);
+  if (!is)
+    return before?.status?.nominatedNodeName && !after?.status?.nominatedNodeName ? easedByDeparture(before) : [];
   if (!before || !after) return [];
   if (before.metadata.labels !== after.metadata.labels) return [...BY_ARRIVAL, 'pod-anti-affinity'];
   if (before.spec !== after.spec) return ['resource'];
@@ -61,11 +68,21 @@ function easedByNode({ before, after }: Transition<Node>): readonly Cause[] {
   return causes;
 }
 
-/** New labels help a pod that only lacked the right node, or room on it, if they make this node the right one. */
+/** What new labels can lift even on a node that the pod does not select. */
+const BY_TOPOLOGY: readonly string[] = ['spread', 'pod-affinity', 'pod-anti-affinity', 'volume'];
+
 function mayGain(pod: Pod, { before, after }: Transition<Node>): boolean {
-  if (!after || before?.spec !== after.spec || selectsNode(pod.spec, after)) return true;
+  if (!before || !after) return true;
   const causes = causesIn(podCondition(pod, 'PodScheduled')?.message ?? '');
-  return causes.some((cause) => cause !== 'node-affinity' && cause !== 'resource');
+  if (before.spec === after.spec)
+    return selectsNode(pod.spec, after) || causes.some((cause) => BY_TOPOLOGY.includes(cause));
+  const isOnlyBarred = causes.length > 0 && causes.every((cause) => cause === 'taint' || cause === 'cordoned');
+  return !isOnlyBarred || liftsBar(pod, before, after);
+}
+
+function liftsBar({ spec }: Pod, before: Node, after: Node): boolean {
+  if (before.spec.unschedulable && !after.spec.unschedulable) return true;
+  return untoleratedTaint(spec, before) !== undefined && untoleratedTaint(spec, after) === undefined;
 }
 
 /** A pending pod is tried again only after a change that could lift what held it up. */

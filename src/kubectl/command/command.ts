@@ -67,6 +67,10 @@ export class Command {
     return value === 'server' ? value : value === 'client' || value === 'true' ? 'client' : undefined;
   }
 
+  get sendsNothing(): boolean {
+    return this.dryRun === 'client' || this.flags.isOn('local');
+  }
+
   /** What `--record` adds to an object's annotations. */
   get changeCause(): Record<string, string> {
     if (!this.flags.isOn('record')) return {};

@@ -6,6 +6,7 @@ export const SELECTOR = text('selector,l', 'Only objects with these labels.');
 export const FIELD_SELECTOR = text('field-selector', 'Only objects with these fields.');
 export const NO_HEADERS = toggle('no-headers', 'Leave out the row of headers.');
 export const ALL = toggle('all', 'Every object of the kind.');
+export const LOCAL = toggle('local', 'Print the edited file, and leave the cluster alone.');
 export const RECORD = toggle('record', 'Keep this command as the cause of the change.');
 export const FIELD_MANAGER = text('field-manager', 'The name under which fields are owned.');
 export const SAVE_CONFIG = toggle('save-config', 'Keep the object as its last applied configuration.');

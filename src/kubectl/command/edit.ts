@@ -22,11 +22,11 @@ export function editEach(
 ): void {
   const { client, cluster } = command;
   forEachTarget(command, targets, ({ object, resource: asked }) => {
-    const live = cluster.store.byUid(object.metadata.uid) ?? object;
+    const live = command.sendsNothing ? object : (cluster.store.byUid(object.metadata.uid) ?? object);
     const draft = clone(live);
     const operation = change(draft, live);
     if (operation === undefined) return;
-    if (command.dryRun === 'client' || deepEqual(draft, live)) {
+    if (command.sendsNothing || deepEqual(draft, live)) {
       command.report(command.serve(draft, asked), operation);
       return;
     }

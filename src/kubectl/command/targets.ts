@@ -10,6 +10,7 @@ import { requestOf, resolveAll } from '../send/items';
 import type { Command, Terminal } from './command';
 import { hasInput, readInput } from './input';
 import { hint } from './invocation';
+import { localTargets } from './local';
 import { parseFieldSelector, parseSelector } from './selectors';
 
 export interface Target {
@@ -137,6 +138,7 @@ export function targetsOf(
 
 /** The objects that a command is to change. */
 export function findTargets(command: Command, args = command.args): Target[] {
+  if (command.flags.isOn('local')) return localTargets(command, args);
   return targetsOf(command, wishesOf(command, args)).map(({ resource, object }) => ({
     resource,
     object: (resource.id === 'Endpoints' ? storeEndpoints(command.cluster.state, refOf(object)) : undefined) ?? object,

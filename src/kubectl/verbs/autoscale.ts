@@ -1,5 +1,6 @@
 import { unlessEmpty } from '../../kube/collections';
 import { valueAt, type JsonObject } from '../../kube/json';
+import { code } from '../../kube/wording';
 import { INPUT, SAVE_CONFIG, WRITING } from '../command/common-flags';
 import { forEachTarget, unfit } from '../command/edit';
 import { integer, text } from '../command/flags';
@@ -55,6 +56,7 @@ export const autoscale: Verb = {
 
 function metricOf(name: string, goal: string | undefined, unit: string): JsonObject[] {
   if (goal === undefined || goal === '0%') return [];
+  if (Number(goal) === 0) throw new CommandError(`${code(`--${name}`)} must be above zero.`);
   const target = /^\d+%$/.test(goal)
     ? { type: 'Utilization', averageUtilization: parseInt(goal, 10) }
     : { type: 'AverageValue', averageValue: /^[\d.]+$/.test(goal) ? goal + unit : goal };

@@ -10,6 +10,7 @@ import type { Command } from '../command/command';
 import { INPUT, SAVE_CONFIG, WRITING } from '../command/common-flags';
 import { forEachTarget, unfit } from '../command/edit';
 import { choice, text } from '../command/flags';
+import { overridden, OVERRIDES } from '../command/patches';
 import { findModels } from '../command/targets';
 import type { Verb } from '../command/verb';
 import { CommandError } from '../send/client';
@@ -21,7 +22,7 @@ export const expose: Verb = {
   name: 'expose',
   summary: 'Create a Service for the pods of an object.',
   flags: [
-    ...[...INPUT, ...WRITING, SAVE_CONFIG],
+    ...[...INPUT, ...WRITING, SAVE_CONFIG, ...OVERRIDES],
     text('name', 'The name of the Service.'),
     text('port', 'The ports of the Service, as `80` or `80,443`.'),
     text('target-port', 'The number or name of the port on the pods.'),
@@ -36,7 +37,7 @@ export const expose: Verb = {
   ],
   run(command) {
     forEachTarget(command, findModels(command), (object) =>
-      createGenerated(command, serviceFor(command, object), 'exposed'),
+      createGenerated(command, overridden(command, serviceFor(command, object)), 'exposed'),
     );
   },
 };

@@ -4,7 +4,7 @@ import type { KubeObject, Labels } from '../../kube/types';
 import { code, named } from '../../kube/wording';
 import { insist, parseChanges, splitChanges, type Changes } from '../command/arguments';
 import { CHANGE_CAUSE, type Command } from '../command/command';
-import { ALL, ALL_NAMESPACES, FIELD_SELECTOR, INPUT, RECORD, SELECTOR, WRITING } from '../command/common-flags';
+import { ALL, ALL_NAMESPACES, FIELD_SELECTOR, INPUT, LOCAL, RECORD, SELECTOR, WRITING } from '../command/common-flags';
 import { editEach } from '../command/edit';
 import { toggle } from '../command/flags';
 import { findTargets } from '../command/targets';
@@ -13,7 +13,7 @@ import { toJson } from '../../kube/go-json';
 import { CommandError } from '../send/client';
 
 const FLAGS = [
-  ...[...INPUT, ...WRITING, SELECTOR, FIELD_SELECTOR, ALL, ALL_NAMESPACES, RECORD],
+  ...[...INPUT, ...WRITING, SELECTOR, FIELD_SELECTOR, ALL, ALL_NAMESPACES, LOCAL, RECORD],
   toggle('overwrite', 'Replace the value of a key that is there.'),
   toggle('list', 'Print the keys and their values.'),
 ];

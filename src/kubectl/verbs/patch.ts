@@ -1,12 +1,13 @@
 import { applyPatch } from '../../cluster/api/merge/patch';
 import type { Patch } from '../../cluster/api/requests';
-import { deepEqual, isJsonArray, isJsonObject, type JsonObject } from '../../kube/json';
+import { deepEqual, type JsonObject } from '../../kube/json';
 import { objectAt } from '../../kube/written';
-import { decode, Source } from '../../manifest';
+import { decode } from '../../manifest';
 import type { Command } from '../command/command';
-import { INPUT, RECORD, WRITING } from '../command/common-flags';
+import { INPUT, LOCAL, RECORD, WRITING } from '../command/common-flags';
 import { patchTarget } from '../command/edit';
 import { choice, text } from '../command/flags';
+import { parsePatch } from '../command/patches';
 import { findTargets, type Target } from '../command/targets';
 import type { Verb } from '../command/verb';
 import { CommandError } from '../send/client';
@@ -17,7 +18,7 @@ export const patch: Verb = {
   name: 'patch',
   summary: 'Change some fields of an object.',
   flags: [
-    ...[...INPUT, ...WRITING, RECORD],
+    ...[...INPUT, ...WRITING, LOCAL, RECORD],
     text('patch,p', 'The patch, in JSON or YAML.'),
     text('patch-file', 'A file that holds the patch.'),
     choice('type', 'How to merge it.', ['strategic', 'merge', 'json']),
@@ -27,7 +28,7 @@ export const patch: Verb = {
     const parsed = parsePatch(patchText(command), command.flags.text('type') ?? 'strategic');
     const subresource = SUBRESOURCES.find((name) => name === command.flags.text('subresource'));
     for (const target of findTargets(command)) {
-      if (command.dryRun === 'client') {
+      if (command.sendsNothing) {
         patchLocally(command, target, parsed);
         continue;
       }
@@ -65,17 +66,4 @@ function patchText({ flags, terminal, stdin }: Command): string {
   if (inline !== undefined && path === undefined) return inline;
   if (inline !== undefined || path === undefined) throw new CommandError('Give either `--patch` or `--patch-file`.');
   return path === '/dev/stdin' ? (stdin?.text ?? '') : decode(terminal.reader.bytesOf(path));
-}
-
-export function parsePatch(source: string, type: string): Patch {
-  const document = new Source('patch', source).sections[0]?.document;
-  const problem = document?.problems.find(({ stops }) => stops);
-  if (problem) throw new CommandError(`The patch is refused. ${problem.message}`);
-  const body = document?.value;
-  if (type === 'json') {
-    if (isJsonArray(body) && body.every(isJsonObject)) return { type, body };
-    throw new CommandError('A patch of type `json` is a list of operations.');
-  }
-  if (isJsonObject(body)) return { type: type === 'merge' ? type : 'strategic', body };
-  throw new CommandError('This patch must be a map. For a list of operations, add `--type=json`.');
 }

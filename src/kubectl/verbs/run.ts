@@ -1,4 +1,3 @@
-import { applyPatch } from '../../cluster/api/merge/patch';
 import { unlessEmpty } from '../../kube/collections';
 import { isImageName } from '../../kube/image';
 import type { JsonObject } from '../../kube/json';
@@ -6,18 +5,18 @@ import { code } from '../../kube/wording';
 import { insistOnVariableName, parsePair, parsePairs, required } from '../command/arguments';
 import type { Command } from '../command/command';
 import { choice, text, toggle } from '../command/flags';
+import { overridden, OVERRIDES } from '../command/patches';
 import type { Verb } from '../command/verb';
 import { CommandError } from '../send/client';
 import { createGenerated } from './create/generator';
 import { IMAGE, PORT } from './create/workloads';
-import { parsePatch } from './patch';
 import { SAVE_CONFIG, WRITING } from '../command/common-flags';
 
 export const run: Verb = {
   name: 'run',
   summary: 'Create a pod that runs an image.',
   flags: [
-    ...[...WRITING, SAVE_CONFIG, IMAGE, PORT],
+    ...[...WRITING, SAVE_CONFIG, IMAGE, PORT, ...OVERRIDES],
     text('labels,l', 'The labels of the pod, as `a=1,b=2`.'),
     text('annotations', 'An annotation, as `key=value`.'),
     text('env', 'A variable, as `NAME=value`.'),
@@ -26,8 +25,6 @@ export const run: Verb = {
     toggle('command', 'What follows `--` is the command, not its arguments.'),
     toggle('privileged', 'Run the container privileged.'),
     toggle('expose', 'Create a Service for the port too.'),
-    text('overrides', 'JSON to merge into the pod.'),
-    choice('override-type', 'How to merge it.', ['merge', 'strategic', 'json']),
   ],
   run(command) {
     const { flags } = command;
@@ -76,13 +73,4 @@ function podOf(command: Command, name: string, labels: JsonObject): JsonObject {
     spec: { containers: [container], dnsPolicy: 'ClusterFirst', restartPolicy: flags.text('restart') ?? 'Always' },
     status: {},
   };
-}
-
-function overridden({ flags }: Command, pod: JsonObject): JsonObject {
-  const overrides = flags.text('overrides');
-  if (overrides === undefined) return pod;
-  const patch = parsePatch(overrides, flags.text('override-type') ?? 'merge');
-  const { value, refusal } = applyPatch({ apiVersion: 'v1', kind: 'Pod' }, pod, patch);
-  if (refusal) throw new CommandError(refusal.message);
-  return value;
 }

@@ -2,7 +2,7 @@ import { valueAt } from '../../kube/json';
 import type { KubeObject } from '../../kube/types';
 import { count, named } from '../../kube/wording';
 import { ALL, DRY_RUN, INPUT, OUTPUT, RECORD, SELECTOR, TIMEOUT } from '../command/common-flags';
-import { forEachTarget, patchTarget } from '../command/edit';
+import { patchTarget } from '../command/edit';
 import { integer } from '../command/flags';
 import { findTargets } from '../command/targets';
 import type { Verb } from '../command/verb';
@@ -24,7 +24,8 @@ export const scale: Verb = {
     if (replicas < 0) throw new CommandError('`--replicas` is required, and must be 0 or more.');
     const targets = findTargets(command);
     if (targets.length === 0 && command.client.exitCode === 0) throw new CommandError('There is nothing to scale.');
-    forEachTarget(command, targets, (target) => {
+    // Unlike most verbs, it stops at the first object that fails.
+    for (const target of targets) {
       const { object, resource } = target;
       if (expected >= 0 && valueAt(object, ['spec', 'replicas']) !== expected)
         throw new CommandError(`${named(object)} does not have ${expected} replicas now.`);
@@ -38,6 +39,6 @@ export const scale: Verb = {
       if (timeoutMs && !dryRun && !waitUntil(cluster, isThere, timeoutMs))
         throw new CommandError(`Timed out waiting for ${named(object)} to have ${count(replicas, 'replica')}.`);
       command.report(command.serve(object, resource), 'scaled');
-    });
+    }
   },
 };

@@ -1,6 +1,6 @@
-import { kindOf, refOf, type ObjectRef } from '../../../kube/object';
+import { groupOf, isBuiltInGroup, kindOf, refOf, type ObjectRef } from '../../../kube/object';
 import type { HorizontalPodAutoscaler, KubeObject, ObjectOf } from '../../../kube/types';
-import { count, named } from '../../../kube/wording';
+import { code, count, named } from '../../../kube/wording';
 import type { Api } from '../../api/controller-api';
 import { wakeAt, type Wake } from '../../clock/wake';
 import { controller, watch } from '../../controller';
@@ -76,6 +76,11 @@ function reconcile(autoscaler: HorizontalPodAutoscaler, api: Api): Wake | undefi
 
 function findTarget(api: Api, autoscaler: HorizontalPodAutoscaler): Scalable | undefined {
   const ref = targetOf(autoscaler);
+  const { apiVersion = '' } = autoscaler.spec.scaleTargetRef;
+  if (isOutsideGroup(ref.kind, groupOf(apiVersion))) {
+    const home = code(ref.kind === 'ReplicationController' ? 'v1' : 'apps/v1');
+    return missTarget(api, autoscaler, `its target needs \`apiVersion\` ${home}`, [...TARGET, 'apiVersion']);
+  }
   const { state, object } = api.lookUp(ref, TARGET);
   if (isScalable(object) && api.current(object)) return object;
   // A custom kind may have a `scale` subresource; no other built-in one has.
@@ -84,9 +89,18 @@ function findTarget(api: Api, autoscaler: HorizontalPodAutoscaler): Scalable | u
     api.waitsFor(undefined);
     return undefined;
   }
-  const text = `${named(autoscaler)} does nothing, because ${named(ref)} ${isUnscalable ? 'cannot be scaled' : 'does not exist'}.`;
+  return missTarget(api, autoscaler, `${named(ref)} ${isUnscalable ? 'cannot be scaled' : 'does not exist'}`);
+}
+
+/** The version does not matter, but the group does: `extensions/v1beta1` finds no Deployment. */
+function isOutsideGroup(kind: string, group: string): boolean {
+  return SCALABLE_KINDS.some((each) => each === kind) && group !== (kind === 'ReplicationController' ? '' : 'apps');
+}
+
+function missTarget(api: Api, autoscaler: HorizontalPodAutoscaler, because: string, path = TARGET): undefined {
+  const text = `${named(autoscaler)} does nothing, because ${because}.`;
   api.event('Warning', 'FailedGetScale', text);
-  api.waitsFor({ reason: 'missing-target', ref, text, path: TARGET });
+  api.waitsFor({ reason: 'missing-target', ref: targetOf(autoscaler), text, path });
   return undefined;
 }
 
@@ -108,7 +122,10 @@ function rescale(api: Api, autoscaler: HorizontalPodAutoscaler, target: Scalable
 }
 
 function targetOf({ metadata, spec: { scaleTargetRef } }: HorizontalPodAutoscaler): ObjectRef {
-  const { apiVersion = '', kind, name } = scaleTargetRef;
+  const { apiVersion = '', kind: written, name } = scaleTargetRef;
+  // Discovery knows each kind in lower case too.
+  const kind =
+    SCALABLE_KINDS.find((each) => each.toLowerCase() === written && isBuiltInGroup(groupOf(apiVersion))) ?? written;
   return { kind: kindOf({ apiVersion, kind }), name, namespace: metadata.namespace };
 }
 

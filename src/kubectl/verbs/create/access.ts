@@ -1,11 +1,12 @@
 import { RBAC_GROUP } from '../../../cluster/api/kinds/defaults/policies';
 import { groupBy, unlessEmpty } from '../../../kube/collections';
 import type { JsonObject } from '../../../kube/json';
-import { compareText, groupOf } from '../../../kube/object';
+import { asJson, compareText, groupOf } from '../../../kube/object';
+import type { ObjectOf } from '../../../kube/types';
 import { code } from '../../../kube/wording';
 import { parsePairs, required } from '../../command/arguments';
 import type { Command } from '../../command/command';
-import { text } from '../../command/flags';
+import { text, type Flag, type Flags } from '../../command/flags';
 import { resourceNamed } from '../../command/targets';
 import type { Verb } from '../../command/verb';
 import { CommandError } from '../../send/client';
@@ -80,8 +81,25 @@ const clusterRole = generator({
   },
 });
 
-function accountOf(typed: string): JsonObject {
-  const [namespace, name, extra] = typed.split(':');
+export const SUBJECT_FLAGS: readonly Flag[] = [
+  text('user', 'A user who gets the role.'),
+  text('group', 'A group that gets it.'),
+  text('serviceaccount', 'An account that gets it, as `namespace:name`.'),
+];
+
+type Subject = NonNullable<ObjectOf<'RoleBinding'>['subjects']>[number];
+
+/** An account that is written as `:name` lives in `home`. */
+export function subjectsOf(flags: Flags, arrange = (names: readonly string[]) => names, home = ''): Subject[] {
+  const people = ['User', 'Group'].flatMap((kind) =>
+    arrange(flags.all(kind.toLowerCase())).map((name) => ({ apiGroup: RBAC_GROUP, kind, name })),
+  );
+  return [...people, ...arrange(flags.all('serviceaccount')).map((typed) => accountOf(typed, home))];
+}
+
+function accountOf(typed: string, home: string): Subject {
+  const [written, name, extra] = typed.split(':');
+  const namespace = written === '' ? home : written;
   if (!namespace || !name || extra !== undefined)
     throw new CommandError(`${code(typed)} is not of the form \`namespace:name\`.`);
   return { kind: 'ServiceAccount', namespace, name };
@@ -91,21 +109,13 @@ function binding(kind: string, roleKinds: readonly string[]): Verb {
   const flagOf = (roleKind: string): string => roleKind.toLowerCase();
   return generator({
     ...headOf(kind),
-    flags: [
-      ...roleKinds.map((roleKind) => text(flagOf(roleKind), `The ${roleKind} to grant.`)),
-      text('user', 'A user who gets it.'),
-      text('group', 'A group that gets it.'),
-      text('serviceaccount', 'An account that gets it, as `namespace:name`.'),
-    ],
+    flags: [...roleKinds.map((roleKind) => text(flagOf(roleKind), `The ${roleKind} to grant.`)), ...SUBJECT_FLAGS],
     make({ flags }) {
       const [roleKind, other] = roleKinds.filter((each) => flags.has(flagOf(each)));
       if (!roleKind || other) throw new CommandError('Name exactly one role to grant.');
-      const people = ['User', 'Group'].flatMap((who) =>
-        flags.all(flagOf(who)).map((name) => ({ apiGroup: RBAC_GROUP, kind: who, name })),
-      );
       return {
         roleRef: { apiGroup: RBAC_GROUP, kind: roleKind, name: flags.text(flagOf(roleKind)) },
-        subjects: unlessEmpty([...people, ...flags.all('serviceaccount').map(accountOf)]),
+        subjects: unlessEmpty(subjectsOf(flags).map(asJson)),
       };
     },
   });

@@ -2,7 +2,7 @@ import { isKind } from '../../../kube/object';
 import { canonicalQuantity } from '../../../kube/quantity';
 import { code } from '../../../kube/wording';
 import { parsePair, parsePairs, splitChanges } from '../../command/arguments';
-import { ALL, FILES, INPUT, RECORD, WRITING } from '../../command/common-flags';
+import { ALL, FILES, INPUT, LOCAL, RECORD, WRITING } from '../../command/common-flags';
 import { editEach, unfit } from '../../command/edit';
 import { text } from '../../command/flags';
 import { findTargets } from '../../command/targets';
@@ -10,6 +10,7 @@ import type { Verb } from '../../command/verb';
 import { CommandError } from '../../send/client';
 import { setEnv } from './env';
 import { CONTAINERS, containersLike, editPods, noContainer, SET_FLAGS } from './pods';
+import { setSubject } from './subject';
 
 const setImage: Verb = {
   name: 'set image',
@@ -68,7 +69,7 @@ const setResources: Verb = {
 const setServiceAccount: Verb = {
   name: 'set serviceaccount',
   summary: 'Change the ServiceAccount of pods.',
-  flags: [...INPUT, ...WRITING, ALL, RECORD],
+  flags: [...INPUT, ...WRITING, ALL, LOCAL, RECORD],
   run(command) {
     const account = command.args.at(-1);
     if (account === undefined) throw new CommandError('Name the ServiceAccount.');
@@ -81,15 +82,15 @@ const setServiceAccount: Verb = {
 const setSelector: Verb = {
   name: 'set selector',
   summary: 'Replace the selector of a Service.',
-  flags: [...FILES, ...WRITING, ALL, RECORD],
+  flags: [...FILES, ...WRITING, ALL, LOCAL, RECORD],
   run(command) {
     const selector = parsePairs(command.args.at(-1)?.split(',') ?? []);
     editEach(command, findTargets(command, command.args.slice(0, -1)), (service) => {
       if (!isKind(service, 'Service')) throw unfit(service, 'set selector', 'Services');
-      service.spec.selector = selector;
+      service.spec = { ...service.spec, selector };
       return 'selector updated';
     });
   },
 };
 
-export const SET_VERBS: readonly Verb[] = [setImage, setEnv, setResources, setServiceAccount, setSelector];
+export const SET_VERBS: readonly Verb[] = [setImage, setEnv, setResources, setServiceAccount, setSelector, setSubject];

@@ -1,15 +1,15 @@
 import { globMatches } from '../../../kube/glob';
-import { deepEqual } from '../../../kube/json';
+import { deepEqual, valueAt, type FieldPath } from '../../../kube/json';
 import type { Container, KubeObject, PodSpec } from '../../../kube/types';
 import { code, named } from '../../../kube/wording';
-import { podShapeOf } from '../../../kube/workload';
+import { podShapeOf, TEMPLATE_PATH } from '../../../kube/workload';
 import type { Command } from '../../command/command';
-import { ALL, INPUT, RECORD, SELECTOR, WRITING } from '../../command/common-flags';
+import { ALL, INPUT, LOCAL, RECORD, SELECTOR, WRITING } from '../../command/common-flags';
 import { editEach, unfit } from '../../command/edit';
 import { text, type Flag } from '../../command/flags';
 import { findTargets } from '../../command/targets';
 
-export const SET_FLAGS: readonly Flag[] = [...INPUT, ...WRITING, SELECTOR, ALL, RECORD];
+export const SET_FLAGS: readonly Flag[] = [...INPUT, ...WRITING, SELECTOR, ALL, LOCAL, RECORD];
 export const CONTAINERS = text('containers,c', 'The containers to change, where `*` stands for any text.');
 
 /** Edits the pods that each object describes. An object that ends up as it was is not mentioned. */
@@ -20,11 +20,18 @@ export function editPods(
   change: (spec: PodSpec, object: KubeObject) => void,
 ): void {
   editEach(command, findTargets(command, names), (draft, live) => {
-    const spec = podShapeOf(draft)?.spec;
+    const spec = hasContainers(draft) ? podShapeOf(draft)?.spec : undefined;
     if (!spec) throw unfit(draft, 'set', 'pods and workloads');
     change(spec, live);
     return deepEqual(draft, live) ? undefined : operation;
   });
+}
+
+const POD_PATHS: readonly FieldPath[] = [[], TEMPLATE_PATH, ['spec', 'jobTemplate', 'spec', 'template']];
+
+/** With `--local`, even a workload may lack them. */
+function hasContainers(object: KubeObject): boolean {
+  return POD_PATHS.some((path) => valueAt(object, [...path, 'spec', 'containers']) !== undefined);
 }
 
 /** The main containers, and then the init containers. */

@@ -44,8 +44,9 @@ export function validateJob(job: Field<Job>, old?: Job): void {
   validateJobSpec(at);
   if (!selector.value)
     selector.required('The Job needs a `selector`. Only a new Job without `manualSelector` is given one.');
-  if (at.passes(() => validateSelector(selector))) validateSelected(at.to('template'), selector.value);
-  if (selector.value && !at.value?.manualSelector) validateGeneratedSelector(job, old);
+  const isWellFormed = at.passes(() => validateSelector(selector));
+  if (isWellFormed) validateSelected(at.to('template'), selector.value);
+  if (selector.value && !at.value?.manualSelector) validateGeneratedSelector(job, old, isWellFormed);
   validateIndexedHostnames(job);
   if (old) validateUpdate(at, old);
 }
@@ -100,7 +101,7 @@ function validateRestartPolicy(at: Field<string>, { podFailurePolicy }: Spec): v
     at.invalid('A `podFailurePolicy` needs `restartPolicy: Never`.', { remedy: { action: 'replace', with: 'Never' } });
 }
 
-function validateGeneratedSelector(job: Field<Job>, old: Job | undefined): void {
+function validateGeneratedSelector(job: Field<Job>, old: Job | undefined, isWellFormed: boolean): void {
   const { metadata = {}, spec } = job.value ?? {};
   const generated = generatedJobLabels(metadata);
   const labels = job.to('spec').to('template').to('metadata').to('labels');
@@ -114,7 +115,7 @@ function validateGeneratedSelector(job: Field<Job>, old: Job | undefined): void 
       label.invalid(`Kubernetes sets the label ${code(key)} itself. Remove it, or set \`manualSelector: true\`.`);
   }
   const selector = job.to('spec').to('selector');
-  if (spec?.selector && !selects(spec.selector, generated))
+  if (isWellFormed && spec?.selector && !selects(spec.selector, generated))
     selector.invalid("Kubernetes generates a Job's selector. Remove this one, or set `manualSelector: true`.");
 }
 

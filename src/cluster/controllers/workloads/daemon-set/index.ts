@@ -11,7 +11,7 @@ import type { WorkloadWait } from '../../../journal/workload-notes';
 import { unlessZero } from '../conditions';
 import { accountCreated, Creation } from '../creation';
 import { forgetRevisions, recordHistory } from '../history';
-import { changesCount, PODS } from '../ownership';
+import { changesCount, PODS, REVISIONS } from '../ownership';
 import { availableAtMs } from '../pods';
 import { fleetOf, type Survey } from './fleet';
 import { Pass } from './pass';
@@ -25,9 +25,17 @@ const nodeChanged = watch('Node', ({ before, after }, store) => {
   return store.list('DaemonSet').filter((set) => concerns(store, set, after));
 });
 
+/** A pod that is edited, or refused a node anew, wakes the set too, which may then notice a taint. */
+const podChanged = PODS.watch('DaemonSet', (change) => {
+  const { before, object } = change;
+  const isEdited =
+    before?.metadata.annotations !== object.metadata.annotations || before?.spec.containers !== object.spec.containers;
+  return changesCount(change) || isEdited || !object.spec.nodeName;
+});
+
 export const daemonSets = controller(
   'daemonset-controller',
-  { kind: 'DaemonSet', wakesOn: [PODS.watch('DaemonSet', changesCount), nodeChanged, accountCreated('DaemonSet')] },
+  { kind: 'DaemonSet', wakesOn: [podChanged, REVISIONS.watch('DaemonSet'), nodeChanged, accountCreated('DaemonSet')] },
   reconcile,
 );
 

@@ -1,0 +1,26 @@
+import { deepEqual } from '../../../kube/json';
+import { isKind } from '../../../kube/object';
+import { ALL, INPUT, LOCAL, SELECTOR, WRITING } from '../../command/common-flags';
+import { editEach, unfit } from '../../command/edit';
+import { findTargets } from '../../command/targets';
+import type { Verb } from '../../command/verb';
+import { CommandError } from '../../send/client';
+import { SUBJECT_FLAGS, subjectsOf } from '../create/access';
+
+export const setSubject: Verb = {
+  name: 'set subject',
+  summary: 'Add users, groups or accounts to a binding.',
+  flags: [...INPUT, ...WRITING, SELECTOR, ALL, LOCAL, ...SUBJECT_FLAGS],
+  run(command) {
+    const wanted = subjectsOf(command.flags, (names) => [...new Set(names)].sort(), command.namespace);
+    if (wanted.length === 0) throw new CommandError('Give `--user`, `--group` or `--serviceaccount`.');
+    editEach(command, findTargets(command), (binding) => {
+      if (!isKind(binding, 'RoleBinding') && !isKind(binding, 'ClusterRoleBinding'))
+        throw unfit(binding, 'set subject', 'RoleBindings and ClusterRoleBindings');
+      const { subjects = [] } = binding;
+      const added = wanted.filter((subject) => !subjects.some((other) => deepEqual(subject, other)));
+      binding.subjects = [...subjects, ...added];
+      return added.length > 0 ? 'subjects updated' : undefined;
+    });
+  },
+};
