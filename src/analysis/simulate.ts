@@ -7,7 +7,7 @@ import { kindServedBy, textAt, writtenRefOf } from '../kube/written';
 import { deliver } from '../kubectl/deliver';
 import type { Delivery } from '../kubectl/delivery';
 import type { Outcome, Run, Step } from '../kubectl/run';
-import { elsewhereIn } from './elsewhere';
+import { elsewhereIn, findsTheSame, type Searches } from './elsewhere';
 import { isTooLargeToRecord } from './facts/refusals';
 import { Trial } from './facts/trial';
 import { isSameObject } from './facts/written';
@@ -42,7 +42,7 @@ export function simulate(plan: Plan, { checkpoint }: SimulateOptions = {}): Simu
 }
 
 /** The cluster before any version of the set. */
-function groundFor(plan: Plan, checkpoint: SimulateOptions['checkpoint']): Cluster {
+function groundFor(plan: Plan, checkpoint: SimulateOptions['checkpoint'], searches?: Searches): Cluster {
   const { baseline, nodes = [], exact, existing } = plan;
   const snapshot = baseline.type === 'snapshot' ? baseline : undefined;
   const objects = (snapshot?.objects ?? []).filter((object) => nodes.length === 0 || object.kind !== 'Node');
@@ -50,7 +50,7 @@ function groundFor(plan: Plan, checkpoint: SimulateOptions['checkpoint']): Clust
     exact,
     existing,
     checkpoint,
-    elsewhere: elsewhereIn(plan),
+    elsewhere: elsewhereIn(plan, searches),
     closed: [...(snapshot?.closed ?? []), ...(nodes.length > 0 ? [{ kind: 'Node' }] : [])],
     objects: [...objects, ...nodes].flatMap((object) => storedFormOf(object) ?? []),
   });
@@ -79,6 +79,7 @@ function storedFormOf(object: JsonObject): KubeObject | undefined {
 
 interface Played {
   readonly settings: unknown;
+  readonly searches: Searches;
   readonly cluster: Cluster;
   readonly step: Step | undefined;
 }
@@ -92,10 +93,11 @@ function baselineFor(plan: Plan, checkpoint: SimulateOptions['checkpoint']): Pla
     baseline.type === 'manifests' ? baseline.manifests : baseline.type === 'snapshot' ? baseline.objects : baseline;
   const settings = { delivery, exact, earlier, nodes, existing, imageRules };
   const known = playedBaselines.get(key);
-  if (known && deepEqual(known.settings, settings)) return known;
-  const cluster = groundFor(plan, checkpoint);
+  if (known && deepEqual(known.settings, settings) && findsTheSame(plan, known.searches)) return known;
+  const searches: Searches = new Map();
+  const cluster = groundFor(plan, checkpoint, searches);
   const step = baseline.type === 'manifests' ? attempt(plan, cluster, baseline.manifests).trial.step : undefined;
-  const played = { settings, cluster, step };
+  const played = { settings, searches, cluster, step };
   playedBaselines.set(key, played);
   return played;
 }

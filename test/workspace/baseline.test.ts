@@ -3,6 +3,14 @@ import { nodeHost, Snapshots, Workspace, WorkspaceError } from '../../src/worksp
 import { MemoryHost, memoryWorkspace } from '../support/memory-host';
 import { configMap, deployment, folderWith, isInstalled, service } from './fixtures';
 
+const holder = (key: string) => `${configMap('env')}data: { ${key}: value }\n`;
+const reader = (image: string) => `apiVersion: v1
+kind: Pod
+metadata: { name: web }
+spec:
+  containers: [{ name: web, image: '${image}', env: [{ name: A, valueFrom: { configMapKeyRef: { name: env, key: key } } }] }]
+`;
+
 describe.runIf(isInstalled('git'))('git', () => {
   const immutable = (file, severity = 'warning') => [
     expect.stringMatching(`^${file}:[789] ${severity} immutable-field`),
@@ -47,6 +55,22 @@ describe.runIf(isInstalled('git'))('git', () => {
     commit();
     expect(save('two')).toEqual([]);
     expect(save('web')).toEqual(['immutable-field']);
+  });
+
+  test('a baseline is played again when what it found in another set has changed', () => {
+    const { root, write } = committed({ 'k8s/web.yaml': reader('web:1'), 'other/env.yaml': holder('key') });
+    const open = () => new Workspace({ host: nodeHost, roots: [root], trusted: true });
+    const phasesIn = (workspace) =>
+      workspace
+        .check(workspace.sets(`${root}/k8s`)[0])
+        .simulation.shown.start.flatMap(({ kind, status }) => (kind === 'Pod' ? status.phase : []));
+    const workspace = open();
+    write({ 'k8s/web.yaml': reader('web:2') });
+    expect(phasesIn(workspace)).toEqual(['Running']);
+    write({ 'other/env.yaml': holder('another') });
+    workspace.invalidate([`${root}/other/env.yaml`]);
+    expect(phasesIn(open())).toEqual(['Pending']);
+    expect(phasesIn(workspace)).toEqual(['Pending']);
   });
 
   test.each(['k8s/renamed.yaml', 'moved/web.yaml'])('a file that became %s keeps its history', (file) => {
