@@ -28,10 +28,23 @@ describe('a target port that is not declared', () => {
     checkFindings(web + undeclared(service('web-metrics', 'app: web')));
   });
 
+  test.each(['promo', 'healthcare-api'])('but not where the port is named %s', (name) => {
+    checkFindings(
+      workload('web', { container: `ports: [{ name: ${name}, containerPort: 9090 }]` }) + undeclared(toWeb),
+    );
+  });
+
+  test('but not where the sidecar comes first', () => {
+    const web = workload('web', { container: 'ports: [{ containerPort: 8080 }]' });
+    const containers = 'containers: [{ name: logs, image: "logs:1" }, { name: web';
+    checkFindings(web.replace(/containers: \[\{ name: \w+/, containers) + undeclared(toWeb));
+  });
+
   test('where a ConfigMap sets it', () => {
     const container = 'ports: [{ containerPort: 8080 }], envFrom: [{ configMapRef: { name: web } }]';
     const web = workload('web', { container });
     checkFindings(configMap('web', 'LISTEN: ":80"') + web + toWeb);
+    checkFindings(configMap('web', 'SUPPORT_URL: "http://help:80"') + web + undeclared(toWeb));
     checkFindings(configMap('web', 'THRESHOLD: "80"') + web + undeclared(toWeb));
   });
 });

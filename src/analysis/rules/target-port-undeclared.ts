@@ -14,7 +14,8 @@ import { labelsAt } from '../facts/written';
 import { rule } from './rule';
 
 /** A port that is declared for a scraper or a probe says nothing of where the program serves. */
-const SIDE_PORT = /metric|prom|health|probe|debug|pprof/;
+const SIDE_PORT = /metric|prometheus|\b(prom|health(z|check)?|probes?|debug|pprof)\b/;
+const LISTEN_SETTING = /listen|bind|addr|(?<!sup|re|im|ex|trans)port/i;
 
 export const targetPortUndeclared = rule('target-port-undeclared', 'install', function* (trial) {
   const spareIn = memoize((source: PodSource) => unservedPortsOf(trial, source));
@@ -48,11 +49,12 @@ function mayListenOn(trial: Trial, source: PodSource, port: number): boolean {
   const { spec } = source;
   if (declaredPortsOf(spec).some(({ containerPort }) => containerPort === port)) return true;
   // The ports of the others are those of sidecars.
-  if (!spec.containers[0]?.ports?.length && !isBatch(source)) return true;
+  const main = spec.containers.find(({ name }) => name === source.object.metadata.name) ?? spec.containers[0];
+  if (!main?.ports?.length && !isBatch(source)) return true;
   if (probedPortsOf(source).some((probed) => probed.port === port)) return true;
   const mention = new RegExp(`(?<![\\w.])${port}(?![\\w.])`);
   if (spec.containers.flatMap(textsOf).some((text) => mention.test(text))) return true;
-  return configLinesOf(trial, source).some((line) => mention.test(line) && /listen|port|bind|addr/i.test(line));
+  return configLinesOf(trial, source).some((line) => mention.test(line) && LISTEN_SETTING.test(line));
 }
 
 function configLinesOf(trial: Trial, { object }: PodSource): string[] {
