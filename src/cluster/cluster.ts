@@ -6,6 +6,7 @@ import { Agenda } from './clock/agenda';
 import { CONTROLLERS } from './control-plane';
 import { Dispatcher } from './dispatcher';
 import { emptyJournal, type Journal, type Wait } from './journal/journal';
+import { traceLineage } from './journal/lineage';
 import { Knowledge, type Elsewhere, type KnowledgeOptions } from './knowledge';
 import { LIMITS, type Limits } from './limits';
 import { newestTimeOf, seed } from './seed';
@@ -57,6 +58,7 @@ export class Cluster {
       ...limits,
     });
     const cluster = new Cluster(state, checkpoint);
+    traceLineage(state.store, state.origins);
     for (const object of objects) cluster.#dispatcher.introduce(object);
     seed(state);
     cluster.runDue();

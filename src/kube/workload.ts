@@ -27,6 +27,9 @@ export const WORKLOAD_KINDS = [
 /** From a workload to the template of its pods. */
 export const TEMPLATE_PATH: FieldPath = ['spec', 'template'];
 
+/** From a CronJob to the template of its Jobs. */
+export const JOB_TEMPLATE_PATH: FieldPath = ['spec', 'jobTemplate'];
+
 export function isWorkload(object: KubeObject): object is Workload {
   return WORKLOAD_KINDS.some((kind) => isKind(object, kind));
 }

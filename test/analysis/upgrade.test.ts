@@ -1,6 +1,18 @@
 import { describe, expect, test } from 'vitest';
 import { findingsOf } from '../../src/analysis';
-import { checkFindings, configMap, load, mark, object, service, THREE_NODES, upgrade, workload } from './fixture';
+import { apply } from '../support/play';
+import {
+  checkFindings,
+  configMap,
+  load,
+  mark,
+  object,
+  service,
+  snapshotAfter,
+  THREE_NODES,
+  upgrade,
+  workload,
+} from './fixture';
 
 const NEXT = { image: 'web:2' };
 
@@ -100,6 +112,23 @@ describe('rollouts that stall', () => {
   test('on anti-affinity with declared nodes', () =>
     void checkFindings(rolled('warning: rollout-stalls'), { nodes: THREE_NODES }));
   test('with unknown nodes that is information', () => void checkFindings(rolled('information: rollout-needs-node')));
+
+  const recreated = (shape) =>
+    workload('web', { ...NEXT, ...shape, spec: 'replicas: 3\nstrategy: { type: Recreate }' });
+  test('on a switch to Recreate beside a new pod that is ready', () => {
+    const canary = (shape, more = '') => workload('web', { ...shape, spec: `replicas: 3\nminReadySeconds: 8${more}` });
+    const underWay = apply(canary(NEXT)).replace('<<EOF', '<<EOF &');
+    const paused = snapshotAfter(`${apply(canary({}))}${underWay}sleep 2\n${apply(canary(NEXT, '\npaused: true'))}`);
+    const [{ message }] = checkFindings(mark(recreated({}), 'Recreate', 'warning: rollout-stalls'), paused);
+    expect(message).toMatch(/^The rollout stops at 1 of 3 pods for up to 10m: /);
+  });
+  const crowded = () => snapshotAfter(apply(workload('web', apart)) + apply(workload('web', { ...apart, ...NEXT })));
+  test('silent where Recreate makes room for a Pending pod', () => void checkFindings(recreated(apart), crowded()));
+  test('with a new template too, Recreate finishes after an outage', () =>
+    void checkFindings(
+      mark(recreated({ ...apart, image: 'web:3' }), 'Recreate', 'warning: rollout-outage'),
+      crowded(),
+    ));
 
   test('a StatefulSet stuck on its old bad image', () => {
     const set = (image: string) => workload('web', { kind: 'StatefulSet', image });

@@ -26,8 +26,8 @@ export const crowdedIn: (trial: Trial) => ReadonlyMap<KubeObject, Stall> = memoi
   return new Map([...crowded].filter(([{ metadata }]) => !stuckRoots.has(metadata.uid)));
 });
 
+/** Not `Recreate`, which would stop at the new pods that there are already. */
 function oldPodsFirst(workload: Rolling): JsonObject {
-  return isKind(workload, 'Deployment')
-    ? { strategy: { type: 'Recreate', rollingUpdate: null } }
-    : { updateStrategy: { rollingUpdate: { maxSurge: 0, maxUnavailable: '100%' } } };
+  const strategy = { type: 'RollingUpdate', rollingUpdate: { maxSurge: 0, maxUnavailable: '100%' } };
+  return isKind(workload, 'Deployment') ? { strategy } : { updateStrategy: strategy };
 }

@@ -3,6 +3,7 @@ import type { Cluster } from '../../cluster/cluster';
 import { memoize } from '../../kube/collections';
 import { asJson, controllerOf, refOf } from '../../kube/object';
 import type { CronJob, Pod } from '../../kube/types';
+import { JOB_TEMPLATE_PATH } from '../../kube/workload';
 import { Trial } from './trial';
 
 const REQUEST = { why: { reason: 'sequel', text: 'What comes later is being forecast.' }, manager: 'drydock' };
@@ -55,5 +56,5 @@ function fire(cluster: Cluster, { metadata: { name, namespace, uid }, spec }: Cr
     spec: spec.jobTemplate.spec,
   };
   const created = resource && server.create(resource, asJson(job), REQUEST).object;
-  if (created) cluster.state.origins.set(created.metadata.uid, { parentUid: uid, path: ['spec', 'jobTemplate'] });
+  if (created) cluster.state.origins.set(created.metadata.uid, { parentUid: uid, path: JOB_TEMPLATE_PATH });
 }

@@ -13,6 +13,7 @@ import type { Place } from '../finding';
 import type { Plan } from '../plan';
 import { groupsOf } from './groups';
 import { PodSources } from './pod-sources';
+import { isOutdated } from './rollouts';
 import { isSameObject } from './written';
 
 export interface Blocked {
@@ -138,12 +139,16 @@ export class Trial {
     return (this.#blockedByRoot ??= groupBy(this.blocked, (blocked) => blocked.root)).get(root) ?? [];
   }
 
-  /** The first of what holds up each object of the set for one of these reasons, and how many of its parts it holds. */
+  /**
+   * The first of what holds up each object of the set for one of these reasons, and how many of its parts it holds. A
+   * pod of an older template says nothing of what is written now.
+   */
   blockedBy<R extends Wait['reason']>(
     ...reasons: R[]
   ): (Blocked & { readonly wait: Wait & { reason: R }; readonly count: number })[] {
-    const matching = this.blocked.filter((blocked): blocked is Blocked & { wait: Wait & { reason: R } } =>
-      reasons.some((reason) => reason === blocked.wait.reason),
+    const matching = this.blocked.filter(
+      (blocked): blocked is Blocked & { wait: Wait & { reason: R } } =>
+        reasons.some((reason) => reason === blocked.wait.reason) && !isOutdated(this, blocked.subject),
     );
     return groupsOf(matching, ({ root }) => root).map((group) => ({ ...group[0], count: group.length }));
   }

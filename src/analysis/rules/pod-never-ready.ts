@@ -3,15 +3,13 @@ import type { KubeObject } from '../../kube/types';
 import { code, count } from '../../kube/wording';
 import { serviceHidingPeersOf } from '../facts/peers';
 import { lowerFirst } from '../facts/phrases';
-import { isOutdated } from '../facts/rollouts';
 import { rule } from './rule';
 
 export const podNeverReady = rule('pod-never-ready', 'install', function* (trial) {
   const killed = new Set(trial.incidents('killed-by-probe').map(({ subject }) => trial.rootOf(subject)));
   for (const { subject, root, wait } of trial.blockedBy('image', 'runs-as-root', 'crash-loop', 'unready')) {
-    // Probes, peers and a snapshot's old pods have rules of their own.
+    // Probes and peers have rules of their own.
     if (killed.has(root) || wait.path?.at(-1) === 'port' || serviceHidingPeersOf(trial, root)) continue;
-    if (isOutdated(trial, subject)) continue;
     const isAssumed = wait.reason === 'unready';
     const cause = isAssumed
       ? `an \`assume\` line says so of container ${code(wait.container)}.`

@@ -1,9 +1,10 @@
-import { isKind } from '../../kube/object';
+import { isDeleting, isKind } from '../../kube/object';
+import { isReady } from '../../kube/pod';
 import type { KubeObject } from '../../kube/types';
-import { named } from '../../kube/wording';
+import { count, duration, named } from '../../kube/wording';
 import { crowdedIn } from '../facts/crowding';
 import { setting } from '../facts/proposals';
-import { isOutdated, rolledIn, strategyIn, strategyPathOf } from '../facts/rollouts';
+import { isOutdated, strategyIn, strategyPathOf } from '../facts/rollouts';
 import { stallOf, type Stall } from '../facts/stalls';
 import type { Trial } from '../facts/trial';
 import { rule, type Report } from './rule';
@@ -11,16 +12,38 @@ import { rule, type Report } from './rule';
 /** A new pod that is broken in itself, or that would not fit anyway, has a rule of its own. */
 export const rolloutStalls = rule('rollout-stalls', 'upgrade', function* (trial) {
   for (const [workload, stall] of crowdedIn(trial)) yield crowdedOut(trial, workload, stall);
-  for (const set of rolledIn(trial).filter((workload) => isKind(workload, 'StatefulSet'))) {
-    const stall = stallOf(trial.blockedIn(set));
-    if (!stall || !isOutdated(trial, stall.subject)) continue;
+  yield* overlooked(trial);
+  yield* heldByOldPod(trial);
+});
+
+/** Asks the StatefulSet, since nothing is known to hold up a pod that was failing when a snapshot was taken. */
+function* heldByOldPod(trial: Trial): Iterable<Report> {
+  for (const { subject: set, wait } of trial.blockedBy('pod')) {
+    const pod = trial.store.find(wait.ref);
+    if (!isKind(pod, 'Pod') || isReady(pod) || isDeleting(pod) || !isOutdated(trial, pod)) continue;
+    const stall = stallOf(trial.blockedIn(set).filter(({ subject }) => subject === pod));
     yield {
-      at: trial.at(stall.subject, ...stall.path),
+      at: trial.at(pod, ...(stall?.path ?? [])),
       impact: 'fails',
-      message: `The rollout never starts: the StatefulSet waits for ${named(stall.subject)} to be ready before it replaces any pod, that one included. Delete the pod after the apply.`,
+      // It may have been about to come up.
+      assumes: !stall,
+      message: `The rollout never starts: the StatefulSet waits for ${named(pod)} to be ready before it replaces any pod, that one included. Delete the pod after the apply.`,
     };
   }
-});
+}
+
+function* overlooked(trial: Trial): Iterable<Report> {
+  for (const { subject } of trial.blockedBy('overlooked')) {
+    if (!isKind(subject, 'Deployment')) continue;
+    const { replicas = 1, progressDeadlineSeconds = 0 } = subject.spec;
+    const left = subject.status?.updatedReplicas ?? 0;
+    yield {
+      at: trial.at(subject, 'spec', 'strategy', 'type'),
+      impact: 'harms',
+      message: `The rollout stops at ${left} of ${count(replicas, 'pod')} for up to ${duration(1000 * progressDeadlineSeconds)}: \`Recreate\` takes over a rollout that has new pods already, and then does not notice that the old ones are gone. Run \`kubectl rollout restart\` after the apply.`,
+    };
+  }
+}
 
 function crowdedOut(trial: Trial, workload: KubeObject, { subject, path, text, lacks }: Stall): Report {
   const strategy = strategyPathOf(workload);

@@ -4,6 +4,7 @@ import { compareText, controllerOf, controllerReferenceTo, isDeleting } from '..
 import { msOf, timestamp } from '../../../kube/time';
 import type { batch, CronJob, Job, KubeObject } from '../../../kube/types';
 import { code, count, named } from '../../../kube/wording';
+import { JOB_TEMPLATE_PATH } from '../../../kube/workload';
 import type { Api } from '../../api/controller-api';
 import { earliest, repeatsAt, type Wake } from '../../clock/wake';
 import { controller, watch } from '../../controller';
@@ -117,7 +118,7 @@ function fire(api: Api, cron: CronJob, status: Status, dueMs: number, creation: 
       text: `${named(cron)} is due at ${lastScheduleTime}, by the schedule ${code(schedule)}.`,
       field: SCHEDULE,
     },
-    ['spec', 'jobTemplate'],
+    JOB_TEMPLATE_PATH,
   );
   if (!job) return status;
   api.event('Normal', 'SuccessfulCreate', `Created Job ${name}.`);
