@@ -175,6 +175,14 @@ describe('autoscalers', () => {
       mark(workload('shop', { spec: 'replicas: 2' }), 'replicas: «2»', 'warning: replicas-fight-autoscaler') +
         autoscaler('Deployment', 'shop'),
     ));
+  test('a target in a group that it has left is not fought over', () => {
+    const stale = autoscaler('Deployment', 'shop').replace('apps/v1', 'extensions/v1beta1');
+    checkFindings(
+      workload('shop', { spec: 'replicas: 2' }) + mark(stale, 'extensions/v1beta1', 'error: autoscaler-target-missing'),
+    );
+  });
+  test('silent for a kind in lower case', () =>
+    void checkFindings(workload('shop') + autoscaler('deployment', 'shop')));
   test('silent without `replicas`', () => void checkFindings(workload('shop') + autoscaler('Deployment', 'shop')));
   test('silent for a target from elsewhere', () =>
     void checkFindings(workload('shop', { spec: 'replicas: 2' }) + autoscaler('Deployment', 'gateway')));

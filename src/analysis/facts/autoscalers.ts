@@ -1,13 +1,13 @@
 import { memoize } from '../../kube/collections';
 import { refOf } from '../../kube/object';
+import { missedApiVersionOf, scaleTargetOf } from '../../kube/scale-target';
 import type { HorizontalPodAutoscaler, KubeObject } from '../../kube/types';
 import type { Trial } from './trial';
 import { nameKeyOf } from './written';
 
 const byTarget = memoize(({ store }: Trial) => {
-  const keyOf = ({ metadata: { namespace }, spec }: HorizontalPodAutoscaler): string =>
-    nameKeyOf({ ...spec.scaleTargetRef, namespace });
-  return new Map(store.list('HorizontalPodAutoscaler').map((autoscaler) => [keyOf(autoscaler), autoscaler]));
+  const working = store.list('HorizontalPodAutoscaler').filter((autoscaler) => !missedApiVersionOf(autoscaler));
+  return new Map(working.map((autoscaler) => [nameKeyOf(scaleTargetOf(autoscaler)), autoscaler]));
 });
 
 export function autoscalerOf(trial: Trial, workload: KubeObject): HorizontalPodAutoscaler | undefined {

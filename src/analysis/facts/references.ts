@@ -3,6 +3,7 @@ import { groupBy, memoize } from '../../kube/collections';
 import { valueAt, type FieldPath, type JsonObject } from '../../kube/json';
 import { isKind, kindOf, refOf, type ObjectRef } from '../../kube/object';
 import { containersOf } from '../../kube/pod';
+import { scaleTargetOf } from '../../kube/scale-target';
 import type { KubeObject } from '../../kube/types';
 import { podShapeOf, type PodShape } from '../../kube/workload';
 import { objectAt, textAt } from '../../kube/written';
@@ -124,7 +125,8 @@ function referencesAt(object: KubeObject, from: FieldPath, patterns: readonly Pa
 function referenceAt(object: KubeObject, { kind: usualKind, use }: Pattern, path: FieldPath): Reference {
   const holder = path.slice(0, -1);
   const fields = objectAt(object, ...holder);
-  const kind = use === 'backend' || use === 'scale-target' ? kindNamedIn(fields, usualKind) : usualKind;
+  const target = isKind(object, 'HorizontalPodAutoscaler') ? scaleTargetOf(object) : undefined;
+  const kind = target?.kind ?? (use === 'backend' ? kindNamedIn(fields, usualKind) : usualKind);
   const namespace = kind.endsWith('Class') ? undefined : textAt(fields, 'namespace') || object.metadata.namespace;
   return {
     ref: { kind, name: textAt(fields, ...path.slice(-1)), namespace },

@@ -1,19 +1,13 @@
-import { kindOf } from '../../kube/object';
-import type { KubeObject } from '../../kube/types';
-import { named } from '../../kube/wording';
+import { missedApiVersionOf, SCALABLE_KINDS, SCALE_TARGET_PATH, scaleTargetOf } from '../../kube/scale-target';
+import type { HorizontalPodAutoscaler, KubeObject } from '../../kube/types';
+import { code, named } from '../../kube/wording';
 import { absencesIn, reportAbsence, type Absence } from '../facts/absence';
 import { changeTo } from '../facts/proposals';
 import type { Trial } from '../facts/trial';
-import { rule } from './rule';
-
-const SCALABLE_KINDS = ['Deployment', 'StatefulSet', 'ReplicaSet'];
+import { rule, type Report } from './rule';
 
 export const autoscalerTargetMissing = rule('autoscaler-target-missing', 'install', function* (trial) {
-  for (const autoscaler of trial.all('HorizontalPodAutoscaler')) {
-    if (kindOf({ apiVersion: 'apps/v1', ...autoscaler.spec.scaleTargetRef }) !== 'DaemonSet') continue;
-    const message = 'Scales nothing: a DaemonSet has one pod for each node, and no number of replicas.';
-    yield { at: trial.at(autoscaler, 'spec', 'scaleTargetRef', 'kind'), impact: 'fails', message };
-  }
+  for (const autoscaler of trial.all('HorizontalPodAutoscaler')) yield* hopeless(trial, autoscaler);
   for (const absence of absencesIn(trial, ({ use }) => use === 'scale-target')) {
     const namesake = ofAnotherKind(trial, absence);
     if (!namesake) {
@@ -21,7 +15,7 @@ export const autoscalerTargetMissing = rule('autoscaler-target-missing', 'instal
       continue;
     }
     const { ref } = absence.references[0];
-    const at = trial.at(absence.holder, 'spec', 'scaleTargetRef', 'kind');
+    const at = trial.at(absence.holder, ...SCALE_TARGET_PATH, 'kind');
     yield {
       at,
       impact: 'fails',
@@ -32,6 +26,21 @@ export const autoscalerTargetMissing = rule('autoscaler-target-missing', 'instal
     };
   }
 });
+
+/** Targets that no cluster could scale. */
+function* hopeless(trial: Trial, autoscaler: HorizontalPodAutoscaler): Iterable<Report> {
+  const { kind } = scaleTargetOf(autoscaler);
+  if (kind === 'DaemonSet') {
+    const message = 'Scales nothing: a DaemonSet has one pod for each node, and no number of replicas.';
+    yield { at: trial.at(autoscaler, ...SCALE_TARGET_PATH, 'kind'), impact: 'fails', message };
+  }
+  const home = missedApiVersionOf(autoscaler);
+  if (home) {
+    const at = trial.at(autoscaler, ...SCALE_TARGET_PATH, 'apiVersion');
+    const message = `Scales nothing: a ${kind} is found only through ${code(home)}.`;
+    yield { at, impact: 'fails', message, proposals: changeTo(home, at) };
+  }
+}
 
 /** A custom target, such as a Rollout, often stands beside a Deployment of the same name. */
 function ofAnotherKind({ store }: Trial, { references: [{ ref }] }: Absence): KubeObject | undefined {

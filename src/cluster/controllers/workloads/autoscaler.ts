@@ -1,4 +1,10 @@
-import { groupOf, isBuiltInGroup, kindOf, refOf, type ObjectRef } from '../../../kube/object';
+import { refOf, type ObjectRef } from '../../../kube/object';
+import {
+  missedApiVersionOf,
+  SCALABLE_KINDS,
+  SCALE_TARGET_PATH as TARGET,
+  scaleTargetOf,
+} from '../../../kube/scale-target';
 import type { HorizontalPodAutoscaler, KubeObject, ObjectOf } from '../../../kube/types';
 import { code, count, named } from '../../../kube/wording';
 import type { Api } from '../../api/controller-api';
@@ -9,8 +15,6 @@ import { Slot } from '../../store/memory';
 import { isOfKind } from '../../store/view';
 import { forgetRetries, retryLater } from './retry';
 
-const SCALABLE_KINDS = ['Deployment', 'ReplicaSet', 'ReplicationController', 'StatefulSet'] as const;
-const TARGET = ['spec', 'scaleTargetRef'];
 /** An autoscaler polls, so a workload is out of bounds for a moment before it is brought back. */
 const REACTION_MS = 1000;
 const RESCALES_PER_STEP_MAX = 3;
@@ -24,7 +28,7 @@ const keyOf = ({ kind, namespace = '', name }: ObjectRef): string => `${kind} ${
 const byTarget = index(
   'HorizontalPodAutoscaler',
   ({ spec }) => spec,
-  (_, autoscaler) => [keyOf(targetOf(autoscaler))],
+  (_, autoscaler) => [keyOf(scaleTargetOf(autoscaler))],
 );
 
 const targetScaled = SCALABLE_KINDS.map((kind) =>
@@ -75,11 +79,11 @@ function reconcile(autoscaler: HorizontalPodAutoscaler, api: Api): Wake | undefi
 }
 
 function findTarget(api: Api, autoscaler: HorizontalPodAutoscaler): Scalable | undefined {
-  const ref = targetOf(autoscaler);
-  const { apiVersion = '' } = autoscaler.spec.scaleTargetRef;
-  if (isOutsideGroup(ref.kind, groupOf(apiVersion))) {
-    const home = code(ref.kind === 'ReplicationController' ? 'v1' : 'apps/v1');
-    return missTarget(api, autoscaler, `its target needs \`apiVersion\` ${home}`, [...TARGET, 'apiVersion']);
+  const ref = scaleTargetOf(autoscaler);
+  const home = missedApiVersionOf(autoscaler);
+  if (home) {
+    missTarget(api, autoscaler, `its target needs \`apiVersion\` ${code(home)}`, [...TARGET, 'apiVersion']);
+    return undefined;
   }
   const { state, object } = api.lookUp(ref, TARGET);
   if (isScalable(object) && api.current(object)) return object;
@@ -89,19 +93,14 @@ function findTarget(api: Api, autoscaler: HorizontalPodAutoscaler): Scalable | u
     api.waitsFor(undefined);
     return undefined;
   }
-  return missTarget(api, autoscaler, `${named(ref)} ${isUnscalable ? 'cannot be scaled' : 'does not exist'}`);
+  missTarget(api, autoscaler, `${named(ref)} ${isUnscalable ? 'cannot be scaled' : 'does not exist'}`);
+  return undefined;
 }
 
-/** The version does not matter, but the group does: `extensions/v1beta1` finds no Deployment. */
-function isOutsideGroup(kind: string, group: string): boolean {
-  return SCALABLE_KINDS.some((each) => each === kind) && group !== (kind === 'ReplicationController' ? '' : 'apps');
-}
-
-function missTarget(api: Api, autoscaler: HorizontalPodAutoscaler, because: string, path = TARGET): undefined {
+function missTarget(api: Api, autoscaler: HorizontalPodAutoscaler, because: string, path = TARGET): void {
   const text = `${named(autoscaler)} does nothing, because ${because}.`;
   api.event('Warning', 'FailedGetScale', text);
-  api.waitsFor({ reason: 'missing-target', ref: targetOf(autoscaler), text, path });
-  return undefined;
+  api.waitsFor({ reason: 'missing-target', ref: scaleTargetOf(autoscaler), text, path });
 }
 
 function rescale(api: Api, autoscaler: HorizontalPodAutoscaler, target: Scalable, from: number, to: number): void {
@@ -119,14 +118,6 @@ function rescale(api: Api, autoscaler: HorizontalPodAutoscaler, target: Scalable
   );
   api.event('Normal', 'SuccessfulRescale', `New size: ${to}, which is ${key}.`);
   api.report({ reason: 'autoscaled', ref: refOf(target), from, to, text, path });
-}
-
-function targetOf({ metadata, spec: { scaleTargetRef } }: HorizontalPodAutoscaler): ObjectRef {
-  const { apiVersion = '', kind: written, name } = scaleTargetRef;
-  // Discovery knows each kind in lower case too.
-  const kind =
-    SCALABLE_KINDS.find((each) => each.toLowerCase() === written && isBuiltInGroup(groupOf(apiVersion))) ?? written;
-  return { kind: kindOf({ apiVersion, kind }), name, namespace: metadata.namespace };
 }
 
 function isScalable(object: KubeObject | undefined): object is Scalable {
