@@ -39,6 +39,7 @@ export interface FieldError {
 export type RefusalReason =
   | 'unknown-kind'
   | 'removed-api'
+  | 'too-large'
   | 'malformed'
   | 'invalid'
   | 'not-found'

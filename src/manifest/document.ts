@@ -1,7 +1,7 @@
 import { type FieldPath, isJsonArray, isJsonObject, type JsonObject } from '../kube/json';
 import { code, list, nearest } from '../kube/wording';
 import { readCarefully, type Reading } from './careful';
-import { TOO_DEEP, TOO_INTRICATE } from './limits';
+import { TOO_DEEP, TOO_INTRICATE, TOO_MANY_VALUES, VALUES_MAX } from './limits';
 import { markOf, type Part } from './locate';
 import { fatal, type Problem, replacing } from './problem';
 import { readQuickly } from './quick';
@@ -40,6 +40,13 @@ export class Document {
 
   /** The objects that kubectl makes of it: itself, or the items of a List. */
   entries(): Entry[] | Problem {
+    const entries = this.#entries();
+    if (!Array.isArray(entries) || this.text.length < VALUES_MAX) return entries;
+    const crowded = entries.find(({ body }) => valuesIn(body) > VALUES_MAX);
+    return crowded ? fatal('input-limit', TOO_MANY_VALUES, this.markOf(crowded.path)) : entries;
+  }
+
+  #entries(): Entry[] | Problem {
     const { value } = this;
     if (value === undefined || value === null) return [];
     if (!isTyped(value)) return this.#untyped(value, []);
@@ -101,6 +108,11 @@ export class Document {
       quick.verdict === 'invalid' ? quick.offset : undefined,
     );
   }
+}
+
+function valuesIn(value: unknown): number {
+  if (typeof value !== 'object' || value === null) return 1;
+  return Object.values(value).reduce((sum: number, child) => sum + valuesIn(child), 1);
 }
 
 function isName(value: unknown): value is string {

@@ -211,6 +211,7 @@ describe('limits', () => {
     ['nesting in JSON', `${'{"a":'.repeat(50_000)}1${'}'.repeat(50_000)}`, '200 levels'],
     ['aliases of a long text', `a: &a ${'x'.repeat(100_000)}\nb: [${'*a,'.repeat(300)}]`, '200000 values'],
     ['a long document with anchors', `a: &a [${'x,'.repeat(150_000)}]`, '150000 lines'],
+    ['values', `{"apiVersion":"v1","kind":"Pod","a":[${'0,'.repeat(250_000)}0]}`, '250000 values'],
     ['aliases', `a0: &a0 x\n${bomb}`, '200000 values'],
   ])('%s', (_, text, limit) => {
     expect(read(text).problems).toMatchObject([{ rule: 'input-limit', message: expect.stringContaining(limit) }]);

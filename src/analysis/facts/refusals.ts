@@ -1,3 +1,4 @@
+import { isOversized } from '../../cluster/api/decode/request-size';
 import { formatPath, valueAt, type FieldPath } from '../../kube/json';
 import { within } from '../../kube/origin';
 import type { ApiWarning, FieldError, FieldErrorType } from '../../kube/refusal';
@@ -28,6 +29,7 @@ export function isMergeFault({ store }: Trial, { install }: Simulation, outcome:
 
 /** Whether only the copy that client-side apply keeps in an annotation made the object too large. */
 export function isTooLargeToRecord({ refusal, written }: Outcome): boolean {
+  if (refusal?.reason === 'too-large') return written !== undefined && !isOversized(written);
   const isTooLong = refusal?.errors.some(({ type, field }) => type === 'Too long' && field === 'metadata.annotations');
   return (
     isTooLong === true && JSON.stringify(labelsAt(written, 'metadata', 'annotations')).length < ANNOTATION_BYTES_MAX

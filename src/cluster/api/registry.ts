@@ -133,13 +133,13 @@ function check(review: Review, request: WriteRequest): Refusal | undefined {
   applyDefaults(object);
   const refusal = firstRefusal(MUTATING, review);
   if (refusal) return refusal;
-  const errors = allocate(review);
+  let errors = allocate(review);
   if (errors.length === 0) {
     prepare(object, old);
-    errors.push(...validate(object, old), ...(request.validate?.(object) ?? []));
+    errors = [...validate(object, old), ...(request.validate?.(object) ?? [])];
   }
   if (errors.length > 0) return { reason: 'invalid', message: `${named(object)} is invalid.`, errors };
-  if (!request.agent.subjectUid) review.warnings.push(...warningsOf(object));
+  if (!request.agent.subjectUid) for (const warning of warningsOf(object)) review.warnings.push(warning);
   return undefined;
 }
 

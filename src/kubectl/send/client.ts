@@ -110,6 +110,7 @@ const STATUS_OF: Partial<Record<RefusalReason, string>> = {
   'removed-api': 'NotFound',
   'not-found': 'NotFound',
   'namespace-missing': 'NotFound',
+  'too-large': 'RequestEntityTooLarge',
   malformed: 'BadRequest',
   invalid: 'Invalid',
   'already-exists': 'AlreadyExists',

@@ -2,6 +2,7 @@ import { valueAt, type FieldPath, type JsonObject } from '../../../kube/json';
 import type { Refusal, Remedy } from '../../../kube/refusal';
 import { timestamp } from '../../../kube/time';
 import { named } from '../../../kube/wording';
+import { isOversized, OVERSIZED } from '../decode/request-size';
 import { misfits } from '../merge/misfits';
 import { managersOf, noteManagers } from '../merge/ownership';
 import { isClientSideManaged, migrated, serverSideApply, type Managed } from '../merge/server-side-apply';
@@ -51,6 +52,7 @@ function unusable(request: Request, body: JsonObject): Refusal | undefined {
     const message = `${named(target)} cannot be applied on the server. ${cause}`;
     return { reason: 'malformed', message, errors: [], path, remedy };
   };
+  if (isOversized(body)) return OVERSIZED;
   if (target.name === '') return refused('It needs a name.', ['metadata', 'name']);
   if (valueAt(body, MANAGED_FIELDS)) return refused('Leave `managedFields` out.', MANAGED_FIELDS);
   const { faults } = codec.decode(body, { live: undefined, mayBeNewer: !state.knowledge.exact });

@@ -9,6 +9,7 @@ import type { State } from '../../state';
 import { establish } from '../custom/definition';
 import type { Codec } from '../decode/codec';
 import { read, served } from '../decode/read';
+import { isOversized, OVERSIZED } from '../decode/request-size';
 import { noteUpdate } from '../merge/ownership';
 import { create, createAgain, overwrite, update, type Verdict } from '../registry';
 import type { RequestOptions, Resource, Response } from '../requests';
@@ -99,6 +100,7 @@ export function store(request: Request, body: JsonObject, live: Live | undefined
 function decodeAndStore(request: Request, body: JsonObject, live: Live | undefined): Verdict {
   const { state, codec, options } = request;
   const { why, origin, dryRun, subresource, fieldValidation } = options;
+  if (isOversized(body)) return { refusal: OVERSIZED };
   const writesStatus = subresource === 'status';
   const context = { live: live?.served, mayBeNewer: !state.knowledge.exact, writesStatus };
   const reading = read(codec, body, context, fieldValidation);

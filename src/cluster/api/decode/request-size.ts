@@ -1,0 +1,17 @@
+import type { JsonObject } from '../../../kube/json';
+import type { Refusal } from '../../../kube/refusal';
+import { byteLength } from '../kinds/validation/rules/text';
+
+const REQUEST_BYTES_MAX = 3 * 1024 * 1024;
+const BYTES_PER_UNIT_MAX = 3;
+
+export function isOversized(body: JsonObject): boolean {
+  const json = JSON.stringify(body);
+  return json.length * BYTES_PER_UNIT_MAX > REQUEST_BYTES_MAX && byteLength(json) > REQUEST_BYTES_MAX;
+}
+
+export const OVERSIZED: Refusal = {
+  reason: 'too-large',
+  message: 'The request is larger than the 3 MiB that the API server takes.',
+  errors: [],
+};
