@@ -21,6 +21,7 @@ export class Document {
   /** Missing if it could not be read. */
   readonly value: unknown;
   readonly problems: readonly Problem[];
+  #entries: Entry[] | Problem | undefined;
   #tree: { readonly parsed: Tree | undefined } | undefined;
 
   constructor(text: string, format: Chunk['format']) {
@@ -40,13 +41,16 @@ export class Document {
 
   /** The objects that kubectl makes of it: itself, or the items of a List. */
   entries(): Entry[] | Problem {
-    const entries = this.#entries();
+    return (this.#entries ??= this.#withinLimit(this.#unpack()));
+  }
+
+  #withinLimit(entries: Entry[] | Problem): Entry[] | Problem {
     if (!Array.isArray(entries) || this.text.length < VALUES_MAX) return entries;
     const crowded = entries.find(({ body }) => valuesIn(body) > VALUES_MAX);
     return crowded ? fatal('input-limit', TOO_MANY_VALUES, this.markOf(crowded.path)) : entries;
   }
 
-  #entries(): Entry[] | Problem {
+  #unpack(): Entry[] | Problem {
     const { value } = this;
     if (value === undefined || value === null) return [];
     if (!isTyped(value)) return this.#untyped(value, []);
