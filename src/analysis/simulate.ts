@@ -10,7 +10,7 @@ import type { Outcome, Run, Step } from '../kubectl/run';
 import { elsewhereIn, findsTheSame, type Searches } from './elsewhere';
 import { isTooLargeToRecord } from './facts/refusals';
 import { Trial } from './facts/trial';
-import { isSameObject } from './facts/written';
+import { isSameObject, nameKeyOf } from './facts/written';
 import type { Plan } from './plan';
 
 export interface Simulation {
@@ -144,7 +144,7 @@ const providersIn = memoize(({ outcomes }: Step) =>
 );
 
 function sameBodies(a: readonly Manifest[], b: readonly Manifest[]): boolean {
-  const keyOf = ({ body }: Manifest): string => Object.values(writtenRefOf(body)).join(' ');
+  const keyOf = ({ body }: Manifest): string => nameKeyOf(writtenRefOf(body));
   if (a.length !== b.length) return false;
   const bodies = new Map(a.map((manifest) => [keyOf(manifest), manifest.body]));
   return b.every(

@@ -30,6 +30,9 @@ export const TEMPLATE_PATH: FieldPath = ['spec', 'template'];
 /** From a CronJob to the template of its Jobs. */
 export const JOB_TEMPLATE_PATH: FieldPath = ['spec', 'jobTemplate'];
 
+/** From a CronJob to the template of its Jobs' pods. */
+export const CRON_TEMPLATE_PATH: FieldPath = [...JOB_TEMPLATE_PATH, ...TEMPLATE_PATH];
+
 export function isWorkload(object: KubeObject): object is Workload {
   return WORKLOAD_KINDS.some((kind) => isKind(object, kind));
 }
@@ -46,8 +49,7 @@ export function podShapeOf(object: KubeObject): PodShape | undefined {
   const shape = (path: FieldPath, from?: { metadata?: { labels?: Labels }; spec?: PodSpec }): PodShape | undefined =>
     from?.spec && { path, labels: from.metadata?.labels ?? {}, spec: from.spec };
   if (isKind(object, 'Pod')) return shape([], object);
-  if (isKind(object, 'CronJob'))
-    return shape(['spec', 'jobTemplate', 'spec', 'template'], object.spec.jobTemplate.spec?.template);
+  if (isKind(object, 'CronJob')) return shape(CRON_TEMPLATE_PATH, object.spec.jobTemplate.spec?.template);
   return isWorkload(object) ? shape(TEMPLATE_PATH, object.spec.template) : undefined;
 }
 

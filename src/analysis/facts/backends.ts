@@ -1,16 +1,7 @@
 import type { Change } from '../../cluster/journal/journal';
-import { readyIn } from '../../kube/endpoints';
-import { own } from '../../kube/json';
+import { readyIn, servedBy } from '../../kube/endpoints';
 import { isKind, type ObjectRef } from '../../kube/object';
-import { SERVICE_NAME_LABEL } from '../../kube/service';
 import type { KubeObject, Service } from '../../kube/types';
-
-/** For an EndpointSlice: the Service that it belongs to. */
-export function servedBy(object: KubeObject): ObjectRef | undefined {
-  if (!isKind(object, 'EndpointSlice')) return undefined;
-  const { namespace, labels } = object.metadata;
-  return { kind: 'Service', namespace, name: own(labels, SERVICE_NAME_LABEL) ?? '' };
-}
 
 /** Keeps count of each Service's ready backends through a run, as its EndpointSlices list them. */
 export class Backends {

@@ -1,7 +1,8 @@
 import { memoize } from '../../kube/collections';
+import { servedBy } from '../../kube/endpoints';
 import { isKind } from '../../kube/object';
 import type { Service } from '../../kube/types';
-import { Backends, servedBy } from './backends';
+import { Backends } from './backends';
 import type { Trial } from './trial';
 
 /** A stretch in which a Service that had ready backends has none. */

@@ -2,6 +2,7 @@ import { isJsonArray, setOwn, startsWith, valueAt, type FieldPath, type JsonObje
 import type { ObjectRef } from '../../kube/object';
 import type { Origin } from '../../kube/origin';
 import type { Labels } from '../../kube/types';
+import { CRON_TEMPLATE_PATH, TEMPLATE_PATH } from '../../kube/workload';
 import { objectAt } from '../../kube/written';
 
 /** A map's scalar values, as text. */
@@ -43,7 +44,7 @@ export function nameKeyOf({ kind, namespace = '', name }: ObjectRef): string {
 /** The labels of the pods that an object describes. Custom kinds that embed a template count too. */
 export function writtenPodLabelsOf(body: JsonObject): Labels | undefined {
   if (body.kind === 'Pod') return labelsAt(body, 'metadata', 'labels');
-  const path = body.kind === 'CronJob' ? ['spec', 'jobTemplate', 'spec', 'template'] : ['spec', 'template'];
+  const path = body.kind === 'CronJob' ? CRON_TEMPLATE_PATH : TEMPLATE_PATH;
   return valueAt(body, [...path, 'metadata', 'labels']) === undefined
     ? undefined
     : labelsAt(body, ...path, 'metadata', 'labels');

@@ -3,7 +3,7 @@ import type { Manifest, ManifestEdit } from '../../kube/manifest';
 import { within } from '../../kube/origin';
 import { hasLabels } from '../../kube/selector';
 import { POD_NAME_LABEL } from '../../kube/well-known';
-import { textAt, writtenRefOf } from '../../kube/written';
+import { writtenNameOf, writtenRefOf } from '../../kube/written';
 import { EACH, holds, labelsAt, pathsLike, writtenPodLabelsOf } from '../facts/written';
 import type { Finding, Fix } from '../finding';
 import type { Plan } from '../plan';
@@ -26,11 +26,11 @@ export function servicePerPod(plan: Plan, { rule, at }: Finding): Fix[] {
   const workload = workloadBehind(plan, service);
   if (!length || others.length > 0 || !workload) return [];
 
-  const [serviceName, name] = [service, workload].map(({ body }) => textAt(body, 'metadata', 'name'));
+  const [serviceName, name] = [writtenNameOf(service.body), writtenNameOf(workload.body)];
   const editsFor = (ordinal: number): ManifestEdit[] => [
-    set(service, ['metadata', 'name'], `${serviceName ?? ''}-${ordinal}`),
+    set(service, ['metadata', 'name'], `${serviceName}-${ordinal}`),
     ...lists.map(({ path, ports }) => set(service, path, valueAt(ports, [ordinal]) ?? null)),
-    set(service, ['spec', 'selector'], { [POD_NAME_LABEL]: `${name ?? ''}-${ordinal}` }),
+    set(service, ['spec', 'selector'], { [POD_NAME_LABEL]: `${name}-${ordinal}` }),
   ];
   const siblings = Array.from({ length: length - 1 }, (_, i) => applyEdits([service], editsFor(i + 1))).flat();
   const edits: ManifestEdit[] = [
@@ -38,11 +38,11 @@ export function servicePerPod(plan: Plan, { rule, at }: Finding): Fix[] {
     // Each lands right after the first, and so before the one that was added last.
     ...siblings.toReversed().map(({ body }): ManifestEdit => ({ action: 'insert-after', at: service.origin, body })),
     ...(valueAt(workload.body, ['spec', 'replicas']) === length ? [] : [set(workload, ['spec', 'replicas'], length)]),
-    ...(workload.body.kind === 'Deployment' ? asStatefulSet(workload, name ?? '') : []),
+    ...(workload.body.kind === 'Deployment' ? asStatefulSet(workload, name) : []),
   ];
   return [
     {
-      title: `Make one Service for each pod${workload.body.kind === 'Deployment' ? `, and ${name ?? ''} a StatefulSet` : ''}`,
+      title: `Make one Service for each pod${workload.body.kind === 'Deployment' ? `, and ${name} a StatefulSet` : ''}`,
       edits,
     },
   ];
@@ -73,7 +73,5 @@ function workloadBehind({ manifests, delivery }: Plan, service: Manifest): Manif
       hasLabels(selector, writtenPodLabelsOf(body))
     );
   });
-  return candidates.length === 1
-    ? candidates[0]
-    : candidates.find(({ body }) => textAt(body, 'metadata', 'name') === name);
+  return candidates.length === 1 ? candidates[0] : candidates.find(({ body }) => writtenNameOf(body) === name);
 }

@@ -1,3 +1,4 @@
+import { SCALE_TARGET_PATH } from '../../kube/scale-target';
 import { named } from '../../kube/wording';
 import { autoscalerOf } from '../facts/autoscalers';
 import { rule } from './rule';
@@ -20,7 +21,7 @@ export const replicasFightAutoscaler = rule('replicas-fight-autoscaler', 'instal
       at: trial.at(workload, ...PATH),
       impact: 'harms',
       message: `${consequence} to ${replicas}, whatever ${named(autoscaler)} has chosen between ${minReplicas} and ${maxReplicas}.`,
-      related: [trial.party(autoscaler, 'spec', 'scaleTargetRef')],
+      related: [trial.party(autoscaler, ...SCALE_TARGET_PATH)],
     };
   }
 });

@@ -33,12 +33,12 @@ function* heldByOldPod(trial: Trial): Iterable<Report> {
 }
 
 function* overlooked(trial: Trial): Iterable<Report> {
-  for (const { subject } of trial.blockedBy('overlooked')) {
+  for (const { subject, wait } of trial.blockedBy('overlooked')) {
     if (!isKind(subject, 'Deployment')) continue;
     const { replicas = 1, progressDeadlineSeconds = 0 } = subject.spec;
     const left = subject.status?.updatedReplicas ?? 0;
     yield {
-      at: trial.at(subject, 'spec', 'strategy', 'type'),
+      at: trial.at(subject, ...(wait.path ?? [])),
       impact: 'harms',
       message: `The rollout stops at ${left} of ${count(replicas, 'pod')} for up to ${duration(1000 * progressDeadlineSeconds)}: \`Recreate\` takes over a rollout that has new pods already, and then does not notice that the old ones are gone. Run \`kubectl rollout restart\` after the apply.`,
     };

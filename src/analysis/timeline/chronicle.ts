@@ -1,11 +1,12 @@
 import type { Change, ClusterEvent, Note } from '../../cluster/journal/journal';
 import { ensure, groupBy } from '../../kube/collections';
+import { servedBy } from '../../kube/endpoints';
 import { isKind, refOf, type ObjectRef } from '../../kube/object';
 import type { Refusal } from '../../kube/refusal';
 import type { KubeObject } from '../../kube/types';
 import type { Outcome, Run, Step } from '../../kubectl/run';
 import type { Identity, Moment } from '../../timeline';
-import { Backends, servedBy } from '../facts/backends';
+import { Backends } from '../facts/backends';
 import type { Scale } from './scale';
 
 interface Numbered {

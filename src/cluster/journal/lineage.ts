@@ -2,6 +2,7 @@ import type { FieldPath } from '../../kube/json';
 import { controllerOf, isKind, kindOf } from '../../kube/object';
 import type { KubeObject, PersistentVolumeClaim } from '../../kube/types';
 import { isWorkload, JOB_TEMPLATE_PATH, TEMPLATE_PATH } from '../../kube/workload';
+import { claimKey, claimsOf } from '../controllers/storage/claims';
 import type { Objects } from '../store/store';
 import type { Derivation, Origins } from './origins';
 
@@ -35,11 +36,9 @@ function fieldFor(object: KubeObject, parent: KubeObject): FieldPath | undefined
     case 'EndpointSlice':
       return isKind(parent, 'Service') || isKind(parent, 'Endpoints') ? [] : undefined;
     case 'PersistentVolumeClaim': {
-      const volumes = isKind(parent, 'Pod') ? (parent.spec.volumes ?? []) : [];
-      const i = volumes.findIndex(
-        ({ name, ephemeral }) => ephemeral && `${parent.metadata.name}-${name}` === object.metadata.name,
-      );
-      return i < 0 ? undefined : ['spec', 'volumes', i, 'ephemeral', 'volumeClaimTemplate'];
+      const uses = isKind(parent, 'Pod') ? claimsOf(parent) : [];
+      const use = uses.find(({ name, ephemeral }) => ephemeral && name === object.metadata.name);
+      return use && [...use.path, 'volumeClaimTemplate'];
     }
     default:
       return undefined;
@@ -51,15 +50,15 @@ function claimTemplatesIn(store: Objects): ReadonlyMap<string | undefined, Deriv
   return new Map(
     store
       .list('StatefulSet')
-      .flatMap(({ metadata: { uid, name, namespace = '' }, spec }) =>
+      .flatMap(({ metadata: { uid, name, namespace }, spec }) =>
         (spec.volumeClaimTemplates ?? []).map((template, i): [string, Derivation] => [
-          `${namespace} ${template.metadata?.name ?? ''}-${name}`,
+          claimKey(namespace, `${template.metadata?.name ?? ''}-${name}`),
           { parentUid: uid, path: ['spec', 'volumeClaimTemplates', i] },
         ]),
       ),
   );
 }
 
-function stemOf({ metadata: { name, namespace = '' } }: PersistentVolumeClaim): string | undefined {
-  return /^(.+)-\d+$/.exec(`${namespace} ${name}`)?.[1];
+function stemOf({ metadata: { name, namespace } }: PersistentVolumeClaim): string | undefined {
+  return /^(.+)-\d+$/.exec(claimKey(namespace, name))?.[1];
 }

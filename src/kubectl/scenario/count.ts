@@ -4,13 +4,11 @@ import { byOwner, controlledBy, podsByNode, selected } from '../../cluster/store
 import type { Objects } from '../../cluster/store/store';
 import { Gauge, standingOf, type Reading } from '../../kube/census';
 import { sum } from '../../kube/collections';
-import { readyIn } from '../../kube/endpoints';
-import { own } from '../../kube/json';
+import { readyIn, servedBy } from '../../kube/endpoints';
 import { controllerOf, isKind } from '../../kube/object';
 import { isActive, isTerminating } from '../../kube/pod';
 import { summaryOf } from '../../kube/pod-status';
 import { matches } from '../../kube/selector';
-import { SERVICE_NAME_LABEL } from '../../kube/service';
 import type { KubeObject, LabelSelector, Pod } from '../../kube/types';
 import { duration, named } from '../../kube/wording';
 import { podSelectorOf, podShapeOf } from '../../kube/workload';
@@ -56,8 +54,8 @@ export function verifyCount(claim: ClaimOf<'count'>, scope: Scope, { cluster, ef
 function backendTally({ subject }: Scope, store: Objects): Tally {
   if (!isKind(subject, 'Service')) throw new CommandError('Only a Service has backends.');
   const { name, namespace } = subject.metadata;
-  const feedsIt = ({ metadata }: KubeObject): boolean =>
-    metadata.namespace === namespace && own(metadata.labels, SERVICE_NAME_LABEL) === name;
+  const feedsIt = (slice: KubeObject): boolean =>
+    slice.metadata.namespace === namespace && servedBy(slice)?.name === name;
   return {
     candidates: slicesOf(store, subject),
     weigh: (slice) => (isKind(slice, 'EndpointSlice') && feedsIt(slice) ? readyIn(slice) : 0),

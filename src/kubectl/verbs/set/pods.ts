@@ -2,7 +2,7 @@ import { globMatches } from '../../../kube/glob';
 import { deepEqual, valueAt, type FieldPath } from '../../../kube/json';
 import type { Container, KubeObject, PodSpec } from '../../../kube/types';
 import { code, named } from '../../../kube/wording';
-import { podShapeOf, TEMPLATE_PATH } from '../../../kube/workload';
+import { CRON_TEMPLATE_PATH, podShapeOf, TEMPLATE_PATH } from '../../../kube/workload';
 import type { Command } from '../../command/command';
 import { ALL, INPUT, LOCAL, RECORD, SELECTOR, WRITING } from '../../command/common-flags';
 import { editEach, unfit } from '../../command/edit';
@@ -27,7 +27,7 @@ export function editPods(
   });
 }
 
-const POD_PATHS: readonly FieldPath[] = [[], TEMPLATE_PATH, ['spec', 'jobTemplate', 'spec', 'template']];
+const POD_PATHS: readonly FieldPath[] = [[], TEMPLATE_PATH, CRON_TEMPLATE_PATH];
 
 /** With `--local`, even a workload may lack them. */
 function hasContainers(object: KubeObject): boolean {
