@@ -1,20 +1,12 @@
-// The traits of custom kinds: guessed from what operators commonly do, unless `KNOWN` gives them.
+// The traits of the custom kinds of no known add-on, guessed from what operators commonly do.
 
 import type { FieldPath } from '../../base';
 import type { ObjectRef } from '../object';
 import type { KubeObject } from '../types';
 import { EACH, pathsLike, textAt } from '../written';
-import { backendsAt, refFrom } from './reference-fields';
+import { refFrom } from './reference-fields';
 import { SCALE_TARGET_PATH } from './scale-target';
 import type { Traits } from './traits';
-
-const ROUTE: Traits = { references: (route) => backendsAt(route, ['spec', 'rules', EACH, 'backendRefs', EACH]) };
-
-/** By kind id. */
-const KNOWN = new Map<string, Traits>([
-  ['HTTPRoute.gateway.networking.k8s.io', ROUTE],
-  ['GRPCRoute.gateway.networking.k8s.io', ROUTE],
-]);
 
 /** Where operators are told which Secret to write. */
 const SECRET_NAME_PATHS: readonly FieldPath[] = [
@@ -42,7 +34,6 @@ export function customTraitsOf(kind: string, group: string): Traits {
   return {
     scaleTarget: guessScaleTarget,
     makes: isSecretless ? undefined : (object) => guessSecrets(object, group),
-    ...KNOWN.get(`${kind}.${group}`),
   };
 }
 

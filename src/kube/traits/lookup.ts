@@ -1,4 +1,5 @@
 import { type FieldPath, isJsonObject, type JsonObject, memoizeRecent, valueAt } from '../../base';
+import { ADD_ON_KINDS } from '../add-ons';
 import { kindOf } from '../object';
 import type { KubeObject, Labels, PodSpec } from '../types';
 import { labelsAt, textAt } from '../written';
@@ -7,7 +8,7 @@ import { customTraitsOf } from './custom';
 import type { Traits } from './traits';
 import { type Rolling, TEMPLATE_PATH, type Workload } from './workloads';
 
-const BY_KIND = new Map<string, Traits>(Object.entries(BUILT_IN));
+const BY_KIND = new Map<string, Traits>([...Object.entries(BUILT_IN), ...ADD_ON_KINDS]);
 
 /** Takes a kind id, as `kindOf` gives it. */
 export function traitsOf(kind: string): Traits {
