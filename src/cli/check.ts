@@ -5,11 +5,12 @@ import { parseFlags, print, printError, UsageError } from './io';
 import { withProgress } from './progress';
 import { FORMATS } from './report';
 import { reportOf } from './report/report';
-import { baselineOf, existing } from './targets';
+import { baselineOf, existing, versionOf } from './targets';
 
 export async function main(args: string[]): Promise<number> {
   const { values, positionals } = parseFlags(args, {
     exact: { type: 'boolean' },
+    kubernetes: { type: 'string' },
     baseline: { type: 'string' },
     'fail-on': { type: 'string' },
     output: { type: 'string', short: 'o' },
@@ -22,10 +23,11 @@ export async function main(args: string[]): Promise<number> {
   }
   const folder = normalize(process.cwd());
   const baseline = baselineOf(values.baseline, folder);
+  const kubernetes = versionOf(values.kubernetes);
   const paths = positionals.map((path) => (path === '/dev/stdin' ? '-' : path));
   const targets = paths.map((path) => (path === '-' ? STDIN : existing(folder, path)));
   const stdin = paths.includes('-') ? decode(Buffer.concat(await process.stdin.toArray())) : undefined;
-  const request = { host: nodeHost, folder, targets, stdin, baseline, exact };
+  const request = { host: nodeHost, folder, targets, stdin, baseline, kubernetes, exact };
   const checked = withProgress((progress) => checkTargets({ ...request, progress }));
   const top = format.pathsFrom === 'repository' ? repositoryAround(nodeHost, folder) : undefined;
   await print(format.write(reportOf(checked, top ?? folder)));

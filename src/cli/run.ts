@@ -16,6 +16,7 @@ import {
   WorkingFiles,
 } from '../workspace';
 import { parseFlags, print, printError, UsageError } from './io';
+import { versionOf } from './targets';
 
 type Format = (run: Run, scenario: Scenario, files: WorkspaceFiles) => Iterable<string>;
 
@@ -28,6 +29,7 @@ const FORMATS = new Map<string, () => Promise<{ format: Format }>>([
 export async function main(args: string[]): Promise<number> {
   const { values, positionals } = parseFlags(args, {
     exact: { type: 'boolean' },
+    kubernetes: { type: 'string' },
     output: { type: 'string', short: 'o' },
   });
   const { exact, output = 'text' } = values;
@@ -35,13 +37,14 @@ export async function main(args: string[]): Promise<number> {
   if (!path || extra !== undefined) throw new UsageError('`drydock run` takes one scenario, manifest or folder.');
   const loadFormat = FORMATS.get(output);
   if (!loadFormat) throw new UsageError(`\`-o\` takes \`text\`, \`json\` or \`html\`, not ${code(output)}.`);
+  const kubernetes = versionOf(values.kubernetes);
   const here = normalize(process.cwd());
   const { text, folder } = scriptOf(path, here);
   const files = {
     ...scenarioFiles(nodeHost, folder),
     sourceOf: (each: string) => relative(here, resolve(folder, each)),
   };
-  const { scenario, run } = playWithGivens(parseScenario(text, path), files, { exact });
+  const { scenario, run } = playWithGivens(parseScenario(text, path), files, { exact, kubernetes });
   for (const { line, column, message } of scenario.problems) printError(`${path}:${line}:${column}: ${message}`);
   if (!run) return 2;
   const shown =

@@ -51,7 +51,15 @@ export type { ApiWarning, FieldError, FieldErrorType, Refusal, RefusalReason, Re
 export { addTo, type Amounts, amountsOf, formatResource, limitsOf, qosClassOf, requestsOf } from './resources';
 export { resolveIntOrPercent, REVISION_ANNOTATION, revisionOf, type RolloutBounds, rolloutBoundsOf } from './rollout';
 export { builtInKind, type BuiltInKind, builtInKinds, versionsOfKind } from './schema/kinds';
-export { DEFAULT_RELEASE, type Release } from './schema/release';
+export type { Gate } from './schema/gates';
+export {
+  DEFAULT_RELEASE,
+  nearestRelease,
+  PLAYED_VERSIONS,
+  type Release,
+  releaseNamed,
+  RELEASES,
+} from './schema/release';
 export { ANY, childOf, type ScalarType, type Shape, structNamed } from './schema/shape';
 export {
   holdsSecrets,

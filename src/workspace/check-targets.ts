@@ -1,5 +1,6 @@
 import { undefinedKindsIn } from '../analysis';
 import { groupBy, memoize } from '../base';
+import type { Release } from '../kube';
 import type { BaselineChoice } from './baseline/choice';
 import { CONFIG_NAME } from './config/config';
 import type { ApplySet } from './discovery/apply-set';
@@ -27,6 +28,7 @@ export interface CheckOptions {
   readonly targets: readonly string[];
   readonly stdin?: string;
   readonly baseline?: BaselineChoice;
+  readonly kubernetes?: Release;
   readonly exact?: boolean;
   readonly progress?: (label: string, done: number, total: number) => void;
 }

@@ -1,7 +1,7 @@
 // A scenario's `given` lines make its cluster the way that a set's settings and baseline make the set's.
 import { type Baseline, clusterBefore, type SimulateOptions, type SimulationInput } from '../analysis';
 import { Caches } from '../base';
-import { DEFAULT_RELEASE } from '../kube';
+import { DEFAULT_RELEASE, nearestRelease, type Release } from '../kube';
 import { CommandError, type Files, SourceReader, type Run } from '../kubectl';
 import { decode, Source } from '../manifest';
 import {
@@ -12,18 +12,19 @@ import {
   type ScenarioFiles,
   type Statement,
 } from '../scenario';
-import { snapshotIn, withValuesOf } from './baseline/snapshot';
+import { snapshotIn, versionOfSnapshot, withValuesOf } from './baseline/snapshot';
 import { WorkspaceError } from './errors';
 
 export interface PlayOptions extends SimulateOptions {
   readonly exact?: boolean;
+  readonly kubernetes?: Release;
 }
 
 /** There is no run if the scenario has problems. A `given` file that cannot be read is added to them. */
 export function playWithGivens(
   written: Scenario,
   files: ScenarioFiles,
-  { exact = false, checkpoint }: PlayOptions = {},
+  { exact = false, kubernetes, checkpoint }: PlayOptions = {},
 ): { scenario: Scenario; run?: Run } {
   const reader = new SourceReader(files);
   const problems = [...written.problems];
@@ -39,7 +40,9 @@ export function playWithGivens(
   }
   const scenario = { ...written, problems };
   if (problems.length > 0) return { scenario };
-  const { cluster, step } = clusterBefore({ ...inputOf(scenario, sources, files), exact }, { checkpoint });
+  const snapshot = sources.get('snapshot');
+  const release = kubernetes ?? nearestRelease((snapshot && versionOfSnapshot(snapshot)) ?? '') ?? DEFAULT_RELEASE;
+  const { cluster, step } = clusterBefore({ ...inputOf(scenario, sources, files), release, exact }, { checkpoint });
   return { scenario, run: playScenario(scenario, files, cluster, step) };
 }
 
@@ -54,7 +57,7 @@ function inputOf(
   { source, statements }: Scenario,
   sources: ReadonlyMap<FileFact, Source>,
   files: Files,
-): Omit<SimulationInput, 'exact'> {
+): Omit<SimulationInput, 'release' | 'exact'> {
   const actions = statements.map(({ action }) => action);
   const preamble = actions.slice(0, actions.findLastIndex(({ type }) => type === 'given') + 1);
   const first = actions.find((action) => action.type === 'deliver');
@@ -62,7 +65,6 @@ function inputOf(
   const elsewhere = sources.get('elsewhere')?.manifests ?? [];
   return {
     label: source,
-    release: DEFAULT_RELEASE,
     caches: new Caches(),
     manifests: [],
     delivery: first?.delivery ?? PLAIN_DELIVERY,

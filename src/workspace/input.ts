@@ -1,6 +1,6 @@
 import type { Baseline, SimulationInput } from '../analysis';
 import type { Caches } from '../base';
-import { DEFAULT_RELEASE, type Manifest } from '../kube';
+import type { Manifest, Release } from '../kube';
 import { type Content, homeOf } from './content';
 import { deliveryOf, isDeliveryDeclared } from './delivery';
 import type { ApplySet } from './discovery/apply-set';
@@ -13,6 +13,7 @@ import type { Surroundings } from './siblings/surroundings';
 export interface InputContext {
   readonly baseline: Baseline;
   readonly isBaselineDeclared: boolean;
+  readonly release: Release;
   readonly exact: boolean;
   readonly caches: Caches;
   readonly surroundings: Surroundings;
@@ -21,7 +22,7 @@ export interface InputContext {
 }
 
 export function inputFor(set: ApplySet, manifests: readonly Manifest[], context: InputContext): SimulationInput {
-  const { baseline, isBaselineDeclared, exact, caches, surroundings, elsewhere } = context;
+  const { baseline, isBaselineDeclared, release, exact, caches, surroundings, elsewhere } = context;
   const delivery = deliveryOf(set);
   return {
     label: set.label,
@@ -31,7 +32,7 @@ export function inputFor(set: ApplySet, manifests: readonly Manifest[], context:
     removal: set.removal?.cause,
     baseline,
     declared: { baseline: isBaselineDeclared, delivery: isDeliveryDeclared(set) },
-    release: DEFAULT_RELEASE,
+    release,
     exact,
     caches,
     elsewhere,

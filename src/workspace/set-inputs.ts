@@ -1,7 +1,7 @@
 import { type Baseline, clusterBefore, type SimulationInput } from '../analysis';
 import { Caches, memoize } from '../base';
 import type { Cluster } from '../cluster';
-import type { Manifest } from '../kube';
+import type { Manifest, Release } from '../kube';
 import { Baselines, EMPTY } from './baseline/baselines';
 import { type BaselineGap, gapOf, namespaceGapOf } from './baseline/gap';
 import { type InputFor } from './checker';
@@ -27,6 +27,7 @@ export interface PlayContext {
   readonly renderer: Renderer;
   readonly baselines: Baselines;
   readonly project: () => Project;
+  readonly versionOf: (set: ApplySet) => Release;
   readonly exact: boolean;
   readonly releasesSeenMax: number;
   /** The paths on the command line. */
@@ -84,6 +85,7 @@ export class SetInputs {
     return inputFor(set, manifests, {
       baseline,
       isBaselineDeclared: this.context.baselines.choiceFor(set) !== undefined,
+      release: this.context.versionOf(set),
       exact: this.context.exact,
       caches: this.#caches,
       surroundings,

@@ -1,11 +1,13 @@
 import { type SimulationInput } from '../analysis';
 import { ensure } from '../base';
+import { DEFAULT_RELEASE, nearestRelease, type Release } from '../kube';
 import type { Source } from '../manifest';
 import { activeAmong, type ActiveSetInput, senderOf, setsBearingOn } from './active-set';
 import { Baselines } from './baseline/baselines';
 import type { BaselineChoice } from './baseline/choice';
 import { Commits } from './baseline/commits';
 import { leftBehindBy, unknownDeletionsIn } from './baseline/deleted-sets';
+import { versionOfSnapshot } from './baseline/snapshot';
 import { CONFIG_NAME } from './config/config';
 import { givenValuesOf } from './content';
 import { baselineSetFor } from './delivery';
@@ -33,6 +35,7 @@ import { isPinned, type Remote } from './remote/remote';
 import { Renderer } from './render/renderer';
 import { playFile, type ScenarioResult } from './scenario';
 import { type SetResult } from './set-result';
+import { declaredVersionAt, declaredVersionOf } from './version';
 
 export interface WorkspaceOptions {
   readonly host: Host;
@@ -43,6 +46,8 @@ export interface WorkspaceOptions {
   readonly programs?: ProgramPaths;
   /** Overrides `.drydockrc`. */
   readonly baseline?: BaselineChoice;
+  /** Overrides `.drydockrc` and a snapshot. */
+  readonly kubernetes?: Release;
   readonly exact?: boolean;
   /** The releases of a chart that a cluster installs more often than this are unknown to its other sets. */
   readonly releasesSeenMax?: number;
@@ -78,7 +83,10 @@ export class Workspace {
     this.#options = options;
     this.#checkpoint = options.checkpoint ?? (() => undefined);
     this.#files = new WorkingFiles(options.host, this.#programs);
-    this.#renderer = new Renderer(this.#programs, this.#files, (set) => this.#player.inputs.clusterBefore(set));
+    this.#renderer = new Renderer(this.#programs, this.#files, {
+      clusterBefore: (set) => this.#player.inputs.clusterBefore(set),
+      versionOf: (set) => this.versionOf(set),
+    });
     const workTree = {
       view: this.#files,
       files: () => this.#project.layout.files(),
@@ -95,6 +103,7 @@ export class Workspace {
     this.#player = new Player({
       ...{ programs: this.#programs, files: this.#files, renderer: this.#renderer, baselines: this.#baselines },
       ...{ project, exact, releasesSeenMax, targets, checkpoint: this.#checkpoint },
+      versionOf: (set) => this.versionOf(set),
     });
   }
 
@@ -193,6 +202,11 @@ export class Workspace {
   /** The baseline that the user chose for the set, if any. */
   namedBaselineOf(set: ApplySet): BaselineChoice | undefined {
     return this.#chosenBaselines.get(set.id) ?? this.#options.baseline ?? baselineSetFor(set);
+  }
+
+  /** The version of Kubernetes that the set is played on. */
+  versionOf(set: ApplySet): Release {
+    return this.#options.kubernetes ?? declaredVersionOf(set) ?? this.#versionOnto(this.namedBaselineOf(set));
   }
 
   /** Whether any of the set's files differs from its baseline commit. */
@@ -296,6 +310,7 @@ export class Workspace {
     if (known?.text === text) return known;
     const result = playFile(this.#programs, this.#files, file, text, {
       exact: this.#options.exact,
+      kubernetes: this.#options.kubernetes ?? declaredVersionAt(file, this.#project.configFor(parentOf(file))),
       checkpoint: this.#checkpoint,
     });
     this.#scenarios.set(file, result);
@@ -317,6 +332,11 @@ export class Workspace {
     this.#current = new Project(this.#files, this.#renderer, scope, this.#scan);
     this.#scan = this.#current.scan;
     return this.#current;
+  }
+
+  #versionOnto(baseline: BaselineChoice | undefined): Release {
+    const snapshot = baseline?.type === 'snapshot' ? this.#files.source(baseline.file) : undefined;
+    return nearestRelease((snapshot && versionOfSnapshot(snapshot)) ?? '') ?? DEFAULT_RELEASE;
   }
 
   #setsOf(file: string): ActiveSetInput {

@@ -1,3 +1,5 @@
+import { ensure } from '../../base';
+import { type Gate, GATES } from './gates';
 import { builtInKind, type BuiltInKind, builtInKinds, versionsOfKind } from './kinds';
 import { type Lifespan, lifespanOf } from './lifespans';
 
@@ -6,8 +8,28 @@ export class Release {
   /** As people write it: `1.34`. */
   readonly version: string;
 
-  constructor(readonly minor: number) {
+  /** `isAssumed` holds if nobody said that this is the cluster's version, so that the real one may be newer. */
+  constructor(
+    readonly minor: number,
+    readonly patch: number,
+    readonly isAssumed: boolean,
+  ) {
     this.version = `1.${minor}`;
+  }
+
+  /** As the API server and the kubelets report it: `v1.34.0`. */
+  get gitVersion(): string {
+    return `v${this.version}.${this.patch}`;
+  }
+
+  /** `atLeast(32)` holds for 1.32 and later. */
+  atLeast(minor: number): boolean {
+    return this.minor >= minor;
+  }
+
+  /** Whether a feature gate is on by default. */
+  enables(gate: Gate): boolean {
+    return this.atLeast(GATES[gate].since);
   }
 
   /** In the order of discovery, so a kind's preferred version comes first. */
@@ -30,5 +52,36 @@ export class Release {
   }
 }
 
-/** The release that the schema was generated from. */
-export const DEFAULT_RELEASE = new Release(34);
+const OLDEST = 30;
+const NEWEST = 37;
+const VERSION = /^v?1\.([1-9]\d{0,2})(?:\.(?:(\d{1,3})|x))?(?:[-+][\w.+-]+)?$/;
+
+/** Equal releases are one object, as they are the keys of memoized functions. */
+const interned = new Map<string, Release>();
+
+function releaseOf(minor: number, patch = 0, isAssumed = false): Release {
+  return ensure(interned, `${minor} ${patch} ${isAssumed}`, () => new Release(minor, patch, isAssumed));
+}
+
+/** What is played where nothing says which version the cluster has. */
+export const DEFAULT_RELEASE = releaseOf(34, 0, true);
+
+/** All that can be played, oldest first. */
+export const RELEASES = Array.from({ length: NEWEST - OLDEST + 1 }, (_, index) => releaseOf(OLDEST + index));
+
+/** Completes "This takes …". */
+export const PLAYED_VERSIONS = `a version of Kubernetes from 1.${OLDEST} to 1.${NEWEST}`;
+
+/** Reads `1.31`, `v1.31.4` or `v1.31.4-eks-2d5f260`. For a version that cannot be played, the nearest is assumed. */
+export function nearestRelease(text: string): Release | undefined {
+  const [, minor, patch = '0'] = VERSION.exec(text.trim()) ?? [];
+  if (minor === undefined) return undefined;
+  const nearest = Math.min(Math.max(Number(minor), OLDEST), NEWEST);
+  return nearest === Number(minor) ? releaseOf(nearest, Number(patch)) : releaseOf(nearest, 0, true);
+}
+
+/** Undefined unless the text is a version that can be played. */
+export function releaseNamed(text: string): Release | undefined {
+  const release = nearestRelease(text);
+  return release?.isAssumed ? undefined : release;
+}

@@ -1,7 +1,7 @@
 import type { Baseline } from '../../analysis';
 import { encodeBase64, isJsonArray, type JsonObject, memoize, valueAt } from '../../base';
 import type { Scope } from '../../cluster';
-import { holdsSecrets, type Manifest, withoutSecretValues, writtenRefOf } from '../../kube';
+import { holdsSecrets, type Manifest, textAt, withoutSecretValues, writtenRefOf } from '../../kube';
 import type { Position, Source } from '../../manifest';
 import { WorkspaceError } from '../errors';
 import { manifestKey } from '../identity';
@@ -12,6 +12,8 @@ export type SnapshotBaseline = Extract<Baseline, { type: 'snapshot' }>;
 
 /** The key under the List's `metadata` where `drydock snapshot` says what it listed in full, even if it found none. */
 const LISTED = 'drydockListed';
+/** The key beside it for the version that the API server reported. */
+const VERSION = 'drydockKubernetes';
 
 /** Whether the file is a snapshot or the output of `kubectl get`, neither of which is meant to be applied. */
 export function isSnapshot(source: Source): boolean {
@@ -25,9 +27,14 @@ export function isOwnSnapshot({ sections: [first] }: Source): boolean {
 }
 
 /** The document that `snapshotIn` reads back as these objects and scopes. */
-export function snapshotList(objects: readonly JsonObject[], closed: readonly Scope[]): JsonObject {
+export function snapshotList(objects: readonly JsonObject[], closed: readonly Scope[], version?: string): JsonObject {
   const listed = closed.map(({ kind, namespace = '' }) => `${kind} ${namespace}`.trim());
-  return { apiVersion: 'v1', kind: 'List', metadata: { [LISTED]: listed }, items: [...objects] };
+  return { apiVersion: 'v1', kind: 'List', metadata: { [VERSION]: version, [LISTED]: listed }, items: [...objects] };
+}
+
+/** Undefined for the output of `kubectl get`, and for a snapshot that was taken before they held it. */
+export function versionOfSnapshot({ sections: [first] }: Source): string | undefined {
+  return textAt(first?.document.value, 'metadata', VERSION) || undefined;
 }
 
 export function unreadableSnapshot(file: string, cause: string, at?: Position): WorkspaceError {

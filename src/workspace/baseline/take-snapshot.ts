@@ -88,9 +88,14 @@ export class Snapshots {
       }
     }
     if (listed.length === 0) throw new WorkspaceError(`The context ${code(context)} may list nothing.`);
-    const list = snapshotList(items, listed);
+    const list = snapshotList(items, listed, this.#versionOf(context));
     const heading = `# A Drydock snapshot of the context ${JSON.stringify(context)}, without the values of its Secrets.\n`;
     return { text: requireReadable(heading + printYaml(list)), objectCount: items.length, unknownKinds: [...unknown] };
+  }
+
+  #versionOf(context: string): string | undefined {
+    const outcome = this.#kubectl(['get', '--raw=/version', `--context=${context}`]);
+    return outcome.ending === 'succeeded' ? textAt(parsed(outputOf(outcome)), 'gitVersion') || undefined : undefined;
   }
 
   #namespaceOf(context: string): string {

@@ -1,7 +1,7 @@
 // The settings that say what the target cluster is like.
 import type { JsonObject } from '../../base';
 import { type ImageRule, standardNode } from '../../cluster';
-import { asJson, type ObjectRef, parseQuantity } from '../../kube';
+import { asJson, type ObjectRef, parseQuantity, PLAYED_VERSIONS, type Release, releaseNamed } from '../../kube';
 import { parseScenario } from '../../scenario';
 import type { Setting } from './setting';
 
@@ -66,4 +66,12 @@ export function readAssumption(setting: Setting): ImageRule | undefined {
   for (const { message } of scenario.problems) setting.report(message);
   const action = scenario.statements[0]?.action;
   return action?.type === 'assume' ? action.rule : undefined;
+}
+
+export function readVersion(setting: Setting): Release | undefined {
+  return setting.read(PLAYED_VERSIONS, (value) => {
+    // YAML reads an unquoted 1.30 as the number 1.3.
+    const text = typeof value === 'number' ? String(value).padEnd('1.30'.length, '0') : value;
+    return typeof text === 'string' ? releaseNamed(text) : undefined;
+  });
 }

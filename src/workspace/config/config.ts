@@ -2,13 +2,13 @@ import { RULES } from '../../analysis';
 import { code, type JsonObject } from '../../base';
 import type { ImageRule } from '../../cluster';
 import { APPLY_MEANINGS, APPLY_VALUES, type Delivery } from '../../delivery';
-import type { ObjectRef } from '../../kube';
+import type { ObjectRef, Release } from '../../kube';
 import type { Source } from '../../manifest';
 import { type BaselineChoice, parseBaseline } from '../baseline/choice';
 import { type Diagnostic, FILE_RULES, fromProblem, notice } from '../findings/diagnostic';
 import type { RuleLevels } from '../findings/policy';
 import { parentOf, resolve } from '../io/paths';
-import { readAssumption, readExisting, readNodes } from './cluster';
+import { readAssumption, readExisting, readNodes, readVersion } from './cluster';
 import { type SettingError, Setting } from './setting';
 
 export const CONFIG_NAME = '.drydockrc';
@@ -16,6 +16,13 @@ export const CONFIG_NAME = '.drydockrc';
 /** How a set is applied. A set's own settings override those at the top of the file. */
 export interface ApplyOptions extends Partial<Delivery> {
   readonly baseline?: BaselineChoice;
+  readonly kubernetes?: Release;
+}
+
+/** The version of the cluster that all within a file or folder goes to. */
+export interface VersionScope {
+  readonly path: string;
+  readonly kubernetes: Release;
 }
 
 export interface DeclaredSet extends ApplyOptions {
@@ -30,6 +37,8 @@ export interface DeclaredSet extends ApplyOptions {
 
 export interface Config extends ApplyOptions {
   readonly sets: readonly DeclaredSet[];
+  /** The innermost comes first. */
+  readonly versions: readonly VersionScope[];
   readonly nodes?: readonly JsonObject[];
   readonly imageRules: readonly ImageRule[];
   readonly existing: readonly ObjectRef[];
@@ -39,9 +48,17 @@ export interface Config extends ApplyOptions {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-export const NO_CONFIG: Config = { sets: [], imageRules: [], existing: [], ignore: [], rules: {}, diagnostics: [] };
+export const NO_CONFIG: Config = {
+  sets: [],
+  versions: [],
+  imageRules: [],
+  existing: [],
+  ignore: [],
+  rules: {},
+  diagnostics: [],
+};
 
-const APPLY_OPTIONS = ['namespace', 'apply', 'prune', 'baseline'] as const;
+const APPLY_OPTIONS = ['namespace', 'apply', 'prune', 'baseline', 'kubernetes'] as const;
 export const RELEASE_NAME = /^[a-z0-9]([a-z0-9.-]{0,51}[a-z0-9])?$/;
 const DNS_LABEL = /^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$/;
 
@@ -61,9 +78,15 @@ export function readConfig(source: Source, exists: (path: string) => boolean = (
     return undefined;
   };
   const names = new Set<string>();
+  const options = readApplyOptions(field, folder);
+  const entries = field('sets').each((set) => readSet(set, folder, readPath, names));
+  const scopes = entries.filter((entry) => onlyGivesVersion(entry, entries));
   const config = {
-    ...readApplyOptions(field, folder),
-    sets: field('sets').each((set) => readSet(set, folder, readPath, names)),
+    ...options,
+    sets: entries.filter((entry) => !scopes.includes(entry)),
+    versions: [...scopes, { ...options, paths: [folder] }]
+      .flatMap(({ paths, kubernetes }) => (kubernetes ? paths.map((path) => ({ path, kubernetes })) : []))
+      .sort((a, b) => b.path.length - a.path.length),
     nodes: readNodes(field('nodes')),
     imageRules: field('assume').each(readAssumption),
     existing: field('existing').each(readExisting),
@@ -77,6 +100,18 @@ export function readConfig(source: Source, exists: (path: string) => boolean = (
     ),
   ];
   return { ...config, diagnostics };
+}
+
+/**
+ * Such an entry declares no set, so what is in its folder is still deployed as Flux or Argo CD say. A path that is listed
+ * twice does declare two, to be played on both versions.
+ */
+function onlyGivesVersion(entry: DeclaredSet, entries: readonly DeclaredSet[]): boolean {
+  const { kubernetes, paths, values, after, ...others } = entry;
+  const isListedOnce = entries.every((other) => other === entry || other.paths[0] !== paths[0]);
+  const isBare =
+    values.length + after.length === 0 && Object.values<unknown>(others).every((each) => each === undefined);
+  return !!kubernetes && paths.length === 1 && isBare && isListedOnce;
 }
 
 function readRules(setting: Setting): RuleLevels {
@@ -97,6 +132,7 @@ function readApplyOptions(field: (name: (typeof APPLY_OPTIONS)[number]) => Setti
     namespace,
     ...(apply && APPLY_MEANINGS[apply]),
     prune: field('prune').flag(),
+    kubernetes: readVersion(field('kubernetes')),
     baseline: field('baseline').read('`empty`, `git:REF` or the path of a snapshot', (value) =>
       typeof value === 'string' ? parseBaseline(value, folder) : undefined,
     ),

@@ -1,7 +1,7 @@
 // Renders a tree's `helmCharts` as Kustomize would have Helm do it: see AsHelmArgs() in api/types/helmchartargs.go.
 // `--enable-helm` stays off, since it downloads, writes into the user's folder, and hands Helm any text as a flag.
 import { deepEqual, isJsonObject, valueAt } from '../../base';
-import { DEFAULT_RELEASE, type Origin, textAt, textsIn } from '../../kube';
+import { type Origin, type Release, textAt, textsIn } from '../../kube';
 import { printYaml } from '../../manifest';
 import type { Content, Trace } from '../content';
 import { firstDocumentOf } from '../discovery/first-document';
@@ -36,10 +36,10 @@ export class Inflation {
   readonly failure: Content | undefined;
   readonly #byOutput: ReadonlyMap<string, Inflated>;
 
-  constructor(programs: Programs, view: View, tree: KustomizeTree) {
+  constructor(programs: Programs, view: View, tree: KustomizeTree, kubernetes: Release) {
     const all = tree.charts
       .filter(({ files }) => files.length > 0)
-      .flatMap((chart) => inflate(programs, view, tree, chart));
+      .flatMap((chart) => inflate(programs, view, tree, chart, kubernetes));
     const generated = all.map(({ chart, content: { manifests = [] } }) => ({
       path: outputOf(chart),
       text: manifests.map(({ body }) => printYaml(body)).join('---\n'),
@@ -113,7 +113,13 @@ function nameFieldOf(view: View, { file, path }: ListedChart): Location {
 }
 
 /** There is none while a values file has not been fetched. */
-function inflate(programs: Programs, base: View, tree: KustomizeTree, chart: ListedChart): Inflated | [] {
+function inflate(
+  programs: Programs,
+  base: View,
+  tree: KustomizeTree,
+  chart: ListedChart,
+  kubernetes: Release,
+): Inflated | [] {
   const { file, path, settings, folder, files, borrowed } = chart;
   const filesAt = (key: string): (string | undefined)[] =>
     textsIn(settings[key]).map((name) => {
@@ -145,7 +151,7 @@ function inflate(programs: Programs, base: View, tree: KustomizeTree, chart: Lis
     id: base.idOf(`render:${outputOf(chart)}`),
     sources: { view, chart: new ChartLoader(view).load({ folder, files, borrowed }), folder, files, values },
     release: { name, namespace, revision: 1, isUpgrade: false },
-    kubernetes: DEFAULT_RELEASE,
+    kubernetes,
     cluster: undefined,
     template: {
       skipsCrds: settings.includeCRDs !== true,

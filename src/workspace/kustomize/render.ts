@@ -1,4 +1,5 @@
 import { code } from '../../base';
+import { DEFAULT_RELEASE } from '../../kube';
 import { decode, hasManifestExtension, Source } from '../../manifest';
 import { type Content, NO_TRACE, sourcesOf } from '../content';
 import type { ApplySet } from '../discovery/apply-set';
@@ -70,8 +71,14 @@ function build(
   });
 }
 
-/** What is remote and has not been fetched is left out, with the items that need it. */
-export function renderKustomization(programs: Programs, view: View, root: string, options: BuildOptions = {}): Content {
+/** What is remote and has not been fetched is left out, with the items that need it. Only charts see `kubernetes`. */
+export function renderKustomization(
+  programs: Programs,
+  view: View,
+  root: string,
+  options: BuildOptions = {},
+  kubernetes = DEFAULT_RELEASE,
+): Content {
   const liftsRestrictions = options.liftsLoadRestrictions;
   const tree = treeOf(view, root);
   const [external] = tree.external;
@@ -82,7 +89,7 @@ export function renderKustomization(programs: Programs, view: View, root: string
   const unseen = tree.missing.filter(({ path: [field] }) => UNSEEN_FIELDS.includes(String(field)));
   const lack = missingFile(view, { ...tree, missing: unseen }, options);
   if (lack) return lack;
-  const inflation = new Inflation(programs, view, tree);
+  const inflation = new Inflation(programs, view, tree, kubernetes);
   if (inflation.failure) return inflation.failure;
   const skipped = stepsOf(inflation.view, root).filter(needsUnknown);
   const unbuilt = unbuiltOf(inflation.view, tree, skipped);

@@ -1,13 +1,12 @@
 import { code, deepEqual } from '../../base';
 import type { Chart } from '../../chart';
-import type { Cluster } from '../../cluster';
 import { anchorOf, plainContent, sourcesOf, type Content } from '../content';
 import { deliveryOf } from '../delivery';
 import type { ApplySet } from '../discovery/apply-set';
 import { laterSourcesOf, withoutRepeated } from '../gitops/argocd/repeated';
 import { withPostBuild } from '../gitops/flux/post-build';
 import { postRendered } from '../gitops/flux/post-render';
-import { ChartRenderer, type Variant } from '../helm/render/renderer';
+import { ChartRenderer, type Targets, type Variant } from '../helm/render/renderer';
 import { relative } from '../io/paths';
 import type { Programs } from '../io/programs';
 import type { View } from '../io/view';
@@ -30,21 +29,21 @@ export class Renderer {
   /** By id, the sets of a GitOps cluster as they were last rendered. */
   readonly #latest = new Map<string, ApplySet>();
 
-  /** `clusterBefore` gives the cluster onto which a set is first installed. `working` renders the working files. */
+  /** `working` renders the working files. */
   constructor(
     programs: Programs,
     view: View,
-    private readonly clusterBefore: (set: ApplySet) => Cluster,
+    private readonly targets: Targets,
     private readonly working?: Renderer,
   ) {
     this.#programs = programs;
     this.#view = view;
-    this.charts = new ChartRenderer(programs, view, clusterBefore);
+    this.charts = new ChartRenderer(programs, view, targets);
   }
 
   /** One for another version of the files. */
   of(view: View): Renderer {
-    return new Renderer(this.#programs, view, this.clusterBefore, this);
+    return new Renderer(this.#programs, view, this.targets, this);
   }
 
   chartOf(set: ApplySet): Chart {
@@ -102,8 +101,10 @@ export class Renderer {
     return set.type === 'helm' ? this.charts.install(set, variant) : this.#cached(set);
   }
 
-  #inputsOf({ files, inputs = [], values = [], workdir }: ApplySet): unknown[] {
+  #inputsOf(set: ApplySet): unknown[] {
+    const { type, files, inputs = [], values = [], workdir } = set;
     return [
+      type !== 'plain' && this.targets.versionOf(set),
       ...[...inputs, ...values],
       ...files.flatMap((file) => [file, this.#view.text(file)]),
       ...(workdir?.generated ?? []).map(({ text }) => text),
@@ -120,7 +121,7 @@ export class Renderer {
     const view = viewOf(this.#view, workdir);
     const content =
       type === 'kustomize'
-        ? renderKustomization(this.#programs, view, rendered[0] ?? '', set)
+        ? renderKustomization(this.#programs, view, rendered[0] ?? '', set, this.targets.versionOf(set))
         : plainContent(sourcesOf(view, rendered));
     this.#renders.set(id, { inputs, content });
     return content;

@@ -88,8 +88,8 @@ export class HelmApi {
   }
 
   #answer({ pathname, searchParams }: URL): HttpResponse {
-    const { version, minor } = this.cluster.release;
-    if (pathname === '/version') return respond({ major: '1', minor: String(minor), gitVersion: `v${version}.0` });
+    const { gitVersion, minor } = this.cluster.release;
+    if (pathname === '/version') return respond({ major: '1', minor: String(minor), gitVersion });
     if (pathname === '/api') return respond({ kind: 'APIVersions', versions: ['v1'] });
     if (pathname === '/apis') return respond({ kind: 'APIGroupList', apiVersion: 'v1', groups: this.#groups() });
     const [, core, grouped, namespace, plural, name] = PATH.exec(pathname) ?? [];

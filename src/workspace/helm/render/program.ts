@@ -74,7 +74,7 @@ export function helmVersionIn(programs: Programs, folder: string): number | unde
 
 function verbOf({ api, release: { isUpgrade }, kubernetes }: HelmRun): [string, ...string[]] {
   if (api) return [isUpgrade ? 'upgrade' : 'install', '--dry-run=server', '--disable-openapi-validation', '-o=json'];
-  return ['template', `--kube-version=${kubernetes.version}.0`, ...(isUpgrade ? ['--is-upgrade'] : [])];
+  return ['template', `--kube-version=${kubernetes.gitVersion}`, ...(isUpgrade ? ['--is-upgrade'] : [])];
 }
 
 function withEnvironment<T>(

@@ -1,7 +1,7 @@
 import { deepEqual, ensure, type JsonObject } from '../../../base';
 import type { Chart } from '../../../chart';
 import type { Cluster } from '../../../cluster';
-import { DEFAULT_RELEASE } from '../../../kube';
+import type { Release } from '../../../kube';
 import { type Content, sourcesOf } from '../../content';
 import { deliveryOf } from '../../delivery';
 import type { ApplySet } from '../../discovery/apply-set';
@@ -22,6 +22,13 @@ export interface Variant {
   readonly overrides?: JsonObject;
   /** `GROUP/VERSION` or `GROUP/VERSION/KIND`, for `.Capabilities` to have. */
   readonly assumedApis?: readonly string[];
+}
+
+/** What a render may ask of the cluster that a set goes to. */
+export interface Targets {
+  /** The cluster onto which the set is first installed. */
+  clusterBefore(set: ApplySet): Cluster;
+  versionOf(set: ApplySet): Release;
 }
 
 interface RenderOptions extends Variant, Pick<ReleaseOptions, 'revision' | 'isUpgrade'> {
@@ -47,11 +54,10 @@ export class ChartRenderer {
   readonly #loader: ChartLoader;
   readonly #loaded = new Map<string, Loaded>();
 
-  /** `clusterBefore` gives the cluster onto which a set is first installed. */
   constructor(
     private readonly programs: Programs,
     private readonly view: View,
-    private readonly clusterBefore: (set: ApplySet) => Cluster,
+    private readonly targets: Targets,
   ) {
     this.#loader = new ChartLoader(view);
   }
@@ -61,7 +67,7 @@ export class ChartRenderer {
   }
 
   install(set: ApplySet, variant: Variant = {}): Content {
-    return this.#render(set, { ...FIRST_INSTALL, ...variant }, () => this.clusterBefore(set)).content;
+    return this.#render(set, { ...FIRST_INSTALL, ...variant }, () => this.targets.clusterBefore(set)).content;
   }
 
   /** Whether an upgrade may be rendered otherwise than a first install. */
@@ -111,7 +117,7 @@ export class ChartRenderer {
     const namespace = template?.namespace ?? deliveryOf(set).namespace;
     const release = { name: releaseNameOf(set), namespace, revision, isUpgrade };
     const cluster = loaded.asksCluster ? clusterOf() : undefined;
-    const kubernetes = cluster?.release ?? DEFAULT_RELEASE;
+    const kubernetes = this.targets.versionOf(set);
     const served = template && cluster ? (template.apiVersions ?? apisServedBy(cluster)) : [];
     const key = JSON.stringify({ ...options, release, kubernetes, template, served });
     const known = renders.get(key);
