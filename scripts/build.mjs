@@ -17,12 +17,26 @@ const common = {
   sourcemap: values.dev,
   logLevel: 'warning',
 };
+
+const CEL_PARSER = '@marcbachmann/cel-js';
+
+/** The parser of CEL has a bundle of its own, so that a run with no expression does not read it. */
+const celParserApart = {
+  name: 'cel-parser-apart',
+  setup(bundler) {
+    bundler.onResolve({ filter: new RegExp(`^${CEL_PARSER}$`) }, ({ kind }) =>
+      kind === 'entry-point' ? undefined : { path: './cel-parser.js', external: true },
+    );
+  },
+};
+
 const node = {
   ...common,
   platform: 'node',
   target: 'node20',
   mainFields: ['module', 'main'],
   define: { DIST_FOLDER: '__dirname' },
+  plugins: [celParserApart],
 };
 
 const metafiles = [];
@@ -48,7 +62,7 @@ async function buildCli() {
     build({
       ...node,
       entryPoints: { commands: 'src/cli/main.ts' },
-      plugins: [serverApart],
+      plugins: [...node.plugins, serverApart],
       supported: { 'dynamic-import': false },
       banner: { js: '(function (require, __dirname, __filename) {' },
       footer: { js: '})' },
@@ -79,7 +93,7 @@ if (unknown) {
   process.exit(2);
 }
 // esbuild has printed the errors of a failed build.
-await buildProcesses()
+await Promise.all([buildProcesses(), build({ ...node, entryPoints: { 'cel-parser': CEL_PARSER } })])
   .then(() => Promise.all(names.map((name) => TARGETS[name]())))
   .catch(() => process.exit(1));
 if (positionals.length === 0)

@@ -1,7 +1,6 @@
 export { ROOT_CA_CONFIG_MAP, TOKEN_VOLUME_PREFIX } from './api/admission/service-account';
 export type { ApiServer, ApplyRequest, Patch, RequestOptions, Resource, Response } from './api/client';
 export { schemaErrorsOf } from './api/custom/codec';
-export { compilePattern } from './api/custom/pattern';
 export { parseAnnotation } from './api/decode/annotations';
 export { isOversized } from './api/decode/request-size';
 export type { DeleteOptions } from './api/deletion';

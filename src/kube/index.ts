@@ -3,8 +3,9 @@ export { envLinesOf } from './env-file';
 export { extended, withEntry } from './extended';
 export { toGoJson, unicodeEscape } from './go-json';
 export { hash32, nameSuffix, uuidOf } from './hash';
-export { parseIp, parseIpRange, rangeHolds } from './ip';
+export { type IpAddress, parseIp, parseIpRange, rangeHolds } from './ip';
 export type { Manifest, ManifestEdit } from './manifest';
+export { NAME_PATTERNS, SUBDOMAIN } from './names';
 export {
   asJson,
   byName,
@@ -23,6 +24,7 @@ export {
   refOf,
 } from './object';
 export { holds, type Origin, WHOLE_SET, within } from './origin';
+export { compilePattern, type Pattern } from './pattern';
 export {
   formatTaint,
   meetsNodeSelector,

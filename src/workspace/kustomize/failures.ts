@@ -1,6 +1,5 @@
 import { code, isJsonArray, isJsonObject, type Json, list, nearest, valueAt } from '../../base';
-import { compilePattern } from '../../cluster';
-import { listAt, objectAt, textAt } from '../../kube';
+import { compilePattern, listAt, objectAt, textAt } from '../../kube';
 import { type Content, sourcesOf } from '../content';
 import { treeOf } from '../discovery/kustomization';
 import { fixOf } from '../findings/locate';

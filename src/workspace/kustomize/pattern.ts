@@ -1,4 +1,4 @@
-import { compilePattern } from '../../cluster';
+import { compilePattern } from '../../kube';
 
 /** Whether a field of a selector is a plain name. A dot is taken for itself, as in `networking.k8s.io`. */
 export function isLiteral(pattern: string): boolean {

@@ -1,3 +1,4 @@
+import { NAME_PATTERNS } from '../../../kube';
 import { decodeScalar } from '../decode/scalars';
 
 // The string formats of k8s.io/apiextensions-apiserver/pkg/apiserver/validation/formats.go.
@@ -59,7 +60,7 @@ const FORMATS = new Map<string, Test>([
   ['rgbcolor', isRgb],
   ['ssn', matching(/^\d{3}[- ]\d\d[- ]\d{4}$/)],
   ['uri', matching(/^(\/|\*$|[a-z][-+.a-z\d]*:)/i)],
-  ['uuid', matching(/^[\da-f]{8}(-?[\da-f]{4}){3}-?[\da-f]{12}$/i)],
+  ['uuid', matching(NAME_PATTERNS.uuid)],
   ['uuid3', uuidOfVersion(3, '\\da-f')],
   ['uuid4', uuidOfVersion(4, '89ab')],
   ['uuid5', uuidOfVersion(5, '89ab')],

@@ -13,7 +13,7 @@ import {
   nearest,
   own,
 } from '../../../base';
-import { type FieldError, type FieldErrorType, listAt, type Remedy } from '../../../kube';
+import { compilePattern, type FieldError, type FieldErrorType, listAt, type Remedy } from '../../../kube';
 import { Decoder } from '../decode/decoder';
 import { describe, remedyFor, fieldNameOf } from '../decode/wrong-type';
 import { Field } from '../validation/field';
@@ -22,7 +22,6 @@ import type { Metadata } from '../validation/metadata';
 import { pathSegment } from '../validation/names';
 import { stepTo } from '../merge/field-set';
 import { breaksFormat } from './formats';
-import { compilePattern } from './pattern';
 import {
   EMBEDS_RESOURCE,
   ENVELOPE,

@@ -1,20 +1,17 @@
 import { code } from '../../../base';
+import { NAME_PATTERNS, SUBDOMAIN } from '../../../kube';
 import type { Field } from './field';
 import { format, type TextRule } from './text';
 
 // The formats of names. Most are those of k8s.io/apimachinery/pkg/util/validation/validation.go.
 
-const LABEL = '[a-z0-9](?:[-a-z0-9]*[a-z0-9])?';
-const SUBDOMAIN = `${LABEL}(?:\\.${LABEL})*`;
-const WORD = '[A-Za-z0-9](?:[-\\w.]{0,61}[A-Za-z0-9])?';
-const QUALIFIED = new RegExp(`^(?:(?=[^/]{1,253}/)${SUBDOMAIN}/)?${WORD}$`);
 const ENDS = 'start and end with a letter or digit';
 
 const toDns = (text: string): string => text.trim().toLowerCase().replaceAll('_', '-');
 
 export const dnsLabel = format({
   noun: 'a name here',
-  pattern: new RegExp(`^${LABEL}$`),
+  pattern: NAME_PATTERNS.dnsLabel,
   lengthMax: 63,
   rule: `may hold only lower-case letters, digits and \`-\`, and must ${ENDS}`,
   suggest: toDns,
@@ -22,7 +19,7 @@ export const dnsLabel = format({
 
 export const dnsSubdomain = format({
   noun: 'a name here',
-  pattern: new RegExp(`^${SUBDOMAIN}$`),
+  pattern: NAME_PATTERNS.dnsSubdomain,
   lengthMax: 253,
   rule: `may hold only lower-case letters, digits, \`-\` and \`.\`, and each part must ${ENDS}`,
   suggest: toDns,
@@ -46,23 +43,23 @@ export const searchDomain = format({
 
 export const serviceName = format({
   noun: "a Service's name",
-  pattern: /^[a-z](?:[-a-z0-9]*[a-z0-9])?$/,
+  pattern: NAME_PATTERNS.dns1035Label,
   lengthMax: 63,
   rule: 'may hold only lower-case letters, digits and `-`, and must start with a letter and not end with `-`',
   suggest: toDns,
 });
 
-export const isQualifiedName = (text: string): boolean => QUALIFIED.test(text);
+export const isQualifiedName = (text: string): boolean => NAME_PATTERNS.qualifiedName.test(text);
 
 export const qualifiedName = format({
   noun: 'a key',
-  pattern: QUALIFIED,
+  pattern: NAME_PATTERNS.qualifiedName,
   rule: `may have a prefix such as \`example.com/\`, then up to 63 letters, digits, \`-\`, \`_\` and \`.\` that ${ENDS}`,
 });
 
 export const labelValue = format({
   noun: "a label's value",
-  pattern: new RegExp(`^(?:${WORD})?$`),
+  pattern: NAME_PATTERNS.labelValue,
   lengthMax: 63,
   rule: `may hold only letters, digits, \`-\`, \`_\` and \`.\`, and must ${ENDS}`,
 });

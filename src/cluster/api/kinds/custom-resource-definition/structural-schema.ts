@@ -1,6 +1,5 @@
 import { code, deepEqual, isJsonArray, isJsonObject, type Json } from '../../../../base';
-import { listAt, objectAt, textAt } from '../../../../kube';
-import { compilePattern } from '../../custom/pattern';
+import { compilePattern, listAt, objectAt, textAt } from '../../../../kube';
 import { unknownFieldsIn } from '../../custom/prune';
 import {
   EMBEDS_RESOURCE,

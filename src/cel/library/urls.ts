@@ -1,0 +1,81 @@
+import { groupBy } from '../../base';
+import { BOOL, CelType, listOf, mapOf, STRING } from '../checker/types';
+import { ArrayList, RuntimeError, Scalar, TableMap } from '../values/values';
+import { func, method, type Overload } from './overload';
+
+// Models k8s.io/apiserver/pkg/cel/library/urls.go, and Go's net/url, which reads a URL otherwise than browsers do.
+
+interface Parts {
+  readonly scheme: string;
+  readonly host: string;
+  readonly path: string;
+  readonly query: string;
+}
+
+class Url extends Scalar {
+  readonly typeName = 'kubernetes.URL';
+
+  constructor(
+    readonly key: string,
+    readonly parts: Parts,
+  ) {
+    super();
+  }
+}
+
+const URL_TYPE = new CelType<Url>('object', 'kubernetes.URL');
+
+const BAD_ESCAPE = /%(?![\da-f]{2})/i;
+const USER = /^[-\w.:~!$&'()*+,;=%@]*$/;
+const HOST = /^(?:[-\w.~!$&'()*+,;=:[\]<>"\u0080-\uffff]|%25|%[89a-f][\da-f])*$/i;
+
+/** An absolute URL or an absolute path. */
+function split(text: string): Parts | undefined {
+  if (text === '*') return { scheme: '', host: '', path: text, query: '' };
+  if (/[^ -~\u0080-\uffff]/.test(text)) return undefined;
+  const [, name = '', rest = '', query = ''] = /^(?:([a-z][-+.a-z\d]*):)?([^?]*)\??([^]*)$/i.exec(text) ?? [];
+  const scheme = name.toLowerCase();
+  if (!rest.startsWith('/')) return scheme ? { scheme, host: '', path: '', query } : undefined;
+  const [, user = '', host = '', path = rest] = (scheme ? /^\/\/(?:([^/]*)@)?([^/]*)([^]*)$/.exec(rest) : null) ?? [];
+  const hasSoundPort = host.startsWith('[') ? /\](:\d*)?$/.test(host) : /^[^:]*$|:\d*$/.test(host);
+  const isSound = hasSoundPort && HOST.test(host) && USER.test(user) && !BAD_ESCAPE.test(`${user} ${path}`);
+  return isSound ? { scheme, host, path, query } : undefined;
+}
+
+export const isUrl = (text: string): boolean => split(text) !== undefined;
+
+function parse(text: string): Url | RuntimeError {
+  const parts = isUrl(text) ? split(text.replace(/#[^]*/, '')) : undefined;
+  return parts ? new Url(text, parts) : new RuntimeError('a text is not an absolute URL or an absolute path');
+}
+
+/** A path that is escaped well keeps its spelling. */
+function escapedPath(path: string): string {
+  const escape = (characters: string): string =>
+    Array.from(new TextEncoder().encode(characters), (byte) => `%${byte.toString(16).toUpperCase()}`).join('');
+  if (/^[-\w.~!$&'()*+,;=:@[\]%/]*$/.test(path)) return path;
+  return path.replace(/[^-\w.~$&+,/:;=@%]+/g, escape);
+}
+
+function queryOf(query: string): TableMap {
+  const sound = query.split('&').filter((pair) => !pair.includes(';') && !BAD_ESCAPE.test(pair));
+  const values = new TableMap();
+  for (const [key, pairs] of groupBy(new URLSearchParams(`&${sound.join('&')}`), ([name]) => name))
+    values.set(key, new ArrayList(pairs.map(([, value]) => value)));
+  return values;
+}
+
+export function urls(): Overload[] {
+  const part = (name: string, read: (parts: Parts) => string): Overload =>
+    method(name, [URL_TYPE], STRING, ({ parts }) => read(parts));
+  return [
+    func('url', [STRING], URL_TYPE, parse),
+    func('isURL', [STRING], BOOL, isUrl),
+    part('getScheme', ({ scheme }) => scheme),
+    part('getHost', ({ host }) => host),
+    part('getHostname', ({ host }) => host.replace(/:\d*$/, '').replace(/^\[(.*)\]$/, '$1')),
+    part('getPort', ({ host }) => /:(\d*)$/.exec(host)?.[1] ?? ''),
+    part('getEscapedPath', ({ path }) => escapedPath(path)),
+    method('getQuery', [URL_TYPE], mapOf(STRING, listOf(STRING)), ({ parts }) => queryOf(parts.query)),
+  ];
+}
