@@ -23,7 +23,7 @@ const MAY_IMPORT = {
   webview: ['src/base', 'src/protocol', 'src/timeline'],
 };
 
-const CONTROLLERS = '^src/cluster/(controllers|scheduler|kubelet)/';
+const CONTROLLERS = '^src/cluster/(addons|controllers|scheduler|kubelet)/';
 
 const within = (folders) => `^(${folders.join('|')})/`;
 const forbid = (name, from, to) => ({ name, severity: 'error', from, to });

@@ -1,5 +1,16 @@
-import { asSet, type JsonObject } from '../base';
-import { asJson, groupOf, type Manifest, objectKey, textAt, within, writtenNameOf, writtenRefOf } from '../kube';
+import { asSet, type FieldPath, firstOfEach, type JsonObject } from '../base';
+import {
+  ARGO_ROLLOUT,
+  asJson,
+  groupOf,
+  type KubeObject,
+  type Manifest,
+  objectKey,
+  textAt,
+  within,
+  writtenNameOf,
+  writtenRefOf,
+} from '../kube';
 import type { Run } from '../kubectl';
 import type { Place } from './finding';
 import type { SimulationInput } from './input';
@@ -75,7 +86,7 @@ function isFollowed({ followed, delivery }: SimulationInput, body: JsonObject): 
 }
 
 /** What the set deploys through an operator, and the admission that a real cluster would have put it through. */
-export function unplayedIn({ input, current }: Simulation): UnplayedObject[] {
+export function unplayedIn({ input, install, current }: Simulation): UnplayedObject[] {
   const { manifests, earlier, admission = [], baseline } = input;
   const entry = ({ body, origin }: Manifest, omission: Omission | undefined): UnplayedObject[] =>
     omission
@@ -99,12 +110,13 @@ export function unplayedIn({ input, current }: Simulation): UnplayedObject[] {
     ...[...new Set([...earlier, ...admission]), ...inCluster].flatMap((manifest) =>
       entry(manifest, omissionIn(ADMISSION, manifest.body)),
     ),
+    ...omittedByControllers(install ? [install.run, current.run] : [current.run]),
   ];
 }
 
 /** As `unplayedIn`, for the objects that a scenario's commands sent from files. */
-export function unplayedInRun({ steps }: Run): UnplayedObject[] {
-  return steps
+export function unplayedInRun(run: Run): UnplayedObject[] {
+  const sent = run.steps
     .flatMap(({ outcomes }) => outcomes)
     .flatMap(({ ref, origin, written, after, result, warnings }) => {
       if (!origin || !written || !after || result === 'deleted') return [];
@@ -113,6 +125,34 @@ export function unplayedInRun({ steps }: Run): UnplayedObject[] {
         omissionIn(DEPLOYERS, written) ?? omissionIn(ADMISSION, written) ?? (meetsRules ? CEL_RULES : undefined);
       return omission ? { kind: after.kind, name: ref.name, at: within(origin, 'kind'), ...omission } : [];
     });
+  return [...sent, ...omittedByControllers([run])];
+}
+
+const NO_CONTROLLER: Omission = {
+  reason: 'An exact cluster has no Argo Rollouts, so it made no pod.',
+  advice: 'Leave out `--exact`.',
+};
+
+/** What the controller of an add-on came to in these runs, and left out. */
+function omittedByControllers(runs: readonly Run[]): UnplayedObject[] {
+  const entries = runs.flatMap(({ steps, final }) => {
+    const entry = (object: KubeObject, path: FieldPath, omission: Omission): UnplayedObject[] => {
+      const origin = final.originOf(object);
+      return origin
+        ? [{ kind: object.kind, name: object.metadata.name, at: within(origin, ...path), ...omission }]
+        : [];
+    };
+    if (final.knowledge.exact)
+      return final.store.list(ARGO_ROLLOUT).flatMap((each) => entry(each, ['kind'], NO_CONTROLLER));
+    return steps.flatMap(({ notes }) =>
+      notes.flatMap((note) => {
+        if (note.type !== 'assumes' || note.assumption.reason !== 'not-played' || !note.subject) return [];
+        const { path = [], omitted: reason, advice } = note.assumption;
+        return entry(note.subject, path, { reason, advice });
+      }),
+    );
+  });
+  return firstOfEach(entries, ({ at, reason }) => `${at.source} ${at.document} ${reason}`);
 }
 
 /** The workspace checks their fields as it follows them. One that it does not follow is named as not played. */

@@ -18,6 +18,7 @@ import type { Outcome, Run, Step } from '../kubectl';
 import type { Place } from './finding';
 import type { SimulationInput } from './input';
 import { PodSources } from './relations/pod-sources';
+import { templateHolderOf } from './workloads/lenders';
 
 export interface Blocked {
   readonly subject: KubeObject;
@@ -181,7 +182,7 @@ export class Trial {
   isOutdated(pod: KubeObject): boolean {
     return (
       isKind(pod, 'Pod') &&
-      changesTemplate(this.outcomeOf(this.rootOf(pod))) &&
+      changesTemplate(this.outcomeOf(templateHolderOf(this.store, this.rootOf(pod)))) &&
       uidsAtStart(this.run).has(pod.metadata.uid)
     );
   }

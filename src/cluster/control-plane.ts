@@ -1,3 +1,4 @@
+import { ARGO_ROLLOUTS_CONTROLLERS } from './addons/argo-rollouts';
 import type { Controller } from './controller';
 import { HOUSEKEEPING_CONTROLLERS } from './controllers/housekeeping';
 import { NODE_CONTROLLERS } from './controllers/nodes';
@@ -12,4 +13,5 @@ export const CONTROLLERS: readonly Controller[] = [
   ...STORAGE_CONTROLLERS,
   ...NODE_CONTROLLERS,
   ...SERVICE_CONTROLLERS,
+  ...ARGO_ROLLOUTS_CONTROLLERS,
 ];

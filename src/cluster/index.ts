@@ -1,3 +1,4 @@
+export { specFaultsOf } from './addons/argo-rollouts/spec';
 export { ROOT_CA_CONFIG_MAP, TOKEN_VOLUME_PREFIX } from './api/admission/service-account';
 export type { ApiServer, ApplyRequest, Patch, RequestOptions, Resource, Response } from './api/client';
 export { schemaErrorsOf } from './api/custom/codec';
@@ -17,6 +18,7 @@ export { TEMPLATE_HASH_LABEL } from './controllers/workloads/template';
 export type { Assumption } from './journal/assumptions';
 export type { Change, ClusterEvent, Incident, Journal, Note, Wait } from './journal/journal';
 export type { ContainerLaunch } from './journal/launch';
+export type { SpecFault } from './journal/workload-notes';
 export type { Elsewhere, Scope, Sighting } from './knowledge';
 export {
   type DeclaredEnvironment,

@@ -1,3 +1,38 @@
+export {
+  ANALYSIS_TEMPLATE,
+  BLUE_GREEN_PATH,
+  CANARY_PATH,
+  CLUSTER_ANALYSIS_TEMPLATE,
+  managedServicesOf,
+  rolloutReferencesOf,
+  ROUTING_PATH,
+  trialServicesOf,
+  VIRTUAL_SERVICE,
+  WORKLOAD_REF_PATH,
+  workloadRefOf,
+} from './add-ons/argo-rollouts/references';
+export {
+  ARGO_ROLLOUT,
+  type ArgoRollout,
+  type BlueGreen,
+  type Canary,
+  type CanaryStep,
+  isArgoRollout,
+  type PodMetadata,
+  ROLLOUT_SPEC,
+  type RolloutSpec,
+  type RolloutStatus,
+  rolloutStatusOf,
+} from './add-ons/argo-rollouts/types';
+export {
+  describeStep,
+  ephemeralMetadataOf,
+  isRejectedRollout,
+  isUpdating,
+  ofAnyRevision,
+  pauseMsOf,
+  ROLLOUT_HASH_LABEL,
+} from './add-ons/argo-rollouts/update';
 export { isTimeZone, nextFiringMs, parseSchedule, type Schedule } from './cron';
 export { envLinesOf } from './env-file';
 export { extended, withEntry } from './extended';
@@ -51,7 +86,14 @@ export { podSummaryOf } from './pod-status';
 export { type Amount, canonicalQuantity, formatAmount, millisOf, parseQuantity, type Quantity } from './quantity';
 export type { ApiWarning, FieldError, FieldErrorType, Refusal, RefusalReason, Remedy } from './refusal';
 export { addTo, type Amounts, amountsOf, formatResource, limitsOf, qosClassOf, requestsOf } from './resources';
-export { resolveIntOrPercent, REVISION_ANNOTATION, revisionOf, type RolloutBounds, rolloutBoundsOf } from './rollout';
+export {
+  resolveIntOrPercent,
+  ARGO_REVISION_ANNOTATION,
+  REVISION_ANNOTATION,
+  revisionOf,
+  type RolloutBounds,
+  rolloutBoundsOf,
+} from './rollout';
 export { builtInKind, type BuiltInKind, builtInKinds, versionsOfKind } from './schema/kinds';
 export type { Gate } from './schema/gates';
 export {
@@ -108,6 +150,7 @@ export {
   TEMPLATE_PATH,
   type Workload,
 } from './traits/workloads';
+export { fits, misfitsIn, structOf } from './typed-shape';
 export type {
   apiextensions,
   apps,

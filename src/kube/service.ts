@@ -22,8 +22,9 @@ export function targetPortIn(
   { port, targetPort = port, protocol }: core.IServicePort,
 ): number | undefined {
   if (typeof targetPort === 'number') return targetPort;
-  return declaredPortsOf(spec).find((declared) => declared.name === targetPort && declared.protocol === protocol)
-    ?.containerPort;
+  return declaredPortsOf(spec).find(
+    (declared) => declared.name === targetPort && (declared.protocol ?? 'TCP') === protocol,
+  )?.containerPort;
 }
 
 /** For an EndpointSlice: the Service that it belongs to. */

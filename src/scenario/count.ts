@@ -1,22 +1,23 @@
 import { duration, named, sum } from '../base';
 import { byOwner, type Change, controlledBy, type Objects, podsByNode, selected, slicesOf } from '../cluster';
 import {
+  availabilityOf,
   controllerOf,
   Gauge,
   isActive,
   isKind,
   isTerminating,
+  isWorkload,
   type KubeObject,
   type LabelSelector,
   matches,
   type Pod,
   podSelectorOf,
   podShapeOf,
-  type Sample,
-  readyIn,
-  servedBy,
-  availabilityOf,
   podSummaryOf,
+  readyIn,
+  type Sample,
+  servedBy,
 } from '../kube';
 import { CommandError, type Terminal } from '../kubectl';
 import type { AssertionOf, Measure } from './expect';
@@ -104,7 +105,7 @@ function podsOf(subject: KubeObject, store: Objects, changes: readonly Change[])
   if (isKind(subject, 'Node'))
     return { candidates: podsByNode.get(store, name), has: ({ spec }) => spec.nodeName === name };
   if (isKind(subject, 'Namespace')) return podsIn(name, {}, store);
-  if (podShapeOf(subject)) return podsUnder(subject, store, changes);
+  if (podShapeOf(subject) ?? isWorkload(subject)) return podsUnder(subject, store, changes);
   const selector = podSelectorOf(subject);
   if (!selector) throw new CommandError(`${named(subject)} has no pods to count.`);
   return podsIn(namespace, selector, store);

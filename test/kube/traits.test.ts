@@ -18,7 +18,13 @@ const referencesIn = (holder: ReturnType<typeof object>) =>
   allReferencesOf(holder).map(({ ref, path }) => [objectKey(ref), formatPath(path)]);
 
 test('the kinds with the scale subresource come from the traits', () => {
-  expect(SCALABLE_KINDS).toEqual(['Deployment', 'StatefulSet', 'ReplicaSet', 'ReplicationController']);
+  expect(SCALABLE_KINDS).toEqual([
+    'Deployment',
+    'StatefulSet',
+    'ReplicaSet',
+    'ReplicationController',
+    'Rollout.argoproj.io',
+  ]);
 });
 
 test('a custom kind does not get the traits of the built-in kind of its name', () => {

@@ -56,7 +56,8 @@ export function pod(name: string, labels: string | undefined, options: PodOption
 
 export function workload(name: string, options: WorkloadOptions = {}) {
   const { kind = 'Deployment', labels = `app: ${name}`, metadata, spec } = options;
-  const apiVersion = { Job: 'batch/v1', ReplicationController: 'v1' }[kind] ?? 'apps/v1';
+  const apiVersion =
+    { Job: 'batch/v1', ReplicationController: 'v1', Rollout: 'argoproj.io/v1alpha1' }[kind] ?? 'apps/v1';
   const selector =
     { Job: '', ReplicationController: `selector: { ${labels} }` }[kind] ?? `selector: { matchLabels: { ${labels} } }`;
   const template = `template:
@@ -64,6 +65,17 @@ export function workload(name: string, options: WorkloadOptions = {}) {
   spec: ${podSpec(name, options, kind === 'Job' ? 'Never' : undefined)}`;
   const body = `spec:\n${lines(spec, selector, template)}`.replaceAll('\n', '\n  ');
   return object(apiVersion, kind, name, body, metadata);
+}
+
+/** An Argo Rollout. `strategy` is the inside of that map. */
+export function rollout(name: string, strategy = 'canary: {}', options: WorkloadOptions = {}) {
+  return workload(name, { ...options, kind: 'Rollout', spec: lines(options.spec, `strategy: { ${strategy} }`) });
+}
+
+/** An Argo Rollout that runs the template of the Deployment of its name. */
+export function borrower(name: string, spec?: Fields, scaleDown = 'never') {
+  const ref = `workloadRef: { apiVersion: apps/v1, kind: Deployment, name: ${name}, scaleDown: ${scaleDown} }`;
+  return object('argoproj.io/v1alpha1', 'Rollout', name, `spec: ${flow(spec, ref, 'strategy: { canary: {} }')}`);
 }
 
 export function cronJob(name: string, options: Omit<WorkloadOptions, 'kind'> = {}) {

@@ -1,5 +1,16 @@
 import { type FieldPath, firstOfEach, type JsonObject, valueAt } from '../../base';
-import { declaredPortsOf, EACH, isKind, type KubeObject, labelsAt, pathsLike, textAt } from '../../kube';
+import {
+  ANALYSIS_TEMPLATE,
+  declaredPortsOf,
+  EACH,
+  isKind,
+  type KubeObject,
+  labelsAt,
+  objectAt,
+  pathsLike,
+  textAt,
+  writtenRefOf,
+} from '../../kube';
 import type { Simulation } from '../simulate';
 import type { Trial } from '../trial';
 import { explainedTrialOf } from './explained';
@@ -28,6 +39,8 @@ const NAMED_KINDS: readonly (readonly [RegExp, string])[] = [
   [/\bstorageClassName$/, 'StorageClass'],
   [/\bingressClassName$/, 'IngressClass'],
   [/\b(service|backendRefs)\.name$|^spec\.serviceName$/, 'Service'],
+  [/^spec\.strategy\..*\b(active|preview|canary|stable|ping|pong|root)Service$/, 'Service'],
+  [/^spec\.strategy\..*\btemplateName$/, ANALYSIS_TEMPLATE],
   [/^metadata\.namespace$/, 'Namespace'],
 ];
 
@@ -70,10 +83,9 @@ function labelsFor(request: CompletionRequest): Completion[] {
 
 function namesFor({ trial, body, path, namespace }: CompletionRequest): Completion[] {
   const fields = fieldsOf(path);
-  const kind =
-    fields === 'spec.scaleTargetRef.name'
-      ? textAt(body, 'spec', 'scaleTargetRef', 'kind')
-      : NAMED_KINDS.find(([pattern]) => pattern.test(fields))?.[1];
+  const kind = /^spec\.(scaleTargetRef|workloadRef)\.name$/.test(fields)
+    ? writtenRefOf(objectAt(body, ...path.slice(0, -1))).kind
+    : NAMED_KINDS.find(([pattern]) => pattern.test(fields))?.[1];
   return (kind ? trial.store.list(kind) : [])
     .filter(({ metadata }) => (metadata.namespace ?? namespace) === namespace)
     .map((object) => ({ label: object.metadata.name, detail: object.kind }));

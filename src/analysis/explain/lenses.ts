@@ -1,6 +1,7 @@
 import { count, groupBy, memoize } from '../../base';
 import { readyEndpointsOf } from '../../cluster';
 import {
+  ARGO_ROLLOUT,
   isDeleting,
   isKind,
   isWorkload,
@@ -9,6 +10,7 @@ import {
   type ObjectRef,
   refOf,
   replicasOf,
+  rolloutStatusOf,
 } from '../../kube';
 import { impactOf } from '../impact/impact';
 import { referencesIn } from '../relations/references';
@@ -59,6 +61,11 @@ function summaryOf(trial: Trial, object: KubeObject): string | undefined {
     return [`${count(succeeded, 'pod')} succeeded`, failed > 0 && `${failed} failed`, active > 0 && `${active} active`]
       .filter(Boolean)
       .join(', ');
+  }
+  if (isKind(object, ARGO_ROLLOUT)) {
+    if (trial.blockedIn(object).some(({ wait }) => ['invalid-spec', 'missing-part'].includes(wait.reason)))
+      return 'rejected by Argo Rollouts';
+    if (!rolloutStatusOf(object).phase) return 'not played';
   }
   if (isWorkload(object)) return readinessOf(trial, object);
   const mentions = mentionsByTarget(trial).get(object) ?? [];

@@ -25,7 +25,7 @@ function* containerPortHovers(trial: Trial, source: PodSource): Iterable<FieldHo
     (service.spec.ports ?? []).map((port, index) => ({ service, port, index })),
   );
   for (const { container, path } of containersOf(source.spec)) {
-    for (const [i, { containerPort, protocol }] of (container.ports ?? []).entries()) {
+    for (const [i, { containerPort, protocol = 'TCP' }] of (container.ports ?? []).entries()) {
       const routes = bullets(
         entries.filter(({ port }) => port.protocol === protocol && targetPortIn(source.spec, port) === containerPort),
         ({ service, port, index }) => `${entryOf(trial, service, port, index)} → ${exitOf(source, port)}`,

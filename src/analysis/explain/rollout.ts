@@ -1,9 +1,18 @@
 import { count, duration } from '../../base';
-import { isKind, isRolling, type KubeObject, replicasOf, type Rolling, rolloutBoundsOf } from '../../kube';
+import {
+  CANARY_PATH,
+  describeStep,
+  isRolling,
+  type KubeObject,
+  objectAt,
+  replicasOf,
+  type Rolling,
+  rolloutBoundsOf,
+} from '../../kube';
 import { Fork } from '../forecast/fork';
 import { containerTimesOf, forecastRollout, type RolloutForecast } from '../forecast/rollout';
 import type { Trial } from '../trial';
-import { freesNodeFirst, strategyPathOf } from '../workloads/rollouts';
+import { freesNodeFirst, isPaced, strategyPathOf } from '../workloads/rollouts';
 import { bullets, paragraphs, type FieldHover } from './text';
 
 /** Forecasts are made on each save for the files that are open, so the work for one file is bounded. */
@@ -34,19 +43,25 @@ export function* rolloutHovers(trial: Trial, workload: Rolling, forecast: Rollou
     [],
     ['type'],
     ['rollingUpdate'],
+    ['blueGreen'],
+    ['canary'],
+    ...['steps', 'maxSurge', 'maxUnavailable'].map((field) => ['canary', field]),
     ...['maxSurge', 'maxUnavailable', 'partition'].map((field) => ['rollingUpdate', field]),
   ];
   for (const path of [...fields.map((field) => [...strategy, ...field]), ['spec', 'minReadySeconds']])
     yield { path, markdown };
   if (trial.written(workload, ...strategy) === undefined) yield { path: ['spec', 'replicas'], markdown };
+  for (const { index, updated, old } of forecast.steps) {
+    const path = [...CANARY_PATH, 'steps', index];
+    const pods = `**In step ${index + 1} it runs ${updated} new and ${count(old, 'old pod')}**`;
+    for (const key of Object.keys(objectAt(workload, ...path))) yield { path: [...path, key], markdown: pods };
+  }
 }
 
-function describe({ cluster }: Trial, workload: Rolling, { peaks, stall, needsNode }: RolloutForecast): string {
+function describe({ cluster }: Trial, workload: Rolling, forecast: RolloutForecast): string {
+  const { peaks, stall, needsNode } = forecast;
   const { startsMs, stopsMs, isAssumed } = containerTimesOf(cluster, workload);
-  const bounds =
-    isKind(workload, 'Deployment') && workload.spec.strategy?.type !== 'Recreate'
-      ? rolloutBoundsOf(workload)
-      : undefined;
+  const bounds = isPaced(workload) ? rolloutBoundsOf(workload) : undefined;
   const { pods, terminating, ready } = peaks.counts;
   const facts = [
     `at most ${count(pods.most.value, 'pod')} at once`,
@@ -58,10 +73,21 @@ function describe({ cluster }: Trial, workload: Rolling, { peaks, stall, needsNo
       ? `**A rollout stalls:** ${stall.text}`
       : `**A rollout of ${count(peaks.created, 'pod')} takes ${duration(peaks.lengthMs)}**`,
     bullets(facts, String),
+    describeSteps(workload, forecast),
     bounds &&
       terminating.most.value > Math.max(1, bounds.surge + bounds.unavailable) &&
       'Terminating pods count towards neither `maxSurge` nor `maxUnavailable`, so they pile up when pods stop more slowly than they start. `minReadySeconds` spaces the rounds out.',
     needsNode && !freesNodeFirst(workload) && 'It needs one node more than the steady state.',
     `Assumes that a container starts in ${duration(startsMs)} and stops in ${duration(stopsMs)}${isAssumed ? ', as the `assume` lines say' : '. An `assume` line sets other times'}.`,
+    forecast.assumptions.length > 0 && `Also assumed: ${[...new Set(forecast.assumptions)].join(' ')}`,
   );
+}
+
+function describeSteps(workload: Rolling, { steps }: RolloutForecast): string {
+  const written = workload.kind === 'Rollout' ? workload.spec.strategy?.canary?.steps : undefined;
+  return steps
+    .map(
+      ({ index, updated, old }) => `${index + 1}. ${describeStep(written?.[index] ?? {})}: ${updated} new, ${old} old`,
+    )
+    .join('\n');
 }

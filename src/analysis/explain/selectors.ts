@@ -1,24 +1,27 @@
 import { code, count, ensure, groupBy, memoize, named, own } from '../../base';
 import { selected } from '../../cluster';
 import {
+  availabilityOf,
   controllerOf,
   isFinished,
   isKind,
+  kindOf,
   type KubeObject,
   type Labels,
   matches,
+  ofAnyRevision,
   type Pod,
   type PodSelector,
   podSelectorsOf,
   podShapeOf,
   type SelectorRole,
   type Service,
-  availabilityOf,
 } from '../../kube';
 import { nearMissOf } from '../near-miss/selector';
 import { namespacesOf, podsCapturedBy } from '../relations/selectors';
 import { names, pair } from '../reports/phrases';
 import type { Trial } from '../trial';
+import { HASH_LABELS } from '../workloads/rollouts';
 import { bullets, ownersOf, paragraphs, podList, type FieldHover } from './text';
 
 const VERBS: Record<SelectorRole, string> = {
@@ -104,8 +107,8 @@ function describeOwned(trial: Trial, selector: PodSelector): string {
   const whyNot = (pod: Pod): string => {
     const owner = ownersOf(store, pod).at(-1);
     if (owner) return `${named(owner)} controls it, and a pod has only one controller`;
-    if (isKind(selector.holder, 'Deployment'))
-      return 'no owner, but it lacks the `pod-template-hash` that the ReplicaSet also selects';
+    const hashLabel = own(HASH_LABELS, kindOf(selector.holder));
+    if (hashLabel) return `no owner, but it lacks the ${code(hashLabel)} that the ReplicaSet also selects`;
     return isKind(selector.holder, 'StatefulSet')
       ? 'no owner, but it is not named as a member'
       : 'no owner, but it has finished or is being deleted';
@@ -124,7 +127,7 @@ const selectorsByLabel = memoize((trial: Trial) => {
   const keysOf = (each: PodSelector): string[] =>
     labelKeysOf(
       (each.namespaces ?? each.namespaceSelector) ? '' : each.holder.metadata.namespace,
-      each.selector.matchLabels,
+      ofAnyRevision(each.selector).matchLabels,
     );
   const uses = groupBy(selectors.flatMap(keysOf), String);
   const usesOf = (key: string): number => uses.get(key)?.length ?? 0;
@@ -143,7 +146,9 @@ export function* labelHovers(trial: Trial, object: KubeObject): Iterable<FieldHo
   const { namespace = '' } = object.metadata;
   const selectors = ['', ...labelKeysOf(namespace, labels), ...labelKeysOf('', labels)]
     .flatMap((key) => selectorsByLabel(trial).get(key) ?? [])
-    .filter((each) => matches(each.selector, labels) && namespacesOf(trial.store, each).includes(namespace));
+    .filter(
+      (each) => matches(ofAnyRevision(each.selector), labels) && namespacesOf(trial.store, each).includes(namespace),
+    );
   const describe = (subject: string, users: readonly PodSelector[]): string => {
     const lines = [
       ...new Set(users.map(({ holder, role }) => `${named(holder)} · ${VERBS[role].toLowerCase()} these pods`)),

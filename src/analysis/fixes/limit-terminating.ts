@@ -1,12 +1,22 @@
 import { code, count, duration, type FieldPath, type Json } from '../../base';
-import { type Deployment, isKind, type ManifestEdit, type Origin, within } from '../../kube';
+import {
+  type ArgoRollout,
+  type Deployment,
+  isKind,
+  type KubeObject,
+  type ManifestEdit,
+  type Origin,
+  podShapeOf,
+  within,
+} from '../../kube';
 import { explainedTrialOf, objectsIn } from '../explain/explained';
 import type { Fix, Place } from '../finding';
 import { type Action, Fork } from '../forecast/fork';
 import { containerTimesOf, forecastRollout, type RolloutForecast } from '../forecast/rollout';
 import type { SimulateOptions, Simulation } from '../simulate';
 import type { Trial } from '../trial';
-import { strategyIn } from '../workloads/rollouts';
+import { templateHolderOf } from '../workloads/lenders';
+import { isPaced, strategyIn } from '../workloads/rollouts';
 import { findingsWith } from './prove';
 
 /** Where "Keep terminating pods to at most N" is offered, and the times to suggest. */
@@ -32,19 +42,25 @@ export type TerminationAnswer =
 /** Real pods do not keep time exactly, so a setting must also hold if they stop this much later. */
 const MARGIN_MS = 1000;
 
+type Paceable = Deployment | ArgoRollout;
+
+/** A Deployment that recreates its pods can be made to roll them. A Rollout keeps its kind of strategy. */
+const isPaceable = (object: KubeObject): object is Paceable => isKind(object, 'Deployment') || isPaced(object);
+
 export function terminationOffersOf(simulation: Simulation, source: string): TerminationOffer[] {
   const trial = explainedTrialOf(simulation);
   return objectsIn(trial, source).flatMap((object) => {
-    if (!isKind(object, 'Deployment') || (object.spec.replicas ?? 1) < 2) return [];
+    if (!isPaceable(object) || (object.spec.replicas ?? 1) < 2) return [];
     const at = strategyIn(trial, object);
     return at ? [{ at, ...suggestedTimes(trial, object) }] : [];
   });
 }
 
-function suggestedTimes({ cluster }: Trial, deployment: Deployment): Omit<TerminationOffer, 'at'> {
+function suggestedTimes({ cluster }: Trial, deployment: Paceable): Omit<TerminationOffer, 'at'> {
   const { startsMs, stopsMs, isAssumed } = containerTimesOf(cluster, deployment);
   if (isAssumed) return { startsMs, stopsMs, basis: 'the assume lines' };
-  const { containers = [], terminationGracePeriodSeconds = 0 } = deployment.spec.template.spec ?? {};
+  const { containers = [], terminationGracePeriodSeconds = 30 } =
+    podShapeOf(templateHolderOf(cluster.store, deployment))?.spec ?? {};
   const delays = containers.flatMap(({ startupProbe, readinessProbe }) =>
     [startupProbe, readinessProbe].map((probe) => probe?.initialDelaySeconds ?? 0),
   );
@@ -63,23 +79,23 @@ export function limitTerminating(
   options: SimulateOptions = {},
 ): TerminationAnswer {
   const trial = explainedTrialOf(simulation);
-  const deployment = objectsIn(trial, at.source).find(
-    (object) => trial.at(object)?.document === at.document && isKind(object, 'Deployment'),
-  );
+  const deployment = objectsIn(trial, at.source)
+    .filter(isPaceable)
+    .find((object) => trial.at(object)?.document === at.document);
   const origin = deployment && trial.at(deployment);
-  if (!isKind(deployment, 'Deployment') || !origin)
+  if (!deployment || !origin)
     return { reason: 'The Deployment is not part of the last run. Save the file and try again.' };
 
   const play = (spec?: Record<string, Json>, lateMs = 0): RolloutForecast | undefined => {
     const behaviour = { startsMs: goal.startsMs, stopsMs: goal.stopsMs + lateMs };
-    const { containers = [] } = deployment.spec.template.spec ?? {};
+    const { containers = [] } = podShapeOf(templateHolderOf(trial.store, deployment))?.spec ?? {};
     const setup = containers.map(({ image = '' }): Action => ({ type: 'assume', rule: { glob: image, behaviour } }));
     if (spec) setup.push({ type: 'patch', object: deployment, spec });
     const forecast = forecastRollout(new Fork(trial.cluster, options), deployment, setup);
     return forecast?.stall || !forecast?.peaks.created ? undefined : forecast;
   };
   const today = play();
-  if (!today) return { reason: 'A rollout of this Deployment does not finish, so there is nothing to pace.' };
+  if (!today) return { reason: `A rollout of this ${deployment.kind} does not finish, so there is nothing to pace.` };
   if (mostTerminatingIn(today) <= goal.max)
     return { reason: `With these times, no more than ${mostTerminatingIn(today)} terminate at once already.` };
 
@@ -129,13 +145,14 @@ function leastThat(passes: (n: number) => boolean, most: number): number | undef
 }
 
 function specFor(
-  { spec: { progressDeadlineSeconds = 0 } }: Deployment,
+  { kind, spec: { progressDeadlineSeconds = 600 } }: Paceable,
   maxSurge: number,
   minReadySeconds: number,
 ): Record<string, Json> {
+  const bounds = { maxSurge, maxUnavailable: 0 };
   return {
     minReadySeconds,
-    strategy: { type: 'RollingUpdate', rollingUpdate: { maxSurge, maxUnavailable: 0 } },
+    strategy: kind === 'Rollout' ? { canary: bounds } : { type: 'RollingUpdate', rollingUpdate: bounds },
     // The progress deadline must outlast the wait for one batch of pods.
     ...(progressDeadlineSeconds < 2 * minReadySeconds && { progressDeadlineSeconds: 2 * minReadySeconds }),
   };

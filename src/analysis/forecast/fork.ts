@@ -1,6 +1,15 @@
-import { type JsonObject, shellWord } from '../../base';
-import type { Cluster, ImageRule } from '../../cluster';
-import { asJson, type CronJob, JOB_TEMPLATE_PATH, type KubeObject, type ObjectRef, refOf } from '../../kube';
+import { type Json, type JsonObject, shellWord } from '../../base';
+import { type Cluster, type ImageRule, type Objects } from '../../cluster';
+import {
+  asJson,
+  type CronJob,
+  isCustom,
+  JOB_TEMPLATE_PATH,
+  type KubeObject,
+  type ObjectRef,
+  refOf,
+  revisionOf,
+} from '../../kube';
 import {
   Client,
   Command,
@@ -14,11 +23,14 @@ import {
   VERBS,
   type Word,
 } from '../../kubectl';
+import { templateHolderOf } from '../workloads/lenders';
 
 /** An action that kubectl's own verb carries out, so that its `commandLineOf` plays the same in a scenario. */
 export type KubectlAction =
   | { readonly type: 'restart'; readonly workload: ObjectRef }
   | { readonly type: 'set-image'; readonly workload: ObjectRef; readonly container: string; readonly image: string }
+  /** kubectl's verbs for workloads know no custom kind. A list is a JSON patch, and a map a merge patch. */
+  | { readonly type: 'patch-workload'; readonly workload: ObjectRef; readonly patch: Json }
   | { readonly type: 'drain'; readonly node: string };
 
 export type Action =
@@ -63,12 +75,21 @@ export function continueRun(run: Run, steps: readonly (readonly Action[])[]): Ru
   return { ...run, steps: [...run.steps, ...steps.map((actions) => fork.play(actions))], final: fork.cluster };
 }
 
+/** Gives a workload a new revision of the same pods. Two restarts of one Rollout need two values of `nth`. */
+export function restartOf(store: Objects, target: KubeObject, nth = 0): KubectlAction {
+  const holder = templateHolderOf(store, target);
+  const workload = { ...refOf(holder), uid: undefined };
+  if (!isCustom(holder)) return { type: 'restart', workload };
+  const annotations = { 'drydock/restart': String(revisionOf(holder) + nth) };
+  return { type: 'patch-workload', workload, patch: { spec: { template: { metadata: { annotations } } } } };
+}
+
 export function commandLineOf(action: KubectlAction): string {
   return ['kubectl', ...argumentsOf(action)].map(shellWord).join(' ');
 }
 
 function isKubectlAction(action: Action): action is KubectlAction {
-  return action.type === 'restart' || action.type === 'set-image' || action.type === 'drain';
+  return ['restart', 'set-image', 'patch-workload', 'drain'].includes(action.type);
 }
 
 function perform(action: Action, client: Client): void {
@@ -87,6 +108,10 @@ function argumentsOf(action: KubectlAction): string[] {
     return ['drain', action.node, '--ignore-daemonsets', '--delete-emptydir-data', '--force'];
   const { kind, name, namespace = 'default' } = action.workload;
   const target = `${kind.toLowerCase()}/${name}`;
+  if (action.type === 'patch-workload') {
+    const type = `--type=${Array.isArray(action.patch) ? 'json' : 'merge'}`;
+    return ['patch', target, type, '-p', JSON.stringify(action.patch), '-n', namespace];
+  }
   return action.type === 'restart'
     ? ['rollout', 'restart', target, '-n', namespace]
     : ['set', 'image', target, `${action.container}=${action.image}`, '-n', namespace];

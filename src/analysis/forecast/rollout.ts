@@ -1,7 +1,9 @@
+import { sum } from '../../base';
 import { behaviourOf, type Cluster, DEFAULT_STARTS_MS, DEFAULT_STOPS_MS, selected } from '../../cluster';
-import { type KubeObject, refOf, type Rolling } from '../../kube';
+import { type KubeObject, podSelectorOf, podShapeOf, type Rolling, rolloutStatusOf } from '../../kube';
 import { peaksOf, type Peaks } from '../impact/peaks';
-import type { Action, Fork } from './fork';
+import { templateHolderOf } from '../workloads/lenders';
+import { type Action, type Fork, restartOf } from './fork';
 import { stallOf, type Stall } from './stalls';
 
 export interface RolloutForecast {
@@ -9,6 +11,9 @@ export interface RolloutForecast {
   readonly stall: Stall | undefined;
   /** It had to assume a node beyond the steady state. */
   readonly needsNode: boolean;
+  /** For an Argo Rollout: its pods as each canary step ends, and what was assumed for the update to go on. */
+  readonly steps: readonly { readonly index: number; readonly updated: number; readonly old: number }[];
+  readonly assumptions: readonly string[];
 }
 
 /** Restarts a workload on a fork, after the actions of `setup`. There is no forecast if that is refused or cut short. */
@@ -21,14 +26,24 @@ export function forecastRollout(
   const { origins } = cluster;
   const { uid, namespace } = workload.metadata;
   const isItsOwn = ({ metadata }: KubeObject): boolean => origins.rootOf(metadata.uid) === uid;
-  const start = selected(cluster.store, 'Pod', namespace, workload.spec.selector).filter(isItsOwn);
-  const step = fork.play([...setup, { type: 'restart', workload: refOf(workload) }]);
+  const selector = podSelectorOf(workload) ?? podSelectorOf(templateHolderOf(cluster.store, workload));
+  const start = selected(cluster.store, 'Pod', namespace, selector).filter(isItsOwn);
+  const step = fork.play([...setup, restartOf(cluster.store, workload)]);
   const { exitCode, ending, startMs, notes } = step;
   if (exitCode !== 0 || ending.type === 'budget' || ending.type === 'horizon') return undefined;
   const peaks = peaksOf({ startMs, start, steps: [step], final: cluster }).get(uid);
   if (!peaks) return undefined;
+  const assumed = notes.flatMap((note) =>
+    note.type === 'assumes' && note.assumption.reason === 'update-goes-on' ? note.assumption : [],
+  );
   return {
-    peaks,
+    peaks: { ...peaks, lengthMs: peaks.lengthMs + sum(assumed, ({ skippedMs = 0 }) => skippedMs) },
+    steps: step.changes.flatMap(({ object, why }) => {
+      if (why.reason !== 'step' || object.metadata.uid !== uid) return [];
+      const { currentStepIndex = 0, replicas = 0, updatedReplicas: updated = 0 } = rolloutStatusOf(object);
+      return { index: currentStepIndex - 1, updated, old: replicas - updated };
+    }),
+    assumptions: assumed.filter(({ skippedMs }) => skippedMs === undefined).map(({ text }) => text),
     stall: stallOf(cluster.waiting().filter(({ subject }) => isItsOwn(subject))),
     needsNode: notes.some(
       (note) =>
@@ -47,8 +62,9 @@ export interface ContainerTimes {
 }
 
 /** How long the slowest container of a workload's pod takes to start and to stop. */
-export function containerTimesOf({ imageRules }: Cluster, { spec }: Rolling): ContainerTimes {
-  const behaviours = (spec.template.spec?.containers ?? []).map(({ image = '' }) => behaviourOf(imageRules, image));
+export function containerTimesOf({ imageRules, store }: Cluster, workload: Rolling): ContainerTimes {
+  const containers = podShapeOf(templateHolderOf(store, workload))?.spec.containers ?? [];
+  const behaviours = containers.map(({ image = '' }) => behaviourOf(imageRules, image));
   return {
     startsMs: Math.max(0, ...behaviours.map(({ startsMs = DEFAULT_STARTS_MS }) => startsMs)),
     stopsMs: Math.max(0, ...behaviours.map(({ stopsMs = DEFAULT_STOPS_MS }) => stopsMs)),

@@ -63,6 +63,12 @@ export const stalledByOldPodsIn: (trial: Trial) => ReadonlyMap<KubeObject, Stall
 
 /** `Recreate` would not do: it stops once it finds new pods, and the stalled rollout has some. */
 function oldPodsFirst(workload: Rolling): JsonObject {
-  const strategy = { type: 'RollingUpdate', rollingUpdate: { maxSurge: 0, maxUnavailable: '100%' } };
+  const bounds = { maxSurge: 0, maxUnavailable: '100%' };
+  if (workload.kind === 'Rollout') {
+    // A merge patch keeps what it does not set to null.
+    const unset = Object.keys(workload.spec.strategy?.canary ?? {}).map((key) => [key, null] as const);
+    return { strategy: { blueGreen: null, canary: { ...Object.fromEntries(unset), ...bounds } } };
+  }
+  const strategy = { type: 'RollingUpdate', rollingUpdate: bounds };
   return isKind(workload, 'Deployment') ? { strategy } : { updateStrategy: strategy };
 }

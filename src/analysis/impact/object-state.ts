@@ -1,18 +1,22 @@
 import {
+  type ArgoRollout,
   asJson,
+  isArgoRollout,
   isDeleting,
   isKind,
   isReady,
+  isRejectedRollout,
   isTerminating,
   isWorkload,
   type Job,
   type KubeObject,
   type Pod,
-  replicasOf,
   podSummaryOf,
+  replicasOf,
   type Workload,
 } from '../../kube';
 import type { Span } from '../../timeline';
+import { updateStageOf } from './update-stage';
 
 /** How an object is doing, with a label much like the STATUS column of `kubectl get`. */
 export type ObjectState = Pick<Span, 'state' | 'label' | 'node'>;
@@ -25,6 +29,7 @@ export function stateOf(object: KubeObject): ObjectState {
   if (isKind(object, 'Pod')) return podState(object);
   if (isDeleting(object)) return { state: 'terminating', label: 'Deleting' };
   if (isKind(object, 'Job')) return jobState(object);
+  if (isArgoRollout(object)) return rolloutState(object);
   if (isWorkload(object)) return workloadState(object);
   if (isKind(object, 'Node')) return object.spec.unschedulable ? { state: 'empty', label: 'Cordoned' } : PRESENT;
   if (isKind(object, 'PersistentVolumeClaim') || isKind(object, 'PersistentVolume')) {
@@ -65,6 +70,15 @@ function jobState(job: Job): ObjectState {
   if (hasCondition(job, 'Failed', 'True')) return { state: 'failed', label: 'Failed' };
   if (job.spec.suspend) return { state: 'pending', label: 'Suspended' };
   return { state: 'starting', label: `${job.status?.succeeded ?? 0}/${job.spec.completions ?? 1} done` };
+}
+
+/** It has no phase until its controller has taken it on. */
+function rolloutState(rollout: ArgoRollout): ObjectState {
+  if (!rollout.status?.phase) return PRESENT;
+  if (isRejectedRollout(rollout)) return { state: 'failed', label: 'Invalid spec' };
+  const [counted, stage] = [workloadState(rollout), updateStageOf(rollout)];
+  if (!stage || counted.state === 'failed') return counted;
+  return { state: stage.isHeld ? 'pending' : 'starting', label: stage.label };
 }
 
 function workloadState(workload: Workload): ObjectState {

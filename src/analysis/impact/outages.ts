@@ -1,7 +1,7 @@
 // What counts as an outage, for rules, hovers and the preview alike: a Service that had ready backends, or a workload
 // that had ready pods, has none for longer than an instant. One that has not come up yet has lost nothing.
 import { sum } from '../../base';
-import type { ObjectRef } from '../../kube';
+import { ARGO_ROLLOUT, objectKey, type ObjectRef, trialServicesOf } from '../../kube';
 import type { Run } from '../../kubectl';
 import { type BackendCount, backendsIn } from './backends';
 import { type Instant, instantOf } from './steps';
@@ -22,8 +22,11 @@ type ReadyCount = BackendCount;
 /** The longest first. */
 export function outagesIn(run: Run): Outage[] {
   const lengthOf = ({ durationMs = Number.MAX_VALUE }: Outage): number => durationMs;
+  // A Rollout's preview Service is meant to be empty while the new pods start.
+  const previews = new Set(run.final.store.list(ARGO_ROLLOUT).flatMap(trialServicesOf).map(objectKey));
   return backendsIn(run)
-    .services.flatMap(({ service, series }) => downtimesIn(series).map((downtime) => ({ service, ...downtime })))
+    .services.filter(({ service }) => !previews.has(objectKey(service)))
+    .flatMap(({ service, series }) => downtimesIn(series).map((downtime) => ({ service, ...downtime })))
     .sort((a, b) => lengthOf(b) - lengthOf(a));
 }
 

@@ -1,6 +1,17 @@
 import { groupBy } from '../../base';
 import type { Wait } from '../../cluster';
-import { isKind, type KubeObject, objectKey, type ObjectRef, type Origin, within } from '../../kube';
+import {
+  type ArgoRollout,
+  type Deployment,
+  isArgoRollout,
+  isKind,
+  kindOf,
+  type KubeObject,
+  objectKey,
+  type ObjectRef,
+  type Origin,
+  within,
+} from '../../kube';
 import type { Run } from '../../kubectl';
 import { inventoryOf, ownerChainOf, type RunObject } from './inventory';
 import { stateOf } from './object-state';
@@ -48,7 +59,7 @@ function failureOf(object: KubeObject): Stuck['cause'] | undefined {
   return state === 'failed' ? { status: label } : undefined;
 }
 
-/** A Deployment that passes its progress deadline and then recovers. Whatever waits for it has failed by then. */
+/** A workload that passes its progress deadline and then recovers. Whatever waits for it has failed by then. */
 export interface MissedDeadline {
   readonly ref: ObjectRef;
   readonly at: Instant;
@@ -61,19 +72,23 @@ export function missedDeadlinesIn(run: Run, stuck: readonly Stuck[]): MissedDead
   const missed: MissedDeadline[] = [];
   run.steps.forEach(({ changes }, step) => {
     for (const { object, before, atMs } of changes) {
-      if (!isKind(object, 'Deployment') || !isPastDeadline(object) || isPastDeadline(before)) continue;
-      const ref = { kind: object.kind, namespace: object.metadata.namespace, name: object.metadata.name };
+      if (!hasDeadline(object) || !isPastDeadline(object) || isPastDeadline(before)) continue;
+      const ref = { kind: kindOf(object), namespace: object.metadata.namespace, name: object.metadata.name };
       if (reported.has(objectKey(ref))) continue;
       reported.add(objectKey(ref));
       const whole = run.final.originOf(object);
       const origin = whole && within(whole, 'spec', 'progressDeadlineSeconds');
-      missed.push({ ref, at: { step, atMs }, origin, deadlineMs: 1000 * (object.spec.progressDeadlineSeconds ?? 0) });
+      missed.push({ ref, at: { step, atMs }, origin, deadlineMs: 1000 * (object.spec.progressDeadlineSeconds ?? 600) });
     }
   });
   return missed;
 }
 
+function hasDeadline(object: KubeObject | undefined): object is Deployment | ArgoRollout {
+  return isKind(object, 'Deployment') || isArgoRollout(object);
+}
+
 function isPastDeadline(object: KubeObject | undefined): boolean {
-  const conditions = isKind(object, 'Deployment') ? object.status?.conditions : undefined;
+  const conditions = hasDeadline(object) ? object.status?.conditions : undefined;
   return conditions?.some(({ reason }) => reason === 'ProgressDeadlineExceeded') ?? false;
 }

@@ -98,7 +98,7 @@ function failureClausesOf(impact: Impact, harms: Harms, { caveats = [] }: Verdic
     clause(
       harms.missedDeadlines,
       ({ ref }) => `${named(ref)} misses its progress deadline`,
-      'Deployments miss their progress deadlines',
+      'workloads miss their progress deadlines',
     ),
     clause(harms.outages, describeOutage, 'Services lose all their backends'),
     impact.failedSteps.some(({ type }) => type === 'cut-short') && 'the run is cut short',

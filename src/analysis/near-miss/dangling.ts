@@ -1,6 +1,7 @@
 import { code, groupBy, groupsOf, memoize, named } from '../../base';
 import { applierOf } from '../../delivery';
 import {
+  ARGO_ROLLOUT,
   asJson,
   isSameObject,
   kindOf,
@@ -114,7 +115,7 @@ function nameIn(trial: Trial, object: KubeObject, { namespace }: ObjectRef): Pla
 }
 
 /** Kinds whose names people write both with and without a suffix such as `-svc`. */
-const SUFFIXED_KINDS = ['Service', 'Deployment', 'StatefulSet'];
+const SUFFIXED_KINDS = ['Service', 'Deployment', 'StatefulSet', ARGO_ROLLOUT];
 
 const nameOf = ({ metadata }: KubeObject): string => metadata.name;
 export const namesakesIn: (objects: readonly KubeObject[]) => ReadonlyMap<string, readonly KubeObject[]> = memoize(

@@ -234,6 +234,6 @@ function underAnotherKey(search: Search): PodSource[] {
 
 /** The labels by which a workload selects its own pods or, failing that, all their labels. */
 export function identifyingLabelsOf({ object, labels }: PodSource): Labels | undefined {
-  const chosen = (isRolling(object) ? object.spec.selector.matchLabels : undefined) ?? labels;
+  const chosen = (isRolling(object) ? object.spec.selector?.matchLabels : undefined) ?? labels;
   return Object.keys(chosen).length > 0 ? chosen : undefined;
 }

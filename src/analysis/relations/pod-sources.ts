@@ -1,13 +1,21 @@
 import { ensure, groupBy, memoize } from '../../base';
 import { type Objects, selected } from '../../cluster';
 import {
+  ARGO_ROLLOUT,
+  type ArgoRollout,
+  asJson,
   controllerOf,
+  ephemeralMetadataOf,
+  isArgoRollout,
   isCustom,
+  isRejectedRollout,
   kindOf,
   type KubeObject,
   type Labels,
   type LabelSelector,
   type Manifest,
+  matches,
+  ofAnyRevision,
   POD_TEMPLATE_KINDS,
   type PodShape,
   podShapeOf,
@@ -18,6 +26,7 @@ import {
 import type { Outcome, Step } from '../../kubectl';
 import { isOutside } from '../elsewhere';
 import type { SimulationInput } from '../input';
+import { templateHolderOf } from '../workloads/lenders';
 import { LabelIndex } from './label-index';
 
 /** A bare pod, or a workload with the pods that it describes. It counts even with zero replicas. */
@@ -83,7 +92,7 @@ export class PodSources {
 
   /** The first `most` sources whose pods a selector captures, also by a label that only their controller adds. */
   capturedBy(namespace: string | undefined, selector: LabelSelector, most?: number): PodSource[] {
-    const byTemplate = this.in(namespace).matching(selector, most);
+    const byTemplate = this.in(namespace).matching(ofAnyRevision(selector), most);
     if (byTemplate.length > 0) return byTemplate;
     const pods = selected(this.set.store, 'Pod', namespace, selector);
     return [...new Set(pods.flatMap((pod) => this.#ownerOf(pod) ?? []))];
@@ -94,10 +103,13 @@ export class PodSources {
   }
 
   /** Whether a selector would capture pods that did not run: those of a refused object, a custom one, or another set. */
-  capturesUnseen(namespace: string | undefined, selector: LabelSelector): boolean {
+  capturesUnseen(namespace: string | undefined, tied: LabelSelector): boolean {
     const { set } = this;
+    const selector = ofAnyRevision(tied);
     const notRun = templatesNotRunIn(set).matching(selector);
     if (notRun.some((template) => template.namespace === namespace)) return true;
+    const rollouts = set.store.list(ARGO_ROLLOUT, namespace).filter(isArgoRollout);
+    if (rollouts.some((rollout) => capturesByRole(set.store, rollout, selector))) return true;
     if (set.knowsAll('Pod', namespace)) return false;
     return (
       templatesIn(set.input.elsewhere())
@@ -122,21 +134,32 @@ export class PodSources {
 function sourcesAmong(objects: readonly KubeObject[]): PodSource[] {
   const sources: PodSource[] = [];
   for (const object of objects) {
-    const shape = podShapeOf(object);
+    const shape = isRejectedRollout(object) ? undefined : podShapeOf(object);
     if (shape) sources.push({ object, path: shape.path, labels: shape.labels, spec: shape.spec });
   }
   return sources;
 }
 
-const templatesNotRunIn = memoize(({ step }: AppliedSet) => {
+const templatesNotRunIn = memoize(({ step, store }: AppliedSet) => {
   const templates = step.outcomes
-    .filter(({ after, refusal }) => refusal ?? (after && isCustom(after)))
+    .filter(({ after, refusal }) => refusal ?? (after && isCustom(after) && !isPlayed(store.byUid(after.metadata.uid))))
     .flatMap(({ written, ref: { namespace } }) => {
       const labels = written && writtenPodLabelsOf(written);
       return labels ? [{ labels, namespace }] : [];
     });
   return new LabelIndex(templates);
 });
+
+function isPlayed(object: KubeObject | undefined): boolean {
+  return isArgoRollout(object) && object.status?.phase !== undefined && !isRejectedRollout(object);
+}
+
+/** Whether a selector asks for a label that a Rollout's pods have only in one role, such as during an update. */
+function capturesByRole(store: Objects, rollout: ArgoRollout, selector: LabelSelector): boolean {
+  const labels = writtenPodLabelsOf(asJson(templateHolderOf(store, rollout)));
+  const roles = Object.values(ephemeralMetadataOf(rollout.spec));
+  return !matches(selector, labels) && roles.some((role) => matches(selector, { ...labels, ...role?.labels }));
+}
 
 /** The pods that manifests describe, without decoding them. */
 export const templatesIn: (manifests: readonly Manifest[]) => LabelIndex<Template> = memoize(

@@ -1,7 +1,16 @@
 import { memoize } from '../../base';
 import { selecting } from '../../cluster';
-import { declaredPortsOf, podSelectorOf, type Service, targetPortIn } from '../../kube';
+import {
+  declaredPortsOf,
+  podSelectorOf,
+  ROLLOUT_HASH_LABEL,
+  rolloutStatusOf,
+  type Service,
+  targetPortIn,
+  withEntry,
+} from '../../kube';
 import type { Trial } from '../trial';
+import { runnerOf } from '../workloads/lenders';
 import type { PodSource } from './pod-sources';
 
 export interface Route {
@@ -26,7 +35,12 @@ export function sourcesBehind({ sources }: Trial, service: Service): PodSource[]
 }
 
 export function servicesOver({ store }: Trial, { object, labels }: PodSource): Service[] {
-  return selecting(store, 'Service', { namespace: object.metadata.namespace, labels });
+  const { namespace } = object.metadata;
+  // A Rollout's controller ties its Services to the stable revision, or to the newest.
+  const { stableRS, currentPodHash } = rolloutStatusOf(runnerOf(store, object));
+  const hashes = [stableRS, currentPodHash].filter((hash) => hash !== undefined);
+  const variants = [labels, ...hashes.map((hash) => withEntry(labels, ROLLOUT_HASH_LABEL, hash))];
+  return [...new Set(variants.flatMap((each) => selecting(store, 'Service', { namespace, labels: each })))];
 }
 
 /** Whether the pods declare a port that the Service leads to. */

@@ -22,8 +22,8 @@ export function pairs(labels: Labels): string {
   return list(Object.entries(labels).map(([key, value]) => pair(key, value)));
 }
 
-export function describePort({ name, containerPort, protocol }: core.IContainerPort): string {
-  const number = `${containerPort}${protocol === 'TCP' ? '' : `/${protocol ?? ''}`}`;
+export function describePort({ name, containerPort, protocol = 'TCP' }: core.IContainerPort): string {
+  const number = `${containerPort}${protocol === 'TCP' ? '' : `/${protocol}`}`;
   return name ? `${code(name)} (${number})` : number;
 }
 

@@ -36,7 +36,7 @@ export function reportErrors(outcome: Outcome, isWanted: (type: FieldErrorType) 
 }
 
 /** Kubernetes often reports one mistake twice on one field, or again in a field that took it as a default. */
-function withoutRepeats({ written }: Outcome, errors: readonly FieldError[]): FieldError[] {
+export function withoutRepeats({ written }: Outcome, errors: readonly FieldError[]): FieldError[] {
   const isWritten = ({ path }: FieldError): boolean => valueAt(written, path) !== undefined;
   const parentOf = ({ path }: FieldError): string => formatPath(path.slice(0, -1));
   const faulty = new Set(errors.filter(isWritten).map(parentOf));

@@ -1,12 +1,16 @@
 import { code, named } from '../../base';
 import {
   type HorizontalPodAutoscaler,
+  isCustom,
+  isKind,
   type KubeObject,
+  type ManifestEdit,
   missedApiVersionOf,
   SCALABLE_KINDS,
   SCALE_TARGET_PATH,
   scaleTargetOf,
 } from '../../kube';
+import type { Fix } from '../finding';
 import { changeTo } from '../fixes/proposals';
 import { danglingIn, reportDangling, type Dangling } from '../near-miss/dangling';
 import type { Trial } from '../trial';
@@ -15,6 +19,7 @@ import { rule, type Report } from './rule';
 export const autoscalerTargetMissing = rule('autoscaler-target-missing', 'install', function* (trial) {
   for (const autoscaler of trial.all('HorizontalPodAutoscaler')) yield* unscalableTargets(trial, autoscaler);
   for (const dangling of danglingIn(trial, ({ use }) => use === 'scale-target')) {
+    if (isKind(dangling.holder, 'HorizontalPodAutoscaler') && missedApiVersionOf(dangling.holder)) continue;
     const namesake = ofAnotherKind(trial, dangling);
     if (!namesake) {
       yield* reportDangling(trial, dangling, 'Scales nothing');
@@ -28,10 +33,19 @@ export const autoscalerTargetMissing = rule('autoscaler-target-missing', 'instal
       assumes: !trial.cluster.knowledge.knows(ref),
       message: `Scales nothing: the workspace has ${named(namesake)}, but no ${named(ref)}.`,
       related: [trial.party(namesake, 'kind')],
-      proposals: changeTo(namesake.kind, at),
+      proposals: isCustom(namesake) ? retarget(trial, dangling.holder, namesake) : changeTo(namesake.kind, at),
     };
   }
 });
+
+/** A custom kind is in another group, so both fields must change. */
+function retarget(trial: Trial, autoscaler: KubeObject, target: KubeObject): Fix[] {
+  const edits = (['apiVersion', 'kind'] as const).flatMap((field): ManifestEdit[] => {
+    const at = trial.at(autoscaler, ...SCALE_TARGET_PATH, field);
+    return at ? [{ action: 'set', at, value: target[field] }] : [];
+  });
+  return [{ title: `Scale ${target.kind} ${target.metadata.name}`, edits }];
+}
 
 /** Targets that no cluster could scale. */
 function* unscalableTargets(trial: Trial, autoscaler: HorizontalPodAutoscaler): Iterable<Report> {

@@ -5,6 +5,7 @@ import { autoscalerOf, isScaledByOperator } from '../relations/autoscalers';
 import { isBatch, type PodSource } from '../relations/pod-sources';
 import { pair } from '../reports/phrases';
 import type { Trial } from '../trial';
+import { runnerOf } from '../workloads/lenders';
 import { RELATED_MAX, rule, type Report } from './rule';
 
 export const budgetBlocksDrain = rule('budget-blocks-drain', 'install', function* (trial) {
@@ -29,7 +30,7 @@ function allowsNone(trial: Trial, budget: PodDisruptionBudget, sources: readonly
     at: trial.at(budget, 'spec', field),
     effect: 'harms',
     message: `A node drain hangs: ${cause}`,
-    related: sources.map(({ object }) => trial.party(object, 'spec', 'replicas')),
+    related: sources.map(({ object }) => trial.party(runnerOf(trial.store, object), 'spec', 'replicas')),
   };
 }
 
@@ -50,7 +51,7 @@ function causeOf(
   if (expectedPods === 0 || currentHealthy < expectedPods || disruptionsAllowed !== 0) return undefined;
   if (sources.every(({ object }) => object.kind === 'DaemonSet')) return undefined;
   if (mayHaveMorePods(trial, budget, sources)) return undefined;
-  const isScaled = sources.some(({ object }) => autoscalerOf(trial, object));
+  const isScaled = sources.some(({ object }) => autoscalerOf(trial, runnerOf(trial.store, object)));
   return `with ${count(expectedPods, 'pod')}${isScaled ? ', the fewest that the autoscaler keeps' : ''}, ${setting} lets none be evicted.`;
 }
 
@@ -62,7 +63,7 @@ function mayHaveMorePods(
 ): boolean {
   if (spec.maxUnavailable !== undefined || spec.minAvailable === '100%') return false;
   return (
-    sources.some(({ object }) => isScaledByOperator(trial, object)) ||
+    sources.some(({ object }) => isScaledByOperator(trial, runnerOf(trial.store, object))) ||
     trial.sources.capturesUnseen(metadata.namespace, spec.selector ?? {})
   );
 }

@@ -1,7 +1,8 @@
-import { encodeBase64, firstOfEach, named, own, startsWith, valueAt } from '../../base';
+import { code, encodeBase64, firstOfEach, named, own, startsWith, valueAt } from '../../base';
 import {
   containersOf,
   type core,
+  isArgoRollout,
   isKind,
   isRolling,
   type KubeObject,
@@ -14,6 +15,7 @@ import {
 import { type Usage, usagesOf } from '../relations/references';
 import { names } from '../reports/phrases';
 import type { Trial } from '../trial';
+import { runnerOf } from '../workloads/lenders';
 import { isRolledBy } from '../workloads/rollouts';
 import { rule } from './rule';
 
@@ -37,12 +39,14 @@ export const configRestartsNothing = rule('config-restarts-nothing', 'upgrade', 
     const variables = changedKeys(variablesIn(before), variablesIn(config));
     const files = changedKeys(filesIn(before), filesIn(config));
     const usages = usagesOf(trial, config)
-      .filter(({ source }) => keepsRunning(trial, source.object))
+      .filter(({ source }) => keepsRunning(trial, runnerOf(trial.store, source.object)))
       .flatMap((usage) => keyUsagesOf(usage, usage.reference.use === 'env' ? variables : files));
     const frozen = usages.filter(({ isFrozen }) => isFrozen);
     const reported = frozen.length > 0 ? frozen : usages;
     if (reported.length === 0) continue;
-    const owners = names(reported.map(({ source }) => source.object));
+    const runners = reported.map(({ source }) => runnerOf(trial.store, source.object));
+    const owners = names(runners);
+    const restart = runners.every(isArgoRollout) ? 'kubectl argo rollouts restart' : 'kubectl rollout restart';
     // A key that was removed has no place, so the field that held it is marked.
     const paths = [
       ...reported.flatMap(({ key }) => KEY_FIELDS.map((field) => [field, key])),
@@ -54,7 +58,7 @@ export const configRestartsNothing = rule('config-restarts-nothing', 'upgrade', 
       effect: frozen.length > 0 ? 'harms' : 'surprises',
       message:
         frozen.length > 0
-          ? `The pods of ${owners} keep the old value: they read it at their start, and this change restarts nothing. Use \`kubectl rollout restart\`.`
+          ? `The pods of ${owners} keep the old value: they read it at their start, and this change restarts nothing. Use ${code(restart)}.`
           : `This change restarts nothing: the pods of ${owners} get the new file within a minute or two, and must read it again themselves.`,
       related: firstOfEach(reported, ({ reference }) => reference).map(({ source: { object }, reference }) => ({
         at: trial.at(object, ...reference.path),
@@ -112,5 +116,7 @@ function keepsRunning(trial: Trial, object: KubeObject): boolean {
   const hasPods = isKind(object, 'Pod') || (isRolling(object) && valueAt(object, ['spec', 'replicas']) !== 0);
   const isReloaded = Object.keys(object.metadata.annotations ?? {}).some((key) => RELOADER.test(key));
   const isRefused = trial.wasRefused(refOf(object));
-  return hasPods && !isNew && !isReloaded && !isRefused && !isRolledBy(trial, object);
+  const isRestarted =
+    isArgoRollout(object) && !!object.spec.restartAt && object.spec.restartAt !== object.status?.restartedAt;
+  return hasPods && !isNew && !isRestarted && !isReloaded && !isRefused && !isRolledBy(trial, object);
 }

@@ -45,6 +45,7 @@ import { redrawnOnUpgrade } from './redrawn-on-upgrade';
 import { removedApi } from './removed-api';
 import { replicasDropped } from './replicas-dropped';
 import { replicasFightAutoscaler } from './replicas-fight-autoscaler';
+import { rolloutInvalid } from './rollout-invalid';
 import { rolloutNeedsNode } from './rollout-needs-node';
 import { rolloutOutage } from './rollout-outage';
 import { rolloutStalls } from './rollout-stalls';
@@ -113,6 +114,7 @@ export const RULES: readonly Rule[] = [
   removedApi,
   replicasDropped,
   replicasFightAutoscaler,
+  rolloutInvalid,
   rolloutNeedsNode,
   rolloutOutage,
   rolloutStalls,

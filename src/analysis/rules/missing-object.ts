@@ -23,6 +23,8 @@ function consequenceOf({ use, ref, optional }: Reference): string | undefined {
     case 'account':
     case 'class':
       return 'No pod is created';
+    case 'rollout':
+      return 'Argo Rollouts rejects the Rollout as `InvalidSpec`, and rolls nothing out';
     case 'pull-secret':
       return 'Images are pulled without credentials';
     case 'certificate':

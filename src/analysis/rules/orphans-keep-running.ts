@@ -1,17 +1,18 @@
 import { count, named, own } from '../../base';
-import { TEMPLATE_HASH_LABEL } from '../../cluster';
 import { controllerOf } from '../../kube';
 import { servicesOver } from '../relations/services';
 import { names } from '../reports/phrases';
+import { HASH_LABELS } from '../workloads/rollouts';
 import { rule } from './rule';
 
 export const orphansKeepRunning = rule('orphans-keep-running', 'upgrade', function* (trial) {
   for (const orphan of trial.store.list('ReplicaSet')) {
     const { name, namespace, labels } = orphan.metadata;
-    const suffix = `-${own(labels, TEMPLATE_HASH_LABEL) ?? ''}`;
+    const [kind, hashLabel = ''] = Object.entries(HASH_LABELS).find(([, label]) => own(labels, label)) ?? [];
+    const suffix = `-${own(labels, hashLabel) ?? ''}`;
     const { replicas = 0 } = orphan.spec;
-    if (controllerOf(orphan) || replicas === 0 || !name.endsWith(suffix)) continue;
-    const successor = trial.store.get('Deployment', namespace, name.slice(0, -suffix.length));
+    if (!kind || controllerOf(orphan) || replicas === 0 || !name.endsWith(suffix)) continue;
+    const successor = trial.store.get(kind, namespace, name.slice(0, -suffix.length));
     const source = trial.sources.of(orphan);
     if (!successor || !source || !trial.outcomeOf(successor)) continue;
     const services = servicesOver(trial, source);

@@ -1,6 +1,6 @@
 import { named } from '../../base';
-import { TEMPLATE_HASH_LABEL } from '../../cluster';
 import { controllerOf, isDeleting, type KubeObject, REVISION_HASH_LABEL } from '../../kube';
+import { HASH_LABELS } from '../workloads/rollouts';
 import { rule } from './rule';
 
 export const podAdopted = rule('pod-adopted', 'both', function* (trial) {
@@ -30,7 +30,7 @@ export const podAdopted = rule('pod-adopted', 'both', function* (trial) {
 });
 
 function wasMadeByController({ metadata: { labels = {} } }: KubeObject): boolean {
-  return [TEMPLATE_HASH_LABEL, REVISION_HASH_LABEL].some((key) => Object.hasOwn(labels, key));
+  return [...Object.values(HASH_LABELS), REVISION_HASH_LABEL].some((key) => Object.hasOwn(labels, key));
 }
 
 function describeAdoption(orphan: KubeObject, root: KubeObject, isDeleted: boolean): string {

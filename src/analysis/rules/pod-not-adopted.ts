@@ -1,10 +1,13 @@
-import { count, memoize, named } from '../../base';
+import { code, count, memoize, named } from '../../base';
 import { selected, selecting } from '../../cluster';
 import { controllerOf, isActive, type KubeObject, podSelectorOf } from '../../kube';
+import { HASH_LABELS } from '../workloads/rollouts';
 import { rule } from './rule';
 
 const REASONS = [
-  ['Deployment', 'its ReplicaSet also selects `pod-template-hash`, which this pod lacks'],
+  ...Object.entries(HASH_LABELS).map(
+    ([kind, label]) => [kind, `its ReplicaSet also selects ${code(label)}, which this pod lacks`] as const,
+  ),
   ['StatefulSet', 'it takes only pods that are named as its members'],
 ] as const;
 

@@ -1,15 +1,16 @@
 import { count, named, valueAt } from '../../base';
 import { applierOf } from '../../delivery';
+import { isWorkload } from '../../kube';
 import { autoscalerOf } from '../relations/autoscalers';
 import { rule } from './rule';
 
 const PATH = ['spec', 'replicas'];
 
 export const replicasDropped = rule('replicas-dropped', 'upgrade', function* (trial) {
-  for (const { object: workload } of trial.sources.written) {
+  for (const workload of trial.objects.filter(isWorkload)) {
     const { before, after, written = {} } = trial.outcomeOf(workload) ?? {};
     const had = valueAt(before, PATH);
-    if (typeof had !== 'number' || had <= 1 || valueAt(after, PATH) !== 1) continue;
+    if (typeof had !== 'number' || had <= 1 || (valueAt(after, PATH) ?? 1) !== 1) continue;
     if (typeof trial.written(workload, ...PATH) === 'number') continue;
     const autoscaler = autoscalerOf(trial, workload);
     const cause = applierOf(trial.input.delivery).replaces?.(written)

@@ -1,6 +1,6 @@
 import { named } from '../../base';
 import { applierOf, type Delivery } from '../../delivery';
-import { isSameObject, refOf, SCALE_TARGET_PATH } from '../../kube';
+import { isSameObject, isWorkload, refOf, SCALE_TARGET_PATH } from '../../kube';
 import { autoscalerOf } from '../relations/autoscalers';
 import { rule } from './rule';
 
@@ -8,7 +8,7 @@ const PATH = ['spec', 'replicas'];
 
 export const replicasFightAutoscaler = rule('replicas-fight-autoscaler', 'install', function* (trial, { upgrade }) {
   const { delivery } = trial.input;
-  for (const { object: workload } of trial.sources.written) {
+  for (const workload of trial.objects.filter(isWorkload)) {
     const autoscaler = autoscalerOf(trial, workload);
     const replicas = autoscaler && trial.written(workload, ...PATH);
     // Zero turns an autoscaler off, on purpose.

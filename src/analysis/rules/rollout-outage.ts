@@ -1,9 +1,10 @@
 import { duration, groupBy, memoize } from '../../base';
-import { isKind, objectKey, refOf, type Rolling, rolloutBoundsOf } from '../../kube';
+import { isArgoRollout, isKind, objectKey, refOf, type Rolling, rolloutBoundsOf } from '../../kube';
 import { type Impact, impactOf } from '../impact/impact';
 import { names } from '../reports/phrases';
 import { rolledIn, strategyIn } from '../workloads/rollouts';
 import { servicesOver } from '../relations/services';
+import { templateHolderOf } from '../workloads/lenders';
 import { rule } from './rule';
 
 /** By Service, the longest first. An outage that never ends has another cause than the rollout. */
@@ -22,7 +23,7 @@ export const rolloutOutage = rule('rollout-outage', 'upgrade', function* (trial)
     // If the new pods never come up, that is the root cause. A workload that is replaced does not follow its strategy.
     if (trial.blockedIn(workload).length > 0 || trial.outcomeOf(workload)?.before?.metadata.uid !== pods.ref.uid)
       continue;
-    const source = trial.sources.of(workload);
+    const source = trial.sources.of(templateHolderOf(trial.store, workload));
     const down = (source ? servicesOver(trial, source) : []).flatMap((service) => {
       const [outage] = recoveredOutagesOf(impact).get(objectKey(refOf(service))) ?? [];
       return outage ? { service, ms: outage.durationMs ?? 0 } : [];
@@ -35,7 +36,8 @@ export const rolloutOutage = rule('rollout-outage', 'upgrade', function* (trial)
     yield {
       at: path ? trial.at(workload, 'spec', ...path) : strategyIn(trial, workload),
       // A single stateful pod has no other way to be replaced.
-      effect: isKind(workload, 'Deployment') || pods.readyAtStart > 1 ? 'harms' : 'surprises',
+      effect:
+        isKind(workload, 'Deployment') || isArgoRollout(workload) || pods.readyAtStart > 1 ? 'harms' : 'surprises',
       message: `${consequence} during the rollout: ${cause}. That lasts ${duration(downMs)} with the start and stop times assumed.`,
       related: services.map((service) => trial.party(service)),
     };
@@ -43,12 +45,13 @@ export const rolloutOutage = rule('rollout-outage', 'upgrade', function* (trial)
 });
 
 function causeIn(workload: Rolling): { path?: string[]; cause: string } {
-  if (!isKind(workload, 'Deployment')) return { cause: 'a pod is stopped before its replacement starts' };
-  if (workload.spec.strategy?.type === 'Recreate')
+  if (!isKind(workload, 'Deployment') && !isArgoRollout(workload))
+    return { cause: 'a pod is stopped before its replacement starts' };
+  if (workload.kind === 'Deployment' && workload.spec.strategy?.type === 'Recreate')
     return { path: ['strategy', 'type'], cause: '`Recreate` stops every old pod before it starts a new one' };
   const { unavailable } = rolloutBoundsOf(workload);
   return {
-    path: ['strategy', 'rollingUpdate', 'maxUnavailable'],
+    path: ['strategy', workload.kind === 'Rollout' ? 'canary' : 'rollingUpdate', 'maxUnavailable'],
     cause: `\`maxUnavailable\` comes to ${unavailable}, which is every pod`,
   };
 }

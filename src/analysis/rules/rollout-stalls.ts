@@ -3,7 +3,7 @@ import { isDeleting, isKind, isReady, type KubeObject } from '../../kube';
 import { setting } from '../fixes/proposals';
 import { stalledByOldPodsIn, stallOf, type Stall } from '../forecast/stalls';
 import type { Trial } from '../trial';
-import { strategyIn, strategyPathOf } from '../workloads/rollouts';
+import { boundsPathOf, strategyIn } from '../workloads/rollouts';
 import { rule, type Report } from './rule';
 
 /** A new pod that is broken in itself, or that would not fit anyway, is reported by another rule. */
@@ -43,15 +43,15 @@ function* overlooked(trial: Trial): Iterable<Report> {
 }
 
 function reportStall(trial: Trial, workload: KubeObject, { subject, path, text, lacks }: Stall): Report {
-  const strategy = strategyPathOf(workload);
-  const maxUnavailable = trial.at(workload, ...strategy, 'rollingUpdate', 'maxUnavailable');
+  const bounds = boundsPathOf(workload);
+  const maxUnavailable = bounds && trial.at(workload, ...bounds, 'maxUnavailable');
   const obstacle = trial.at(subject, ...path);
   return {
     at: strategyIn(trial, workload),
     effect: 'fails',
     // Whether a pod lands on the node that holds its disk is the scheduler's choice.
     assumes: lacks === 'disk' || (lacks === 'node' && !trial.knowsAll('Node')),
-    message: `The rollout stalls: ${text} The old pods are in the way, and the strategy stops none until a new one is ready.`,
+    message: `The rollout stalls: ${text} The old pods are in the way, and the strategy stops none until ${bounds ? 'a new one is' : 'all the new ones are'} ready.`,
     related: [{ at: obstacle, message: 'What holds the new pod up' }],
     proposals: setting('Let one old pod stop first', maxUnavailable, 1),
   };

@@ -1,7 +1,8 @@
 import { named } from '../../base';
-import { TEMPLATE_HASH_LABEL } from '../../cluster';
 import { controllerOf, isWorkload, type KubeObject, podSelectorOf } from '../../kube';
 import { autoscalerOf } from '../relations/autoscalers';
+import { templateHolderOf } from '../workloads/lenders';
+import { HASH_LABELS } from '../workloads/rollouts';
 import { RELATED_MAX, rule } from './rule';
 
 const isLastingController = (object: KubeObject): boolean =>
@@ -14,9 +15,12 @@ export const selectorsOverlap = rule('selectors-overlap', 'install', function* (
   for (const workload of new Set([...scaled, ...controllers])) {
     const selector = podSelectorOf(workload);
     const matching = selector ? trial.sources.in(workload.metadata.namespace).matching(selector, RELATED_MAX) : [];
-    const other = matching.find(({ object }) => object !== workload && isLastingController(object))?.object;
+    const lender = templateHolderOf(trial.store, workload);
+    const other = matching.find(
+      ({ object }) => object !== workload && object !== lender && isLastingController(object),
+    )?.object;
     // `orphans-keep-running` reports the ReplicaSet of an earlier Deployment.
-    if (!other || other.metadata.labels?.[TEMPLATE_HASH_LABEL]) continue;
+    if (!other || Object.values(HASH_LABELS).some((label) => other.metadata.labels?.[label])) continue;
     const autoscaler = autoscalerOf(trial, workload);
     yield {
       at: trial.at(workload, 'spec', 'selector'),

@@ -106,7 +106,7 @@ const CAUSES = new Set([
   ...['too-large-for-client-side', 'unknown-field', 'unknown-kind', 'wrong-type', 'claim-never-binds'],
   ...['deployment-paused', 'missing-key', 'missing-object', 'peers-hidden', 'pod-never-ready', 'pod-unschedulable'],
   ...['pods-refused', 'probe-kills-slow-start', 'probe-port-missing', 'rollout-stalls', stageNeverHealthy.name],
-  ...['crds-not-upgraded', 'not-owned-by-release'],
+  ...['crds-not-upgraded', 'not-owned-by-release', 'rollout-invalid'],
 ]);
 
 /** One root cause gives one finding: where another rule has told why a stage fails, its finding says what follows. */

@@ -42,7 +42,7 @@ function* hiddenPorts(trial: Trial, source: PodSource): Iterable<Report> {
   );
   for (const { container, path } of containersOf(spec)) {
     if (path[0] === 'initContainers' && !isSidecar(container)) continue;
-    for (const [j, { name, containerPort, protocol }] of (container.ports ?? []).entries()) {
+    for (const [j, { name, containerPort, protocol = 'TCP' }] of (container.ports ?? []).entries()) {
       const route = routes.find(({ port }) => port.targetPort === name && port.protocol === protocol);
       if (!name || !route || routes.some(({ target }) => target === containerPort)) continue;
       yield {

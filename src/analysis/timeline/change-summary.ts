@@ -1,10 +1,11 @@
-import { type FieldPath, valueAt } from '../../base';
+import { type FieldPath, own, valueAt } from '../../base';
 import type { Change } from '../../cluster';
 import { asJson, controllerOf, isDeleting, isKind, type KubeObject } from '../../kube';
 import { differences, type Mark } from '../../timeline';
 import { changesObject } from '../impact/fates';
 import { isByUser } from '../impact/inventory';
 import { stateOf } from '../impact/object-state';
+import { lowerFirst } from '../reports/phrases';
 import type { Entry, Version } from './history';
 import { stateIn } from './spans';
 
@@ -25,6 +26,19 @@ const SELECTOR = ['spec', 'selector'];
 const ROUTINE: ChangeSummary = { what: 'has a new status', routine: true };
 
 const notable = (what: string, mark?: ChangeSummary['mark']): ChangeSummary => ({ what, routine: false, mark });
+
+/** What a write of Argo Rollouts' controller does, by its reason. */
+const UPDATE_MOVES: Readonly<Record<string, (change: Change) => string>> = {
+  'update-begins': () => 'begins an update',
+  step: ({ object }) => `goes on to ${lowerFirst(stateOf(object).label)}`,
+  'pause-begins': () => 'pauses',
+  analysis: () => 'is analysed',
+  weight: () => 'shifts its traffic',
+  cleared: () => 'is cleared for the switch',
+  promoted: () => 'is fully promoted',
+  'switch-service': () => 'is switched',
+  'scale-down-delay': () => 'is kept for a while',
+};
 
 export function summarize(entry: Entry): ChangeSummary {
   if ('refusal' in entry) return notable('is refused', 'refused');
@@ -62,6 +76,8 @@ function summarizeWrite(change: Change): ChangeSummary {
     return { ...notable(what, 'changed'), field: intended[0] };
   }
   if (isScaled) return notable(`is scaled to ${replicas}`);
+  const move = own(UPDATE_MOVES, change.why.reason);
+  if (move) return notable(move(change));
   if (isKind(object, 'Service') && addressOf(object) !== addressOf(before)) return notable('gets an outside address');
   const [now, was] = [stateOf(object), stateOf(before)];
   if (now.node !== was.node) return notable(`is placed on ${now.node ?? ''}`);

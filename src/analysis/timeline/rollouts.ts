@@ -11,6 +11,7 @@ import {
 import type { ReplicaCounts, Peak, Rollout } from '../../timeline';
 import type { Impact } from '../impact/impact';
 import type { Extreme, Peaks, WorkloadImpact } from '../impact/peaks';
+import { isPaced } from '../workloads/rollouts';
 import type { History } from './history';
 import type { OwnerTree } from './owner-trees';
 import { momentOf, type TimeScale } from './time-scale';
@@ -86,7 +87,7 @@ function boundsOf(object: KubeObject): Bounds {
     surge: wanted + surge,
     floor: Math.max(0, wanted - unavailable),
   });
-  if (isKind(object, 'Deployment') && object.spec.strategy?.type !== 'Recreate') {
+  if (isPaced(object)) {
     const { surge, unavailable } = rolloutBoundsOf(object);
     return around(surge, unavailable);
   }

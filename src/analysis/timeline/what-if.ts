@@ -1,10 +1,11 @@
 import { shellWord } from '../../base';
 import type { Cluster, ImageRule } from '../../cluster';
-import { podShapeOf } from '../../kube';
+import { isCustom, podShapeOf, refOf } from '../../kube';
 import type { Run } from '../../kubectl';
 import { parseScenario, type Statement } from '../../scenario';
 import type { ImageBehaviour, WhatIfAction } from '../../timeline';
-import { type Action, commandLineOf, continueRun, type KubectlAction } from '../forecast/fork';
+import { type Action, commandLineOf, continueRun, type KubectlAction, restartOf } from '../forecast/fork';
+import { templateHolderOf } from '../workloads/lenders';
 
 /** The actions that a scenario can also say, each in one line. */
 type SavableAction = KubectlAction | Extract<Action, { type: 'assume' }>;
@@ -42,27 +43,34 @@ export function withImages(text: string, images: readonly ImageBehaviour[]): Rew
 
 /** The run, and then a step for each move, played on a fork of its end. */
 export function withWhatIfActions(run: Run, moves: readonly WhatIfAction[]): Run {
-  const steps = moves.map((move) => actionsOf(move, run.final));
+  const steps = moves.map((move, i) => actionsOf(move, i, run.final));
   return continueRun(run, steps);
 }
 
 /** The scenario lines that play the same as `continued`, on a run that ends in this cluster. */
 export function linesOf(moves: readonly WhatIfAction[], cluster: Cluster): string[] {
   return moves
-    .flatMap((move) => actionsOf(move, cluster))
+    .flatMap((move, i) => actionsOf(move, i, cluster))
     .map((action) => (action.type === 'assume' ? assumeLine(action.rule) : commandLineOf(action)));
 }
 
-function actionsOf(move: WhatIfAction, { store }: Cluster): SavableAction[] {
+function actionsOf(move: WhatIfAction, nth: number, { store }: Cluster): SavableAction[] {
   if (move.type === 'drain') return [move];
   const { kind, name, namespace = 'default' } = move.workload;
-  const workload = { kind, name, namespace };
-  if (move.type === 'restart') return [{ type: 'restart', workload }];
-  const object = store.get(kind, namespace, name);
+  const found = store.get(kind, namespace, name);
+  const object = found && templateHolderOf(store, found);
+  const workload = object ? { ...refOf(object), uid: undefined } : { kind, name, namespace };
+  if (move.type === 'restart') return [found ? restartOf(store, found, nth) : { type: 'restart', workload }];
   const container = object && podShapeOf(object)?.spec.containers[0];
   const image = `${container?.image?.replace(/(:[^/@]*)?(@.*)?$/, '') ?? name}:no-such-tag`;
   return [
     { type: 'assume', rule: { glob: image, behaviour: { fails: 'pull' } } },
-    { type: 'set-image', workload, container: container?.name ?? '*', image },
+    object && isCustom(object)
+      ? {
+          type: 'patch-workload',
+          workload,
+          patch: [{ op: 'replace', path: '/spec/template/spec/containers/0/image', value: image }],
+        }
+      : { type: 'set-image', workload, container: container?.name ?? '*', image },
   ];
 }

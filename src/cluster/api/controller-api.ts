@@ -18,6 +18,7 @@ import { Slot } from '../store/memory';
 import type { Objects } from '../store/store';
 import { copyOf } from './copy';
 import { remove, type DeleteOptions } from './deletion';
+import { noteUpdate } from './merge/ownership';
 import { createForController, overwrite, writeSubresource } from './registry';
 import type { WriteResult } from './request';
 
@@ -67,6 +68,18 @@ export class Api {
   /** Stores a changed copy of the current object, with no validation. An equal one wakes nobody. Returns what is stored. */
   update<T extends KubeObject>(object: T, why: Why): T {
     return overwrite(this.#state, object, { agent: this.#agent, why });
+  }
+
+  /** As `update`, by a controller that has a field manager of its own, with which a server-side apply may conflict. */
+  updateAs(manager: string, object: KubeObject & { readonly spec: unknown }, why: Why): void {
+    const before = this.current(object);
+    const after = this.update(object, why);
+    noteUpdate(this.#state, { manager, time: this.now, before, after });
+  }
+
+  /** Says that an object which the subject made is described by another one, field for field. */
+  traceTo(object: KubeObject, lender: KubeObject): void {
+    this.#state.origins.set(object.metadata.uid, { parentUid: this.#uid, path: [], lenderUid: lender.metadata.uid });
   }
 
   /** Writes onto the object's current version what its status subresource takes: the status, and annotations. */

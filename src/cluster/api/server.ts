@@ -1,5 +1,5 @@
 import { firstOfEach, isJsonObject } from '../../base';
-import { objectAt, withoutStrayValues } from '../../kube';
+import { ARGO_ROLLOUT, objectAt, withoutStrayValues } from '../../kube';
 import type { State } from '../state';
 import { assumedCodec } from './custom/codec';
 import type { Codec } from './decode/codec';
@@ -12,13 +12,16 @@ import type { ApiServer, Resource, Response } from './client';
 import { applyObject } from './verbs/apply';
 import { patchObject } from './verbs/patch';
 import { createObject, notFound, replaceObject, type RequestScope } from './verbs/write';
+import { rolloutCodec } from './versions/argo-rollout';
 import { discover, resourceNamed, servedResources } from './versions/discovery';
 
 /** The API server as it answers one user. `runDue` lets the controllers work between the requests of one verb. */
 export function apiServer(state: State, user: string, runDue: () => void): ApiServer {
   const agent = { actor: user, isClient: true };
-  const codecOf = ({ apiVersion, kind }: Resource): Codec =>
-    discover(state, apiVersion, kind).codec ?? assumedCodec(apiVersion, kind);
+  const codecOf = ({ apiVersion, kind, id }: Resource): Codec => {
+    const codec = discover(state, apiVersion, kind).codec ?? assumedCodec(apiVersion, kind);
+    return id === ARGO_ROLLOUT && !state.knowledge.exact ? rolloutCodec(codec) : codec;
+  };
   const requestTo = (resource: Resource, options: RequestScope['options']): RequestScope => ({
     state,
     agent,

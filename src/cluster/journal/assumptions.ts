@@ -27,6 +27,10 @@ export type Assumption = { readonly text: string; readonly path?: FieldPath } & 
   | { readonly reason: 'volume'; readonly miss?: VolumeMiss }
   /** A tool replaces an image name such as `${IMAGE}` before it is applied. */
   | { readonly reason: 'placeholder' }
+  /** An Argo Rollout's analysis passes, somebody promotes it, or its long pause is over `skippedMs` early. */
+  | { readonly reason: 'update-goes-on'; readonly skippedMs?: number }
+  /** The subject does something that is not played. `omitted` says what, and `advice` what a user can do about it. */
+  | { readonly reason: 'not-played'; readonly omitted: string; readonly advice: string }
   /** Something outside the control plane does its part: a provisioner, another scheduler, a readiness gate's owner. */
   | { readonly reason: 'outside-controller' }
 );

@@ -1,5 +1,6 @@
 import type { FieldPath } from '../../base';
 import {
+  ARGO_ROLLOUT,
   controllerOf,
   isKind,
   isWorkload,
@@ -37,7 +38,7 @@ function fieldFor(object: KubeObject, parent: KubeObject): FieldPath | undefined
     case 'ControllerRevision':
       return isWorkload(parent) ? TEMPLATE_PATH : undefined;
     case 'ReplicaSet':
-      return isKind(parent, 'Deployment') ? [] : undefined;
+      return isKind(parent, 'Deployment') || isKind(parent, ARGO_ROLLOUT) ? [] : undefined;
     case 'Job':
       return isKind(parent, 'CronJob') ? JOB_TEMPLATE_PATH : undefined;
     case 'EndpointSlice':

@@ -5,6 +5,8 @@ import { type Origin, within } from '../../kube';
 export interface Derivation {
   readonly parentUid: string;
   readonly path: FieldPath;
+  /** The object that has the field, if the parent only borrows it, as a Rollout may a Deployment's template. */
+  readonly lenderUid?: string;
 }
 
 /** Leads from any object, live or deleted, back to the YAML. */
@@ -23,7 +25,7 @@ export class Origins {
   of(uid: string): Origin | undefined {
     const entry = this.#byUid.get(uid);
     if (!entry || 'source' in entry) return entry;
-    const parent = this.of(entry.parentUid);
+    const parent = this.of(entry.lenderUid ?? entry.parentUid);
     return parent && within(parent, ...entry.path);
   }
 

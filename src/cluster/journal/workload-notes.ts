@@ -7,6 +7,15 @@ interface Explained {
   readonly path?: FieldPath;
 }
 
+/** A reason for which Argo Rollouts rejects a Rollout. */
+export interface SpecFault {
+  /** A sentence. */
+  readonly text: string;
+  readonly path: FieldPath;
+  /** The object that does not agree with the Rollout: in which field, and with which value it would. */
+  readonly party?: { readonly ref: ObjectRef; readonly path?: FieldPath; readonly meant?: string };
+}
+
 /** What holds up a workload. */
 export type WorkloadWait = Explained &
   /** `kind` is what it tried to create, from the field at `path`, within which the refusal's own paths lie. */
@@ -22,6 +31,10 @@ export type WorkloadWait = Explained &
     | { readonly reason: 'paused' | 'suspended' | 'on-delete' | 'partition' | 'progress-deadline' }
     /** A `Recreate` rollout could go on, but nothing wakes its controller. */
     | { readonly reason: 'overlooked' }
+    /** An Argo Rollout is rejected, for faults in its own spec or between that and the objects that it names. */
+    | { readonly reason: 'invalid-spec'; readonly faults: readonly SpecFault[] }
+    /** An Argo Rollout is rejected until this object exists. */
+    | { readonly reason: 'missing-part'; readonly ref: ObjectRef }
     /** No node meets a DaemonSet's selectors and tolerations. */
     | { readonly reason: 'no-nodes' }
     /** Something else keeps undoing what an autoscaler does to this workload. */

@@ -116,8 +116,8 @@ function isAssumedColocated(pod: Pod, claim: PersistentVolumeClaim, { store, kno
 
 function isOtherRevision(a: Pod, b: Pod, store: Objects): boolean {
   const [setA, setB] = [a, b].map((pod) => store.byUid(controllerOf(pod)?.uid ?? ''));
-  const deployment = setA && controllerOf(setA);
-  return setA !== setB && deployment?.kind === 'Deployment' && deployment.uid === (setB && controllerOf(setB)?.uid);
+  const owner = setA?.kind === 'ReplicaSet' ? controllerOf(setA) : undefined;
+  return setA !== setB && owner !== undefined && owner.uid === (setB && controllerOf(setB)?.uid);
 }
 
 function colocatedWithUsers(podClaim: PodClaim, api: Api): PodClaim {

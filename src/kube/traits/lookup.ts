@@ -20,20 +20,26 @@ const traitsOfUnlisted = memoizeRecent((id: string): Traits => {
   return dot < 0 ? {} : customTraitsOf(id.slice(0, dot), id.slice(dot + 1));
 });
 
+/** The traits by which an object's pods are read. A custom object with fields of the wrong types has none. */
+export function podTraitsOf(object: KubeObject): Traits {
+  const traits = traitsOf(kindOf(object));
+  return traits.isWellTyped?.(object) === false ? {} : traits;
+}
+
 /** The kinds that describe pods, Pod among them. */
 export const POD_TEMPLATE_KINDS: readonly string[] = [...BY_KIND.keys()].filter((kind) => traitsOf(kind).podTemplate);
 
 export function isWorkload(object: KubeObject): object is Workload {
-  return traitsOf(kindOf(object)).selector?.role === 'controller';
+  return podTraitsOf(object).selector?.role === 'controller';
 }
 
 export function isRolling(object: KubeObject | undefined): object is Rolling {
-  return object !== undefined && traitsOf(kindOf(object)).rolloutStrategy !== undefined;
+  return object !== undefined && podTraitsOf(object).rolloutStrategy !== undefined;
 }
 
 /** How many of its pods are ready, and how many it wants. Both are 0 for a kind that does not count them. */
 export function replicasOf(object: KubeObject): { readonly ready: number; readonly wanted: number } {
-  const { health } = traitsOf(kindOf(object));
+  const { health } = podTraitsOf(object);
   const countAt = (path: FieldPath | undefined): number => Number((path && valueAt(object, path)) ?? 0);
   return { ready: countAt(health?.ready), wanted: countAt(health?.wanted) };
 }
@@ -47,7 +53,7 @@ export interface PodShape {
 }
 
 export function podShapeOf(object: KubeObject): PodShape | undefined {
-  const path = traitsOf(kindOf(object)).podTemplate;
+  const path = podTraitsOf(object).podTemplate;
   const template: unknown = path && valueAt(object, path);
   return path && isPodTemplate(template)
     ? { path, labels: template.metadata?.labels ?? {}, spec: template.spec }
@@ -56,7 +62,7 @@ export function podShapeOf(object: KubeObject): PodShape | undefined {
 
 /** The API server has checked the types of the fields within. */
 function isPodTemplate(value: unknown): value is { metadata?: { labels?: Labels }; spec: PodSpec } {
-  return isJsonObject(value) && isJsonObject(value.spec);
+  return isJsonObject(value) && isJsonObject(value.spec) && value.spec.containers !== undefined;
 }
 
 /**

@@ -1,4 +1,5 @@
 import { own } from '../../base';
+import { ROLLOUT_API_VERSION } from '../add-ons/argo-rollouts/types';
 import { groupOf, isBuiltInGroup, kindOf, type ObjectRef } from '../object';
 import type { HorizontalPodAutoscaler } from '../types';
 import type { Traits } from './traits';
@@ -14,8 +15,10 @@ export function scaleTargetOf({ metadata, spec: { scaleTargetRef } }: Horizontal
   return { kind: kindOf({ apiVersion, kind }), name, namespace: metadata.namespace };
 }
 
-/** The right `apiVersion`, if the autoscaler seeks a built-in target in the wrong group. The version does not matter. */
+/** The right `apiVersion`, if the autoscaler seeks its target in the wrong group. The version does not matter. */
 export function missedApiVersionOf(autoscaler: HorizontalPodAutoscaler): string | undefined {
-  const right = own<Traits>(WORKLOADS, scaleTargetOf(autoscaler).kind)?.scale?.apiVersion;
+  const { kind } = scaleTargetOf(autoscaler);
+  // No built-in group has a Rollout, so its `apiVersion` is left over from a Deployment.
+  const right = kind === 'Rollout' ? ROLLOUT_API_VERSION : own<Traits>(WORKLOADS, kind)?.scale?.apiVersion;
   return right && groupOf(autoscaler.spec.scaleTargetRef.apiVersion ?? '') !== groupOf(right) ? right : undefined;
 }

@@ -2,14 +2,14 @@ import { type FieldPath, isJsonObject, memoize, valueAt } from '../../base';
 import { kindOf } from '../object';
 import { PREFERRED, REQUIRED } from '../placement';
 import type { core, KubeObject, Labels, LabelSelector } from '../types';
-import { type PodShape, podShapeOf, traitsOf } from './lookup';
+import { type PodShape, podShapeOf, podTraitsOf, traitsOf } from './lookup';
 import type { SelectorField, SelectorRole } from './traits';
 
 const SELECTOR_PATH = ['spec', 'selector'];
 
 /** The `spec.selector` of a kind that selects pods. An empty map of labels selects nothing, and so counts as none. */
 export function podSelectorOf(object: KubeObject): LabelSelector | undefined {
-  const trait = traitsOf(kindOf(object)).selector;
+  const trait = podTraitsOf(object).selector;
   const value: unknown = trait && valueAt(object, SELECTOR_PATH);
   if (!isSelector(value)) return undefined;
   if (!trait?.isLabelMap) return value;

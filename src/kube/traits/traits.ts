@@ -4,6 +4,8 @@ import type { KubeObject, LabelSelector } from '../types';
 
 /** What code that handles any kind alike needs to know of one kind. A kind has only the traits that apply to it. */
 export interface Traits<T extends KubeObject = KubeObject> {
+  /** For a custom workload: whether its fields have the types that its controller reads. If not, it has no pods. */
+  isWellTyped?(object: T): boolean;
   /** From the object to the map that holds its pods' `metadata` and `spec`. It is empty for a Pod. */
   readonly podTemplate?: FieldPath;
   /** Its pods are meant to finish. */
@@ -54,6 +56,8 @@ export type Use =
   | 'backend'
   | 'certificate'
   | 'scale-target'
+  /** An Argo Rollout's controller does nothing without it. */
+  | 'rollout'
   | 'governing-service';
 
 /** A field that names another object. */

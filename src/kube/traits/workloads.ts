@@ -1,4 +1,5 @@
 import { type FieldPath, own } from '../../base';
+import { ARGO_ROLLOUT, type ArgoRollout } from '../add-ons/argo-rollouts/types';
 import type { ObjectOf, StatefulSet } from '../types';
 import { EACH } from '../written';
 import { referencesAt } from './reference-fields';
@@ -15,7 +16,7 @@ export const CRON_TEMPLATE_PATH: FieldPath = [...JOB_TEMPLATE_PATH, ...TEMPLATE_
 
 const OWNS_PODS = { podTemplate: TEMPLATE_PATH, selector: { role: 'controller' } } as const;
 
-const REPLICATED = {
+export const REPLICATED = {
   ...OWNS_PODS,
   scale: { apiVersion: 'apps/v1' },
   health: { ready: ['status', 'readyReplicas'], wanted: ['spec', 'replicas'] },
@@ -58,13 +59,13 @@ type KindWith<Trait extends keyof Traits> = {
   [Kind in WorkloadKind]: Trait extends keyof (typeof WORKLOADS)[Kind] ? Kind : never;
 }[WorkloadKind];
 
-export type Workload = ObjectOf<WorkloadKind>;
+export type Workload = ObjectOf<WorkloadKind> | ArgoRollout;
 
 /** A workload that replaces its pods when its template changes. */
-export type Rolling = ObjectOf<KindWith<'rolloutStrategy'>>;
+export type Rolling = ObjectOf<KindWith<'rolloutStrategy'>> | ArgoRollout;
 
-export const SCALABLE_KINDS: readonly KindWith<'scale'>[] = Object.keys(WORKLOADS).filter(isScalable);
+export const SCALABLE_KINDS: readonly string[] = [...Object.keys(WORKLOADS).filter(isScalable), ARGO_ROLLOUT];
 
-function isScalable(kind: string): kind is KindWith<'scale'> {
+function isScalable(kind: string): boolean {
   return own<Traits>(WORKLOADS, kind)?.scale !== undefined;
 }

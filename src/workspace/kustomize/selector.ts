@@ -155,7 +155,7 @@ function otherName(wanted: string, candidates: readonly Resource[], settings: Js
 
 function otherKind(wanted: string, candidates: readonly Resource[], isNamed: boolean): NearMiss | undefined {
   const kindOf = ({ body }: Resource): string => textAt(body, 'kind');
-  const runsPods = (kind: string): boolean => POD_TEMPLATE_KINDS.some((each) => each === kind);
+  const runsPods = (kind: string): boolean => POD_TEMPLATE_KINDS.some((each) => each.split('.')[0] === kind);
   const spelt = nearest(wanted, candidates.map(kindOf));
   const resource = candidates.find((each) =>
     spelt === undefined ? isNamed && runsPods(wanted) && runsPods(kindOf(each)) : kindOf(each) === spelt,

@@ -17,7 +17,7 @@ const SET_ASIDE_COMMENT =
 const BY_HAND = /\b(?:kubectl|oc) apply|kustomize build/;
 const PLACEHOLDER = /change[-_]?me|replace[-_]?me|^<[\w -]+>$/i;
 const ONE_OFF_KIND = /^(?:Job|Pod|Workflow|VolumeSnapshot|ReplicationDestination|Backup|\w*Restore\w*|\w+Run)$/;
-const LASTING_KIND = /^(?:Deployment|StatefulSet|DaemonSet|HelmRelease)$/;
+const LASTING_KIND = /^(?:Deployment|StatefulSet|DaemonSet|Rollout|HelmRelease)$/;
 const SCRIPT_NAME = /(?:\.(?:md|mdx|adoc|rst|txt|sh|bash|ps1|py|go|tf|mk|just|toml|bzl|bazel|nix)|file|^README)$/i;
 const SCRIPT_FOLDER = /^\.?(?:scripts?|hack|bin|docs?|ci|tools|tests?|bootstrap|just|mise)$/;
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { limitTerminating, terminationOffersOf } from '../../../src/analysis/fixes/limit-terminating';
-import { workload } from '../../support/manifests';
+import { rollout, workload } from '../../support/manifests';
 import { load } from '../fixture';
 import { after } from './support';
 
@@ -26,4 +26,12 @@ test('finds the settings and says what they cost', () => {
   expect(limitTerminating(after(simulation, answer.fix!), offer.at, { max: 1, ...pace })).toEqual({
     reason: expect.stringContaining('no more than 1'),
   });
+});
+
+test('paces a canary too, but no blue-green update', () => {
+  const loaded = (strategy: string) => load(rollout('web', strategy, { spec: 'replicas: 6' })).simulation;
+  const canary = loaded('canary: { maxSurge: 3 }');
+  const { fix } = limitTerminating(canary, terminationOffersOf(canary, 'main.yaml')[0].at, { max: 1, ...pace });
+  expect(fix?.edits.map(({ at }) => at.path.join('.'))).toContain('spec.strategy.canary.maxSurge');
+  expect(terminationOffersOf(loaded('blueGreen: { activeService: a }'), 'main.yaml')).toEqual([]);
 });

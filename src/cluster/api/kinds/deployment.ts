@@ -7,7 +7,7 @@ import type { DraftOf } from './drafts';
 import { defaultTemplate } from './pod-spec/defaults';
 import { podSpecWarnings } from './pod-spec/warnings';
 import { validateReplicaSet } from './replica-set';
-import { NO_SURGE_OR_UNAVAILABLE, prepareWorkload } from './shared/workload';
+import { NO_SURGE_OR_UNAVAILABLE, prepareWorkload, validateProgressDeadline } from './shared/workload';
 import type { Strategy } from './strategy';
 
 const strategyType = oneOf('RollingUpdate', 'Recreate');
@@ -37,15 +37,10 @@ function defaultDeployment(deployment: DraftOf<'Deployment'>): void {
 
 function validateDeployment(deployment: Field<DraftOf<'Deployment'>>, old?: DraftOf<'Deployment'>): void {
   const at = deployment.to('spec');
-  const { minReadySeconds = 0, progressDeadlineSeconds = 0 } = at.value ?? {};
   validateReplicaSet(deployment, old);
   validateDeploymentStrategy(at.to('strategy'));
   notNegative(at.to('revisionHistoryLimit'));
-  notNegative(at.to('progressDeadlineSeconds'));
-  if (progressDeadlineSeconds <= minReadySeconds)
-    at.to('progressDeadlineSeconds').invalid(
-      `The deadline, ${progressDeadlineSeconds}s, must be longer than \`minReadySeconds\`, ${minReadySeconds}s.`,
-    );
+  validateProgressDeadline(at);
 }
 
 function validateDeploymentStrategy(at: Field<Draft<apps.IDeploymentStrategy>>): void {

@@ -1,10 +1,12 @@
-import { code, count, named } from '../../../base';
+import { code, count, named, valueAt } from '../../../base';
 import {
   type HorizontalPodAutoscaler,
+  isCustom,
+  isWorkload,
+  kindOf,
   type KubeObject,
   missedApiVersionOf,
   objectKey,
-  type ObjectOf,
   refOf,
   SCALABLE_KINDS,
   SCALE_TARGET_PATH as TARGET,
@@ -15,14 +17,14 @@ import { type Wake, wakeAt } from '../../clock/wake';
 import { controller, watch } from '../../controller';
 import { index } from '../../store/indexes';
 import { Slot } from '../../store/memory';
-import { isOfKind } from '../../store/view';
 import { requeueWithBackoff, resetBackoff } from '../backoff';
 
 /** An autoscaler polls, so a workload is out of bounds for a moment before it is brought back. */
 const RESCALE_DELAY_MS = 1000;
 const RESCALES_PER_STEP_MAX = 3;
+const REPLICAS = ['spec', 'replicas'];
 
-type Scalable = ObjectOf<(typeof SCALABLE_KINDS)[number]>;
+type Scalable = KubeObject & { readonly spec: { readonly replicas?: number } };
 
 /** By uid: when the autoscaler acts on a target that it found out of bounds. */
 const rescaleTimes = new Slot<number>();
@@ -35,7 +37,7 @@ const byTarget = index(
 
 const targetScaled = SCALABLE_KINDS.map((kind) =>
   watch(kind, ({ object, before, after }, store) =>
-    before?.spec.replicas === after?.spec.replicas ? undefined : byTarget.get(store, objectKey(refOf(object))),
+    valueAt(before, REPLICAS) === valueAt(after, REPLICAS) ? undefined : byTarget.get(store, objectKey(refOf(object))),
   ),
 );
 
@@ -91,9 +93,10 @@ function findTarget(api: Api, autoscaler: HorizontalPodAutoscaler): Scalable | u
     return undefined;
   }
   const { state, object } = api.lookUp(ref, TARGET);
-  if (isScalable(object) && api.current(object)) return object;
+  // Where only the control plane is played, nothing reports a custom object's scale.
+  if (isScalable(object) && api.current(object) && !(api.knowledge.exact && isCustom(object))) return object;
   // A custom kind may have a `scale` subresource; no other built-in one has.
-  const isUnscalable = !ref.kind.includes('.') && !SCALABLE_KINDS.some((kind) => kind === ref.kind);
+  const isUnscalable = !ref.kind.includes('.') && !SCALABLE_KINDS.includes(ref.kind);
   if (state !== 'absent' && !isUnscalable) {
     api.waitsFor(undefined);
     return undefined;
@@ -126,5 +129,5 @@ function rescale(api: Api, autoscaler: HorizontalPodAutoscaler, target: Scalable
 }
 
 function isScalable(object: KubeObject | undefined): object is Scalable {
-  return SCALABLE_KINDS.some((kind) => isOfKind(object, kind));
+  return object !== undefined && SCALABLE_KINDS.includes(kindOf(object)) && isWorkload(object);
 }

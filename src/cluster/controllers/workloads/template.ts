@@ -1,7 +1,8 @@
 import { isJsonArray, isJsonObject, memoize } from '../../../base';
-import { extended, hash32, type PodTemplateSpec, withEntry } from '../../../kube';
+import { extended, hash32, type PodTemplateSpec, ROLLOUT_HASH_LABEL, withEntry } from '../../../kube';
 
 export const TEMPLATE_HASH_LABEL = 'pod-template-hash';
+const IGNORED_KEYS = new Set([TEMPLATE_HASH_LABEL, ROLLOUT_HASH_LABEL, '$patch']);
 /** What Kubernetes' vowel-free encoding makes of the digits 0 to 9. */
 const DIGITS = '456789bcdf';
 
@@ -14,7 +15,7 @@ function canonical(value: unknown): string {
   let text = '{';
   for (const key of Object.keys(value).sort()) {
     const child = value[key];
-    if (child === undefined || child === null || key === TEMPLATE_HASH_LABEL || key === '$patch') continue;
+    if (child === undefined || child === null || IGNORED_KEYS.has(key)) continue;
     // A revision's template differs from its owner's only in labels, and shares the spec.
     const part = key === 'spec' && isJsonObject(child) ? fingerprintOf(child) : canonical(child);
     if (part !== '[]' && !(part === '{}' && OMITTED_WHEN_EMPTY.has(key))) text += `${key}:${part},`;
@@ -49,8 +50,8 @@ export function isSameTemplate(a: object | undefined, b: object | undefined): bo
 }
 
 /** The same template, labelled with its hash. */
-export function withHash(template: PodTemplateSpec, hash: string): PodTemplateSpec {
-  const labels = withEntry(template.metadata?.labels, TEMPLATE_HASH_LABEL, hash);
+export function withHash(template: PodTemplateSpec, label: string, hash: string): PodTemplateSpec {
+  const labels = withEntry(template.metadata?.labels, label, hash);
   const labelled = { metadata: extended(template.metadata, { labels }), spec: template.spec };
   lastEqualTemplate.set(labelled, template);
   return labelled;

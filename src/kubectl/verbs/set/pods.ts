@@ -2,6 +2,7 @@ import { code, deepEqual, type FieldPath, globMatches, named, valueAt } from '..
 import {
   type Container,
   CRON_TEMPLATE_PATH,
+  isCustom,
   type KubeObject,
   podShapeOf,
   type PodSpec,
@@ -24,7 +25,7 @@ export function editPods(
   change: (spec: PodSpec, object: KubeObject) => void,
 ): void {
   editEach(command, findTargets(command, names), (draft, live) => {
-    const spec = hasContainers(draft) ? podShapeOf(draft)?.spec : undefined;
+    const spec = hasContainers(draft) && !isCustom(draft) ? podShapeOf(draft)?.spec : undefined;
     if (!spec) throw wrongKindError(draft, 'set', 'pods and workloads');
     change(spec, live);
     return deepEqual(draft, live) ? undefined : operation;

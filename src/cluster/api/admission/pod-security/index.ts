@@ -2,6 +2,7 @@ import { code, count, list, named } from '../../../../base';
 import {
   containersOf,
   type FieldError,
+  isCustom,
   isKind,
   type Labels,
   type Namespace,
@@ -33,7 +34,8 @@ export const checkPodSecurity: Plugin = (review) => {
   const labels =
     (store.get('Namespace', undefined, name) ?? knowledge.elsewhere?.find(party)?.object)?.metadata.labels ?? {};
   if (labels[ENFORCE] === undefined && labels[WARN] === undefined) return undefined;
-  const shape = podShapeOf(object);
+  // Kubernetes itself does not look into a custom workload.
+  const shape = knowledge.exact && isCustom(object) ? undefined : podShapeOf(object);
   if (!shape || (isKind(object, 'Pod') && isKind(old, 'Pod') && imagesOf(object) === imagesOf(old))) return undefined;
 
   const enforced = policyOf(labels, 'enforce', review.release);

@@ -3,6 +3,7 @@ import { hasLabels, type Labels, meets } from '../../../../kube';
 import type { Field } from '../../validation/field';
 import { type Requirement, type Selector, validateSelector } from '../../validation/labels';
 import type { Metadata } from '../../validation/metadata';
+import { notNegative } from '../../validation/numbers';
 import { oneOf } from '../../validation/text';
 import { forbidAll } from '../../validation/unions';
 import { isEmpty, type Template } from '../drafts';
@@ -73,4 +74,15 @@ export function validateLongRunningTemplate(at: Field<Template>, volumes?: Volum
   validateTemplate(at, volumes);
   alwaysRestarts(at.to('spec').to('restartPolicy'));
   forbidAll(at.to('spec'), ['activeDeadlineSeconds'], 'on pods that are meant to keep running. A Job can have one');
+}
+
+export function validateProgressDeadline(
+  at: Field<{ minReadySeconds?: number; progressDeadlineSeconds?: number }>,
+): void {
+  const { minReadySeconds = 0, progressDeadlineSeconds = 0 } = at.value ?? {};
+  notNegative(at.to('progressDeadlineSeconds'));
+  if (progressDeadlineSeconds <= minReadySeconds)
+    at.to('progressDeadlineSeconds').invalid(
+      `The deadline, ${progressDeadlineSeconds}s, must be longer than \`minReadySeconds\`, ${minReadySeconds}s.`,
+    );
 }

@@ -17,13 +17,13 @@ import type { Objects } from '../../../store/store';
 import { isOfKind } from '../../../store/view';
 import { Creation } from '../creation';
 import { REPLICA_SETS } from '../ownership';
-import { cleanUpOldSets, createNewSet, syncNewSetRevision } from './revisions';
-import { Rollout, sizeOf } from './rollout';
+import { isStale, sizeOf } from '../revisions/owned-sets';
+import { deadlineMs, progressOf } from '../revisions/progress';
+import { cleanUpOldSets, createNewSet, syncNewSetRevision } from '../revisions/revisions';
+import { Rollout } from './rollout';
 import { isScalingEvent, scale } from './scaling';
 import {
-  deadlineMs,
   isComplete,
-  progressOf,
   type Status,
   withCounts,
   withPause,
@@ -60,7 +60,6 @@ export const deployments = controller(
 function reconcile(deployment: Deployment, api: Api): Wake | undefined {
   REPLICA_SETS.claim(api, deployment);
   const rollout = new Rollout(api, deployment);
-  // A ReplicaSet has yet to observe its new spec. Its status write will wake this controller again.
   if (rollout.sets.some(isStale)) return undefined;
   if (isDeleting(deployment)) {
     writeStatus(rollout, withCounts(rollout, deployment.status ?? {}));
@@ -72,22 +71,18 @@ function reconcile(deployment: Deployment, api: Api): Wake | undefined {
   if (rollout.newSet && !progressOf(status)) status = withProgress(rollout, status, 'FoundNewReplicaSet');
   if (deployment.spec.paused === true || isScalingEvent(rollout)) {
     scale(rollout);
-    if (deployment.spec.paused) cleanUpOldSets(rollout);
+    if (deployment.spec.paused) cleanUpOldSets(rollout, rollout.oldSets);
     status = withCounts(rollout, status);
     writeStatus(rollout, status);
     return creation.finish(waitOf(rollout, status));
   }
   status = advance(rollout, creation, status);
-  if (isComplete(rollout, status) && !rollout.sets.some(isStale)) cleanUpOldSets(rollout);
+  if (isComplete(rollout, status) && !rollout.sets.some(isStale)) cleanUpOldSets(rollout, rollout.oldSets);
   writeStatus(rollout, status);
-  const overdueAtMs = creation.isBlocked ? NaN : deadlineMs(deployment, status);
+  const overdueAtMs = creation.isBlocked ? NaN : deadlineMs(deployment.spec.progressDeadlineSeconds, status);
   const missedWake = missedWakeOf(rollout);
   const overdue = overdueAtMs ? wakeAt(overdueAtMs, missedWake ? 'background' : 'alive') : undefined;
   return earliest(creation.finish(missedWake ?? waitOf(rollout, status)), overdue);
-}
-
-function isStale({ metadata, status }: ReplicaSet): boolean {
-  return status?.observedGeneration !== metadata.generation;
 }
 
 function advance(rollout: Rollout, creation: Creation, status: Status): Status {

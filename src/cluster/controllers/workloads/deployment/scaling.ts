@@ -1,15 +1,8 @@
 import { count, named } from '../../../../base';
 import type { ReplicaSet } from '../../../../kube';
 import { byCreation } from '../pods';
-import {
-  availableIn,
-  DESIRED_ANNOTATION,
-  MAX_ANNOTATION,
-  numberAt,
-  type Rollout,
-  type ScaleCause,
-  sizeOf,
-} from './rollout';
+import { availableIn, type ScaleCause, sizeOf } from '../revisions/owned-sets';
+import { DESIRED_ANNOTATION, MAX_ANNOTATION, numberAt, type Rollout } from './rollout';
 
 /**
  * Whether `replicas` changed since the sets were last sized.

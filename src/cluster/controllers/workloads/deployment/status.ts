@@ -1,11 +1,11 @@
 import { sum } from '../../../../base';
-import { type apps, type Deployment, extended, msOf } from '../../../../kube';
+import { type apps, extended } from '../../../../kube';
 import { Slot } from '../../../store/memory';
-import { conditionOf, unlessZero, withCondition, withoutCondition, withRenewedCondition } from '../conditions';
+import { unlessZero, withCondition, withoutCondition, withRenewedCondition } from '../conditions';
+import { condition, deadlineMs, isProgressing, progressOf, withFailureOf } from '../revisions/progress';
 import type { Rollout } from './rollout';
 
 export type Status = apps.IDeploymentStatus;
-type Condition = apps.IDeploymentCondition;
 
 /** The value of `progressDeadlineSeconds` that turns the Progressing condition off. */
 const NO_DEADLINE = 2 ** 31 - 1;
@@ -27,16 +27,8 @@ const PROGRESS = {
   DeploymentResumed: ['Unknown', 'The rollout was resumed.'],
 } as const;
 
-function condition(type: string, status: string, reason: string, message: string, now: string): Condition {
-  return { type, status, lastUpdateTime: now, lastTransitionTime: now, reason, message };
-}
-
 function withConditions(status: Status, conditions: Status['conditions']): Status {
   return conditions === status.conditions ? status : extended(status, { conditions });
-}
-
-export function progressOf({ conditions }: Status): Condition | undefined {
-  return conditionOf(conditions, 'Progressing');
 }
 
 export function withProgress({ api, deployment }: Rollout, status: Status, reason: keyof typeof PROGRESS): Status {
@@ -93,39 +85,11 @@ export function withRolloutStatus(rollout: Rollout, status: Status): Status {
     return status;
   if (isComplete(rollout, status)) return withProgress(rollout, status, 'NewReplicaSetAvailable');
   if (isProgressing(deployment.status ?? {}, status)) return withProgress(rollout, status, 'ReplicaSetUpdated');
-  if (!(deadlineMs(deployment, status) <= api.nowMs)) return status;
+  if (!(deadlineMs(deployment.spec.progressDeadlineSeconds, status) <= api.nowMs)) return status;
   api.memory(timedOutWhileSettling).set(deployment.metadata.uid, api.isSettling);
   return withProgress(rollout, status, 'ProgressDeadlineExceeded');
 }
 
-function isProgressing(before: Status, after: Status): boolean {
-  const outdated = ({ replicas = 0, updatedReplicas = 0 }: Status): number => replicas - updatedReplicas;
-  return (
-    outdated(after) < outdated(before) ||
-    (['updatedReplicas', 'readyReplicas', 'availableReplicas'] as const).some(
-      (key) => (after[key] ?? 0) > (before[key] ?? 0),
-    )
-  );
-}
-
-/**
- * When the controller next finds the rollout overdue, which is a second after its deadline. `NaN` for never.
- * Models requeueStuckDeployment() in pkg/controller/deployment/progress.go.
- */
-export function deadlineMs({ spec }: Deployment, status: Status): number {
-  const { reason, lastUpdateTime } = progressOf(status) ?? {};
-  if (reason === 'NewReplicaSetAvailable' || reason === 'ProgressDeadlineExceeded') return NaN;
-  return msOf(lastUpdateTime) + 1000 * ((spec.progressDeadlineSeconds ?? NaN) + 1);
-}
-
-/**
- * Copies a ReplicaSet's ReplicaFailure condition to the Deployment, preferring that of the new ReplicaSet.
- * Models getReplicaFailures() in pkg/controller/deployment/progress.go.
- */
 export function withReplicaFailure({ sets }: Rollout, status: Status): Status {
-  const failure = sets.map((set) => conditionOf(set.status?.conditions, 'ReplicaFailure')).findLast(Boolean);
-  const conditions = failure
-    ? withCondition(status.conditions, { ...failure, lastUpdateTime: failure.lastTransitionTime })
-    : withoutCondition(status.conditions, 'ReplicaFailure');
-  return withConditions(status, conditions);
+  return withConditions(status, withFailureOf(sets, status.conditions));
 }

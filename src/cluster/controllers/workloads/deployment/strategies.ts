@@ -1,6 +1,7 @@
 import { count, named } from '../../../../base';
 import { replicaSetPodsOf } from '../replica-set/pods';
-import { availableIn, type Rollout, sizeOf } from './rollout';
+import { availableIn, sizeOf } from '../revisions/owned-sets';
+import type { Rollout } from './rollout';
 
 const STRATEGY = ['spec', 'strategy'];
 const ROLLING = [...STRATEGY, 'rollingUpdate'];
@@ -28,31 +29,10 @@ export function rolloutRolling(rollout: Rollout, create: CreateNewSet): void {
   }
 }
 
-/**
- * Goes by each ReplicaSet's `spec.replicas`, so terminating pods count towards neither bound.
- * Models reconcileOldReplicaSets() in pkg/controller/deployment/rolling.go.
- */
+/** Goes by each ReplicaSet's `spec.replicas`, so terminating pods count towards neither bound. */
 function scaleDownOldSets(rollout: Rollout, newUnavailable: number): void {
-  const { available, wanted, bounds } = rollout;
-  const availableMin = wanted - bounds.unavailable;
-  let cleanupMax = rollout.size - availableMin - newUnavailable;
-  if (cleanupMax <= 0) return;
-  const cause = { reason: 'max-unavailable', field: [...ROLLING, 'maxUnavailable'] };
-  for (const set of rollout.oldSets) {
-    const cut = Math.min(cleanupMax, sizeOf(set) - availableIn(set));
-    if (cut <= 0) continue;
-    const because = 'old pods that are not available can go without harm';
-    rollout.resize(set, sizeOf(set) - cut, { ...cause, because });
-    cleanupMax -= cut;
-  }
-  let scaleDownMax = available - availableMin;
-  for (const set of rollout.oldSets) {
-    const cut = Math.min(scaleDownMax, sizeOf(set));
-    if (cut <= 0) continue;
-    const because = `${count(available, 'pod is', 'pods are')} available, and a \`maxUnavailable\` of ${bounds.unavailable} requires ${availableMin}`;
-    rollout.resize(set, sizeOf(set) - cut, { ...cause, because });
-    scaleDownMax -= cut;
-  }
+  const cleanupMax = rollout.size - (rollout.wanted - rollout.bounds.unavailable) - newUnavailable;
+  if (cleanupMax > 0) rollout.drain(rollout.oldSets, cleanupMax, [...ROLLING, 'maxUnavailable']);
 }
 
 /**

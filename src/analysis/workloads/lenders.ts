@@ -1,0 +1,16 @@
+// An Argo Rollout with a `workloadRef` runs the template that another object lends it.
+
+import type { Objects } from '../../cluster';
+import { ARGO_ROLLOUT, isArgoRollout, type KubeObject, workloadRefOf } from '../../kube';
+
+/** The object that holds a workload's template: its lender, or else itself. */
+export function templateHolderOf(store: Objects, workload: KubeObject): KubeObject {
+  const ref = isArgoRollout(workload) ? workloadRefOf(workload) : undefined;
+  return (ref && store.find(ref)) ?? workload;
+}
+
+/** The workload that runs an object's template: a Rollout that borrows it, or else itself. */
+export function runnerOf(store: Objects, holder: KubeObject): KubeObject {
+  const rollouts = store.list(ARGO_ROLLOUT, holder.metadata.namespace);
+  return rollouts.find((rollout) => rollout !== holder && templateHolderOf(store, rollout) === holder) ?? holder;
+}
