@@ -7,9 +7,19 @@ const REQUEST = { why: { reason: 'dry-run', text: 'It is only being checked.' },
 const blankCluster = memoize((release: Release) => Cluster.create({ release }));
 
 /** The verdict on one object by itself, from a throwaway cluster of which nothing is known. */
-export function dryRun({ body, origin }: Manifest, release: Release): Outcome {
-  const ref = writtenRefOf(body, 'default');
-  const server = blankCluster(release).fork().connect();
+export function dryRun(manifest: Manifest, release: Release): Outcome {
+  return sendAlone(blankCluster(release).fork(), manifest, 'default', 'create');
+}
+
+/** One request, with none of what a tool does around it. */
+export function sendAlone(
+  cluster: Cluster,
+  { body, origin }: Manifest,
+  namespace: string,
+  verb: 'create' | 'patch',
+): Outcome {
+  const ref = writtenRefOf(body, namespace);
+  const server = cluster.connect();
   const { resource, refusal } = server.resolve(textAt(body, 'apiVersion'), textAt(body, 'kind'));
   if (!resource) return { ref, origin, written: body, result: 'refused', refusal, warnings: [] };
   // kubectl drops nulls, and an exported object's version, before it creates.
@@ -18,7 +28,11 @@ export function dryRun({ body, origin }: Manifest, release: Release): Outcome {
     ...withoutNulls(body),
     metadata: { ...metadata, namespace: resource.namespaced ? ref.namespace : undefined },
   };
-  const response = server.create(resource, sent, REQUEST);
+  const options = { ...REQUEST, origin };
+  const response =
+    verb === 'create'
+      ? server.create(resource, sent, options)
+      : server.patch(resource, ref, { type: 'merge', body: sent }, options);
   return response.refusal
     ? { ref, origin, written: body, result: 'refused', refusal: response.refusal, warnings: [] }
     : { ref, origin, written: body, result: 'created', after: response.object, warnings: response.warnings };

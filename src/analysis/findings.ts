@@ -79,7 +79,7 @@ export function placeKey({ source, document, path }: Place): string {
   return JSON.stringify([source, document, path]);
 }
 
-function findingOf({ name }: Rule, report: Report, restsOnGuess: boolean): Finding | undefined {
+export function findingOf({ name }: Rule, report: Report, restsOnGuess: boolean): Finding | undefined {
   const { at, effect, assumes = false, related = [], ...rest } = report;
   const placed = related.flatMap((other) => (other.at ? [{ at: other.at, message: other.message }] : []));
   const severity = severityOf(effect, assumes || restsOnGuess);

@@ -60,8 +60,13 @@ export interface SimulationInput {
   readonly presumed?: readonly Manifest[];
   /** From the sets that the user says come after this one. They are not applied: they explain what is not there yet. */
   readonly later?: readonly Manifest[];
-  /** The other sets' webhooks and policies. They are not applied: they are named as not played. */
+  /**
+   * The other sets' webhooks and policies, with their bindings and parameters. They are not applied. Validating admission
+   * policies are enforced, and the rest is named as not played.
+   */
   readonly admission?: readonly Manifest[];
+  /** The same, of which nothing says that they are in force before this set is sent. */
+  readonly presumedAdmission?: readonly Manifest[];
   /** What it refers to, and the same change deletes from its cluster. */
   readonly removed?: readonly RemovedObject[];
   /** The keys of its objects, such as a HelmRelease, whose own sets are played too. */

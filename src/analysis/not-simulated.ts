@@ -1,4 +1,5 @@
-import { asSet, type FieldPath, firstOfEach, type JsonObject } from '../base';
+import { asSet, type FieldPath, firstOfEach, type JsonObject, named } from '../base';
+import { POLICY as VALIDATING_POLICY } from '../cluster';
 import {
   ARGO_ROLLOUT,
   asJson,
@@ -12,6 +13,9 @@ import {
   writtenRefOf,
 } from '../kube';
 import type { Run } from '../kubectl';
+import { offencesOf } from './admission/in-simulation';
+import { disputedAmong } from './admission/standing';
+import { type Offence, offencesIn } from './admission/violations';
 import type { Place } from './finding';
 import type { SimulationInput } from './input';
 import type { Simulation } from './simulate';
@@ -42,6 +46,10 @@ const APPLICATION: Omission = {
 };
 const WEBHOOK: Omission = { reason: 'Its webhooks were not called.', advice: DRY_RUN };
 const POLICY: Omission = { reason: 'Its rules were not evaluated.', advice: DRY_RUN };
+const DISPUTED: Omission = {
+  reason: 'Several sets hold different versions of it, and nothing says which one is in force.',
+  advice: 'Name the set that holds the right one under `after` in `.drydockrc`.',
+};
 const CEL_RULES: Omission = { reason: 'The CEL rules of its definition were not evaluated.', advice: DRY_RUN };
 
 /** Objects that stand for other manifests, by kind and group. */
@@ -59,7 +67,7 @@ const DEPLOYERS: readonly (readonly [RegExp, Omission])[] = [
 /** Objects that refuse or change other objects. */
 const ADMISSION: readonly (readonly [RegExp, Omission])[] = [
   [/^\w+WebhookConfiguration\.admissionregistration\.k8s\.io$/, WEBHOOK],
-  [/^\w+AdmissionPolicy\.admissionregistration\.k8s\.io$/, POLICY],
+  [/^MutatingAdmissionPolicy\.admissionregistration\.k8s\.io$/, POLICY],
   [/^\w*Policy\.(?:policies\.)?kyverno\.io$/, POLICY],
   [/^\w+\.(?:constraints|mutations)\.gatekeeper\.sh$/, POLICY],
   [/^\w*AdmissionPolicy(?:Group)?\.policies\.kubewarden\.io$/, POLICY],
@@ -86,8 +94,9 @@ function isFollowed({ followed, delivery }: SimulationInput, body: JsonObject): 
 }
 
 /** What the set deploys through an operator, and the admission that a real cluster would have put it through. */
-export function unplayedIn({ input, install, current }: Simulation): UnplayedObject[] {
-  const { manifests, earlier, admission = [], baseline } = input;
+export function unplayedIn(simulation: Simulation): UnplayedObject[] {
+  const { input, install, current } = simulation;
+  const { manifests, earlier, admission = [], presumedAdmission = [], baseline } = input;
   const entry = ({ body, origin }: Manifest, omission: Omission | undefined): UnplayedObject[] =>
     omission
       ? [{ kind: textAt(body, 'kind'), name: writtenNameOf(body), at: within(origin, 'kind'), ...omission }]
@@ -107,10 +116,12 @@ export function unplayedIn({ input, install, current }: Simulation): UnplayedObj
       const known = isUnplayedDeployer(input, body) ? omissionIn(DEPLOYERS, body) : omissionIn(ADMISSION, body);
       return entry(manifest, known ?? (meetsRules.has(body) ? CEL_RULES : undefined));
     }),
-    ...[...new Set([...earlier, ...admission]), ...inCluster].flatMap((manifest) =>
+    ...[...new Set([...earlier, ...admission, ...presumedAdmission]), ...inCluster].flatMap((manifest) =>
       entry(manifest, omissionIn(ADMISSION, manifest.body)),
     ),
     ...omittedByControllers(install ? [install.run, current.run] : [current.run]),
+    ...disputedAmong(presumedAdmission).flatMap((manifest) => entry(manifest, DISPUTED)),
+    ...undecidedAmong(offencesOf(simulation)),
   ];
 }
 
@@ -125,7 +136,17 @@ export function unplayedInRun(run: Run): UnplayedObject[] {
         omissionIn(DEPLOYERS, written) ?? omissionIn(ADMISSION, written) ?? (meetsRules ? CEL_RULES : undefined);
       return omission ? { kind: after.kind, name: ref.name, at: within(origin, 'kind'), ...omission } : [];
     });
-  return [...sent, ...omittedByControllers([run])];
+  return [...sent, ...omittedByControllers([run]), ...undecidedAmong(offencesIn(run.steps, run.final))];
+}
+
+/** Each policy that may or may not let an object through, once. */
+function undecidedAmong(offences: readonly Offence[]): UnplayedObject[] {
+  const undecided = offences.filter(({ violation }) => violation.doubt?.isLikely === false);
+  return firstOfEach(undecided, ({ violation }) => violation.policy).flatMap(({ violation, root, at }) => {
+    const { policy, doubt, source = at } = violation;
+    const reason = `It could not judge ${named(root)}. ${doubt?.text ?? ''}`;
+    return source ? { kind: VALIDATING_POLICY, name: policy, at: source, reason, advice: DRY_RUN } : [];
+  });
 }
 
 const NO_CONTROLLER: Omission = {

@@ -3,11 +3,12 @@ import { Cluster } from '../cluster';
 import { deliver, type Delivery, withInferredTool } from '../delivery';
 import { isSameObject, kindServedBy, type KubeObject, type Manifest, objectKey, textAt, writtenRefOf } from '../kube';
 import type { Outcome, Run, Step } from '../kubectl';
+import { standingFor } from './admission/standing';
 import { elsewhereIn, findsTheSame, type Searches } from './elsewhere';
-import { Trial } from './trial';
 import type { SimulationInput } from './input';
 import { withGateAssumed } from './scale-to-zero';
 import { isTooLargeToRecord } from './too-large';
+import { Trial } from './trial';
 
 export interface Simulation {
   /** With the tool that its annotations ask for, if it declared none. */
@@ -33,7 +34,12 @@ export interface SimulateOptions {
 export function simulate(given: SimulationInput, { checkpoint }: SimulateOptions = {}): Simulation {
   const input = withGateAssumed(withTool(given));
   const { baseline, manifests } = input;
-  const initial = (): Cluster => initialCluster(input, checkpoint);
+  const standing = standingFor(input);
+  const guarded = (cluster: Cluster): Cluster => {
+    cluster.enforce(standing);
+    return cluster;
+  };
+  const initial = (): Cluster => guarded(initialCluster(input, checkpoint));
   const install = baseline.type === 'snapshot' ? undefined : attempt(input, initial(), manifests);
   const onUpgrade = input.upgrade ? { ...input, manifests: input.upgrade.manifests } : input;
   const isUnchanged =
@@ -41,7 +47,7 @@ export function simulate(given: SimulationInput, { checkpoint }: SimulateOptions
   if (install && isUnchanged && !input.upgrade?.drawn.length)
     return { input, install: install.trial, current: install.trial, shown: upToStop(input, install.first, initial) };
   const { cluster, step } = baselineFor(input, checkpoint);
-  const running = (): Cluster => cluster.fork({ elsewhere: elsewhereIn(input), checkpoint });
+  const running = (): Cluster => guarded(cluster.fork({ elsewhere: elsewhereIn(input), checkpoint }));
   const upgrade = attempt(onUpgrade, running(), onUpgrade.manifests, step);
   const shown = upToStop(onUpgrade, upgrade.first, running, step);
   return { input, install: install?.trial, upgrade: upgrade.trial, current: upgrade.trial, shown };
@@ -134,7 +140,7 @@ function baselineFor(input: SimulationInput, checkpoint: SimulateOptions['checkp
   // All that is not known to be irrelevant is compared, so a setting that is added later is too.
   const { baseline, caches, label, files, removal, manifests, upgrade, declared, elsewhere, later, followed, ...more } =
     input;
-  const { presumed, admission, removed, ...rest } = more;
+  const { presumed, admission, presumedAdmission, removed, ...rest } = more;
   const key =
     baseline.type === 'manifests' ? baseline.manifests : baseline.type === 'snapshot' ? baseline.objects : baseline;
   const settings = { ...rest, closed: baseline.type === 'snapshot' && baseline.closed };

@@ -1,5 +1,6 @@
 import { Caches } from '../base';
 import { DEFAULT_RELEASE, type KubeObject, type ObjectRef, type Origin, type Pod, type Release } from '../kube';
+import { PolicySource, type Standing } from './api/admission/policy/source';
 import type { ApiServer } from './api/client';
 import { waits } from './api/controller-api';
 import { apiServer } from './api/server';
@@ -8,16 +9,16 @@ import { Agenda } from './clock/agenda';
 import { CONTROLLERS } from './control-plane';
 import { Dispatcher } from './dispatcher';
 import { emptyJournal, type Journal, type Wait } from './journal/journal';
+import type { ContainerLaunch } from './journal/launch';
 import { traceLineage } from './journal/lineage';
 import type { Origins } from './journal/origins';
-import { Knowledge, type Elsewhere, type KnowledgeOptions } from './knowledge';
+import { type Elsewhere, Knowledge, type KnowledgeOptions } from './knowledge';
 import { launchOf } from './kubelet/environment';
-import type { ContainerLaunch } from './journal/launch';
 import { LIMITS, type Limits } from './limits';
 import { newestTimeOf, seed } from './seed';
 import { State } from './state';
 import type { Slot } from './store/memory';
-import { Store, type Objects } from './store/store';
+import { type Objects, Store } from './store/store';
 
 export interface ClusterOptions extends KnowledgeOptions {
   /** What is there already, as an API server served it: a snapshot. The clock starts at its newest timestamp. */
@@ -87,9 +88,9 @@ export class Cluster {
     return this.state.store;
   }
 
-  /** The API server, as it answers this user. */
-  connect(user = 'kubectl'): ApiServer {
-    return apiServer(this.state, user, () => {
+  /** The API server, as it answers this user. A forecast may act in a controller's place. */
+  connect(user = 'kubectl', { isClient = true } = {}): ApiServer {
+    return apiServer(this.state, { actor: user, isClient }, () => {
       this.runDue();
     });
   }
@@ -100,6 +101,11 @@ export class Cluster {
 
   get origins(): Omit<Origins, 'set'> {
     return this.state.origins;
+  }
+
+  /** Whether any admission policy may have judged a request. */
+  get hasPolicies(): boolean {
+    return this.state.policies.hasBound;
   }
 
   get release(): Release {
@@ -162,6 +168,11 @@ export class Cluster {
   /** An `assume` line. */
   assume(rule: ImageRule): void {
     this.state.imageRules = [...this.state.imageRules, rule];
+  }
+
+  /** From now on admission also reads these, though they are not stored. */
+  enforce(standing: readonly Standing[]): void {
+    this.state.policies = new PolicySource(standing);
   }
 
   /** The run will create this object, so until then it is absent rather than assumed to exist. */

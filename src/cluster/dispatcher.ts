@@ -2,6 +2,7 @@ import { kindOf, type KubeObject } from '../kube';
 import { Api } from './api/controller-api';
 import type { DueTask } from './clock/agenda';
 import type { Controller, Watch } from './controller';
+import { retryingDenial } from './denials';
 import type { Change } from './journal/journal';
 import type { State } from './state';
 import { ANY_KIND, isOfKind } from './store/view';
@@ -45,7 +46,7 @@ export class Dispatcher {
     const api = new Api(state, { actor: controller.name, subjectUid: task.uid, trigger: task.trigger }, subject);
     this.#runningId = task.controller;
     this.#runningApi = api;
-    const wake = controller.reconcile(subject, api);
+    const wake = retryingDenial(state, api, subject, controller.name, controller.reconcile(subject, api));
     this.#runningApi = undefined;
     if (!wake || state.store.byUid(task.uid)) state.agenda.book(task, wake, state.revision);
   }

@@ -1,4 +1,7 @@
 export { specFaultsOf } from './addons/argo-rollouts/spec';
+export { warningOf } from './api/admission/policy';
+export { MUTATING_KINDS } from './api/admission/policy/mutators';
+export { BINDING, POLICY, type Standing } from './api/admission/policy/source';
 export { ROOT_CA_CONFIG_MAP, TOKEN_VOLUME_PREFIX } from './api/admission/service-account';
 export type { ApiServer, ApplyRequest, Patch, RequestOptions, Resource, Response } from './api/client';
 export { schemaErrorsOf } from './api/custom/codec';

@@ -1,9 +1,10 @@
 import { type Caches, ensure, type FieldPath, named } from '../base';
 import { kindOf, type KubeObject, type ObjectOf, type ObjectRef, refOf, type Release } from '../kube';
+import { PolicySource } from './api/admission/policy/source';
 import type { ImageRule } from './behaviour';
 import type { Agenda } from './clock/agenda';
 import type { Assumption } from './journal/assumptions';
-import { emptyJournal, type Change, type Journal, type NoteBody } from './journal/journal';
+import { type Change, emptyJournal, type Journal, type NoteBody } from './journal/journal';
 import { Origins } from './journal/origins';
 import type { Elsewhere, Knowledge, Lookup } from './knowledge';
 import type { Limits } from './limits';
@@ -28,10 +29,12 @@ export class State {
   /** Whether time is passing only until the cluster is at rest, and not for as long as a user asked. */
   isSettling = false;
   imageRules: readonly ImageRule[] = [];
+  policies = new PolicySource();
   /** Set when a limit stopped a write, until the step ends. */
   exceeded: keyof Limits | undefined;
   onChange: ((change: Change) => void) | undefined;
   readonly #assumed = new Map<string | undefined, Set<string>>();
+  readonly #lastSteps = new Map<string, number>();
 
   constructor(
     readonly store: Store,
@@ -66,6 +69,13 @@ export class State {
 
   note(actor: string, remark: NoteBody): void {
     this.journal.notes.push(Object.assign({ atMs: this.nowMs, revision: this.revision, actor }, remark));
+  }
+
+  /** True only the first time that it is asked for this key in a step. */
+  isFirstInStep(key: string): boolean {
+    const isFirst = this.#lastSteps.get(key) !== this.step;
+    this.#lastSteps.set(key, this.step);
+    return isFirst;
   }
 
   /** Notes an assumption, once for all the objects that stem from one manifest. */
@@ -106,6 +116,7 @@ export class State {
     copy.revision = this.revision;
     copy.step = this.step;
     copy.imageRules = this.imageRules;
+    copy.policies = new PolicySource(this.policies.standing);
     return copy;
   }
 }

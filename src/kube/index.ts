@@ -60,6 +60,7 @@ export {
 } from './object';
 export { holds, type Origin, WHOLE_SET, within } from './origin';
 export { compilePattern, type Pattern } from './pattern';
+export { hasPlaceholder, PLACEHOLDER } from './placeholder';
 export {
   formatTaint,
   meetsNodeSelector,
@@ -192,6 +193,7 @@ export type {
   PodTemplateSpec,
   PriorityClass,
   rbac,
+  registration,
   ReplicaSet,
   ReplicationController,
   ResourceQuota,
@@ -204,7 +206,10 @@ export type {
   storage,
   StorageClass,
   Unsaved,
+  ValidatingAdmissionPolicy,
+  ValidatingAdmissionPolicyBinding,
 } from './types';
+export type { Doubt, Violation } from './violation';
 export {
   ACCOUNT_NAME_ANNOTATION,
   ANNOTATION_BYTES_MAX,

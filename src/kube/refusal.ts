@@ -1,4 +1,5 @@
 import type { FieldPath, Json } from '../base';
+import type { Violation } from './violation';
 
 /** Kubernetes' error types, and the two faults that stop a request before validation. */
 export type FieldErrorType =
@@ -57,6 +58,7 @@ export type RefusalReason =
   | 'limit-range'
   | 'quota'
   | 'pod-security'
+  | 'policy'
   | 'disruption-budget'
   | 'forbidden';
 
@@ -73,6 +75,8 @@ export interface Refusal {
   readonly remedy?: Remedy;
   /** The other object involved: the quota that is full, the namespace that is missing. */
   readonly party?: { readonly kind: string; readonly name: string; readonly namespace?: string };
+  /** All that admission policies hold against the request, if one of them denies it. */
+  readonly violations?: readonly Violation[];
 }
 
 /** A warning about something that the API server accepted. */
@@ -83,9 +87,11 @@ export interface ApiWarning {
     | 'newer-kubernetes'
     | 'not-evaluated'
     | 'pod-security'
+    | 'policy'
     | 'pruned-field'
     | 'suspect-value';
   readonly message: string;
   readonly path?: FieldPath;
   readonly remedy?: Remedy;
+  readonly violation?: Violation;
 }

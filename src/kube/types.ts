@@ -1,30 +1,32 @@
-import type * as core from 'kubernetes-models/v1';
+import type * as registration from 'kubernetes-models/admissionregistration.k8s.io/v1';
+import type * as apiextensions from 'kubernetes-models/apiextensions.k8s.io/v1';
 import type * as apps from 'kubernetes-models/apps/v1';
-import type * as batch from 'kubernetes-models/batch/v1';
 import type * as autoscaling from 'kubernetes-models/autoscaling/v2';
-import type * as policy from 'kubernetes-models/policy/v1';
+import type * as batch from 'kubernetes-models/batch/v1';
 import type * as discovery from 'kubernetes-models/discovery.k8s.io/v1';
 import type * as networking from 'kubernetes-models/networking.k8s.io/v1';
-import type * as storage from 'kubernetes-models/storage.k8s.io/v1';
-import type * as scheduling from 'kubernetes-models/scheduling.k8s.io/v1';
 import type * as node from 'kubernetes-models/node.k8s.io/v1';
+import type * as policy from 'kubernetes-models/policy/v1';
 import type * as rbac from 'kubernetes-models/rbac.authorization.k8s.io/v1';
-import type * as apiextensions from 'kubernetes-models/apiextensions.k8s.io/v1';
+import type * as scheduling from 'kubernetes-models/scheduling.k8s.io/v1';
+import type * as storage from 'kubernetes-models/storage.k8s.io/v1';
+import type * as core from 'kubernetes-models/v1';
 
 /** Kubernetes' own field names and types. The store holds each kind in the version named here. */
 export type {
-  core,
+  apiextensions,
   apps,
-  batch,
   autoscaling,
-  policy,
+  batch,
+  core,
   discovery,
   networking,
-  storage,
-  scheduling,
   node,
+  policy,
   rbac,
-  apiextensions,
+  registration,
+  scheduling,
+  storage,
 };
 
 export type Labels = Record<string, string>;
@@ -97,6 +99,8 @@ export type ClusterRoleBinding = Stored<rbac.IClusterRoleBinding>;
 export type Role = Stored<rbac.IRole>;
 export type RoleBinding = Stored<rbac.IRoleBinding>;
 export type CustomResourceDefinition = WithSpec<apiextensions.ICustomResourceDefinition>;
+export type ValidatingAdmissionPolicy = WithSpec<registration.IValidatingAdmissionPolicy>;
+export type ValidatingAdmissionPolicyBinding = WithSpec<registration.IValidatingAdmissionPolicyBinding>;
 
 export interface Kinds {
   ClusterRole: ClusterRole;
@@ -134,6 +138,8 @@ export interface Kinds {
   ServiceAccount: ServiceAccount;
   StatefulSet: StatefulSet;
   StorageClass: StorageClass;
+  ValidatingAdmissionPolicy: ValidatingAdmissionPolicy;
+  ValidatingAdmissionPolicyBinding: ValidatingAdmissionPolicyBinding;
 }
 
 export type Kind = keyof Kinds;

@@ -16,7 +16,7 @@ const FIELD_ERROR =
   /(?:^|[ [])([a-zA-Z][^\s:"]*): (Required value|Invalid value|Forbidden|Unsupported value|Duplicate value|Too long|Too many|Not found)/gm;
 const STRICT_ERROR = /(unknown|duplicate) field \\?"([^"\\]+)/g;
 
-/** For each step: `command` and `exitCode`, and those of `output`, `returns`, `rejects`, `peaks`, `order` and `objects` that apply. */
+/** For each step: `command` and `exitCode`, and those of `output`, `returns`, `rejects`, `policies`, `peaks`, `order` and `objects` that apply. */
 export function factsOf(run: Transcript, { text, lines, compare }: Script): JsonObject[] {
   const mask = maskFor(run, text);
   const live = new Map(run.start.map((object) => [object.metadata.uid, object]));
@@ -38,7 +38,8 @@ export function factsOf(run: Transcript, { text, lines, compare }: Script): Json
         .map(mask.text)
         .sort();
     if (step.exitCode) facts.rejects = rejectionsIn(step.stderr);
-    if (background || isDryRun || argv[0] === 'assume') return facts;
+    if (compare.includes('policies')) facts.policies = policiesIn(step.stderr);
+    if (background || isDryRun || argv[0] === 'assume' || compare.includes('no-objects')) return facts;
     if (compare.includes('peaks')) facts.peaks = peaksOf(before, step.changes);
     if (compare.includes('order')) facts.order = orderOf(step.changes);
     facts.objects = stateOf(
@@ -53,6 +54,11 @@ function rejectionsIn(stderr: string): string[] {
   const invalid = [...stderr.matchAll(FIELD_ERROR)].map(([, field, type]) => `${field}: ${type}`);
   const strict = [...stderr.matchAll(STRICT_ERROR)].map(([, type, field]) => `${field}: ${type} field`);
   return [...new Set([...invalid, ...strict])].sort();
+}
+
+/** The admission policies that denied the request, or warned of it. */
+function policiesIn(stderr: string): string[] {
+  return [...new Set(stderr.match(/(?<=ValidatingAdmissionPolicy ')[^']+/g))].sort();
 }
 
 /** Extremes over the step, for the pods of each value of the `app` label. Pods that have exited are not counted. */

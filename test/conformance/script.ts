@@ -10,7 +10,7 @@ export interface Line {
 export interface Script {
   readonly text: string;
   readonly lines: readonly Line[];
-  /** The extra facts that `# compare:` comments ask for: `peaks` and `order`. */
+  /** What `# compare:` comments ask for: `peaks`, `order`, `policies` and `no-objects`. */
   readonly compare: readonly string[];
   /** The major version that `# helm:` asks for, or 4. Nothing, if no line runs Helm. */
   readonly helm: number | undefined;

@@ -9,6 +9,7 @@ import { Release } from '../../src/kube/schema/release';
 import { Source } from '../../src/manifest';
 import { byApplication, byHelmRelease, byKustomization } from '../support/deployers';
 import { memoryWorkspace } from '../support/memory-host';
+import { atMost } from '../support/policies';
 
 const seed = Number(process.env.DRYDOCK_SEED ?? 134);
 const runs = (usual: number) => ({ seed, numRuns: Number(process.env.DRYDOCK_RUNS ?? usual) });
@@ -92,7 +93,8 @@ const SETTINGS: Record<string, Choice[]> = {
   later: ['', URGENT].map((text) => (parse) => parse('later.yaml', text)),
   earlierAtBaseline: [() => undefined, (parse) => parse('earlier.yaml', URGENT)],
   presumed: [() => undefined, (parse) => parse('earlier.yaml', LIMITS)],
-  admission: [() => undefined, (parse) => parse('admission.yaml', URGENT)],
+  admission: [() => undefined, (parse) => parse('admission.yaml', atMost(0))],
+  presumedAdmission: [() => undefined, (parse) => parse('admission.yaml', atMost(0))],
   removed: plain(undefined, [{ ref: { kind: 'PriorityClass', name: 'urgent' }, from: 'other' }]),
   nodes: plain(undefined, [NODE]),
   existing: plain([], [{ kind: 'PriorityClass', name: 'urgent' }]),
@@ -149,6 +151,7 @@ test('the settings that are varied here are all that a simulation has', () => {
         'earlierAtBaseline',
         'presumed',
         'admission',
+        'presumedAdmission',
         'removed',
       ]),
     ].sort(),

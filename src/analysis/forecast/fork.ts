@@ -13,15 +13,15 @@ import {
 import {
   Client,
   Command,
-  WorkBudget,
   EventLog,
   type Files,
   parseInvocation,
-  SourceReader,
   type Run,
+  SourceReader,
   type Step,
   VERBS,
   type Word,
+  WorkBudget,
 } from '../../kubectl';
 import { templateHolderOf } from '../workloads/lenders';
 
@@ -139,10 +139,11 @@ function patchSpec(object: KubeObject, spec: JsonObject, client: Client): void {
 }
 
 function createNextJob({ metadata: { name, namespace, uid }, spec }: CronJob, client: Client): void {
-  const { resource } = client.api.resolve('batch/v1', 'Job');
+  const api = client.cluster.connect('cronjob-controller', { isClient: false });
+  const { resource } = api.resolve('batch/v1', 'Job');
   const metadata = { name: `${name}-next`, namespace };
   const job = { apiVersion: 'batch/v1', kind: 'Job', metadata, spec: spec.jobTemplate.spec };
   const origin = { parentUid: uid, path: JOB_TEMPLATE_PATH };
-  const { refusal } = resource ? client.api.create(resource, asJson(job), { ...REQUEST, origin }) : {};
+  const { refusal } = resource ? api.create(resource, asJson(job), { ...REQUEST, origin }) : {};
   if (refusal) client.printRefusal(refusal);
 }

@@ -1,5 +1,6 @@
 import { memoize } from '../../base';
 import { controllerOf, type Pod } from '../../kube';
+import type { Step } from '../../kubectl';
 import { Trial } from '../trial';
 import { type Action, Fork } from './fork';
 
@@ -9,20 +10,24 @@ const LIMITING_KINDS = ['ResourceQuota', 'LimitRange'];
  * The same apply with the pods that come only later: each CronJob has made a Job, and the pods that were admitted before
  * their ResourceQuota or LimitRange existed have been replaced. It is undefined if there are no such pods.
  */
-export const withFuturePods: (trial: Trial) => Trial | undefined = memoize((trial) => {
+export const withFuturePods = (trial: Trial): Trial | undefined => futureOf(trial)?.trial;
+
+/** That trial, and the step in which those pods were made. */
+export const futureOf: (trial: Trial) => { trial: Trial; step: Step } | undefined = memoize((trial) => {
   const isLimited = (namespace?: string): boolean =>
-    LIMITING_KINDS.some((kind) => trial.store.count(kind, namespace) > 0);
+    trial.cluster.hasPolicies || LIMITING_KINDS.some((kind) => trial.store.count(kind, namespace) > 0);
   const cronJobs = trial
     .all('CronJob')
     .filter(({ metadata, spec }) => !spec.suspend && (trial.knowsAll('Node') || isLimited(metadata.namespace)));
   const pods = podsAheadOfLimits(trial);
   if (cronJobs.length + pods.length === 0 || trial.step.ending.type === 'budget') return undefined;
   const fork = new Fork(trial.cluster);
-  const { ending } = fork.play([
+  const step = fork.play([
     ...pods.map((object): Action => ({ type: 'delete', object })),
     ...cronJobs.map((cronJob): Action => ({ type: 'trigger', cronJob })),
   ]);
-  return ending.type === 'budget' ? undefined : new Trial(trial.input, { ...trial.run, final: fork.cluster });
+  if (step.ending.type === 'budget') return undefined;
+  return { trial: new Trial(trial.input, { ...trial.run, final: fork.cluster }), step };
 });
 
 function podsAheadOfLimits(trial: Trial): Pod[] {

@@ -1,3 +1,5 @@
+import { admissionDenied } from './admission-denied';
+import { admissionWarning } from './admission-warning';
 import { autoscalerTargetMissing } from './autoscaler-target-missing';
 import { backendMissing } from './backend-missing';
 import { budgetBlocksDrain } from './budget-blocks-drain';
@@ -67,6 +69,8 @@ import { variableNotExpanded } from './variable-not-expanded';
 import { wrongType } from './wrong-type';
 
 export const RULES: readonly Rule[] = [
+  admissionDenied,
+  admissionWarning,
   autoscalerTargetMissing,
   backendMissing,
   budgetBlocksDrain,
@@ -136,4 +140,11 @@ export const RULES: readonly Rule[] = [
 ];
 
 /** For a set that is removed as a whole: only what goes and what stays is of interest. */
-export const REMOVAL_RULES: readonly Rule[] = [cutShort, dataDeleted, definitionPruned, leftBehind, objectsPruned];
+export const REMOVAL_RULES: readonly Rule[] = [
+  admissionDenied,
+  cutShort,
+  dataDeleted,
+  definitionPruned,
+  leftBehind,
+  objectsPruned,
+];

@@ -5,7 +5,7 @@ import { explanationOf, placeIn } from '../reports/refusals';
 import { awaitedBy } from '../simulate';
 import { rule } from './rule';
 
-const REPORTED_BY_OTHER_RULES: readonly RefusalReason[] = ['unknown-kind', 'removed-api', 'not-owned'];
+const REPORTED_BY_OTHER_RULES: readonly RefusalReason[] = ['unknown-kind', 'removed-api', 'not-owned', 'policy'];
 
 export const objectRefused = rule('object-refused', 'both', function* (trial) {
   for (const outcome of trial.refused) {

@@ -4,10 +4,10 @@ import { withFuturePods } from '../forecast/future-pods';
 import { stalledByOldPodsIn } from '../forecast/stalls';
 import { explanationOf, reportWarnings } from '../reports/refusals';
 import type { Trial } from '../trial';
-import { rule, type Report } from './rule';
+import { type Report, rule } from './rule';
 
-/** `missing-object` reports these. */
-const REPORTED_BY_OTHER_RULES: readonly Refusal['reason'][] = ['service-account-missing', 'class-missing'];
+/** `missing-object` and `admission-denied` report these. */
+const REPORTED_BY_OTHER_RULES: readonly Refusal['reason'][] = ['service-account-missing', 'class-missing', 'policy'];
 const ENFORCE_LABEL = 'pod-security.kubernetes.io/enforce';
 const WARN_LABEL = 'pod-security.kubernetes.io/warn';
 

@@ -21,6 +21,8 @@ import {
   writtenPodLabelsOf,
   writtenRefOf,
 } from '../../kube';
+import { parametersAmong } from '../admission/parameters';
+import { isPolicy } from '../admission/standing';
 import { decoderFor } from '../elsewhere';
 import { SpellingIndex } from '../near-miss/typos';
 import { isAdmission } from '../not-simulated';
@@ -85,9 +87,10 @@ export function isLimit({ kind }: ObjectRef): boolean {
   return LIMITING_KINDS.includes(kind);
 }
 
-function* topicsOf({ body }: Manifest, { kind, namespace, name }: Entry['ref']): Iterable<string> {
+function* topicsOf(manifest: Manifest, { kind, namespace, name }: Entry['ref']): Iterable<string> {
+  const { body } = manifest;
   yield* [TOPICS.ofKind(kind), TOPICS.inNamespace(namespace), ...exclusiveTopicsOf(body)];
-  if (isAdmission(body)) yield TOPICS.admission;
+  if (isAdmission(body) || isPolicy(manifest)) yield TOPICS.admission;
   if (isLimit({ kind, name })) yield TOPICS.limitsOn(namespace);
   if (kind === 'CustomResourceDefinition') yield TOPICS.definitionOf(kindServedBy(body));
   if (isDefaultClass(body)) yield TOPICS.defaultOf(kind);
@@ -145,6 +148,7 @@ export class Catalog {
   readonly #namespaces = new Map<string, NamespaceIndex>();
   readonly #spellings = new Map<string, SpellingIndex>();
   #pods: PodIndex | undefined;
+  #admission: readonly Entry[] | undefined;
 
   constructor(private readonly sets: readonly SentSet[]) {
     for (const entry of sets.flatMap(entriesOf))
@@ -154,6 +158,19 @@ export class Catalog {
   /** In the order of the sets. The same topic gives the same array. */
   under(topic: string): readonly Entry[] {
     return this.#byTopic.get(topic) ?? [];
+  }
+
+  /** The webhooks and policies, with their bindings and parameters. */
+  get admission(): readonly Entry[] {
+    const entries = this.under(TOPICS.admission);
+    return (this.#admission ??= [
+      ...entries,
+      ...parametersAmong(
+        entries,
+        (kind) => this.under(TOPICS.ofKind(kind)),
+        ({ manifest }) => manifest.body,
+      ),
+    ]);
   }
 
   /** Those that describe pods which the selector matches. */

@@ -6,10 +6,11 @@ import {
   type ObjectOf,
   type ObjectRef,
   type Pod,
+  type Refusal,
   timestamp,
   type Unsaved,
 } from '../../kube';
-import { behaviourOf, type Behaviour } from '../behaviour';
+import { type Behaviour, behaviourOf } from '../behaviour';
 import type { Assumption } from '../journal/assumptions';
 import type { Agent, ClusterEvent, Incident, Wait, Why } from '../journal/journal';
 import type { Knowledge, Lookup } from '../knowledge';
@@ -33,6 +34,8 @@ export class Api {
   readonly nowMs: number;
   /** The subject's last version that this controller wrote the status of. */
   quietRevision = -1;
+  /** The first of its writes that an admission policy denied. */
+  denial: Refusal | undefined;
   readonly #state: State;
   readonly #agent: Agent;
   readonly #subject: KubeObject;
@@ -62,12 +65,14 @@ export class Api {
    */
   create<T extends KubeObject>(object: Unsaved<T>, why: Why, from?: FieldPath): WriteResult<T> {
     const origin = from && { parentUid: this.#uid, path: from };
-    return createForController<T>(this.#state, object, { agent: this.#agent, why, origin });
+    const result = createForController<T>(this.#state, object, { agent: this.#agent, why, origin });
+    if (result.refusal?.reason === 'policy') this.denial ??= result.refusal;
+    return result;
   }
 
   /** Stores a changed copy of the current object, with no validation. An equal one wakes nobody. Returns what is stored. */
-  update<T extends KubeObject>(object: T, why: Why): T {
-    return overwrite(this.#state, object, { agent: this.#agent, why });
+  update<T extends KubeObject>(object: T, why: Why, subresource?: 'scale' | 'finalize'): T {
+    return this.#stored(object, overwrite(this.#state, object, { agent: this.#agent, why }, subresource));
   }
 
   /** As `update`, by a controller that has a field manager of its own, with which a server-side apply may conflict. */
@@ -97,7 +102,7 @@ export class Api {
     const next = copyOf<T>(current);
     next.status = status;
     if (annotations) next.metadata.annotations = annotations;
-    return writeSubresource(this.#state, 'status', next, current, { agent: this.#agent, why });
+    return this.#stored(current, writeSubresource(this.#state, 'status', next, current, { agent: this.#agent, why }));
   }
 
   /** As a pod's binding subresource, which leaves its generation as it is. */
@@ -105,12 +110,18 @@ export class Api {
     const bound = copyOf<Pod>(pod);
     bound.spec = extended(pod.spec, { nodeName });
     bound.status = status;
-    writeSubresource(this.#state, 'binding', bound, pod, { agent: this.#agent, why });
+    this.#stored(pod, writeSubresource(this.#state, 'binding', bound, pod, { agent: this.#agent, why }));
   }
 
   /** As a DELETE request: a running pod gets its grace period, and finalizers hold an object. */
   delete(object: KubeObject, why: Why, options: DeleteOptions = {}): void {
-    remove(this.#state, object, { agent: this.#agent, why }, options);
+    const { refusal } = remove(this.#state, object, { agent: this.#agent, why }, options);
+    if (refusal?.reason === 'policy') this.denial ??= refusal;
+  }
+
+  #stored<T extends KubeObject>(sent: T, { object, refusal }: WriteResult<T>): T {
+    this.denial ??= refusal;
+    return object ?? this.current(sent) ?? sent;
   }
 
   /** The object as it is stored now, unless it is gone. */

@@ -1,8 +1,8 @@
 import { deepEqual } from '../../base';
-import { isDeleting, isFinished, isKind, type KubeObject, msOf, type Refusal, timestamp } from '../../kube';
+import { isDeleting, isFinished, isKind, type KubeObject, msOf, timestamp } from '../../kube';
 import type { State } from '../state';
 import { copyOf } from './copy';
-import { admit, type Writer } from './request';
+import { type Admission, admit, ADMITTED, type Writer } from './request';
 
 export interface DeleteOptions {
   /** For a pod. Without it, the pod's own grace period holds. */
@@ -19,11 +19,11 @@ export const DEFINITION_FINALIZER = 'customresourcecleanup.apiextensions.k8s.io'
  * Deletes an object at once, or marks it for a kubelet or for whoever holds a finalizer. Models BeforeDelete() in
  * staging/src/k8s.io/apiserver/pkg/registry/rest/delete.go.
  */
-export function remove(state: State, target: KubeObject, writer: Writer, options: DeleteOptions): Refusal | undefined {
+export function remove(state: State, target: KubeObject, writer: Writer, options: DeleteOptions): Admission {
   const old = state.store.byUid(target.metadata.uid);
-  if (!old) return undefined;
-  const { refusal } = admit(state, { writer, verb: 'delete', object: old, old });
-  if (refusal ?? writer.dryRun) return refusal;
+  if (!old) return ADMITTED;
+  const admission = admit(state, { writer, verb: 'delete', object: old, old });
+  if (admission.refusal ?? writer.dryRun) return admission;
   const previous = old.metadata;
   const graceSeconds = Math.min(graceOf(old, options), previous.deletionGracePeriodSeconds ?? Infinity);
   const askedAtMs = isDeleting(old)
@@ -39,7 +39,7 @@ export function remove(state: State, target: KubeObject, writer: Writer, options
   else if (!deepEqual(marked, old)) state.commit('MODIFIED', marked, writer);
   const endpoints = isKind(old, 'Service') && state.store.get('Endpoints', previous.namespace, previous.name);
   if (endpoints && isReleased(marked)) remove(state, endpoints, writer, {});
-  return undefined;
+  return admission;
 }
 
 /** Whether it was deleted and nothing holds it any longer. */

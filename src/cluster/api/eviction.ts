@@ -10,10 +10,10 @@ import {
   type Refusal,
   timestamp,
 } from '../../kube';
-import { disruptedStatus } from './pod-status';
 import type { State } from '../state';
 import { selecting } from '../store/indexes';
 import { type DeleteOptions, remove } from './deletion';
+import { disruptedStatus } from './pod-status';
 import { overwrite } from './registry';
 import { admit, type Writer } from './request';
 
@@ -42,7 +42,7 @@ export function evict(state: State, target: ObjectRef, writer: Writer, options: 
   }
   const status = disruptedStatus(pod, 'EvictionByEvictionAPI', writer.why.text, timestamp(state.nowMs));
   overwrite(state, { ...pod, status }, writer, 'status');
-  return remove(state, pod, writer, options);
+  return remove(state, pod, writer, options).refusal;
 }
 
 /** A pod that is not ready may go for free if the policy says so, or while enough others are healthy. */

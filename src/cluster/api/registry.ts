@@ -8,7 +8,7 @@ import { copyOf } from './copy';
 import { isReleased } from './deletion';
 import { identify, type Identity } from './identity';
 import { allocate, applyDefaults, getsSameAddress, prepare, strategyOf, validate, warningsOf } from './kinds';
-import { admit, type Check, mutate, type Request, type Writer, type WriteResult } from './request';
+import { admit, type Check, mutate, NO_WARNINGS, type Request, type Writer, type WriteResult } from './request';
 import { checkSibling } from './siblings';
 
 export interface WriteOptions extends Writer {
@@ -58,12 +58,17 @@ export function update(state: State, unsaved: Unsaved, old: KubeObject, options:
   return { object: options.dryRun ? nextVersion(shared, old) : replaceStored(state, shared, old, options), warnings };
 }
 
-/** Stores a new version that the control plane itself made, and so is valid. Returns what is stored. */
-export function overwrite<T extends KubeObject>(state: State, object: T, writer: Writer, subresource?: 'status'): T {
+/** Stores a new version that the control plane itself made, and so is valid. Only a policy can refuse it. */
+export function overwrite<T extends KubeObject>(
+  state: State,
+  object: T,
+  writer: Writer,
+  subresource?: Request['subresource'],
+): WriteResult<T> {
   const old = state.store.byUid(object.metadata.uid);
-  if (!old || deepEqual(object, old)) return object;
-  if (admit(state, { writer, verb: 'update', subresource, object, old }).refusal) return object;
-  return replaceStored(state, object, old, writer);
+  if (!old || deepEqual(object, old)) return { object, warnings: NO_WARNINGS };
+  const { refusal, warnings } = admit(state, { writer, verb: 'update', subresource, object, old });
+  return refusal ? { refusal } : { object: replaceStored(state, object, old, writer), warnings };
 }
 
 /** Writes the caller's own copy through a subresource, which leaves the generation as it is. */
@@ -73,10 +78,13 @@ export function writeSubresource<T extends KubeObject>(
   object: T,
   old: T,
   writer: Writer,
-): T {
-  const verb = subresource === 'binding' ? 'create' : 'update';
-  if (admit(state, { writer, verb, subresource, object, old }).refusal) return old;
-  return state.commit('MODIFIED', object, writer);
+): WriteResult<T> {
+  const request: Request =
+    subresource === 'binding'
+      ? { writer, verb: 'create', subresource, object }
+      : { writer, verb: 'update', subresource, object, old };
+  const { refusal, warnings } = admit(state, request);
+  return refusal ? { refusal } : { object: state.commit('MODIFIED', object, writer), warnings };
 }
 
 /** Removing the last finalizer of a deleted object lets it go. */
@@ -139,7 +147,7 @@ function check(review: Review, options: WriteOptions): Refusal | undefined {
   let errors = allocate(review);
   if (errors.length === 0) {
     prepare(object, old);
-    errors = [...validate(object, old), ...(options.validate?.(object) ?? [])];
+    errors = [...validate(object, old, review.release), ...(options.validate?.(object) ?? [])];
   }
   if (errors.length > 0) return { reason: 'invalid', message: `${named(object)} is invalid.`, errors };
   if (options.agent.isClient) for (const warning of warningsOf(object)) review.warnings.push(warning);

@@ -2,8 +2,9 @@ import type { ApiWarning, KubeObject, Origin, Refusal } from '../../kube';
 import type { Agent, Why } from '../journal/journal';
 import type { Derivation } from '../journal/origins';
 import type { State } from '../state';
-import { LIFECYCLE, MUTATING, VALIDATING } from './admission';
+import { checkQuota, LIFECYCLE, MUTATING, VALIDATING } from './admission';
 import type { Plugin, Review } from './admission/plugin';
+import { checkPolicies } from './admission/policy';
 import { refusalToDelete } from './kinds';
 
 /** Who writes, and why. */
@@ -12,13 +13,15 @@ export interface Writer {
   readonly why: Why;
   readonly origin?: Origin | Derivation;
   readonly dryRun?: boolean;
+  /** The version in which a client sends the object, which may be stored in another. */
+  readonly apiVersion?: string;
 }
 
 /** One write, by a client or a controller. Its resource is the kind of `object`. */
 export interface Request {
   readonly writer: Writer;
   readonly verb: 'create' | 'update' | 'delete';
-  readonly subresource?: 'status' | 'scale' | 'binding' | 'eviction';
+  readonly subresource?: 'status' | 'scale' | 'binding' | 'eviction' | 'finalize';
   readonly object: KubeObject;
   readonly old?: KubeObject;
 }
@@ -34,7 +37,7 @@ export type Check = (review: Review) => Refusal | undefined;
 
 export type Admission = Pick<WriteResult, 'refusal'> & { readonly warnings: readonly ApiWarning[] };
 
-const ADMITTED: Admission = { warnings: NO_WARNINGS };
+export const ADMITTED: Admission = { warnings: NO_WARNINGS };
 
 /**
  * Every write passes here before it is stored. Models the admission chain of createHandler() in
@@ -42,9 +45,10 @@ const ADMITTED: Admission = { warnings: NO_WARNINGS };
  */
 export function admit(state: State, request: Request, check?: Check): Admission {
   const { writer, verb, object, old } = request;
-  if (verb === 'delete') return { refusal: refusalToDelete(object), warnings: NO_WARNINGS };
+  const undeletable = verb === 'delete' && refusalToDelete(object);
+  if (undeletable) return { refusal: undeletable, warnings: NO_WARNINGS };
   // The built-in plugins judge whole objects: not a status, a binding, or the bookkeeping of a controller.
-  if (!check) return ADMITTED;
+  if (!check) return state.policies.inForce(state).length > 0 ? admitByPolicies(state, request) : ADMITTED;
   const review: Review = {
     object,
     old,
@@ -55,8 +59,18 @@ export function admit(state: State, request: Request, check?: Check): Admission 
     warnings: [],
     lookUp: (ref, path) => state.lookUp(ref, { actor: writer.agent.actor, subject: object, path }),
   };
-  const refusal = firstRefusal(LIFECYCLE, review) ?? check(review) ?? firstRefusal(VALIDATING, review);
+  const refusal =
+    firstRefusal(LIFECYCLE, review) ??
+    check(review) ??
+    firstRefusal(VALIDATING, review) ??
+    checkPolicies(state, request, review.warnings) ??
+    checkQuota(review);
   return { refusal, warnings: review.warnings };
+}
+
+function admitByPolicies(state: State, request: Request): Admission {
+  const warnings: ApiWarning[] = [];
+  return { refusal: checkPolicies(state, request, warnings), warnings };
 }
 
 export function mutate(review: Review): Refusal | undefined {

@@ -1,6 +1,8 @@
 import { firstOfEach, isJsonObject } from '../../base';
 import { ARGO_ROLLOUT, objectAt, withoutStrayValues } from '../../kube';
+import type { Agent } from '../journal/journal';
 import type { State } from '../state';
+import type { ApiServer, Resource, Response } from './client';
 import { assumedCodec } from './custom/codec';
 import type { Codec } from './decode/codec';
 import { read, served } from './decode/read';
@@ -8,7 +10,6 @@ import { remove } from './deletion';
 import { listObjects, objectToWrite, readObject } from './endpoints';
 import { evict } from './eviction';
 import { managedFields, managersOf } from './merge/ownership';
-import type { ApiServer, Resource, Response } from './client';
 import { applyObject } from './verbs/apply';
 import { patchObject } from './verbs/patch';
 import { createObject, notFound, replaceObject, type RequestScope } from './verbs/write';
@@ -16,8 +17,7 @@ import { rolloutCodec } from './versions/argo-rollout';
 import { discover, resourceNamed, servedResources } from './versions/discovery';
 
 /** The API server as it answers one user. `runDue` lets the controllers work between the requests of one verb. */
-export function apiServer(state: State, user: string, runDue: () => void): ApiServer {
-  const agent = { actor: user, isClient: true };
+export function apiServer(state: State, agent: Agent, runDue: () => void): ApiServer {
   const codecOf = ({ apiVersion, kind, id }: Resource): Codec => {
     const codec = discover(state, apiVersion, kind).codec ?? assumedCodec(apiVersion, kind);
     return id === ARGO_ROLLOUT && !state.knowledge.exact ? rolloutCodec(codec) : codec;
@@ -57,8 +57,8 @@ export function apiServer(state: State, user: string, runDue: () => void): ApiSe
     delete(target, { why, dryRun, ...options }) {
       const old = objectToWrite(state, target, dryRun);
       if (!old) return notFound(target);
-      const refusal = remove(state, old, { agent, why, dryRun }, options);
-      return refusal ? { refusal } : { object: state.store.byUid(old.metadata.uid) ?? old, before: old, warnings: [] };
+      const { refusal, warnings } = remove(state, old, { agent, why, dryRun }, options);
+      return refusal ? { refusal } : { object: state.store.byUid(old.metadata.uid) ?? old, before: old, warnings };
     },
     evict: (target, { why, dryRun, ...options }) => evict(state, target, { agent, why, dryRun }, options),
   };

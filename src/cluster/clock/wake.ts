@@ -42,3 +42,11 @@ const AWAITED_SECONDS_MAX = 10;
 export function expiresAt(atMs: number, lengthSeconds: number): Wake {
   return wakeAt(atMs, lengthSeconds <= AWAITED_SECONDS_MAX ? 'alive' : 'background');
 }
+
+/** The controller manager's work queues double their delay from 5 ms to 1,000 s. */
+const FIRST_DELAY_MS = 5;
+const DELAY_MAX_MS = 1_000_000;
+
+export function retryAfter(failed: number, nowMs: number): Wake {
+  return wakeAt(nowMs + Math.min(FIRST_DELAY_MS * 2 ** failed, DELAY_MAX_MS), 'retry');
+}

@@ -1,5 +1,5 @@
 import type { FieldPath } from '../../base';
-import type { KubeObject } from '../../kube';
+import type { KubeObject, Violation } from '../../kube';
 import type { Assumption } from './assumptions';
 import type { PodIncident, PodWait } from './pod-notes';
 import type { WorkloadIncident, WorkloadWait } from './workload-notes';
@@ -53,10 +53,17 @@ export interface ClusterEvent extends Entry {
 }
 
 /** What holds an object up. It lasts until the same controller says otherwise. */
-export type Wait = PodWait | WorkloadWait;
+export type Wait = PodWait | WorkloadWait | Denied;
+
+/** An admission policy denies a write that a controller makes for the object. */
+interface Denied {
+  readonly reason: 'denied';
+  readonly text: string;
+  readonly path?: undefined;
+}
 
 /** Something that happened once, and that the changes alone do not show. */
-export type Incident = PodIncident | WorkloadIncident;
+export type Incident = PodIncident | WorkloadIncident | { readonly reason: 'policy'; readonly violation: Violation };
 
 export type NoteBody =
   | { readonly type: 'waits'; readonly subject: KubeObject; readonly wait: Wait | undefined }

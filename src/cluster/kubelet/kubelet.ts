@@ -3,6 +3,7 @@ import { containersOf, isDeleting, isFinished, type Pod, podCondition } from '..
 import type { Api } from '../api/controller-api';
 import { withCondition } from '../api/pod-status';
 import { controller } from '../controller';
+import { deniedInARow } from '../denials';
 import type { Why } from '../journal/journal';
 import { reject, rejectionOf } from './admission';
 import { advanceContainer, applyChanges, dueAt } from './container';
@@ -50,7 +51,7 @@ export const kubelet = controller(
       }
     }
     const record = known ?? newPodRecord(containers, api);
-    const why = !known ? ACCEPTED : isReadyConditionStale(pod) ? GATED : undefined;
+    const why = known ? whyStatusIsStale(pod, api) : ACCEPTED;
     const sync: Sync = { api, pod: known ? pod : withAssumedReadinessGates(pod, api), node, containers, record, why };
     syncPod(sync);
     api.memory(podRecords).set(pod.metadata.uid, sync.record);
@@ -59,6 +60,12 @@ export const kubelet = controller(
     return nextWake(sync);
   },
 );
+
+function whyStatusIsStale(pod: Pod, api: Api): Why | undefined {
+  if (isReadyConditionStale(pod)) return GATED;
+  if (deniedInARow(api, pod, 'kubelet') === 0) return undefined;
+  return { reason: 'resent', text: 'The kubelet sends the status that a policy had denied.' };
+}
 
 function isNodeAssumed(name: string, api: Api): boolean {
   const [ref, path] = [{ kind: 'Node', name }, ['spec', 'nodeName']];

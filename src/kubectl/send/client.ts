@@ -1,4 +1,4 @@
-import { type ApiServer, type Cluster, type Ending, type Response } from '../../cluster';
+import { type ApiServer, type Cluster, type Ending, type Response, warningOf } from '../../cluster';
 import { type FieldError, refOf, type Refusal, type RefusalReason, unicodeEscape } from '../../kube';
 import type { Outcome, Step } from '../run';
 
@@ -63,6 +63,8 @@ export class Client {
   /** `printed` is the API server's own answer, where that says less than is known. */
   refuse(pending: PendingOutcome, refusal: Refusal, printed = refusal): Outcome {
     const before = this.cluster.store.find(pending.ref);
+    for (const violation of refusal.violations ?? [])
+      if (violation.action === 'Warn') this.warn(warningOf(violation).message);
     this.printRefusal(printed, pending.origin?.source);
     return this.#keep({ ...pending, result: 'refused', before, refusal, warnings: [] });
   }

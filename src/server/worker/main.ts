@@ -1,22 +1,22 @@
 // Every worker runs this program. Which job one has follows from the requests that it is sent.
 import { parentPort } from 'node:worker_threads';
-import { LSPErrorCodes, ResponseError, type CancellationToken, type RequestType } from 'vscode-languageserver-protocol';
+import { type CancellationToken, LSPErrorCodes, type RequestType, ResponseError } from 'vscode-languageserver-protocol';
 import { Cancelled } from '../../base';
 import { Downloader, nodeHost, requireReplaceable, saveSnapshot, Snapshots, WorkspaceError } from '../../workspace';
 import { Previews } from '../preview';
-import { TextChecker } from './text-checker';
+import { pathOf } from '../uris';
 import { complete } from './completion';
 import { connect } from './connect';
-import { pathOf } from '../uris';
 import { Converter } from './convert';
-import { WorkerState } from './state';
+import { summarize } from './file-summary';
 import { fixesIn, pace, paceOffers } from './fixes';
 import * as Messages from './messages';
 import { runAll } from './results';
 import { annotateScenario, expectationsOf } from './scenario';
 import { completeScenario } from './scenario-completion';
+import { WorkerState } from './state';
+import { TextChecker } from './text-checker';
 import { valueHover, valueLinks } from './values';
-import { summarize } from './file-summary';
 
 if (!parentPort) throw new Error('This program is a worker of the language server.');
 const connection = connect(parentPort);
@@ -60,9 +60,10 @@ serve(Messages.ListExpectationsRequest, ({ text }) => expectationsOf(text));
 serve(Messages.SyncRequest, (editor) => state.sync(editor));
 serve(Messages.RunRequest, () => {
   state.catchUp();
-  for (const uri of state.buffers.keys())
-    void connection.sendNotification(Messages.DidClassify, { uri, context: state.classify(uri) });
-  return runAll(state, (runDiagnostics) => void connection.sendNotification(Messages.DidDiagnose, runDiagnostics));
+  return runAll(state, {
+    context: (uri, context) => void connection.sendNotification(Messages.DidClassify, { uri, context }),
+    diagnostics: (runDiagnostics) => void connection.sendNotification(Messages.DidDiagnose, runDiagnostics),
+  });
 });
 serve(Messages.FileSummaryRequest, ({ uri }) =>
   uri.endsWith('.drydock')

@@ -1,17 +1,17 @@
 // What the main thread and its workers say to each other. Positions are those of the text that was sent.
 import {
-  NotificationType,
-  NotificationType0,
-  RequestType,
   type CompletionItem,
   type Diagnostic,
   type Location,
+  NotificationType,
+  NotificationType0,
   type Position,
   type Range,
+  RequestType,
   type WorkspaceEdit,
 } from 'vscode-languageserver-protocol';
 import type { Choice, PreviewRequest, PreviewResponse, Settings } from '../../protocol';
-import { PREVIEW_METHOD, type QuickPickOption, type Expectations, type FileSummary } from '../../protocol';
+import { type Expectations, type FileSummary, PREVIEW_METHOD, type QuickPickOption } from '../../protocol';
 import type { FileContext, Needed, Remote, Snapshot } from '../../workspace';
 
 export interface OpenText {
@@ -144,7 +144,7 @@ export const PlayRequest = request<{ uri: string }, Expectations>('play');
 export const RemotesRequest = request<{ uri?: string }, Needed>('remotes');
 export const PreviewCall = request<PreviewRequest, PreviewResponse>(PREVIEW_METHOD);
 
-/** From the simulator worker, before it starts a run: a document's role and rule settings. */
+/** From the simulator worker, before a run's diagnostics: a document's role, rule settings and policies. */
 export const DidClassify = new NotificationType<{ uri: string; context: FileContext }>('classified');
 /** From the simulator worker: a run's diagnostics, ahead of its slower annotations. */
 export const DidDiagnose = new NotificationType<RunDiagnostics>('diagnosed');

@@ -1,31 +1,43 @@
 import { mayHaveFix } from '../../analysis';
 import { Cancelled, groupBy } from '../../base';
+import type { FileContext } from '../../workspace';
 import { applyPolicy, type Diagnostic, distinct, type SetResult, withoutRepeats } from '../../workspace';
-import { annotate } from './annotations';
 import { pathOf } from '../uris';
-import type { WorkerState } from './state';
+import { annotate } from './annotations';
+import { summarize } from './file-summary';
 import type { Annotations, Marker, OpenText, Results, RunDiagnostics } from './messages';
 import { annotateScenario, checkScenario, failuresOf } from './scenario';
-import { summarize } from './file-summary';
+import type { WorkerState } from './state';
 
 const keyOf = ({ rule, range: { start } }: Diagnostic): string => `${rule} ${start.line} ${start.character}`;
 
+/** What a run sends before it ends. */
+interface Ahead {
+  context(uri: string, context: FileContext): void;
+  diagnostics(runDiagnostics: RunDiagnostics): void;
+}
+
 /** Runs the sets of each open file, and each open scenario. The findings do not wait for the hovers. */
-export function runAll(state: WorkerState, sendAhead: (runDiagnostics: RunDiagnostics) => void): Results {
+export function runAll(state: WorkerState, sendAhead: Ahead): Results {
   const { workspace } = state;
   const buffers = [...state.buffers.values()];
+  for (const { uri } of buffers) sendAhead.context(uri, state.classify(uri));
   const open = [...buffers, ...state.files.map((file) => ({ ...file, isScenario: file.uri.endsWith('.drydock') }))];
   const sets = new Set(
     open.flatMap(({ uri, isScenario }) =>
       isScenario ? [] : workspace.setsToCheck(pathOf(uri)).map((set) => workspace.check(set)),
     ),
   );
+  for (const buffer of buffers) {
+    const context = state.learnPolicies(buffer);
+    if (context) sendAhead.context(buffer.uri, context);
+  }
   const failures = open.flatMap(({ uri, isScenario }) => (isScenario ? failuresIn(state, uri) : []));
   const runDiagnostics = {
     markers: markersOf(state, [...sets], open.length > 0 ? [...workspace.diagnostics(), ...failures] : []),
     revisions: new Map(open.map(({ uri, revision = 0 }) => [uri, revision])),
   };
-  sendAhead(runDiagnostics);
+  sendAhead.diagnostics(runDiagnostics);
 
   const annotations = buffers.map(
     (buffer) => [buffer.uri, { revision: buffer.revision, ...annotationsOf(state, buffer) }] as const,

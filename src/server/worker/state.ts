@@ -7,16 +7,17 @@ import {
   type FileContext,
   nodeHost,
   parseBaseline,
+  policyContextOf,
   rootsAround,
   type SetResult,
   Workspace,
   type WorkspaceOptions,
 } from '../../workspace';
-import { TextChecker } from './text-checker';
 import { pathOf } from '../uris';
 import { Converter } from './convert';
-import type { OpenFile, OpenText, EditorState } from './messages';
 import { FilePoller } from './file-poller';
+import type { EditorState, OpenFile, OpenText } from './messages';
+import { TextChecker } from './text-checker';
 
 const POLL_MS_MIN = 1000;
 /** The pause between two looks at the disk, as a multiple of the time that one takes. */
@@ -79,9 +80,21 @@ export class WorkerState {
     if (changed.length > 0) this.workspace.invalidate(changed);
   }
 
+  /** The policies stay those of the last run, until `learnPolicies`. */
   classify(uri: string): FileContext {
-    const context = this.workspace.contextOf(pathOf(uri));
+    const context = { ...this.workspace.contextOf(pathOf(uri)), policies: this.#contexts.get(uri)?.policies };
     this.#contexts.set(uri, context);
+    return context;
+  }
+
+  /** The document's new context, if the run has changed which admission policies it meets. */
+  learnPolicies(buffer: OpenText): FileContext | undefined {
+    const known = this.#contexts.get(buffer.uri);
+    const result = known && known.role !== 'input' && !buffer.isScenario ? this.resultFor(buffer.uri) : undefined;
+    const policies = result && policyContextOf(result, this.parse(buffer));
+    if (!known || deepEqual(policies, known.policies)) return undefined;
+    const context = { ...known, policies };
+    this.#contexts.set(buffer.uri, context);
     return context;
   }
 

@@ -1,3 +1,4 @@
+import { deepEqual } from '../../base';
 import { Source } from '../../manifest';
 import { checkSource, type Diagnostic, type FileContext } from '../../workspace';
 import { pathOf } from '../uris';
@@ -9,14 +10,24 @@ import { checkScenario } from './scenario';
  */
 export class TextChecker {
   readonly #sources = new Map<string, Source>();
+  readonly #contexts = new Map<string, FileContext | undefined>();
 
   check({ uri, text, isScenario }: OpenText, context?: FileContext): Diagnostic[] {
     const path = pathOf(uri);
-    return isScenario ? checkScenario(path, text, context) : checkSource(this.parse(uri, text), context);
+    return isScenario
+      ? checkScenario(path, text, context)
+      : checkSource(this.parse(uri, text), this.#kept(uri, context));
+  }
+
+  /** Each message brings a copy, and results are kept by identity. */
+  #kept(uri: string, context: FileContext | undefined): FileContext | undefined {
+    if (!deepEqual(this.#contexts.get(uri), context)) this.#contexts.set(uri, context);
+    return this.#contexts.get(uri);
   }
 
   forget(uri: string): void {
     this.#sources.delete(uri);
+    this.#contexts.delete(uri);
   }
 
   parse(uri: string, text: string): Source {

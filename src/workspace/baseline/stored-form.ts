@@ -30,7 +30,7 @@ export function storedFormOf(body: JsonObject): StoredForm {
     : metadata;
   if (!isDecoded(object)) return { object };
   applyDefaults(object);
-  const fault = validate(object, undefined).find(({ type }) => type === 'Required value');
+  const fault = validate(object, undefined, DEFAULT_RELEASE).find(({ type }) => type === 'Required value');
   return fault ? { fault } : { object };
 }
 

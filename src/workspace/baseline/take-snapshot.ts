@@ -1,12 +1,31 @@
 // The only code that talks to a cluster. It runs the user's kubectl, and only its verbs `config` and `get`.
-import { code, isJsonArray, isJsonObject, type Json, type JsonObject, valueAt, withoutKeys } from '../../base';
-import type { Scope } from '../../cluster';
-import { kindServedBy, LAST_APPLIED, objectAt, textAt, withoutSecretValues, writtenNameOf } from '../../kube';
+import { parameterRefsAmong } from '../../analysis';
+import {
+  code,
+  firstOfEach,
+  isJsonArray,
+  isJsonObject,
+  type Json,
+  type JsonObject,
+  valueAt,
+  withoutKeys,
+} from '../../base';
+import { BINDING, POLICY, type Scope } from '../../cluster';
+import {
+  kindServedBy,
+  LAST_APPLIED,
+  objectAt,
+  objectKey,
+  textAt,
+  withoutSecretValues,
+  writtenNameOf,
+  writtenRefOf,
+} from '../../kube';
 import { decode, printYaml, Source, SOURCE_SIZE_MAX } from '../../manifest';
 import { WorkspaceError } from '../errors';
 import { isNamespaced } from '../identity';
 import type { Host } from '../io/host';
-import { type ProgramResult, type ProgramPaths, Programs } from '../io/programs';
+import { type ProgramPaths, type ProgramResult, Programs } from '../io/programs';
 import { snapshotIn, snapshotList } from './snapshot';
 
 const REQUEST_LIMIT_MS = 120_000;
@@ -24,6 +43,7 @@ const KINDS = {
   'rbac.authorization.k8s.io': 'ClusterRole ClusterRoleBinding Role RoleBinding',
   'scheduling.k8s.io': 'PriorityClass',
   'storage.k8s.io': 'StorageClass',
+  'admissionregistration.k8s.io': `${POLICY} ${BINDING}`,
   'apiextensions.k8s.io': DEFINITION,
 };
 
@@ -88,6 +108,7 @@ export class Snapshots {
       }
     }
     if (listed.length === 0) throw new WorkspaceError(`The context ${code(context)} may list nothing.`);
+    items.push(...this.#parametersBeyond(context, items, listed, queue));
     const list = snapshotList(items, listed, this.#versionOf(context));
     const heading = `# A Drydock snapshot of the context ${JSON.stringify(context)}, without the values of its Secrets.\n`;
     return { text: requireReadable(heading + printYaml(list)), objectCount: items.length, unknownKinds: [...unknown] };
@@ -96,6 +117,23 @@ export class Snapshots {
   #versionOf(context: string): string | undefined {
     const outcome = this.#kubectl(['get', '--raw=/version', `--context=${context}`]);
     return outcome.ending === 'succeeded' ? textAt(parsed(outputOf(outcome)), 'gitVersion') || undefined : undefined;
+  }
+
+  /** The parameters of admission policies that lie in namespaces which were not listed. Nothing else of those is kept. */
+  #parametersBeyond(
+    context: string,
+    items: readonly JsonObject[],
+    listed: readonly Scope[],
+    types: readonly ResourceType[],
+  ): JsonObject[] {
+    const found = parameterRefsAmong(items).flatMap(({ kind, namespace, isNamed }) => {
+      const type = types.find((each) => each.kind === kind);
+      const isListed = listed.some((scope) => scope.kind === kind && (scope.namespace ?? namespace) === namespace);
+      return type?.namespaced && namespace && !isListed
+        ? (this.#list(context, type, namespace) ?? []).filter(isNamed)
+        : [];
+    });
+    return firstOfEach(found, (object) => objectKey(writtenRefOf(object))).map((object) => withoutSecretValues(object));
   }
 
   #namespaceOf(context: string): string {

@@ -15,13 +15,9 @@ import {
   valueAt,
   withoutKeys,
 } from '../../base';
-import { hash32, type Manifest, objectAt, type Origin } from '../../kube';
+import { hash32, hasPlaceholder, type Manifest, objectAt, type Origin, PLACEHOLDER } from '../../kube';
 
-const PLACEHOLDER =
-  /\$\{[^{}]*\}|\$\([\w.]+\)|\$[A-Z_][A-Z0-9_]+|\{\{[^{}]*\}\}|#\{[^{}]*\}#?|ENC\[[^[\]]*\]|<[\w .:/#-]+>|\b__(?!proto__)[A-Za-z]\w*__\b|%[A-Z_]{2,}%|@[A-Za-z_.]{2,}@/g;
-const HINT = /[$<%@]|\{\{|#\{|ENC\[|__/;
 const BARE_TOKEN = /^[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)*$/;
-const PLACEHOLDER_LENGTH_MAX = 500;
 const ROUNDS_MAX = 12;
 /** With fewer replicas, a disruption budget or a rollout would look like a mistake. */
 const ENOUGH_REPLICAS = 3;
@@ -93,11 +89,6 @@ export function standInMatcher(manifests: readonly Filled[]): (finding: Finding)
     return guessed.get(keyOf(at))?.some(({ filled }) => filled.some(covers)) ?? false;
   };
   return ({ at, related }) => isGuessed(at) || related.some((other) => isGuessed(other.at));
-}
-
-function hasPlaceholder(text: string): boolean {
-  const isCandidate = (text.length <= PLACEHOLDER_LENGTH_MAX || text.startsWith('ENC[')) && HINT.test(text);
-  return isCandidate && text.search(PLACEHOLDER) >= 0;
 }
 
 /**

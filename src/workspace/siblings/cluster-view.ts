@@ -1,4 +1,4 @@
-import { entriesOf, type Entry, referencedBy, type RemovedObject, type SentSet, sliceOf, TOPICS } from '../../analysis';
+import { entriesOf, type Entry, referencedBy, type RemovedObject, type SentSet, sliceOf } from '../../analysis';
 import { ensure, groupBy, memoize } from '../../base';
 import { applierOf, isOnlyCreated } from '../../delivery';
 import { type Manifest, objectKey } from '../../kube';
@@ -41,16 +41,21 @@ export class ClusterView {
     const { group } = this;
     const own = member.all;
     const isOther = ({ id }: SentSet): boolean => id !== own.id;
+    const follows = (other: SentSet): boolean => isOther(other) && this.compare(group.memberOf(other), member) < 0;
     const { earlier } = sliceOf(group.catalog, {
       ...{ own, before, checkpoint, sees: isOther, isUsageKnown: isOnSnapshot, yields: isOnlyCreated },
-      follows: (other) => isOther(other) && this.compare(group.memberOf(other), member) < 0,
+      follows,
       isCreated: (namespace) => this.creatorsOf(namespace).length > 0,
     });
-    const admission = group.catalog.under(TOPICS.admission).filter(({ sender }) => isOther(sender));
+    const admission = groupBy(
+      group.catalog.admission.filter(({ sender }) => isOther(sender)),
+      ({ sender }) => follows(sender),
+    );
     return {
       earlier: earlier.map(({ manifest }) => manifest),
       earlierAtBaseline: before && this.#asAtBaseline(earlier),
-      admission: admission.map(({ manifest }) => manifest),
+      admission: admission.get(true)?.map(({ manifest }) => manifest),
+      presumedAdmission: admission.get(false)?.map(({ manifest }) => manifest),
       removed: this.#removedFor(own),
     };
   }

@@ -1,5 +1,5 @@
 // The sets that `after` in `.drydockrc` puts in an order.
-import { type SentSet, sliceOf, TOPICS } from '../../analysis';
+import { type SentSet, sliceOf } from '../../analysis';
 import { groupBy } from '../../base';
 import type { Config, DeclaredSet } from '../config/config';
 import type { Content } from '../content';
@@ -45,7 +45,7 @@ export class DeclaredOrder {
     const follows = (other: SentSet): boolean => this.#follows(set, group.memberOf(other).set);
     const slice = sliceOf(group.catalog, { own, before, sees: follows, follows, overrides: true, checkpoint });
     const later = slice.unseenServices.filter(({ sender }) => this.#follows(group.memberOf(sender).set, set));
-    const admission = seesAll ? [] : group.catalog.under(TOPICS.admission).filter(({ sender }) => follows(sender));
+    const admission = seesAll ? [] : group.catalog.admission.filter(({ sender }) => follows(sender));
     return {
       earlier: seesAll ? this.allBefore(set) : slice.earlier.map(({ manifest }) => manifest),
       later: later.map(({ manifest }) => manifest),

@@ -1,18 +1,16 @@
 // Outside Flux and Argo CD nothing says which sets share a cluster. A namespace's only quota is still likely in force.
 import { entriesOf, type Entry, isLimit } from '../../analysis';
-import { deepEqual, ensure, groupBy, groupsOf } from '../../base';
+import { ensure, groupBy, groupsOf } from '../../base';
 import type { Manifest } from '../../kube';
 import type { Content } from '../content';
 import { deliveryOf } from '../delivery';
 import type { ApplySet } from '../discovery/apply-set';
-import { STAGE } from '../discovery/environments';
 import type { View } from '../io/view';
 import { textOf } from '../io/view';
 import type { Project } from '../project';
+import { isApartFrom, setsMentioning } from './apart';
 import { type Member, memberOf } from './group';
 
-const mayLimit = (text: string): boolean => text.includes('ResourceQuota') || text.includes('LimitRange');
-const SHOWCASE = /^(?:examples?|samples?|demos?|docs?|tutorials?|tests?|testdata|fixtures|e2e)$/i;
 /** If more than these may limit one namespace, they are not rendered to learn whether only one does. */
 const RENDERS_MAX = 4;
 
@@ -41,7 +39,7 @@ export class NamespaceLimits {
       const limits = ensure(this.#byNamespace, namespace, () => this.#declaredOnce(namespace));
       const others = limits.filter(({ holder }) => holder.set.id !== set.id);
       const holders = new Set(others.map(({ holder }) => holder));
-      const isApart = [...holders].some((holder) => areAlternatives(own, holder) || liesApart(holder.set, set));
+      const isApart = [...holders].some((holder) => isApartFrom(set, own, holder));
       return isApart ? [] : others.map(({ manifest }) => manifest);
     });
   }
@@ -62,46 +60,12 @@ export class NamespaceLimits {
     return groupsOf(limits, ({ ref }) => ref.kind).every(isOnce) ? limits : [];
   }
 
-  /** The sets whose files name a kind of limit. */
   get #holders(): readonly ApplySet[] {
-    if (this.#found) return this.#found;
-    const { layout } = this.project;
-    const all = new Set([...layout.files(), ...layout.explicit.flatMap(({ files }) => files)]);
-    const files = [...all].filter((file) => mayLimit(textOf(this.view, file)));
-    return (this.#found = files.length > 0 ? this.project.sets(files) : []);
+    return (this.#found ??= setsMentioning(this.project, this.view, /ResourceQuota|LimitRange/));
   }
 
   readonly #limitsIn = (set: ApplySet): Limit[] => {
     const holder = memberOf(set, this.contentOf(set), 0);
     return entriesOf(holder.sure).flatMap((entry) => (isLimit(entry.ref) ? { ...entry, holder } : []));
   };
-}
-
-/** Two sets that hold versions of one object are not applied together. */
-function areAlternatives(own: readonly Entry[], other: Member): boolean {
-  const keys = new Set(entriesOf(other.all).map(({ key }) => key));
-  return own.some(({ key }) => keys.has(key));
-}
-
-/** Whether the folder of a limit says that it is only shown, or is for another environment than the set. */
-function liesApart(holder: ApplySet, set: ApplySet): boolean {
-  const [theirs, ours] = [stepsOf(holder), stepsOf(set)];
-  const shared = theirs.findIndex((step, i) => step !== ours[i]);
-  if (shared < 0) return false;
-  const [there, here] = [theirs.slice(shared), ours.slice(shared)];
-  const stagesIn = (steps: readonly string[]): string[] =>
-    steps.flatMap(
-      (step) =>
-        STAGE.exec(step)?.[0]
-          .replace(/[-_./]/g, '')
-          .toLowerCase() ?? [],
-    );
-  const [theirStages, ourStages] = [stagesIn(there), stagesIn(here)];
-  const isOtherStage = theirStages.length > 0 && !deepEqual(theirStages.slice(0, 1), ourStages.slice(0, 1));
-  return isOtherStage || [...there, ...here].some((step) => SHOWCASE.test(step));
-}
-
-/** A chart's environment is told by its values files. */
-function stepsOf({ folder, values = [] }: ApplySet): string[] {
-  return [...folder.split('/'), ...values.flatMap((file) => file.split('/').slice(-2))];
 }

@@ -1,5 +1,6 @@
 import type { Baseline, Place } from '../../analysis';
-import { Cancelled, ensure, groupBy, memoize } from '../../base';
+import { Cancelled, ensure, groupBy, memoize, unlessEmpty } from '../../base';
+import { POLICY } from '../../cluster';
 import { type Manifest, textAt, writtenNameOf } from '../../kube';
 import type { Config } from '../config/config';
 import { type Content, NO_TRACE } from '../content';
@@ -17,6 +18,7 @@ import { NamespaceLimits } from './namespace-limits';
 import { locateSent, senderAt, sentBy } from './sent-set';
 import { ServedKinds } from './served-kinds';
 import type { Surroundings, Viewer } from './surroundings';
+import { WorkspacePolicies } from './workspace-policies';
 
 const UNKNOWN: Content = { diagnostics: [], trace: NO_TRACE };
 
@@ -33,6 +35,7 @@ export interface SiblingsOptions {
 /** What each set sees of the others that go to its cluster, in one version of the files. */
 export class Siblings {
   readonly #limits: NamespaceLimits;
+  readonly #policies: WorkspacePolicies;
   readonly #kinds: ServedKinds;
   readonly #order: DeployOrder;
   /** By id, the sets whose objects another one may have been shown. */
@@ -50,6 +53,7 @@ export class Siblings {
   ) {
     const { view, renderer } = options;
     this.#limits = new NamespaceLimits(project, view, this.#contentOf);
+    this.#policies = new WorkspacePolicies(project, view, this.#contentOf);
     this.#kinds = new ServedKinds(view, (set) => renderer.chartOf(set), this.#contentOf);
     this.#order = new DeployOrder(
       (set) => project.fleet.expansionsIn(set).map(({ deployer }) => deployer),
@@ -81,7 +85,9 @@ export class Siblings {
       return { ...found, earlier: [...asked, ...found.earlier] };
     }
     const presumed = isOnSnapshot || exact ? [] : this.#limits.on(set, content);
-    return presumed.length > 0 ? { earlier: presumed, presumed } : { earlier: [] };
+    const knowsPolicies = exact || (isOnSnapshot && baseline.closed.some(({ kind }) => kind === POLICY));
+    const presumedAdmission = knowsPolicies ? undefined : unlessEmpty(this.#policies.on(set, content));
+    return { earlier: presumed, presumed: unlessEmpty(presumed), presumedAdmission };
   }
 
   /** What a chart finds in the cluster when it is rendered for a first install. */

@@ -4,7 +4,7 @@ import type { Member } from './group';
 /** What the other sets of its cluster add to a set's input. */
 export type Surroundings = Pick<
   SimulationInput,
-  'earlier' | 'earlierAtBaseline' | 'later' | 'presumed' | 'admission' | 'removed'
+  'earlier' | 'earlierAtBaseline' | 'later' | 'presumed' | 'admission' | 'presumedAdmission' | 'removed'
 >;
 
 /** The set that is played. */

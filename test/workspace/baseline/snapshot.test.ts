@@ -1,7 +1,9 @@
 import { describe, expect, test } from 'vitest';
+import { Source } from '../../../src/manifest';
 import { Snapshots, WorkspaceError } from '../../../src/workspace';
-import { block } from '../../support/manifests';
+import { block, object } from '../../support/manifests';
 import { MemoryHost, memoryWorkspace } from '../../support/memory-host';
+import { BY_PARAMETER, limits } from '../../support/policies';
 
 const metadata = { name: 'db', namespace: 'shop' };
 const annotations = { 'kubectl.kubernetes.io/last-applied-configuration': '{"stringData":{"password":"hunter2"}}' };
@@ -118,4 +120,29 @@ test("kubectl's own output closes only what it holds", () => {
   expect(baselineIn(JSON.stringify({ apiVersion: 'v1', kind: 'List', items: [secret] })).closed).toEqual([
     { kind: 'Secret', namespace: 'shop' },
   ]);
+});
+
+test('one holds the admission policies, and only their parameters of other namespaces', () => {
+  const served = new Source(
+    'cluster',
+    BY_PARAMETER + limits(1) + object('v1', 'ConfigMap', 'other', '', 'namespace: policy'),
+  ).manifests;
+  const cluster = (command) => {
+    const [verb, resource] = command.args;
+    const isAsked = ({ kind, metadata: { namespace } }) =>
+      resource.split('.')[0] === kind && (!namespace || command.args.includes(`--namespace=${namespace}`));
+    return verb === 'get'
+      ? { stdout: JSON.stringify({ items: served.map(({ body }) => body).filter(isAsked) }) }
+      : kubectl(command);
+  };
+  const { text } = snapshotsOn(new MemoryHost({}, { kubectl: cluster })).take({ context: 'prod' });
+  expect(baselineIn(text).objects.map(({ metadata: { name } }) => name)).toEqual(['few', 'few', 'limits']);
+  const { workspace } = memoryWorkspace({
+    'prod.yaml': text,
+    'a.yaml': block.deployment('web').replace('name: web', 'name: web\n  namespace: default'),
+    '.drydockrc': 'baseline: prod.yaml',
+  });
+  expect(workspace.check(workspace.sets()[0]).diagnostics).toContainEqual(
+    expect.objectContaining({ rule: 'admission-denied', severity: 'error' }),
+  );
 });

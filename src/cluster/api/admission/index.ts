@@ -32,5 +32,7 @@ export const VALIDATING: readonly Plugin[] = [
   checkPodSecurity,
   checkDefaultPriority,
   checkClaimResize,
-  checkQuota,
 ];
+
+/** It comes after the admission policies, so that nothing is charged for what they deny. */
+export { checkQuota };

@@ -1,10 +1,7 @@
-import type * as registration from 'kubernetes-models/admissionregistration.k8s.io/v1';
 import type { IAPIService } from 'kubernetes-models/apiregistration.k8s.io/v1';
 import type { ILease } from 'kubernetes-models/coordination.k8s.io/v1';
-import type { core, Draft, Kinds, storage } from '../../../kube';
+import type { core, Draft, Kinds, registration, storage } from '../../../kube';
 import type { Field, Rule } from '../validation/field';
-
-export type { registration };
 
 /** With the kinds that the API server checks but that no controller reads. */
 export interface ServedKinds extends Kinds {
@@ -12,8 +9,6 @@ export interface ServedKinds extends Kinds {
   CSIDriver: storage.ICSIDriver;
   Lease: ILease;
   MutatingWebhookConfiguration: registration.IMutatingWebhookConfiguration;
-  ValidatingAdmissionPolicy: registration.IValidatingAdmissionPolicy;
-  ValidatingAdmissionPolicyBinding: registration.IValidatingAdmissionPolicyBinding;
   ValidatingWebhookConfiguration: registration.IValidatingWebhookConfiguration;
 }
 

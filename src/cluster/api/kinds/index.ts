@@ -6,6 +6,7 @@ import {
   type KubeObject,
   type ObjectMeta,
   type Refusal,
+  type Release,
 } from '../../../kube';
 import { refuse, type Review } from '../admission/plugin';
 import { Field } from '../validation/field';
@@ -18,9 +19,9 @@ import { strategyOf } from './strategies';
 // and add what holds for every kind. Models k8s.io/apiserver/pkg/registry/rest/create.go and update.go.
 
 export { defaultDefinition, validateDefinition } from './custom-resource-definition';
-export { strategyOf };
 export { RBAC_GROUP } from './role-binding';
 export { getsSameAddress } from './service/allocate-cluster-ip';
+export { strategyOf };
 
 export function applyDefaults(object: KubeObject): void {
   strategyOf(object).applyDefaults?.(object);
@@ -45,13 +46,13 @@ function dropRepeatedOwners(metadata: ObjectMeta): void {
 }
 
 /** Every error of a new object, or of an update to `old`. */
-export function validate(object: KubeObject, old: KubeObject | undefined): FieldError[] {
+export function validate(object: KubeObject, old: KubeObject | undefined, release: Release): FieldError[] {
   const strategy = strategyOf(object);
   const at = Field.root(object);
   const metadata = at.to('metadata').holding<Metadata>(object.metadata);
   validateMetadata(metadata, strategy.nameRule ?? dnsSubdomain, old?.metadata);
   if (!strategy.allowsBareFinalizers) metadata.to('finalizers').each(domainFinalizer);
-  strategy.validate?.(at, old);
+  strategy.validate?.(at, old, release);
   return at.errors.length > 0 ? pointAtWrittenValues(at.errors, object) : at.errors;
 }
 

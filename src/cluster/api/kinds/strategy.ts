@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../../base';
-import type { FieldError } from '../../../kube';
+import type { FieldError, Release } from '../../../kube';
 import type { Review } from '../admission/plugin';
 import type { Field } from '../validation/field';
 import type { TextRule } from '../validation/text';
@@ -28,7 +28,7 @@ export interface StrategyFor<Decoded, Valid> {
   /** Sets what the server owns, and drops what it ignores. The object has its uid by now, and the status of `old`. */
   prepare?(object: Decoded, old: Decoded | undefined): void;
   /** Checks all but the metadata that every kind has. */
-  validate?(at: Field<Decoded>, old: Decoded | undefined): void;
+  validate?(at: Field<Decoded>, old: Decoded | undefined, release: Release): void;
   /** Deprecations that change nothing yet are left out. */
   warnings?(object: Valid): Warnings;
   /** Whether the API server refuses to delete the object. */

@@ -12,6 +12,7 @@ import {
 } from '../../../kube';
 import type { Agent } from '../../journal/journal';
 import type { State } from '../../state';
+import type { RequestOptions, Resource, Response } from '../client';
 import { establish } from '../custom/establish';
 import type { Codec } from '../decode/codec';
 import { read, served } from '../decode/read';
@@ -20,7 +21,6 @@ import { objectToWrite } from '../endpoints';
 import { noteUpdate } from '../merge/ownership';
 import { create, createAgain, overwrite, update } from '../registry';
 import type { WriteResult } from '../request';
-import type { RequestOptions, Resource, Response } from '../client';
 import { assumptionBehind } from '../versions/discovery';
 
 /** What the handler of a client's request works with. */
@@ -99,10 +99,12 @@ const accepted = new Cache<JsonObject, KubeObject>();
 export function store(request: RequestScope, body: JsonObject, live: Live | undefined): Response {
   const { state, codec, agent, options } = request;
   const { why, origin, dryRun, fieldValidation } = options;
+  const { apiVersion } = codec.resource;
   const isRepeatable = !live && !dryRun && fieldValidation !== 'Ignore' && SELF_CONTAINED.has(codec.resource.id);
   const cache = isRepeatable ? accepted.in(state.caches) : undefined;
   const known = cache?.get(body);
-  const result = (known && createAgain(state, known, { agent, why, origin })) ?? decodeAndStore(request, body, live);
+  const result =
+    (known && createAgain(state, known, { agent, why, origin, apiVersion })) ?? decodeAndStore(request, body, live);
   if (result.refusal) return result;
   const { object, warnings } = result;
   // A name that was drawn would be taken for a given one.
@@ -130,7 +132,8 @@ function decodeAndStore(request: RequestScope, body: JsonObject, live: Live | un
   const refusal = old && unmetPrecondition(body, object, old);
   if (refusal) return { refusal };
 
-  const writing = { agent: request.agent, why, origin, dryRun, subresource, validate };
+  const { apiVersion } = codec.resource;
+  const writing = { agent: request.agent, why, origin, dryRun, subresource, validate, apiVersion };
   let result: WriteResult;
   if (!old) result = create(state, object, writing);
   else if (writesStatus) result = storeStatus(request, object, old, validate?.());
@@ -176,6 +179,6 @@ function storeStatus(
   if (errors.length > 0) return invalid(old, errors);
   const next = { ...old, status: asJson(object).status };
   if (options.dryRun) return { object: next, warnings: [] };
-  overwrite(state, next, { agent, why: options.why }, 'status');
-  return { object: state.store.byUid(old.metadata.uid) ?? next, warnings: [] };
+  const result = overwrite(state, next, { agent, why: options.why }, 'status');
+  return result.refusal ? result : { ...result, object: state.store.byUid(old.metadata.uid) ?? next };
 }

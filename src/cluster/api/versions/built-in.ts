@@ -5,14 +5,10 @@ import { Decoder } from '../decode/decoder';
 import { defaultDefinition, validateDefinition } from '../kinds';
 import { autoscalerFromV1, autoscalerToV1, withEmptyPolicies } from './autoscaling';
 
-const UNEVALUATED_KINDS = [
-  'MutatingWebhookConfiguration',
-  'ValidatingWebhookConfiguration',
-  'ValidatingAdmissionPolicy',
-];
+const UNEVALUATED_KINDS = ['MutatingWebhookConfiguration', 'ValidatingWebhookConfiguration', 'MutatingAdmissionPolicy'];
 const NOT_EVALUATED: ApiWarning = {
   reason: 'not-evaluated',
-  message: 'Drydock calls no webhook and evaluates no admission policy, so this has no effect on the run.',
+  message: 'Drydock calls no webhook and runs no mutating policy, so this has no effect on the run.',
   path: ['kind'],
 };
 

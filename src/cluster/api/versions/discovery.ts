@@ -14,10 +14,10 @@ import {
 import type { Assumption } from '../../journal/assumptions';
 import type { State } from '../../state';
 import type { Objects } from '../../store/store';
+import type { Resource } from '../client';
 import { assumedCodec, customCodecs } from '../custom/codec';
 import { isEstablished } from '../custom/names';
 import type { Codec } from '../decode/codec';
-import type { Resource } from '../client';
 import { builtInCodec } from './built-in';
 import { misspeltDeployer } from './flux';
 import { isMisspeltGroup, notYetServed, removal, unknownBuiltIn, unknownKind } from './unserved';
@@ -94,6 +94,17 @@ function discoverUndefined(state: State, apiVersion: string, kind: string): Disc
   if (refusal) return { refusal };
   const codecs = isKind(found, DEFINITION) ? customCodecs(found) : [];
   return { codec: codecs.find(({ resource }) => resource.apiVersion === apiVersion) ?? assumedCodec(apiVersion, kind) };
+}
+
+/** Each version in which the cluster serves the kind of this one. */
+export function codecsOf(state: State, apiVersion: string, kind: string): readonly Codec[] {
+  const id = kindOf({ apiVersion, kind });
+  const builtIn = state.release.versionsOf(id);
+  if (builtIn.length > 0) return builtIn.map(builtInCodec);
+  const definition = definitionOf(state.store, id) ?? state.knowledge.elsewhere?.definitionOf(id)?.object;
+  return isKind(definition, DEFINITION)
+    ? customCodecs(definition)
+    : [discover(state, apiVersion, kind).codec ?? []].flat();
 }
 
 /** What was taken for granted in order to serve a kind. */

@@ -85,7 +85,11 @@ export const namespaceDeletion = controller(
     for (const object of content()) api.delete(object, why, { propagation: 'Background' });
     if (content().length > 0) return undefined;
     const finalizers = namespace.spec.finalizers?.filter((name) => name !== 'kubernetes');
-    api.update({ ...namespace, spec: { finalizers } }, { reason: 'namespace-empty', text: 'Nothing is left in it.' });
+    api.update(
+      { ...namespace, spec: { finalizers } },
+      { reason: 'namespace-empty', text: 'Nothing is left in it.' },
+      'finalize',
+    );
     return undefined;
   },
 );

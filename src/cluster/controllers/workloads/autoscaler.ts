@@ -9,8 +9,8 @@ import {
   objectKey,
   refOf,
   SCALABLE_KINDS,
-  SCALE_TARGET_PATH as TARGET,
   scaleTargetOf,
+  SCALE_TARGET_PATH as TARGET,
 } from '../../../kube';
 import type { Api } from '../../api/controller-api';
 import { type Wake, wakeAt } from '../../clock/wake';
@@ -118,7 +118,7 @@ function rescale(api: Api, autoscaler: HorizontalPodAutoscaler, target: Scalable
   const why = { reason: 'autoscaled', text, field: path };
   const scaled = { ...target, spec: { ...target.spec, replicas: to } };
   api.countInStep('rescales');
-  api.update<KubeObject>(scaled, why);
+  api.update<KubeObject>(scaled, why, 'scale');
   api.writeStatus(
     autoscaler,
     { ...autoscaler.status, lastScaleTime: api.now, currentReplicas: to, desiredReplicas: to },

@@ -1,12 +1,14 @@
 import { code } from '../../../../base';
-import type { Draft } from '../../../../kube';
+import type { Compilation } from '../../../../cel';
+import type { Draft, registration, Release } from '../../../../kube';
+import { compileMatchCondition } from '../../admission/policy/compile';
 import type { Field } from '../../validation/field';
 import { validateSelector } from '../../validation/labels';
-import { dnsSubdomain, qualifiedName, serviceName } from '../../validation/names';
+import { dnsSubdomain, pathSegment, qualifiedName, serviceName } from '../../validation/names';
 import { between, portNumber } from '../../validation/numbers';
 import { atMostItems, format, oneOf, unique } from '../../validation/text';
 import { countSet, requireAll } from '../../validation/unions';
-import type { DraftOf, registration } from '../drafts';
+import type { DraftOf } from '../drafts';
 
 // What webhook configurations and admission policies have in common.
 // Models pkg/apis/admissionregistration/v1/defaults.go and pkg/apis/admissionregistration/validation/validation.go.
@@ -18,7 +20,7 @@ type ClientConfig = Draft<registration.IWebhookClientConfig>;
 
 const HTTPS_PORT = 443;
 
-const failurePolicy = oneOf('Fail', 'Ignore');
+export const failurePolicy = oneOf('Fail', 'Ignore');
 const matchPolicy = oneOf('Equivalent', 'Exact');
 const sideEffects = oneOf('None', 'NoneOnDryRun');
 const reinvocationPolicy = oneOf('Never', 'IfNeeded');
@@ -51,7 +53,7 @@ function defaultMatching(match: Matching, rules: { scope?: string }[] = []): voi
   for (const rule of rules) rule.scope ??= '*';
 }
 
-export function validateWebhooks(at: Field<{ webhooks?: Webhook[] }>): void {
+export function validateWebhooks(at: Field<{ webhooks?: Webhook[] }>, old: unknown, release: Release): void {
   const names = new Set<string>();
   at.to('webhooks').each((webhook) => {
     webhook.to('name').require((name, text) => {
@@ -64,26 +66,54 @@ export function validateWebhooks(at: Field<{ webhooks?: Webhook[] }>): void {
     webhook.to('sideEffects').ifSet(sideEffects);
     webhook.to('reinvocationPolicy').ifSet(reinvocationPolicy);
     timeoutSeconds(webhook.to('timeoutSeconds'));
-    validateMatching(webhook);
+    validateSelectors(webhook);
+    webhook.to('rules').each(validateRule);
+    validateMatchConditions(webhook.to('matchConditions'), (text) =>
+      compileMatchCondition(text, release, JSON.stringify(old ?? {}).includes(JSON.stringify(text))),
+    );
     validateClient(webhook.to('clientConfig'));
     webhook.to('admissionReviewVersions').require(validateReviewVersions);
   });
 }
 
-function validateMatching(at: Field<Webhook>): void {
-  const names = new Set<string>();
+function validateSelectors(at: Field<Pick<Matching, 'matchPolicy' | 'namespaceSelector' | 'objectSelector'>>): void {
   matchPolicy(at.to('matchPolicy'));
   validateSelector(at.to('namespaceSelector'));
   validateSelector(at.to('objectSelector'));
-  at.to('rules').each(validateRule);
-  atMostItems(at.to('matchConditions'), 64);
-  at.to('matchConditions').each((condition, { expression }) => {
-    condition.to('expression').holding(expression?.trim()).require();
+}
+
+export function validateMatchResources(at: Field<Matching>): void {
+  validateSelectors(at);
+  for (const key of ['resourceRules', 'excludeResourceRules'] as const) {
+    at.to(key).each((rule) => {
+      const names = new Set<string>();
+      validateRule(rule);
+      rule.to('resourceNames').each((name) => {
+        pathSegment(name);
+        unique(name, names, 'name');
+      });
+    });
+  }
+}
+
+export function validateMatchConditions(
+  at: Field<Draft<registration.IMatchCondition>[]>,
+  compilationOf: (expression: string, index: number) => Compilation | undefined,
+): void {
+  const names = new Set<string>();
+  atMostItems(at, 64);
+  at.each((condition, { expression = '' }, i) => {
+    requireCompiled(condition.to('expression'), compilationOf(expression, i));
     condition.to('name').require((name) => {
       qualifiedName(name);
       unique(name, names, 'name');
     });
   });
+}
+
+export function requireCompiled(at: Field<string>, compilation: Compilation | undefined): void {
+  if (!at.value?.trim()) at.required();
+  else if (compilation?.status === 'invalid') at.invalid(`The expression does not compile: ${compilation.message}.`);
 }
 
 function validateRule(at: Field<Draft<registration.IRuleWithOperations>>): void {
@@ -94,7 +124,15 @@ function validateRule(at: Field<Draft<registration.IRuleWithOperations>>): void 
   wildcardStandsAlone(at.to('resources'), '*', (resource) => resource !== '' && !resource.includes('/'));
   at.to('operations').each(operation);
   at.to('apiVersions').each((version) => version.require());
-  at.to('resources').each((resource) => resource.require());
+  at.to('resources').each((resource, text, i) => {
+    resource.require();
+    const [name = '', subresource] = text.split('/');
+    const wider = at.value?.resources
+      ?.slice(0, i)
+      .find((each) => each === `${name}/*` || each === `*/${subresource ?? ''}`);
+    if (subresource !== undefined && wider)
+      resource.invalid(`${code(wider)} covers ${code(text)}, which may not be listed with it.`);
+  });
   scope(at.to('scope'));
 }
 
