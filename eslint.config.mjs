@@ -4,7 +4,7 @@ import globals from 'globals';
 import typescript from 'typescript-eslint';
 
 export default defineConfig(
-  { ignores: ['dist', 'out', '.tools', '.vscode-test'] },
+  { ignores: ['dist', 'out', '.tools', '.vscode-test', 'src/kube/add-ons/shape-tables.js'] },
   js.configs.recommended,
   { files: ['**/*.mjs', '**/*.cjs'], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
   { files: ['test/**/*.ts', 'scripts/**/*.ts'], extends: [typescript.configs.recommended] },

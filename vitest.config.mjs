@@ -1,5 +1,8 @@
 import { join } from 'node:path';
 import { defineConfig } from 'vitest/config';
+import { generateShapes } from './scripts/add-ons/shapes.mjs';
+
+await generateShapes();
 
 export default defineConfig({
   define: { DIST_FOLDER: JSON.stringify(join(import.meta.dirname, 'dist')) },

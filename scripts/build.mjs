@@ -5,6 +5,7 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import esbuild from 'esbuild';
+import { generateShapes, SHAPE_SOURCES } from './add-ons/shapes.mjs';
 import { noticesOf } from './notices.mjs';
 
 const { values, positionals } = parseArgs({ options: { dev: { type: 'boolean' } }, allowPositionals: true });
@@ -92,6 +93,7 @@ if (unknown) {
   console.error(`There is no target "${unknown}". Choose from: ${Object.keys(TARGETS).join(', ')}.`);
   process.exit(2);
 }
+await generateShapes();
 // esbuild has printed the errors of a failed build.
 await Promise.all([buildProcesses(), build({ ...node, entryPoints: { 'cel-parser': CEL_PARSER } })])
   .then(() => Promise.all(names.map((name) => TARGETS[name]())))
@@ -99,5 +101,5 @@ await Promise.all([buildProcesses(), build({ ...node, entryPoints: { 'cel-parser
 if (positionals.length === 0)
   writeFileSync(
     resolve(common.absWorkingDir, 'dist/third-party-notices.txt'),
-    noticesOf(common.absWorkingDir, metafiles),
+    noticesOf(common.absWorkingDir, metafiles, SHAPE_SOURCES),
   );

@@ -11,8 +11,10 @@ export { limitTerminating, type TerminationOffer, terminationOffersOf } from './
 export { fixesFor, mayHaveFix } from './fixes/prove';
 export { impactOf } from './impact/impact';
 export type { Baseline, RemovedObject, SimulationInput } from './input';
+export { shapeErrorsOf } from './near-miss/fields';
 export { SpellingIndex } from './near-miss/typos';
 export { isUnplayedDeployer, type Omission, undefinedKindsIn, unplayedIn, unplayedInRun } from './not-simulated';
+export { definedKindsIn } from './reports/shapes';
 export { RULES } from './rules';
 export { causesAmong } from './rules/stage-never-healthy';
 export * from './siblings';

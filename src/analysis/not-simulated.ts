@@ -1,6 +1,7 @@
 import { asSet, type FieldPath, firstOfEach, type JsonObject, named } from '../base';
 import { POLICY as VALIDATING_POLICY } from '../cluster';
 import {
+  addOnShapeOf,
   ARGO_ROLLOUT,
   asJson,
   groupOf,
@@ -176,16 +177,10 @@ function omittedByControllers(runs: readonly Run[]): UnplayedObject[] {
   return firstOfEach(entries, ({ at, reason }) => `${at.source} ${at.document} ${reason}`);
 }
 
-/** The workspace checks their fields as it follows them. One that it does not follow is named as not played. */
-const CHECKED_WHEN_FOLLOWED = /^(?:Kustomization\.kustomize|HelmRelease\.helm)\.toolkit\.fluxcd\.io$/;
-
-/** The kinds of the set's objects whose fields were not checked, for want of a definition. */
+/** The kinds of the set's objects whose fields were not checked, for want of a definition or a built-in shape. */
 export function undefinedKindsIn({ input, install, current }: Simulation): string[] {
   const assumed = new Set((install ?? current).assumptions('kind-served').map(({ assumption }) => assumption.kind));
-  const isNamed = (object: JsonObject): boolean => isUnplayedDeployer(input, object) || isAdmission(object);
-  return [...assumed]
-    .filter((kind) => !CHECKED_WHEN_FOLLOWED.test(kind))
-    .flatMap((kind) => {
-      return current.all(kind).find((object) => !isNamed(asJson(object)))?.kind ?? [];
-    });
+  const isUnchecked = (object: JsonObject): boolean =>
+    !addOnShapeOf(object) && !isUnplayedDeployer(input, object) && !isAdmission(object);
+  return [...assumed].flatMap((kind) => current.all(kind).find((object) => isUnchecked(asJson(object)))?.kind ?? []);
 }

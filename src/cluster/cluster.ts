@@ -1,5 +1,13 @@
 import { Caches } from '../base';
-import { DEFAULT_RELEASE, type KubeObject, type ObjectRef, type Origin, type Pod, type Release } from '../kube';
+import {
+  DEFAULT_RELEASE,
+  type KubeObject,
+  type Made,
+  type ObjectRef,
+  type Origin,
+  type Pod,
+  type Release,
+} from '../kube';
 import { PolicySource, type Standing } from './api/admission/policy/source';
 import type { ApiServer } from './api/client';
 import { waits } from './api/controller-api';
@@ -95,7 +103,7 @@ export class Cluster {
     });
   }
 
-  get knowledge(): Omit<Knowledge, 'settle' | 'fork'> {
+  get knowledge(): Omit<Knowledge, 'settle' | 'fork' | 'expected'> {
     return this.state.knowledge;
   }
 
@@ -178,6 +186,11 @@ export class Cluster {
   /** The run will create this object, so until then it is absent rather than assumed to exist. */
   announce(ref: ObjectRef): void {
     this.state.knowledge.settle(ref);
+  }
+
+  /** An operator will make these because of an object that the run sends, so they are assumed to exist. */
+  expect(maker: ObjectRef, made: readonly Made[]): void {
+    this.state.knowledge.expected.set(maker, made);
   }
 
   /** Says where an object is written, when a client finds it as it should be and so sends no request. */

@@ -7,6 +7,8 @@ export type { ApiServer, ApplyRequest, Patch, RequestOptions, Resource, Response
 export { schemaErrorsOf } from './api/custom/codec';
 export { parseAnnotation } from './api/decode/annotations';
 export { isOversized } from './api/decode/request-size';
+export { unknownField } from './api/decode/unknown-field';
+export { wrongType } from './api/decode/wrong-type';
 export type { DeleteOptions } from './api/deletion';
 export { applyDefaults, RBAC_GROUP, validate } from './api/kinds';
 export { jsonMerge, withoutNulls } from './api/merge/json-merge';

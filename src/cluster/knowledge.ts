@@ -1,4 +1,5 @@
 import { type KubeObject, objectKey, type ObjectRef, type Origin } from '../kube';
+import { Expected } from './expected';
 
 export interface Sighting {
   readonly object: KubeObject;
@@ -37,6 +38,7 @@ const scopeKey = (kind: string, namespace = ''): string => `${kind} ${namespace}
 export class Knowledge {
   readonly exact: boolean;
   readonly elsewhere: Elsewhere | undefined;
+  expected = new Expected();
   #closed: Set<string>;
   #existing: Set<string>;
   #settled = new Set<string>();
@@ -54,7 +56,8 @@ export class Knowledge {
 
   /** Whether the store's lack of this object means that the cluster lacks it. */
   knows(ref: ObjectRef): boolean {
-    return !this.isDeclared(ref) && (this.knowsAll(ref.kind, ref.namespace) || this.#settled.has(objectKey(ref)));
+    const isClosed = this.knowsAll(ref.kind, ref.namespace) && this.expected.about(ref) === undefined;
+    return !this.isDeclared(ref) && (isClosed || this.#settled.has(objectKey(ref)));
   }
 
   isDeclared(ref: ObjectRef): boolean {
@@ -71,6 +74,7 @@ export class Knowledge {
 
   fork(elsewhere = this.elsewhere): Knowledge {
     const copy = new Knowledge({ exact: this.exact, elsewhere });
+    copy.expected = this.expected.fork();
     copy.#closed = this.#closed;
     copy.#existing = this.#existing;
     copy.#settled = new Set(this.#settled);

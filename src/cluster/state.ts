@@ -1,5 +1,5 @@
 import { type Caches, ensure, type FieldPath, named } from '../base';
-import { kindOf, type KubeObject, type ObjectOf, type ObjectRef, refOf, type Release } from '../kube';
+import { isCustom, kindOf, type KubeObject, type ObjectOf, type ObjectRef, refOf, type Release } from '../kube';
 import { PolicySource } from './api/admission/policy/source';
 import type { ImageRule } from './behaviour';
 import type { Agenda } from './clock/agenda';
@@ -62,6 +62,7 @@ export class State {
     if (type === 'DELETED') {
       this.agenda.forget(uid);
       this.memory.forget(uid);
+      if (isCustom(object)) this.knowledge.expected.forget(refOf(object));
       if (kindOf(object) !== 'Pod' || byOwner.size(this.store, uid) > 0) this.knowledge.settle(refOf(object));
     }
     return object;
@@ -92,6 +93,11 @@ export class State {
     const stored = this.store.get(ref.kind, ref.namespace, ref.name);
     if (stored) return { state: 'present', object: stored };
     if (this.knowledge.knows(ref)) return { state: 'absent' };
+    const made = this.knowledge.expected.about(ref);
+    if (made !== undefined) {
+      this.assume(actor, subject, { reason: 'exists', ref, text: made, path });
+      return { state: 'unknown' };
+    }
     const sighting = this.knowledge.elsewhere?.find(ref);
     if (sighting && isOfKind(sighting.object, ref.kind)) {
       const text = `${named(ref)} is applied from elsewhere in the workspace.`;

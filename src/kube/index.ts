@@ -1,3 +1,6 @@
+export { ADD_ON_KINDS } from './add-ons';
+export type { AddOnKind } from './add-ons/add-on';
+export { type AddOnShape, addOnShapeAt, addOnShapeOf } from './add-ons/shapes';
 export {
   ANALYSIS_TEMPLATE,
   BLUE_GREEN_PATH,
@@ -142,7 +145,7 @@ export {
 } from './traits/references';
 export { missedApiVersionOf, SCALE_TARGET_PATH, scaleTargetOf } from './traits/scale-target';
 export { type PodSelector, podSelectorOf, podSelectorsOf } from './traits/selectors';
-export type { Reference, SelectorRole, Use } from './traits/traits';
+export type { Made, MadeService, Reference, ReplicaRange, SelectorRole, Use } from './traits/traits';
 export {
   CRON_TEMPLATE_PATH,
   JOB_TEMPLATE_PATH,
@@ -227,6 +230,7 @@ export {
   TOKEN_SECRET_TYPE,
 } from './well-known';
 export {
+  asNamed,
   EACH,
   kindServedBy,
   labelsAt,

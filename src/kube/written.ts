@@ -34,6 +34,17 @@ export function writtenRefOf(body: JsonObject, namespace = ''): ObjectRef & { re
   };
 }
 
+/** An object of which only the name is sure to be there: a stored one, or a manifest. */
+export interface Named {
+  readonly metadata: { readonly name: string; readonly namespace?: string };
+}
+
+/** A manifest as it would be named if applied to `namespace`. */
+export function asNamed(body: JsonObject, namespace = ''): Named {
+  const ref = writtenRefOf(body, namespace);
+  return { ...body, metadata: { ...objectAt(body, 'metadata'), name: ref.name, namespace: ref.namespace } };
+}
+
 /** A manifest does not tell whether its kind has namespaces, so each gives its key both with and without one. */
 export function possibleKeysOf(manifests: readonly Manifest[], namespace: string): ReadonlySet<string> {
   const refs = manifests.map(({ body }) => writtenRefOf(body, namespace));

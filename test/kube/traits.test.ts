@@ -70,14 +70,14 @@ test("a route's backend is a Service beside it, unless it says otherwise, and a 
 });
 
 test.each([
-  ['cert-manager.io/v1', 'Certificate', ['tls']],
+  ['secrets.hashicorp.com/v1beta1', 'VaultStaticSecret', ['tls']],
   ['example.com/v1', 'Database', ['web', 'tls']],
-  ['monitoring.coreos.com/v1', 'ServiceMonitor', undefined],
+  ['operator.victoriametrics.com/v1beta1', 'VMServiceScrape', undefined],
 ])('the Secrets that the operator of a %s %s may make', (apiVersion, kind, names) => {
   const custom = object(apiVersion, kind, { secretName: 'tls' });
   expect(
     traitsOf(kindOf(custom))
-      .makes?.(custom)
+      .mayMake?.(custom)
       .map(({ name }) => name),
   ).toEqual(names);
 });

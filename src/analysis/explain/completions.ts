@@ -1,26 +1,25 @@
-import { type FieldPath, firstOfEach, type JsonObject, valueAt } from '../../base';
+import { deepEqual, type FieldPath, firstOfEach, type JsonObject, valueAt } from '../../base';
 import {
+  ADD_ON_KINDS,
   ANALYSIS_TEMPLATE,
+  asNamed,
   declaredPortsOf,
   EACH,
   isKind,
   type KubeObject,
   labelsAt,
   objectAt,
+  type ObjectRef,
   pathsLike,
+  type Reference,
   textAt,
   writtenRefOf,
 } from '../../kube';
+import { makingsIn, makingsOf } from '../relations/made';
 import type { Simulation } from '../simulate';
 import type { Trial } from '../trial';
 import { explainedTrialOf } from './explained';
-
-export interface Completion {
-  /** The text to insert. */
-  readonly label: string;
-  /** Where it comes from, as plain text. */
-  readonly detail: string;
-}
+import { type Completion, shapeCompletionsAt } from './fields';
 
 interface CompletionRequest {
   readonly trial: Trial;
@@ -48,14 +47,19 @@ const COMPLETERS = [labelsFor, namesFor, keysFor, targetPortsFor, probePortsFor,
 
 /**
  * What really exists for the field at `path` of `body`, the document as it is being typed. For a selector's map of
- * labels these are whole `key: value` entries; for any other field, values.
+ * labels these are whole `key: value` entries; for a new entry in an add-on's object, fields; otherwise, values.
  */
-export function completionsAt(simulation: Simulation, body: JsonObject, path: FieldPath): Completion[] {
+export function completionsAt(
+  simulation: Simulation,
+  body: JsonObject,
+  path: FieldPath,
+  isNewEntry = false,
+): Completion[] {
   const trial = explainedTrialOf(simulation);
   const namespace = textAt(body, 'metadata', 'namespace') || trial.input.delivery.namespace;
   const request = { trial, body, path, namespace };
   const all = COMPLETERS.flatMap((complete) => complete(request));
-  return firstOfEach(all, ({ label }) => label);
+  return firstOfEach([...all, ...shapeCompletionsAt(trial, body, path, isNewEntry)], ({ label }) => label);
 }
 
 const fieldsOf = (path: FieldPath): string => path.filter((step) => typeof step === 'string').join('.');
@@ -81,26 +85,55 @@ function labelsFor(request: CompletionRequest): Completion[] {
   );
 }
 
-function namesFor({ trial, body, path, namespace }: CompletionRequest): Completion[] {
+function addOnReferencesOf({ body, namespace }: CompletionRequest): Reference[] {
+  return ADD_ON_KINDS.get(writtenRefOf(body).kind)?.references?.(asNamed(body, namespace)) ?? [];
+}
+
+/** The kind that the field names, and the namespace in which. */
+function scopeOf(request: CompletionRequest): Omit<ObjectRef, 'name'> | undefined {
+  const { body, path, namespace } = request;
+  const known = addOnReferencesOf(request).find((reference) => deepEqual(reference.path, path));
+  if (known) return known.ref;
   const fields = fieldsOf(path);
   const kind = /^spec\.(scaleTargetRef|workloadRef)\.name$/.test(fields)
     ? writtenRefOf(objectAt(body, ...path.slice(0, -1))).kind
     : NAMED_KINDS.find(([pattern]) => pattern.test(fields))?.[1];
-  return (kind ? trial.store.list(kind) : [])
-    .filter(({ metadata }) => (metadata.namespace ?? namespace) === namespace)
-    .map((object) => ({ label: object.metadata.name, detail: object.kind }));
+  return kind ? { kind, namespace } : undefined;
 }
 
-function keysFor({ trial, body, path, namespace }: CompletionRequest): Completion[] {
+function namesFor(request: CompletionRequest): Completion[] {
+  const { trial } = request;
+  const { kind, namespace } = scopeOf(request) ?? {};
+  if (kind === undefined) return [];
+  return [
+    ...trial.store
+      .list(kind)
+      .filter(({ metadata }) => (metadata.namespace ?? namespace) === namespace)
+      .map((object) => ({ label: object.metadata.name, detail: object.kind })),
+    ...makingsIn(trial)
+      .filter(({ ref }) => ref.kind === kind && (ref.namespace ?? namespace) === namespace)
+      .map(({ ref, by }) => ({ label: ref.name, detail: `${kind}, made by ${by}` })),
+  ];
+}
+
+/** The ConfigMap or Secret whose key the field names. */
+function keyHolderOf(request: CompletionRequest): ObjectRef | undefined {
+  const { body, path, namespace } = request;
+  const known = addOnReferencesOf(request).find(({ keys }) => keys.some((key) => deepEqual(key.path, path)));
+  if (known) return known.ref;
   const [, source, inItems] = /\b(configMap|secret)(?:KeyRef|(\.items))\.key$/.exec(fieldsOf(path)) ?? [];
   const holder = path.slice(0, inItems ? -3 : -1);
   const name = source && (textAt(body, ...holder, 'name') || textAt(body, ...holder, 'secretName'));
-  const found = name
-    ? trial.find({ kind: source === 'secret' ? 'Secret' : 'ConfigMap', namespace, name })?.object
-    : undefined;
-  return found
-    ? Object.keys(labelsAt(found, 'data')).map((key) => ({ label: scalar(key), detail: detailOf(found) }))
-    : [];
+  return name ? { kind: source === 'secret' ? 'Secret' : 'ConfigMap', namespace, name } : undefined;
+}
+
+function keysFor(request: CompletionRequest): Completion[] {
+  const { trial } = request;
+  const ref = keyHolderOf(request);
+  if (!ref) return [];
+  const written = Object.keys(labelsAt(trial.find(ref)?.object, 'data'));
+  const made = makingsOf(trial, ref).flatMap(({ keys = [] }) => keys.map(({ key }) => key));
+  return [...written, ...made].map((key) => ({ label: scalar(key), detail: `${ref.kind} ${ref.name}` }));
 }
 
 function portsIn(values: readonly unknown[], detail: string): Completion[] {

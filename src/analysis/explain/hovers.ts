@@ -5,8 +5,9 @@ import type { Trial } from '../trial';
 import { environmentHovers } from './environment';
 import { explainedTrialOf, objectsIn } from './explained';
 import { identityHovers } from './identity';
+import { monitorHovers } from './monitors';
 import { portHovers } from './ports';
-import { referenceHovers } from './references';
+import { makerHovers, referenceHovers } from './references';
 import { forecastsOf, rolloutHovers } from './rollout';
 import { labelHovers, nodeSelectorHovers, selectorHovers } from './selectors';
 import { paragraphs, type FieldHover } from './text';
@@ -25,6 +26,8 @@ const TOPICS: readonly ((trial: Trial, object: KubeObject) => Iterable<FieldHove
   portHovers,
   environmentHovers,
   referenceHovers,
+  makerHovers,
+  monitorHovers,
 ];
 
 const REFUSED_UPGRADE = '*The upgrade of this object is refused. On a first install:*';

@@ -1,6 +1,7 @@
 import { type FieldPath, memoize } from '../../base';
 import { type Container, containersOf, isKind, type KubeObject, podSelectorsOf, within } from '../../kube';
 import type { Place } from '../finding';
+import { makingsOf, placeInMaker } from '../relations/made';
 import type { PodSource } from '../relations/pod-sources';
 import { referencesOf } from '../relations/references';
 import { sourcesBehind } from '../relations/services';
@@ -9,6 +10,7 @@ import type { Simulation } from '../simulate';
 import type { Trial } from '../trial';
 import { probedPortsOf } from '../workloads/probes';
 import { explainedTrialOf } from './explained';
+import { monitorLinks } from './monitors';
 
 /** From a field to what it names. Read backwards, links are the references to a thing. */
 export interface Link {
@@ -25,7 +27,7 @@ export const linksOf: (simulation: Simulation) => readonly Link[] = memoize((sim
   const trial = explainedTrialOf(simulation);
   const links: Link[] = [];
   for (const object of trial.objects) {
-    for (const fieldsOf of [selectorLinks, referenceLinks, portLinks]) {
+    for (const fieldsOf of [selectorLinks, referenceLinks, portLinks, monitorLinks]) {
       for (const [path, targets] of fieldsOf(trial, object)) {
         const from = trial.written(object, ...path) === undefined ? undefined : trial.at(object, ...path);
         const to = targets.filter((target) => target !== undefined);
@@ -50,7 +52,19 @@ function* selectorLinks(trial: Trial, object: KubeObject): Iterable<LinkedField>
 
 function* referenceLinks(trial: Trial, object: KubeObject): Iterable<LinkedField> {
   for (const { ref, path, keys, port } of referencesOf(object)) {
-    const { object: target, at } = trial.find(ref) ?? {};
+    const { object: target, at, isElsewhere } = trial.find(ref) ?? {};
+    const makings = at && !isElsewhere ? [] : makingsOf(trial, ref);
+    if (makings.some((each) => !at || !each.isElsewhere)) {
+      yield [path, makings.map((each) => placeInMaker(each))];
+      for (const { key, path: keyPath } of keys)
+        yield [
+          keyPath,
+          makings.flatMap(
+            (each) => each.keys?.filter((made) => made.key === key).map((made) => placeInMaker(each, made.path)) ?? [],
+          ),
+        ];
+      continue;
+    }
     if (!target || !at) continue;
     yield [path, [within(at, 'metadata', 'name')]];
     for (const { key, path: keyPath } of keys) {

@@ -33,6 +33,8 @@ const VERBS: Record<SelectorRole, string> = {
   affinity: 'Seeks to be near',
   'anti-affinity': 'Keeps away from',
   spread: 'Spreads',
+  monitor: 'Scrapes',
+  mesh: 'Configures',
 };
 
 export function* selectorHovers(trial: Trial, object: KubeObject): Iterable<FieldHover> {
@@ -89,6 +91,11 @@ function whyNone(trial: Trial, selector: PodSelector): string {
   const { matchLabels } = selector.selector;
   const idle = namespacesOf(trial.store, selector).flatMap((each) => trial.sources.capturedBy(each, selector.selector));
   if (idle.length > 0) return `It matches the pods of ${names(idle.map(({ object }) => object))}, but none is running.`;
+  const operated = namespacesOf(trial.store, selector).flatMap((each) =>
+    trial.sources.operatedIn(each, selector.selector),
+  );
+  if (operated.length > 0)
+    return `It matches the pods that an operator runs for ${names(operated)}, which are not simulated.`;
   if (trial.sources.capturesUnseen(namespace, selector.selector))
     return 'It matches pods that are described in the workspace but are not part of this run.';
   const miss = matchLabels && nearMissOf(trial, selector.holder, matchLabels);

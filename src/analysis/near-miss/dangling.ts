@@ -16,7 +16,8 @@ import {
 import type { Place } from '../finding';
 import { changeTo } from '../fixes/proposals';
 import type { RemovedObject } from '../input';
-import { isWrittenByOperator, referencesIn } from '../relations/references';
+import { makingsOf, mayBeMade } from '../relations/made';
+import { referencesIn } from '../relations/references';
 import type { Report } from '../rules/rule';
 import type { Trial } from '../trial';
 import { SpellingIndex, stemOf } from './typos';
@@ -41,7 +42,7 @@ export function* danglingIn(trial: Trial, isWanted: (reference: Reference) => bo
       if (trial.wasRefused(ref) || trial.cluster.knowledge.isDeclared(ref)) continue;
       const isFound = trial.deletedAgain(ref) ? hasRunAsHook(trial, holder) : trial.find(ref);
       if (isFound && !removalOf(trial, ref)) continue;
-      if (!isWrittenByOperator(trial, ref))
+      if (!mayBeMade(trial, ref) && makingsOf(trial, ref).length === 0)
         yield { holder, references, meant: trial.deletedAgain(ref) ? undefined : meantBy(trial, ref) };
     }
   }

@@ -4,6 +4,7 @@ import {
   ARGO_ROLLOUT,
   type ArgoRollout,
   asJson,
+  asNamed,
   controllerOf,
   ephemeralMetadataOf,
   isArgoRollout,
@@ -102,6 +103,14 @@ export class PodSources {
     return this.capturedBy(namespace, selector, 1).length > 0;
   }
 
+  /** The objects for which an operator runs pods that a selector captures. */
+  operatedIn(namespace: string | undefined, selector: LabelSelector): KubeObject[] {
+    const owners = operatedPodsOf(this.set)
+      .matching(selector)
+      .map(({ owner }) => owner);
+    return [...new Set(owners)].filter(({ metadata }) => metadata.namespace === namespace);
+  }
+
   /** Whether a selector would capture pods that did not run: those of a refused object, a custom one, or another set. */
   capturesUnseen(namespace: string | undefined, tied: LabelSelector): boolean {
     const { set } = this;
@@ -110,10 +119,11 @@ export class PodSources {
     if (notRun.some((template) => template.namespace === namespace)) return true;
     const rollouts = set.store.list(ARGO_ROLLOUT, namespace).filter(isArgoRollout);
     if (rollouts.some((rollout) => capturesByRole(set.store, rollout, selector))) return true;
+    if (this.operatedIn(namespace, selector).length > 0) return true;
     if (set.knowsAll('Pod', namespace)) return false;
     return (
-      templatesIn(set.input.elsewhere())
-        .matching(selector)
+      [templatesIn, operatedPodsIn]
+        .flatMap((indexOf) => indexOf(set.input.elsewhere()).matching(selector))
         .filter((template) => isOutside(set.input, template))
         .map(({ body }) => writtenRefOf(body, namespace))
         // Another version of an object of this set is an alternative to it, not an addition.
@@ -160,6 +170,27 @@ function capturesByRole(store: Objects, rollout: ArgoRollout, selector: LabelSel
   const roles = Object.values(ephemeralMetadataOf(rollout.spec));
   return !matches(selector, labels) && roles.some((role) => matches(selector, { ...labels, ...role?.labels }));
 }
+
+const operatedPodsOf = memoize(({ store }: AppliedSet) => {
+  const owners = [...store.kinds()].flatMap((kind) => (traitsOf(kind).podLabels ? store.list(kind) : []));
+  return new LabelIndex(
+    owners.flatMap(
+      (owner) =>
+        traitsOf(kindOf(owner))
+          .podLabels?.(owner)
+          .map((labels) => ({ labels, owner })) ?? [],
+    ),
+  );
+});
+
+const operatedPodsIn = memoize(
+  (manifests: readonly Manifest[]) => new LabelIndex(manifests.flatMap(operatedTemplatesOf)),
+);
+
+const operatedTemplatesOf = memoize(({ body, origin }: Manifest): Template[] => {
+  const all = traitsOf(writtenRefOf(body).kind).podLabels?.(asNamed(body)) ?? [];
+  return all.map((labels) => ({ body, origin, labels }));
+});
 
 /** The pods that manifests describe, without decoding them. */
 export const templatesIn: (manifests: readonly Manifest[]) => LabelIndex<Template> = memoize(

@@ -1,15 +1,6 @@
 import { groupBy, memoize } from '../../base';
 import { TOKEN_VOLUME_PREFIX } from '../../cluster';
-import {
-  allReferencesOf,
-  kindOf,
-  type KubeObject,
-  objectKey,
-  type ObjectRef,
-  type Reference,
-  refOf,
-  traitsOf,
-} from '../../kube';
+import { allReferencesOf, type KubeObject, objectKey, type Reference, refOf } from '../../kube';
 import type { Trial } from '../trial';
 import type { PodSource } from './pod-sources';
 
@@ -45,16 +36,4 @@ const usagesByTarget = memoize(({ sources }: Trial) => {
 /** The fields of pods and pod templates that name an object. */
 export function usagesOf(trial: Trial, target: KubeObject): readonly Usage[] {
   return usagesByTarget(trial).get(objectKey(refOf(target))) ?? [];
-}
-
-const madeByOperators = memoize(
-  ({ objects, earlier }: Trial) =>
-    new Set(
-      [...objects, ...earlier].flatMap((object) => traitsOf(kindOf(object)).makes?.(object) ?? []).map(objectKey),
-    ),
-);
-
-/** Whether an object of the set or of an earlier one, such as a SealedSecret or a Certificate, has its operator create this one or add to it. */
-export function isWrittenByOperator(trial: Trial, ref: ObjectRef): boolean {
-  return madeByOperators(trial).has(objectKey(ref));
 }

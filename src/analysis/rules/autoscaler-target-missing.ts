@@ -25,8 +25,8 @@ export const autoscalerTargetMissing = rule('autoscaler-target-missing', 'instal
       yield* reportDangling(trial, dangling, 'Scales nothing');
       continue;
     }
-    const { ref } = dangling.references[0];
-    const at = trial.at(dangling.holder, ...SCALE_TARGET_PATH, 'kind');
+    const { ref, path } = dangling.references[0];
+    const at = trial.at(dangling.holder, ...path.slice(0, -1), 'kind');
     yield {
       at,
       effect: 'fails',
@@ -63,7 +63,10 @@ function* unscalableTargets(trial: Trial, autoscaler: HorizontalPodAutoscaler): 
 }
 
 /** A custom target, such as a Rollout, often shares its name with a Deployment, so it is not taken for a wrong kind. */
-function ofAnotherKind({ store }: Trial, { references: [{ ref }] }: Dangling): KubeObject | undefined {
+function ofAnotherKind(
+  { store }: Trial,
+  { references: [{ ref, kinds = SCALABLE_KINDS }] }: Dangling,
+): KubeObject | undefined {
   if (ref.kind.includes('.')) return undefined;
-  return SCALABLE_KINDS.map((kind) => store.find({ ...ref, kind })).find((object) => object !== undefined);
+  return kinds.map((kind) => store.find({ ...ref, kind })).find((object) => object !== undefined);
 }

@@ -1,8 +1,10 @@
 import { code, named } from '../../base';
-import { isKind, type KubeObject, type Reference, within } from '../../kube';
+import { isKind, type KubeObject, type MadeService, type ObjectRef, type Reference, within } from '../../kube';
+import type { Place } from '../finding';
 import { changeTo } from '../fixes/proposals';
 import { danglingIn, reportDangling } from '../near-miss/dangling';
 import { isTypoOf } from '../near-miss/typos';
+import { makingsOf, partyOf } from '../relations/made';
 import { referencesIn } from '../relations/references';
 import { some } from '../reports/phrases';
 import type { Trial } from '../trial';
@@ -21,12 +23,33 @@ export const backendMissing = rule('backend-missing', 'install', function* (tria
     if (isBackend(reference)) yield* missingPort(trial, holder, reference);
 });
 
+interface Backend {
+  readonly ports: MadeService['ports'];
+  readonly isUnsure: boolean;
+  readonly party: { at: Place | undefined; message: string };
+}
+
+/** The Service that is written or that an operator makes, unless it takes any port. */
+function backendAt(trial: Trial, ref: ObjectRef): Backend | undefined {
+  const { object, at, isElsewhere = false } = trial.find(ref) ?? {};
+  if (isKind(object, 'Service')) {
+    const party = { at: at && within(at, 'spec', 'ports'), message: named(ref) };
+    return object.spec.type === 'ExternalName'
+      ? undefined
+      : { ports: object.spec.ports ?? [], isUnsure: isElsewhere, party };
+  }
+  const makings = makingsOf(trial, ref);
+  const [making] = makings;
+  return (
+    making && { ports: makings.flatMap(({ service }) => service?.ports ?? []), isUnsure: true, party: partyOf(making) }
+  );
+}
+
 function* missingPort(trial: Trial, route: KubeObject, { ref, port: wanted }: Reference): Iterable<Report> {
-  const found = wanted && !trial.wasRefused(ref) ? trial.find(ref) : undefined;
-  const service = found?.object;
-  if (!wanted || !found || !isKind(service, 'Service') || service.spec.type === 'ExternalName') return;
+  const service = wanted && !trial.wasRefused(ref) ? backendAt(trial, ref) : undefined;
+  if (!wanted || !service) return;
   const { value } = wanted;
-  const { ports = [] } = service.spec;
+  const { ports } = service;
   if (ports.some(({ name, port }) => value === name || value === port)) return;
   const asTarget = ports.find(({ targetPort }) => targetPort === value);
   const meant = asTarget ?? ports.find(({ name = '' }) => ports.length === 1 || isTypoOf(String(value), name));
@@ -36,9 +59,9 @@ function* missingPort(trial: Trial, route: KubeObject, { ref, port: wanted }: Re
     at,
     effect: 'fails',
     // Some ingress controllers also accept a Service's target port.
-    assumes: found.isElsewhere || asTarget !== undefined,
-    message: `${CONSEQUENCE}: ${named(service)} has no port ${code(value)}${asTarget ? '; that is the port of its pods' : ''}. It has ${has}.`,
-    related: [{ at: found.at && within(found.at, 'spec', 'ports'), message: named(service) }],
+    assumes: service.isUnsure || asTarget !== undefined,
+    message: `${CONSEQUENCE}: ${named(ref)} has no port ${code(value)}${asTarget ? '; that is the port of its pods' : ''}. It has ${has}.`,
+    related: [service.party],
     proposals: changeTo(typeof value === 'number' ? meant?.port : meant?.name, at),
   };
 }

@@ -1,7 +1,7 @@
 import { count, named } from '../../base';
 import { selecting } from '../../cluster';
-import { controllerOf, type PodDisruptionBudget } from '../../kube';
-import { autoscalerOf, isScaledByOperator } from '../relations/autoscalers';
+import { controllerOf, type PodDisruptionBudget, replicasOf } from '../../kube';
+import { autoscalerOf, mayBeScaledAbove } from '../relations/autoscalers';
 import { isBatch, type PodSource } from '../relations/pod-sources';
 import { pair } from '../reports/phrases';
 import type { Trial } from '../trial';
@@ -63,7 +63,9 @@ function mayHaveMorePods(
 ): boolean {
   if (spec.maxUnavailable !== undefined || spec.minAvailable === '100%') return false;
   return (
-    sources.some(({ object }) => isScaledByOperator(trial, runnerOf(trial.store, object))) ||
+    sources
+      .map(({ object }) => runnerOf(trial.store, object))
+      .some((runner) => mayBeScaledAbove(trial, runner, replicasOf(runner).wanted)) ||
     trial.sources.capturesUnseen(metadata.namespace, spec.selector ?? {})
   );
 }

@@ -1,6 +1,11 @@
+import type { FieldErrorType } from '../../kube';
 import { reportErrors } from '../reports/refusals';
+import { withShapes } from '../reports/shapes';
 import { responseRule } from './response-rule';
 
-export const invalidField = responseRule('invalid-field', (outcome) =>
-  reportErrors(outcome, (type) => type !== 'unknown field' && type !== 'wrong type'),
+const isInvalid = (type: FieldErrorType): boolean => type !== 'unknown field' && type !== 'wrong type';
+
+export const invalidField = withShapes(
+  responseRule('invalid-field', (outcome) => reportErrors(outcome, isInvalid)),
+  isInvalid,
 );

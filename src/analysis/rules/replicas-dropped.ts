@@ -19,8 +19,8 @@ export const replicasDropped = rule('replicas-dropped', 'upgrade', function* (tr
     yield {
       at: trial.at(workload, ...PATH),
       effect: 'harms',
-      message: `Falls from ${count(had, 'pod')} to 1: ${cause} and the default takes over.${autoscaler ? ` ${named(autoscaler)} scales it up again only afterwards.` : ''}`,
-      related: autoscaler && [trial.party(autoscaler, 'spec', 'minReplicas')],
+      message: `Falls from ${count(had, 'pod')} to 1: ${cause} and the default takes over.${autoscaler ? ` ${named(autoscaler.object)} scales it up again only afterwards.` : ''}`,
+      related: autoscaler && [trial.party(autoscaler.object, ...autoscaler.minPath)],
     };
   }
 });

@@ -13,8 +13,8 @@ export const replicasFightAutoscaler = rule('replicas-fight-autoscaler', 'instal
     const replicas = autoscaler && trial.written(workload, ...PATH);
     // Zero turns an autoscaler off, on purpose.
     if (!autoscaler || typeof replicas !== 'number' || replicas === 0) continue;
-    const { minReplicas = 1, maxReplicas } = autoscaler.spec;
-    if (minReplicas === replicas && maxReplicas === replicas) continue;
+    const { min, max } = autoscaler;
+    if (min === replicas && max === replicas) continue;
     // An upgrade that the conflict stops has its own finding, on the same line.
     if (
       upgrade?.refused.some(({ ref, refusal }) => refusal?.reason === 'conflict' && isSameObject(ref, refOf(workload)))
@@ -22,14 +22,14 @@ export const replicasFightAutoscaler = rule('replicas-fight-autoscaler', 'instal
       continue;
     const ignored = applierOf(delivery).ignores?.(trial.outcomeOf(workload)?.written ?? {}, refOf(workload), PATH);
     if (ignored === 'always') continue;
-    const reset = `resets the count to ${replicas}, whatever ${named(autoscaler)} has chosen between ${minReplicas} and ${maxReplicas}`;
+    const reset = `resets the count to ${replicas}, whatever ${named(autoscaler.object)} has chosen between ${min} and ${max}`;
     yield {
       at: trial.at(workload, ...PATH),
       effect: ignored ? 'surprises' : 'harms',
       message: ignored
         ? `\`ignoreDifferences\` keeps the Application in sync, but a sync for any other change still ${reset}. Add the sync option \`RespectIgnoreDifferences=true\`.`
         : `${occasionOf(delivery)} ${reset}.`,
-      related: [trial.party(autoscaler, ...SCALE_TARGET_PATH)],
+      related: [trial.party(autoscaler.object, ...SCALE_TARGET_PATH)],
     };
   }
 });

@@ -1,5 +1,5 @@
 import { named } from '../../base';
-import { controllerOf, isWorkload, type KubeObject, podSelectorOf } from '../../kube';
+import { controllerOf, isKind, isWorkload, type KubeObject, podSelectorOf } from '../../kube';
 import { autoscalerOf } from '../relations/autoscalers';
 import { templateHolderOf } from '../workloads/lenders';
 import { HASH_LABELS } from '../workloads/rollouts';
@@ -21,15 +21,17 @@ export const selectorsOverlap = rule('selectors-overlap', 'install', function* (
     )?.object;
     // `orphans-keep-running` reports the ReplicaSet of an earlier Deployment.
     if (!other || Object.values(HASH_LABELS).some((label) => other.metadata.labels?.[label])) continue;
-    const autoscaler = autoscalerOf(trial, workload);
+    const autoscaler = autoscalerOf(trial, workload)?.object;
+    // Other autoscalers go by a queue or a query, which no selector narrows.
+    const isMisled = isKind(autoscaler, 'HorizontalPodAutoscaler');
     yield {
       at: trial.at(workload, 'spec', 'selector'),
       about: [workload, other]
         .map(({ metadata }) => metadata.uid)
         .sort()
         .join(),
-      effect: autoscaler ? 'harms' : 'surprises',
-      message: autoscaler
+      effect: isMisled ? 'harms' : 'surprises',
+      message: isMisled
         ? `${named(autoscaler)} measures the wrong pods: it goes by this selector, which also matches those of ${named(other)}.`
         : `This selector also matches the pods of ${named(other)}, but the two do not fight: each leaves alone a pod that has another controller.`,
       related: [trial.party(other, 'spec', 'selector')],

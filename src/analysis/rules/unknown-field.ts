@@ -1,5 +1,6 @@
 import { mayApplyOnClient } from '../../delivery';
 import { reportErrors } from '../reports/refusals';
+import { withShapes } from '../reports/shapes';
 import { responseRule } from './response-rule';
 import type { Rule } from './rule';
 
@@ -9,7 +10,7 @@ const byApiServer = responseRule('unknown-field', (outcome) =>
   reportErrors(outcome, (type) => type === 'unknown field'),
 );
 
-export const unknownField: Rule = {
+const byAnyTool: Rule = {
   ...byApiServer,
   check(trial, simulation) {
     const reports = [...byApiServer.check(trial, simulation)];
@@ -17,3 +18,5 @@ export const unknownField: Rule = {
     return reports.map((report) => ({ ...report, assumes: true, message: `${report.message} ${OR_DROPPED}` }));
   },
 };
+
+export const unknownField = withShapes(byAnyTool, (type) => type === 'unknown field');

@@ -17,6 +17,7 @@ import type { Finding, Fix } from '../finding';
 import { applyEdits } from '../fixes/edit';
 import type { SimulationInput } from '../input';
 import { reportErrors } from '../reports/refusals';
+import { withShapes } from '../reports/shapes';
 import { responseRule } from './response-rule';
 import type { Rule } from './rule';
 
@@ -32,7 +33,10 @@ const byApiServer = responseRule('wrong-type', (outcome) =>
   }),
 );
 
-export const wrongType: Rule = { ...byApiServer, proposalsFor: servicePerPod };
+export const wrongType: Rule = {
+  ...withShapes(byApiServer, (type) => type === 'wrong type'),
+  proposalsFor: servicePerPod,
+};
 
 const DEPLOYMENT_ONLY = ['strategy', 'progressDeadlineSeconds', 'paused'];
 

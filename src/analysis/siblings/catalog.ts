@@ -190,7 +190,10 @@ export class Catalog {
   }
 
   makersOf(ref: ObjectRef): readonly Entry[] {
-    return this.#indexOf(ref.namespace ?? '').makers.get(objectKey(ref)) ?? [];
+    // An object without a namespace makes its own in many.
+    return [...new Set([ref.namespace ?? '', ''])].flatMap(
+      (namespace) => this.#indexOf(namespace).makers.get(objectKey({ ...ref, namespace })) ?? [],
+    );
   }
 
   /** The objects of the same kind and namespace whose name was likely meant. */
@@ -219,7 +222,10 @@ export class Catalog {
         const selected = selectors.flatMap(({ selector }) => pods.matching(selector, MATCHES_MAX));
         return [...(scaled ? [scaled] : []), ...selected.map(({ entry }) => entry.ref)];
       };
-      const madeBy = (object: KubeObject): ObjectRef[] => traitsOf(kindOf(object)).makes?.(object) ?? [];
+      const madeBy = (object: KubeObject): ObjectRef[] => {
+        const traits = traitsOf(kindOf(object));
+        return traits.makes?.(object).map(({ ref }) => ref) ?? traits.mayMake?.(object) ?? [];
+      };
       return { pods, watchers: byTarget(watchedBy), makers: byTarget(madeBy) };
     });
   }

@@ -3,6 +3,7 @@ import { deepEqual, groupBy, type JsonObject } from '../../base';
 import {
   asJson,
   type Draft,
+  isCustom,
   isKind,
   kindServedBy,
   type KubeObject,
@@ -42,6 +43,7 @@ export interface Slice {
 
 /** Bounds the work where a Namespace or a definition is deleted with all that it holds. */
 const OCCUPANTS_MAX = 200;
+const MADE_KINDS = ['Secret', 'ConfigMap', 'Service'];
 const VARIABLE = /\$\((\w+)\)/g;
 const NO_PROVISIONER = 'kubernetes.io/no-provisioner';
 
@@ -94,7 +96,9 @@ class Slicer {
     }
     const object = decodedFormOf(entry);
     if (!object) return;
-    for (const ref of referencedBy(entry)) this.#seekObject(ref);
+    // No operator is run, so another set's custom object needs nothing but its definition.
+    const isInert = isCustom(object) && !podShapeOf(object) && entry.sender.id !== this.standpoint.own.id;
+    for (const ref of isInert ? [] : referencedBy(entry)) this.#seekObject(ref);
     for (const { namespace: scope, selector } of bindingSelectorsOf(object))
       this.#takeSome(this.catalog.selectedBy(scope, selector), this.standpoint.sees);
     for (const claim of claimsOf(object)) this.#takeStorageFor(claim, namespace);
@@ -181,7 +185,7 @@ class Slicer {
 
   #seekObject(ref: ObjectRef): void {
     this.#seek(objectKey(ref));
-    if (ref.kind === 'Secret') this.#takeSome(this.catalog.makersOf(ref), this.standpoint.sees);
+    if (MADE_KINDS.includes(ref.kind)) this.#takeSome(this.catalog.makersOf(ref), this.standpoint.sees);
   }
 
   #seek(topic: string): void {

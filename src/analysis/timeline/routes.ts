@@ -71,5 +71,5 @@ function podLabelsIn(history: History): Iterable<Labels> {
 function servicesBehind({ versions }: History): string[] {
   return versions
     .flatMap(({ object }) => referencesOf(object))
-    .flatMap(({ ref }) => (ref.kind === 'Service' ? laneIdOf(ref) : []));
+    .flatMap(({ ref, use }) => (ref.kind === 'Service' && use !== 'subject' ? laneIdOf(ref) : []));
 }

@@ -53,6 +53,8 @@ function obstacleIn(reference: ConfigReference, namespace: string | undefined, a
   if (optional || state === 'unknown') return undefined;
   const ref = { kind, namespace, name };
   if (!object) return { reason: 'missing-object', ref, path, text: `${named(ref)} does not exist.` };
+  // An operator may be about to add the key.
+  if (api.knowledge.expected.about(ref) !== undefined) return undefined;
   const binary = volume && object.kind === 'ConfigMap' ? object.binaryData : undefined;
   const missing = keys.find(({ key }) => (own(object.data, key) ?? own(binary, key)) === undefined);
   return missing && { reason: 'missing-key', ref, ...missing, text: `${named(ref)} has no key ${code(missing.key)}.` };

@@ -1,7 +1,7 @@
 // How Flux writes one object. Models ApplyAll() in ssa/manager_apply.go of fluxcd/pkg.
 import { type JsonObject, named } from '../../base';
 import type { Response } from '../../cluster';
-import { asJson, type Refusal, textAt } from '../../kube';
+import { ADD_ON_KINDS, asJson, type Refusal, textAt } from '../../kube';
 import { type Item, type Outcome, requestOf } from '../../kubectl';
 import type { SendContext } from '../applier';
 import { withLiveFields } from '../ignored-fields';
@@ -55,8 +55,8 @@ export class ResourceManager {
 
   /** Flux's client has no default namespace. See DryRunErr in ssa/errors. */
   #unplaced({ ref, resource, written }: Item): Refusal | undefined {
-    if (!this.spec || this.spec.targetNamespace || !resource.namespaced || resource.source === 'assumed')
-      return undefined;
+    const isScopeKnown = resource.source !== 'assumed' || ADD_ON_KINDS.has(resource.id);
+    if (!this.spec || this.spec.targetNamespace || !resource.namespaced || !isScopeKnown) return undefined;
     if (textAt(written, 'metadata', 'namespace') !== '') return undefined;
     const message = `${named(ref)} names no namespace, and Flux has no default. Set \`targetNamespace\` in the Flux Kustomization, or give each object its namespace.`;
     return { reason: 'no-namespace', message, errors: [], path: ['metadata', 'name'] };

@@ -1,4 +1,5 @@
-import type { Traits } from '../traits/traits';
+import type { Reference, Traits } from '../traits/traits';
+import type { Named } from '../written';
 
 /** A product that adds kinds to a cluster. Drydock knows them without their definitions. */
 export interface AddOn {
@@ -14,4 +15,12 @@ export interface AddOnKind extends Traits {
   /** Given only where it is not the English plural of the kind. */
   readonly plural?: string;
   readonly shortNames?: readonly string[];
+  /** The fields that hold a duration as Go writes it, as dotted paths. A shape knows them only as strings. */
+  readonly durations?: readonly string[];
+  /** The fields that another release than that of its shape spells or types otherwise, as dotted paths. */
+  readonly unsettled?: readonly string[];
+  /** Flux or Argo CD deploys other objects for it, so a field that is misplaced changes what is played. */
+  readonly isDeployer?: boolean;
+  /** The `references` trait, which can also read a manifest. */
+  references?(object: Named): Reference[];
 }

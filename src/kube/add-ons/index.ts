@@ -1,8 +1,31 @@
 import type { AddOn, AddOnKind } from './add-on';
+import { argoCd } from './argo-cd';
 import { argoRollouts } from './argo-rollouts';
+import { certManager } from './cert-manager';
+import { cloudNativePg } from './cloudnative-pg';
+import { externalSecrets } from './external-secrets';
+import { flux } from './flux';
 import { gatewayApi } from './gateway-api';
+import { istio } from './istio';
+import { keda } from './keda';
+import { prometheusOperator } from './prometheus-operator';
+import { sealedSecrets } from './sealed-secrets';
+import { verticalAutoscaler } from './vertical-autoscaler';
 
-export const ADD_ONS: readonly AddOn[] = [argoRollouts, gatewayApi];
+const ADD_ONS: readonly AddOn[] = [
+  argoCd,
+  argoRollouts,
+  certManager,
+  cloudNativePg,
+  externalSecrets,
+  flux,
+  gatewayApi,
+  istio,
+  keda,
+  prometheusOperator,
+  sealedSecrets,
+  verticalAutoscaler,
+];
 
 /** By kind id. */
 export const ADD_ON_KINDS: ReadonlyMap<string, AddOnKind> = new Map(

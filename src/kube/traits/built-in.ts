@@ -1,10 +1,12 @@
-import type { ObjectRef } from '../object';
-import type { Ingress, Kinds, NetworkPolicy } from '../types';
+import { issuedSecretsOf } from '../add-ons/cert-manager';
+import type { Kinds, NetworkPolicy } from '../types';
 import { EACH } from '../written';
-import { backendsAt, referencesAt, refFrom } from './reference-fields';
+import { backendsAt, referencesAt } from './reference-fields';
 import { SCALE_TARGET_PATH, scaleTargetOf } from './scale-target';
 import type { SelectorField, Traits } from './traits';
 import { CRON_TEMPLATE_PATH, WORKLOADS } from './workloads';
+
+const INGRESS_SECRETS = ['spec', 'tls', EACH, 'secretName'];
 
 export const BUILT_IN: { readonly [Kind in keyof Kinds]?: Traits<Kinds[Kind]> } = {
   ...WORKLOADS,
@@ -17,15 +19,20 @@ export const BUILT_IN: { readonly [Kind in keyof Kinds]?: Traits<Kinds[Kind]> } 
     references: (ingress) => [
       ...backendsAt(ingress, ['spec', 'defaultBackend', 'service']),
       ...backendsAt(ingress, ['spec', 'rules', EACH, 'http', 'paths', EACH, 'backend', 'service']),
-      ...referencesAt(ingress, 'Secret', 'certificate', ['spec', 'tls', EACH, 'secretName']),
+      ...referencesAt(ingress, 'Secret', 'certificate', INGRESS_SECRETS),
     ],
-    makes: issuedCertificatesOf,
+    makes: (ingress) => issuedSecretsOf(ingress, referencesAt(ingress, 'Secret', 'certificate', INGRESS_SECRETS)),
   },
   PersistentVolumeClaim: {
     references: (claim) => referencesAt(claim, 'StorageClass', 'storage-class', ['spec', 'storageClassName']),
   },
   HorizontalPodAutoscaler: {
     scaleTarget: scaleTargetOf,
+    replicaRange: ({ spec: { minReplicas = 1, maxReplicas } }) => ({
+      min: minReplicas,
+      max: maxReplicas,
+      minPath: ['spec', 'minReplicas'],
+    }),
     references: (autoscaler) => [
       {
         ref: scaleTargetOf(autoscaler),
@@ -52,12 +59,4 @@ function policySelectorsOf({ spec: { podSelector = {}, ingress = [], egress = []
     }
   }
   return fields;
-}
-
-const ISSUER_ANNOTATION = /^(cert-manager\.io\/(cluster-)?issuer|kubernetes\.io\/tls-acme)$/;
-
-/** cert-manager writes the TLS Secrets of an Ingress that asks for an issuer. */
-function issuedCertificatesOf(ingress: Ingress): ObjectRef[] {
-  const hasIssuer = Object.keys(ingress.metadata.annotations ?? {}).some((key) => ISSUER_ANNOTATION.test(key));
-  return hasIssuer ? (ingress.spec.tls ?? []).map(({ secretName = '' }) => refFrom(ingress, 'Secret', secretName)) : [];
 }

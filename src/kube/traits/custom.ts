@@ -3,7 +3,7 @@
 import type { FieldPath } from '../../base';
 import type { ObjectRef } from '../object';
 import type { KubeObject } from '../types';
-import { EACH, pathsLike, textAt } from '../written';
+import { EACH, type Named, pathsLike, textAt } from '../written';
 import { refFrom } from './reference-fields';
 import { SCALE_TARGET_PATH } from './scale-target';
 import type { Traits } from './traits';
@@ -20,31 +20,29 @@ const SECRET_NAME_PATHS: readonly FieldPath[] = [
 ];
 
 /** The groups whose objects write only the Secret that they name, if they name one. */
-const NAMES_ITS_SECRET =
-  /^(cert-manager\.io|external-secrets\.io|secrets\.hashicorp\.com|secrets-store\.csi\.x-k8s\.io)$/;
+const NAMES_ITS_SECRET = /^(secrets\.hashicorp\.com|secrets-store\.csi\.x-k8s\.io)$/;
 
 /** Kinds that watch, route, scale, restrict or deploy a workload. They often share its name, and write no Secret of it. */
 const SECRETLESS_KIND =
-  /(Monitor|Scrape|Probe|Rule|Dashboard|Route(TCP|UDP)?|Gateway|Policy|Autoscaler|Issuer|SecretStore)$|^(Scaled(Object|Job)|TriggerAuthentication|Rollout|Analysis\w+|(Backend|Frontend)Config|ManagedCertificate|PodMonitoring|HTTPProxy|PushSecret)$/;
-const SECRETLESS_GROUP =
-  /(^|\.)(istio\.io|linkerd\.io|cilium\.io|traefik\.io|traefik\.containo\.us|networking\.k8s\.io)$/;
+  /(Monitor|Scrape|Probe|Rule|Dashboard|Route(TCP|UDP)?|Gateway|Policy|Autoscaler|Issuer)$|^((Backend|Frontend)Config|ManagedCertificate|PodMonitoring|HTTPProxy)$/;
+const SECRETLESS_GROUP = /(^|\.)(linkerd\.io|cilium\.io|traefik\.io|traefik\.containo\.us|networking\.k8s\.io)$/;
 
 export function customTraitsOf(kind: string, group: string): Traits {
   const isSecretless = SECRETLESS_KIND.test(kind) || SECRETLESS_GROUP.test(group);
   return {
     scaleTarget: guessScaleTarget,
-    makes: isSecretless ? undefined : (object) => guessSecrets(object, group),
+    mayMake: isSecretless ? undefined : (object) => guessSecrets(object, group),
   };
 }
 
-/** Custom autoscalers, such as KEDA's, borrow the field of a HorizontalPodAutoscaler. Without it the name is empty. */
+/** Custom autoscalers borrow the field of a HorizontalPodAutoscaler. Without it the name is empty. */
 function guessScaleTarget(object: KubeObject): ObjectRef {
   const field = (name: string): string => textAt(object, ...SCALE_TARGET_PATH, name);
   return refFrom(object, field('kind') || 'Deployment', field('name'));
 }
 
 /** An unknown operator may also write a Secret with its object's name, as many do. */
-function guessSecrets(object: KubeObject, group: string): ObjectRef[] {
+function guessSecrets(object: Named, group: string): ObjectRef[] {
   const paths = SECRET_NAME_PATHS.flatMap((pattern) => pathsLike(object, pattern));
   const written = paths.map((path) => textAt(object, ...path)).filter((name) => name !== '');
   const names = written.length > 0 && NAMES_ITS_SECRET.test(group) ? written : [object.metadata.name, ...written];

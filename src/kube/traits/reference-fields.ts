@@ -2,17 +2,21 @@
 
 import { type FieldPath, valueAt } from '../../base';
 import { kindOf, type ObjectRef } from '../object';
-import type { KubeObject } from '../types';
-import { pathsLike, textAt } from '../written';
+import { type Named, pathsLike, textAt } from '../written';
 import type { Reference, Use } from './traits';
 
-/** What a name in one of the holder's fields stands for. Classes have no namespace. */
-export function refFrom(holder: KubeObject, kind: string, name: string): ObjectRef {
-  return { kind, name, namespace: kind.endsWith('Class') ? undefined : holder.metadata.namespace };
+/** Of the kinds that fields name, those without a namespace are called like `StorageClass` or `ClusterIssuer`. */
+export function isNamedClusterWide(kind: string): boolean {
+  return /^(?:\w+Class|Cluster[A-Z]\w*)(?:\.|$)/.test(kind);
+}
+
+/** What a name in one of the holder's fields stands for. */
+export function refFrom(holder: Named, kind: string, name: string): ObjectRef {
+  return { kind, name, namespace: isNamedClusterWide(kind) ? undefined : holder.metadata.namespace };
 }
 
 /** A reference for each field that fits the pattern. */
-export function referencesAt(holder: KubeObject, kind: string, use: Use, pattern: FieldPath): Reference[] {
+export function referencesAt(holder: Named, kind: string, use: Use, pattern: FieldPath): Reference[] {
   return pathsLike(holder, pattern).map((path) => ({
     ref: refFrom(holder, kind, textAt(holder, ...path)),
     use,
@@ -23,7 +27,7 @@ export function referencesAt(holder: KubeObject, kind: string, use: Use, pattern
 }
 
 /** A reference for each map that fits the pattern. It names a Service beside its holder, unless it says otherwise. */
-export function backendsAt(holder: KubeObject, pattern: FieldPath): Reference[] {
+export function backendsAt(holder: Named, pattern: FieldPath): Reference[] {
   return pathsLike(holder, pattern).map((at) => {
     const field = (name: string): string => textAt(holder, ...at, name);
     const apiVersion = field('apiVersion') || `${field('group')}/v1`;
@@ -36,7 +40,7 @@ export function backendsAt(holder: KubeObject, pattern: FieldPath): Reference[] 
   });
 }
 
-function portAt(holder: KubeObject, backend: FieldPath): Reference['port'] {
+export function portAt(holder: Named, backend: FieldPath): Reference['port'] {
   for (const field of [['port', 'number'], ['port', 'name'], ['port']]) {
     const path = [...backend, ...field];
     const value = valueAt(holder, path);

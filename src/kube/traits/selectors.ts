@@ -32,14 +32,18 @@ export const podSelectorsOf: (holder: KubeObject) => readonly PodSelector[] = me
   const traits = traitsOf(kindOf(holder));
   const [selector, shape] = [podSelectorOf(holder), podShapeOf(holder)];
   const own = selector && traits.selector && { role: traits.selector.role, path: SELECTOR_PATH, selector };
-  const fields = [
+  const fields: SelectorField[] = [
     ...(own ? [own] : []),
     ...(traits.otherSelectors?.(holder) ?? []),
     ...(shape ? placementSelectorsOf(shape) : []),
   ];
   return fields.map((field) => {
     const isLabelMap = field === own && traits.selector?.isLabelMap;
-    return { ...field, holder, labelsPath: isLabelMap ? field.path : [...field.path, 'matchLabels'] };
+    return {
+      ...field,
+      holder,
+      labelsPath: field.labelsPath ?? (isLabelMap ? field.path : [...field.path, 'matchLabels']),
+    };
   });
 });
 

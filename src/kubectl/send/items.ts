@@ -2,6 +2,8 @@ import { code, ensure, isJsonObject, type Json, type JsonObject, mapDefined, mem
 import type { Cluster, RequestOptions, Resource } from '../../cluster';
 import {
   groupOf,
+  asNamed,
+  traitsOf,
   kindServedBy,
   type ObjectRef,
   type Origin,
@@ -40,7 +42,7 @@ export function requestOf({ why, manager, fieldValidation, dryRun }: WriteOption
   return { why, manager, fieldValidation, dryRun: dryRun !== undefined, origin };
 }
 
-/** Tells the cluster which objects will be sent, so that it does not assume them to exist before then. */
+/** Tells the cluster which objects will be sent, so that it does not assume them to exist before then, and what operators make for them. */
 export function announceAll(cluster: Cluster, objects: readonly Written[], namespace: string): void {
   if (cluster.knowledge.exact) return;
   for (const { body } of objects) {
@@ -48,6 +50,8 @@ export function announceAll(cluster: Cluster, objects: readonly Written[], names
     cluster.announce(ref);
     cluster.announce({ kind: ref.kind, name: ref.name });
     if (ref.kind === 'CustomResourceDefinition') cluster.announce({ kind: ref.kind, name: kindServedBy(body) });
+    const made = traitsOf(ref.kind).makes?.(asNamed(body, namespace));
+    if (made) cluster.expect(ref, made);
   }
 }
 

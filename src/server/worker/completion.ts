@@ -8,7 +8,7 @@ import type { OpenText } from './messages';
 const WORD_BEFORE = /["']?[\w./-]*$/;
 const WORD_AFTER = /^[\w./-]*["']?/;
 
-/** Labels, names and ports of the last run that suit the field at the cursor. */
+/** Labels, names and ports of the last run that suit the field at the cursor, and the fields of add-ons' kinds. */
 export function complete(state: WorkerState, buffer: OpenText, position: Position): CompletionItem[] {
   const simulation = state.senderFor(buffer.uri)?.simulation;
   if (!simulation) return [];
@@ -30,10 +30,10 @@ export function complete(state: WorkerState, buffer: OpenText, position: Positio
   if (!manifest) return [];
   const within = path.slice(manifest.origin.path.length, isNewEntry ? -1 : undefined);
   const quote = /^["']/.exec(text.slice(start, cursor))?.[0] ?? '';
-  return completionsAt(simulation, manifest.body, within).map(({ label, detail }) => ({
+  return completionsAt(simulation, manifest.body, within, isNewEntry).map(({ label, detail }) => ({
     label,
     detail,
-    kind: CompletionItemKind.Value,
+    kind: label.endsWith(':') ? CompletionItemKind.Field : CompletionItemKind.Value,
     filterText: quote + label.replace(/^"/, ''),
     textEdit: { range: { start: at(start), end: at(end) }, newText: label },
   }));

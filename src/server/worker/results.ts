@@ -29,7 +29,7 @@ export function runAll(state: WorkerState, sendAhead: Ahead): Results {
     ),
   );
   for (const buffer of buffers) {
-    const context = state.learnPolicies(buffer);
+    const context = state.learnFromRun(buffer);
     if (context) sendAhead.context(buffer.uri, context);
   }
   const failures = open.flatMap(({ uri, isScenario }) => (isScenario ? failuresIn(state, uri) : []));

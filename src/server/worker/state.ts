@@ -1,4 +1,5 @@
 import type { CancellationToken } from 'vscode-languageserver-protocol';
+import { definedKindsIn } from '../../analysis';
 import { Cancelled, deepEqual, ensure } from '../../base';
 import type { Source } from '../../manifest';
 import type { Choice } from '../../protocol';
@@ -80,20 +81,22 @@ export class WorkerState {
     if (changed.length > 0) this.workspace.invalidate(changed);
   }
 
-  /** The policies stay those of the last run, until `learnPolicies`. */
+  /** What only a run can tell stays as the last one told it, until `learnFromRun`. */
   classify(uri: string): FileContext {
-    const context = { ...this.workspace.contextOf(pathOf(uri)), policies: this.#contexts.get(uri)?.policies };
+    const context = { ...this.#contexts.get(uri), ...this.workspace.contextOf(pathOf(uri)) };
     this.#contexts.set(uri, context);
     return context;
   }
 
-  /** The document's new context, if the run has changed which admission policies it meets. */
-  learnPolicies(buffer: OpenText): FileContext | undefined {
+  /** The document's new context, if the run has changed which admission policies and definitions it meets. */
+  learnFromRun(buffer: OpenText): FileContext | undefined {
     const known = this.#contexts.get(buffer.uri);
     const result = known && known.role !== 'input' && !buffer.isScenario ? this.resultFor(buffer.uri) : undefined;
     const policies = result && policyContextOf(result, this.parse(buffer));
-    if (!known || deepEqual(policies, known.policies)) return undefined;
-    const context = { ...known, policies };
+    const simulation = result && (this.senderFor(buffer.uri) ?? result).simulation;
+    const definedKinds = simulation ? definedKindsIn(simulation) : known?.definedKinds;
+    if (!known || deepEqual([policies, definedKinds], [known.policies, known.definedKinds])) return undefined;
+    const context = { ...known, policies, definedKinds };
     this.#contexts.set(buffer.uri, context);
     return context;
   }

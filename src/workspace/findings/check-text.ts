@@ -1,6 +1,6 @@
-import { checkManifests, type Finding, type Place, placeKey } from '../../analysis';
+import { checkManifests, type Finding, type Place, placeKey, shapeErrorsOf } from '../../analysis';
 import { own, valueAt } from '../../base';
-import { DEFAULT_RELEASE, type Manifest } from '../../kube';
+import { DEFAULT_RELEASE, holds, type Manifest, within, writtenRefOf } from '../../kube';
 import type { Source } from '../../manifest';
 import { CONFIG_NAME, readConfig } from '../config/config';
 import { plainContent } from '../content';
@@ -20,22 +20,44 @@ export interface FileContext {
   readonly rules: RuleLevels;
   /** It is known only once the file's set has been played. */
   readonly policies?: PolicyContext;
+  /** The kinds whose definitions a run has found. Until one has, no add-on's built-in shape is relied on. */
+  readonly definedKinds?: readonly string[];
 }
 
 /** What can be said of one file with no I/O and no run. Unchanged documents of a `Source` are not checked again. */
 export function checkSource(
   source: Source,
-  { role, rules, policies }: FileContext = { role: 'manifest', rules: {} },
+  { role, rules, policies, definedKinds }: FileContext = { role: 'manifest', rules: {} },
 ): Diagnostic[] {
   if (nameOf(source.id) === CONFIG_NAME) return [...readConfig(source).diagnostics];
   if (role === 'input' || !mightBeManifest(source.text) || whySkipped(source)) return [];
   const { diagnostics, trace } = plainContent([source]);
-  const refusals = refusalsOf(source).filter(({ remedy }) => role === 'manifest' || remedy);
+  const refusals = refusalsOf(source)
+    .filter((finding) => role === 'manifest' || (finding.remedy && !isQuotedByKustomize(source, finding)))
+    .filter((finding) => !isUpToDefinition(source, finding, definedKinds));
   const violations = policies ? checkFilled(source, (each) => violationsIn(each, policies, DEFAULT_RELEASE)) : [];
   const locate = (place: Place): Location =>
     trace.locate(place) ?? own(policies?.locations, placeKey(place)) ?? startOf(source.id);
   const found = [...refusals, ...violations].map((finding) => diagnosticOf(finding, trace, locate));
   return applyPolicy([...diagnostics, ...found], rules, () => source);
+}
+
+/** Kustomize reads YAML 1.2, in which `off` and `yes` are text, and writes them out in quotes. */
+function isQuotedByKustomize(source: Source, { at, remedy }: Finding): boolean {
+  if (remedy?.action !== 'quote') return false;
+  const { start, end } = source.rangeOf(at);
+  return /^(?:y|n|yes|no|on|off)$/i.test(
+    source.text.split('\n')[start.line]?.slice(start.character, end.character) ?? '',
+  );
+}
+
+/** Whether it rests on what is built in of an add-on, while a definition decides, or may. Only a run has that. */
+function isUpToDefinition({ manifests }: Source, { rule, at }: Finding, defined: FileContext['definedKinds']): boolean {
+  const { body, origin } = manifests.find((each) => holds(each.origin, at)) ?? {};
+  if (!body || !origin) return false;
+  const isDefined = defined?.includes(writtenRefOf(body).kind);
+  if (rule === 'unknown-kind') return isDefined === true;
+  return isDefined !== false && shapeErrorsOf(body).some(({ path }) => holds(within(origin, ...path), at));
 }
 
 /** Whether it lacks something without which the API server refuses it, as a patch does. */

@@ -1,5 +1,6 @@
 // What is to be said of the deployers that a set sends.
-import { textAt } from '../../kube';
+import { shapeErrorsOf } from '../../analysis';
+import { holds, textAt, within } from '../../kube';
 import type { FleetChanges } from '../baseline/fleet-changes';
 import { anchorOf } from '../content';
 import { kustomizationOmitting } from '../discovery/kustomization';
@@ -8,11 +9,13 @@ import { applyPolicy } from '../findings/policy';
 import type { View } from '../io/view';
 import type { NotSimulated } from '../not-simulated';
 import type { SetResult } from '../set-result';
-import { applicationFieldErrorsOf } from './argocd/field-errors';
+import { hasBareDefaults } from './argocd/blanks';
 import type { ExpandedDeployer } from './cluster';
-import { APPLICATION } from './deployer';
+import { APPLICATION, APPLICATION_SET } from './deployer';
 import type { Fleet } from './fleet';
 import { fieldErrorsOf } from './flux/field-errors';
+
+const ARGO_KINDS = [APPLICATION, APPLICATION_SET];
 
 /** Whether anything was learnt of what it deploys, if only that it deploys nothing. */
 export function isPlayed({ sets, notSimulated = [] }: ExpandedDeployer): boolean {
@@ -32,11 +35,15 @@ export function withExpansions(
   const explained = new Set(expansions.map(({ deployer: { body, ref } }) => `${textAt(body, 'kind')} ${ref.name}`));
   const assumed = (simulation?.install ?? simulation?.current)?.assumptions('kind-served') ?? [];
   const undefinedKinds = new Set(assumed.map(({ assumption }) => assumption.kind));
+  // A value that nobody has given may render as any type.
+  const blank = hasBareDefaults(set) ? expansions.filter(({ deployer }) => ARGO_KINDS.includes(deployer.ref.kind)) : [];
+  const own = result.diagnostics.filter((each) => !isError(each) || !blank.some((it) => isOnShapeOf(it, each)));
   const found = expansions.flatMap((expansion) => {
     const { deployer, diagnostics = [] } = expansion;
     // The tool never gets to read a deployer that is refused.
-    const refusals = undefinedKinds.has(deployer.ref.kind) ? refusalsOf(expansion, fleet) : [];
-    return refusals.some(({ severity }) => severity === 'error') ? refusals : [...refusals, ...diagnostics];
+    const refusals = undefinedKinds.has(deployer.ref.kind) ? fieldErrorsOf(expansion, fleet) : [];
+    const isRefused = refusals.some(isError) || own.some((each) => isError(each) && isOnShapeOf(expansion, each));
+    return isRefused ? refusals : [...refusals, ...diagnostics];
   });
   const deletions = deleted.flatMap(({ notSimulated = [] }) =>
     notSimulated.map((omission): NotSimulated => {
@@ -47,7 +54,7 @@ export function withExpansions(
   return {
     ...result,
     diagnostics: distinct([
-      ...result.diagnostics,
+      ...own,
       ...applyPolicy(kustomizationOmitting(view, set) ? found.map(asWarning) : found, set.config.rules, (file) =>
         view.source(file),
       ),
@@ -66,9 +73,10 @@ export function withExpansions(
   };
 }
 
-function refusalsOf(expansion: ExpandedDeployer, fleet: Fleet): Diagnostic[] {
-  const { deployer } = expansion;
-  return deployer.ref.kind === APPLICATION ? applicationFieldErrorsOf(deployer) : fieldErrorsOf(expansion, fleet);
+const isError = ({ severity }: Diagnostic): boolean => severity === 'error';
+
+function isOnShapeOf({ deployer: { body, origin } }: ExpandedDeployer, { finding }: Diagnostic): boolean {
+  return !!finding && shapeErrorsOf(body).some(({ path }) => holds(within(origin, ...path), finding.at));
 }
 
 function asWarning(diagnostic: Diagnostic): Diagnostic {

@@ -1,5 +1,6 @@
 import { code, isJsonArray, isJsonObject, type Json, type JsonObject, memoize, valueAt } from '../../../base';
 import {
+  ADD_ON_KINDS,
   type ApiWarning,
   asJson,
   type CustomResourceDefinition,
@@ -21,19 +22,20 @@ import { validateValue } from './validate';
 
 /** For a kind whose definition is unknown: only its metadata is checked. */
 export function assumedCodec(apiVersion: string, kind: string, warning?: ApiWarning): Codec {
+  const known = ADD_ON_KINDS.get(kindOf({ apiVersion, kind }));
   const names = {
     apiVersion,
     kind,
     singular: kind.toLowerCase(),
-    plural: likelyPlural(kind),
-    shortNames: [],
+    plural: known?.plural ?? likelyPlural(kind),
+    shortNames: known?.shortNames ?? [],
     categories: [],
   };
   return {
     resource: {
       ...names,
       id: kindOf(names),
-      namespaced: seemsNamespaced(groupOf(apiVersion), kind),
+      namespaced: known ? !known.isClusterScoped : seemsNamespaced(groupOf(apiVersion), kind),
       source: 'assumed',
     },
     shape: ENVELOPE,

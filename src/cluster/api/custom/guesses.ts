@@ -1,16 +1,12 @@
 import { own } from '../../../base';
 
-/** Widely used custom kinds that have no namespace, by group. */
+/** Widely used kinds that have no namespace, of products that Drydock knows nothing else of. By group. */
 const CLUSTER_SCOPED: Readonly<Record<string, string>> = {
   'apiextensions.crossplane.io': 'CompositeResourceDefinition Composition',
   'argoproj.io': 'ClusterAnalysisTemplate ClusterWorkflowTemplate',
-  'cert-manager.io': 'ClusterIssuer',
   'cilium.io': 'CiliumClusterwideNetworkPolicy CiliumLoadBalancerIPPool',
-  'external-secrets.io': 'ClusterExternalSecret ClusterSecretStore',
-  'gateway.networking.k8s.io': 'GatewayClass',
   'karpenter.k8s.aws': 'EC2NodeClass',
   'karpenter.sh': 'NodePool',
-  'keda.sh': 'ClusterTriggerAuthentication',
   'kyverno.io': 'ClusterCleanupPolicy ClusterPolicy',
   'pkg.crossplane.io': 'Configuration Function Provider',
   'snapshot.storage.k8s.io': 'VolumeSnapshotClass VolumeSnapshotContent',

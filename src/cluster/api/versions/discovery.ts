@@ -18,8 +18,8 @@ import type { Resource } from '../client';
 import { assumedCodec, customCodecs } from '../custom/codec';
 import { isEstablished } from '../custom/names';
 import type { Codec } from '../decode/codec';
+import { misspeltAddOn } from './add-ons';
 import { builtInCodec } from './built-in';
-import { misspeltDeployer } from './flux';
 import { isMisspeltGroup, notYetServed, removal, unknownBuiltIn, unknownKind } from './unserved';
 
 export type Discovered =
@@ -90,7 +90,7 @@ function discoverUndefined(state: State, apiVersion: string, kind: string): Disc
     };
   }
   const found = state.knowledge.elsewhere?.definitionOf(id)?.object;
-  const refusal = found ? undefined : misspeltDeployer(apiVersion, kind);
+  const refusal = found ? undefined : misspeltAddOn(apiVersion, kind);
   if (refusal) return { refusal };
   const codecs = isKind(found, DEFINITION) ? customCodecs(found) : [];
   return { codec: codecs.find(({ resource }) => resource.apiVersion === apiVersion) ?? assumedCodec(apiVersion, kind) };

@@ -1,7 +1,7 @@
 // Whether an object that a cluster's files lack is really absent, or only made by other means.
 import { editsBetween, groupBy, memoize } from '../../../base';
 import { applierOf, deletedWith } from '../../../delivery';
-import { type Manifest, objectAt, type ObjectRef, textsIn, traitsOf, writtenRefOf } from '../../../kube';
+import { type Manifest, objectAt, type ObjectRef, textsIn, asNamed, traitsOf, writtenRefOf } from '../../../kube';
 import type { FleetChanges } from '../../baseline/fleet-changes';
 import { deliveryOf, prunes } from '../../delivery';
 import type { View } from '../../io/view';
@@ -70,17 +70,21 @@ function isAlwaysThere({ ref, use }: Reference): boolean {
   return ref.kind === APP_PROJECT ? ref.name === 'default' : ref.name === OWN_SOURCE && use !== 'settings';
 }
 
-/** An ExternalSecret, a Kyverno policy or a ResourceSet may make any object whose name it holds. */
+/** A ResourceSet, or an object of an unknown kind, may make any object whose name it holds. */
 function isMadeByOperator({ ref, use }: Reference, { written }: AbsenceContext): boolean {
-  const { ofSettings, ofAny } = textsOfMakers(written());
-  return ofAny.has(ref.name) || (use === 'settings' && ofSettings.has(ref.name));
+  const { ofSettings, ofAny, made } = textsOfMakers(written());
+  return (
+    ofAny.has(ref.name) || (use === 'settings' && (ofSettings.has(ref.name) || made.has(`${ref.kind} ${ref.name}`)))
+  );
 }
 
 const textsOfMakers = memoize((manifests: readonly Manifest[]) => {
   const textsOf = (isMaker: (kind: string) => boolean): Set<string> =>
     new Set(manifests.flatMap(({ body }) => (isMaker(writtenRefOf(body).kind) ? textsIn(body) : [])));
+  const made = manifests.flatMap(({ body }) => traitsOf(writtenRefOf(body).kind).makes?.(asNamed(body)) ?? []);
   return {
-    ofSettings: textsOf((kind) => !!traitsOf(kind).makes && !/\.(?:toolkit\.fluxcd|argoproj)\.io$/.test(kind)),
+    made: new Set(made.map(({ ref }) => `${ref.kind} ${ref.name}`)),
+    ofSettings: textsOf((kind) => traitsOf(kind).mayMake !== undefined),
     ofAny: textsOf((kind) => kind === RESOURCE_SET),
   };
 });

@@ -1,6 +1,6 @@
 // The fields by which Flux's and Argo CD's objects name other objects.
-import { type FieldPath, memoize, valueAt } from '../../../base';
-import { EACH, pathsLike, textAt } from '../../../kube';
+import { type FieldPath, memoize } from '../../../base';
+import { ADD_ON_KINDS, asNamed } from '../../../kube';
 import { APPLICATION, APPLICATION_SET, HELM_RELEASE, KUSTOMIZATION, type SentObject, UNFILLED } from '../deployer';
 import { ARTIFACT_GENERATOR } from '../flux/artifacts';
 
@@ -8,8 +8,10 @@ export const APP_PROJECT = 'AppProject.argoproj.io';
 
 export const sourceKind = (kind: string): string => `${kind}.source.toolkit.fluxcd.io`;
 
-/** What the named object is needed for. */
-export type Use = 'dependency' | 'source' | 'chart' | 'settings' | 'project';
+const USES = ['dependency', 'source', 'chart', 'settings', 'project'] as const;
+
+/** What the named object is needed for. These are the uses without which nothing is deployed. */
+export type Use = (typeof USES)[number];
 
 export type FullRef = SentObject['ref'];
 
@@ -25,53 +27,24 @@ export interface Reference {
   readonly isOptional: boolean;
 }
 
-type Field = readonly [use: Use, pattern: FieldPath, kinds: readonly string[]];
+export const HOLDER_KINDS: readonly string[] = [
+  KUSTOMIZATION,
+  HELM_RELEASE,
+  sourceKind('HelmChart'),
+  ARTIFACT_GENERATOR,
+  APPLICATION,
+  APPLICATION_SET,
+];
 
-const SETTINGS = ['ConfigMap', 'Secret'];
-const FILES = ['GitRepository', 'OCIRepository', 'Bucket', 'ExternalArtifact'].map(sourceKind);
-const CHARTS = ['OCIRepository', 'HelmChart', 'ExternalArtifact'].map(sourceKind);
-const CHART_HOLDERS = ['HelmRepository', 'GitRepository', 'Bucket'].map(sourceKind);
-
-/** By the holder's kind. */
-const FIELDS = new Map<string, readonly Field[]>([
-  [
-    KUSTOMIZATION,
-    [
-      ['dependency', ['dependsOn', EACH, 'name'], [KUSTOMIZATION]],
-      ['source', ['sourceRef', 'name'], FILES],
-      ['settings', ['postBuild', 'substituteFrom', EACH, 'name'], SETTINGS],
-    ],
-  ],
-  [
-    HELM_RELEASE,
-    [
-      ['dependency', ['dependsOn', EACH, 'name'], [HELM_RELEASE]],
-      ['chart', ['chartRef', 'name'], CHARTS],
-      ['chart', ['chart', 'spec', 'sourceRef', 'name'], CHART_HOLDERS],
-      ['settings', ['valuesFrom', EACH, 'name'], SETTINGS],
-    ],
-  ],
-  [sourceKind('HelmChart'), [['chart', ['sourceRef', 'name'], CHART_HOLDERS]]],
-  [ARTIFACT_GENERATOR, [['source', ['sources', EACH, 'name'], [...FILES, sourceKind('HelmChart')]]]],
-  [APPLICATION, [['project', ['project'], [APP_PROJECT]]]],
-  [APPLICATION_SET, [['project', ['template', 'spec', 'project'], [APP_PROJECT]]]],
-]);
-
-export const HOLDER_KINDS: readonly string[] = [...FIELDS.keys()];
-
-export const referencesOf = memoize((holder: SentObject): Reference[] =>
-  (FIELDS.get(holder.ref.kind) ?? []).flatMap(([use, pattern, kinds]) =>
-    pathsLike(holder.body, pattern, ['spec']).flatMap((path) => {
-      const entry = valueAt(holder.body, path.slice(0, -1));
-      const name = textAt(holder.body, ...path);
-      const kind = kinds.length === 1 ? kinds[0] : kinds.find((each) => shortKind(each) === textAt(entry, 'kind'));
-      const namespace = use === 'project' ? '' : textAt(entry, 'namespace') || holder.ref.namespace;
-      if (kind === undefined || name === '' || UNFILLED.test(name + namespace)) return [];
-      const isOptional = valueAt(entry, ['optional']) === true;
-      return { holder, use, path, ref: { kind, namespace, name }, kinds, isOptional };
-    }),
-  ),
-);
+export const referencesOf = memoize((holder: SentObject): Reference[] => {
+  const all = ADD_ON_KINDS.get(holder.ref.kind)?.references?.(asNamed(holder.body, holder.ref.namespace)) ?? [];
+  return all.flatMap(({ ref: { kind, name, namespace: given = '' }, path, kinds = [kind], optional, ...rest }) => {
+    const use = USES.find((each) => each === rest.use);
+    const namespace = use === 'project' ? '' : given;
+    if (!use || !kinds.includes(kind) || name === '' || UNFILLED.test(name + namespace)) return [];
+    return { holder, use, path, ref: { kind, namespace, name }, kinds, isOptional: optional };
+  });
+});
 
 /** A kind as it is written, without its group. */
 export function shortKind(kind: string): string {

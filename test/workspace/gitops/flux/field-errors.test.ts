@@ -14,8 +14,8 @@ test.each([
   [apps({ prune: undefined, prun: true }), 'unknown-field', 'prun: true'],
   [apps({ prune: undefined }), 'invalid-field', 'spec:'],
   [apps({ interval: '1d' }), 'invalid-field', 'interval: 1d'],
-  [apps({ postBuild: { substitute: { PORT: 80 } } }), 'invalid-field', 'PORT: 80'],
-  [apps({ path: ['apps'] }).replace('name: flux-system', 'name: other'), 'invalid-field', expect.any(String)],
+  [apps({ postBuild: { substitute: { PORT: 80 } } }), 'wrong-type', 'PORT: 80'],
+  [apps({ path: ['apps'] }).replace('name: flux-system', 'name: other'), 'wrong-type', 'path:'],
   [apps({}).replace('toolkit', 'tolkit'), 'unknown-kind', 'apiVersion: kustomize.tolkit.fluxcd.io/v1'],
   [remote({}).replace('HelmRelease', 'Helmrelease'), 'unknown-kind', 'kind: Helmrelease'],
   [remote({ upgrade: { crds: 'Replace' } }), 'invalid-field', 'crds: Replace'],
@@ -65,3 +65,13 @@ test.runIf(isInstalled('kustomize'))(
     expect(marks()).toEqual([]);
   },
 );
+
+test("an add-on's object needs its namespace, if its kind has one", () => {
+  const marksFor = (kind: string) =>
+    repository({
+      'cluster/apps.yaml': apps({}),
+      'apps/a.yaml': `apiVersion: cert-manager.io/v1\nkind: ${kind}\nmetadata:\n  name: own\n`,
+    }).marks();
+  expect(marksFor('Issuer')).toEqual(['object-refused apps/a.yaml: name: own']);
+  expect(marksFor('ClusterIssuer')).toEqual([]);
+});

@@ -1,0 +1,170 @@
+// Judges an object by the built-in shape of its kind. The cluster may run another release of the add-on, so only what
+// is wrong in any release counts: a wrong type, and a field or a choice that is plainly misspelt or misplaced.
+import {
+  code,
+  deepEqual,
+  editsBetween,
+  type FieldPath,
+  formatPath,
+  isJsonArray,
+  isJsonObject,
+  type Json,
+  type JsonObject,
+  memoize,
+  valueAt,
+} from '../../base';
+import { unknownField, wrongType } from '../../cluster';
+import {
+  ADD_ON_KINDS,
+  type AddOnKind,
+  type AddOnShape,
+  addOnShapeAt,
+  addOnShapeOf,
+  type FieldError,
+  parseQuantity,
+  pathsLike,
+  writtenRefOf,
+} from '../../kube';
+import { isTypoOf } from './typos';
+
+const GO_DURATION = /^[+-]?(?:0|(?:(?:\d+(?:\.\d*)?|\.\d+)(?:ns|us|µs|ms|s|m|h))+)$/;
+/** From this length on, one slip anywhere in a name is no coincidence. */
+const LONG_NAME_LENGTH = 8;
+
+export const shapeErrorsOf: (body: JsonObject) => readonly FieldError[] = memoize((body) => {
+  const root = addOnShapeOf(body);
+  if (!root) return [];
+  // The API server checks the first three whatever the kind, and ignores the last.
+  const { apiVersion, kind, metadata, status, ...fields } = body;
+  const subject = { body, root, kind: ADD_ON_KINDS.get(writtenRefOf(body).kind) };
+  const durations = [...durationErrorsOf(subject)];
+  const unjudged = [...durations.map(({ field }) => field), ...(subject.kind?.unsettled ?? [])];
+  return [...durations, ...[...errorsIn(fields, root, [], subject)].filter(({ field }) => !unjudged.includes(field))];
+});
+
+function* durationErrorsOf({ body, kind }: Subject): Iterable<FieldError> {
+  for (const pattern of kind?.durations ?? []) {
+    for (const path of pathsLike(body, pattern.split('.'))) {
+      const value = valueAt(body, path);
+      if (typeof value === 'string' && GO_DURATION.test(value)) continue;
+      const explanation = `${code(String(path.at(-1)))} must be a duration, such as \`90s\`, \`10m\` or \`24h\`.`;
+      yield { type: 'Invalid value', field: formatPath(path), path, explanation };
+    }
+  }
+}
+
+interface Subject {
+  readonly body: JsonObject;
+  readonly root: AddOnShape;
+  readonly kind: AddOnKind | undefined;
+}
+
+function* errorsIn(
+  value: Json | undefined,
+  shape: AddOnShape,
+  path: FieldPath,
+  subject: Subject,
+): Iterable<FieldError> {
+  // The API server drops a null.
+  if (value === undefined || value === null) return;
+  // The simulated cluster reads a template of pods as it does its own.
+  if (deepEqual(path, subject.kind?.podTemplate)) return;
+  const { item, fields, choices } = shape;
+  if (!hasType(value, shape)) yield wrongType(subject.body, path, shape);
+  else if (typeof value === 'string' && choices) yield* misspeltChoice(value, choices, path);
+  else if (isJsonArray(value) && item)
+    for (const [i, each] of value.entries()) yield* errorsIn(each, item, [...path, i], subject);
+  else if (isJsonObject(value) && (fields ?? item)) {
+    for (const [key, child] of Object.entries(value)) {
+      const member = item ?? fields?.().get(key);
+      if (member) yield* errorsIn(child, member, [...path, key], subject);
+      else if (child !== undefined && child !== null) yield* mistakenField(child, shape, [...path, key], subject);
+    }
+  }
+}
+
+function hasType(value: Json, { type }: AddOnShape): boolean {
+  switch (type) {
+    case 'struct':
+    case 'map':
+      return isJsonObject(value);
+    case 'list':
+      return isJsonArray(value);
+    case 'double':
+      return typeof value === 'number';
+    case 'intOrString':
+      return typeof value === 'number' || typeof value === 'string';
+    case 'quantity':
+      return typeof value === 'number' || (typeof value === 'string' && parseQuantity(value) !== undefined);
+    default:
+      return type === 'any' || typeof value === type;
+  }
+}
+
+function* misspeltChoice(value: string, choices: readonly string[], path: FieldPath): Iterable<FieldError> {
+  const meant = choices.includes(value) ? undefined : choices.find((choice) => isMisspellingOf(value, choice));
+  if (meant === undefined) return;
+  const explanation = `${code(value)} is not one of the choices. Did you mean ${code(meant)}?`;
+  yield {
+    type: 'Unsupported value',
+    field: formatPath(path),
+    path,
+    explanation,
+    remedy: { action: 'replace', with: meant },
+  };
+}
+
+function* mistakenField(value: Json, parent: AddOnShape, path: FieldPath, subject: Subject): Iterable<FieldError> {
+  const { body, root } = subject;
+  const key = String(path.at(-1));
+  // Kustomize's directives, such as `$patch`.
+  if (key.startsWith('$')) return;
+  const [meant] =
+    [...(parent.fields?.() ?? [])].find(
+      ([name, field]) =>
+        valueAt(body, [...path.slice(0, -1), name]) === undefined &&
+        isMisspellingOf(key, name) &&
+        !isListOf(key, value, name, field),
+    ) ?? [];
+  if (meant !== undefined) {
+    const owner = path.length > 1 ? code(formatPath(path.slice(0, -1))) : 'This kind';
+    const explanation = `${owner} has no field ${code(key)}. Did you mean ${code(meant)}?`;
+    yield {
+      type: 'unknown field',
+      field: formatPath(path),
+      path,
+      inKey: true,
+      explanation,
+      remedy: { action: 'rename', to: meant },
+    };
+    return;
+  }
+  const error = unknownField(body, root, path);
+  if (error.remedy?.action === 'move' && isMisplaced(value, path, error.remedy.to, subject)) yield error;
+}
+
+/** An API often grows a list beside a single value: `credentialNames` beside `credentialName`. */
+function isListOf(key: string, value: Json, name: string, field: AddOnShape): boolean {
+  return key.length > name.length && key.endsWith('s') && isJsonArray(value) && field.type !== 'list';
+}
+
+/**
+ * A later release often repeats a field at another level, most often further in, so the name alone is no evidence. But no
+ * kind grows at its top, and a deployer is hardly ever given such a field.
+ */
+function isMisplaced(value: Json, path: FieldPath, to: FieldPath, { body, root, kind }: Subject): boolean {
+  if (path.length === 1 || kind?.isDeployer) return true;
+  const isTooFarOut = to.length > path.length && !isJsonObject(value);
+  return valueAt(body, to.slice(0, -1)) !== undefined && (isTooFarOut || addOnShapeAt(root, to)?.isRequired === true);
+}
+
+function isMisspellingOf(written: string, meant: string): boolean {
+  const wordsOf = (name: string): string => name.replace(/(?<=[a-z\d])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/g, '-');
+  if (isTypoOf(wordsOf(written), wordsOf(meant))) return true;
+  const [a, b] = [written.toLowerCase(), meant.toLowerCase()];
+  // Where the words were cut wrongly, as in `secertname`.
+  return (
+    a === b ||
+    (a === written && b.length >= LONG_NAME_LENGTH && !/\d/.test(a + b) && editsBetween(a, b) === 1 && b !== meant)
+  );
+}
