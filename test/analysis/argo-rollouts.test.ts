@@ -169,6 +169,11 @@ describe('Services', () => {
     );
   });
 
+  test("may select an experiment's pods", () => {
+    const templates = '[{ name: a, specRef: canary, metadata: { labels: { app: web-preview } } }]';
+    checkFindings(rollout('web', `canary: { steps: [{ experiment: { templates: ${templates} } }] }`) + service('a', 'app: web-preview'));
+  });
+
   test('in a later sync wave never let the Rollout become healthy', () => {
     const late = service('live', 'app: web', { metadata: 'annotations: { argocd.argoproj.io/sync-wave: "1" }' });
     const text = mark(rollout('web', 'blueGreen: { activeService: live }'), 'live', 'warning: stage-never-healthy');

@@ -35,7 +35,7 @@ const STEP = structOf({
   analysis: ANALYSIS,
   experiment: structOf({
     duration: TEXT,
-    templates: listOf(structOf({ weight: INTEGER })),
+    templates: listOf(structOf({ weight: INTEGER, metadata: POD_METADATA })),
     analyses: listOf(structOf({ args: ARGUMENTS })),
   }),
   setCanaryScale: structOf({ replicas: INTEGER, weight: INTEGER, matchTrafficWeight: BOOLEAN }),
