@@ -24,10 +24,14 @@ export function code(text: string | number | boolean): string {
   return `${fence} ${short} ${fence}`;
 }
 
+/** A kind id without its group. */
+export function shortKind(kind: string): string {
+  return kind.includes('.') ? kind.slice(0, kind.indexOf('.')) : kind;
+}
+
 /** Deployment `web`. Takes a reference or an object. */
 export function named(thing: { kind: string; name: string } | { kind: string; metadata: { name: string } }): string {
-  const { kind } = thing;
-  return `${kind.includes('.') ? kind.slice(0, kind.indexOf('.')) : kind} ${code('metadata' in thing ? thing.metadata.name : thing.name)}`;
+  return `${shortKind(thing.kind)} ${code('metadata' in thing ? thing.metadata.name : thing.name)}`;
 }
 
 /** `0.4s`, `12s`, `2m 30s`, `1h 5m`. */

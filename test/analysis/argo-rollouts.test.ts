@@ -171,7 +171,10 @@ describe('Services', () => {
 
   test("may select an experiment's pods", () => {
     const templates = '[{ name: a, specRef: canary, metadata: { labels: { app: web-preview } } }]';
-    checkFindings(rollout('web', `canary: { steps: [{ experiment: { templates: ${templates} } }] }`) + service('a', 'app: web-preview'));
+    checkFindings(
+      rollout('web', `canary: { steps: [{ experiment: { templates: ${templates} } }] }`) +
+        service('a', 'app: web-preview'),
+    );
   });
 
   test('in a later sync wave never let the Rollout become healthy', () => {

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { AS_WRITTEN, type WhatIfAction, type WhatIf } from '../../src/timeline';
+import { rollout } from '../support/manifests';
 import { apply, play } from '../support/play';
 import { previewOf } from './preview';
 import { deployment, service, together } from './support';
@@ -35,6 +36,15 @@ describe('a saved set plays as its preview did', () => {
   test('on the declared nodes, where a drain gets stuck', () => {
     const files = { 'shop/web.yaml': web, '.drydockrc': 'nodes: [{ name: pool, count: 2, cpu: 1 }]' };
     expect(savedAndReplayed(files, then(drain('pool-1'))).headline).toBe('Deployment `web` gets stuck');
+  });
+
+  test('with two restarts and a bad image of an Argo Rollout', () => {
+    const workload = { id: '', kind: 'Rollout.argoproj.io', name: 'web', namespace: 'default' };
+    const files = { 'shop/web.yaml': rollout('web', 'canary: { steps: [{ setWeight: 50 }, { pause: {} }] }') };
+    const moves = then({ type: 'restart', workload }, { type: 'restart', workload }, { type: 'bad-image', workload });
+    const { headline, replay } = savedAndReplayed(files, moves);
+    expect(headline).toBe('Rollout `web` gets stuck');
+    expect(replay.exported().timeline.lanes.filter(({ kind }) => kind === 'ReplicaSet')).toHaveLength(4);
   });
 
   test('with what it found elsewhere in the workspace, and no more of that', () => {

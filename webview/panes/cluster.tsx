@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect, useMemo } from 'preact/hooks';
+import { shortKind } from '../../src/base';
 import { clamp, type Card, type TrafficMap, type Edge } from '../../src/timeline';
 import { useAnswer, usePreview, type Preview } from '../preview';
 import { Pager, Revision, Status, usePage } from '../ui/controls';
@@ -106,7 +107,7 @@ function CardBox({ card, box, captured, preview }: CardBoxProps): VNode {
           <b class="clip">{name}</b>
         </span>
         <span class="line muted">
-          <span class="clip">{kind}</span>
+          <span class="clip">{shortKind(kind)}</span>
           {span ? <Status span={span} /> : <span class="status">{fate === 'refused' ? 'refused' : 'absent'}</span>}
         </span>
       </button>

@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { shortKind } from '../../src/base';
 import type { Cause } from '../../src/timeline';
 import type { Preview } from '../preview';
 import { SourceLink } from '../ui/controls';
@@ -18,7 +19,7 @@ export function EventRow({ event: { at, about, what, text, link }, isWarning, pr
       <div>
         <button class="what" onClick={() => preview.select(about.id, at)}>
           {isWarning && <Icon name="warning" label="Warning" />}
-          {about.kind} <b>{about.name}</b> {what}
+          {shortKind(about.kind)} <b>{about.name}</b> {what}
         </button>
         <p class="why">
           <Prose text={text} /> <SourceLink link={link} />

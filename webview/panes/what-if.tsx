@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
+import { shortKind } from '../../src/base';
 import {
   AS_WRITTEN,
   countOverrides,
@@ -34,7 +35,10 @@ export function WhatIfPane(): VNode {
     const workload = summary.workloads.find(({ id }) => id === workloadId) ?? summary.workloads[0];
     const node = summary.nodes.find((name) => name === nodeName) ?? summary.nodes[0];
     const workloads = summary.workloads.map(({ id, kind, name, namespace }) => {
-      return [id, summary.namespaces.length > 1 ? `${kind} ${namespace ?? ''}/${name}` : `${kind} ${name}`] as const;
+      return [
+        id,
+        summary.namespaces.length > 1 ? `${shortKind(kind)} ${namespace ?? ''}/${name}` : `${shortKind(kind)} ${name}`,
+      ] as const;
     });
     return (
       <>

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
+import { shortKind } from '../../src/base';
 import {
   clamp,
   count,
@@ -53,7 +54,7 @@ export function RolloutChart({ track }: { track: Track }): VNode | null {
         <Icon name={isChartOpen ? 'chevron-down' : 'chevron-right'} />
         <b>Rollout</b>
         <span class="clip muted">
-          {chart.about.kind} {chart.about.name}
+          {shortKind(chart.about.kind)} {chart.about.name}
           {isChartOpen && chart.lowest > 0 && ` · the scale starts at ${count(chart.lowest, 'pod')}`}
         </span>
       </button>

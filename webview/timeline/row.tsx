@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
+import { shortKind } from '../../src/base';
 import { clamp, spanAt, type Moment, type Row, type Span } from '../../src/timeline';
 import { usePreview, type Preview } from '../preview';
 import { Revision } from '../ui/controls';
@@ -54,7 +55,7 @@ export function LaneRow({ row, index, track, onPick, onFold, onOpen }: LaneRowPr
           </span>
           <Icon name={kindIcon(kind)} />
           <Name row={row} />
-          <span class="kind clip">{scope ? `${kind} · ${scope}` : kind}</span>
+          <span class="kind clip">{scope ? `${shortKind(kind)} · ${scope}` : shortKind(kind)}</span>
           <Revision revision={revision} />
           {fate && fate !== 'unchanged' && (
             <span class={`fate fate-${fate}`} title={fate}>

@@ -39,6 +39,7 @@ export const MARK_ICONS: Record<Mark['type'], string> = {
 const KIND_ICONS = new Map([
   ['Pod', 'symbol-method'],
   ['Deployment', 'rocket'],
+  ['Rollout.argoproj.io', 'rocket'],
   ['ReplicaSet', 'layers'],
   ['ReplicationController', 'layers'],
   ['StatefulSet', 'list-ordered'],

@@ -167,7 +167,8 @@ function isPlayed(object: KubeObject | undefined): boolean {
 /** Whether a selector asks for a label that a Rollout's pods have only in one role, such as a canary's or an experiment's. */
 function capturesByRole(store: Objects, rollout: ArgoRollout, selector: LabelSelector): boolean {
   const labels = writtenPodLabelsOf(asJson(templateHolderOf(store, rollout)));
-  const experiments = rollout.spec.strategy?.canary?.steps?.flatMap(({ experiment }) => experiment?.templates ?? []) ?? [];
+  const experiments =
+    rollout.spec.strategy?.canary?.steps?.flatMap(({ experiment }) => experiment?.templates ?? []) ?? [];
   const roles = [...Object.values(ephemeralMetadataOf(rollout.spec)), ...experiments.map(({ metadata }) => metadata)];
   return !matches(selector, labels) && roles.some((role) => matches(selector, { ...labels, ...role?.labels }));
 }

@@ -1,11 +1,10 @@
 import { type FieldPath, own, valueAt } from '../../base';
 import type { Change } from '../../cluster';
-import { asJson, controllerOf, isDeleting, isKind, type KubeObject } from '../../kube';
+import { asJson, controllerOf, isArgoRollout, isDeleting, isKind, type KubeObject, rolloutStatusOf } from '../../kube';
 import { differences, type Mark } from '../../timeline';
 import { changesObject } from '../impact/fates';
 import { isByUser } from '../impact/inventory';
 import { stateOf } from '../impact/object-state';
-import { lowerFirst } from '../reports/phrases';
 import type { Entry, Version } from './history';
 import { stateIn } from './spans';
 
@@ -30,7 +29,7 @@ const notable = (what: string, mark?: ChangeSummary['mark']): ChangeSummary => (
 /** What a write of Argo Rollouts' controller does, by its reason. */
 const UPDATE_MOVES: Readonly<Record<string, (change: Change) => string>> = {
   'update-begins': () => 'begins an update',
-  step: ({ object }) => `goes on to ${lowerFirst(stateOf(object).label)}`,
+  step: ({ object }) => nextStepOf(object),
   'pause-begins': () => 'pauses',
   analysis: () => 'is analysed',
   weight: () => 'shifts its traffic',
@@ -84,6 +83,12 @@ function summarizeWrite(change: Change): ChangeSummary {
   const isNotable = isPod ? !isDeleting(object) : now.state === 'failed' || now.state === 'completed';
   if (!isNotable || now.label === was.label) return ROUTINE;
   return notable(now.state === 'ready' ? 'is ready' : `turns ${now.label}`);
+}
+
+function nextStepOf(rollout: KubeObject): string {
+  const { steps = [] } = (isArgoRollout(rollout) ? rollout.spec.strategy?.canary : undefined) ?? {};
+  const { currentStepIndex: index = 0 } = rolloutStatusOf(rollout);
+  return index < steps.length ? `goes on to step ${index + 1} of ${steps.length}` : 'has done all its steps';
 }
 
 function addressOf(service: KubeObject): unknown {

@@ -50,7 +50,7 @@ class LazyLane implements Lane {
 
   get revision(): Lane['revision'] {
     const last = this.#history.versions.at(-1);
-    return last && this.kind !== 'Pod' ? this.#context.revisionOf(last.object) : undefined;
+    return last && this.kind !== 'Pod' && this.kind !== 'Service' ? this.#context.revisionOf(last.object) : undefined;
   }
 
   get place(): OriginId | undefined {

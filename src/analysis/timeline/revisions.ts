@@ -1,11 +1,19 @@
 import { groupBy, own } from '../../base';
-import { controllerOf, isKind, type KubeObject, REVISION_HASH_LABEL, revisionOf } from '../../kube';
+import {
+  controllerOf,
+  isKind,
+  type KubeObject,
+  type Labels,
+  REVISION_HASH_LABEL,
+  revisionOf,
+  ROLLOUT_HASH_LABEL,
+} from '../../kube';
 import type { LaneHeading } from '../../timeline';
 import type { History } from './history';
 
 type Revision = NonNullable<LaneHeading['revision']>;
 
-/** Tells old from new, for the ReplicaSets and pods of a workload that has more than one revision. */
+/** Tells old from new, for the ReplicaSets and pods of a workload that has more than one revision, and for a Service that is tied to one. */
 export function revisionsIn(histories: Iterable<History>): (object: KubeObject) => Revision | undefined {
   const records = [...histories].flatMap(({ about, versions }) => {
     const object =
@@ -13,7 +21,9 @@ export function revisionsIn(histories: Iterable<History>): (object: KubeObject) 
     const owner = object && controllerOf(object)?.uid;
     if (!object || !owner) return [];
     if (!isKind(object, 'ControllerRevision'))
-      return [{ owner, number: revisionOf(object), keys: [object.metadata.uid] }];
+      return [
+        { owner, number: revisionOf(object), keys: [object.metadata.uid, tieKey(object, object.metadata.labels)] },
+      ];
     // A StatefulSet's pods carry the revision's name, and a DaemonSet's its hash.
     const keys = [about.name, own(object.metadata.labels, REVISION_HASH_LABEL)].map((hash) => `${owner} ${hash ?? ''}`);
     return [{ owner, number: object.revision, keys }];
@@ -26,8 +36,14 @@ export function revisionsIn(histories: Iterable<History>): (object: KubeObject) 
   }
   return (object) => {
     if (revisions.size === 0) return undefined;
+    if (isKind(object, 'Service')) return revisions.get(tieKey(object, object.spec.selector));
     if (!isKind(object, 'Pod')) return revisions.get(object.metadata.uid);
     const owner = controllerOf(object)?.uid ?? '';
     return revisions.get(owner) ?? revisions.get(`${owner} ${own(object.metadata.labels, REVISION_HASH_LABEL) ?? '?'}`);
   };
+}
+
+/** An Argo Rollout ties a Service to a ReplicaSet by its hash. Without one, the key is that of no other object. */
+function tieKey({ metadata }: KubeObject, labels: Labels | undefined): string {
+  return `${metadata.namespace ?? ''} ${own(labels, ROLLOUT_HASH_LABEL) ?? metadata.uid}`;
 }

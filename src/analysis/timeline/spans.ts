@@ -10,10 +10,11 @@ export function spansOf({ versions }: History, isOld?: (object: KubeObject) => b
   versions.forEach((version, i) => {
     const { at, object } = version;
     const to = versions[i + 1]?.at ?? 1;
-    const shown = to === at ? undefined : stateIn(version);
+    const isOldOne = isOld?.(object);
+    const shown = to === at ? undefined : stateIn(version, isOldOne);
     if (!shown) return;
     const { state, label, node } = shown;
-    const old = isOld?.(object) ? true : undefined;
+    const old = isOldOne ? true : undefined;
     const last = spans.at(-1);
     if (last?.to === at && last.state === state && last.label === label && last.node === node && last.old === old)
       spans[spans.length - 1] = { from: last.from, to, state, label, node, old };
@@ -23,13 +24,15 @@ export function spansOf({ versions }: History, isOld?: (object: KubeObject) => b
 }
 
 /** An object that is gone has none. */
-export function stateIn({ object, isGone, backends }: Version): ObjectState | undefined {
+export function stateIn({ object, isGone, backends }: Version, isOld?: boolean): ObjectState | undefined {
   if (isGone) return undefined;
-  return isKind(object, 'Service') ? serviceState(object, backends) : stateOf(object);
+  return isKind(object, 'Service') ? serviceState(object, backends, isOld) : stateOf(object);
 }
 
-function serviceState(service: Service, backends: number): ObjectState {
+/** `isOld` is set if the Service leads to only one of several revisions. */
+function serviceState(service: Service, backends: number, isOld: boolean | undefined): ObjectState {
   if (service.spec.type === 'ExternalName') return { state: 'present', label: 'External name' };
-  if (backends > 0) return { state: 'ready', label: count(backends, 'backend') };
+  const noun = isOld === undefined ? 'backend' : `${isOld ? 'old' : 'new'} backend`;
+  if (backends > 0) return { state: 'ready', label: count(backends, noun) };
   return { state: 'empty', label: podSelectorOf(service) ? 'No backends' : 'No selector' };
 }

@@ -31,6 +31,7 @@ export function hasWaited(update: Update, { startMs, lengthMs, path }: Hold): bo
     const text = isManual
       ? `Somebody promotes ${named(owner)} after ${duration(playedMs)}.`
       : `${named(owner)} waits for ${duration(lengthMs)}, of which ${duration(playedMs)} are played.`;
+    update.assumed = text;
     api.assume({ reason: 'update-goes-on', text, path, skippedMs: isManual ? undefined : endMs - api.nowMs });
     return true;
   }

@@ -60,7 +60,13 @@ export function writeStatus(update: Update): void {
   const text = `It wants ${count(wanted, 'replica')}: ${updatedReplicas} up to date, ${availableReplicas} available.`;
   const annotations =
     newSet && withEntry(owner.metadata.annotations, ARGO_REVISION_ANNOTATION, String(revisionOf(newSet)));
-  api.writeStatus(owner, update.status, update.why ?? { reason: 'status', text }, annotations);
+  const { why = { reason: 'status', text }, assumed } = update;
+  api.writeStatus(
+    owner,
+    update.status,
+    assumed ? { ...why, text: `${why.text} Assumed: ${assumed}` } : why,
+    annotations,
+  );
 }
 
 /** A blue-green Rollout counts only the pods behind its active Service as ready, and shows only those to an autoscaler. */

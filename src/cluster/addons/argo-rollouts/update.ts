@@ -67,6 +67,8 @@ export class Update extends OwnedSets<Resolved> {
   status: RolloutStatus;
   /** Why the status moves on, if it does. */
   why: Why | undefined;
+  /** What was assumed in order to end a wait, as a sentence. */
+  assumed: string | undefined;
   wake: Wake | undefined;
   /** It waits as its strategy asks, so the progress deadline does not run. */
   isHeld = false;
