@@ -169,6 +169,11 @@ describe('Services', () => {
     );
   });
 
+  test('conflict with a server-side apply that is not forced', () => {
+    const [summary] = summariesOf(rolled(BLUE_GREEN, FOUR, SERVICES), { delivery: { method: 'server-side' } });
+    expect(summary).toMatch(/^warning object-refused at spec.selector: Refused: Argo Rollouts adds a hash/);
+  });
+
   test("may select an experiment's pods", () => {
     const templates = '[{ name: a, specRef: canary, metadata: { labels: { app: web-preview } } }]';
     checkFindings(

@@ -54,7 +54,7 @@ export function RolloutChart({ track }: { track: Track }): VNode | null {
         <Icon name={isChartOpen ? 'chevron-down' : 'chevron-right'} />
         <b>Rollout</b>
         <span class="clip muted">
-          {shortKind(chart.about.kind)} {chart.about.name}
+          {shortKind(chart.about.kind).replace(/^Rollout$/, 'of')} {chart.about.name}
           {isChartOpen && chart.lowest > 0 && ` · the scale starts at ${count(chart.lowest, 'pod')}`}
         </span>
       </button>

@@ -1,5 +1,6 @@
-import { named } from '../../base';
-import { type Refusal, type RefusalReason, textAt } from '../../kube';
+import { named, own } from '../../base';
+import { isKind, type Refusal, type RefusalReason, ROLLOUT_HASH_LABEL, textAt } from '../../kube';
+import type { Outcome } from '../../kubectl';
 import { unsentDefinitionsIn } from '../reports/definitions';
 import { explanationOf, placeIn } from '../reports/refusals';
 import { awaitedBy } from '../simulate';
@@ -22,13 +23,21 @@ export const objectRefused = rule('object-refused', 'both', function* (trial) {
       about: sharedCauseOf(refusal),
       effect: 'fails',
       assumes: isForCreate || found?.isElsewhere,
-      message: `Refused: ${explanationOf(refusal)}`,
+      message: `Refused: ${isOverRevision(outcome) ? TIED_SELECTOR : explanationOf(refusal)}`,
       related: found && [{ at: found.at, message: named(found.object) }],
       remedy: refusal.remedy,
       invalidValue: refusal.reason === 'malformed',
     };
   }
 });
+
+const TIED_SELECTOR =
+  'Argo Rollouts adds a hash to this selector, and a server-side apply takes a selector as one value, so the two conflict. Use `--force-conflicts`, or `--server-side=false`.';
+
+function isOverRevision({ refusal, before }: Outcome): boolean {
+  const isOverSelector = refusal?.reason === 'conflict' && refusal.path?.[1] === 'selector';
+  return isOverSelector && isKind(before, 'Service') && own(before.spec.selector, ROLLOUT_HASH_LABEL) !== undefined;
+}
 
 /** One change mends all the objects that are refused for it. */
 function sharedCauseOf({ reason, party }: Refusal): string | undefined {

@@ -113,6 +113,10 @@ export class KustomizeTrace implements Trace {
     // Of a map such as a selector, it is what differs from the base that a patch or a label wrote.
     const isLabels = isJsonObject(value) && isLabelMap(written.at(-1));
     const changed = isLabels ? [...written, ...firstDifference(value, isWhole ? baseValue : undefined)] : written;
+    // A patch replaces a custom kind's lists whole, and so drops what only the base writes.
+    const rest = path.slice(written.length);
+    if (isWhole && rest.length > 0 && valueAt(baseValue, rest) !== undefined)
+      return this.#writerOf(manifest, written, true) ?? baseField;
     if (isWhole && !isLabels && typeof value === 'object') return baseField;
     return this.#writerOf(manifest, changed, isLabels && isWhole) ?? baseField;
   }
