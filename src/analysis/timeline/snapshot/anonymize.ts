@@ -2,6 +2,7 @@
 import { ensure, isJsonArray, isJsonObject, type Json, type JsonObject, sum, withoutKeys } from '../../../base';
 import { hookMs, inScope, quotaScopesOf, usageOf } from '../../../cluster';
 import {
+  ARGO_ROLLOUT,
   asJson,
   type Container,
   controllerOf,
@@ -18,11 +19,12 @@ import {
   type ResourceQuota,
   textAt,
   timestamp,
+  writtenRefOf,
 } from '../../../kube';
 
 const OTHERS = 'drydock-others';
 
-/** Fields of built-in kinds that hold whatever their author typed, and that no controller reads. */
+/** Fields of played kinds that hold whatever their author typed, and that no controller reads. */
 const FREE_TEXT = new Set([
   'args',
   'command',
@@ -33,10 +35,14 @@ const FREE_TEXT = new Set([
   'mountOptions',
   'description',
   'message',
+  // Of an Argo Rollout's router and steps.
+  ...['plugins', 'plugin', 'match', 'additionalIngressAnnotations', 'canaryIngressAnnotations'],
 ]);
 /** Annotations that Kubernetes itself acts on. */
 const CONTROLLER_KEY =
   /^(?:(?:deployment|pv|volume|volume\.beta|storageclass|batch|controller)\.kubernetes\.io|deprecated\.daemonset)[./]/;
+
+const ROLLOUTS_KEY = /^(?:rollout\.argoproj\.io\/revision|argo-rollouts\.argoproj\.io\/managed-by-rollouts)$/;
 
 /** Equal texts get equal placeholders, so that a controller still tells one template from another. */
 export class Anonymizer {
@@ -46,15 +52,15 @@ export class Anonymizer {
   object(body: JsonObject, keys: ReadonlySet<string> = new Set()): JsonObject {
     const { apiVersion, kind } = body;
     const { annotations, ...rest } = withoutKeys(objectAt(body, 'metadata'), 'managedFields');
-    const acted = Object.entries(isJsonObject(annotations) ? annotations : {}).filter(([key]) =>
-      CONTROLLER_KEY.test(key),
+    const acted = Object.entries(isJsonObject(annotations) ? annotations : {}).filter(
+      ([key]) => CONTROLLER_KEY.test(key) || ROLLOUTS_KEY.test(key),
     );
     const head = {
       apiVersion,
       kind,
       metadata: { ...rest, ...(acted.length > 0 && { annotations: Object.fromEntries(acted) }) },
     };
-    if (!isBuiltInGroup(groupOf(textAt(body, 'apiVersion')))) return head;
+    if (!isBuiltInGroup(groupOf(textAt(body, 'apiVersion'))) && writtenRefOf(body).kind !== ARGO_ROLLOUT) return head;
     if (kind === 'CustomResourceDefinition') return { ...body, ...head };
     if (kind === 'Node') return { ...head, ...nodeFieldsOf(body) };
     if (kind !== 'ConfigMap' && kind !== 'Secret') return { ...this.#fields(body), ...head };
