@@ -170,7 +170,9 @@ describe('Services', () => {
   });
 
   test('conflict with a server-side apply that is not forced', () => {
-    const [summary] = summariesOf(rolled(BLUE_GREEN, FOUR, SERVICES), { delivery: { method: 'server-side' } });
+    const [summary] = summariesOf(rolled(BLUE_GREEN, FOUR, SERVICES), {
+      delivery: { tool: 'helm', method: 'helm', helmMajor: 4 },
+    });
     expect(summary).toMatch(/^warning object-refused at spec.selector: Refused: Argo Rollouts adds a hash/);
   });
 

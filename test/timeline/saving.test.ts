@@ -175,18 +175,13 @@ describe('on a snapshot', () => {
     expect(timeline.summary.verdict.fates).toEqual(preview.ready().summary.verdict.fates);
   });
 
-  test("an Argo Rollout keeps its revisions, but not its variables' values", () => {
-    const web = (options: object) => rollout('web', 'canary: { steps: [{ setWeight: 50 }, { pause: {} }] }', options);
-    const { steps } = play(
-      `${apply(web({ container: PASSWORD }))}kubectl get rollouts,rs,pods -o yaml`,
-      {},
-      { exact: false },
-    );
-    const { saved, headline } = savedAndReplayed({
-      ...onSnapshot(web({ image: 'web:2' })),
-      'prod.yaml': steps[1].stdout,
-    });
-    expect([headline, JSON.stringify(saved).includes('private-')]).toEqual(['Applies cleanly', false]);
+  test("an Argo Rollout behind a new Service keeps its pods, but not its variables' values", () => {
+    const web = rollout('web', 'canary: { steps: [{ pause: {} }] }', { container: PASSWORD });
+    const { steps } = play(`${apply(web)}kubectl get rollouts,rs,pods -o yaml`, {}, { exact: false });
+    const { saved, headline } = savedAndReplayed({ ...onSnapshot(service('web')), 'prod.yaml': steps[1].stdout });
+    expect(headline).toBe('Applies cleanly');
+    expect(JSON.stringify(saved)).toContain('stableRS');
+    expect(JSON.stringify(saved)).not.toContain('private-');
   });
 
   test('the other pods still take their room', () => {

@@ -1,8 +1,9 @@
-import { named } from '../../base';
+import { deepEqual, named } from '../../base';
 import { type SpecFault, specFaultsOf } from '../../cluster';
 import { ARGO_ROLLOUT, isKind, type KubeObject, within } from '../../kube';
 import type { Outcome } from '../../kubectl';
 import { changeTo } from '../fixes/proposals';
+import { shapeErrorsOf } from '../near-miss/fields';
 import { lowerFirst } from '../reports/phrases';
 import { placeIn, withoutRepeats } from '../reports/refusals';
 import type { Trial } from '../trial';
@@ -28,7 +29,14 @@ export const rolloutInvalid: Rule = {
 
 function checkAlone(outcome: Outcome): Report[] {
   if (!isKind(outcome.after, ARGO_ROLLOUT)) return [];
-  return withoutRepeats(outcome, specFaultsOf(outcome.after)).map(({ type, path, inKey, explanation, remedy }) => ({
+  // A field that is misspelt is the root cause of what its map then lacks, and `unknown-field` reports it.
+  const misspelt = shapeErrorsOf(outcome.written ?? {}).filter(({ type }) => type === 'unknown field');
+  const faults = specFaultsOf(outcome.after).filter(
+    ({ type, path }) =>
+      type !== 'Required value' ||
+      !misspelt.some((each) => [path, path.slice(0, -1)].some((map) => deepEqual(each.path.slice(0, -1), map))),
+  );
+  return withoutRepeats(outcome, faults).map(({ type, path, inKey, explanation, remedy }) => ({
     at: placeIn(outcome, path, inKey),
     effect: 'fails',
     message: `${type === 'wrong type' ? UNREADABLE : REJECTED}: ${lowerFirst(explanation)}`,

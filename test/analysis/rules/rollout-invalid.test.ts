@@ -63,6 +63,20 @@ describe('by itself', () => {
     checkAlone(mark(text, 'configMpa', 'warning: suspect-value'));
   });
 
+  test('a misspelt field is the only finding', () => {
+    checkAlone(mark(rollout('web', 'canary: { steps: [{ setWieght: 5 }] }'), 'setWieght', 'warning: unknown-field'));
+    checkAlone(mark(rollout('web', 'cannary: {}'), 'cannary', 'warning: unknown-field'));
+  });
+
+  test("a Deployment's strategy is refused", () =>
+    void checkAlone(
+      mark(
+        rollout('web', 'type: RollingUpdate, rollingUpdate: { maxSurge: 1 }'),
+        'rollingUpdate',
+        'error: unknown-field',
+      ),
+    ));
+
   test('nulls are pruned', () => void checkAlone(rollout('web', undefined, { container: 'env: null, ports: null' })));
 });
 

@@ -55,7 +55,7 @@ export const rolloutCodec = memoize((codec: Codec): Codec => {
         object,
         faults: {
           wrongTypes: joined(wrongTypes.filter(isRefused), faults.wrongTypes),
-          unknownFields: joined(unknownFields.filter(isRefused), faults.unknownFields),
+          unknownFields: joined([...unknownFields, ...leftoversIn(object)].filter(isRefused), faults.unknownFields),
           warnings: joined([...warnings, ...ignored, ...suspect], faults.warnings),
         },
         validate: isDefined ? decoded.validate : () => joined(missingFieldsOf(object), errorsOf(decoded)),
@@ -77,6 +77,16 @@ function withoutNullFields(value: Json | undefined): Json | undefined {
   if (!isJsonObject(value)) return value;
   const entries = Object.entries(value).filter(([, child]) => child !== null && child !== undefined);
   return Object.fromEntries(entries.map(([key, child]) => [key, withoutNullFields(child)]));
+}
+
+/** The first field of a Deployment's strategy, which stays behind when only the kind is changed. */
+function leftoversIn(object: JsonObject): FieldError[] {
+  const key = ['rollingUpdate', 'type'].find((each) => valueAt(object, ['spec', 'strategy', each]) !== undefined);
+  if (key === undefined) return [];
+  const path = ['spec', 'strategy', key];
+  const explanation =
+    "A Rollout's `strategy` has no `type` or `rollingUpdate`. `canary` takes `maxSurge` and `maxUnavailable`.";
+  return [{ type: 'unknown field', field: formatPath(path), path, inKey: true, explanation }];
 }
 
 function ignoredField({ explanation, path, remedy }: FieldError): ApiWarning {
