@@ -2,9 +2,9 @@ import { memoize } from '../../base';
 import { selecting } from '../../cluster';
 import {
   declaredPortsOf,
+  isArgoRollout,
   podSelectorOf,
   ROLLOUT_HASH_LABEL,
-  rolloutStatusOf,
   type Service,
   targetPortIn,
   withEntry,
@@ -36,8 +36,10 @@ export function sourcesBehind({ sources }: Trial, service: Service): PodSource[]
 
 export function servicesOver({ store }: Trial, { object, labels }: PodSource): Service[] {
   const { namespace } = object.metadata;
+  const runner = runnerOf(store, object);
+  if (!isArgoRollout(runner)) return selecting(store, 'Service', { namespace, labels });
   // A Rollout's controller ties its Services to the stable revision, or to the newest.
-  const { stableRS, currentPodHash } = rolloutStatusOf(runnerOf(store, object));
+  const { stableRS, currentPodHash } = runner.status ?? {};
   const hashes = [stableRS, currentPodHash].filter((hash) => hash !== undefined);
   const variants = [labels, ...hashes.map((hash) => withEntry(labels, ROLLOUT_HASH_LABEL, hash))];
   return [...new Set(variants.flatMap((each) => selecting(store, 'Service', { namespace, labels: each })))];
