@@ -31,4 +31,6 @@ export interface Finding {
   readonly proposals?: readonly Fix[];
   /** The finding is about an invalid value at `at`, so it is dropped if that value is a placeholder. */
   readonly invalidValue?: boolean;
+  /** The fields whose values decide it, where those are not only the one at `at`. */
+  readonly restsOn?: readonly Origin[];
 }

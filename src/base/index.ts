@@ -33,4 +33,4 @@ export {
   valueAt,
   withoutKeys,
 } from './json';
-export { code, count, duration, editsBetween, list, named, nearest, shellWord, shortKind } from './wording';
+export { code, count, duration, editsBetween, list, named, nearest, quotation, shellWord, shortKind } from './wording';

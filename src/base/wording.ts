@@ -71,3 +71,11 @@ export function editsBetween(a: string, b: string): number {
 export function shellWord(text: string): string {
   return /^[\w@%+=:,./*-]+$/.test(text) ? text : `'${text.replaceAll("'", String.raw`'\''`)}'`;
 }
+
+const QUOTATION_LENGTH_MAX = 300;
+
+/** Someone else's message, on one line and in quotation marks, as the end of a sentence. */
+export function quotation(text: string): string {
+  const short = text.length > QUOTATION_LENGTH_MAX ? `${text.slice(0, QUOTATION_LENGTH_MAX - 1)}…` : text;
+  return `“${short.replace(/\p{C}/gu, ' ')}”${/[.!?…]$/.test(short) ? '' : '.'}`;
+}

@@ -38,6 +38,7 @@ export {
 } from './add-ons/argo-rollouts/update';
 export { isTimeZone, nextFiringMs, parseSchedule, type Schedule } from './cron';
 export { envLinesOf } from './env-file';
+export { EMBEDS_RESOURCE, INT_OR_STRING, LIST_KEYS, LIST_TYPE, MAP_TYPE, PRESERVES_UNKNOWN, RULES } from './extensions';
 export { extended, withEntry } from './extended';
 export { toGoJson, unicodeEscape } from './go-json';
 export { hash32, nameSuffix, uuidOf } from './hash';

@@ -1,5 +1,6 @@
 import type { FieldPath, Json } from '../base';
 import type { Violation } from './violation';
+import type { Origin } from './origin';
 
 /** Kubernetes' error types, and the two faults that stop a request before validation. */
 export type FieldErrorType =
@@ -34,6 +35,9 @@ export interface FieldError {
   readonly inKey?: boolean;
   /** The value is fine for a new object, but may not replace the one that is stored. */
   readonly immutable?: boolean;
+  /** For a CEL rule of a definition: where the rule is written, and the fields that it read. */
+  readonly source?: Origin;
+  readonly reads?: readonly FieldPath[];
   readonly remedy?: Remedy;
 }
 

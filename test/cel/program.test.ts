@@ -1,7 +1,19 @@
 import { describe, expect, test } from 'vitest';
 import { type FieldPath, formatPath } from '../../src/base';
-import { AUTHORIZER, BOOL, Budget, compile, DYN, INT, lazyFields, objectOf } from '../../src/cel';
-import { RESOURCE_CHECK, STRING, unknown, watched } from '../../src/cel';
+import {
+  AUTHORIZER,
+  BOOL,
+  Budget,
+  compile,
+  DYN,
+  INT,
+  lazyFields,
+  objectOf,
+  RESOURCE_CHECK,
+  STRING,
+  unknown,
+  watched,
+} from '../../src/cel';
 import { Release } from '../../src/kube/schema/release';
 import { environment, evaluate, outcome } from './support';
 
@@ -25,7 +37,7 @@ describe('compiling', () => {
     ['request.name.all(c, true)', 'only a list or a map has items to go through, and this is of type `string`'],
     ['[object.a, "b"]', 'the items of a list must be of one type, not `dyn` and `string`'],
     ['request.name.matches("(")', "`(` is not a regular expression in Go's RE2 syntax"],
-    ['duration("1d")', '`1d` is not a duration'],
+    ['duration("1d")', '`1d` cannot be converted to `duration`'],
     ['has(object)', '`has` takes one field, as in `has(a.b)`'],
   ])('refuses %s', (text, message) => expect(compiled(text)).toEqual({ status: 'invalid', message }));
 

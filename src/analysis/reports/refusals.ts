@@ -26,13 +26,23 @@ export function isMergeFault({ store }: Trial, { input, install }: Simulation, o
 export function reportErrors(outcome: Outcome, isWanted: (type: FieldErrorType) => boolean): Report[] {
   const { errors: listed = [], schemaErrors = listed } = outcome.refusal ?? {};
   const errors = schemaErrors.filter(({ type, immutable }) => isWanted(type) && !immutable);
-  return withoutRepeats(outcome, errors).map(({ type, path, inKey, explanation, remedy }) => ({
+  return withoutRepeats(outcome, errors).map(({ type, path, inKey, explanation, remedy, ...error }) => ({
     at: placeIn(outcome, path, inKey ?? type === 'unknown field'),
+    ...ruleBehind(outcome, error),
     effect: 'fails',
     message: `Refused: ${lowerFirst(explanation)}`,
     remedy,
     invalidValue: type !== 'unknown field',
   }));
+}
+
+/** What a finding says of the definition's CEL rule that an error comes from, if it comes from one. */
+export function ruleBehind(
+  outcome: Outcome,
+  { source, reads }: Pick<FieldError, 'source' | 'reads'>,
+): Pick<Report, 'related' | 'restsOn'> {
+  const related = [{ at: source, message: 'The rule in its definition' }];
+  return reads ? { related, restsOn: reads.flatMap((path) => placeIn(outcome, path) ?? []) } : {};
 }
 
 /** Kubernetes often reports one mistake twice on one field, or again in a field that took it as a default. */

@@ -3,7 +3,7 @@ import { within } from '../../kube';
 import type { Fate } from '../../timeline';
 import { type Impact, impactOf } from '../impact/impact';
 import { lowerFirst, names } from '../reports/phrases';
-import { placeIn } from '../reports/refusals';
+import { placeIn, ruleBehind } from '../reports/refusals';
 import { RELATED_MAX, rule } from './rule';
 
 /** kubectl's word for each fate that leaves a new or a different object. */
@@ -29,6 +29,7 @@ export const immutableField = rule('immutable-field', 'upgrade', function* (tria
       effect: 'fails',
       message: `The upgrade of ${named(outcome.ref)} is refused: ${lowerFirst(error.explanation)}${aftermath}`,
       related: [
+        ...(ruleBehind(outcome, error).related ?? []),
         ...others.map(({ path, explanation }) => ({ at: placeIn(outcome, path), message: explanation })),
         ...bystanders,
       ],

@@ -152,6 +152,7 @@ class Checker implements Checked, Vocabulary {
     if (holder.kind === 'map') return holder.parameter(1);
     if (this.isDynamic(holder)) return DYN;
     const type = holder.fields?.typeOf(field);
+    if (type) this.require(holder.fields?.since?.(field) ?? 0, `.${field}`);
     if (type) return type;
     if (!holder.fields) throw new CompileError(`a value of type ${shown(holder)} has no field, such as ${code(field)}`);
     throw new CompileError(`the field ${code(field)} is not declared${suggestion(field, holder.fields.names())}`);

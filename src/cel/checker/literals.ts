@@ -2,10 +2,10 @@ import { code } from '../../base';
 import { compilePattern } from '../../kube';
 import { clausesOf } from '../library/string-format';
 import { type Call, CompileError, type Expression, type Item } from '../syntax/expression';
-import { parseDuration, parseTimestamp } from '../values/time';
+import { Budget } from '../values/budget';
 import { Failure } from '../values/values';
 import type { Checked } from './check';
-import { type CelType, isOptional } from './types';
+import { BOOL, type CelType, DOUBLE, DYN, INT, isOptional, STRING, UINT } from './types';
 
 function childrenOf(expression: Expression): readonly Expression[] {
   switch (expression.kind) {
@@ -34,7 +34,7 @@ export function checkLiterals(checked: Checked): void {
     return item.isOptional && isOptional(type) ? type.parameter(0) : type;
   };
   const visit = (expression: Expression, mayMix: boolean): void => {
-    if (expression.kind === 'call') checkArguments(expression);
+    if (expression.kind === 'call') checkArguments(expression, checked);
     if (expression.kind === 'list' && !mayMix) checkAlike(expression.items.map(itemType), 'items of a list');
     if (expression.kind === 'map' && !mayMix) {
       const keys = expression.entries.map(({ key }) => checked.typeOf(key));
@@ -57,13 +57,29 @@ function textIn(expression: Expression | undefined): string | undefined {
   return expression?.kind === 'literal' && typeof expression.value === 'string' ? expression.value : undefined;
 }
 
-function checkArguments({ name, args }: Call): void {
-  const [first, second] = [textIn(args[0]), textIn(args[1])];
-  if (second !== undefined && ['matches', 'find', 'findAll'].includes(name) && !compilePattern(second))
-    throw new CompileError(`${code(second)} is not a regular expression in Go's RE2 syntax`);
-  if (first === undefined) return;
-  const parse = name === 'duration' ? parseDuration : name === 'timestamp' ? parseTimestamp : undefined;
-  if (parse?.(first) instanceof Failure) throw new CompileError(`${code(first)} is not a ${name}`);
-  if (name === 'format' && args[1]?.kind === 'list' && clausesOf(first)?.length !== args[1].items.length)
-    throw new CompileError(`the clauses of ${code(first)} do not match the values that \`format\` is given`);
+const CONVERSIONS = ['bool', 'double', 'duration', 'int', 'string', 'timestamp', 'uint'];
+
+function checkArguments(call: Call, checked: Checked): void {
+  const { name, args, isMethod } = call;
+  const [first, second] = args;
+  if (['matches', 'find', 'findAll'].includes(name)) {
+    // Kubernetes takes the first argument for the pattern even where it is the text.
+    const pattern = (isMethod ? [second] : args).map(textIn).find((text) => text && !compilePattern(text));
+    if (pattern) throw new CompileError(`${code(pattern)} is not a regular expression in Go's RE2 syntax`);
+  }
+  if (first?.kind !== 'literal') return;
+  if (CONVERSIONS.includes(name) && checked.overloadsOf(call)[0]?.apply([first.value], new Budget()) instanceof Failure)
+    throw new CompileError(`${code(textIn(first) ?? 'a literal')} cannot be converted to ${code(name)}`);
+  if (name !== 'format' || second?.kind !== 'list') return;
+  const template = textIn(first) ?? '';
+  const types = second.items.map(({ value }) => checked.typeOf(value));
+  const letters = clausesOf(template);
+  if (letters?.length !== types.length || !letters.every((letter, i) => isFormattedBy(letter, types[i] ?? DYN)))
+    throw new CompileError(`the clauses of ${code(template)} do not match the values that \`format\` is given`);
+}
+
+function isFormattedBy(letter: string, type: CelType): boolean {
+  const numbers: CelType[] = [INT, UINT];
+  const taken = { d: numbers, o: numbers, b: [...numbers, BOOL], f: [DOUBLE, STRING], e: [DOUBLE, STRING] }[letter];
+  return type.kind === 'dyn' || (taken?.some((each) => each === type) ?? true);
 }

@@ -51,6 +51,8 @@ export class CelType<T extends Value = Value> {
 export interface Fields {
   names(): readonly string[];
   typeOf(name: string): CelType | undefined;
+  /** The first minor release in which a field may be named so. */
+  since?(name: string): number;
 }
 
 export const DYN = new CelType('dyn', 'dyn');

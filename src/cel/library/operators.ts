@@ -15,7 +15,7 @@ import {
 } from '../checker/types';
 import type { Budget } from '../values/budget';
 import { compare, contains, equals } from '../values/compare';
-import { ArrayList, Failure, int, type ListValue, noOverload, type Result, RuntimeError, uint } from '../values/values';
+import { ArrayList, Failure, fitsInt, int, type ListValue, noOverload, type Result, RuntimeError, uint } from '../values/values';
 import { func, method, type Overload } from './overload';
 
 // Models cel-go's common/stdlib/standard.go.
@@ -87,7 +87,8 @@ function arithmetic(): Overload[] {
     ...whole('-', (a, b) => a - b),
     ...whole('*', (a, b) => a * b),
     ...whole('/', (a, b) => a / b),
-    ...whole('%', (a, b) => a % b),
+    // Go's remainder overflows where its division does.
+    ...whole('%', (a, b) => (b === -1n && !fitsInt(-a) ? -a : a % b)),
     func('+', [DOUBLE, DOUBLE], DOUBLE, (a, b) => a + b),
     func('-', [DOUBLE, DOUBLE], DOUBLE, (a, b) => a - b),
     func('*', [DOUBLE, DOUBLE], DOUBLE, (a, b) => a * b),

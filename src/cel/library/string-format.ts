@@ -56,7 +56,7 @@ function formatClause(letter: string, precision: number, value: Value, budget: B
     return new Unknown('it formats a number in a way that Drydock does not');
   if (letter === 'f') {
     if (typeof value !== 'number') return noOverload('%f');
-    return value.toLocaleString('en-US', { minimumFractionDigits: precision, maximumFractionDigits: precision });
+    return value.toFixed(precision).replace(/\d+/, (whole) => BigInt(whole).toLocaleString('en-US'));
   }
   const whole =
     value instanceof Uint ? value.key : letter === 'b' && typeof value === 'boolean' ? BigInt(value) : value;

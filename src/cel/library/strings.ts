@@ -33,7 +33,7 @@ export function strings(): Overload[] {
     method('split', [STRING, STRING, INT], texts, (text, by, limit) => new ArrayList(split(text, by, Number(limit)))),
     method('substring', [STRING, INT], STRING, (text, start) => substring(text, start)),
     method('substring', [STRING, INT, INT], STRING, (text, start, end) => substring(text, start, end)),
-    method('trim', [STRING], STRING, (text) => text.trim()),
+    method('trim', [STRING], STRING, trim),
     method('join', [texts], STRING, (items, budget) => join(items, '', budget)),
     method('join', [texts, STRING], STRING, join),
     method('format', [STRING, listOf(DYN)], STRING, formatText),
@@ -50,6 +50,11 @@ function search(text: string, part: string, from: bigint, direction: 'indexOf' |
   const before = substring(text, 0n, from);
   if (before instanceof Failure || before === text) return -1n;
   return positionOf(text, text[direction](part, before.length));
+}
+
+function trim(text: string): string {
+  const start = text.search(/\P{White_Space}/u);
+  return start < 0 ? '' : text.slice(start).replace(/(?<!\p{White_Space})\p{White_Space}+$/u, '');
 }
 
 function substring(text: string, start: bigint, end?: bigint): string | RuntimeError {

@@ -1,4 +1,5 @@
 import { groupBy } from '../../base';
+import { parseIp } from '../../kube';
 import { BOOL, CelType, listOf, mapOf, STRING } from '../checker/types';
 import { ArrayList, RuntimeError, Scalar, TableMap } from '../values/values';
 import { func, method, type Overload } from './overload';
@@ -29,32 +30,35 @@ const BAD_ESCAPE = /%(?![\da-f]{2})/i;
 const USER = /^[-\w.:~!$&'()*+,;=%@]*$/;
 const HOST = /^(?:[-\w.~!$&'()*+,;=:[\]<>"\u0080-\uffff]|%25|%[89a-f][\da-f])*$/i;
 
-/** An absolute URL or an absolute path. */
-function split(text: string): Parts | undefined {
+/** An absolute URL or an absolute path. In a request's URL, `//` starts a host only after a scheme. */
+function split(text: string, isRequest: boolean): Parts | undefined {
   if (text === '*') return { scheme: '', host: '', path: text, query: '' };
   if (/[^ -~\u0080-\uffff]/.test(text)) return undefined;
   const [, name = '', rest = '', query = ''] = /^(?:([a-z][-+.a-z\d]*):)?([^?]*)\??([^]*)$/i.exec(text) ?? [];
   const scheme = name.toLowerCase();
   if (!rest.startsWith('/')) return scheme ? { scheme, host: '', path: '', query } : undefined;
-  const [, user = '', host = '', path = rest] = (scheme ? /^\/\/(?:([^/]*)@)?([^/]*)([^]*)$/.exec(rest) : null) ?? [];
-  const hasSoundPort = host.startsWith('[') ? /\](:\d*)?$/.test(host) : /^[^:]*$|:\d*$/.test(host);
-  const isSound = hasSoundPort && HOST.test(host) && USER.test(user) && !BAD_ESCAPE.test(`${user} ${path}`);
+  const hasHost = scheme !== '' || (!isRequest && !rest.startsWith('///'));
+  const [, user = '', host = '', path = rest] = (hasHost ? /^\/\/(?:([^/]*)@)?([^/]*)([^]*)$/.exec(rest) : null) ?? [];
+  const address = /^\[([^%]*:[^%]*)(?:%25.+)?\](?::\d*)?$/.exec(host)?.[1] ?? '';
+  const hasSoundForm = host.startsWith('[') ? parseIp(address) !== undefined : /^[^:]*$|:\d*$/.test(host);
+  const isSound = hasSoundForm && HOST.test(host) && USER.test(user) && !BAD_ESCAPE.test(`${user} ${path}`);
   return isSound ? { scheme, host, path, query } : undefined;
 }
 
-export const isUrl = (text: string): boolean => split(text) !== undefined;
+export const isUrl = (text: string): boolean => split(text, true) !== undefined;
 
 function parse(text: string): Url | RuntimeError {
-  const parts = isUrl(text) ? split(text.replace(/#[^]*/, '')) : undefined;
+  const parts = isUrl(text) ? split(text.replace(/#[^]*/, ''), false) : undefined;
   return parts ? new Url(text, parts) : new RuntimeError('a text is not an absolute URL or an absolute path');
 }
 
 /** A path that is escaped well keeps its spelling. */
 function escapedPath(path: string): string {
   const escape = (characters: string): string =>
-    Array.from(new TextEncoder().encode(characters), (byte) => `%${byte.toString(16).toUpperCase()}`).join('');
+    Array.from(new TextEncoder().encode(characters), (byte) => `%${byte.toString(16).toUpperCase().padStart(2, '0')}`).join('');
   if (/^[-\w.~!$&'()*+,;=:@[\]%/]*$/.test(path)) return path;
-  return path.replace(/[^-\w.~$&+,/:;=@%]+/g, escape);
+  const ascii = (_: string, hex: string): string => String.fromCharCode(parseInt(hex, 16));
+  return path.replace(/%(?!25)([0-7][\da-f])/gi, ascii).replace(/[^-\w.~$&+,/:;=@%]+/g, escape);
 }
 
 function queryOf(query: string): TableMap {

@@ -52,7 +52,6 @@ const MACROS = new Map<string, readonly [macro: Macro, variables: number, since?
   ['all/2', ['all', 1]],
   ['exists/2', ['exists', 1]],
   ['exists_one/2', ['existsOne', 1]],
-  ['existsOne/2', ['existsOne', 1, 33]],
   ['filter/2', ['map', 1]],
   ['map/2', ['map', 1]],
   ['map/3', ['map', 1]],
@@ -171,7 +170,8 @@ class Lowering {
     const variables = args.slice(0, count).map((arg) => variableIn(arg, name));
     if (variables[0] === variables[1]) throw new CompileError(`the variables of ${code(name)} have one name`);
     const rest = args.slice(count);
-    const [filter, body = last] = name === 'filter' ? [last, args[0]] : rest.length > 1 ? rest : [];
+    const filter = name === 'filter' || rest.length > 1 ? rest[0] : undefined;
+    const body = name === 'filter' ? (args[0] ?? last) : last;
     return {
       kind: 'comprehension',
       macro,

@@ -17,6 +17,8 @@ export function respell(text: string): string {
     if (token.startsWith('//') || /^[ \t\n\r\f]$/.test(token)) return ' ';
     const before = previous;
     previous = token;
+    // The library takes a comma after a call's last argument, and CEL does not.
+    if (token === ')' && before === ',') return ',)';
     if (token === '(') marks.push(undefined);
     else if (token === '[') marks.push(endsOperand(before) ? undefined : `${OPTIONAL_MARK},`);
     else if (token === '{') marks.push(`${OPTIONAL_MARK}:0,`);

@@ -4,7 +4,20 @@ import { Boxed, Failure, ListValue, MapValue, type Result, Uint, Unknown, type V
 
 /** Plain JSON, in which whole numbers are `int`. Any part may be unknown, or what this layer made. */
 export type Input =
-  null | boolean | number | string | Unknown | Boxed | readonly Input[] | { readonly [key: string]: Input | undefined };
+  | null
+  | boolean
+  | number
+  | string
+  | Unknown
+  | Boxed
+  | Converted
+  | readonly Input[]
+  | { readonly [key: string]: Input | undefined };
+
+/** A value that has its type already, as a whole number that is a `double` does. */
+export class Converted {
+  constructor(readonly result: Result) {}
+}
 
 /** Hears each field that is read, and each that is sought in vain. It may answer that the field's value is unknown. */
 export type Watcher = (path: FieldPath, value: Input | undefined) => Unknown | undefined;
@@ -33,6 +46,7 @@ export function fromInput(input: Input, watch?: Watch): Result {
   if (masked) return masked;
   if (typeof input === 'number') return Number.isInteger(input) && Math.abs(input) < 2 ** 63 ? BigInt(input) : input;
   if (typeof input !== 'object' || input === null || input instanceof Boxed || input instanceof Unknown) return input;
+  if (input instanceof Converted) return input.result;
   return isArray(input) ? new InputList(input, watch) : new InputMap(input, watch);
 }
 

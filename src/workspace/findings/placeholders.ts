@@ -88,7 +88,8 @@ export function standInMatcher(manifests: readonly Filled[]): (finding: Finding)
     const covers = (path: FieldPath): boolean => startsWith(at.path, path) || (isSelector && startsWith(path, at.path));
     return guessed.get(keyOf(at))?.some(({ filled }) => filled.some(covers)) ?? false;
   };
-  return ({ at, related }) => isGuessed(at) || related.some((other) => isGuessed(other.at));
+  return ({ at, related, restsOn = [] }) =>
+    [at, ...restsOn].some(isGuessed) || related.some((other) => isGuessed(other.at));
 }
 
 /**

@@ -1,4 +1,4 @@
-import { code, isJsonArray, isJsonObject, type Json, type JsonObject, memoize, valueAt } from '../../../base';
+import { code, isJsonObject, type JsonObject, memoize, valueAt } from '../../../base';
 import {
   ADD_ON_KINDS,
   type ApiWarning,
@@ -9,15 +9,18 @@ import {
   kindOf,
   listAt,
   objectAt,
+  PRESERVES_UNKNOWN,
   textAt,
+  within,
 } from '../../../kube';
-import type { Codec } from '../decode/codec';
+import type { Codec, Validation } from '../decode/codec';
 import { Decoder } from '../decode/decoder';
 import { unknownField } from '../decode/unknown-field';
 import type { Resource } from '../client';
 import { likelyPlural, seemsNamespaced } from './guesses';
+import { validateObject } from './object-validation';
 import { pruneObject } from './prune';
-import { ENVELOPE, memberOf, PRESERVES_UNKNOWN, rootShapeOf, RULES, schemaOf, schemasOf, type Schema } from './schema';
+import { ENVELOPE, rootShapeOf, schemaOf, schemasOf, type Schema } from './schema';
 import { validateValue } from './validate';
 
 /** For a kind whose definition is unknown: only its metadata is checked. */
@@ -89,13 +92,23 @@ function customCodec(spec: JsonObject, version: JsonObject): Codec {
     shape,
     hasStatus,
     scalePath: replicasPath ? replicasPath.split('.').slice(1) : undefined,
-    decode(body, { live, writesStatus }) {
+    decode(body, { live, writesStatus = false }) {
       const decoder = new Decoder(body, ENVELOPE, undefined);
       const { value: object, unknown } = pruneObject(decoder.decode(live), schema);
       for (const path of unknown) decoder.unknownFields.push(unknownField(body, shape, path));
       if (hasStatus && !writesStatus) object.status = live?.status;
-      decoder.warnings.push(...warningsOf(object, version, resource));
-      const validate = (): FieldError[] => [...validateValue(object, schema, [], live)];
+      decoder.warnings.push(...warningsOf(version, resource));
+      const validate = ({ source, ...validation }: Validation): FieldError[] => {
+        const index = listAt(spec.versions).indexOf(version);
+        const { errors, warnings } = validateObject({ ...object, metadata: validation.metadata }, schema, {
+          ...validation,
+          source: source && within(source, 'spec', 'versions', index, 'schema', 'openAPIV3Schema'),
+          live,
+          writesStatus,
+        });
+        decoder.warnings.push(...warnings.slice(0, 1));
+        return errors;
+      };
       return { object: storage === version ? object : converted(object, storage), faults: decoder, validate };
     },
     serve: (stored) => converted(stored, version),
@@ -122,20 +135,9 @@ function schemaIn(version: JsonObject): Schema {
   return schemaOf(valueAt(version, ['schema', 'openAPIV3Schema'])) ?? { [PRESERVES_UNKNOWN]: true };
 }
 
-function* warningsOf(object: JsonObject, version: JsonObject, { kind, apiVersion }: Resource): Generator<ApiWarning> {
+function* warningsOf(version: JsonObject, { kind, apiVersion }: Resource): Generator<ApiWarning> {
   if (version.deprecated) {
     const message = `The definition of ${code(kind)} marks ${code(apiVersion)} as deprecated.`;
     yield { reason: 'deprecated', message, path: ['apiVersion'] };
   }
-  if (hasCelRules(object, schemaIn(version))) {
-    const message = `The definition of ${code(kind)} has CEL rules, which Drydock does not evaluate.`;
-    yield { reason: 'not-evaluated', message, path: ['kind'] };
-  }
-}
-
-function hasCelRules(value: Json | undefined, schema: Schema | undefined): boolean {
-  if (!schema || value === undefined) return false;
-  if (listAt(schema[RULES]).length > 0) return true;
-  if (isJsonArray(value)) return value.some((item) => hasCelRules(item, schemaOf(schema.items)));
-  return isJsonObject(value) && Object.entries(value).some(([key, child]) => hasCelRules(child, memberOf(schema, key)));
 }

@@ -9,7 +9,8 @@ import {
   setOwn,
   withoutKeys,
 } from '../../../base';
-import { EMBEDS_RESOURCE, memberOf, METADATA, PRESERVES_UNKNOWN, schemaOf, type Schema } from './schema';
+import { EMBEDS_RESOURCE, PRESERVES_UNKNOWN } from '../../../kube';
+import { asResource, memberOf, METADATA, schemaOf, type Schema } from './schema';
 
 // Models pruning/algorithm.go and defaulting/algorithm.go in k8s.io/apiextensions-apiserver/pkg/apiserver/schema.
 
@@ -23,7 +24,7 @@ export interface Pruned {
 /** A copy of an object with only the fields that its schema knows, and with the schema's defaults. */
 export function pruneObject(object: JsonObject, schema: Schema): Pruned {
   const unknown: FieldPath[] = [];
-  return { value: pruneMap(object, { ...schema, [EMBEDS_RESOURCE]: true }, [], unknown), unknown };
+  return { value: pruneMap(object, asResource(schema), [], unknown), unknown };
 }
 
 export function unknownFieldsIn(value: Json, schema: Schema): readonly FieldPath[] {

@@ -1,16 +1,19 @@
 import { isJsonObject, type Json, type JsonObject, memoize, own } from '../../../base';
-import { ANY, listAt, objectAt, type Shape, structNamed } from '../../../kube';
+import {
+  ANY,
+  EMBEDS_RESOURCE,
+  LIST_KEYS,
+  LIST_TYPE,
+  MAP_TYPE,
+  PRESERVES_UNKNOWN,
+  listAt,
+  objectAt,
+  type Shape,
+  structNamed,
+} from '../../../kube';
 
 /** One node of a definition's `openAPIV3Schema`. It is never converted, so a huge one costs only what is read. */
 export type Schema = JsonObject;
-
-export const PRESERVES_UNKNOWN = 'x-kubernetes-preserve-unknown-fields';
-export const EMBEDS_RESOURCE = 'x-kubernetes-embedded-resource';
-export const INT_OR_STRING = 'x-kubernetes-int-or-string';
-export const LIST_TYPE = 'x-kubernetes-list-type';
-export const LIST_KEYS = 'x-kubernetes-list-map-keys';
-export const MAP_TYPE = 'x-kubernetes-map-type';
-export const RULES = 'x-kubernetes-validations';
 
 export function schemaOf(value: Json | undefined): Schema | undefined {
   return isJsonObject(value) ? value : undefined;
@@ -43,8 +46,11 @@ const ENVELOPE_FIELDS = new Map([
 /** An object with `apiVersion`, `kind` and `metadata`, and any other fields unchecked. */
 export const ENVELOPE: Shape = { type: 'struct', fields: () => ENVELOPE_FIELDS, item: ANY };
 
+/** The root of a schema describes a whole object, as an embedded resource does. */
+export const asResource = memoize((schema: Schema): Schema => ({ ...schema, [EMBEDS_RESOURCE]: true }));
+
 export function rootShapeOf(schema: Schema): Shape {
-  return shapeOf({ ...schema, [EMBEDS_RESOURCE]: true });
+  return shapeOf(asResource(schema));
 }
 
 /** How server-side apply merges what the schema describes. */

@@ -4,7 +4,6 @@ import {
   deepEqual,
   type FieldPath,
   formatPath,
-  groupBy,
   isJsonArray,
   isJsonObject,
   type Json,
@@ -12,8 +11,17 @@ import {
   list,
   nearest,
   own,
+  sum,
 } from '../../../base';
-import { compilePattern, type FieldError, type FieldErrorType, listAt, type Remedy } from '../../../kube';
+import {
+  compilePattern,
+  EMBEDS_RESOURCE,
+  type FieldError,
+  type FieldErrorType,
+  INT_OR_STRING,
+  listAt,
+  type Remedy,
+} from '../../../kube';
 import { Decoder } from '../decode/decoder';
 import { describe, remedyFor, fieldNameOf } from '../decode/wrong-type';
 import { Field } from '../validation/field';
@@ -21,22 +29,18 @@ import { validateAnnotations, validateLabels } from '../validation/labels';
 import type { Metadata } from '../validation/metadata';
 import { pathSegment } from '../validation/names';
 import { stepTo } from '../merge/field-set';
+import { earlierItems, isUnchanged } from './correlation';
 import { breaksFormat } from './formats';
-import {
-  EMBEDS_RESOURCE,
-  ENVELOPE,
-  INT_OR_STRING,
-  LIST_TYPE,
-  memberOf,
-  schemaOf,
-  schemasOf,
-  shapeOf,
-  type Schema,
-} from './schema';
+import { ENVELOPE, memberOf, schemaOf, schemasOf, shapeOf, type Schema } from './schema';
 
 // Models the validation of a custom resource, in k8s.io/apiextensions-apiserver/pkg/apiserver/validation.
 
-type Errors = Generator<FieldError>;
+export interface SchemaError extends FieldError {
+  /** The value is not of its type or format. Kubernetes prints that as any other invalid value. */
+  readonly isMistyped?: true;
+}
+
+type Errors = Generator<SchemaError>;
 
 const isWhole = (value: Json): boolean => Number.isInteger(value) && Math.abs(Number(value)) <= 2 ** 63;
 
@@ -55,9 +59,13 @@ function error(type: FieldErrorType, path: FieldPath, demand: string, remedy?: R
   return { type, field: formatPath(path) || '<nil>', path, explanation: `${fieldNameOf(path)} ${demand}.`, remedy };
 }
 
+function mistyped(path: FieldPath, demand: string, remedy?: Remedy): SchemaError {
+  return { ...error('Invalid value', path, demand, remedy), isMistyped: true };
+}
+
 /** Checks a pruned value against its schema. Validation ratchets: a value that an update leaves unchanged passes. */
 export function* validateValue(value: Json, schema: Schema, path: FieldPath, old?: Json): Errors {
-  if (deepEqual(value, old) || (value === null && schema.nullable && !schema.enum)) return;
+  if (isUnchanged(value, old, schema) || (value === null && schema.nullable && !schema.enum)) return;
   yield* checkType(value, schema, path);
   yield* checkChoice(value, schema, path);
   if (value === null) return;
@@ -71,10 +79,10 @@ export function* validateValue(value: Json, schema: Schema, path: FieldPath, old
 function* checkType(value: Json, schema: Schema, path: FieldPath): Errors {
   if (value === null && schema.nullable) return;
   if (schema[INT_OR_STRING] && typeof value !== 'string' && !isWhole(value))
-    yield error('Invalid value', path, `must be a whole number or a string, not ${describe(value)}`);
+    yield mistyped(path, `must be a whole number or a string, not ${describe(value)}`);
   for (const [name, { noun, shape, fits }] of TYPES) {
     if (schema.type === name && !fits(value))
-      yield error('Invalid value', path, `must be ${noun}, not ${describe(value)}`, remedyFor(value, { type: shape }));
+      yield mistyped(path, `must be ${noun}, not ${describe(value)}`, remedyFor(value, { type: shape }));
   }
 }
 
@@ -102,7 +110,7 @@ function* checkText(text: string, { maxLength, minLength, pattern, format }: Sch
   else if (typeof pattern === 'string' && compilePattern(pattern)?.matcher(text).find() === false)
     yield error('Invalid value', path, `must match the pattern ${code(pattern)}`);
   if (typeof format === 'string' && breaksFormat(text, format))
-    yield error('Invalid value', path, `must have the format ${code(format)}`);
+    yield mistyped(path, `must have the format ${code(format)}`);
 }
 
 function* checkNumber(number: number, schema: Schema, path: FieldPath): Errors {
@@ -130,12 +138,12 @@ function* checkSize(size: number, min: Json | undefined, max: Json | undefined, 
 function* checkList(items: Json[], schema: Schema, path: FieldPath, old: Json[]): Errors {
   yield* checkSize(items.length, schema.minItems, schema.maxItems, 'item', path);
   const shape = shapeOf(schema);
-  const oldItems = groupBy(schema[LIST_TYPE] === 'map' ? old : [], (item) => stepTo(item, shape));
+  const earlier = earlierItems(schema, old);
   const itemSchema = schemaOf(schema.items) ?? {};
   const seen = new Set<string>();
   for (const [i, item] of items.entries()) {
     const step = shape.keys && stepTo(item, shape);
-    yield* validateValue(item, itemSchema, [...path, i], oldItems.get(step ?? '')?.[0]);
+    yield* validateValue(item, itemSchema, [...path, i], earlier(item));
     if (!shape.keys || step === undefined) continue;
     const identity = shape.keys.length > 0 ? list(shape.keys.map(code)) : 'value';
     if (seen.has(step)) yield error('Duplicate value', [...path, i], `must have its own ${identity}`);
@@ -177,7 +185,7 @@ function* checkEmbedded({ apiVersion = 'v1', kind = 'Kind', metadata }: JsonObje
 }
 
 function* checkAlternatives(value: Json, schema: Schema, path: FieldPath): Errors {
-  const attempts = (key: string): FieldError[][] =>
+  const attempts = (key: string): SchemaError[][] =>
     schemasOf(schema[key]).map((each) => [...validateValue(value, each, path)]);
   // Kubernetes names no field in these errors.
   const unmet = (demand: string): FieldError => ({ ...error('Invalid value', path, demand), field: '<nil>' });
@@ -188,9 +196,23 @@ function* checkAlternatives(value: Json, schema: Schema, path: FieldPath): Error
     if (passed > 1 && key === 'oneOf') yield unmet('may take only one of the forms that its definition allows');
     if (passed > 0 || results.length === 0) continue;
     yield unmet('must take one of the forms that its definition allows');
-    yield* results.reduce((best, errors) => (errors.length < best.length ? errors : best));
+    const reaches = schemasOf(schema[key]).map((each) => reachOf(value, each));
+    yield* results[reaches.indexOf(Math.max(...reaches))] ?? [];
   }
   const forbidden = schemaOf(schema.not);
   if (forbidden && validateValue(value, forbidden, path).next().done)
     yield unmet('takes a form that its definition forbids');
+}
+
+/** How many checks a schema makes of a value. Of alternatives that all fail, Kubernetes reports the one that makes most. */
+function reachOf(value: Json | undefined, schema: Schema | undefined): number {
+  if (!schema || value === undefined) return 0;
+  const nested = (key: string): number[] => schemasOf(schema[key]).map((each) => reachOf(value, each));
+  return (
+    1 +
+    sum(listAt(value), (item) => reachOf(item, schemaOf(schema.items))) +
+    sum(Object.entries(schemaOf(value) ?? {}), ([key, inner]) => reachOf(inner, memberOf(schema, key))) +
+    sum(nested('allOf'), (reach) => reach) +
+    Math.max(0, ...nested('anyOf'), ...nested('oneOf'))
+  );
 }

@@ -1,14 +1,25 @@
 import type { FieldPath, JsonObject } from '../../../base';
-import type { FieldError, Release, Shape } from '../../../kube';
+import type { FieldError, Origin, Release, Shape } from '../../../kube';
 import type { Resource } from '../client';
 import type { Faults } from './decoder';
+
+/** What a codec's own validation needs to know of a write. */
+export interface Validation {
+  readonly release: Release;
+  /** Every value is the real one, even if it looks like a placeholder. */
+  readonly isExact: boolean;
+  /** With the name that was generated for it, if any was. */
+  readonly metadata: JsonObject;
+  /** Where the definition of a custom kind is written. */
+  readonly source: Origin | undefined;
+}
 
 export interface Decoded {
   /** A private copy in the stored version, which may be edited in place. */
   readonly object: JsonObject;
   readonly faults: Faults;
-  /** Validation beyond the kind's strategy, such as a custom resource's schema. */
-  readonly validate?: () => readonly FieldError[];
+  /** Validation beyond the kind's strategy, such as a custom resource's schema. It may add to the warnings. */
+  readonly validate?: (validation: Validation) => readonly FieldError[];
 }
 
 export interface Context {

@@ -1,6 +1,7 @@
 import { Cache, code, formatPath, type JsonObject, named } from '../../../base';
 import {
   asJson,
+  type FieldError,
   isDeleting,
   isKind,
   type KubeObject,
@@ -21,7 +22,7 @@ import { objectToWrite } from '../endpoints';
 import { noteUpdate } from '../merge/ownership';
 import { create, createAgain, overwrite, update } from '../registry';
 import type { WriteResult } from '../request';
-import { assumptionBehind } from '../versions/discovery';
+import { assumptionBehind, definitionOriginOf } from '../versions/discovery';
 
 /** What the handler of a client's request works with. */
 export interface RequestScope {
@@ -127,7 +128,14 @@ function decodeAndStore(request: RequestScope, body: JsonObject, live: Live | un
   };
   const reading = read(codec, body, context, fieldValidation);
   if (reading.refusal) return reading;
-  const { object, validate } = reading;
+  const { object } = reading;
+  const validate = ({ metadata }: Unsaved): readonly FieldError[] =>
+    reading.validate?.({
+      release: state.release,
+      isExact: state.knowledge.exact,
+      metadata: asJson(metadata),
+      source: definitionOriginOf(state, codec.resource),
+    }) ?? [];
   const old = live?.stored;
   const refusal = old && unmetPrecondition(body, object, old);
   if (refusal) return { refusal };
@@ -136,7 +144,7 @@ function decodeAndStore(request: RequestScope, body: JsonObject, live: Live | un
   const writing = { agent: request.agent, why, origin, dryRun, subresource, validate, apiVersion };
   let result: WriteResult;
   if (!old) result = create(state, object, writing);
-  else if (writesStatus) result = storeStatus(request, object, old, validate?.());
+  else if (writesStatus) result = storeStatus(request, object, old, validate(old));
   else result = update(state, withManagedFieldsOf(old, object), old, writing);
   return result.refusal ? result : { object: result.object, warnings: [...reading.warnings, ...result.warnings] };
 }

@@ -33,7 +33,11 @@ export const builtInCodec = memoize(({ shape, subresources, ...names }: BuiltInK
       if (warning) decoder.warnings.push(warning);
       const object = toStored(decoder.decode(live), body);
       if (isDefinition) defaultDefinition(object, live);
-      return { object, faults: decoder, validate: isDefinition ? () => validateDefinition(object, live) : undefined };
+      return {
+        object,
+        faults: decoder,
+        validate: isDefinition ? ({ release }) => validateDefinition(object, live, release) : undefined,
+      };
     },
     serve: isOldAutoscaler ? autoscalerToV1 : same,
   };

@@ -8,6 +8,7 @@ import {
   kindOf,
   kindServedBy,
   refOf,
+  type Origin,
   type Refusal,
   textAt,
 } from '../../../kube';
@@ -43,6 +44,13 @@ const definedKinds = memoize((definitions: readonly CustomResourceDefinition[]) 
 /** The definition by which the cluster serves a kind id. */
 export function definitionOf(store: Objects, id: string): CustomResourceDefinition | undefined {
   return definedKinds(store.list(DEFINITION)).get(id);
+}
+
+/** Where the definition of a custom kind is written, be it applied or only found in the workspace. */
+export function definitionOriginOf(state: State, { id, source }: Resource): Origin | undefined {
+  if (source !== 'custom') return undefined;
+  const definition = definitionOf(state.store, id);
+  return definition ? state.origins.of(definition.metadata.uid) : state.knowledge.elsewhere?.definitionOf(id)?.origin;
 }
 
 /** How the cluster reads and serves a kind, or why it does not. */

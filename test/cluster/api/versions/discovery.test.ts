@@ -62,12 +62,6 @@ test('a definition elsewhere in the workspace gives the schema', () => {
   expect(send('create', widget({ siez: 1 })).refusal?.errors).toMatchObject([{ remedy: { to: 'size' } }]);
 });
 
-test('CEL rules are not evaluated, and the verdict says so', () => {
-  const { send } = connect();
-  send('create', definition({ type: 'object', 'x-kubernetes-validations': [{ rule: 'false' }] }));
-  expect(send('create', widget({})).warnings).toMatchObject([{ reason: 'not-evaluated' }]);
-});
-
 test('a pattern that would make a backtracking matcher hang is answered', () => {
   const { send } = connect();
   send('create', definition({ type: 'string', pattern: '^(a+)+$' }));

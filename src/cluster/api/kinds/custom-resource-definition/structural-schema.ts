@@ -1,22 +1,24 @@
 import { code, deepEqual, isJsonArray, isJsonObject, type Json } from '../../../../base';
-import { compilePattern, listAt, objectAt, textAt } from '../../../../kube';
-import { unknownFieldsIn } from '../../custom/prune';
 import {
+  compilePattern,
   EMBEDS_RESOURCE,
   INT_OR_STRING,
   LIST_KEYS,
   LIST_TYPE,
+  listAt,
   MAP_TYPE,
-  memberOf,
+  objectAt,
   PRESERVES_UNKNOWN,
   RULES,
-  schemaOf,
-  schemasOf,
-  type Schema,
-} from '../../custom/schema';
+  textAt,
+} from '../../../../kube';
+import { unknownFieldsIn } from '../../custom/prune';
+import { asResource, memberOf, schemaOf, schemasOf, type Schema } from '../../custom/schema';
+import { validateRules } from '../../custom/rules/validate';
 import { validateValue } from '../../custom/validate';
 import type { Field } from '../../validation/field';
 import { oneOf } from '../../validation/text';
+import { compileRules, type RuleSettings, validateRuleFields } from './rule-validation';
 
 // Models k8s.io/apiextensions-apiserver/pkg/apiserver/schema/validation.go.
 
@@ -35,10 +37,9 @@ const STRUCTURAL = [
 const typeName = oneOf('array', 'boolean', 'integer', 'number', 'object', 'string');
 const listType = oneOf('atomic', 'set', 'map');
 const mapType = oneOf('atomic', 'granular');
-const ruleReason = oneOf('FieldValueInvalid', 'FieldValueForbidden', 'FieldValueRequired', 'FieldValueDuplicate');
 
 /** Checks that a schema is structural: it gives every field a type, apart from any conditions on its value. */
-export function validateStructure(root: SchemaField): void {
+export function validateStructure(root: SchemaField, settings: RuleSettings): void {
   const schema = root.value ?? {};
   const checkReadable: Check = (at, node) => checkSupported(at, node, root);
   const isReadable = root.passes(() => walk(root, checkReadable, checkReadable));
@@ -49,9 +50,12 @@ export function validateStructure(root: SchemaField): void {
       walk(root, checkField, checkCondition);
     });
   if (schema.nullable) root.to('nullable').forbidden('The root of a schema cannot be null.');
-  if (isStructural) walk(root.holding({ ...schema, [EMBEDS_RESOURCE]: true }), checkDefault);
+  const resource = root.holding(asResource(schema));
+  const hasSoundDefaults =
+    isStructural && root.passes(() => walk(resource, (at, node) => checkDefault(at, node, settings)));
   for (const { field } of envelopeOf(root, schema)) walk(field, forbidDefault);
   walk(root, checkKeywords, checkKeywords);
+  if (hasSoundDefaults) compileRules(resource, settings);
 }
 
 type Check = (at: SchemaField, schema: Schema) => void;
@@ -159,7 +163,7 @@ function checkCondition(at: SchemaField, schema: Schema): void {
       at.to(key).forbidden(`${code(key)} belongs outside \`allOf\`, \`anyOf\`, \`oneOf\` and \`not\`.`);
 }
 
-function checkDefault(at: SchemaField, schema: Schema): void {
+function checkDefault(at: SchemaField, schema: Schema, { release }: RuleSettings): void {
   if (schema.default === undefined || schema.default === null) return;
   const field = at.to('default');
   if (unknownFieldsIn(schema.default, schema).length > 0)
@@ -170,6 +174,12 @@ function checkDefault(at: SchemaField, schema: Schema): void {
   );
   for (const { field: name, type, explanation } of errors)
     field.printedAs(name === '<nil>' ? 'default' : name.replace(/^default\[/, 'default.[')).report(type, explanation);
+  // Kubernetes does not look for defaults in the values of a map.
+  if (errors.length > 0 || at.path.includes('additionalProperties')) return;
+  for (const old of [schema.default, undefined]) {
+    const [error] = validateRules(schema.default, old, schema, { release }, ['default']).errors;
+    if (error) return field.printedAs(error.field).report(error.type, error.explanation);
+  }
 }
 
 function checkKeywords(at: SchemaField, schema: Schema): void {
@@ -182,15 +192,11 @@ function checkKeywords(at: SchemaField, schema: Schema): void {
     requireType(at, 'object', MAP_TYPE);
     mapType(textField(at, MAP_TYPE));
   }
-  if (schema[RULES]) at.to(RULES).holding(schemasOf(schema[RULES])).each(checkRule);
+  if (schema[RULES])
+    at.to(RULES)
+      .holding(schemasOf(schema[RULES]))
+      .each((field, rule) => validateRuleFields(field, rule, schema));
   if (schema[LIST_TYPE] !== undefined || schema[LIST_KEYS]) checkListType(at, schema);
-}
-
-function checkRule(at: SchemaField, rule: Schema): void {
-  const message = textAt(rule, 'message');
-  at.to('rule').require();
-  if (message && !/^[^\r\n]+$/.test(message.trim())) at.to('message').invalid('A message must be one line of text.');
-  if (rule.reason !== undefined) ruleReason(textField(at, 'reason'));
 }
 
 function requireType(at: SchemaField, type: string, keyword: string): void {

@@ -1,10 +1,11 @@
 import { code, deepEqual } from '../../../../base';
-import type { CustomResourceDefinition, Draft, FieldError } from '../../../../kube';
+import type { CustomResourceDefinition, Draft, FieldError, Release } from '../../../../kube';
 import { Field } from '../../validation/field';
 import { dnsSubdomain } from '../../validation/names';
 import { portNumber } from '../../validation/numbers';
 import { oneOf } from '../../validation/text';
 import { immutable } from '../../validation/updates';
+import { ruleSettingsOf } from './rule-validation';
 import { apiName, validateVersions } from './version-validation';
 
 // Models k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/validation/validation.go.
@@ -14,11 +15,16 @@ type Spec = NonNullable<Definition['spec']>;
 
 const APPROVAL = 'api-approved.kubernetes.io';
 
-export function validateDefinition(definition: Definition, old: Definition | undefined): FieldError[] {
+export function validateDefinition(
+  definition: Definition,
+  old: Definition | undefined,
+  release: Release,
+): FieldError[] {
   const at = Field.root(definition);
   validateIdentity(at, old);
   validateNames(at.to('spec').to('names'));
-  if (!old || !deepEqual(definition.spec?.versions, old.spec?.versions)) validateVersions(at);
+  if (!old || !deepEqual(definition.spec?.versions, old.spec?.versions))
+    validateVersions(at, ruleSettingsOf(old, release));
   validateConversion(at.to('spec'));
   if (old) validateUpdate(at, old);
   else if (definition.spec?.preserveUnknownFields)

@@ -1,8 +1,9 @@
 import { code, deepEqual } from '../../../../base';
-import { type apiextensions, asJson, type CustomResourceDefinition, type Draft } from '../../../../kube';
+import { type apiextensions, asJson, type CustomResourceDefinition, type Draft, MAP_TYPE } from '../../../../kube';
 import type { Field } from '../../validation/field';
 import { format, validIfOneOf } from '../../validation/text';
-import { MAP_TYPE, memberOf, type Schema } from '../../custom/schema';
+import { memberOf, type Schema } from '../../custom/schema';
+import type { RuleSettings } from './rule-validation';
 import { validateStructure } from './structural-schema';
 
 type Version = Draft<apiextensions.ICustomResourceDefinitionVersion>;
@@ -28,7 +29,7 @@ export const apiName = format({
   rule: 'must start with a lower-case letter, and may go on with more of them, digits and inner `-`',
 });
 
-export function validateVersions(definition: Field<Draft<CustomResourceDefinition>>): void {
+export function validateVersions(definition: Field<Draft<CustomResourceDefinition>>, settings: RuleSettings): void {
   const spec = definition.to('spec');
   const at = spec.to('versions');
   const versions = at.value ?? [];
@@ -57,7 +58,9 @@ export function validateVersions(definition: Field<Draft<CustomResourceDefinitio
   });
   const hasStatus = versions.every(({ subresources }) => subresources?.status);
   perVersion('schema', 'validation', (field) =>
-    field.to('openAPIV3Schema').ifSet((root, schema) => validateRoot(root.holding(asJson(schema)), hasStatus)),
+    field
+      .to('openAPIV3Schema')
+      .ifSet((root, schema) => validateRoot(root.holding(asJson(schema)), hasStatus, settings)),
   );
   perVersion('selectableFields', 'selectableFields', (field) =>
     field.each((selectable) => selectable.to('jsonPath').require((path) => validateSelectable(path, versions))),
@@ -66,8 +69,8 @@ export function validateVersions(definition: Field<Draft<CustomResourceDefinitio
   perVersion('additionalPrinterColumns', 'additionalPrinterColumns', (field) => field.each(validateColumn));
 }
 
-function validateRoot(at: Field<Schema>, hasStatus: boolean): void {
-  validateStructure(at);
+function validateRoot(at: Field<Schema>, hasStatus: boolean, settings: RuleSettings): void {
+  validateStructure(at, settings);
   const key = NOT_BESIDE_STATUS.find((name) => at.value?.[name] !== undefined);
   if (hasStatus && key)
     at.to(key)
