@@ -1,5 +1,6 @@
 import { Cancelled, memoize } from '../base';
 import { DEFAULT_RELEASE, type Manifest, type Release } from '../kube';
+import type { Outcome } from '../kubectl';
 import { dryRun } from './dry-run';
 import type { Finding, Place, Severity } from './finding';
 import type { SimulationInput } from './input';
@@ -67,13 +68,14 @@ export function checkManifests(manifests: readonly Manifest[], release = DEFAULT
 }
 
 const checkerFor = memoize((release: Release) =>
-  memoize((manifest: Manifest): Finding[] => {
-    const outcome = dryRun(asGated(manifest), release);
-    return RULES.flatMap((rule) =>
-      [...(rule.checkAlone?.(outcome) ?? [])].flatMap((report) => findingOf(rule, report, false) ?? []),
-    );
-  }),
+  memoize((manifest: Manifest) => findingsAlone(dryRun(asGated(manifest), release))),
 );
+
+export function findingsAlone(outcome: Outcome): Finding[] {
+  return RULES.flatMap((rule) =>
+    [...(rule.checkAlone?.(outcome) ?? [])].flatMap((report) => findingOf(rule, report, false) ?? []),
+  );
+}
 
 export function placeKey({ source, document, path }: Place): string {
   return JSON.stringify([source, document, path]);

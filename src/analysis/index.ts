@@ -13,6 +13,7 @@ export { impactOf } from './impact/impact';
 export type { Baseline, RemovedObject, SimulationInput } from './input';
 export { shapeErrorsOf } from './near-miss/fields';
 export { SpellingIndex } from './near-miss/typos';
+export { checkOnDefinitions, type Definitions, definitionsIn } from './definitions';
 export { isUnplayedDeployer, type Omission, undefinedKindsIn, unplayedIn, unplayedInRun } from './not-simulated';
 export { definedKindsIn } from './reports/shapes';
 export { RULES } from './rules';

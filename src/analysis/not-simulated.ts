@@ -1,6 +1,7 @@
 import { asSet, type FieldPath, firstOfEach, type JsonObject, named } from '../base';
 import { POLICY as VALIDATING_POLICY } from '../cluster';
 import {
+  type ApiWarning,
   addOnShapeOf,
   ARGO_ROLLOUT,
   asJson,
@@ -51,7 +52,6 @@ const DISPUTED: Omission = {
   reason: 'Several sets hold different versions of it, and nothing says which one is in force.',
   advice: 'Name the set that holds the right one under `after` in `.drydockrc`.',
 };
-const CEL_RULES: Omission = { reason: 'The CEL rules of its definition were not evaluated.', advice: DRY_RUN };
 
 /** Objects that stand for other manifests, by kind and group. */
 const DEPLOYERS: readonly (readonly [RegExp, Omission])[] = [
@@ -106,16 +106,19 @@ export function unplayedIn(simulation: Simulation): UnplayedObject[] {
     baseline.type === 'snapshot'
       ? baseline.objects.map((body) => ({ body, origin: { source: baseline.source, document: 0, path: [] } }))
       : [];
-  const meetsRules = new Set(
-    current.refusedOrWarned.flatMap(({ written, warnings }) =>
-      warnings.some(({ reason }) => reason === 'not-evaluated') ? [written] : [],
-    ),
+  const unevaluated = new Map(
+    [install, current]
+      .flatMap((trial) => trial?.refusedOrWarned ?? [])
+      .flatMap(({ origin, warnings }) => {
+        const omission = unevaluatedIn(warnings);
+        return omission ? [[origin, omission] as const] : [];
+      }),
   );
   return [
     ...manifests.flatMap((manifest) => {
       const { body } = manifest;
       const known = isUnplayedDeployer(input, body) ? omissionIn(DEPLOYERS, body) : omissionIn(ADMISSION, body);
-      return entry(manifest, known ?? (meetsRules.has(body) ? CEL_RULES : undefined));
+      return entry(manifest, known ?? unevaluated.get(manifest.origin));
     }),
     ...[...new Set([...earlier, ...admission, ...presumedAdmission]), ...inCluster].flatMap((manifest) =>
       entry(manifest, omissionIn(ADMISSION, manifest.body)),
@@ -126,15 +129,19 @@ export function unplayedIn(simulation: Simulation): UnplayedObject[] {
   ];
 }
 
+/** What a definition asks of an object, and Drydock could not decide. */
+function unevaluatedIn(warnings: readonly ApiWarning[]): Omission | undefined {
+  const warning = warnings.find(({ reason }) => reason === 'not-evaluated');
+  return warning && { reason: warning.message, advice: DRY_RUN };
+}
+
 /** As `unplayedIn`, for the objects that a scenario's commands sent from files. */
 export function unplayedInRun(run: Run): UnplayedObject[] {
   const sent = run.steps
     .flatMap(({ outcomes }) => outcomes)
     .flatMap(({ ref, origin, written, after, result, warnings }) => {
       if (!origin || !written || !after || result === 'deleted') return [];
-      const meetsRules = warnings.some(({ reason }) => reason === 'not-evaluated');
-      const omission =
-        omissionIn(DEPLOYERS, written) ?? omissionIn(ADMISSION, written) ?? (meetsRules ? CEL_RULES : undefined);
+      const omission = omissionIn(DEPLOYERS, written) ?? omissionIn(ADMISSION, written) ?? unevaluatedIn(warnings);
       return omission ? { kind: after.kind, name: ref.name, at: within(origin, 'kind'), ...omission } : [];
     });
   return [...sent, ...omittedByControllers([run]), ...undecidedAmong(offencesIn(run.steps, run.final))];

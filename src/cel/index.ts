@@ -1,3 +1,4 @@
+export { blame } from './blame';
 export {
   BOOL,
   type CelType,

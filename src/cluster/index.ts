@@ -4,6 +4,7 @@ export { MUTATING_KINDS } from './api/admission/policy/mutators';
 export { BINDING, POLICY, type Standing } from './api/admission/policy/source';
 export { ROOT_CA_CONFIG_MAP, TOKEN_VOLUME_PREFIX } from './api/admission/service-account';
 export type { ApiServer, ApplyRequest, Patch, RequestOptions, Resource, Response } from './api/client';
+export { definitionOf } from './api/versions/discovery';
 export { schemaErrorsOf } from './api/custom/codec';
 export { parseAnnotation } from './api/decode/annotations';
 export { isOversized } from './api/decode/request-size';

@@ -79,6 +79,8 @@ export interface Refusal {
   readonly remedy?: Remedy;
   /** The other object involved: the quota that is full, the namespace that is missing. */
   readonly party?: { readonly kind: string; readonly name: string; readonly namespace?: string };
+  /** What the API server warned of all the same. */
+  readonly warnings?: readonly ApiWarning[];
   /** All that admission policies hold against the request, if one of them denies it. */
   readonly violations?: readonly Violation[];
 }
@@ -93,6 +95,8 @@ export interface ApiWarning {
     | 'pod-security'
     | 'policy'
     | 'pruned-field'
+    /** A value breaks a CEL rule, but the update leaves it as it was. */
+    | 'ratcheted'
     | 'suspect-value';
   readonly message: string;
   readonly path?: FieldPath;

@@ -15,6 +15,7 @@ import { anchorOf, joinedTrace } from './content';
 import type { ApplySet } from './discovery/apply-set';
 import { notice } from './findings/diagnostic';
 import { standInMatcher, withStandIns } from './findings/placeholders';
+import { withoutDrawnBreaches } from './helm/drawn-values';
 import { restsOnUnrendered } from './helm/partial';
 import { withUpgrade } from './helm/upgrade';
 import type { View } from './io/view';
@@ -80,6 +81,9 @@ export class Checker {
       (finding) =>
         !(isBroken && isInRevision(finding.at)) && !restsOnStandIn(finding) && !restsOnUnrendered(finding, content),
     );
+    const drawn = withoutDrawnBreaches(sure, { renderer: this.#renderer, set, content }, upgrade.input, {
+      checkpoint: this.#checkpoint,
+    });
     const notices = [
       ...diagnostics,
       ...upgrade.diagnostics,
@@ -89,12 +93,12 @@ export class Checker {
     ];
     const result = resultOf(set, this.#view, joinedTrace(trace, upgrade.content?.trace), notices, {
       simulation,
-      findings: sure.filter(({ at }) => senderAt(at) === undefined),
+      findings: drawn.findings.filter(({ at }) => senderAt(at) === undefined),
       inSibling,
     });
     return {
       ...result,
-      notSimulated: [...notSimulated, ...upgrade.notSimulated, ...result.notSimulated],
+      notSimulated: [...notSimulated, ...upgrade.notSimulated, ...drawn.notSimulated, ...result.notSimulated],
       baselineGap: gap,
     };
   }

@@ -14,6 +14,7 @@ export { WorkspaceError } from './errors';
 export { checkSource, type FileContext } from './findings/check-text';
 export { type Diagnostic, distinct, type FileEdit, type Location, withoutRepeats } from './findings/diagnostic';
 export { applyPolicy } from './findings/policy';
+export { definitionContextOf } from './findings/definition-context';
 export { policyContextOf } from './findings/policy-context';
 export type { ExpandedDeployer } from './gitops/cluster';
 export { inlineKeyAt } from './gitops/inline-keys';

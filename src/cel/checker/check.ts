@@ -55,7 +55,7 @@ function suggestion(name: string, candidates: Iterable<string>): string {
 /** Throws a `CompileError` at the first fault. */
 export function check(text: string, environment: Environment): Checked {
   const checked = new Checker(text, environment);
-  checkLiterals(checked);
+  checkLiterals(checked, environment.release);
   return checked;
 }
 

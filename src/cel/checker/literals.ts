@@ -1,5 +1,5 @@
 import { code } from '../../base';
-import { compilePattern } from '../../kube';
+import { compilePattern, type Release } from '../../kube';
 import { clausesOf } from '../library/string-format';
 import { type Call, CompileError, type Expression, type Item } from '../syntax/expression';
 import { Budget } from '../values/budget';
@@ -28,13 +28,14 @@ function childrenOf(expression: Expression): readonly Expression[] {
 }
 
 /** What the API server asks of literals, beyond their types. Models cel-go's cel/validator.go. */
-export function checkLiterals(checked: Checked): void {
+export function checkLiterals(checked: Checked, release: Release): void {
   const itemType = (item: Item): CelType => {
     const type = checked.typeOf(item.value);
     return item.isOptional && isOptional(type) ? type.parameter(0) : type;
   };
   const visit = (expression: Expression, mayMix: boolean): void => {
     if (expression.kind === 'call') checkArguments(expression, checked);
+    if (expression.kind === 'call' && release.minor >= 31) checkFormat(expression, checked);
     if (expression.kind === 'list' && !mayMix) checkAlike(expression.items.map(itemType), 'items of a list');
     if (expression.kind === 'map' && !mayMix) {
       const keys = expression.entries.map(({ key }) => checked.typeOf(key));
@@ -70,7 +71,10 @@ function checkArguments(call: Call, checked: Checked): void {
   if (first?.kind !== 'literal') return;
   if (CONVERSIONS.includes(name) && checked.overloadsOf(call)[0]?.apply([first.value], new Budget()) instanceof Failure)
     throw new CompileError(`${code(textIn(first) ?? 'a literal')} cannot be converted to ${code(name)}`);
-  if (name !== 'format' || second?.kind !== 'list') return;
+}
+
+function checkFormat({ name, args: [first, second] }: Call, checked: Checked): void {
+  if (name !== 'format' || first?.kind !== 'literal' || second?.kind !== 'list') return;
   const template = textIn(first) ?? '';
   const types = second.items.map(({ value }) => checked.typeOf(value));
   const letters = clausesOf(template);

@@ -15,7 +15,17 @@ import {
 } from '../checker/types';
 import type { Budget } from '../values/budget';
 import { compare, contains, equals } from '../values/compare';
-import { ArrayList, Failure, fitsInt, int, type ListValue, noOverload, type Result, RuntimeError, uint } from '../values/values';
+import {
+  ArrayList,
+  Failure,
+  fitsInt,
+  int,
+  type ListValue,
+  noOverload,
+  type Result,
+  RuntimeError,
+  uint,
+} from '../values/values';
 import { func, method, type Overload } from './overload';
 
 // Models cel-go's common/stdlib/standard.go.

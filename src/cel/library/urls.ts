@@ -55,7 +55,10 @@ function parse(text: string): Url | RuntimeError {
 /** A path that is escaped well keeps its spelling. */
 function escapedPath(path: string): string {
   const escape = (characters: string): string =>
-    Array.from(new TextEncoder().encode(characters), (byte) => `%${byte.toString(16).toUpperCase().padStart(2, '0')}`).join('');
+    Array.from(
+      new TextEncoder().encode(characters),
+      (byte) => `%${byte.toString(16).toUpperCase().padStart(2, '0')}`,
+    ).join('');
   if (/^[-\w.~!$&'()*+,;=:@[\]%/]*$/.test(path)) return path;
   const ascii = (_: string, hex: string): string => String.fromCharCode(parseInt(hex, 16));
   return path.replace(/%(?!25)([0-7][\da-f])/gi, ascii).replace(/[^-\w.~$&+,/:;=@%]+/g, escape);

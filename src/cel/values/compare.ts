@@ -90,8 +90,11 @@ function mapsEqual(a: MapValue, b: MapValue, budget: Budget): boolean | Failure 
   const keys = a.keys();
   if (keys.length !== b.keys().length) return false;
   return quantify(false, keys.length, (i) => {
-    const [x, y] = [a.compared(keys[i] ?? null), b.compared(keys[i] ?? null)];
-    return x === undefined || y === undefined ? x === y : equals(x, y, budget);
+    const key = keys[i] ?? null;
+    const [x, y] = [a.compared(key), b.compared(key)];
+    // Kubernetes compares a field that has no schema only if both sides have it.
+    if (y === undefined) return a.get(key) === undefined;
+    return x !== undefined && equals(x, y, budget);
   });
 }
 

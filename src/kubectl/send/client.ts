@@ -63,6 +63,7 @@ export class Client {
   /** `printed` is the API server's own answer, where that says less than is known. */
   refuse(pending: PendingOutcome, refusal: Refusal, printed = refusal): Outcome {
     const before = this.cluster.store.find(pending.ref);
+    for (const { message } of refusal.warnings ?? []) this.warn(message);
     for (const violation of refusal.violations ?? [])
       if (violation.action === 'Warn') this.warn(warningOf(violation).message);
     this.printRefusal(printed, pending.origin?.source);

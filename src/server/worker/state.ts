@@ -5,6 +5,7 @@ import type { Source } from '../../manifest';
 import type { Choice } from '../../protocol';
 import {
   type Diagnostic,
+  definitionContextOf,
   type FileContext,
   nodeHost,
   parseBaseline,
@@ -93,10 +94,11 @@ export class WorkerState {
     const known = this.#contexts.get(buffer.uri);
     const result = known && known.role !== 'input' && !buffer.isScenario ? this.resultFor(buffer.uri) : undefined;
     const policies = result && policyContextOf(result, this.parse(buffer));
+    const definitions = result && definitionContextOf(result, this.parse(buffer));
     const simulation = result && (this.senderFor(buffer.uri) ?? result).simulation;
     const definedKinds = simulation ? definedKindsIn(simulation) : known?.definedKinds;
-    if (!known || deepEqual([policies, definedKinds], [known.policies, known.definedKinds])) return undefined;
-    const context = { ...known, policies, definedKinds };
+    const context = known && { ...known, policies, definitions, definedKinds };
+    if (!context || deepEqual(context, known)) return undefined;
     this.#contexts.set(buffer.uri, context);
     return context;
   }

@@ -8,6 +8,7 @@ import type { FileRole } from '../discovery/apply-set';
 import { mightBeManifest, whySkipped } from '../discovery/classify';
 import { nameOf } from '../io/paths';
 import type { Location } from './diagnostic';
+import { breachesIn, type DefinitionContext } from './definition-context';
 import { type Diagnostic, startOf } from './diagnostic';
 import { diagnosticOf } from './locate';
 import { standInMatcher, withStandIns } from './placeholders';
@@ -18,8 +19,9 @@ import { type PolicyContext, violationsIn } from './policy-context';
 export interface FileContext {
   readonly role: FileRole;
   readonly rules: RuleLevels;
-  /** It is known only once the file's set has been played. */
+  /** These two are known only once the file's set has been played. */
   readonly policies?: PolicyContext;
+  readonly definitions?: DefinitionContext;
   /** The kinds whose definitions a run has found. Until one has, no add-on's built-in shape is relied on. */
   readonly definedKinds?: readonly string[];
 }
@@ -27,7 +29,7 @@ export interface FileContext {
 /** What can be said of one file with no I/O and no run. Unchanged documents of a `Source` are not checked again. */
 export function checkSource(
   source: Source,
-  { role, rules, policies, definedKinds }: FileContext = { role: 'manifest', rules: {} },
+  { role, rules, policies, definitions, definedKinds }: FileContext = { role: 'manifest', rules: {} },
 ): Diagnostic[] {
   if (nameOf(source.id) === CONFIG_NAME) return [...readConfig(source).diagnostics];
   if (role === 'input' || !mightBeManifest(source.text) || whySkipped(source)) return [];
@@ -36,9 +38,15 @@ export function checkSource(
     .filter((finding) => role === 'manifest' || (finding.remedy && !isQuotedByKustomize(source, finding)))
     .filter((finding) => !isUpToDefinition(source, finding, definedKinds));
   const violations = policies ? checkFilled(source, (each) => violationsIn(each, policies, DEFAULT_RELEASE)) : [];
+  const breaches = (
+    definitions ? checkFilled(source, (each) => breachesIn(each, definitions, DEFAULT_RELEASE)) : []
+  ).filter(({ at }) => !refusals.some((each) => placeKey(each.at) === placeKey(at)));
   const locate = (place: Place): Location =>
-    trace.locate(place) ?? own(policies?.locations, placeKey(place)) ?? startOf(source.id);
-  const found = [...refusals, ...violations].map((finding) => diagnosticOf(finding, trace, locate));
+    trace.locate(place) ??
+    own(policies?.locations, placeKey(place)) ??
+    own(definitions?.locations, placeKey(place)) ??
+    startOf(source.id);
+  const found = [...refusals, ...breaches, ...violations].map((finding) => diagnosticOf(finding, trace, locate));
   return applyPolicy([...diagnostics, ...found], rules, () => source);
 }
 

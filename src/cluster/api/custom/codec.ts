@@ -106,7 +106,7 @@ function customCodec(spec: JsonObject, version: JsonObject): Codec {
           live,
           writesStatus,
         });
-        decoder.warnings.push(...warnings.slice(0, 1));
+        for (const warning of warnings) decoder.warnings.push(warning);
         return errors;
       };
       return { object: storage === version ? object : converted(object, storage), faults: decoder, validate };

@@ -146,6 +146,8 @@ function decodeAndStore(request: RequestScope, body: JsonObject, live: Live | un
   if (!old) result = create(state, object, writing);
   else if (writesStatus) result = storeStatus(request, object, old, validate(old));
   else result = update(state, withManagedFieldsOf(old, object), old, writing);
+  const spared = reading.warnings.filter(({ reason }) => reason === 'ratcheted');
+  if (result.refusal && spared.length > 0) result = { refusal: { ...result.refusal, warnings: spared } };
   return result.refusal ? result : { object: result.object, warnings: [...reading.warnings, ...result.warnings] };
 }
 

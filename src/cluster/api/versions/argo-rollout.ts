@@ -22,7 +22,7 @@ import {
   ROLLOUT_SPEC,
   structOf,
 } from '../../../kube';
-import type { Codec, Decoded } from '../decode/codec';
+import type { Codec } from '../decode/codec';
 import { Decoder, type Faults } from '../decode/decoder';
 import { podSpecWarnings } from '../kinds/pod-spec/warnings';
 
@@ -58,7 +58,9 @@ export const rolloutCodec = memoize((codec: Codec): Codec => {
           unknownFields: joined([...unknownFields, ...leftoversIn(object)].filter(isRefused), faults.unknownFields),
           warnings: joined([...warnings, ...ignored, ...suspect], faults.warnings),
         },
-        validate: isDefined ? decoded.validate : () => joined(missingFieldsOf(object), errorsOf(decoded)),
+        validate: isDefined
+          ? decoded.validate
+          : (validation) => joined(missingFieldsOf(object), decoded.validate?.(validation) ?? []),
       };
     },
   };
@@ -104,8 +106,6 @@ function missingFieldsOf(object: JsonObject): FieldError[] {
       return { type: 'Required value', field: formatPath(path), path, explanation };
     });
 }
-
-const errorsOf = ({ validate }: Decoded): readonly FieldError[] => validate?.() ?? [];
 
 /** All of `first`, and those of `others` that are about other fields. */
 function joined<T extends { readonly path?: FieldPath }>(first: readonly T[], others: readonly T[]): T[] {

@@ -1,7 +1,7 @@
 // Models Validate() in staging/src/k8s.io/apiserver/pkg/admission/plugin/policy/validating/validator.go.
 
-import { code, type FieldPath, formatPath, type JsonObject, memoize, valueAt } from '../../../../base';
-import { type Evaluation, unknown, watched, type Watcher } from '../../../../cel';
+import { code, type FieldPath, formatPath, type JsonObject, memoize, quotation, valueAt } from '../../../../base';
+import { blame, type Evaluation, unknown, watched, type Watcher } from '../../../../cel';
 import {
   type Doubt,
   hasPlaceholder,
@@ -14,7 +14,6 @@ import type { State } from '../../../state';
 import type { Codec } from '../../decode/codec';
 import { Activation, type Context, contextOf } from './activation';
 import { type Attributes, objectsOf } from './attributes';
-import { blame } from './blame';
 import { type CompiledPolicy, compilePolicy, type Expression, type Validation } from './compile';
 
 export interface Failure {
@@ -26,8 +25,6 @@ export interface Failure {
   /** It denies, whatever actions the binding names. */
   readonly overridesBinding?: boolean;
 }
-
-const MESSAGE_LENGTH_MAX = 300;
 
 const compiledFor = memoize((release: Release) =>
   memoize((spec: ValidatingAdmissionPolicy['spec']) => compilePolicy(spec, release, () => true)),
@@ -141,8 +138,7 @@ class Validator {
     const made = result?.status === 'value' ? result.json : undefined;
     const text = (typeof made === 'string' && !made.trim().includes('\n') && made.trim()) || message?.trim();
     if (!text) return `${code(expression.text.trim().replace(/\s+/g, ' '))} is false.`;
-    const short = text.length > MESSAGE_LENGTH_MAX ? `${text.slice(0, MESSAGE_LENGTH_MAX - 1)}…` : text;
-    return `“${short.replace(/\p{C}/gu, ' ')}”${/[.!?…]$/.test(short) ? '' : '.'}`;
+    return quotation(text);
   }
 }
 

@@ -1,5 +1,14 @@
-import { code, type FieldPath, formatPath, type Json, quotation } from '../../../../base';
-import { type Budget, type Evaluation, optional, type Program, typed, unknown, type Watcher } from '../../../../cel';
+import { code, type FieldPath, formatPath, type Json, quotation, valueAt } from '../../../../base';
+import {
+  blame,
+  type Budget,
+  type Evaluation,
+  optional,
+  type Program,
+  typed,
+  unknown,
+  type Watcher,
+} from '../../../../cel';
 import {
   type ApiWarning,
   type FieldError,
@@ -48,7 +57,7 @@ const MESSAGE_LENGTH_MAX = 5 * 1024;
 
 const holds = (result: Evaluation): boolean => result.status === 'value' && result.value === true;
 
-/** Nothing if the rule holds or does not apply, and a warning if Drydock cannot tell. */
+/** Nothing if the rule holds or does not apply, and a warning if Drydock cannot tell or ratcheting spares the value. */
 export function judge(
   rule: Rule,
   index: number,
@@ -65,13 +74,22 @@ export function judge(
   const result = evaluate(program, rule, subject, budget);
   if (holds(result)) return undefined;
   if (result.status === 'unknown') return notEvaluated(subject, result.reason);
-  if (result.status === 'value' && !program.uses('oldSelf') && subject.isSpared()) return undefined;
-  return new Breach(program, rule, subject, settings, budget).report(result, index);
+  const report = new Breach(program, rule, subject, settings, budget).report(result, index);
+  if (result.status === 'error' || program.uses('oldSelf') || !subject.isSpared()) return report;
+  if (!('type' in report)) return undefined;
+  return { reason: 'ratcheted', message: `${report.field}: ${report.type}: ${report.explanation}`, path: report.path };
 }
 
-function evaluate(program: Program, rule: Rule, subject: Subject, budget: Budget, watcher?: Watcher): Evaluation {
+function evaluate(
+  program: Program,
+  rule: Rule,
+  subject: Subject,
+  budget: Budget,
+  watcher?: Watcher,
+  watchesOld = true,
+): Evaluation {
   const { value, old, schema } = subject;
-  const earlier = old === undefined ? undefined : typed(old, schema, watcher);
+  const earlier = old === undefined ? undefined : typed(old, schema, watchesOld ? watcher : undefined);
   const oldSelf = rule.written.optionalOldSelf ? optional(earlier) : earlier;
   return program.evaluate({ self: typed(value, schema, watcher), oldSelf }, budget);
 }
@@ -106,12 +124,18 @@ class Breach {
       source: settings.source && within(settings.source, ...subject.schemaPath, RULES, index, 'rule'),
       immutable: this.#isAboutChange() || undefined,
     };
-    if (result.status !== 'error') return { ...this.#falsehood(), ...details };
+    if (result.status !== 'error') return { ...this.#falsehood(result), ...details };
     const explanation = `${this.#name()} makes a rule of its definition fail, since ${result.message}.`;
-    return { type: 'Invalid value', field: subject.printed || '<nil>', path: this.#culprit(), explanation, ...details };
+    return {
+      type: 'Invalid value',
+      field: subject.printed || '<nil>',
+      path: this.#culprit(result),
+      explanation,
+      ...details,
+    };
   }
 
-  #falsehood(): FieldError {
+  #falsehood(result: Evaluation): FieldError {
     const { written, schema } = this.rule;
     const steps = stepsOf(textAt(written, 'fieldPath'), schema) ?? [];
     const inner = steps.map(({ name, isKey }, i) => (isKey ? `[${name}]` : i > 0 ? `.${name}` : name)).join('');
@@ -119,7 +143,7 @@ class Breach {
     return {
       type: ERROR_TYPES.get(written.reason) ?? 'Invalid value',
       field: [this.subject.printed, inner].filter(Boolean).join('.') || '<nil>',
-      path: steps.length > 0 ? path : this.#culprit(),
+      path: steps.length > 0 ? path : this.#culprit(result),
       explanation: `${this.#name(path)} breaks a rule of its definition: ${this.#message()}`,
     };
   }
@@ -129,8 +153,25 @@ class Breach {
     return fieldNameOf(path).replace(/^Each/, 'An');
   }
 
-  #culprit(): FieldPath {
-    return this.subject.path;
+  /** The field to mark, which is often deeper than the one that Kubernetes names. */
+  #culprit({ status }: Evaluation): FieldPath {
+    const { program, rule, subject, budget } = this;
+    const found =
+      blame({ self: subject.value }, ({ self = null }) => {
+        const reads: FieldPath[] = [];
+        const result = evaluate(
+          program,
+          rule,
+          { ...subject, value: self },
+          budget,
+          (path) => void reads.push(['self', ...path]),
+          false,
+        );
+        return result.status === status && !holds(result) ? reads : undefined;
+      }) ?? [];
+    const isSet = (_: unknown, i: number): boolean =>
+      valueAt({ self: subject.value }, found.slice(0, i + 1)) !== undefined;
+    return [...subject.path, ...found.filter(isSet).slice(1)];
   }
 
   /** Whether a new object with this value would pass. */

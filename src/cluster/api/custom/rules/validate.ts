@@ -10,7 +10,6 @@ import { judge, type Settings, type Subject } from './judge';
 
 export interface Judgement {
   readonly errors: FieldError[];
-  /** The rules that Drydock could not evaluate. */
   readonly warnings: ApiWarning[];
 }
 

@@ -125,6 +125,9 @@ function compileRule(at: Field<Schema>, rule: Rule, position: Position, { releas
     return compiled.program;
   };
   const program = compile('rule', position.count ?? Math.floor(REQUEST_BYTES_MAX / ((self?.bytesMin ?? 0) + 1)));
+  // To Kubernetes, a rule that does not compile does not use `oldSelf` either.
+  if (!program && written.optionalOldSelf && rule.compiled('rule', release, isStored).status === 'invalid')
+    at.to('rule').printedAs('optionalOldSelf').invalid('`optionalOldSelf` needs a rule that compiles.');
   if (!program) return costs;
   if (written.messageExpression) compile('messageExpression', 1);
   if (!program.uses('oldSelf'))

@@ -1,14 +1,6 @@
 // Tells which field an expression fails on. CEL stops as soon as it knows its result, so the last read is the best hint.
 
-import {
-  type FieldPath,
-  isJsonArray,
-  isJsonObject,
-  type Json,
-  type JsonObject,
-  startsWith,
-  valueAt,
-} from '../../../../base';
+import { type FieldPath, isJsonArray, isJsonObject, type Json, type JsonObject, startsWith, valueAt } from '../base';
 
 /** The fields of `object` that an evaluation read, in order, or undefined if the expression holds for it. */
 export type Probe = (object: JsonObject) => readonly FieldPath[] | undefined;
@@ -47,7 +39,11 @@ function narrowed(object: JsonObject, path: FieldPath, from: number, probe: Prob
     const last = lastOf(reads.filter((read) => startsWith(read, [...listPath, 0])));
     return last ? narrowed(alone, last, depth + 1, probe).with(depth, index) : [...listPath, index];
   }
-  return path;
+  // Items that pass alone may fail together, as two with one name do. The later one is then at fault.
+  const index = items
+    .slice(0, ITEMS_TRIED_MAX)
+    .findIndex((_, i) => i > 0 && probe(replaced(object, listPath, items.slice(0, i + 1))));
+  return index < 0 ? path : path.with(depth, index);
 }
 
 function replaced(object: JsonObject, path: FieldPath, value: Json): JsonObject {
