@@ -18,7 +18,7 @@ import type { State } from '../state';
 import { Slot } from '../store/memory';
 import type { Objects } from '../store/store';
 import { copyOf } from './copy';
-import { remove, type DeleteOptions } from './deletion';
+import { type DeleteOptions, remove } from './deletion';
 import { noteUpdate } from './merge/ownership';
 import { createForController, overwrite, writeSubresource } from './registry';
 import type { WriteResult } from './request';
@@ -40,6 +40,8 @@ export class Api {
   readonly #agent: Agent;
   readonly #subject: KubeObject;
   readonly #uid: string;
+  /** A real controller gives up at an update that fails, and writes no status. */
+  #hasFailed = false;
 
   constructor(state: State, agent: Agent, subject: KubeObject) {
     this.store = state.store;
@@ -72,7 +74,9 @@ export class Api {
 
   /** Stores a changed copy of the current object, with no validation. An equal one wakes nobody. Returns what is stored. */
   update<T extends KubeObject>(object: T, why: Why, subresource?: 'scale' | 'finalize'): T {
-    return this.#stored(object, overwrite(this.#state, object, { agent: this.#agent, why }, subresource));
+    const result = overwrite(this.#state, object, { agent: this.#agent, why }, subresource);
+    this.#hasFailed ||= result.refusal !== undefined;
+    return this.#stored(object, result);
   }
 
   /** As `update`, by a controller that has a field manager of its own, with which a server-side apply may conflict. */
@@ -95,7 +99,7 @@ export class Api {
     annotations?: Labels,
   ): T {
     const current = this.current(object);
-    if (!current) return object;
+    if (!current || this.#hasFailed) return current ?? object;
     if (deepEqual(current.status, status) && (!annotations || deepEqual(current.metadata.annotations, annotations)))
       return current;
     if (current.metadata.uid === this.#uid) this.quietRevision = this.#state.revision + 1;

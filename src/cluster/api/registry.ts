@@ -1,13 +1,13 @@
 // The storage behind every verb, as in staging/src/k8s.io/apiserver/pkg/registry/generic/registry/store.go.
 
 import { clone, code, deepEqual, named, shareStructure } from '../../base';
-import { asJson, type FieldError, isKind, kindOf, type KubeObject, type Refusal, type Unsaved } from '../../kube';
+import { type FieldError, isKind, kindOf, type KubeObject, type Refusal, type Unsaved } from '../../kube';
 import type { State } from '../state';
 import type { Review } from './admission/plugin';
-import { copyOf } from './copy';
 import { isReleased } from './deletion';
+import { nextVersion } from './generation';
 import { identify, type Identity } from './identity';
-import { allocate, applyDefaults, getsSameAddress, prepare, strategyOf, validate, warningsOf } from './kinds';
+import { allocate, applyDefaults, getsSameAddress, prepare, validate, warningsOf } from './kinds';
 import { admit, type Check, mutate, NO_WARNINGS, type Request, type Writer, type WriteResult } from './request';
 import { checkSibling } from './siblings';
 
@@ -152,22 +152,4 @@ function check(review: Review, options: WriteOptions): Refusal | undefined {
   if (errors.length > 0) return { reason: 'invalid', message: `${named(object)} is invalid.`, errors };
   if (options.agent.isClient) for (const warning of warningsOf(object)) review.warnings.push(warning);
   return undefined;
-}
-
-/** A copy that may be stamped, with the next generation if more than metadata and status changed. */
-function nextVersion<T extends KubeObject>(object: T, old: KubeObject): T {
-  const next = copyOf<T>(object);
-  const { generation } = old.metadata;
-  if (generation !== undefined) next.metadata.generation = generation + (changesIntent(object, old) ? 1 : 0);
-  return next;
-}
-
-function changesIntent(object: KubeObject, old: KubeObject): boolean {
-  if (strategyOf(old).annotationsAreIntent && !deepEqual(object.metadata.annotations, old.metadata.annotations))
-    return true;
-  const next = asJson(object);
-  const previous = asJson(old);
-  return [...Object.keys(next), ...Object.keys(previous)].some(
-    (key) => key !== 'metadata' && key !== 'status' && !deepEqual(next[key], previous[key]),
-  );
 }

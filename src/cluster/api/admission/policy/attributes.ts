@@ -6,6 +6,7 @@ import type { State } from '../../../state';
 import { assumedCodec } from '../../custom/codec';
 import type { Codec } from '../../decode/codec';
 import { served } from '../../decode/read';
+import { nextVersion } from '../../generation';
 import type { Request } from '../../request';
 import { codecsOf } from '../../versions/discovery';
 
@@ -51,7 +52,8 @@ export function objectsOf({ request }: Attributes, codec: Codec): { object?: Jso
   }
   const shown = (each: KubeObject): JsonObject =>
     subresource === 'scale' ? scaleOf(each, codec) : served(codec, each);
-  return { object: verb === 'delete' ? undefined : shown(object), oldObject: old && shown(old) };
+  const sent = old && !subresource ? nextVersion(object, old) : object;
+  return { object: verb === 'delete' ? undefined : shown(sent), oldObject: old && shown(old) };
 }
 
 function scaleOf(object: KubeObject, { scalePath = ['spec', 'replicas'] }: Codec): JsonObject {

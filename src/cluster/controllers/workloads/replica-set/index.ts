@@ -45,10 +45,11 @@ function reconcile(set: ReplicaOwner, api: Api): Wake | undefined {
 }
 
 /** Models calculateStatus() in pkg/controller/replicaset/replica_set_utils.go. */
-function writeStatus(api: Api, set: ReplicaOwner, pods: ReplicaSetPods, refusal: Refusal | undefined): void {
+function writeStatus(api: Api, set: ReplicaOwner, pods: ReplicaSetPods, ofCreation: Refusal | undefined): void {
   const { ready } = pods.readyPods;
   const available = pods.readyPods.available(api.nowMs, set.spec.minReadySeconds);
   const { conditions } = set.status ?? {};
+  const refusal = ofCreation ?? (pods.active > (set.spec.replicas ?? 1) ? api.denial : undefined);
   const status = {
     replicas: pods.active,
     fullyLabeledReplicas: unlessZero(pods.countLabelled(set.spec.template?.metadata?.labels)),
@@ -59,7 +60,7 @@ function writeStatus(api: Api, set: ReplicaOwner, pods: ReplicaSetPods, refusal:
       ? withCondition(conditions, {
           type: 'ReplicaFailure',
           status: 'True',
-          reason: 'FailedCreate',
+          reason: ofCreation ? 'FailedCreate' : 'FailedDelete',
           message: refusalMessage(refusal),
           lastTransitionTime: api.now,
         })
