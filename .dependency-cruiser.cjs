@@ -1,6 +1,6 @@
 // The layers of docs/architecture.md. A folder imports only itself and the folders that its row lists.
 const VOCABULARY = ['src/base', 'src/kube'];
-const CLIENTS = [...VOCABULARY, 'src/manifest', 'src/cel', 'src/cluster', 'src/kubectl', 'src/delivery', 'src/scenario'];
+const CLIENTS = [...VOCABULARY, 'src/manifest', 'src/cel', 'src/cluster', 'src/network', 'src/kubectl', 'src/delivery', 'src/scenario'];
 const CORE = [...CLIENTS, 'src/chart', 'src/timeline', 'src/analysis'];
 
 const MAY_IMPORT = {
@@ -10,6 +10,7 @@ const MAY_IMPORT = {
   'src/chart': [...VOCABULARY, 'src/manifest'],
   'src/cel': VOCABULARY,
   'src/cluster': [...VOCABULARY, 'src/cel'],
+  'src/network': VOCABULARY,
   'src/kubectl': [...VOCABULARY, 'src/manifest', 'src/cluster'],
   'src/delivery': [...VOCABULARY, 'src/cluster', 'src/kubectl'],
   'src/scenario': [...CLIENTS, 'src/chart'],

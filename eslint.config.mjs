@@ -29,7 +29,7 @@ export default defineConfig(
     },
   },
   {
-    files: ['src/{kube,cel,cluster,kubectl,timeline,analysis}/**/*.ts'],
+    files: ['src/{kube,cel,cluster,network,kubectl,timeline,analysis}/**/*.ts'],
     rules: {
       'no-restricted-properties': [
         'error',

@@ -34,3 +34,7 @@ export interface Finding {
   /** The fields whose values decide it, where those are not only the one at `at`. */
   readonly restsOn?: readonly Origin[];
 }
+
+export function placeKey({ source, document, path }: Place): string {
+  return JSON.stringify([source, document, path]);
+}

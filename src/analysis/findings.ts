@@ -2,7 +2,7 @@ import { Cancelled, memoize } from '../base';
 import { DEFAULT_RELEASE, type Manifest, type Release } from '../kube';
 import type { Outcome } from '../kubectl';
 import { dryRun } from './dry-run';
-import type { Finding, Place, Severity } from './finding';
+import { type Finding, placeKey, type Severity } from './finding';
 import type { SimulationInput } from './input';
 import { REMOVAL_RULES, RULES } from './rules';
 import { RELATED_MAX, type Report, type Rule } from './rules/rule';
@@ -75,10 +75,6 @@ export function findingsAlone(outcome: Outcome): Finding[] {
   return RULES.flatMap((rule) =>
     [...(rule.checkAlone?.(outcome) ?? [])].flatMap((report) => findingOf(rule, report, false) ?? []),
   );
-}
-
-export function placeKey({ source, document, path }: Place): string {
-  return JSON.stringify([source, document, path]);
 }
 
 export function findingOf({ name }: Rule, report: Report, restsOnGuess: boolean): Finding | undefined {

@@ -3,6 +3,7 @@ import {
   DEFAULT_RELEASE,
   type KubeObject,
   type Made,
+  type Namespace,
   type ObjectRef,
   type Origin,
   type Pod,
@@ -139,6 +140,11 @@ export class Cluster {
 
   get nowMs(): number {
     return this.state.nowMs;
+  }
+
+  /** Undefined if its labels are unknown. */
+  knownNamespace(name: string): Namespace | undefined {
+    return this.state.knownNamespace(name);
   }
 
   originOf(object: KubeObject): Origin | undefined {

@@ -1,5 +1,14 @@
 import { type Caches, ensure, type FieldPath, named } from '../base';
-import { isCustom, kindOf, type KubeObject, type ObjectOf, type ObjectRef, refOf, type Release } from '../kube';
+import {
+  isCustom,
+  kindOf,
+  type KubeObject,
+  type Namespace,
+  type ObjectOf,
+  type ObjectRef,
+  refOf,
+  type Release,
+} from '../kube';
 import { PolicySource } from './api/admission/policy/source';
 import type { ImageRule } from './behaviour';
 import type { Agenda } from './clock/agenda';
@@ -106,6 +115,14 @@ export class State {
     }
     this.assume(actor, subject, { reason: 'exists', ref, text: `${named(ref)} exists in the cluster.`, path });
     return { state: 'unknown' };
+  }
+
+  /** Undefined if its labels are unknown, as are those of a real cluster's `default`. */
+  knownNamespace(name: string): Namespace | undefined {
+    const stored = this.store.get('Namespace', undefined, name);
+    if (stored && (this.knowledge.knowsAll('Namespace') || this.origins.of(stored.metadata.uid))) return stored;
+    const found = this.knowledge.elsewhere?.find({ kind: 'Namespace', name })?.object;
+    return isOfKind(found, 'Namespace') ? found : undefined;
   }
 
   fork(elsewhere?: Elsewhere): State {

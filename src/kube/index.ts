@@ -42,7 +42,7 @@ export { EMBEDS_RESOURCE, INT_OR_STRING, LIST_KEYS, LIST_TYPE, MAP_TYPE, PRESERV
 export { extended, withEntry } from './extended';
 export { toGoJson, unicodeEscape } from './go-json';
 export { hash32, nameSuffix, uuidOf } from './hash';
-export { type IpAddress, parseIp, parseIpRange, rangeHolds } from './ip';
+export { type IpAddress, type IpRange, parseIp, parseIpRange, rangeHolds } from './ip';
 export type { Manifest, ManifestEdit } from './manifest';
 export { NAME_PATTERNS, SUBDOMAIN } from './names';
 export {
@@ -123,7 +123,7 @@ export {
   withoutStrayValues,
 } from './secret';
 export { isWord, mayHoldSecrets, randomTokensIn, SecretValues, soundsSecret } from './secret-text';
-export { formatSelector, hasLabels, isEmptySelector, matches, meets } from './selector';
+export { formatSelector, hasLabels, isEmptySelector, matches, matchesKnown, termsOf, meets } from './selector';
 export { declaredPortsOf, readyIn, servedBy, SERVICE_NAME_LABEL, targetPortIn } from './service';
 export { msOf, parseDuration, timestamp } from './time';
 export {
@@ -223,6 +223,7 @@ export {
   DNS_LABEL_LENGTH_MAX,
   INGRESS_CLASS_ANNOTATION,
   NAME_PREFIX_LENGTH_MAX,
+  NAMESPACE_NAME_LABEL,
   POD_INDEX_LABEL,
   POD_NAME_LABEL,
   RESTARTED_AT_ANNOTATION,

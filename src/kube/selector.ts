@@ -12,6 +12,23 @@ export function matches(selector: LabelSelector | undefined, labels: Labels | un
   );
 }
 
+/** Its `matchLabels` and `matchExpressions` alike. */
+export function termsOf({ matchLabels = {}, matchExpressions = [] }: LabelSelector): Requirement[] {
+  const equalities = Object.entries(matchLabels).map(([key, value]) => ({ key, operator: 'In', values: [value] }));
+  return [...equalities, ...matchExpressions];
+}
+
+/** Undefined if the answer rests on a label that is not known. */
+export function matchesKnown(
+  selector: LabelSelector,
+  labels: Labels,
+  isKnown: (key: string) => boolean,
+): boolean | undefined {
+  const terms = termsOf(selector);
+  if (terms.some((term) => isKnown(term.key) && !meets(term, labels))) return false;
+  return terms.every(({ key }) => isKnown(key)) || undefined;
+}
+
 export function hasLabels(wanted: Labels | undefined, labels: Labels | undefined): boolean {
   for (const key in wanted) if (own(labels, key) !== wanted[key]) return false;
   return true;

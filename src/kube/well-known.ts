@@ -25,3 +25,5 @@ export const TEMPLATE_GENERATION_ANNOTATION = 'deprecated.daemonset.template.gen
 export const DNS_LABEL_LENGTH_MAX = 63;
 /** How much of a `generateName` goes into the name. */
 export const NAME_PREFIX_LENGTH_MAX = 58;
+/** The API server puts it on every Namespace. */
+export const NAMESPACE_NAME_LABEL = 'kubernetes.io/metadata.name';

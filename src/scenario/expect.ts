@@ -1,11 +1,13 @@
 import { code, list } from '../base';
 import type { LabelSelector } from '../kube';
 import { CommandError, didYouMean, parseQuery, parseSelector, SyntaxFault, type Word } from '../kubectl';
+import { parseReach, type Reach } from './reach';
 
 export const MEASURES = ['ready', 'pending', 'terminating', 'pods', 'backends', 'restarts'] as const;
 export type Measure = (typeof MEASURES)[number];
 
 type Assertion =
+  | Reach
   | { readonly type: 'success' }
   | { readonly type: 'refusal' | 'output'; readonly text: string }
   | { readonly type: 'existence'; readonly exists: boolean }
@@ -42,6 +44,8 @@ export const EXPECT_FORMS: readonly { readonly form: string; readonly help: stri
   { form: 'KIND/NAME has at most N terminating', help: 'So many or fewer now.' },
   { form: 'KIND/NAME never fewer than N ready', help: 'At every moment since the last change was asked for.' },
   { form: 'KIND/NAME never more than N terminating', help: 'At every moment since the last change was asked for.' },
+  { form: 'KIND/NAME reaches KIND/NAME:PORT', help: 'The NetworkPolicies let this connection through.' },
+  { form: 'KIND/NAME cannot reach KIND/NAME:PORT', help: 'A NetworkPolicy blocks this connection.' },
 ];
 
 const COUNT =
@@ -60,6 +64,8 @@ export function parseExpect(keyword: Word, words: readonly Word[]): Expectation 
     return { assertion: { type: first.text, text: second?.text ?? '' } };
   }
   const namespace = takeFlag('-n', '--namespace')?.text;
+  const reach = parseReach(rest);
+  if (reach) return { namespace, assertion: reach };
   const labels = takeFlag('-l', '--selector');
   const subject = rest[0]?.text.includes('/') ? rest.shift()?.text : undefined;
   const span = { start: (rest[0] ?? keyword).start, end: (rest.at(-1) ?? keyword).end };

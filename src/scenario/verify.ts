@@ -5,22 +5,24 @@ import {
   type Client,
   CommandError,
   parseQuery,
-  refIn,
   parseResourceName,
+  refIn,
   type Step,
   type Terminal,
   textOf,
 } from '../kubectl';
 import { verifyCount } from './count';
 import type { AssertionOf, Expectation } from './expect';
-import type { PlayedSteps } from './played-steps';
 import { faultIn } from './path-fault';
+import type { PlayedSteps } from './played-steps';
+import { verifyReach } from './reach';
 
 /** If the expectation does not hold, throws an error that says what was found. */
 export function verify(expectation: Expectation, client: Client, terminal: Terminal, played: PlayedSteps): void {
   const { subject, assertion, selector, namespace = terminal.namespace } = expectation;
   if (assertion.type === 'success' || assertion.type === 'refusal' || assertion.type === 'output')
     return verifyCommand(assertion, played.lastCommand);
+  if (assertion.type === 'reach') return verifyReach(assertion, client, namespace);
   const pair = subject === undefined ? undefined : parseResourceName({ client }, subject);
   const ref = pair && refIn(namespace, pair);
   const object = ref && client.cluster.store.find(ref);

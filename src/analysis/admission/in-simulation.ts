@@ -1,7 +1,6 @@
 import { memoize } from '../../base';
 import { BINDING, POLICY } from '../../cluster';
-import type { Violation } from '../../kube';
-import { isSameObject } from '../../kube';
+import { isSameObject, type Violation } from '../../kube';
 import { futureOf } from '../forecast/future-pods';
 import type { Report } from '../rules/rule';
 import type { Simulation } from '../simulate';

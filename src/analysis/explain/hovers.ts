@@ -2,15 +2,17 @@ import { isRolling, type KubeObject, refOf } from '../../kube';
 import type { Place } from '../finding';
 import type { Simulation } from '../simulate';
 import type { Trial } from '../trial';
+import { callHovers, hostHovers } from './calls';
 import { environmentHovers } from './environment';
 import { explainedTrialOf, objectsIn } from './explained';
 import { identityHovers } from './identity';
 import { monitorHovers } from './monitors';
+import { policyHovers } from './network-policies';
 import { portHovers } from './ports';
 import { makerHovers, referenceHovers } from './references';
 import { forecastsOf, rolloutHovers } from './rollout';
 import { labelHovers, nodeSelectorHovers, selectorHovers } from './selectors';
-import { paragraphs, type FieldHover } from './text';
+import { type FieldHover, paragraphs } from './text';
 
 export interface Hover {
   /** A field that is written. The hover is for its key and, if it is a scalar, its value. */
@@ -28,6 +30,9 @@ const TOPICS: readonly ((trial: Trial, object: KubeObject) => Iterable<FieldHove
   referenceHovers,
   makerHovers,
   monitorHovers,
+  policyHovers,
+  callHovers,
+  hostHovers,
 ];
 
 const REFUSED_UPGRADE = '*The upgrade of this object is refused. On a first install:*';

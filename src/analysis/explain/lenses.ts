@@ -12,12 +12,14 @@ import {
   replicasOf,
   rolloutStatusOf,
 } from '../../kube';
+import type { Place } from '../finding';
 import { impactOf } from '../impact/impact';
 import { referencesIn } from '../relations/references';
-import { isRolledBy } from '../workloads/rollouts';
-import type { Trial } from '../trial';
-import type { Place } from '../finding';
 import type { Simulation } from '../simulate';
+import type { Trial } from '../trial';
+import { isRolledBy } from '../workloads/rollouts';
+import { callSummaryOf } from './calls';
+import { policySummaryOf } from './network-policies';
 import { stateOf } from './text';
 
 export interface Lens {
@@ -67,7 +69,8 @@ function summaryOf(trial: Trial, object: KubeObject): string | undefined {
       return 'rejected by Argo Rollouts';
     if (!rolloutStatusOf(object).phase) return 'not played';
   }
-  if (isWorkload(object)) return readinessOf(trial, object);
+  if (isKind(object, 'NetworkPolicy')) return policySummaryOf(trial, object);
+  if (isWorkload(object)) return [readinessOf(trial, object), ...callSummaryOf(trial, object)].join(' · ');
   const mentions = mentionsByTarget(trial).get(object) ?? [];
   const users = new Set(mentions.map(({ holder }) => holder)).size;
   return users > 0 ? `${trial.outcomeOf(object)?.result ?? ''}, used by ${count(users, 'object')}` : undefined;

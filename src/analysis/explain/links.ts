@@ -4,11 +4,12 @@ import type { Place } from '../finding';
 import { makingsOf, placeInMaker } from '../relations/made';
 import type { PodSource } from '../relations/pod-sources';
 import { referencesOf } from '../relations/references';
-import { sourcesBehind } from '../relations/services';
 import { namespacesOf } from '../relations/selectors';
+import { sourcesBehind } from '../relations/services';
 import type { Simulation } from '../simulate';
 import type { Trial } from '../trial';
 import { probedPortsOf } from '../workloads/probes';
+import { hostLinks } from './calls';
 import { explainedTrialOf } from './explained';
 import { monitorLinks } from './monitors';
 
@@ -27,7 +28,7 @@ export const linksOf: (simulation: Simulation) => readonly Link[] = memoize((sim
   const trial = explainedTrialOf(simulation);
   const links: Link[] = [];
   for (const object of trial.objects) {
-    for (const fieldsOf of [selectorLinks, referenceLinks, portLinks, monitorLinks]) {
+    for (const fieldsOf of [selectorLinks, referenceLinks, portLinks, monitorLinks, hostLinks]) {
       for (const [path, targets] of fieldsOf(trial, object)) {
         const from = trial.written(object, ...path) === undefined ? undefined : trial.at(object, ...path);
         const to = targets.filter((target) => target !== undefined);

@@ -1,7 +1,7 @@
 import { memoize } from '../../base';
 import { holds } from '../../kube';
-import type { Finding, Fix } from '../finding';
-import { findingsOf, placeKey } from '../findings';
+import { type Finding, type Fix, placeKey } from '../finding';
+import { findingsOf } from '../findings';
 import { RULES } from '../rules';
 import { simulate, type SimulateOptions, type Simulation } from '../simulate';
 import { applyEdits } from './edit';

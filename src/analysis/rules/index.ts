@@ -5,6 +5,7 @@ import { backendMissing } from './backend-missing';
 import { budgetBlocksDrain } from './budget-blocks-drain';
 import { claimNeverBinds } from './claim-never-binds';
 import { configRestartsNothing } from './config-restarts-nothing';
+import { connectionBlocked } from './connection-blocked';
 import { crdsNotUpgraded } from './crds-not-upgraded';
 import { createdTooLate } from './created-too-late';
 import { cutShort } from './cut-short';
@@ -15,6 +16,8 @@ import { deploymentPaused } from './deployment-paused';
 import { foreignBackend } from './foreign-backend';
 import { governingServiceMissing } from './governing-service-missing';
 import { healthCheckMisspelt } from './health-check-misspelt';
+import { hostPortMissing } from './host-port-missing';
+import { hostUnresolved } from './host-unresolved';
 import { immutableField } from './immutable-field';
 import { invalidField } from './invalid-field';
 import { jobOvershootsBackoff } from './job-overshoots-backoff';
@@ -39,6 +42,8 @@ import { podNotAdopted } from './pod-not-adopted';
 import { podPreempted } from './pod-preempted';
 import { podUnschedulable } from './pod-unschedulable';
 import { podsRefused } from './pods-refused';
+import { policyBlocksDns } from './policy-blocks-dns';
+import { policyOpensServicePort } from './policy-opens-service-port';
 import { policySelectsNothing } from './policy-selects-nothing';
 import { probeKillsSlowStart } from './probe-kills-slow-start';
 import { probePortMissing } from './probe-port-missing';
@@ -53,6 +58,7 @@ import { rolloutOutage } from './rollout-outage';
 import { rolloutStalls } from './rollout-stalls';
 import type { Rule } from './rule';
 import { runningPodsNoncompliant } from './running-pods-noncompliant';
+import { selectorNearlyMatches } from './selector-nearly-matches';
 import { selectorsOverlap } from './selectors-overlap';
 import { serviceSelectsNothing } from './service-selects-nothing';
 import { serviceVariableAbsent } from './service-variable-absent';
@@ -77,6 +83,7 @@ export const RULES: readonly Rule[] = [
   claimNeverBinds,
   configRestartsNothing,
   redrawnOnUpgrade,
+  connectionBlocked,
   crdsNotUpgraded,
   createdTooLate,
   cutShort,
@@ -87,6 +94,8 @@ export const RULES: readonly Rule[] = [
   foreignBackend,
   governingServiceMissing,
   healthCheckMisspelt,
+  hostPortMissing,
+  hostUnresolved,
   immutableField,
   invalidField,
   jobOvershootsBackoff,
@@ -111,6 +120,8 @@ export const RULES: readonly Rule[] = [
   podPreempted,
   podUnschedulable,
   podsRefused,
+  policyBlocksDns,
+  policyOpensServicePort,
   policySelectsNothing,
   probeKillsSlowStart,
   probePortMissing,
@@ -123,6 +134,7 @@ export const RULES: readonly Rule[] = [
   rolloutOutage,
   rolloutStalls,
   runningPodsNoncompliant,
+  selectorNearlyMatches,
   selectorsOverlap,
   serviceSelectsNothing,
   serviceVariableAbsent,

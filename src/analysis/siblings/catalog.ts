@@ -78,6 +78,13 @@ export function decodedFormOf({ manifest, ref }: Entry): KubeObject | undefined 
   return SELF_CONTAINED_KINDS.includes(ref.kind) ? undefined : decoderFor(DEFAULT_RELEASE)(manifest).object;
 }
 
+/** Unchecked, for the kinds that `decodedFormOf` passes over. */
+export const writtenFormOf: (entry: Entry) => KubeObject = memoize(({ manifest: { body }, ref, key }: Entry) => ({
+  ...body,
+  ...{ apiVersion: textAt(body, 'apiVersion'), kind: ref.kind },
+  metadata: { name: ref.name, namespace: ref.namespace, uid: key },
+}));
+
 export function referencedBy(entry: Entry): ObjectRef[] {
   const object = decodedFormOf(entry);
   return object ? referencesOf(object).map(({ ref }) => ref) : [];
@@ -183,6 +190,11 @@ export class Catalog {
   selectedAnywhereBy(selector: LabelSelector): Entry[] {
     this.#pods ??= podsAmong(this.sets.flatMap(entriesOf));
     return this.#pods.matching(selector, MATCHES_MAX).map(({ entry }) => entry);
+  }
+
+  /** Those that describe pods. */
+  get workloads(): Entry[] {
+    return this.sets.flatMap(entriesOf).filter(({ labels }) => labels);
   }
 
   watchersOf(ref: ObjectRef): readonly Entry[] {

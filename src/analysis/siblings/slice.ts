@@ -32,6 +32,7 @@ import {
   type SentSet,
   TOPICS,
 } from './catalog';
+import { partiesToConnections } from './connections';
 import { rivalsForQuota } from './quota-rivals';
 import type { Standpoint } from './standpoint';
 
@@ -79,6 +80,7 @@ class Slicer {
       this.#takeNeedsOf(entry);
       this.#takePartiesTo(entry);
     }
+    this.#takeAll(partiesToConnections(catalog, this.#own));
     this.#takeOccupants();
     if (!standpoint.isUsageKnown) this.#takeAll(rivalsForQuota(catalog, standpoint));
     // What is taken must run as it does in its own set. Who else meets it does not matter here.

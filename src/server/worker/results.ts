@@ -1,7 +1,13 @@
 import { mayHaveFix } from '../../analysis';
 import { Cancelled, groupBy } from '../../base';
-import type { FileContext } from '../../workspace';
-import { applyPolicy, type Diagnostic, distinct, type SetResult, withoutRepeats } from '../../workspace';
+import {
+  applyPolicy,
+  type Diagnostic,
+  distinct,
+  type FileContext,
+  type SetResult,
+  withoutRepeats,
+} from '../../workspace';
 import { pathOf } from '../uris';
 import { annotate } from './annotations';
 import { summarize } from './file-summary';

@@ -1,4 +1,12 @@
-import { entriesOf, type Entry, referencedBy, type RemovedObject, type SentSet, sliceOf } from '../../analysis';
+import {
+  dialledBy,
+  entriesOf,
+  type Entry,
+  referencedBy,
+  type RemovedObject,
+  type SentSet,
+  sliceOf,
+} from '../../analysis';
 import { ensure, groupBy, memoize } from '../../base';
 import { applierOf, isOnlyCreated } from '../../delivery';
 import { type Manifest, objectKey } from '../../kube';
@@ -110,7 +118,7 @@ export class ClusterView {
   #removedFor(own: SentSet): RemovedObject[] {
     const { catalog } = this.group;
     const lacking = entriesOf(own)
-      .flatMap(referencedBy)
+      .flatMap((entry) => [...referencedBy(entry), ...dialledBy(catalog, entry)])
       .filter((ref) => catalog.under(objectKey(ref)).length === 0);
     return lacking.flatMap((ref) => {
       const removed = (this.#removed ??= this.#findRemoved()).get(objectKey(ref));

@@ -8,7 +8,6 @@ import type { Resource } from '../../client';
 import type { Codec } from '../../decode/codec';
 import type { Attributes } from './attributes';
 import type { CompiledPolicy, Expression } from './compile';
-import { knownNamespace } from './namespace';
 import { asksOnlyForControlPlane, OUTSIDER, userOf } from './users';
 
 type Fields = Readonly<Record<string, Input | undefined>>;
@@ -111,7 +110,7 @@ export function contextOf(state: State, attributes: Attributes, matched: Codec):
 }
 
 function namespaceObjectOf(state: State, name: string): Input {
-  const known = knownNamespace(state, name);
+  const known = state.knownNamespace(name);
   if (known) {
     const { metadata, spec, status } = asJson(known);
     return { metadata, spec, status };

@@ -9,14 +9,14 @@ import {
   isKind,
   type LabelSelector,
   matches,
-  meets,
+  matchesKnown,
+  NAMESPACE_NAME_LABEL,
   type registration,
 } from '../../../../kube';
 import type { State } from '../../../state';
 import type { Resource } from '../../client';
 import type { Codec } from '../../decode/codec';
 import type { Attributes } from './attributes';
-import { knownNamespace, labelsOfUnknown, NAME_LABEL } from './namespace';
 
 type Rule = Draft<registration.INamedRuleWithOperations>;
 
@@ -85,15 +85,11 @@ function selectsObject(selector: LabelSelector, { request: { object, old, subres
 /** A doubt, if the answer rests on the labels of a namespace that is unknown. */
 function selectsNamespace(state: State, selector: LabelSelector, { namespace, request }: Attributes): boolean | Doubt {
   if (namespace === undefined || isEmptySelector(selector)) return true;
-  const known = isKind(request.object, 'Namespace') ? request.object : knownNamespace(state, namespace);
+  const known = isKind(request.object, 'Namespace') ? request.object : state.knownNamespace(namespace);
   if (known) return matches(selector, known.metadata.labels);
-  const labels = labelsOfUnknown(namespace);
-  const terms = [
-    ...Object.entries(selector.matchLabels ?? {}).map(([key, value]) => ({ key, operator: 'In', values: [value] })),
-    ...(selector.matchExpressions ?? []),
-  ];
-  if (terms.some((term) => term.key === NAME_LABEL && !meets(term, labels))) return false;
-  if (terms.every(({ key }) => key === NAME_LABEL)) return true;
+  const labels = { [NAMESPACE_NAME_LABEL]: namespace };
+  const byName = matchesKnown(selector, labels, (key) => key === NAMESPACE_NAME_LABEL);
+  if (byName !== undefined) return byName;
   return matches(selector, labels)
     ? { isLikely: true, text: `Only a label of Namespace ${code(namespace)} could exempt it.` }
     : { isLikely: false, text: `It selects namespaces by their labels, and those of ${code(namespace)} are unknown.` };

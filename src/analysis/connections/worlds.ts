@@ -1,0 +1,95 @@
+// The cluster of a trial as the network model reads it: at the end, and before the change.
+
+import { ensure, groupBy, memoize } from '../../base';
+import {
+  controllerOf,
+  isDeleting,
+  kindOf,
+  type KubeObject,
+  type Manifest,
+  objectKey,
+  type ObjectOf,
+  ofAnyRevision,
+  POD_TEMPLATE_KINDS,
+  podShapeOf,
+  refOf,
+  writtenRefOf,
+} from '../../kube';
+import { isForeignPolicy, namespaceOf, type Pods, type World } from '../../network';
+import { decoderFor, isOutside } from '../elsewhere';
+import { LabelIndex } from '../relations/label-index';
+import type { Trial } from '../trial';
+import type { FindConfigMap } from './calls';
+
+export interface Scene extends World {
+  /** Each workload and each bare pod. */
+  readonly pods: readonly Pods[];
+  readonly findConfigMap: FindConfigMap;
+}
+
+/** Bounds the work where thousands of Services all select the same thousands of workloads. */
+export const BACKENDS_MAX = 20;
+
+export const sceneOf: (trial: Trial) => Scene = memoize((trial) => ({
+  pods: trial.sources.all,
+  list: (kind, namespace) => trial.store.list(kind, namespace),
+  podsMatching: (namespace, selector) => trial.sources.capturedBy(namespace, selector, BACKENDS_MAX),
+  labelsOfNamespace: (name) => trial.cluster.knownNamespace(name)?.metadata.labels,
+  presumed: presumedIn(trial),
+  findConfigMap: (namespace, name) => trial.store.get('ConfigMap', namespace, name),
+}));
+
+export const sceneBefore: (trial: Trial) => Scene = memoize((trial) => {
+  const objects = trial.run.start.filter((object) => !isDeleting(object));
+  const [byKind, uids] = [groupBy(objects, kindOf), new Set(objects.map(({ metadata }) => metadata.uid))];
+  const byScope = groupBy(objects, (object) => `${kindOf(object)} ${object.metadata.namespace ?? ''}`);
+  const pods = POD_TEMPLATE_KINDS.flatMap((kind) => byKind.get(kind) ?? []).flatMap((object): Pods[] => {
+    const shape = uids.has(controllerOf(object)?.uid ?? '') ? undefined : podShapeOf(object);
+    return shape ? [{ ...shape, object }] : [];
+  });
+  const indexes = new Map([...groupBy(pods, namespaceOf)].map(([name, group]) => [name, new LabelIndex(group)]));
+  const byKey = new Map(objects.map((object) => [objectKey(refOf(object)), object]));
+  const now = sceneOf(trial);
+  function list<K extends string>(kind: K, namespace?: string): readonly ObjectOf<K>[];
+  function list(kind: string, namespace?: string): readonly KubeObject[] {
+    return (namespace === undefined ? byKind.get(kind) : byScope.get(`${kind} ${namespace}`)) ?? NONE;
+  }
+  return {
+    pods,
+    list,
+    podsMatching: (namespace, selector) =>
+      indexes.get(namespace)?.matching(ofAnyRevision(selector), BACKENDS_MAX) ?? [],
+    labelsOfNamespace: (name) =>
+      now.labelsOfNamespace(name) &&
+      (byKey.get(objectKey({ kind: 'Namespace', name }))?.metadata.labels ?? now.labelsOfNamespace(name)),
+    presumed: presumedIn(trial),
+    findConfigMap: (namespace, name) => byKey.get(objectKey({ kind: 'ConfigMap', namespace, name })),
+  };
+});
+
+const NONE: readonly KubeObject[] = [];
+
+const policiesAmong = memoize((manifests: readonly Manifest[]) => {
+  const refs = manifests.flatMap((manifest) => {
+    const ref = /Policy$/.test(String(manifest.body.kind)) ? writtenRefOf(manifest.body) : undefined;
+    return ref && (ref.kind === 'NetworkPolicy' || isForeignPolicy(ref.kind)) ? { manifest, ref } : [];
+  });
+  return groupBy(refs, ({ ref }) => `${ref.kind} ${ref.namespace}`);
+});
+
+/** The rest of the workspace. A policy that names no namespace may be applied to any. */
+const presumedIn = memoize((trial: Trial): World['presumed'] => {
+  const { input, store } = trial;
+  const found = new Map<string, KubeObject[]>();
+  return (kind, namespace) =>
+    ensure(found, `${kind} ${namespace ?? ''}`, () => {
+      if (trial.knowsAll(kind, namespace)) return [];
+      const index = policiesAmong(input.elsewhere());
+      const written = [...new Set([namespace ?? '', ''])].flatMap((each) => index.get(`${kind} ${each}`) ?? []);
+      return written.flatMap(({ manifest, ref }) => {
+        const isOther = isOutside(input, manifest) && !store.get(kind, namespace, ref.name);
+        const object = isOther ? decoderFor(input.release)(manifest).object : undefined;
+        return object ? { ...object, metadata: { ...object.metadata, namespace } } : [];
+      });
+    });
+});

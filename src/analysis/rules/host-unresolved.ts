@@ -1,0 +1,62 @@
+import { firstOfEach, named } from '../../base';
+import { usesClusterDns } from '../../network';
+import type { Call } from '../connections/calls';
+import { callsIn, connectionsIn, isToItself } from '../connections/connections';
+import { missingHostOf } from '../connections/missing-hosts';
+import { addressOf, placeOfCall, redial } from '../connections/places';
+import { sceneOf } from '../connections/worlds';
+import { setting } from '../fixes/proposals';
+import type { Trial } from '../trial';
+import { type Report, rule } from './rule';
+
+export const hostUnresolved = rule('host-unresolved', 'install', function* (trial) {
+  const isOwn = ({ from, setting: { holder } }: Call): boolean =>
+    !!trial.outcomeOf(from.object) && !!trial.outcomeOf(holder);
+  for (const call of callsIn(sceneOf(trial)).filter(isOwn)) {
+    const missing = missingHostOf(trial, call);
+    if (!missing) continue;
+    const { text, service, meant } = missing;
+    const { holder, path } = call.setting;
+    yield {
+      at: placeOfCall(trial, call),
+      about: `${holder.metadata.uid} ${path.join()} ${call.host}`,
+      effect: 'harms',
+      message: `${named(call.from.object)} dials ${addressOf(call)}, which does not resolve. ${text}`,
+      related: service && [trial.party(service)],
+      proposals: meant === undefined ? [] : redial(trial, call, call.host, meant),
+    };
+  }
+  yield* withoutClusterDns(trial);
+});
+
+function* withoutClusterDns(trial: Trial): Iterable<Report> {
+  const unheard = connectionsIn(sceneOf(trial)).filter((connection) => {
+    const {
+      from,
+      isCertain,
+      setting: { isInBulk },
+    } = connection.call;
+    const hasOwnResolver = from.spec.dnsPolicy === 'None' || from.spec.dnsConfig?.nameservers !== undefined;
+    return (
+      !usesClusterDns(from) &&
+      !hasOwnResolver &&
+      isCertain &&
+      !isInBulk &&
+      !isToItself(connection) &&
+      trial.outcomeOf(from.object)
+    );
+  });
+  for (const { call } of firstOfEach(unheard, ({ call: { from } }) => from)) {
+    const { object, path, spec } = call.from;
+    const at = (field: string): Report['at'] => trial.at(object, ...path, 'spec', field);
+    const meant = spec.hostNetwork ? 'ClusterFirstWithHostNet' : 'ClusterFirst';
+    const cause = spec.dnsPolicy === 'Default' ? '`dnsPolicy: Default`' : '`hostNetwork`';
+    yield {
+      at: at(spec.dnsPolicy === 'Default' ? 'dnsPolicy' : 'hostNetwork'),
+      effect: 'harms',
+      message: `${named(object)} cannot look up ${addressOf(call)}: with ${cause} it asks its node's DNS, which knows no Service.`,
+      related: [{ at: placeOfCall(trial, call), message: 'It dials it here' }],
+      proposals: setting(`Set dnsPolicy to ${meant}`, at('dnsPolicy'), meant),
+    };
+  }
+}

@@ -1,0 +1,18 @@
+export { backendsOf, connect, type Connection, type Leg } from './connection';
+export { dnsGateOf, opensDnsPort } from './dns';
+export { CLUSTER_WIDE_POLICY_KINDS, isForeignPolicy } from './foreign';
+export { type Gate, gateForAnyone, type Passage, passageOf, policiesOn } from './gates';
+export { isLocalName, resolve, type ServiceName, serviceNamesOf, usesClusterDns } from './names';
+export {
+  admitsPeer,
+  type Direction,
+  type End,
+  isolates,
+  isPeer,
+  opensPort,
+  type Peer,
+  type PolicyRule,
+  rulesOf,
+} from './rules';
+export { asksForLaterLabel, selectsNamespace, selectsPods } from './selectors';
+export { type Answer, formatPort, namespaceOf, type Pods, type Port, type World } from './world';

@@ -1,0 +1,39 @@
+import type { KubeObject, Labels, LabelSelector, ObjectOf, PodShape } from '../kube';
+
+/** A pod, or all the pods of a workload. Those of one template fare alike, so they are judged once. */
+export interface Pods extends PodShape {
+  readonly object: KubeObject;
+}
+
+export type Answer = 'yes' | 'no' | 'unknown';
+
+export interface Port {
+  readonly number: number;
+  readonly protocol: string;
+}
+
+/** What is known of a cluster at one time. It does not change, so answers are kept with it. */
+export interface World {
+  list<K extends string>(kind: K, namespace?: string): readonly ObjectOf<K>[];
+  /** It may stop after a few, where a selector matches very many. */
+  podsMatching(namespace: string, selector: LabelSelector): readonly Pods[];
+  /** Undefined if they are unknown. */
+  labelsOfNamespace(name: string): Labels | undefined;
+  /** The policies of these kinds that are not among its objects, but may be in force. */
+  presumed(kind: string, namespace?: string): readonly KubeObject[];
+}
+
+export const namespaceOf = ({ object }: Pods): string => object.metadata.namespace ?? '';
+
+/** `8080`, `53/UDP`. */
+export function formatPort({ number, protocol }: Port): string {
+  return protocol === 'TCP' ? String(number) : `${number}/${protocol}`;
+}
+
+export function all(answers: readonly Answer[]): Answer {
+  return answers.includes('no') ? 'no' : answers.includes('unknown') ? 'unknown' : 'yes';
+}
+
+export function any(answers: readonly Answer[]): Answer {
+  return answers.includes('yes') ? 'yes' : answers.includes('unknown') ? 'unknown' : 'no';
+}
