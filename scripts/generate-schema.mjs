@@ -1,18 +1,23 @@
 // Usage: node scripts/generate-schema.mjs CLONE
 // Writes the tables in src/kube/schema, whose notation shape.ts describes. CLONE is a git clone of kubernetes/api, and
-// the context of `kubectl` is a new Kubernetes 1.34 cluster, from which this only reads.
+// the context of `kubectl` is a new Kubernetes 1.34 cluster, from which this only reads. The other releases'
+// differences come from the Go types.
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
-import { goTypes, inferredField } from './schema/go-types.mjs';
+import { goTypes, inferredField, schemaOf } from './schema/go-types.mjs';
 
-const SIMULATED = '1.34';
-const LATER = ['1.35', '1.36'];
+/** The minor versions that are played, and the one that `kubectl` talks to. */
+const MINORS = [30, 31, 32, 33, 34, 35, 36, 37];
+const RUNNING = 34;
+/** Only stable versions are served by default, but for this one. It has the fields of its successor. */
+const SERVED_BETA = { apiVersion: 'flowcontrol.apiserver.k8s.io/v1beta3', until: 32 };
 const SCALARS = {
   'resource.Quantity': 'quantity',
   'intstr.IntOrString': 'intOrString',
   'meta.Time': 'time',
   'meta.MicroTime': 'microTime',
   'meta.FieldsV1': 'any',
+  'meta.GroupResource': '{}string',
   'runtime.RawExtension': 'any',
   'apiextensions.JSON': 'any',
   'apiextensions.JSONSchemaPropsOrStringArray': 'any',
@@ -24,15 +29,15 @@ const get = (url) => JSON.parse(execFileSync('kubectl', ['get', '--raw', url], {
 const shortName = (name) =>
   name
     .replace(/\.v1\./, '.')
-    .replace(/\.(v\d+)\./, '/$1.')
+    .replace(/\.(v\d\w*)\./, '/$1.')
     .split('.')
     .slice(-2)
     .join('.');
 
 const clone = process.argv[2];
 if (!clone) throw new Error('Name a clone of kubernetes/api.');
-const go = goTypes(clone, SIMULATED);
-const later = LATER.map((release) => [release, goTypes(clone, release)]);
+const releases = MINORS.map((minor) => ({ minor, types: goTypes(clone, `1.${minor}`) }));
+const go = releases.find(({ minor }) => minor === RUNNING).types;
 const schemas = {};
 const structs = {};
 const resources = [];
@@ -45,15 +50,54 @@ for (const apiVersion of ['v1', ...versions]) {
   for (const { name, kind, namespaced, shortNames = [], categories = [] } of served) {
     if (name.includes('/')) continue;
     const subresources = ['status', 'scale'].filter((part) => served.some((other) => other.name === `${name}/${part}`));
-    const struct = typeOf({ $ref: schemaNameOf(apiVersion, kind) });
-    const scope = namespaced ? 'namespaced' : 'cluster';
-    resources.push([apiVersion, kind, name, scope, struct, shortNames, categories, subresources].join(' ').trim());
+    const schema = schemaNameOf(apiVersion, kind);
+    resources.push({ apiVersion, kind, name, namespaced, schema, shortNames, categories, subresources });
+  }
+}
+addOtherResources();
+
+write('resources.json', resources.map(rowOf));
+write('structs.json', Object.fromEntries(Object.entries(structs).sort()));
+write('unserved.json', unservedKinds());
+
+/** Those that the running release does not serve. Each follows the others of its group. */
+function addOtherResources() {
+  const groupOf = ({ apiVersion }) => apiVersion.split('/')[0];
+  const add = (resource) => {
+    const last = resources.findLastIndex((other) => groupOf(other) === groupOf(resource));
+    resources.splice(last < 0 ? resources.length : last + 1, 0, resource);
+  };
+  for (const stable of resources.filter((each) => groupOf(each) === groupOf(SERVED_BETA)))
+    add({ ...stable, ...SERVED_BETA });
+  for (const [schema, { kind: id = '', namespaced, fields }] of releases.at(-1).types) {
+    const [apiVersion, kind] = id.split(' ');
+    if (!/\/v\d+$/.test(apiVersion) || go.has(schema)) continue;
+    const name = kind.toLowerCase().replace(/y$/, 'ie') + 's';
+    const subresources = fields.some((field) => field.name === 'status') ? ['status'] : [];
+    add({ apiVersion, kind, name, namespaced, schema, shortNames: [], categories: [], subresources });
   }
 }
 
-write('resources.json', resources);
-write('structs.json', Object.fromEntries(Object.entries(structs).sort()));
-write('unserved.json', unservedKinds());
+function rowOf({ apiVersion, kind, name, namespaced, schema, shortNames, categories, subresources, until }) {
+  const lifespan = until ? [`until=${until}`] : go.has(schema) || !schemas[schema] ? lifespanOf(typed(schema)) : [];
+  const [scope, struct] = [namespaced ? 'namespaced' : 'cluster', typeOf({ $ref: schema })];
+  const columns = [apiVersion, kind, name, scope, struct, shortNames, categories, subresources];
+  return [columns.join(' ').trim(), ...lifespan].join(';');
+}
+
+/** The releases whose Go types have this one. */
+function typed(name) {
+  return releases.filter(({ types }) => types.has(name));
+}
+
+/** The traits of what only some of the releases have, out of those `among` which it could be. */
+function lifespanOf(having, among = releases) {
+  const [first, last] = [having[0], having.at(-1)];
+  return [
+    ...(first === among[0] ? [] : [`since=${first.minor}`]),
+    ...(last === among.at(-1) ? [] : [`until=${last.minor + 1}`]),
+  ];
+}
 
 function schemaNameOf(apiVersion, kind) {
   const isIt = (gvk) => gvk.kind === kind && [gvk.group, gvk.version].filter(Boolean).join('/') === apiVersion;
@@ -72,18 +116,23 @@ function addStruct(name) {
   const short = shortName(name);
   if (short in structs) return short;
   structs[short] = '';
-  const { properties = {}, 'x-kubernetes-map-type': mapType } = schemas[name];
-  const fields = Object.entries(properties).map(([key, schema]) => {
-    const goField = go.has(name) ? go.get(name).fields.find((field) => field.name === key) : inferredField(key, schema);
+  const { properties = {}, 'x-kubernetes-map-type': mapType } = schemas[name] ?? {};
+  const among = typed(name);
+  if (!schemas[name] && among.length === 0) throw new Error(`${name} is in no release's types`);
+  const fieldIn = ({ types }, key) => types.get(name).fields.find((field) => field.name === key);
+  const goKeys = among.flatMap(({ types }) => types.get(name).fields.map((field) => field.name));
+  const { kind, atomic = mapType === 'atomic' } = schemas[name] ? {} : among.at(-1).types.get(name);
+  const described = kind ? { apiVersion: { type: 'string' }, kind: { type: 'string' } } : properties;
+  const fields = [...new Set([...Object.keys(described), ...goKeys])].map((key) => {
+    const having = among.filter((release) => fieldIn(release, key));
+    const source = having.find(({ minor }) => minor === RUNNING) ?? having.at(-1);
+    const goField = among.length > 0 ? source && fieldIn(source, key) : inferredField(key, described[key]);
     if (!goField && !['apiVersion', 'kind'].includes(key)) throw new Error(`${name} has no Go field for ${key}`);
-    return [`${key}:${goField?.pointer ? '*' : ''}${typeOf(schema)}`, ...traitsOf(schema, goField)].join(';');
+    const schema = described[key] ?? { ...schemaOf(goField.type, source.types), ...goField.extensions };
+    const traits = [...traitsOf(schema, goField), ...(source ? lifespanOf(having, among) : [])];
+    return [`${key}:${goField?.pointer ? '*' : ''}${typeOf(schema)}`, ...traits].join(';');
   });
-  const added = new Map();
-  for (const [release, types] of later) {
-    for (const { name: key } of types.get(name)?.fields ?? [])
-      if (!(key in properties) && !added.has(key)) added.set(key, `${key}:any;since=${release}`);
-  }
-  structs[short] = [...(mapType === 'atomic' ? ['atomic'] : []), ...fields, ...added.values()].join(' ');
+  structs[short] = [...(atomic ? ['atomic'] : []), ...fields].join(' ');
   return short;
 }
 
@@ -98,14 +147,11 @@ function* traitsOf(schema, goField) {
   if (schema.default && typeof schema.default === 'string') yield `default=${schema.default}`;
 }
 
-/** Kinds that have Go types but are not served, each with the first of these releases that has it. */
+/** Kinds that no release serves by default, with the releases that have their Go types. */
 function unservedKinds() {
-  const kinds = {};
-  for (const [release, types] of [[SIMULATED, go], ...later]) {
-    for (const { kind } of types.values())
-      if (kind && !resources.some((row) => row.startsWith(`${kind} `))) kinds[kind] ??= release;
-  }
-  return kinds;
+  const served = new Set(resources.map(({ apiVersion, kind }) => `${apiVersion} ${kind}`));
+  const all = releases.flatMap(({ types }) => [...types].filter(([, { kind }]) => kind && !served.has(kind)));
+  return Object.fromEntries(all.map(([name, { kind }]) => [kind, lifespanOf(typed(name)).join(';')]).sort());
 }
 
 function write(file, table) {

@@ -1,11 +1,11 @@
 // An autoscaler that goes down to no pods, by a metric that needs none, is written for a cluster with the HPAScaleToZero
-// feature gate. The simulated cluster lacks the gate, so it is sent one that stops at a single pod.
+// feature gate. A simulated cluster that lacks the gate is sent one that stops at a single pod.
 import { memoize, valueAt } from '../base';
 import { listAt, type Manifest, objectAt, textAt } from '../kube';
 import type { SimulationInput } from './input';
 
 export function withGateAssumed(input: SimulationInput): SimulationInput {
-  if (input.exact) return input;
+  if (input.exact || input.release.enables('HPAScaleToZero')) return input;
   const { manifests, earlier, upgrade, baseline } = input;
   return {
     ...input,

@@ -1,7 +1,17 @@
 import { Cache, deepEqual, groupBy, isJsonObject, type JsonObject, memoize } from '../base';
-import { Cluster } from '../cluster';
+import { Cluster, nodeInfoOf } from '../cluster';
 import { deliver, type Delivery, withInferredTool } from '../delivery';
-import { isSameObject, kindServedBy, type KubeObject, type Manifest, objectKey, textAt, writtenRefOf } from '../kube';
+import {
+  asJson,
+  isSameObject,
+  kindServedBy,
+  type KubeObject,
+  type Manifest,
+  objectAt,
+  objectKey,
+  textAt,
+  writtenRefOf,
+} from '../kube';
 import type { Outcome, Run, Step } from '../kubectl';
 import { standingFor } from './admission/standing';
 import { elsewhereIn, findsTheSame, type Searches } from './elsewhere';
@@ -84,6 +94,10 @@ function initialCluster(
   const { baseline, nodes = [], release, exact, existing, caches } = input;
   const snapshot = baseline.type === 'snapshot' ? baseline : undefined;
   const objects = (snapshot?.objects ?? []).filter((object) => nodes.length === 0 || object.kind !== 'Node');
+  const declaredNodes = nodes.map((node) => ({
+    ...node,
+    status: { nodeInfo: asJson(nodeInfoOf(release)), ...objectAt(node, 'status') },
+  }));
   const cluster = Cluster.create({
     release,
     caches,
@@ -92,7 +106,7 @@ function initialCluster(
     checkpoint,
     elsewhere: elsewhereIn(input, searches),
     closed: [...(snapshot?.closed ?? []), ...(nodes.length > 0 ? [{ kind: 'Node' }] : [])],
-    objects: [...objects, ...nodes].flatMap((object) => storedFormOf(object) ?? []),
+    objects: [...objects, ...declaredNodes].flatMap((object) => storedFormOf(object) ?? []),
   });
   for (const rule of input.imageRules) cluster.assume(rule);
   sendEarlier(input, cluster);

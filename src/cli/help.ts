@@ -1,16 +1,20 @@
-import { DEFAULT_RELEASE } from '../kube';
+import { DEFAULT_RELEASE, RELEASES } from '../kube';
 
-export const HELP = `Drydock shows what kubectl apply will do, on a simulated Kubernetes ${DEFAULT_RELEASE.version} control plane.
+const VERSIONS = `The cluster's version, ${RELEASES[0]?.version} to ${RELEASES.at(-1)?.version}; without any, ${DEFAULT_RELEASE.version}`;
+
+export const HELP = `Drydock shows what kubectl apply will do, on a simulated Kubernetes control plane.
 
 Usage:
   drydock check [PATH...]   Print what will go wrong when these manifests are applied; - is standard input
       --exact                 Assume nothing: start from a new cluster of three nodes
+      --kubernetes VERSION    ${VERSIONS}
       --baseline WHAT         Apply onto empty, git:REF or a snapshot file
       --fail-on warning       Exit with 1 for a warning too
       -o, --output FORMAT     text, json, sarif or github
 
   drydock run FILE          Play a .drydock scenario, or apply a manifest or a folder
       --exact                 Assume nothing: start from a new cluster of three nodes
+      --kubernetes VERSION    ${VERSIONS}
       -o, --output FORMAT     text, json or html (the timeline as one page)
 
   drydock fetch [PATH...]   Download the remote charts and bases that these files name, with your helm and git

@@ -4,6 +4,7 @@ import { decode, hasManifestExtension } from '../manifest';
 import { parseScenario, redactScenario, type Scenario } from '../scenario';
 import {
   chartIn,
+  declaredVersionAt,
   kustomizationIn,
   nodeHost,
   normalize,
@@ -12,8 +13,8 @@ import {
   relative,
   resolve,
   scenarioFiles,
-  type WorkspaceFiles,
   WorkingFiles,
+  type WorkspaceFiles,
 } from '../workspace';
 import { parseFlags, print, printError, UsageError } from './io';
 import { versionOf } from './targets';
@@ -44,7 +45,8 @@ export async function main(args: string[]): Promise<number> {
     ...scenarioFiles(nodeHost, folder),
     sourceOf: (each: string) => relative(here, resolve(folder, each)),
   };
-  const { scenario, run } = playWithGivens(parseScenario(text, path), files, { exact, kubernetes });
+  const declared = declaredVersionAt(new WorkingFiles(nodeHost), resolve(here, path));
+  const { scenario, run } = playWithGivens(parseScenario(text, path), files, { exact, kubernetes, declared });
   for (const { line, column, message } of scenario.problems) printError(`${path}:${line}:${column}: ${message}`);
   if (!run) return 2;
   const shown =

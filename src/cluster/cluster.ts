@@ -72,12 +72,13 @@ export class Cluster {
   /** A cluster at rest, with what a new one has. */
   static create(options: ClusterOptions = {}): Cluster {
     const { objects = [], caches = new Caches(), checkpoint, elsewhere, ...settings } = options;
+    const { release = DEFAULT_RELEASE } = settings;
     const state = new State(
       new Store(objects),
       new Agenda(newestTimeOf(objects)),
       new Knowledge(options),
       { ...LIMITS, ...settings.limits },
-      settings.release ?? DEFAULT_RELEASE,
+      settings.exact ? release.declared : release,
       caches.for(settings),
     );
     const cluster = new Cluster(state, checkpoint);

@@ -1,4 +1,5 @@
 import {
+  type core,
   DEFAULT_STORAGE_CLASS_ANNOTATION,
   kindOf,
   type KubeObject,
@@ -7,6 +8,7 @@ import {
   type Namespace,
   type Node,
   type PriorityClass,
+  type Release,
   type Service,
   type StorageClass,
   type Unsaved,
@@ -20,7 +22,7 @@ export const SYSTEM_NAMESPACES = ['default', 'kube-node-lease', 'kube-public', '
 const ZONES = ['zone-a', 'zone-b', 'zone-c'];
 
 /** `node-1`, `node-2` and so on, dealt round the zones. */
-export function standardNode(ordinal: number): Unsaved<Node> {
+export function standardNode(ordinal: number, release?: Release): Unsaved<Node> {
   const name = `node-${ordinal}`;
   const room = { cpu: '4', memory: '16Gi', 'ephemeral-storage': '100Gi', pods: '110' };
   const labels: Labels = {
@@ -34,8 +36,18 @@ export function standardNode(ordinal: number): Unsaved<Node> {
     allocatable: room,
     conditions: [{ type: 'Ready', status: 'True' }],
     addresses: [{ type: 'InternalIP', address: `172.18.${ordinal >> 8}.${ordinal & 255}` }],
+    ...(release && { nodeInfo: nodeInfoOf(release) }),
   };
   return { apiVersion: 'v1', kind: 'Node', metadata: { name, labels }, spec: {}, status };
+}
+
+/** What the kubelet of a node that Drydock makes up reports of itself. */
+export function nodeInfoOf({ gitVersion }: Release): core.INodeSystemInfo {
+  return {
+    ...{ kubeletVersion: gitVersion, architecture: 'amd64', operatingSystem: 'linux' },
+    ...{ bootID: '', machineID: '', systemUUID: '', osImage: '', kernelVersion: '' },
+    ...{ containerRuntimeVersion: '', kubeProxyVersion: '' },
+  };
 }
 
 function systemNamespace(name: string): Unsaved<Namespace> {
@@ -97,7 +109,7 @@ export function seed(state: State): void {
     API_SERVICE,
     priorityClass('system-cluster-critical', 2_000_000_000),
     priorityClass('system-node-critical', 2_000_001_000),
-    ...(hasOwnNodes ? [] : [1, 2, 3].map(standardNode)),
+    ...(hasOwnNodes ? [] : [1, 2, 3].map((ordinal) => standardNode(ordinal, state.release))),
     // An unknown cluster has classes of its own, and a manifest may well define one of this name.
     ...(knowledge.exact && store.count('StorageClass') === 0 ? [STANDARD_CLASS] : []),
   ];

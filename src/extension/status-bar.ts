@@ -1,5 +1,12 @@
 import * as vscode from 'vscode';
-import { SERVER_COMMANDS, SIMULATE_APPLY, type FileStatus, type FileSummary, type Unplayed } from '../protocol';
+import {
+  type FileStatus,
+  type FileSummary,
+  SERVER_COMMANDS,
+  SIMULATE_APPLY,
+  type Unplayed,
+  type VersionName,
+} from '../protocol';
 import { DOCUMENTS, type Server } from './server';
 import { withoutIcons } from './quick-pick';
 
@@ -23,6 +30,14 @@ interface Appearance {
   readonly tooltip: readonly string[];
 }
 
+type Played = Extract<FileSummary, { type: 'set' | 'scenario' }>;
+
+function versionLine({ label, isAssumed }: VersionName): string {
+  return isAssumed
+    ? `Kubernetes ${label} is assumed. Click to choose your version.`
+    : `The cluster has Kubernetes ${label}.`;
+}
+
 /** Entries with the same explanation share a line. */
 function unplayedLines(all: readonly Unplayed[]): string[] {
   return [...new Set(all.map(({ explanation }) => explanation))].map((shared) => {
@@ -34,19 +49,19 @@ function unplayedLines(all: readonly Unplayed[]): string[] {
 
 function appearanceOf({ state, subject }: FileStatus): Appearance | undefined {
   const { icon, suffix, sentence } = STATES[state];
-  const played = (text: string, details: readonly string[], notPlayed: readonly Unplayed[]): Appearance => ({
+  const played = (text: string, details: readonly string[], { kubernetes, notPlayed }: Played): Appearance => ({
     icon,
-    text: `${text}${notPlayed.length > 0 ? `, ${notPlayed.length} not played` : ''}${suffix}`,
-    tooltip: [...details, ...unplayedLines(notPlayed), sentence],
+    text: `${text}${kubernetes.isAssumed ? '' : `, Kubernetes ${kubernetes.label}`}${notPlayed.length > 0 ? `, ${notPlayed.length} not played` : ''}${suffix}`,
+    tooltip: [...details, versionLine(kubernetes), ...unplayedLines(notPlayed), sentence],
   });
   switch (subject?.type) {
     case 'set': {
-      const { set, baseline, details, notPlayed } = subject;
+      const { set, baseline, details } = subject;
       const text = `${set.label} onto ${baseline}`;
-      return played(text, [`Drydock applied ${text}.`, ...details], notPlayed);
+      return played(text, [`Drydock applied ${text}.`, ...details], subject);
     }
     case 'scenario':
-      return played('scenario', ['Drydock played this scenario.'], subject.notPlayed);
+      return played('scenario', ['Drydock played this scenario.'], subject);
     case 'skipped':
       return { icon: 'circle-slash', text: 'not played', tooltip: [subject.reason] };
     case 'failed': {
@@ -90,6 +105,9 @@ async function showMenu(uri: vscode.Uri, subject: FileSummary | undefined): Prom
         id,
       ),
     );
+  const kubernetes = subject && 'kubernetes' in subject ? subject.kubernetes : undefined;
+  const now = kubernetes ? `now ${kubernetes.label}${kubernetes.isAssumed ? ', assumed' : ''}` : '';
+  entries.push(entry('$(versions) Switch Kubernetes Version…', now, SERVER_COMMANDS.switchVersion));
   if (subject?.type === 'set') {
     entries.push(entry('$(git-compare) Switch Baseline…', `now ${subject.baseline}`, SERVER_COMMANDS.switchBaseline));
     if (vscode.workspace.isTrusted)

@@ -42,7 +42,7 @@ export { EMBEDS_RESOURCE, INT_OR_STRING, LIST_KEYS, LIST_TYPE, MAP_TYPE, PRESERV
 export { extended, withEntry } from './extended';
 export { toGoJson, unicodeEscape } from './go-json';
 export { hash32, nameSuffix, uuidOf } from './hash';
-export { type IpAddress, type IpRange, parseIp, parseIpRange, rangeHolds } from './ip';
+export { hasHostBits, type IpAddress, type IpRange, parseIp, parseIpRange, rangeHolds } from './ip';
 export type { Manifest, ManifestEdit } from './manifest';
 export { NAME_PATTERNS, SUBDOMAIN } from './names';
 export {
@@ -100,12 +100,16 @@ export {
   rolloutBoundsOf,
 } from './rollout';
 export { builtInKind, type BuiltInKind, builtInKinds, versionsOfKind } from './schema/kinds';
-export type { Gate } from './schema/gates';
+export { firstVersionWith, type Gate } from './schema/gates';
+export type { Lifespan } from './schema/lifespans';
 export {
   DEFAULT_RELEASE,
+  lifespanOf,
   nearestRelease,
   PLAYED_VERSIONS,
   type Release,
+  type ReleaseData,
+  releaseFrom,
   releaseNamed,
   RELEASES,
 } from './schema/release';

@@ -32,6 +32,11 @@ export function rangeHolds(range: IpRange, { family, bits }: IpAddress): boolean
   return family === range.family && bits >> hostBits === range.bits >> hostBits;
 }
 
+/** Whether its address is not the first of the range, as in `10.0.0.1/8`. */
+export function hasHostBits({ family, bits, prefixLength }: IpRange): boolean {
+  return bits % 2n ** BigInt(WIDTH[family] - prefixLength) !== 0n;
+}
+
 function parseV4(text: string): bigint | undefined {
   const octets = /^(\d+)\.(\d+)\.(\d+)\.(\d+)$/.exec(text)?.slice(1).map(Number);
   return octets?.every((octet) => octet < 256) ? BigInt(octets.reduce((all, octet) => all * 256 + octet)) : undefined;

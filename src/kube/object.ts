@@ -20,7 +20,16 @@ const BUILT_IN_GROUPS = new Set([
   ...[
     ...['admissionregistration', 'apiextensions', 'apiregistration', 'authentication', 'authorization'],
     ...['certificates', 'coordination', 'discovery', 'events', 'flowcontrol.apiserver', 'internal.apiserver'],
-    ...['networking', 'node', 'rbac.authorization', 'resource', 'scheduling', 'storage', 'storagemigration'],
+    ...[
+      'lifecycle',
+      'networking',
+      'node',
+      'rbac.authorization',
+      'resource',
+      'scheduling',
+      'storage',
+      'storagemigration',
+    ],
   ].map((name) => `${name}.k8s.io`),
 ]);
 

@@ -89,6 +89,7 @@ export interface Refusal {
 export interface ApiWarning {
   readonly reason:
     | 'deprecated'
+    | 'dropped-field'
     | 'duplicate-port-name'
     | 'newer-kubernetes'
     | 'not-evaluated'

@@ -16,6 +16,7 @@ export {
   SIMULATE_APPLY,
   StatusRequest,
   type Unplayed,
+  type VersionName,
 } from './messages';
 export type {
   Freshness,

@@ -7,6 +7,7 @@ import type { Choice } from './settings';
 export const SERVER_COMMANDS = {
   switchApplySet: 'drydock.switchApplySet',
   switchBaseline: 'drydock.switchBaseline',
+  switchVersion: 'drydock.switchKubernetesVersion',
   takeSnapshot: 'drydock.takeSnapshot',
   fetch: 'drydock.fetch',
   limitTerminating: 'drydock.limitTerminating',
@@ -37,18 +38,25 @@ export interface Unplayed {
   readonly explanation: string;
 }
 
+/** The version of Kubernetes that was played. `isAssumed` holds if nothing says that the cluster has it. */
+export interface VersionName {
+  readonly label: string;
+  readonly isAssumed: boolean;
+}
+
 /** What Drydock did with a file, as the status bar tells it. */
 export type FileSummary =
   | (Membership & {
       readonly type: 'set';
       readonly baseline: string;
+      readonly kubernetes: VersionName;
       /** What was checked, a sentence each. */
       readonly details: readonly string[];
       readonly notPlayed: readonly Unplayed[];
     })
-  | (Partial<Membership> & { readonly type: 'failed'; readonly reason: string })
+  | (Partial<Membership> & { readonly type: 'failed'; readonly reason: string; readonly kubernetes?: VersionName })
   | { readonly type: 'skipped'; readonly reason: string }
-  | { readonly type: 'scenario'; readonly notPlayed: readonly Unplayed[] }
+  | { readonly type: 'scenario'; readonly kubernetes: VersionName; readonly notPlayed: readonly Unplayed[] }
   | { readonly type: 'unrelated' };
 
 export interface FileStatus {

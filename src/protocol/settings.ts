@@ -10,10 +10,20 @@ export interface Settings {
 }
 
 /** The user switched to a set, or, if `baseline` is given, switched that set's baseline. */
-export interface Choice {
+interface SetChoice {
   readonly set: string;
   readonly baseline?: string;
+  readonly kubernetes?: undefined;
 }
+
+/** The user switched the version of Kubernetes, for every set. Blank leaves it to `.drydockrc`. */
+interface VersionChoice {
+  readonly kubernetes: string;
+  readonly set?: undefined;
+  readonly baseline?: undefined;
+}
+
+export type Choice = SetChoice | VersionChoice;
 
 /** Any client may leave out any of these. */
 export interface InitializationOptions {

@@ -1,6 +1,7 @@
 import { code, list } from '../base';
 import type { ImageRule } from '../cluster';
 import type { Delivery } from '../delivery';
+import type { Release } from '../kube';
 import {
   didYouMean,
   type Invocation,
@@ -109,6 +110,13 @@ export function parseScenario(written: string, source = 'scenario.drydock'): Sce
     }
   }
   return { source, statements, problems: withoutQuotedSecrets(problems, text) };
+}
+
+/** The version that a `given kubernetes` line names. */
+export function releaseGivenIn({ statements }: Scenario): Release | undefined {
+  for (const { action } of statements)
+    if (action.type === 'given' && action.given.fact === 'kubernetes') return action.given.release;
+  return undefined;
 }
 
 /** The cluster is made from these lines before anything is played, so none may follow a step or undo another. */

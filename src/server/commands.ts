@@ -1,6 +1,7 @@
 // The commands that ask the user something. They live in the server, so that every editor has them.
 import { Position, WorkspaceEdit, type Connection } from 'vscode-languageserver/node';
 import { groupsOf } from '../base';
+import { DEFAULT_RELEASE, PLAYED_VERSIONS, releaseNamed, RELEASES } from '../kube';
 import { type QuickPickOption, SERVER_COMMANDS, type SetName } from '../protocol';
 import { normalize, parseBaseline } from '../workspace';
 import { Fetcher } from './fetching';
@@ -13,6 +14,15 @@ const BASELINES: readonly QuickPickOption[] = [
   { label: 'empty', description: 'a first install' },
   { label: 'git:HEAD', description: 'the last commit' },
   { label: 'git:@{upstream}', description: 'what this branch tracks' },
+];
+
+const VERSIONS: readonly QuickPickOption[] = [
+  {
+    label: 'Default',
+    description: `what .drydockrc or the snapshot says, or else ${DEFAULT_RELEASE.version}`,
+    value: '',
+  },
+  ...RELEASES.map(({ label }) => ({ label })).reverse(),
 ];
 
 class Commands {
@@ -58,6 +68,15 @@ class Commands {
     if (!choice && answer !== '')
       return this.session.client.warn(`${answer} is not empty, git:REF or the path of a snapshot.`);
     await this.session.choose({ set: active.id, baseline: choice?.type === 'snapshot' ? choice.file : answer });
+  }
+
+  async switchVersion(given?: string): Promise<void> {
+    const { client } = this.session;
+    const prompt = 'Which version does the cluster have, or will it have? This holds for every set of the workspace.';
+    const kubernetes = given ?? (await client.ask({ title: 'Switch Kubernetes Version', prompt, answers: VERSIONS }));
+    if (kubernetes === undefined) return;
+    if (kubernetes !== '' && !releaseNamed(kubernetes)) return client.warn(`${kubernetes} is not ${PLAYED_VERSIONS}.`);
+    await this.session.choose({ kubernetes });
   }
 
   async takeSnapshot(uri: string): Promise<void> {
@@ -121,8 +140,9 @@ export function serveCommands(connection: Connection, session: Session): void {
     const [uri, argument, revision]: unknown[] = Array.from<unknown>(args);
     if (command === SERVER_COMMANDS.fetch)
       return fetcher.fetch(argument === 'file' && typeof uri === 'string' ? uri : undefined);
-    if (typeof uri !== 'string') return session.client.tell('Open a Kubernetes manifest first.');
     const answer = typeof argument === 'string' ? argument : undefined;
+    if (command === SERVER_COMMANDS.switchVersion) return commands.switchVersion(answer);
+    if (typeof uri !== 'string') return session.client.tell('Open a Kubernetes manifest first.');
     if (command === SERVER_COMMANDS.switchApplySet) return commands.switchApplySet(uri, answer);
     if (command === SERVER_COMMANDS.switchBaseline) return commands.switchBaseline(uri, answer);
     if (command === SERVER_COMMANDS.takeSnapshot) return commands.takeSnapshot(uri);

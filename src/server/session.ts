@@ -66,7 +66,7 @@ export class Session {
 
   constructor(readonly client: Client) {
     this.#choices = client.options.choices;
-    this.#recent = this.#choices.flatMap(({ set, baseline }) => (baseline === undefined ? set : []));
+    this.#recent = this.#choices.flatMap(({ set, baseline }) => (baseline === undefined ? (set ?? []) : []));
     this.diagnostics = new Diagnostics(client, this.documents);
     this.#simulator = new Thread(
       (reason) => this.#simulatorCrashed(reason),
@@ -155,7 +155,7 @@ export class Session {
     const isReplaced = ({ set, baseline }: Choice): boolean =>
       set === choice.set && typeof baseline === typeof choice.baseline;
     this.#choices = [...this.#choices.filter((earlier) => !isReplaced(earlier)), choice];
-    if (choice.baseline === undefined) this.#noteRecent(choice.set);
+    if (choice.set !== undefined && choice.baseline === undefined) this.#noteRecent(choice.set);
     this.client.choicesChanged(this.#choices);
     this.#runs.supersede();
     await this.#runs.until();

@@ -1,6 +1,6 @@
 import { valueAt } from '../base';
 import { listAt, objectAt, textAt } from '../kube';
-import type { InitializationOptions, Settings } from '../protocol';
+import type { Choice, InitializationOptions, Settings } from '../protocol';
 
 export function readOptions(sent: unknown): Required<InitializationOptions> {
   const given = objectAt(sent);
@@ -8,7 +8,9 @@ export function readOptions(sent: unknown): Required<InitializationOptions> {
     trusted: given.trusted !== false,
     settings: objectAt(given, 'settings'),
     companion: given.companion === true,
-    choices: listAt(given, 'choices').flatMap((choice) => {
+    choices: listAt(given, 'choices').flatMap((choice): Choice | [] => {
+      const kubernetes = valueAt(choice, ['kubernetes']);
+      if (typeof kubernetes === 'string') return { kubernetes };
       const [set, baseline] = [textAt(choice, 'set'), valueAt(choice, ['baseline'])];
       return set === '' ? [] : { set, baseline: typeof baseline === 'string' ? baseline : undefined };
     }),

@@ -39,6 +39,7 @@ export interface CheckResult {
   readonly sets: readonly (Pick<ApplySet, 'label' | 'type'> & {
     readonly objects?: number;
     readonly baseline?: string;
+    readonly kubernetes: string;
   })[];
   readonly coverage: Coverage;
   readonly notSimulated: readonly NotSimulated[];
@@ -50,7 +51,7 @@ export interface CheckResult {
 }
 
 /** These rules mean that findings may be missing, so they concern every file of the set. */
-const RUN_LEVEL_RULES = ['cut-short', 'internal-fault', 'no-baseline'];
+const RUN_LEVEL_RULES = ['cut-short', 'internal-fault', 'no-baseline', 'unsupported-version'];
 
 /**
  * Checks files and folders once. A set whose root, values file or partial is a target is reported whole, wherever its
@@ -116,7 +117,7 @@ export function checkTargets({ stdin, progress, folder, targets: named, ...reque
     notSimulated: distinctOmissions([...unplayed, ...unplayedFiles]),
     undefinedKinds: [...new Set(results.flatMap(({ undefinedKinds }) => undefinedKinds))].sort(),
     shortfalls: shortfallsOf({ workspace, outcomes: results, diagnostics, folder, named, hasBaselineFlag: !!baseline }),
-    sets: results.map(summaryOf),
+    sets: results.map((outcome) => summaryOf(outcome, workspace.versionOf(outcome.set))),
     coverage: workspace.coverage(results.flatMap(({ set, input }) => (input ? set : []))),
     excerptOf({ file, range }) {
       const source = workspace.sourceOf(file);
@@ -131,7 +132,7 @@ function noticeIfUnplayed(workspace: Workspace, path: string): Diagnostic[] {
   const [omission] = isFile && !workspace.isIgnored(path) ? workspace.unplayedFiles(path) : [];
   if (!omission) return [];
   const message = `This ${omission.kind} was not checked. ${omission.reason} ${omission.advice}`;
-  const { rules } = workspace.contextOf(path);
+  const rules = workspace.rulesFor(path);
   return applyPolicy([notice('not-rendered', 'warning', message, startOf(path))], rules, () => undefined);
 }
 
@@ -164,7 +165,16 @@ function foundByAllAlternatives(results: readonly SetOutcome[]): (diagnostic: Di
     (findingsByKey.get(keyOf(diagnostic))?.length ?? Infinity) >= (setsByFile.get(diagnostic.file)?.length ?? 0);
 }
 
-function summaryOf({ set: { label, type }, input, isUpgrade }: SetOutcome): CheckResult['sets'][number] {
+function summaryOf(
+  { set: { label, type }, input, isUpgrade }: SetOutcome,
+  { version }: Release,
+): CheckResult['sets'][number] {
   const onto = isUpgrade ? input?.baseline : undefined;
-  return { label, type, objects: input?.manifests.length, baseline: onto && 'label' in onto ? onto.label : undefined };
+  return {
+    label,
+    type,
+    objects: input?.manifests.length,
+    baseline: onto && 'label' in onto ? onto.label : undefined,
+    kubernetes: version,
+  };
 }

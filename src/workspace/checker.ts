@@ -14,7 +14,7 @@ import { isInRevision } from './baseline/revision';
 import { anchorOf, joinedTrace } from './content';
 import type { ApplySet } from './discovery/apply-set';
 import { notice } from './findings/diagnostic';
-import { standInMatcher, withStandIns } from './findings/placeholders';
+import { standInMatcher, withStandInsFor } from './findings/placeholders';
 import { withoutDrawnBreaches } from './helm/drawn-values';
 import { restsOnUnrendered } from './helm/partial';
 import { withUpgrade } from './helm/upgrade';
@@ -69,6 +69,7 @@ export class Checker {
       const limit = notice('input-limit', 'warning', message, anchorOf(set));
       return resultOf(set, this.#view, trace, [...diagnostics, limit]);
     }
+    const withStandIns = withStandInsFor(this.#renderer.versionOf(set));
     const filled = manifests.map(withStandIns);
     const sent = filled.map(({ manifest }) => manifest);
     const { input, inSibling, gap } = this.#input(set, sent);

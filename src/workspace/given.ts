@@ -1,36 +1,40 @@
 // A scenario's `given` lines make its cluster the way that a set's settings and baseline make the set's.
 import { type Baseline, clusterBefore, type SimulateOptions, type SimulationInput } from '../analysis';
 import { Caches } from '../base';
-import { DEFAULT_RELEASE, nearestRelease, type Release } from '../kube';
+import { type Release } from '../kube';
 import { CommandError, type Files, SourceReader, type Run } from '../kubectl';
 import { decode, Source } from '../manifest';
 import {
   type FileFact,
   PLAIN_DELIVERY,
   playScenario,
+  releaseGivenIn,
   type Scenario,
   type ScenarioFiles,
   type Statement,
 } from '../scenario';
-import { snapshotIn, versionOfSnapshot, withValuesOf } from './baseline/snapshot';
+import { releaseOfSnapshot, snapshotIn, withValuesOf } from './baseline/snapshot';
 import { WorkspaceError } from './errors';
 
 export interface PlayOptions extends SimulateOptions {
   readonly exact?: boolean;
+  /** From the command line. It overrides `given kubernetes`. */
   readonly kubernetes?: Release;
+  /** What the editor or `.drydockrc` says, which `given kubernetes` overrides. */
+  readonly declared?: Release;
 }
 
 /** There is no run if the scenario has problems. A `given` file that cannot be read is added to them. */
 export function playWithGivens(
   written: Scenario,
   files: ScenarioFiles,
-  { exact = false, kubernetes, checkpoint }: PlayOptions = {},
+  { exact = false, kubernetes, declared, checkpoint }: PlayOptions = {},
 ): { scenario: Scenario; run?: Run } {
   const reader = new SourceReader(files);
   const problems = [...written.problems];
   const sources = new Map<FileFact, Source>();
   for (const { action, start, end, line } of written.statements) {
-    if (action.type !== 'given' || action.given.fact === 'existing') continue;
+    if (action.type !== 'given' || !('path' in action.given)) continue;
     try {
       sources.set(action.given.fact, readGiven(reader, action.given));
     } catch (error) {
@@ -40,8 +44,7 @@ export function playWithGivens(
   }
   const scenario = { ...written, problems };
   if (problems.length > 0) return { scenario };
-  const snapshot = sources.get('snapshot');
-  const release = kubernetes ?? nearestRelease((snapshot && versionOfSnapshot(snapshot)) ?? '') ?? DEFAULT_RELEASE;
+  const release = kubernetes ?? releaseGivenIn(scenario) ?? declared ?? releaseOfSnapshot(sources.get('snapshot'));
   const { cluster, step } = clusterBefore({ ...inputOf(scenario, sources, files), release, exact }, { checkpoint });
   return { scenario, run: playScenario(scenario, files, cluster, step) };
 }

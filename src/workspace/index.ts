@@ -18,6 +18,7 @@ export { definitionContextOf } from './findings/definition-context';
 export { policyContextOf } from './findings/policy-context';
 export type { ExpandedDeployer } from './gitops/cluster';
 export { inlineKeyAt } from './gitops/inline-keys';
+export { declaredVersionAt } from './version';
 export { playWithGivens } from './given';
 export { hoverOnKey, keysReadAt, readsOfKeyAt } from './helm/trace/navigation';
 export type { FolderEntry, Host, ReadFailure } from './io/host';

@@ -62,10 +62,10 @@ export class Player {
   }
 
   #alone(set: ApplySet): SetResult {
-    const { files, baselines, project } = this.context;
+    const { files, baselines, project, versions } = this.context;
     const checked = this.#charts.complete(this.#checker.check(baselines.asInstalled(set)));
     const unlisted = project().unlisted.in(set, () => baselines.filesBefore(set));
-    return withNotices(this.#withUnbuiltChanges(checked), unlisted, files);
+    return withNotices(this.#withUnbuiltChanges(checked), [...unlisted, ...versions.noticesOn(set)], files);
   }
 
   /** Marks the remote parts of a kustomization that were not built, and that differ from the baseline commit. */

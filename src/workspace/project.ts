@@ -1,7 +1,7 @@
 import { ensure } from '../base';
 import { hasManifestExtension } from '../manifest';
 import type { BaselineChoice } from './baseline/choice';
-import { type Config, CONFIG_NAME, NO_CONFIG, readConfig } from './config/config';
+import { type Config, nearestConfigFile, NO_CONFIG, readConfig } from './config/config';
 import type { ApplySet } from './discovery/apply-set';
 import { type SkipReason } from './discovery/classify';
 import { Layout } from './discovery/layout';
@@ -9,7 +9,7 @@ import { FILES_MAX, FOLDERS_MAX, isIgnoredByConfig, type Root, type Scan, scan }
 import { type Diagnostic, notice, startOf } from './findings/diagnostic';
 import type { Clone } from './git/clones';
 import { Fleet, touches } from './gitops/fleet';
-import { ancestry, child, isAbsolute, isAmong, isWithin, parentOf } from './io/paths';
+import { isAbsolute, isAmong, isWithin, parentOf } from './io/paths';
 import { type View } from './io/view';
 import type { WorkingFiles } from './io/working-files';
 import { Neighbours } from './neighbours';
@@ -39,6 +39,8 @@ export class Project {
   readonly layout: Layout;
   readonly neighbours: Neighbours;
   readonly unlisted: UnlistedFiles;
+  /** Whether some setting or snapshot may give a set a version of Kubernetes. */
+  readonly mayGiveVersions: boolean;
   readonly #files: WorkingFiles;
   readonly #options: ProjectOptions;
   readonly #renderer: Renderer;
@@ -67,6 +69,9 @@ export class Project {
       ...baselines,
       ...configs.flatMap((config) => [config, ...config.sets].map(({ baseline }) => baseline)),
     ];
+    this.mayGiveVersions =
+      choices.some((choice) => choice?.type === 'snapshot') ||
+      configs.some(({ versions, sets }) => versions.length > 0 || sets.some(({ kubernetes }) => kubernetes));
     const isOutside = (file: string): boolean =>
       !isAbsolute(file) || (hasManifestExtension(file) && !roots.some(({ folder }) => isWithin(file, folder)));
     const scanned = new Set(targets.length > 0 ? [...this.scan.folders.values()].flat() : []);
@@ -141,11 +146,7 @@ export class Project {
 
   /** The nearest `.drydockrc` at or above the folder. */
   configFor(folder: string): Config {
-    const files = isAbsolute(folder) ? [...ancestry(folder)].map((each) => child(each, CONFIG_NAME)) : [];
-    const nearest = files.find((file) => {
-      const text = this.#files.text(file);
-      return typeof text === 'string' || (text.reason !== 'missing' && this.#files.entry(file)?.isFolder === false);
-    });
+    const nearest = nearestConfigFile(this.#files, folder);
     return nearest === undefined ? NO_CONFIG : this.#configAt(nearest);
   }
 

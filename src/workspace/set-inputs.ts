@@ -1,7 +1,7 @@
 import { type Baseline, clusterBefore, type SimulationInput } from '../analysis';
 import { Caches, memoize } from '../base';
 import type { Cluster } from '../cluster';
-import type { Manifest, Release } from '../kube';
+import type { Manifest } from '../kube';
 import { Baselines, EMPTY } from './baseline/baselines';
 import { type BaselineGap, gapOf, namespaceGapOf } from './baseline/gap';
 import { type InputFor } from './checker';
@@ -17,6 +17,7 @@ import { Renderer } from './render/renderer';
 import type { History } from './siblings/cluster-view';
 import { Siblings } from './siblings/siblings';
 import type { Surroundings } from './siblings/surroundings';
+import type { Versions } from './version';
 
 const NOTHING: readonly Manifest[] = [];
 
@@ -27,7 +28,7 @@ export interface PlayContext {
   readonly renderer: Renderer;
   readonly baselines: Baselines;
   readonly project: () => Project;
-  readonly versionOf: (set: ApplySet) => Release;
+  readonly versions: Versions;
   readonly exact: boolean;
   readonly releasesSeenMax: number;
   /** The paths on the command line. */
@@ -85,7 +86,7 @@ export class SetInputs {
     return inputFor(set, manifests, {
       baseline,
       isBaselineDeclared: this.context.baselines.choiceFor(set) !== undefined,
-      release: this.context.versionOf(set),
+      release: this.context.versions.of(set),
       exact: this.context.exact,
       caches: this.#caches,
       surroundings,

@@ -50,7 +50,7 @@ function checkedNothing({ workspace, outcomes, diagnostics, folder, named }: Che
   const paths = named.length > 0 ? named : [folder];
   const isExcused = (path: string): boolean =>
     workspace.ignoresAnyOf(path) ||
-    workspace.unplayedFiles(path).some(({ file }) => workspace.contextOf(file).rules['not-rendered'] === 'off');
+    workspace.unplayedFiles(path).some(({ file }) => workspace.rulesFor(file)['not-rendered'] === 'off');
   return !paths.some(isExcused) && !diagnostics.some(({ rule }) => rule === 'left-behind');
 }
 

@@ -1,13 +1,12 @@
 import { type SimulationInput } from '../analysis';
 import { ensure } from '../base';
-import { DEFAULT_RELEASE, nearestRelease, type Release } from '../kube';
+import { DEFAULT_RELEASE, type Release } from '../kube';
 import type { Source } from '../manifest';
 import { activeAmong, type ActiveSetInput, senderOf, setsBearingOn } from './active-set';
 import { Baselines } from './baseline/baselines';
 import type { BaselineChoice } from './baseline/choice';
 import { Commits } from './baseline/commits';
 import { leftBehindBy, unknownDeletionsIn } from './baseline/deleted-sets';
-import { versionOfSnapshot } from './baseline/snapshot';
 import { CONFIG_NAME } from './config/config';
 import { givenValuesOf } from './content';
 import { baselineSetFor } from './delivery';
@@ -15,7 +14,7 @@ import type { ApplySet } from './discovery/apply-set';
 import { isIgnoredByGit, type Root, type Scan } from './discovery/scan';
 import type { FileContext } from './findings/check-text';
 import type { Diagnostic, Location } from './findings/diagnostic';
-import { applyPolicy } from './findings/policy';
+import { applyPolicy, type RuleLevels } from './findings/policy';
 import { Clones } from './git/clones';
 import { superprojectOf } from './git/repository';
 import { touches } from './gitops/fleet';
@@ -35,7 +34,7 @@ import { isPinned, type Remote } from './remote/remote';
 import { Renderer } from './render/renderer';
 import { playFile, type ScenarioResult } from './scenario';
 import { type SetResult } from './set-result';
-import { declaredVersionAt, declaredVersionOf } from './version';
+import { declaredVersionAt, Versions } from './version';
 
 export interface WorkspaceOptions {
   readonly host: Host;
@@ -65,6 +64,7 @@ export class Workspace {
   readonly #checkpoint: () => void;
   readonly #programs: Programs;
   readonly #files: WorkingFiles;
+  readonly #versions: Versions;
   readonly #renderer: Renderer;
   readonly #baselines: Baselines;
   readonly #commits: Commits;
@@ -83,9 +83,10 @@ export class Workspace {
     this.#options = options;
     this.#checkpoint = options.checkpoint ?? (() => undefined);
     this.#files = new WorkingFiles(options.host, this.#programs);
+    this.#versions = new Versions(options.kubernetes, this.#files, (set) => this.namedBaselineOf(set));
     this.#renderer = new Renderer(this.#programs, this.#files, {
       clusterBefore: (set) => this.#player.inputs.clusterBefore(set),
-      versionOf: (set) => this.versionOf(set),
+      versionOf: (set) => this.#versions.of(set),
     });
     const workTree = {
       view: this.#files,
@@ -103,7 +104,7 @@ export class Workspace {
     this.#player = new Player({
       ...{ programs: this.#programs, files: this.#files, renderer: this.#renderer, baselines: this.#baselines },
       ...{ project, exact, releasesSeenMax, targets, checkpoint: this.#checkpoint },
-      versionOf: (set) => this.versionOf(set),
+      versions: this.#versions,
     });
   }
 
@@ -204,9 +205,17 @@ export class Workspace {
     return this.#chosenBaselines.get(set.id) ?? this.#options.baseline ?? baselineSetFor(set);
   }
 
-  /** The version of Kubernetes that the set is played on. */
   versionOf(set: ApplySet): Release {
-    return this.#options.kubernetes ?? declaredVersionOf(set) ?? this.#versionOnto(this.namedBaselineOf(set));
+    return this.#versions.of(set);
+  }
+
+  /** The version of Kubernetes that a file is checked on: that of the set which an editor shows for it. */
+  versionAt(name: string): Release {
+    const { kubernetes } = this.#options;
+    // Finding the file's set may render others, for which a keystroke check would have to wait.
+    if (kubernetes || !this.#project.mayGiveVersions) return kubernetes ?? DEFAULT_RELEASE;
+    const set = this.sendingSet(name);
+    return set ? this.#versions.of(set) : (declaredVersionAt(this.#files, normalize(name)) ?? DEFAULT_RELEASE);
   }
 
   /** Whether any of the set's files differs from its baseline commit. */
@@ -269,7 +278,11 @@ export class Workspace {
   /** What `checkSource` needs to know of a file. */
   contextOf(name: string): FileContext {
     const file = normalize(name);
-    return { role: this.#project.layout.roleOf(file), rules: this.#project.configFor(parentOf(file)).rules };
+    return { role: this.#project.layout.roleOf(file), rules: this.rulesFor(file), kubernetes: this.versionAt(file) };
+  }
+
+  rulesFor(file: string): RuleLevels {
+    return this.#project.configFor(parentOf(normalize(file))).rules;
   }
 
   /** Which YAML and JSON files these sets cover and why each other was skipped, optionally only `within` a path. */
@@ -310,7 +323,7 @@ export class Workspace {
     if (known?.text === text) return known;
     const result = playFile(this.#programs, this.#files, file, text, {
       exact: this.#options.exact,
-      kubernetes: this.#options.kubernetes ?? declaredVersionAt(file, this.#project.configFor(parentOf(file))),
+      declared: this.#options.kubernetes ?? declaredVersionAt(this.#files, file),
       checkpoint: this.#checkpoint,
     });
     this.#scenarios.set(file, result);
@@ -334,11 +347,6 @@ export class Workspace {
     return this.#current;
   }
 
-  #versionOnto(baseline: BaselineChoice | undefined): Release {
-    const snapshot = baseline?.type === 'snapshot' ? this.#files.source(baseline.file) : undefined;
-    return nearestRelease((snapshot && versionOfSnapshot(snapshot)) ?? '') ?? DEFAULT_RELEASE;
-  }
-
   #setsOf(file: string): ActiveSetInput {
     return {
       file: normalize(file),
@@ -351,7 +359,7 @@ export class Workspace {
   }
 
   #underPolicy(diagnostics: readonly Diagnostic[]): Diagnostic[] {
-    return diagnostics.flatMap((each) => applyPolicy([each], this.contextOf(each.file).rules, () => undefined));
+    return diagnostics.flatMap((each) => applyPolicy([each], this.rulesFor(each.file), () => undefined));
   }
 
   #changed(): void {

@@ -56,7 +56,7 @@ export function withoutRepeats({ written }: Outcome, errors: readonly FieldError
 }
 
 export function reportWarnings(outcome: Outcome, reason: ApiWarning['reason']): Report[] {
-  const isAboutKey = reason === 'pruned-field' || reason === 'newer-kubernetes';
+  const isAboutKey = ['pruned-field', 'dropped-field', 'newer-kubernetes'].includes(reason);
   return outcome.warnings
     .filter((warning) => warning.reason === reason)
     .map(({ path, message, remedy }) => ({

@@ -13,6 +13,7 @@ import { daemonSetSkipsNodes } from './daemon-set-skips-nodes';
 import { dataDeleted } from './data-deleted';
 import { definitionPruned } from './definition-pruned';
 import { deploymentPaused } from './deployment-paused';
+import { droppedField } from './dropped-field';
 import { foreignBackend } from './foreign-backend';
 import { governingServiceMissing } from './governing-service-missing';
 import { healthCheckMisspelt } from './health-check-misspelt';
@@ -108,6 +109,7 @@ export const RULES: readonly Rule[] = [
   needsFeatureGate,
   neverSettles,
   newerKubernetes,
+  droppedField,
   notOwnedByRelease,
   objectRefused,
   objectRepeated,

@@ -2,7 +2,6 @@
 import { ensure, groupBy, memoize } from '../../base';
 import {
   CLAIM_CLASS_ANNOTATION,
-  DEFAULT_RELEASE,
   isCustom,
   kindOf,
   kindServedBy,
@@ -16,6 +15,7 @@ import {
   objectKey,
   type ObjectRef,
   podSelectorsOf,
+  type Release,
   textAt,
   traitsOf,
   writtenPodLabelsOf,
@@ -32,6 +32,7 @@ import { referencesOf } from '../relations/references';
 /** What one set sends. An object names its namespace if, and only if, its kind has one. */
 export interface SentSet {
   readonly id: string;
+  readonly release: Release;
   readonly manifests: readonly Manifest[];
 }
 
@@ -74,8 +75,8 @@ export const entriesOf: (sender: SentSet) => readonly Entry[] = memoize((sender)
 );
 
 /** As the API server would store it. Undefined if it is refused, or if its kind names no other object. */
-export function decodedFormOf({ manifest, ref }: Entry): KubeObject | undefined {
-  return SELF_CONTAINED_KINDS.includes(ref.kind) ? undefined : decoderFor(DEFAULT_RELEASE)(manifest).object;
+export function decodedFormOf({ sender, manifest, ref }: Entry): KubeObject | undefined {
+  return SELF_CONTAINED_KINDS.includes(ref.kind) ? undefined : decoderFor(sender.release)(manifest).object;
 }
 
 /** Unchecked, for the kinds that `decodedFormOf` passes over. */

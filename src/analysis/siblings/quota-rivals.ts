@@ -2,7 +2,7 @@
 import { deepEqual, ensure, groupBy, memoize, sum } from '../../base';
 import { Cluster } from '../../cluster';
 import { deliver } from '../../delivery';
-import { isKind, type KubeObject, type Manifest, millisOf, objectAt, parseQuantity } from '../../kube';
+import { isKind, type KubeObject, type Manifest, millisOf, objectAt, parseQuantity, type Release } from '../../kube';
 import { earlierDelivery } from '../simulate';
 import { type Catalog, entriesOf, type Entry, isLimit, type SentSet, TOPICS } from './catalog';
 import type { Standpoint } from './standpoint';
@@ -88,7 +88,7 @@ const measured = memoize<SentSet, Map<string, { limits: readonly Manifest[]; usa
 function usageOf(sender: SentSet, namespace: string, limits: readonly Manifest[]): Usage {
   const known = measured(sender).get(namespace);
   if (known && deepEqual(known.limits, limits)) return known.usage;
-  const cluster = limitedBy(limits).fork();
+  const cluster = limitedBy(sender.release)(limits).fork();
   const start = usedIn(cluster.store.list('ResourceQuota'));
   const sent = entriesOf(sender).flatMap(({ ref, manifest }) =>
     ref.namespace === namespace && !isLimit(ref) ? manifest : [],
@@ -104,11 +104,13 @@ function usageOf(sender: SentSet, namespace: string, limits: readonly Manifest[]
   return usage;
 }
 
-const limitedBy = memoize((limits: readonly Manifest[]) => {
-  const cluster = Cluster.create();
-  deliver(cluster, limits, earlierDelivery('default'), { keepsGoing: true });
-  return cluster;
-});
+const limitedBy = memoize((release: Release) =>
+  memoize((limits: readonly Manifest[]) => {
+    const cluster = Cluster.create({ release });
+    deliver(cluster, limits, earlierDelivery('default'), { keepsGoing: true });
+    return cluster;
+  }),
+);
 
 /** The most that any version of each quota reports. */
 function usedIn(objects: readonly KubeObject[]): Amounts {

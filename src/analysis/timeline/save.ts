@@ -2,7 +2,7 @@
 import type { JsonObject } from '../../base';
 import type { Scope } from '../../cluster';
 import { deliver, staysEncrypted } from '../../delivery';
-import { type Manifest, mayHoldSecrets, type Origin } from '../../kube';
+import { DEFAULT_RELEASE, type Manifest, mayHoldSecrets, type Origin } from '../../kube';
 import type { Run } from '../../kubectl';
 import { printYaml, Source } from '../../manifest';
 import {
@@ -42,7 +42,7 @@ export function setAsScenario(
   asSnapshot: SnapshotWriter,
 ): SavedFile[] {
   const input: SimulationInput = upgrade ? written : { ...written, baseline: { type: 'empty' } };
-  const { baseline, delivery, existing, imageRules, manifests, nodes = [] } = input;
+  const { baseline, delivery, existing, imageRules, manifests, nodes = [], release } = input;
   const { moveLines, run, found } = replay(input, moves);
   const redactor = new Redactor();
   const textOf = (all: readonly Manifest[]): string =>
@@ -69,6 +69,7 @@ export function setAsScenario(
   const lines = [
     HEADING,
     ...imageRules.map(assumeLine),
+    ...(release === DEFAULT_RELEASE ? [] : [givenLine({ fact: 'kubernetes', release })]),
     ...(existing.length > 0 ? [givenLine({ fact: 'existing', refs: existing })] : []),
     ...given.map(({ fact, name: path }) => givenLine({ fact, path })),
     deliverLine(set.name, delivery),

@@ -2,10 +2,12 @@ import { DEFAULT_RELEASE } from '../../kube';
 import { github } from './github';
 import type { Format, Report } from './report';
 import { sarif } from './sarif';
+import { versionsOf } from './summary';
 import { text } from './text';
 
 function json({ entries, ...summary }: Report): string[] {
-  return [JSON.stringify({ findings: entries, kubernetes: DEFAULT_RELEASE.version, ...summary }, null, 2), '\n'];
+  const [kubernetes = DEFAULT_RELEASE.version] = versionsOf(summary.sets);
+  return [JSON.stringify({ findings: entries, kubernetes, ...summary }, null, 2), '\n'];
 }
 
 export const FORMATS = new Map<string, Format>([

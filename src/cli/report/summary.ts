@@ -1,5 +1,4 @@
 import { count, groupBy, groupsOf, list, sum } from '../../base';
-import { DEFAULT_RELEASE } from '../../kube';
 import type { Report, ReportedOmission } from './report';
 
 const KINDS_SHOWN = 4;
@@ -48,10 +47,15 @@ function scopeOf({ sets, checkedFiles }: Report): string[] {
   if (run.length === 0) return [];
   const objects = sum(run, (set) => set.objects ?? 0);
   const baselines = run.flatMap(({ baseline }) => baseline ?? []);
-  const checked = `Checked ${count(objects, 'object')} in ${count(checkedFiles, 'file')} and ${count(run.length, 'set')} on Kubernetes ${DEFAULT_RELEASE.version}`;
+  const checked = `Checked ${count(objects, 'object')} in ${count(checkedFiles, 'file')} and ${count(run.length, 'set')} on Kubernetes ${list(versionsOf(run))}`;
   if (baselines.length === 0) return [`${checked}.`, 'No upgrade was played, only a first install.'];
   const share = baselines.length < run.length ? `${count(baselines.length, 'set')} ` : '';
   return [`${checked}, ${share}on top of ${list([...new Set(baselines)])}.`];
+}
+
+/** The versions of Kubernetes that the sets were played on, oldest first. */
+export function versionsOf(sets: Report['sets']): string[] {
+  return [...new Set(sets.map(({ kubernetes }) => kubernetes))].sort();
 }
 
 function tally(n: number, kind: string): string {

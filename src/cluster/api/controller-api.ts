@@ -7,6 +7,7 @@ import {
   type ObjectRef,
   type Pod,
   type Refusal,
+  type Release,
   timestamp,
   type Unsaved,
 } from '../../kube';
@@ -17,6 +18,7 @@ import type { Knowledge, Lookup } from '../knowledge';
 import type { State } from '../state';
 import { Slot } from '../store/memory';
 import type { Objects } from '../store/store';
+import { labelsOnNode } from './admission/topology-labels';
 import { copyOf } from './copy';
 import { type DeleteOptions, remove } from './deletion';
 import { noteUpdate } from './merge/ownership';
@@ -51,6 +53,10 @@ export class Api {
     this.#agent = agent;
     this.#subject = subject;
     this.#uid = subject.metadata.uid;
+  }
+
+  get release(): Release {
+    return this.#state.release;
   }
 
   get isSettling(): boolean {
@@ -114,6 +120,8 @@ export class Api {
     const bound = copyOf<Pod>(pod);
     bound.spec = extended(pod.spec, { nodeName });
     bound.status = status;
+    const labels = labelsOnNode(pod, nodeName, this.store, this.release);
+    if (labels) bound.metadata.labels = labels;
     this.#stored(pod, writeSubresource(this.#state, 'binding', bound, pod, { agent: this.#agent, why }));
   }
 

@@ -140,16 +140,16 @@ function add(state: State, { object, keep }: Identity, options: WriteOptions, ch
 }
 
 function check(review: Review, options: WriteOptions): Refusal | undefined {
-  const { object, old } = review;
+  const { object, old, release } = review;
   applyDefaults(object);
   const refusal = mutate(review);
   if (refusal) return refusal;
   let errors = allocate(review);
   if (errors.length === 0) {
-    prepare(object, old);
-    errors = [...validate(object, old, review.release), ...(options.validate?.(object) ?? [])];
+    for (const warning of prepare(object, old, release)) review.warnings.push(warning);
+    errors = [...validate(object, old, release), ...(options.validate?.(object) ?? [])];
   }
   if (errors.length > 0) return { reason: 'invalid', message: `${named(object)} is invalid.`, errors };
-  if (options.agent.isClient) for (const warning of warningsOf(object)) review.warnings.push(warning);
+  if (options.agent.isClient) for (const warning of warningsOf(object, release)) review.warnings.push(warning);
   return undefined;
 }

@@ -47,7 +47,7 @@ export function apiServer(state: State, agent: Agent, runDue: () => void): ApiSe
         : json;
     },
     shapeOf: (resource) => codecOf(resource).shape,
-    decode: (resource, body) => read(codecOf(resource), body, { live: undefined, mayBeNewerThan: undefined }, 'Ignore'),
+    decode: (resource, body) => read(codecOf(resource), body, { live: undefined, release: state.release }, 'Ignore'),
     create: (resource, body, options) => redacted(resource, body, createObject(requestTo(resource, options), body)),
     replace: (resource, body, options) => redacted(resource, body, replaceObject(requestTo(resource, options), body)),
     patch: (resource, target, patch, options) =>

@@ -170,9 +170,16 @@ function entryOf({ ref, object }: FoundConfig, key: string): Sourced | undefined
 }
 
 function referredValue(launch: ContainerLaunch, from: core.IEnvVarSource): Sourced | undefined {
-  const { fieldRef, resourceFieldRef, configMapKeyRef, secretKeyRef } = from;
+  const { fieldRef, resourceFieldRef, configMapKeyRef, secretKeyRef, fileKeyRef } = from;
   if (fieldRef) return { source: { from: 'field' }, ...plain(fieldValue(launch, fieldRef.fieldPath)) };
   if (resourceFieldRef) return { source: { from: 'resource' }, ...plain(resourceValue(launch, resourceFieldRef)) };
+  if (fileKeyRef)
+    return {
+      source: { from: 'value' },
+      secret: false,
+      unknown: true,
+      value: `<${fileKeyRef.key} of ${fileKeyRef.path}>`,
+    };
   const selector = secretKeyRef ?? configMapKeyRef;
   const config = configOf(launch, secretKeyRef ? 'Secret' : 'ConfigMap', selector?.name);
   return selector && config && entryOf(config, selector.key);

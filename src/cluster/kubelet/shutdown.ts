@@ -1,5 +1,5 @@
 import { code } from '../../base';
-import { extended, isDeleting, isSidecar } from '../../kube';
+import { extended, isDeleting, isSidecar, type PlacedContainer } from '../../kube';
 import { type ContainerRecord, NEVER, type Shutdown, type Sync } from './records';
 import { isRegularInitContainer } from './start';
 import { EXIT_KILLED, graceOf, killContainer } from './stop';
@@ -16,9 +16,9 @@ const SIDECAR_LAG_MS = 2500;
 export function terminalPhaseAtMs({ record: { shutdown, containers: records }, containers }: Sync): number {
   if (!shutdown || records.some(({ state }) => state.is === 'running')) return NEVER;
   if (shutdown.cause !== 'finished') return shutdown.sinceMs;
-  return containers.reduce((atMs, { container }, i) => {
+  return containers.reduce((atMs, placed, i) => {
     const state = records[i]?.state;
-    return isSidecar(container) && state?.is === 'exited' ? Math.max(atMs, state.exit.atMs + SIDECAR_LAG_MS) : atMs;
+    return isPlacedSidecar(placed) && state?.is === 'exited' ? Math.max(atMs, state.exit.atMs + SIDECAR_LAG_MS) : atMs;
   }, shutdown.sinceMs);
 }
 
@@ -59,7 +59,7 @@ export function shutDown(sync: Sync): void {
       if (!isShortened || !state.exit || state.exit.atMs <= atMs) return record;
       return { ...record, state: { ...state, exit: { ...state.exit, code: EXIT_KILLED, atMs } } };
     }
-    if (isSidecar(placed.container) && i < lastRunning)
+    if (isPlacedSidecar(placed) && i < lastRunning)
       return state.kill ? { ...record, state: { ...state, kill: undefined } } : record;
     sync.api.event('Normal', 'Killing', `Container ${code(placed.container.name)} is told to stop.`);
     return { ...record, state: killContainer(sync, placed, { image: record.image, state }, 'pod', shutdown) };
@@ -79,3 +79,8 @@ function currentShutdown(sync: Sync): Shutdown | undefined {
 }
 
 export const DEADLINE_TEXT = 'The pod has been on its node for longer than `activeDeadlineSeconds` allows.';
+
+/** From 1.35 any container may have `restartPolicy: Always`, which makes a sidecar only of an init container. */
+function isPlacedSidecar({ container, path }: PlacedContainer): boolean {
+  return path[0] === 'initContainers' && isSidecar(container);
+}

@@ -123,7 +123,7 @@ function runningState(sync: Sync, placed: PlacedContainer, isRetry: boolean): Ru
   const outcome = probeOutcome(container, { atMs: nowMs, upAtMs, sandboxAtMs: record.sandboxAtMs ?? nowMs });
   const hookEndsAtMs = nowMs + hookMs(container.lifecycle?.postStart);
   const startsAtMs = Math.max(outcome.startsAtMs, hookEndsAtMs);
-  const loops = pod.spec.restartPolicy === 'Always' || isSidecar(container);
+  const loops = (container.restartPolicy ?? pod.spec.restartPolicy) === 'Always';
   const isBrief = exit !== undefined && loops && exit.atMs - upAtMs < BRIEF_RUN_MS;
   const isNeverReady = isRegularInitContainer(placed) || isBrief || fails === 'unready' || fails === 'crash';
   const readyAtMs = isNeverReady ? NEVER : Math.max(outcome.readyAtMs, startsAtMs);

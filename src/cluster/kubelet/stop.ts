@@ -1,5 +1,5 @@
 import { code, duration } from '../../base';
-import { extended, isSidecar, type PlacedContainer, type Pod } from '../../kube';
+import { type core, extended, type PlacedContainer, type Pod } from '../../kube';
 import { DEFAULT_STOPS_MS } from '../behaviour';
 import { hookMs } from './probes';
 import {
@@ -81,8 +81,11 @@ export function killForProbe(
 }
 
 /** Models ShouldContainerBeRestarted() in pkg/kubelet/container/helpers.go. */
-export function restartsAfter({ spec: { restartPolicy } }: Pod, placed: PlacedContainer, exitCode: number): boolean {
-  if (isSidecar(placed.container)) return true;
+export function restartsAfter({ spec }: Pod, placed: PlacedContainer, exitCode: number): boolean {
+  const { restartPolicy = spec.restartPolicy, restartPolicyRules = [] } = placed.container;
+  const matches = ({ exitCodes }: core.IContainerRestartRule): boolean =>
+    (exitCodes?.values ?? []).includes(exitCode) === (exitCodes?.operator === 'In');
+  if (restartPolicyRules.some(matches)) return true;
   return exitCode === 0 ? restartPolicy === 'Always' && !isRegularInitContainer(placed) : restartPolicy !== 'Never';
 }
 

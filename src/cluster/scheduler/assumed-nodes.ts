@@ -10,7 +10,7 @@ import {
   type Node,
 } from '../../kube';
 import type { Api } from '../api/controller-api';
-import { standardNode } from '../seed';
+import { nodeInfoOf, standardNode } from '../seed';
 import type { NodeInfo } from './cache';
 import { domainOf, HOSTNAME, type SchedulingCycle, ZONE } from './cycle';
 import type { GroupedFailure } from './diagnosis';
@@ -47,7 +47,10 @@ function addNode(cycle: SchedulingCycle, failures: readonly GroupedFailure[], ap
   const failedFilters = [...new Set(failures.map(({ reason }) => reason))];
   const path = failures.find((failure) => failure.path)?.path;
   api.assume({ reason: 'node', node: name, failedFilters, text, path });
-  return api.create<Node>(shape, { reason: 'assumed-node', text, field: path }).object;
+  return api.create<Node>(
+    { ...shape, status: { ...shape.status, nodeInfo: nodeInfoOf(api.release) } },
+    { reason: 'assumed-node', text, field: path },
+  ).object;
 }
 
 function enlargeNode(cycle: SchedulingCycle, candidates: readonly NodeInfo[], api: Api): Node | undefined {

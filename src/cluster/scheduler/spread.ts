@@ -3,12 +3,14 @@ import {
   controllerOf,
   type core,
   isEmptySelector,
+  type Labels,
+  type LabelSelector,
   matches,
   type Node,
   selectsNode,
   untoleratedTaint,
 } from '../../kube';
-import { selectorOf } from './affinity-terms';
+import { allOf, selectorOf } from './affinity-terms';
 import type { NodeInfo } from './cache';
 import {
   byDomain,
@@ -33,10 +35,18 @@ function hasKeys(node: Node, constraints: readonly { topologyKey: string }[]): b
   return constraints.every(({ topologyKey }) => domainOf(node, topologyKey) !== undefined);
 }
 
+/** Until 1.34, `matchLabelKeys` are left to the scheduler. Later they are in the selector already, and add nothing. */
+function withOwnLabels(constraint: Constraint, labels: Labels = {}): LabelSelector {
+  const { matchLabelKeys } = constraint;
+  if (!matchLabelKeys) return selectorOf(constraint);
+  const matchLabels = Object.fromEntries(Object.entries(labels).filter(([key]) => matchLabelKeys.includes(key)));
+  return allOf([selectorOf(constraint), { matchLabels }]);
+}
+
 /** Every eligible domain with its matching pods. By default a tainted node is eligible, though no pod may go there. */
 function countsOf(cycle: SchedulingCycle, constraint: Constraint, peers: readonly Constraint[]): Spread['counts'] {
   const { pod, cache, store } = cycle;
-  const selector = selectorOf(constraint);
+  const selector = withOwnLabels(constraint, pod.metadata.labels);
   const countByNode = isEmptySelector(selector)
     ? undefined
     : cache.podsMatching(store, pod.metadata.namespace ?? '', selector, false);

@@ -1,8 +1,9 @@
 import { groupBy } from '../../base';
+import { type Lifespan, lifespanIn } from './lifespans';
 import RESOURCES from './resources.json';
 import { structNamed, type Shape } from './shape';
 
-/** One version of a kind that every Kubernetes 1.34 cluster serves. */
+/** One version of a kind that some release serves by default. */
 export interface BuiltInKind {
   readonly apiVersion: string;
   readonly kind: string;
@@ -12,12 +13,13 @@ export interface BuiltInKind {
   readonly subresources: readonly string[];
   readonly namespaced: boolean;
   readonly shape: Shape;
+  readonly lifespan: Lifespan;
 }
 
 let all: readonly BuiltInKind[] | undefined;
 let byKind: ReadonlyMap<string, readonly BuiltInKind[]> | undefined;
 
-/** In the order of discovery, so a kind's preferred version comes first. */
+/** Those of every release, in the order of discovery, so a kind's preferred version comes first. */
 export function builtInKinds(): readonly BuiltInKind[] {
   return (all ??= RESOURCES.map(parseRow));
 }
@@ -32,8 +34,10 @@ export function builtInKind(apiVersion: string, kind: string): BuiltInKind | und
 }
 
 function parseRow(row: string): BuiltInKind {
-  const [apiVersion = '', kind = '', plural = '', scope, struct = '', ...lists] = row.split(' ');
+  const [columns = '', ...traits] = row.split(';');
+  const [apiVersion = '', kind = '', plural = '', scope, struct = '', ...lists] = columns.split(' ');
   const [shortNames = [], categories = [], subresources = []] = lists.map((list) => (list ? list.split(',') : []));
   const namespaced = scope === 'namespaced';
-  return { apiVersion, kind, plural, shortNames, categories, subresources, namespaced, shape: structNamed(struct) };
+  const [shape, lifespan] = [structNamed(struct), lifespanIn(traits)];
+  return { apiVersion, kind, plural, shortNames, categories, subresources, namespaced, shape, lifespan };
 }

@@ -1,12 +1,13 @@
 import { ensure } from '../../base';
 import { type Gate, GATES } from './gates';
 import { builtInKind, type BuiltInKind, builtInKinds, versionsOfKind } from './kinds';
-import { type Lifespan, lifespanOf } from './lifespans';
+import { type Lifespan, unservedLifespanOf } from './lifespans';
 
 /** A minor version of Kubernetes: what its API server serves. Whatever differs by version asks this, not a constant. */
 export class Release {
   /** As people write it: `1.34`. */
   readonly version: string;
+  #kinds: readonly BuiltInKind[] | undefined;
 
   /** `isAssumed` holds if nobody said that this is the cluster's version, so that the real one may be newer. */
   constructor(
@@ -22,6 +23,11 @@ export class Release {
     return `v${this.version}.${this.patch}`;
   }
 
+  /** As it would be declared: `1.31`, or `1.31.4`. */
+  get label(): string {
+    return this.patch === 0 ? this.version : `${this.version}.${this.patch}`;
+  }
+
   /** `atLeast(32)` holds for 1.32 and later. */
   atLeast(minor: number): boolean {
     return this.minor >= minor;
@@ -32,24 +38,35 @@ export class Release {
     return this.atLeast(GATES[gate].since);
   }
 
+  /** Whether it has a kind or field. One without a lifespan is in every release. */
+  has({ since = 0, until = Infinity }: Lifespan = {}): boolean {
+    return since <= this.minor && this.minor < until;
+  }
+
+  /** The same version, as a fact. */
+  get declared(): Release {
+    return releaseOf(this.minor, this.patch);
+  }
+
   /** In the order of discovery, so a kind's preferred version comes first. */
   kinds(): readonly BuiltInKind[] {
-    return builtInKinds();
+    return (this.#kinds ??= builtInKinds().filter(({ lifespan }) => this.has(lifespan)));
   }
 
   /** The versions of a kind, the preferred one first. */
   versionsOf(kind: string): readonly BuiltInKind[] {
-    return versionsOfKind(kind);
+    return versionsOfKind(kind).filter(({ lifespan }) => this.has(lifespan));
   }
 
   kind(apiVersion: string, kind: string): BuiltInKind | undefined {
-    return builtInKind(apiVersion, kind);
+    const found = builtInKind(apiVersion, kind);
+    return found && this.has(found.lifespan) ? found : undefined;
   }
+}
 
-  /** For a version of a kind that it does not serve: the earlier release that removed it, or the first to have it. */
-  lifespanOf(apiVersion: string, kind: string): Lifespan {
-    return lifespanOf(apiVersion, kind);
-  }
+/** The releases that have a version of a kind, whether or not they serve it by default. */
+export function lifespanOf(apiVersion: string, kind: string): Lifespan | undefined {
+  return builtInKind(apiVersion, kind)?.lifespan ?? unservedLifespanOf(apiVersion, kind);
 }
 
 const OLDEST = 30;
@@ -61,6 +78,13 @@ const interned = new Map<string, Release>();
 
 function releaseOf(minor: number, patch = 0, isAssumed = false): Release {
   return ensure(interned, `${minor} ${patch} ${isAssumed}`, () => new Release(minor, patch, isAssumed));
+}
+
+/** A release as plain data, which can cross threads. */
+export type ReleaseData = Pick<Release, 'minor' | 'patch' | 'isAssumed'>;
+
+export function releaseFrom({ minor, patch, isAssumed }: ReleaseData): Release {
+  return releaseOf(minor, patch, isAssumed);
 }
 
 /** What is played where nothing says which version the cluster has. */

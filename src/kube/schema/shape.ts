@@ -1,4 +1,6 @@
 import { ensure, type Json, own } from '../../base';
+import { type Gate, GATE_OF_FIELD } from './gates';
+import { type Lifespan, lifespanIn } from './lifespans';
 import STRUCTS from './structs.json';
 
 const SCALAR_TYPES = [
@@ -19,8 +21,10 @@ export interface Shape {
   readonly always?: boolean;
   /** A struct that drops unknown fields in silence, and in whose place any other type may stand. */
   readonly lenient?: boolean;
-  /** The later release that adds this field. */
-  readonly since?: string;
+  /** Set if only some releases have this field. */
+  readonly lifespan?: Lifespan;
+  /** The field is dropped while this is off. */
+  readonly gate?: Gate;
   /** In a strategic merge patch: whether a list is merged, and by which field of its items. */
   readonly merges?: boolean;
   readonly mergeKey?: string;
@@ -51,12 +55,12 @@ export function structNamed(name: string): Shape {
   let fields: ReadonlyMap<string, Shape> | undefined;
   return {
     type: 'struct',
-    fields: () => (fields ??= ensure(fieldsByStruct, name, () => parseFields(line))),
+    fields: () => (fields ??= ensure(fieldsByStruct, name, () => parseFields(name, line))),
     atomic: line.startsWith('atomic '),
   };
 }
 
-function parseFields(line: string): Map<string, Shape> {
+function parseFields(struct: string, line: string): Map<string, Shape> {
   const fields = new Map<string, Shape>();
   for (const entry of line.split(' ')) {
     const [name = '', type, ...words] = entry.split(/[:;]/);
@@ -70,7 +74,8 @@ function parseFields(line: string): Map<string, Shape> {
       lenient: bare.lenient,
       pointer: type.startsWith('*'),
       always: traits.has('always'),
-      since: traits.get('since'),
+      lifespan: traits.has('since') || traits.has('until') ? lifespanIn(words) : undefined,
+      gate: GATE_OF_FIELD.get(`${struct}.${name}`),
       merges: traits.has('merge'),
       mergeKey: traits.get('mergeKey'),
       retainKeys: traits.has('retainKeys'),

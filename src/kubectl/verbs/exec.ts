@@ -81,7 +81,7 @@ function variablesOf({ cluster, flags, client }: Command, pod: Pod): Map<string,
     client.warn(`${named(ref)} is only assumed, so the variables that it sets are not shown.`);
   const hostname = spec.hostNetwork
     ? (spec.nodeName ?? '')
-    : (spec.hostname ?? metadata.name).slice(0, DNS_LABEL_LENGTH_MAX);
+    : (spec.hostnameOverride ?? (spec.hostname ?? metadata.name).slice(0, DNS_LABEL_LENGTH_MAX));
   const environment = new Map([
     ['PATH', PATH],
     ['HOSTNAME', hostname],

@@ -19,6 +19,7 @@ import { run } from './run';
 import { scale } from './scale';
 import { SET_VERBS } from './set';
 import { taint } from './taint';
+import { version } from './version';
 import { wait } from './wait';
 
 /** Every command that is simulated. */
@@ -26,5 +27,5 @@ export const VERBS: readonly Verb[] = [
   ...[apply, ...CREATE_VERBS, replace, patch, remove],
   ...[run, expose, scale, autoscale, ...SET_VERBS, label, annotate],
   ...[...ROLLOUT_VERBS, cordon, uncordon, drain, taint],
-  ...[get, describe, events, exec, wait, setContext],
+  ...[get, describe, events, exec, wait, version, setContext],
 ];

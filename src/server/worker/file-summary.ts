@@ -1,6 +1,7 @@
 import { type NotPlayed, undefinedKindsIn } from '../../analysis';
 import { count, list } from '../../base';
-import type { FileSummary, SetName, Unplayed } from '../../protocol';
+import type { Release } from '../../kube';
+import type { FileSummary, SetName, Unplayed, VersionName } from '../../protocol';
 import { type ApplySet, parentOf, type SetResult, type Workspace } from '../../workspace';
 import { describeDeployer } from './deployer-status';
 
@@ -19,7 +20,8 @@ export function summarize(workspace: Workspace, file: string, result: SetResult 
   }
   const { set, simulation, diagnostics } = result;
   const alternatives = workspace.sets(file).filter(({ id }) => id !== set.id);
-  const names = { set: nameOfSet(set), alternatives: alternatives.map(nameOfSet) };
+  const kubernetes = versionNameOf(workspace.versionOf(set));
+  const names = { set: nameOfSet(set), alternatives: alternatives.map(nameOfSet), kubernetes };
   if (!simulation) return { type: 'failed', reason: diagnostics[0]?.message ?? 'The set could not be run.', ...names };
 
   const { baseline, manifests } = simulation.input;
@@ -42,6 +44,10 @@ export function summarize(workspace: Workspace, file: string, result: SetResult 
         : []),
     ],
   };
+}
+
+export function versionNameOf({ label, isAssumed }: Release): VersionName {
+  return { label, isAssumed };
 }
 
 function nameOfSet({ id, label, cluster }: ApplySet): SetName {

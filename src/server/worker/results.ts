@@ -58,7 +58,7 @@ function failuresIn({ workspace, buffers }: WorkerState, uri: string): Diagnosti
     if (!played) return [];
     // The keystroke worker finds these in a buffer.
     const inText = buffers.has(uri) ? [] : checkScenario(file, played.text, workspace.contextOf(file));
-    return [...inText, ...applyPolicy(failuresOf(file, played), workspace.contextOf(file).rules, () => undefined)];
+    return [...inText, ...applyPolicy(failuresOf(file, played), workspace.rulesFor(file), () => undefined)];
   } catch (error) {
     if (error instanceof Cancelled) throw error;
     const [start, message] = [{ line: 0, character: 0 }, `The scenario was not played. ${faultOf(error)}`];

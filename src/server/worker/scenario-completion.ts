@@ -1,5 +1,6 @@
 import { dirname, resolve } from 'node:path';
 import { CompletionItemKind, type CompletionItem, type Position } from 'vscode-languageserver-protocol';
+import { RELEASES } from '../../kube';
 import { type Flag, GLOBAL_FLAGS, VERBS, type VerbSyntax } from '../../kubectl';
 import { hasManifestExtension, Lines, lineStart } from '../../manifest';
 import {
@@ -54,6 +55,8 @@ function suggestionsAfter([keyword, ...words]: readonly string[], typed: string,
   if (keyword === 'assume') return words.length > 0 ? assumeSettings(typed) : [];
   if (keyword === 'given' && words.length === 0)
     return Object.entries(FACTS).map(([label, detail]) => ({ label, detail, kind: CompletionItemKind.Keyword }));
+  if (keyword === 'given' && words.join() === 'kubernetes')
+    return RELEASES.map(({ label }) => ({ label, kind: CompletionItemKind.EnumMember }));
   if (keyword === 'deliver' && words.length > 0)
     return DELIVERY_SETTINGS.map((label) => ({ label, kind: CompletionItemKind.Property }));
   if (keyword === 'expect') return expectWords(words);

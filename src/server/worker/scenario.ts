@@ -3,19 +3,21 @@ import { unplayedInRun } from '../../analysis';
 import { resultOf, type Run, type Step } from '../../kubectl';
 import { Lines, linesDown, type Range, Source } from '../../manifest';
 import type { Expectations } from '../../protocol';
-import { parseScenario, withoutTypedSecrets } from '../../scenario';
+import { parseScenario, releaseGivenIn, withoutTypedSecrets } from '../../scenario';
 import { applyPolicy, checkSource, type Diagnostic, type FileContext, type ScenarioResult } from '../../workspace';
 import type { Annotations, RangeText } from './messages';
-import { describeUnplayed } from './file-summary';
+import { describeUnplayed, versionNameOf } from './file-summary';
 
 const INLAY_LENGTH_MAX = 90;
 const OUTPUT_LINES_MAX = 40;
 
 /** Checks a scenario's syntax, and the manifests in its heredocs. */
 export function checkScenario(file: string, text: string, context?: FileContext): Diagnostic[] {
-  const { statements, problems } = parseScenario(text, file);
+  const scenario = parseScenario(text, file);
+  const { statements, problems } = scenario;
   const lines = new Lines(text);
-  const asManifest: FileContext = { role: 'manifest', rules: context?.rules ?? {} };
+  const kubernetes = releaseGivenIn(scenario) ?? context?.kubernetes;
+  const asManifest: FileContext = { role: 'manifest', rules: context?.rules ?? {}, kubernetes };
   const inHeredocs = statements
     .flatMap(({ heredoc }) => heredoc ?? [])
     .flatMap(({ text: body, line }) =>
@@ -70,7 +72,11 @@ export function annotateScenario(result: ScenarioResult | undefined): Omit<Annot
     };
   const lines = linesOf(result);
   return {
-    summary: { type: 'scenario', notPlayed: describeUnplayed(unplayedInRun(run)) },
+    summary: {
+      type: 'scenario',
+      kubernetes: versionNameOf(run.final.release),
+      notPlayed: describeUnplayed(unplayedInRun(run)),
+    },
     inlays: lines.flatMap(inlayOf),
     hovers: lines.flatMap(({ range, step }) => {
       const output = (step.stdout + step.stderr).trimEnd();

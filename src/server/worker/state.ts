@@ -1,6 +1,7 @@
 import type { CancellationToken } from 'vscode-languageserver-protocol';
 import { definedKindsIn } from '../../analysis';
 import { Cancelled, deepEqual, ensure } from '../../base';
+import { releaseNamed } from '../../kube';
 import type { Source } from '../../manifest';
 import type { Choice } from '../../protocol';
 import {
@@ -151,7 +152,7 @@ export class WorkerState {
     this.workspace.setBuffer(pathOf(uri), undefined);
   }
 
-  #configure({ folders, trusted, settings, buffers, files, isWatched }: EditorState): void {
+  #configure({ folders, trusted, settings, buffers, files, isWatched, choices }: EditorState): void {
     const roots = folders.filter((uri) => uri.startsWith('file:')).map(pathOf);
     const isOutside = (path: string): boolean => !roots.some((root) => path.startsWith(root.replace(/\/?$/, '/')));
     for (const path of [...buffers, ...files].map(({ uri }) => pathOf(uri)).filter(isOutside))
@@ -162,6 +163,7 @@ export class WorkerState {
       roots: [...roots, ...new Map(around.map((root) => [JSON.stringify(root), root])).values()],
       programs: { helm: settings.helmPath, kustomize: settings.kustomizePath, kubectl: settings.kubectlPath },
       baseline: parseBaseline(settings.baseline, roots[0] ?? process.cwd()),
+      kubernetes: releaseNamed(choices.find(({ set }) => set === undefined)?.kubernetes ?? ''),
     };
     if (deepEqual(options, this.#options)) return;
     if (!this.#poller) this.#pollAfter(POLL_MS_MIN);

@@ -5,7 +5,7 @@ import { type Content, homeOf } from '../content';
 import { deliveryOf } from '../delivery';
 import type { ApplySet } from '../discovery/apply-set';
 import { WorkspaceError } from '../errors';
-import { withStandIns } from '../findings/placeholders';
+import { withStandInsFor } from '../findings/placeholders';
 import { comparableManifests } from '../helm/partial';
 import { installedNameOf } from '../helm/release';
 import { nameOf, parentOf } from '../io/paths';
@@ -172,6 +172,7 @@ export class Baselines {
     const manifests = commit && this.#manifestsAt(commit, set);
     if (!manifests) return commit && !this.differs(set) ? { type: 'empty', label: `git ${ref}` } : EMPTY;
     if (manifests.length === 0) return EMPTY;
+    const withStandIns = withStandInsFor(this.renderer.versionOf(set));
     return { type: 'manifests', label: `git ${ref}`, manifests: manifests.map((each) => withStandIns(each).manifest) };
   }
 

@@ -1,9 +1,19 @@
 import type { Baseline } from '../../analysis';
-import { encodeBase64, isJsonArray, type JsonObject, memoize, valueAt } from '../../base';
+import { code, encodeBase64, isJsonArray, type JsonObject, memoize, valueAt } from '../../base';
 import type { Scope } from '../../cluster';
-import { holdsSecrets, type Manifest, textAt, withoutSecretValues, writtenRefOf } from '../../kube';
+import {
+  DEFAULT_RELEASE,
+  holdsSecrets,
+  type Manifest,
+  nearestRelease,
+  type Release,
+  textAt,
+  withoutSecretValues,
+  writtenRefOf,
+} from '../../kube';
 import type { Position, Source } from '../../manifest';
 import { WorkspaceError } from '../errors';
+import { type Diagnostic, notice } from '../findings/diagnostic';
 import { manifestKey } from '../identity';
 import { nameOf } from '../io/paths';
 import { storedFormOf } from './stored-form';
@@ -32,9 +42,23 @@ export function snapshotList(objects: readonly JsonObject[], closed: readonly Sc
   return { apiVersion: 'v1', kind: 'List', metadata: { [VERSION]: version, [LISTED]: listed }, items: [...objects] };
 }
 
-/** Undefined for the output of `kubectl get`, and for a snapshot that was taken before they held it. */
-export function versionOfSnapshot({ sections: [first] }: Source): string | undefined {
-  return textAt(first?.document.value, 'metadata', VERSION) || undefined;
+/** Empty for the output of `kubectl get`, and for a snapshot that was taken before they held it. */
+function versionIn(source: Source | undefined): string {
+  return textAt(source?.sections[0]?.document.value, 'metadata', VERSION);
+}
+
+/** The release that plays a snapshot's cluster. */
+export function releaseOfSnapshot(source: Source | undefined): Release {
+  return nearestRelease(versionIn(source)) ?? DEFAULT_RELEASE;
+}
+
+/** Says so if the snapshot's version is not one that can be played. */
+export function unsupportedVersionIn(source: Source): Diagnostic | undefined {
+  const [version, release] = [versionIn(source), releaseOfSnapshot(source)];
+  if (version === '' || !release.isAssumed) return undefined;
+  const message = `This snapshot is of Kubernetes ${code(version)}, which Drydock cannot play. It plays ${release.version} in its place, so what differs between the two is not found.`;
+  const range = source.rangeOf({ document: 0, path: ['metadata', VERSION] });
+  return notice('unsupported-version', 'information', message, { file: source.id, range });
 }
 
 export function unreadableSnapshot(file: string, cause: string, at?: Position): WorkspaceError {

@@ -1,15 +1,7 @@
 // The engine trusts what its store holds, and a snapshot may have been edited, cut or written by hand.
 import { isJsonObject, type JsonObject, withoutKeys } from '../../base';
-import { applyDefaults, builtInCodec, validate } from '../../cluster';
-import {
-  builtInKind,
-  DEFAULT_RELEASE,
-  type FieldError,
-  type KubeObject,
-  objectAt,
-  textAt,
-  writtenNameOf,
-} from '../../kube';
+import { applyDefaults, builtInCodec, errorsInEveryRelease } from '../../cluster';
+import { builtInKind, type FieldError, type KubeObject, objectAt, textAt, writtenNameOf } from '../../kube';
 
 export type StoredForm =
   | { readonly object: JsonObject; readonly fault?: undefined }
@@ -21,7 +13,7 @@ export function storedFormOf(body: JsonObject): StoredForm {
     return { fault: { path: ['metadata', 'name'], explanation: 'An object has no name.' } };
   const kind = builtInKind(textAt(body, 'apiVersion'), textAt(body, 'kind'));
   if (!kind) return { object: body };
-  const { object, faults } = builtInCodec(kind).decode(body, { live: undefined, mayBeNewerThan: DEFAULT_RELEASE });
+  const { object, faults } = builtInCodec(kind).decode(body, { live: undefined, release: undefined });
   const [wrongType] = faults.wrongTypes;
   if (wrongType) return { fault: wrongType };
   const metadata = withoutKeys(objectAt(object, 'metadata'), 'namespace');
@@ -30,7 +22,7 @@ export function storedFormOf(body: JsonObject): StoredForm {
     : metadata;
   if (!isDecoded(object)) return { object };
   applyDefaults(object);
-  const fault = validate(object, undefined, DEFAULT_RELEASE).find(({ type }) => type === 'Required value');
+  const fault = errorsInEveryRelease(object).find(({ type }) => type === 'Required value');
   return fault ? { fault } : { object };
 }
 

@@ -7,7 +7,8 @@ import type { Source } from '../../manifest';
 import { type BaselineChoice, parseBaseline } from '../baseline/choice';
 import { type Diagnostic, FILE_RULES, fromProblem, notice } from '../findings/diagnostic';
 import type { RuleLevels } from '../findings/policy';
-import { parentOf, resolve } from '../io/paths';
+import { ancestry, child, isAbsolute, parentOf, resolve } from '../io/paths';
+import type { View } from '../io/view';
 import { readAssumption, readExisting, readNodes, readVersion } from './cluster';
 import { type SettingError, Setting } from './setting';
 
@@ -61,6 +62,15 @@ export const NO_CONFIG: Config = {
 const APPLY_OPTIONS = ['namespace', 'apply', 'prune', 'baseline', 'kubernetes'] as const;
 export const RELEASE_NAME = /^[a-z0-9]([a-z0-9.-]{0,51}[a-z0-9])?$/;
 const DNS_LABEL = /^[a-z0-9]([a-z0-9-]{0,61}[a-z0-9])?$/;
+
+/** The nearest `.drydockrc` at or above a folder, even if it cannot be read. */
+export function nearestConfigFile(view: View, folder: string): string | undefined {
+  const files = isAbsolute(folder) ? [...ancestry(folder)].map((each) => child(each, CONFIG_NAME)) : [];
+  return files.find((file) => {
+    const text = view.text(file);
+    return typeof text === 'string' || (text.reason !== 'missing' && view.entry(file)?.isFolder === false);
+  });
+}
 
 /** A bad setting is reported and left out; the others hold. `exists` is how paths are checked, where they can be. */
 export function readConfig(source: Source, exists: (path: string) => boolean = () => true): Config {

@@ -1,6 +1,6 @@
 import { checkManifests, type Finding, type Place, placeKey, shapeErrorsOf } from '../../analysis';
 import { own, valueAt } from '../../base';
-import { DEFAULT_RELEASE, holds, type Manifest, within, writtenRefOf } from '../../kube';
+import { DEFAULT_RELEASE, holds, type Manifest, type Release, type ReleaseData, releaseFrom, within, writtenRefOf } from '../../kube';
 import type { Source } from '../../manifest';
 import { CONFIG_NAME, readConfig } from '../config/config';
 import { plainContent } from '../content';
@@ -10,7 +10,7 @@ import { nameOf } from '../io/paths';
 import { type Diagnostic, type Location, startOf } from './diagnostic';
 import { breachesIn, type DefinitionContext } from './definition-context';
 import { diagnosticOf } from './locate';
-import { standInMatcher, withStandIns } from './placeholders';
+import { standInMatcher, withStandInsFor } from './placeholders';
 import { applyPolicy, type RuleLevels } from './policy';
 import { type PolicyContext, violationsIn } from './policy-context';
 
@@ -23,22 +23,24 @@ export interface FileContext {
   readonly definitions?: DefinitionContext;
   /** The kinds whose definitions a run has found. Until one has, no add-on's built-in shape is relied on. */
   readonly definedKinds?: readonly string[];
+  readonly kubernetes?: ReleaseData;
 }
 
 /** What can be said of one file with no I/O and no run. Unchanged documents of a `Source` are not checked again. */
 export function checkSource(
   source: Source,
-  { role, rules, policies, definitions, definedKinds }: FileContext = { role: 'manifest', rules: {} },
+  { role, rules, policies, definitions, definedKinds, kubernetes = DEFAULT_RELEASE }: FileContext = { role: 'manifest', rules: {} },
 ): Diagnostic[] {
   if (nameOf(source.id) === CONFIG_NAME) return [...readConfig(source).diagnostics];
   if (role === 'input' || !mightBeManifest(source.text) || whySkipped(source)) return [];
   const { diagnostics, trace } = plainContent([source]);
-  const refusals = refusalsOf(source)
+  const release = releaseFrom(kubernetes);
+  const refusals = refusalsOf(source, release)
     .filter((finding) => role === 'manifest' || (finding.remedy && !isQuotedByKustomize(source, finding)))
     .filter((finding) => !isUpToDefinition(source, finding, definedKinds));
-  const violations = policies ? checkFilled(source, (each) => violationsIn(each, policies, DEFAULT_RELEASE)) : [];
+  const violations = policies ? checkFilled(source, release, (each) => violationsIn(each, policies, release)) : [];
   const breaches = (
-    definitions ? checkFilled(source, (each) => breachesIn(each, definitions, DEFAULT_RELEASE)) : []
+    definitions ? checkFilled(source, release, (each) => breachesIn(each, definitions, release)) : []
   ).filter(({ at }) => !refusals.some((each) => placeKey(each.at) === placeKey(at)));
   const locate = (place: Place): Location =>
     trace.locate(place) ??
@@ -71,13 +73,15 @@ function isUpToDefinition({ manifests }: Source, { rule, at }: Finding, defined:
 export function isUnfinished(source: Source): boolean {
   const isWritten = ({ document, path }: Place): boolean =>
     valueAt(source.sections[document]?.document.value, path) !== undefined;
-  return refusalsOf(source).some(({ severity, at }) => severity === 'error' && !isWritten(at));
+  return refusalsOf(source, DEFAULT_RELEASE).some(({ severity, at }) => severity === 'error' && !isWritten(at));
 }
 
-const refusalsOf = (source: Source): Finding[] => checkFilled(source, checkManifests);
+function refusalsOf(source: Source, release: Release): Finding[] {
+  return checkFilled(source, release, (filled) => checkManifests(filled, release));
+}
 
-function checkFilled({ manifests }: Source, check: (filled: readonly Manifest[]) => Finding[]): Finding[] {
-  const filled = manifests.map(withStandIns);
+function checkFilled({ manifests }: Source, release: Release, check: (filled: readonly Manifest[]) => Finding[]): Finding[] {
+  const filled = manifests.map(withStandInsFor(release));
   const restsOnStandIn = standInMatcher(filled);
   return check(filled.map(({ manifest }) => manifest)).filter((finding) => !restsOnStandIn(finding));
 }

@@ -25,6 +25,7 @@ export const FILE_RULES = [
   'trapped-value',
   'unreadable',
   'unset-variable',
+  'unsupported-version',
   'unused-value',
 ] as const;
 

@@ -15,7 +15,7 @@ import {
   valueAt,
   withoutKeys,
 } from '../../base';
-import { hash32, hasPlaceholder, type Manifest, objectAt, type Origin, PLACEHOLDER } from '../../kube';
+import { hash32, hasPlaceholder, type Manifest, objectAt, type Origin, PLACEHOLDER, type Release } from '../../kube';
 
 const BARE_TOKEN = /^[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)*$/;
 const ROUNDS_MAX = 12;
@@ -40,7 +40,10 @@ export interface Filled {
   readonly filled: readonly FieldPath[];
 }
 
-export const withStandIns = memoize((written: Manifest): Filled => {
+/** Gives a manifest the stand-ins that a release needs. */
+export const withStandInsFor = memoize((release: Release) => memoize((written: Manifest) => fill(written, release)));
+
+function fill(written: Manifest, release: Release): Filled {
   const placeholders: PlaceholderField[] = [];
   const { origin } = written;
   const body = withKeysFilled(written.body);
@@ -50,7 +53,7 @@ export const withStandIns = memoize((written: Manifest): Filled => {
   // SOPS keeps its own notes in the object, and drops them when it decrypts.
   let manifest: Manifest = { origin, body: isJsonObject(body.sops) ? withoutKeys(body, 'sops') : body };
   for (let round = 0; round < ROUNDS_MAX; round++) {
-    const hasError = errorMatcher(checkManifests([manifest]));
+    const hasError = errorMatcher(checkManifests([manifest], release));
     const invalid = placeholders.filter(
       ({ path, standIns }) => standIns.length > 0 && hasError([...origin.path, ...path]),
     );
@@ -63,7 +66,7 @@ export const withStandIns = memoize((written: Manifest): Filled => {
   }
   if (isJsonObject(body.sops)) manifest = { ...manifest, isEncrypted: true };
   return { manifest, filled: [...filled].map(({ path }) => [...origin.path, ...path]) };
-});
+}
 
 /** Tells whether a field has an error: its own, or an invalid value in the map or list that holds it. */
 function errorMatcher(findings: readonly Finding[]): (path: FieldPath) => boolean {

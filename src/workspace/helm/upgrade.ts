@@ -4,7 +4,7 @@ import { code } from '../../base';
 import { anchorOf, type Content } from '../content';
 import type { ApplySet } from '../discovery/apply-set';
 import type { Diagnostic } from '../findings/diagnostic';
-import { withStandIns } from '../findings/placeholders';
+import { withStandInsFor } from '../findings/placeholders';
 import type { NotSimulated } from '../not-simulated';
 import { causeOf } from '../render/failure';
 import { drawnFields, withDrawnKeysKept } from './random';
@@ -41,7 +41,7 @@ export function withUpgrade(
   const drawn = drawnFields(content.manifests, second);
   const previous = baseline.type === 'manifests' ? baseline.manifests : input.manifests;
   const manifests = withDrawnKeysKept(content.manifests, drawn, second, previous).map(
-    (each) => withStandIns(each).manifest,
+    (each) => withStandInsFor(input.release)(each).manifest,
   );
   return {
     input: { ...input, upgrade: { manifests, drawn } },

@@ -1,5 +1,6 @@
 import { code, deepEqual } from '../../base';
 import type { Chart } from '../../chart';
+import type { Release } from '../../kube';
 import { anchorOf, plainContent, sourcesOf, type Content } from '../content';
 import { deliveryOf } from '../delivery';
 import type { ApplySet } from '../discovery/apply-set';
@@ -44,6 +45,10 @@ export class Renderer {
   /** One for another version of the files. */
   of(view: View): Renderer {
     return new Renderer(this.#programs, view, this.targets, this);
+  }
+
+  versionOf(set: ApplySet): Release {
+    return this.targets.versionOf(set);
   }
 
   chartOf(set: ApplySet): Chart {
@@ -104,7 +109,7 @@ export class Renderer {
   #inputsOf(set: ApplySet): unknown[] {
     const { type, files, inputs = [], values = [], workdir } = set;
     return [
-      type !== 'plain' && this.targets.versionOf(set),
+      type !== 'plain' && this.versionOf(set),
       ...[...inputs, ...values],
       ...files.flatMap((file) => [file, this.#view.text(file)]),
       ...(workdir?.generated ?? []).map(({ text }) => text),
@@ -121,7 +126,7 @@ export class Renderer {
     const view = viewOf(this.#view, workdir);
     const content =
       type === 'kustomize'
-        ? renderKustomization(this.#programs, view, rendered[0] ?? '', set, this.targets.versionOf(set))
+        ? renderKustomization(this.#programs, view, rendered[0] ?? '', set, this.versionOf(set))
         : plainContent(sourcesOf(view, rendered));
     this.#renders.set(id, { inputs, content });
     return content;

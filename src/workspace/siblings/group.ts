@@ -1,9 +1,15 @@
 import { Catalog, type Entry, type Place, type SentSet } from '../../analysis';
-import type { Manifest } from '../../kube';
+import type { Manifest, Release } from '../../kube';
 import type { Content } from '../content';
 import type { ApplySet } from '../discovery/apply-set';
 import type { Location } from '../findings/diagnostic';
 import { locateSent, type Sent, sentBy } from './sent-set';
+
+/** What each set sends, and to which version of Kubernetes. */
+export interface Renders {
+  readonly contentOf: (set: ApplySet) => Content;
+  readonly versionOf: (set: ApplySet) => Release;
+}
 
 export interface Member extends Sent {
   readonly set: ApplySet;
@@ -20,8 +26,8 @@ export class Group {
   readonly catalog: Catalog;
   readonly #byId: ReadonlyMap<string, Member>;
 
-  constructor(sets: readonly ApplySet[], contentOf: (set: ApplySet) => Content) {
-    this.members = sets.map((set, index) => memberOf(set, contentOf(set), index));
+  constructor(sets: readonly ApplySet[], { contentOf, versionOf }: Renders) {
+    this.members = sets.map((set, index) => memberOf(set, contentOf(set), index, versionOf(set)));
     this.catalog = new Catalog(this.members.map(({ sure }) => sure));
     this.#byId = new Map(this.members.map((member) => [member.set.id, member]));
   }
@@ -44,6 +50,6 @@ export class Group {
   }
 }
 
-export function memberOf(set: ApplySet, content: Content, index: number): Member {
-  return { set, content, index, ...sentBy(set, content.manifests ?? NOTHING) };
+export function memberOf(set: ApplySet, content: Content, index: number, release: Release): Member {
+  return { set, content, index, ...sentBy(set, content.manifests ?? NOTHING, release) };
 }

@@ -2,12 +2,12 @@
 import type { Place, SentSet } from '../../analysis';
 import { ensure, memoize, withoutKeys } from '../../base';
 import { applierOf, type Delivery, isExcluded, isOnlyCreated } from '../../delivery';
-import { type Manifest, objectAt, within, writtenRefOf } from '../../kube';
+import { type Manifest, objectAt, type Release, within, writtenRefOf } from '../../kube';
 import { anchorOf, type Content } from '../content';
 import { deliveryOf } from '../delivery';
 import type { ApplySet } from '../discovery/apply-set';
 import type { Location } from '../findings/diagnostic';
-import { type Filled, withStandIns } from '../findings/placeholders';
+import { type Filled, withStandInsFor } from '../findings/placeholders';
 import { isNamespaced, withMetadata } from '../identity';
 import { isWithin } from '../io/paths';
 import { inOwnFiles } from '../render/generated';
@@ -43,14 +43,22 @@ export function locateSent(set: ApplySet, { manifests, trace }: Content, place: 
 const bySettings = memoize<readonly Manifest[], Map<string, Sent>>(() => new Map());
 
 /** The same manifests and settings give the same result, which the indexes rely on. */
-export function sentBy(set: ApplySet, manifests: readonly Manifest[]): Sent {
+export function sentBy(set: ApplySet, manifests: readonly Manifest[], release: Release): Sent {
   const { id, type, deployer, lacksValues } = set;
   const delivery = deliveryOf(set);
   const isVerbatim = type === 'plain' && !deployer;
-  const key = JSON.stringify([id, delivery.tool, delivery.method, delivery.namespace, isVerbatim, lacksValues]);
+  const key = JSON.stringify([
+    id,
+    delivery.tool,
+    delivery.method,
+    delivery.namespace,
+    isVerbatim,
+    lacksValues,
+    release,
+  ]);
   return ensure(bySettings(manifests), key, () => {
     const objects = manifests.map((written, document) => {
-      const filled = withStandIns(written);
+      const filled = withStandInsFor(release)(written);
       const origin = isVerbatim ? written.origin : { source: sourceOfSet(id), document, path: [] };
       const manifest = asDelivered({ ...written, body: filled.manifest.body, origin }, delivery);
       return {
@@ -58,9 +66,9 @@ export function sentBy(set: ApplySet, manifests: readonly Manifest[]): Sent {
         isSure: !lacksValues && isKnown(filled) && !(delivery.tool === 'flux' && isExcluded(written.body)),
       };
     });
-    const all = { id, manifests: objects.map(({ manifest }) => manifest) };
+    const all = { id, release, manifests: objects.map(({ manifest }) => manifest) };
     const sure = objects.flatMap(({ manifest, isSure }) => (isSure ? manifest : []));
-    return { all, sure: sure.length === objects.length ? all : { id, manifests: sure } };
+    return { all, sure: sure.length === objects.length ? all : { id, release, manifests: sure } };
   });
 }
 

@@ -13,7 +13,7 @@ import type { Renderer } from '../render/renderer';
 import { ClusterView, type History } from './cluster-view';
 import { DeclaredOrder } from './declared-order';
 import { DeployOrder } from './deploy-order';
-import { Group, memberOf } from './group';
+import { Group, memberOf, type Renders } from './group';
 import { NamespaceLimits } from './namespace-limits';
 import { locateSent, senderAt, sentBy } from './sent-set';
 import { ServedKinds } from './served-kinds';
@@ -52,8 +52,8 @@ export class Siblings {
     private readonly options: SiblingsOptions,
   ) {
     const { view, renderer } = options;
-    this.#limits = new NamespaceLimits(project, view, this.#contentOf);
-    this.#policies = new WorkspacePolicies(project, view, this.#contentOf);
+    this.#limits = new NamespaceLimits(project, view, this.#renders);
+    this.#policies = new WorkspacePolicies(project, view, this.#renders);
     this.#kinds = new ServedKinds(view, (set) => renderer.chartOf(set), this.#contentOf);
     this.#order = new DeployOrder(
       (set) => project.fleet.expansionsIn(set).map(({ deployer }) => deployer),
@@ -65,11 +65,11 @@ export class Siblings {
   surroundingsOf(set: ApplySet, baseline: Baseline): Surroundings {
     const { renderer, exact, checkpoint } = this.options;
     const [view, order] = [this.viewOf(set), this.#declaredOrderOf(set.config)];
-    const content = renderer.contentOf(set);
+    const [content, release] = [renderer.contentOf(set), renderer.versionOf(set)];
     const isOnSnapshot = baseline.type === 'snapshot';
     const viewerAt = (index = Infinity): Viewer => ({
-      member: memberOf(set, content, index),
-      before: baseline.type === 'manifests' ? sentBy(set, baseline.manifests).all : undefined,
+      member: memberOf(set, content, index, release),
+      before: baseline.type === 'manifests' ? sentBy(set, baseline.manifests, release).all : undefined,
       isOnSnapshot,
       checkpoint,
     });
@@ -130,11 +130,12 @@ export class Siblings {
     const isSeen = ({ type, folder }: ApplySet): boolean =>
       type !== 'helm' || (releases.get(folder)?.length ?? 0) <= releasesSeenMax;
     const contentOf = (set: ApplySet): Content => (isSeen(set) ? this.#contentOf(set) : UNKNOWN);
-    return new ClusterView(cluster, new Group(cluster.sets, contentOf), this.#order, history, contentOf);
+    const renders = { ...this.#renders, contentOf };
+    return new ClusterView(cluster, new Group(cluster.sets, renders), this.#order, history, renders);
   });
 
   readonly #declaredOrderOf = memoize(
-    (config: Config) => new DeclaredOrder(config, this.project.layout.declared, this.#contentOf),
+    (config: Config) => new DeclaredOrder(config, this.project.layout.declared, this.#renders),
   );
 
   /** Another entry point of Flux is another cluster. One of Argo CD may well be the same. */
@@ -176,4 +177,6 @@ export class Siblings {
       return UNKNOWN;
     }
   });
+
+  readonly #renders: Renders = { contentOf: this.#contentOf, versionOf: (set) => this.options.renderer.versionOf(set) };
 }

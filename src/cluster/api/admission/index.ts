@@ -9,8 +9,9 @@ import { resolveRuntimeClass } from './runtime-class';
 import { resolveServiceAccount } from './service-account';
 import { checkClaimResize, defaultStorageClass, protectStorage } from './storage';
 import { defaultTolerations, taintNewNode } from './taints';
+import { copyTopologyLabels } from './topology-labels';
 
-// The default plugins of 1.34, in the order of AllOrderedPlugins in pkg/kubeapiserver/options/plugins.go.
+// The default plugins, in the order of AllOrderedPlugins in pkg/kubeapiserver/options/plugins.go.
 
 /** These ask only whether the namespace and the definition take new objects. No cached result skips them. */
 export const LIFECYCLE: readonly Plugin[] = [checkDefinition, checkNamespace];
@@ -23,6 +24,7 @@ export const MUTATING: readonly Plugin[] = [
   defaultTolerations,
   defaultStorageClass,
   protectStorage,
+  copyTopologyLabels,
   resolveRuntimeClass,
   defaultIngressClass,
 ];

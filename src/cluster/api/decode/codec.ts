@@ -25,8 +25,8 @@ export interface Decoded {
 export interface Context {
   /** The object that is being updated, as it is served. */
   readonly live: JsonObject | undefined;
-  /** Set if the real cluster may be newer than the simulated one, and so may know a later release's fields. */
-  readonly mayBeNewerThan: Release | undefined;
+  /** Without one, the fields of every release are read, as from a snapshot. */
+  readonly release: Release | undefined;
   /** The request is to the status subresource. */
   readonly writesStatus?: boolean;
 }

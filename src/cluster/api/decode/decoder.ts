@@ -1,17 +1,8 @@
-import {
-  clone,
-  code,
-  isJsonArray,
-  isJsonObject,
-  type Json,
-  type JsonObject,
-  memoize,
-  own,
-  setOwn,
-} from '../../../base';
-import { ANY, type ApiWarning, type FieldError, type Release, type Shape } from '../../../kube';
+import { clone, isJsonArray, isJsonObject, type Json, type JsonObject, memoize, own, setOwn } from '../../../base';
+import { ANY, type ApiWarning, type FieldError, type Gate, type Release, type Shape } from '../../../kube';
 import { decodeScalar, ZERO } from './scalars';
 import { unknownField } from './unknown-field';
+import { droppedField, newerField } from './versioned-field';
 import { wrongType } from './wrong-type';
 
 type Fields = ReadonlyMap<string, Shape>;
@@ -25,7 +16,9 @@ export interface Faults {
 
 /** The fields that Go serialises even when they are unset. */
 const alwaysServed = memoize((fields: Fields) =>
-  [...fields].filter(([, { type, pointer, always }]) => !pointer && (always === true || isStructInGo(type))),
+  [...fields].filter(
+    ([, { type, pointer, always, lifespan }]) => !pointer && !lifespan && (always === true || isStructInGo(type)),
+  ),
 );
 
 function isStructInGo(type: Shape['type']): boolean {
@@ -43,8 +36,7 @@ export class Decoder implements Faults {
   constructor(
     private readonly body: JsonObject,
     private readonly shape: Shape,
-    /** Whether the cluster may be newer than the one simulated. */
-    private readonly mayBeNewerThan: Release | undefined,
+    private readonly release: Release | undefined,
   ) {}
 
   /** Whatever the body shares with `stored` was accepted once, and is copied as it is. */
@@ -99,23 +91,30 @@ export class Decoder implements Faults {
       const previous = stored && own(stored, key);
       if (value === previous) setOwn(copy, key, clone(value));
       else if (!field && shape.item) setOwn(copy, key, clone(value));
-      else if (!field || field.since) this.#reportUnknown(key, field?.since);
+      else if (!field || this.release?.has(field.lifespan) === false) this.#reportUnknown(key, field);
       else if (value !== null) {
         const decoded = this.#child(key, value, field, previous);
-        if (decoded !== undefined && !isOmitted(decoded, field)) copy[key] = decoded;
+        if (decoded === undefined || isOmitted(decoded, field)) continue;
+        // What a stored object already has is kept, whatever its gate.
+        if (!field.gate || previous !== undefined || !this.#drops(key, decoded, field.gate)) copy[key] = decoded;
       }
     }
     this.#isLenient = wasLenient;
     return withZeros(copy, fields, stored);
   }
 
-  #reportUnknown(key: string, since: string | undefined): void {
+  #drops(key: string, value: Json, gate: Gate): boolean {
+    if (!this.release || this.release.enables(gate)) return false;
+    this.warnings.push(...droppedField(this.release, gate, [...this.#path, key], value));
+    return true;
+  }
+
+  #reportUnknown(key: string, field: Shape | undefined): void {
     if (this.#isLenient) return;
     const path = [...this.#path, key];
-    if (since && this.mayBeNewerThan) {
-      const message = `${code(key)} needs Kubernetes ${since} or newer. Drydock simulates ${this.mayBeNewerThan.version}, and leaves it out.`;
-      this.warnings.push({ reason: 'newer-kubernetes', message, path });
-    } else this.unknownFields.push(unknownField(this.body, this.shape, path));
+    const newer = this.release && field && newerField(this.release, field, path);
+    if (newer) this.warnings.push(newer);
+    else this.unknownFields.push(unknownField(this.body, this.shape, path, this.release));
   }
 }
 

@@ -9,7 +9,8 @@ import {
   nearest,
   valueAt,
 } from '../../../base';
-import { ANY, childOf, type FieldError, type Remedy, type Shape } from '../../../kube';
+import { ANY, childOf, type FieldError, type Release, type Remedy, type Shape } from '../../../kube';
+import { whereToFind } from './versioned-field';
 
 /** A struct of the kind's schema, and the path that it has or would have in the body. */
 interface Struct {
@@ -21,7 +22,7 @@ interface Struct {
 const LEVELS_MAX = 3;
 
 /** Explains a field that its struct lacks: it is misspelt, or it belongs a few levels further in or out. */
-export function unknownField(body: JsonObject, root: Shape, path: FieldPath): FieldError {
+export function unknownField(body: JsonObject, root: Shape, path: FieldPath, release?: Release): FieldError {
   const key = String(path.at(-1));
   const ancestors = structsAlong(root, path.slice(0, -1));
   const parent = ancestors.at(-1) ?? { path: [], shape: root };
@@ -32,11 +33,11 @@ export function unknownField(body: JsonObject, root: Shape, path: FieldPath): Fi
     return { type: 'unknown field', field: formatPath(path), path, inKey: true, explanation, remedy };
   };
 
-  const since = fields.get(key)?.since;
-  if (since) return error(` Kubernetes ${since} adds it.`);
+  const known = fields.get(key);
+  if (known && release) return error(` ${whereToFind(release, known)}`);
   const unset = [...fields.keys()].filter((name) => valueAt(body, [...parent.path, name]) === undefined);
   const name = nearest(key, unset) ?? nearest(key.replace(/[-_ ]/g, ''), unset);
-  const candidates = likelyParentsOf(key, valueAt(body, path), body, ancestors);
+  const candidates = likelyParentsOf(key, valueAt(body, path), body, ancestors, release);
   const [candidate] = candidates;
   if (name && (!candidate || name.toLowerCase() === key.toLowerCase()))
     return error(` Did you mean ${code(name)}?`, { action: 'rename', to: name });
@@ -64,11 +65,16 @@ function likelyParentsOf(
   value: Json | undefined,
   body: JsonObject,
   ancestors: readonly Struct[],
+  release: Release | undefined,
 ): FieldPath[] {
   const fits = ({ shape }: Struct): boolean => {
     const field = shape.fields?.().get(key);
     const isNested = field?.type === 'struct' || field?.type === 'map' || field?.type === 'list';
-    return field !== undefined && !field.since && (value === null || isNested === (typeof value === 'object'));
+    return (
+      field !== undefined &&
+      release?.has(field.lifespan) !== false &&
+      (value === null || isNested === (typeof value === 'object'))
+    );
   };
   let inner = ancestors.slice(-1);
   let unwritten: Struct[] = [];

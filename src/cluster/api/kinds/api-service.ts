@@ -1,5 +1,5 @@
 import type { Field } from '../validation/field';
-import { dnsSubdomain, pathSegment, serviceName } from '../validation/names';
+import { dnsSubdomain, pathSegment, dns1035Label } from '../validation/names';
 import { between, portNumber } from '../validation/numbers';
 import { validIfOneOf } from '../validation/text';
 import { requireAll } from '../validation/unions';
@@ -27,7 +27,7 @@ function validateApiService(apiService: Field<DraftOf<'APIService'>>): void {
   const { group = '', version = '', service, caBundle, insecureSkipTLSVerify } = at.value ?? {};
   validIfOneOf(`${version}.${group}`)(apiService.to('metadata').to('name'));
   if (group || version !== 'v1') at.to('group').require(dnsSubdomain);
-  serviceName(at.to('version'));
+  dns1035Label(at.to('version'));
   groupPriority(at.to('groupPriorityMinimum'));
   versionPriority(at.to('versionPriority'));
   at.to('service').ifSet((reference) => {

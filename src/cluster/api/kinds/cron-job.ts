@@ -5,9 +5,9 @@ import { notNegative } from '../validation/numbers';
 import { oneOf } from '../validation/text';
 import type { DraftOf } from './drafts';
 import { defaultJobTemplate } from './job/defaults';
+import { dropDisabledJobTemplateFields } from './job/feature-gates';
 import { validateJobSpec } from './job/validation';
 import { podSpecWarnings } from './pod-spec/warnings';
-import { prepareWorkload } from './shared/workload';
 import type { Strategy } from './strategy';
 
 /** A Job's name is its CronJob's plus 11 characters, and must fit in a label. */
@@ -19,7 +19,7 @@ const concurrencyPolicy = oneOf('Allow', 'Forbid', 'Replace');
 export const cronJobStrategy: Strategy<'CronJob'> = {
   initialStatus: {},
   applyDefaults: defaultCronJob,
-  prepare: ({ spec }) => prepareWorkload(spec?.jobTemplate ?? {}),
+  dropDisabledFields: (at, drops) => dropDisabledJobTemplateFields(at.to('spec').to('jobTemplate'), drops),
   validate: validateCronJob,
   warnings: podSpecWarnings,
 };

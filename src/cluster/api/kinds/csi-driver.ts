@@ -7,12 +7,12 @@ import type { Strategy } from './strategy';
 
 const fsGroupPolicy = oneOf('File', 'None', 'ReadWriteOnceWithFSType');
 const lifecycleMode = oneOf('Persistent', 'Ephemeral');
+const updateSeconds = between(10, Infinity);
 const tokenSeconds = between(600, 2 ** 32);
 
 /** Models pkg/registry/storage/csidriver/strategy.go. */
 export const csiDriverStrategy: Strategy<'CSIDriver'> = {
   applyDefaults: defaultCsiDriver,
-  prepare: dropGatedDriverFields,
   validate: validateCsiDriver,
 };
 
@@ -27,10 +27,6 @@ function defaultCsiDriver(driver: DraftOf<'CSIDriver'>): void {
   spec.seLinuxMount ??= false;
 }
 
-function dropGatedDriverFields({ spec }: DraftOf<'CSIDriver'>): void {
-  delete spec?.nodeAllocatableUpdatePeriodSeconds;
-}
-
 function validateCsiDriver(driver: Field<DraftOf<'CSIDriver'>>, old?: DraftOf<'CSIDriver'>): void {
   const at = driver.to('spec');
   const audiences = new Set<string>();
@@ -40,6 +36,7 @@ function validateCsiDriver(driver: Field<DraftOf<'CSIDriver'>>, old?: DraftOf<'C
     if (at.passes(() => unique(request.to('audience'), audiences, 'audience')))
       request.to('expirationSeconds').ifSet(tokenSeconds);
   });
+  at.to('nodeAllocatableUpdatePeriodSeconds').ifSet(updateSeconds);
   if (!old?.spec) return;
   immutable(at.to('attachRequired').printedAs('attachedRequired'), old.spec.attachRequired);
   immutable(at.to('volumeLifecycleModes'), old.spec.volumeLifecycleModes);

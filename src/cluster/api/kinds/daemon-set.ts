@@ -9,9 +9,9 @@ import type { DraftOf } from './drafts';
 import { defaultTemplate } from './pod-spec/defaults';
 import { podSpecWarnings } from './pod-spec/warnings';
 import {
+  dropDisabledTemplateFields,
   NO_SURGE_OR_UNAVAILABLE,
   notEmptySelector,
-  prepareWorkload,
   validateLongRunningTemplate,
   validateTemplateMatches,
 } from './shared/workload';
@@ -23,6 +23,7 @@ const strategyType = oneOf('RollingUpdate', 'OnDelete');
 export const daemonSetStrategy: Strategy<'DaemonSet'> = {
   initialStatus: { currentNumberScheduled: 0, desiredNumberScheduled: 0, numberMisscheduled: 0, numberReady: 0 },
   applyDefaults: defaultDaemonSet,
+  dropDisabledFields: dropDisabledTemplateFields,
   prepare: prepareDaemonSet,
   validate: validateDaemonSet,
   warnings: podSpecWarnings,
@@ -39,7 +40,6 @@ function defaultDaemonSet(set: DraftOf<'DaemonSet'>): void {
 }
 
 function prepareDaemonSet(set: DraftOf<'DaemonSet'>, old: DraftOf<'DaemonSet'> | undefined): void {
-  prepareWorkload(set);
   const previous = Math.max(1, Number((old ?? set).metadata?.annotations?.[TEMPLATE_GENERATION_ANNOTATION]) || 1);
   const generation = old && !deepEqual(set.spec?.template, old.spec?.template) ? previous + 1 : previous;
   const metadata = (set.metadata ??= {});

@@ -7,7 +7,7 @@ import type { DraftOf } from './drafts';
 import { defaultTemplate } from './pod-spec/defaults';
 import { podSpecWarnings } from './pod-spec/warnings';
 import { validateReplicaSet } from './replica-set';
-import { NO_SURGE_OR_UNAVAILABLE, prepareWorkload, validateProgressDeadline } from './shared/workload';
+import { dropDisabledTemplateFields, NO_SURGE_OR_UNAVAILABLE, validateProgressDeadline } from './shared/workload';
 import type { Strategy } from './strategy';
 
 const strategyType = oneOf('RollingUpdate', 'Recreate');
@@ -18,7 +18,7 @@ export const deploymentStrategy: Strategy<'Deployment'> = {
   annotationsAreIntent: true,
   initialStatus: {},
   applyDefaults: defaultDeployment,
-  prepare: prepareWorkload,
+  dropDisabledFields: dropDisabledTemplateFields,
   validate: validateDeployment,
   warnings: podSpecWarnings,
 };

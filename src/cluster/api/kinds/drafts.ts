@@ -1,5 +1,6 @@
 import type { IAPIService } from 'kubernetes-models/apiregistration.k8s.io/v1';
 import type { ILease } from 'kubernetes-models/coordination.k8s.io/v1';
+import type * as flowcontrol from 'kubernetes-models/flowcontrol.apiserver.k8s.io/v1';
 import type { core, Draft, Kinds, registration, storage } from '../../../kube';
 import type { Field, Rule } from '../validation/field';
 
@@ -7,8 +8,10 @@ import type { Field, Rule } from '../validation/field';
 export interface ServedKinds extends Kinds {
   APIService: IAPIService;
   CSIDriver: storage.ICSIDriver;
+  FlowSchema: flowcontrol.IFlowSchema;
   Lease: ILease;
   MutatingWebhookConfiguration: registration.IMutatingWebhookConfiguration;
+  PriorityLevelConfiguration: flowcontrol.IPriorityLevelConfiguration;
   ValidatingWebhookConfiguration: registration.IValidatingWebhookConfiguration;
 }
 

@@ -60,9 +60,10 @@ function validateSliceAddress(at: Field<string>, text: string, type: string | un
     if (text && !/\../.test(text)) at.invalid(`${code(text)} is not a full domain name.`);
   } else if (type === 'IPv4' || type === 'IPv6') {
     const family = parseIp(text)?.family;
-    if (family && /[A-F]|\b0\w|:.*\./.test(text))
+    if (family && type === 'IPv6' && at.release.atLeast(33) && /[A-F]|\b0\w|:.*\./.test(text))
       at.invalid(`Write ${code(text)} in lower case and in its shortest form.`);
-    else if (family && family !== type) at.printedAsParent().invalid(`${code(text)} is not an ${type} address.`);
+    else if (family && family !== type)
+      (at.release.atLeast(33) ? at.printedAsParent() : at).invalid(`${code(text)} is not an ${type} address.`);
     else routableAddress(at);
   }
 }

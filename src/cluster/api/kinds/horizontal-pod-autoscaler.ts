@@ -2,7 +2,7 @@ import { code } from '../../../base';
 import type { autoscaling, Draft } from '../../../kube';
 import type { Field } from '../validation/field';
 import { dnsLabel, pathSegment } from '../validation/names';
-import { between, positive, quantityPositive } from '../validation/numbers';
+import { between, notNegative, positive, quantityNotNegative, quantityPositive } from '../validation/numbers';
 import { containerResourceName } from '../validation/resources';
 import { oneOf, validIfOneOf } from '../validation/text';
 import { countSet, forbidAll } from '../validation/unions';
@@ -28,7 +28,6 @@ export const horizontalPodAutoscalerStrategy: Strategy<'HorizontalPodAutoscaler'
   hasNoGeneration: true,
   initialStatus: { desiredReplicas: 0 },
   applyDefaults: defaultAutoscaler,
-  prepare: prepareAutoscaler,
   validate: validateAutoscaler,
 };
 
@@ -50,16 +49,10 @@ function defaultAutoscaler(autoscaler: DraftOf<'HorizontalPodAutoscaler'>): void
   behavior.scaleDown = { selectPolicy: 'Max', policies: [every15Seconds('Percent', 100)], ...behavior.scaleDown };
 }
 
-/** `tolerance` needs a feature gate that is off. */
-function prepareAutoscaler({ spec }: DraftOf<'HorizontalPodAutoscaler'>): void {
-  delete spec?.behavior?.scaleUp?.tolerance;
-  delete spec?.behavior?.scaleDown?.tolerance;
-}
-
 function validateAutoscaler(autoscaler: Field<DraftOf<'HorizontalPodAutoscaler'>>): void {
   const at = autoscaler.to('spec');
   const { minReplicas = 1, maxReplicas = 0, metrics = [] } = at.value ?? {};
-  positive(at.to('minReplicas'));
+  (at.release.enables('HPAScaleToZero') ? notNegative : positive)(at.to('minReplicas'));
   if (at.passes(() => positive(at.to('maxReplicas'))) && maxReplicas < minReplicas)
     at.to('maxReplicas').invalid(`\`maxReplicas\`, ${maxReplicas}, is below \`minReplicas\`, ${minReplicas}.`);
   if (minReplicas === 0 && !metrics.some(({ type }) => type === 'Object' || type === 'External'))
@@ -73,7 +66,7 @@ function validateAutoscaler(autoscaler: Field<DraftOf<'HorizontalPodAutoscaler'>
 function validateScaleTarget(at: Field<Reference>): void {
   const { apiVersion = '', kind = '' } = at.value ?? {};
   validateReference(at);
-  if (kind === 'ReplicationController' || /^[^/]+\//.test(apiVersion)) return;
+  if (!at.release.atLeast(34) || kind === 'ReplicationController' || /^[^/]+\//.test(apiVersion)) return;
   const isApps = ['Deployment', 'StatefulSet', 'ReplicaSet'].includes(kind);
   const details = isApps ? { remedy: { action: 'replace', with: 'apps/v1' } as const } : undefined;
   at.to('apiVersion').invalid("The target's `apiVersion` must name its group, as `apps/v1` does.", details);
@@ -83,7 +76,8 @@ function validateReference(at: Field<Reference>): void {
   const { apiVersion = '' } = at.value ?? {};
   at.to('kind').require(pathSegment);
   at.to('name').require(pathSegment);
-  if (apiVersion.split('/').length > 2) at.to('apiVersion').invalid(`${code(apiVersion)} is not \`group/version\`.`);
+  if (apiVersion.split('/').length > 2 && at.release.atLeast(34))
+    at.to('apiVersion').invalid(`${code(apiVersion)} is not \`group/version\`.`);
 }
 
 function validateMetric(at: Field<Metric>, metric: Metric): void {
@@ -142,6 +136,7 @@ function validateTarget(at: Field<Target>, amounts: Amounts): void {
 function validateScalingRules(at: Field<Draft<autoscaling.IHPAScalingRules>>): void {
   windowSeconds(at.to('stabilizationWindowSeconds'));
   selectPolicy(at.to('selectPolicy'));
+  at.to('tolerance').ifSet(quantityNotNegative);
   at.to('policies').require();
   at.to('policies').each((policy) => {
     policyType(policy.to('type'));

@@ -1,7 +1,8 @@
-import { clone, named } from '../../../base';
+import { clone, named, valueAt } from '../../../base';
 import {
   type ApiWarning,
   asJson,
+  DEFAULT_RELEASE,
   type FieldError,
   type KubeObject,
   type ObjectMeta,
@@ -9,6 +10,8 @@ import {
   type Release,
 } from '../../../kube';
 import { refuse, type Review } from '../admission/plugin';
+import { droppedField } from '../decode/versioned-field';
+import { acrossReleases, commonErrors } from '../validation/across-releases';
 import { Field } from '../validation/field';
 import { domainFinalizer, type Metadata, validateMetadata } from '../validation/metadata';
 import { dnsSubdomain } from '../validation/names';
@@ -32,11 +35,20 @@ export function allocate(review: Review): FieldError[] {
   return strategyOf(object).allocate?.(object, old, review) ?? [];
 }
 
-export function prepare(object: KubeObject, old: KubeObject | undefined): void {
+/** Returns what is to be said of the fields that it dropped. */
+export function prepare(object: KubeObject, old: KubeObject | undefined, release: Release): ApiWarning[] {
+  const warnings: ApiWarning[] = [];
   const strategy = strategyOf(object);
+  strategy.dropDisabledFields?.(Field.root<object>(object, release), (at, gate) => {
+    // What a stored object already has is kept, whatever its gate.
+    if (at.value === undefined || release.enables(gate) || valueAt(old, at.path) !== undefined) return false;
+    warnings.push(...droppedField(release, gate, at.path, at.value));
+    return true;
+  });
   dropRepeatedOwners(object.metadata);
   if (!old && strategy.initialStatus) asJson(object).status = clone(strategy.initialStatus);
-  strategy.prepare?.(object, old);
+  strategy.prepare?.(object, old, release);
+  return warnings;
 }
 
 function dropRepeatedOwners(metadata: ObjectMeta): void {
@@ -47,8 +59,20 @@ function dropRepeatedOwners(metadata: ObjectMeta): void {
 
 /** Every error of a new object, or of an update to `old`. */
 export function validate(object: KubeObject, old: KubeObject | undefined, release: Release): FieldError[] {
+  const errors = errorsOf(object, old, release);
+  if (errors.length === 0) return errors;
+  return acrossReleases(errors, { object, old, release }, (other) => errorsOf(object, old, other));
+}
+
+/** The errors for which no release would have stored the object. */
+export function errorsInEveryRelease(object: KubeObject): FieldError[] {
+  const errors = errorsOf(object, undefined, DEFAULT_RELEASE);
+  return errors.length === 0 ? errors : commonErrors(errors, (other) => errorsOf(object, undefined, other));
+}
+
+function errorsOf(object: KubeObject, old: KubeObject | undefined, release: Release): FieldError[] {
   const strategy = strategyOf(object);
-  const at = Field.root(object);
+  const at = Field.root(object, release);
   const metadata = at.to('metadata').holding<Metadata>(object.metadata);
   validateMetadata(metadata, strategy.nameRule ?? dnsSubdomain, old?.metadata);
   if (!strategy.allowsBareFinalizers) metadata.to('finalizers').each(domainFinalizer);
@@ -57,8 +81,8 @@ export function validate(object: KubeObject, old: KubeObject | undefined, releas
 }
 
 /** What the API server warns of in an object that it accepts. */
-export function warningsOf(object: KubeObject): ApiWarning[] {
-  return [...(strategyOf(object).warnings?.(object) ?? [])];
+export function warningsOf(object: KubeObject, release: Release): ApiWarning[] {
+  return [...(strategyOf(object).warnings?.(object, release) ?? [])];
 }
 
 export function refusalToDelete(object: KubeObject): Refusal | undefined {

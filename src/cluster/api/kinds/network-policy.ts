@@ -1,5 +1,5 @@
 import { code } from '../../../base';
-import { type Draft, type networking, type NetworkPolicy, parseIpRange, rangeHolds } from '../../../kube';
+import { type Draft, hasHostBits, type networking, type NetworkPolicy, parseIpRange, rangeHolds } from '../../../kube';
 import type { Field } from '../validation/field';
 import { validateSelector } from '../validation/labels';
 import { ipRange, protocol } from '../validation/network';
@@ -65,12 +65,11 @@ function validatePeer(at: Field<Peer>, { podSelector, namespaceSelector, ipBlock
 
 function validateBlock(at: Field<Draft<networking.IIPBlock>>, { cidr = '' }: Draft<networking.IIPBlock>): void {
   const block = parseIpRange(cidr);
-  if (!block) at.to('cidr').require(ipRange);
-  else
+  if (at.passes(() => at.to('cidr').require(ipRange)) && block)
     at.to('except').each((except, text) => {
       const hole = parseIpRange(text);
-      if (!hole) ipRange(except);
-      else if (!rangeHolds(block, hole) || hole.prefixLength <= block.prefixLength)
+      if (!at.passes(() => ipRange(except)) || !hole) return;
+      if (!rangeHolds(block, hole) || hole.prefixLength <= block.prefixLength)
         except.invalid(`${code(text)} must be a smaller range inside ${code(cidr)}.`);
     });
 }
@@ -83,7 +82,7 @@ function* policyWarnings({ spec: { ingress = [], egress = [] } }: NetworkPolicy)
   for (const { peers, path } of rules) {
     for (const [i, { ipBlock: { cidr = '' } = {} }] of peers.entries()) {
       const range = parseIpRange(cidr);
-      if (range?.family === 'IPv4' && range.bits % 2n ** BigInt(32 - range.prefixLength) !== 0n)
+      if (range?.family === 'IPv4' && hasHostBits(range))
         yield suspect(
           [...path, i, 'ipBlock', 'cidr'],
           `${code(cidr)} allows its whole subnet. One address is \`/32\`.`,

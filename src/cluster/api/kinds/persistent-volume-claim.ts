@@ -10,7 +10,7 @@ import { firstDifference, immutable } from '../validation/updates';
 import type { ClaimSpec, DraftOf } from './drafts';
 import { roundUpResources } from './shared/quantities';
 import { fractionalBytes, type Warnings } from './shared/warnings';
-import type { Strategy } from './strategy';
+import type { Drops, Strategy } from './strategy';
 
 type Claim = DraftOf<'PersistentVolumeClaim'>;
 
@@ -24,6 +24,7 @@ export const persistentVolumeClaimStrategy: Strategy<'PersistentVolumeClaim'> = 
   hasNoGeneration: true,
   initialStatus: { phase: 'Pending' },
   applyDefaults: defaultClaim,
+  dropDisabledFields: dropDisabledClaimFields,
   prepare: prepareClaim,
   validate: validateClaim,
   warnings: ({ spec }) => claimSpecWarnings(spec, ['spec']),
@@ -39,10 +40,15 @@ export function defaultClaimSpec(spec: ClaimSpec): void {
   roundUpResources((spec.resources ??= {}));
 }
 
+function dropDisabledClaimFields(claim: Field<Claim>, drops: Drops): void {
+  const at = claim.to('spec');
+  if (drops(at.to('volumeAttributesClassName'), 'VolumeAttributesClass')) delete at.value?.volumeAttributesClassName;
+  const source = at.to('dataSourceRef');
+  if (source.value?.namespace && drops(source, 'CrossNamespaceVolumeDataSource')) delete at.value?.dataSourceRef;
+}
+
 /** `dataSource` and `dataSourceRef` mirror each other. Alone, `dataSource` may name only a claim or a snapshot. */
 function prepareClaim({ spec = {} }: DraftOf<'PersistentVolumeClaim'>, old?: DraftOf<'PersistentVolumeClaim'>): void {
-  // A source in another namespace needs a feature gate that is off.
-  if (spec.dataSourceRef?.namespace) delete spec.dataSourceRef;
   const { kind, apiGroup = '' } = spec.dataSource ?? {};
   const isClaimOrSnapshot =
     (kind === 'PersistentVolumeClaim' && apiGroup === '') ||
@@ -111,7 +117,10 @@ function validateUpdate(claim: Field<Claim>, old: Claim): void {
   const size = at.to('resources').to('requests').to('storage');
   const [wanted, asked] = [size.value ?? 0, old.spec?.resources?.requests?.storage ?? 0];
   // A request may be lowered after a failed expansion, but never down to what the volume has.
-  if (compareQuantities(wanted, asked) < 0 && compareQuantities(wanted, old.status?.capacity?.storage ?? 0) <= 0)
+  const recovers =
+    at.release.enables('RecoverVolumeExpansionFailure') &&
+    compareQuantities(wanted, old.status?.capacity?.storage ?? 0) > 0;
+  if (compareQuantities(wanted, asked) < 0 && !recovers)
     size.forbidden(`A volume cannot shrink from ${code(asked)} to ${code(wanted)}.`, { immutable: true });
 }
 

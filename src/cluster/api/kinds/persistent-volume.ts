@@ -66,8 +66,16 @@ export const persistentVolumeStrategy: Strategy<'PersistentVolume'> = {
   hasNoGeneration: true,
   initialStatus: { phase: 'Pending' },
   applyDefaults: defaultPersistentVolume,
+  dropDisabledFields(at, drops) {
+    // 1.30 forgot to drop it.
+    if (at.release.atLeast(31) && drops(at.to('spec').to('volumeAttributesClassName'), 'VolumeAttributesClass'))
+      delete at.value?.spec?.volumeAttributesClassName;
+  },
   validate: validatePersistentVolume,
-  warnings: ({ spec }) => [...fractionalBytes(spec.capacity, ['spec', 'capacity']), ...removedPlugin(spec, ['spec'])],
+  warnings: ({ spec }, release) => [
+    ...fractionalBytes(spec.capacity, ['spec', 'capacity']),
+    ...removedPlugin(spec, ['spec'], release),
+  ],
 };
 
 function defaultPersistentVolume(volume: DraftOf<'PersistentVolume'>): void {

@@ -6,10 +6,10 @@ import type { DraftOf } from './drafts';
 import { defaultTemplate } from './pod-spec/defaults';
 import { podSpecWarnings } from './pod-spec/warnings';
 import {
-  prepareWorkload,
-  type WorkloadSpec,
+  dropDisabledTemplateFields,
   validateLongRunningTemplate,
   validateWorkloadSelector,
+  type WorkloadSpec,
 } from './shared/workload';
 import type { Strategy } from './strategy';
 
@@ -17,7 +17,7 @@ import type { Strategy } from './strategy';
 export const replicaSetStrategy: Strategy<'ReplicaSet'> = {
   initialStatus: { replicas: 0 },
   applyDefaults: defaultReplicaSet,
-  prepare: prepareWorkload,
+  dropDisabledFields: dropDisabledTemplateFields,
   validate: validateReplicaSet,
   warnings: podSpecWarnings,
 };

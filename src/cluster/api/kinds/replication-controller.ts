@@ -4,8 +4,8 @@ import { type DraftOf, isEmpty } from './drafts';
 import { defaultTemplate } from './pod-spec/defaults';
 import { podSpecWarnings } from './pod-spec/warnings';
 import {
+  dropDisabledTemplateFields,
   inheritLabels,
-  prepareWorkload,
   validateLongRunningTemplate,
   validateTemplateMatches,
 } from './shared/workload';
@@ -15,7 +15,7 @@ import type { Strategy } from './strategy';
 export const replicationControllerStrategy: Strategy<'ReplicationController'> = {
   initialStatus: { replicas: 0 },
   applyDefaults: defaultReplicationController,
-  prepare: prepareWorkload,
+  dropDisabledFields: dropDisabledTemplateFields,
   validate: validateReplicationController,
   warnings: podSpecWarnings,
 };

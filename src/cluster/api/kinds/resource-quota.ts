@@ -2,7 +2,7 @@ import { code } from '../../../base';
 import type { core, Draft } from '../../../kube';
 import type { Field } from '../validation/field';
 import { isStandardQuotaResource, quotaResourceName, resourceAmount } from '../validation/resources';
-import { validIfOneOf } from '../validation/text';
+import { type TextRule, validIfOneOf } from '../validation/text';
 import { immutable } from '../validation/updates';
 import type { DraftOf } from './drafts';
 import { roundUp } from './shared/quantities';
@@ -22,7 +22,9 @@ const RESOURCES_BY_SCOPE = new Map([
   ['VolumeAttributesClass', ['persistentvolumeclaims', 'requests.storage']],
 ]);
 
-const scopeName = validIfOneOf(...RESOURCES_BY_SCOPE.keys());
+const anyScope = validIfOneOf(...RESOURCES_BY_SCOPE.keys());
+const podScope = validIfOneOf(...[...RESOURCES_BY_SCOPE.keys()].filter((scope) => scope !== 'VolumeAttributesClass'));
+const scopeName: TextRule = (at) => (at.release.atLeast(33) ? anyScope : podScope)(at);
 const classOperator = validIfOneOf('In', 'NotIn', 'Exists', 'DoesNotExist');
 const existsOperator = validIfOneOf('Exists');
 

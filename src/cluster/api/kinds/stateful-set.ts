@@ -1,18 +1,24 @@
-import type { apps, Draft, StatefulSet } from '../../../kube';
+import type { apps, Draft, Release, StatefulSet } from '../../../kube';
 import type { Field } from '../validation/field';
 import { dnsLabel } from '../validation/names';
-import { notNegative } from '../validation/numbers';
+import { amountOf, countOrPercentUpTo100, notNegative } from '../validation/numbers';
 import { oneOf, validIfOneOf } from '../validation/text';
 import { firstDifference } from '../validation/updates';
-import type { DraftOf, Volume } from './drafts';
+import type { DraftOf, Template, Volume } from './drafts';
 import { claimSpecWarnings, defaultClaim, validateClaimSpec } from './persistent-volume-claim';
 import { defaultTemplate } from './pod-spec/defaults';
+import { validateTemplateMetadata } from './pod-spec/validation';
 import type { Volumes } from './pod-spec/validation/mounts';
 import { validateVolume } from './pod-spec/validation/volumes';
 import { podSpecWarnings } from './pod-spec/warnings';
 import type { Warnings } from './shared/warnings';
-import { prepareWorkload, validateLongRunningTemplate, validateWorkloadSelector } from './shared/workload';
-import type { Strategy } from './strategy';
+import {
+  dropDisabledTemplateFields,
+  validateKeepsRunning,
+  validateLongRunningTemplate,
+  validateWorkloadSelector,
+} from './shared/workload';
+import type { Drops, Strategy } from './strategy';
 
 type Spec = Draft<apps.IStatefulSetSpec>;
 
@@ -27,7 +33,7 @@ export const statefulSetStrategy: Strategy<'StatefulSet'> = {
   nameRule: dnsLabel,
   initialStatus: { availableReplicas: 0, replicas: 0 },
   applyDefaults: defaultStatefulSet,
-  prepare: prepareStatefulSet,
+  dropDisabledFields: dropDisabledSetFields,
   validate: validateStatefulSet,
   warnings: statefulSetWarnings,
 };
@@ -55,10 +61,13 @@ function defaultStatefulSet(set: DraftOf<'StatefulSet'>): void {
   }
 }
 
-function prepareStatefulSet(set: DraftOf<'StatefulSet'>): void {
-  prepareWorkload(set);
-  // This field needs a feature gate that is off.
-  delete set.spec?.updateStrategy?.rollingUpdate?.maxUnavailable;
+/** A claim template keeps its class of attributes. Each claim that is made of it then loses that. */
+function dropDisabledSetFields(set: Field<DraftOf<'StatefulSet'>>, drops: Drops): void {
+  dropDisabledTemplateFields(set, drops);
+  set
+    .to('spec')
+    .to('volumeClaimTemplates')
+    .each((claim) => drops(claim.to('spec').to('volumeAttributesClassName'), 'VolumeAttributesClass'));
 }
 
 function validateStatefulSet(set: Field<DraftOf<'StatefulSet'>>, old?: DraftOf<'StatefulSet'>): void {
@@ -72,23 +81,40 @@ function validateStatefulSet(set: Field<DraftOf<'StatefulSet'>>, old?: DraftOf<'
   retention(at.to('persistentVolumeClaimRetentionPolicy').to('whenScaled'));
   if (validateWorkloadSelector(at)) validatePods(at);
   if (old) return validateUpdate(at, old.spec ?? {});
-  if (at.value?.serviceName) dnsLabel(at.to('serviceName'));
-  at.to('volumeClaimTemplates').each((claim) => validateClaimSpec(claim.to('spec')));
+  if (at.value?.serviceName && at.release.atLeast(33)) dnsLabel(at.to('serviceName'));
+  if (at.release.atLeast(34)) at.to('volumeClaimTemplates').each((claim) => validateClaimSpec(claim.to('spec')));
 }
 
 function validateStrategy(at: Field<Draft<apps.IStatefulSetUpdateStrategy>>): void {
   const rolling = at.to('rollingUpdate');
   strategyType(at.to('type').printedAs(at));
   if (at.value?.type === 'RollingUpdate') notNegative(rolling.to('partition'));
+  rolling.to('maxUnavailable').ifSet(validateMaxUnavailable);
   if (at.value?.type === 'OnDelete' && rolling.value)
     rolling.invalid('`rollingUpdate` cannot be set with `type: OnDelete`. Remove it, or set it to `null`.');
 }
 
+function validateMaxUnavailable(at: Field<number | string>, value: number | string): void {
+  if (at.passes(() => countOrPercentUpTo100(at)) && amountOf(value) === 0)
+    at.invalid('With `maxUnavailable` 0, no pod could ever be replaced.');
+}
+
 function validatePods(at: Field<Spec>): void {
   const template = at.to('template');
+  if (!at.release.atLeast(34)) return validateUncheckedTemplate(template);
   // The controller sets both of these, so what the template says does not matter.
   const spec = { ...template.value?.spec, hostname: undefined, subdomain: undefined };
   validateLongRunningTemplate(template.holding({ ...template.value, spec }), validateVolumesWithClaims(at));
+}
+
+/**
+ * Until 1.34 the pods' spec is checked only when the controller creates one. A pod without containers is refused here all
+ * the same, since nothing could be played of it.
+ */
+function validateUncheckedTemplate(at: Field<Template>): void {
+  validateTemplateMetadata(at);
+  validateKeepsRunning(at.to('spec'));
+  at.to('spec').to('containers').require();
 }
 
 /** Each claim template stands for a volume of its name. Kubernetes numbers those first, and then the pod's own. */
@@ -111,7 +137,7 @@ function validateVolumesWithClaims(at: Field<Spec>): Volumes {
 }
 
 function validateUpdate(at: Field<Spec>, old: Spec): void {
-  for (const key of IMMUTABLE_FIELDS) {
+  for (const key of [...IMMUTABLE_FIELDS, ...(at.release.atLeast(33) ? [] : (['revisionHistoryLimit'] as const))]) {
     const field = at.to(key);
     firstDifference(field, old[key])
       ?.at.printedAs(at)
@@ -119,8 +145,8 @@ function validateUpdate(at: Field<Spec>, old: Spec): void {
   }
 }
 
-function* statefulSetWarnings(set: StatefulSet): Warnings {
-  yield* podSpecWarnings(set);
+function* statefulSetWarnings(set: StatefulSet, release: Release): Warnings {
+  yield* podSpecWarnings(set, release);
   for (const [i, { spec }] of (set.spec.volumeClaimTemplates ?? []).entries())
     yield* claimSpecWarnings(spec, ['spec', 'volumeClaimTemplates', i, 'spec']);
 }

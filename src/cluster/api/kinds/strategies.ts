@@ -13,6 +13,7 @@ import { deploymentStrategy } from './deployment';
 import type { ServedKind } from './drafts';
 import { endpointSliceStrategy } from './endpoint-slice';
 import { endpointsStrategy } from './endpoints';
+import { flowSchemaStrategy } from './flow-schema';
 import { horizontalPodAutoscalerStrategy } from './horizontal-pod-autoscaler';
 import { ingressStrategy } from './ingress';
 import { ingressClassStrategy } from './ingress-class';
@@ -29,6 +30,7 @@ import { podStrategy } from './pod';
 import { podDisruptionBudgetStrategy } from './pod-disruption-budget';
 import { podTemplateStrategy } from './pod-template';
 import { priorityClassStrategy } from './priority-class';
+import { priorityLevelConfigurationStrategy } from './priority-level-configuration';
 import { replicaSetStrategy } from './replica-set';
 import { replicationControllerStrategy } from './replication-controller';
 import { resourceQuotaStrategy } from './resource-quota';
@@ -66,6 +68,7 @@ const STRATEGIES: { readonly [K in ServedKind]?: Strategy<K> } & Readonly<Record
   Endpoints: endpointsStrategy,
   EndpointSlice: endpointSliceStrategy,
   Event: { ...pathSegmentName, hasNoGeneration: true },
+  FlowSchema: flowSchemaStrategy,
   HorizontalPodAutoscaler: horizontalPodAutoscalerStrategy,
   Ingress: ingressStrategy,
   IngressClass: ingressClassStrategy,
@@ -83,6 +86,7 @@ const STRATEGIES: { readonly [K in ServedKind]?: Strategy<K> } & Readonly<Record
   PodDisruptionBudget: podDisruptionBudgetStrategy,
   PodTemplate: podTemplateStrategy,
   PriorityClass: priorityClassStrategy,
+  PriorityLevelConfiguration: priorityLevelConfigurationStrategy,
   ReplicaSet: replicaSetStrategy,
   ReplicationController: replicationControllerStrategy,
   ResourceQuota: resourceQuotaStrategy,

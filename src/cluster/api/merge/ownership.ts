@@ -1,5 +1,5 @@
 import { isJsonObject, type JsonObject, memoize } from '../../../base';
-import { asJson, DEFAULT_RELEASE, type KubeObject, LAST_APPLIED, textAt } from '../../../kube';
+import { asJson, type KubeObject, LAST_APPLIED, textAt } from '../../../kube';
 import type { State } from '../../state';
 import { Slot } from '../../store/memory';
 import type { Codec } from '../decode/codec';
@@ -113,7 +113,7 @@ function afterUpdate(managers: readonly Manager[], { before, after, sent, ...who
 const blankFieldsOf = memoize((codec: Codec): Fields => {
   const { apiVersion, kind, source } = codec.resource;
   if (source !== 'built-in') return new Map();
-  const { object } = codec.decode({ apiVersion, kind, spec: {} }, { live: undefined, mayBeNewerThan: DEFAULT_RELEASE });
+  const { object } = codec.decode({ apiVersion, kind, spec: {} }, { live: undefined, release: undefined });
   return new Map([...fieldsOf(object, codec.shape)].filter(([, { value }]) => value === '' || value === 0));
 });
 
@@ -121,7 +121,7 @@ const blankFieldsOf = memoize((codec: Codec): Fields => {
 function isSentField(sent: JsonObject | undefined, codec: Codec): (id: FieldId) => boolean {
   const reading =
     sent?.apiVersion === codec.resource.apiVersion &&
-    read(codec, sent, { live: undefined, mayBeNewerThan: DEFAULT_RELEASE }, 'Ignore');
+    read(codec, sent, { live: undefined, release: undefined }, 'Ignore');
   if (!reading || reading.refusal) return () => true;
   applyDefaults({ ...reading.object, metadata: { name: '', uid: '', ...reading.object.metadata } });
   const fields = fieldsOf(codec.serve(asJson(reading.object)), codec.shape);

@@ -1,5 +1,5 @@
 import { code, type FieldPath, own } from '../../../base';
-import type { FieldError, FieldErrorType } from '../../../kube';
+import { DEFAULT_RELEASE, type FieldError, type FieldErrorType, type Release } from '../../../kube';
 
 // Errors have the types of k8s.io/apimachinery/pkg/util/validation/field/errors.go.
 
@@ -8,11 +8,16 @@ type Step = string | number;
 
 /** A `Field` of any type: as much of a parent as its children need to report an error. */
 interface AnyField {
-  readonly errors: FieldError[];
   readonly value: unknown;
   readonly path: FieldPath;
   readonly printed: string;
   readonly name: string;
+}
+
+/** What all the fields of one object share. */
+interface Validation {
+  readonly errors: FieldError[];
+  readonly release: Release;
 }
 
 /** A rule for a field that is set. */
@@ -27,7 +32,7 @@ export type Rule<T> = (at: Field<T>, value: T) => void;
  */
 export class Field<T> implements AnyField {
   private constructor(
-    readonly errors: FieldError[],
+    private readonly validation: Validation,
     readonly value: T | undefined,
     private readonly parent?: AnyField,
     private readonly step?: Step,
@@ -36,48 +41,57 @@ export class Field<T> implements AnyField {
     private readonly role?: 'entry' | 'key',
   ) {}
 
-  static root<T>(value: T): Field<T> {
-    return new Field([], value);
+  static root<T>(value: T, release = DEFAULT_RELEASE): Field<T> {
+    return new Field({ errors: [], release }, value);
+  }
+
+  get errors(): FieldError[] {
+    return this.validation.errors;
+  }
+
+  /** The release whose rules hold. */
+  get release(): Release {
+    return this.validation.release;
   }
 
   to<K extends keyof T & string>(key: K): Field<NonNullable<T[K]>> {
-    return new Field<NonNullable<T[K]>>(this.errors, this.value?.[key] ?? undefined, this, key);
+    return new Field<NonNullable<T[K]>>(this.validation, this.value?.[key] ?? undefined, this, key);
   }
 
   item<Item>(this: Field<Item[]>, index: number): Field<Item> {
-    return new Field(this.errors, this.value?.[index], this, index);
+    return new Field(this.validation, this.value?.[index], this, index);
   }
 
   /** A map's value, printed as `limits[cpu]`. */
   entry<Value>(this: Field<Record<string, Value>>, key: string): Field<Value> {
-    return new Field(this.errors, own(this.value, key), this, key, this, key, 'entry');
+    return new Field(this.validation, own(this.value, key), this, key, this, key, 'entry');
   }
 
   /** The key of this entry, as a field of its own. */
   key(): Field<string> {
-    const { errors, parent, step, printedParent, printedStep } = this;
-    return new Field(errors, String(step), parent, step, printedParent, printedStep, 'key');
+    const { validation, parent, step, printedParent, printedStep } = this;
+    return new Field(validation, String(step), parent, step, printedParent, printedStep, 'key');
   }
 
   /** The same field, read as another value: trimmed, say, or in lower case. */
   holding<Other>(value: Other | undefined): Field<Other> {
-    const { errors, parent, step, printedParent, printedStep, role } = this;
-    return new Field(errors, value, parent, step, printedParent, printedStep, role);
+    const { validation, parent, step, printedParent, printedStep, role } = this;
+    return new Field(validation, value, parent, step, printedParent, printedStep, role);
   }
 
   /** Printed as another field is, or with another last step. */
   printedAs(other: AnyField | Step): Field<T> {
     if (typeof other === 'object') return this.printedIn(other, null);
-    return new Field(this.errors, this.value, this.parent, this.step, this.printedParent, other, this.role);
+    return new Field(this.validation, this.value, this.parent, this.step, this.printedParent, other, this.role);
   }
 
   printedAsParent(): Field<T> {
-    return new Field(this.errors, this.value, this.parent, this.step, this.printedParent, null, this.role);
+    return new Field(this.validation, this.value, this.parent, this.step, this.printedParent, null, this.role);
   }
 
   /** Printed as a child of another field. */
   printedIn(other: AnyField, step = this.printedStep): Field<T> {
-    return new Field(this.errors, this.value, this.parent, this.step, other, step, this.role);
+    return new Field(this.validation, this.value, this.parent, this.step, other, step, this.role);
   }
 
   ifSet(rule: Rule<T>): void {
@@ -93,7 +107,7 @@ export class Field<T> implements AnyField {
   }
 
   each<Item>(this: Field<Item[]>, rule: (at: Field<Item>, item: Item, index: number) => void): void {
-    this.value?.forEach((item, index) => rule(new Field(this.errors, item, this, index), item, index));
+    this.value?.forEach((item, index) => rule(new Field(this.validation, item, this, index), item, index));
   }
 
   eachEntry<Value>(this: Field<Record<string, Value>>, rule: (at: Field<Value>, key: string) => void): void {

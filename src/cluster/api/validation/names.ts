@@ -41,13 +41,17 @@ export const searchDomain = format({
   suggest: (text) => text.toLowerCase(),
 });
 
-export const serviceName = format({
+export const dns1035Label = format({
   noun: "a Service's name",
   pattern: NAME_PATTERNS.dns1035Label,
   lengthMax: 63,
   rule: 'may hold only lower-case letters, digits and `-`, and must start with a letter and not end with `-`',
   suggest: toDns,
 });
+
+export function serviceName(at: Field<string>): void {
+  (at.release.enables('RelaxedServiceNameValidation') ? dnsLabel : dns1035Label)(at);
+}
 
 export const isQualifiedName = (text: string): boolean => NAME_PATTERNS.qualifiedName.test(text);
 

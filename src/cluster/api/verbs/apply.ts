@@ -73,7 +73,7 @@ function unusable(request: RequestScope, body: JsonObject): Refusal | undefined 
   if (valueAt(body, MANAGED_FIELDS)) return refused('Leave `managedFields` out.', MANAGED_FIELDS);
   const { faults } = codec.decode(body, {
     live: undefined,
-    mayBeNewerThan: state.knowledge.exact ? undefined : state.release,
+    release: state.release,
   });
   const schemaErrors = faults.wrongTypes.length > 0 ? faults.wrongTypes : faults.unknownFields;
   const error = schemaErrors[0] ?? validateForApply(body, codec.shape)[0];

@@ -1,5 +1,6 @@
-import { Cache, code, formatPath, type JsonObject, named } from '../../../base';
+import { Cache, code, deepEqual, formatPath, type JsonObject, named } from '../../../base';
 import {
+  type ApiWarning,
   asJson,
   type FieldError,
   isDeleting,
@@ -121,11 +122,7 @@ function decodeAndStore(request: RequestScope, body: JsonObject, live: Live | un
   const { why, origin, dryRun, subresource, fieldValidation } = options;
   if (isOversized(body)) return { refusal: OVERSIZED };
   const writesStatus = subresource === 'status';
-  const context = {
-    live: live?.served,
-    mayBeNewerThan: state.knowledge.exact ? undefined : state.release,
-    writesStatus,
-  };
+  const context = { live: live?.served, release: state.release, writesStatus };
   const reading = read(codec, body, context, fieldValidation);
   if (reading.refusal) return reading;
   const { object } = reading;
@@ -148,7 +145,19 @@ function decodeAndStore(request: RequestScope, body: JsonObject, live: Live | un
   else result = update(state, withManagedFieldsOf(old, object), old, writing);
   const spared = reading.warnings.filter(({ reason }) => reason === 'ratcheted');
   if (result.refusal && spared.length > 0) result = { refusal: { ...result.refusal, warnings: spared } };
-  return result.refusal ? result : { object: result.object, warnings: [...reading.warnings, ...result.warnings] };
+  if (result.refusal) return { refusal: withDropsTold(result.refusal, reading.warnings) };
+  return { object: result.object, warnings: [...reading.warnings, ...result.warnings] };
+}
+
+/** An object may be invalid only for want of a field that was dropped from it. */
+function withDropsTold(refusal: Refusal, warnings: readonly ApiWarning[]): Refusal {
+  const drops = warnings.filter(({ reason }) => reason === 'dropped-field');
+  if (drops.length === 0) return refusal;
+  const errors = refusal.errors.map((error) => {
+    const drop = drops.find(({ path = [] }) => deepEqual(path.slice(0, -1), error.path));
+    return drop ? { ...error, explanation: `${error.explanation} ${drop.message}` } : error;
+  });
+  return { ...refusal, errors };
 }
 
 function unmetPrecondition(body: JsonObject, { metadata }: Unsaved, old: KubeObject): Refusal | undefined {

@@ -1,5 +1,5 @@
 import { type JsonObject, memoize } from '../../../base';
-import type { ApiWarning, BuiltInKind } from '../../../kube';
+import { type ApiWarning, type BuiltInKind, groupOf } from '../../../kube';
 import type { Codec } from '../decode/codec';
 import { Decoder } from '../decode/decoder';
 import { defaultDefinition, validateDefinition } from '../kinds';
@@ -12,24 +12,31 @@ const NOT_EVALUATED: ApiWarning = {
   path: ['kind'],
 };
 
-const same = (object: JsonObject): JsonObject => object;
+/** Its two versions have the same fields. */
+const FLOW_CONTROL = 'flowcontrol.apiserver.k8s.io';
 
-export const builtInCodec = memoize(({ shape, subresources, ...names }: BuiltInKind): Codec => {
+const same = (object: JsonObject): JsonObject => object;
+const inVersion = (apiVersion: string) => (object: JsonObject) => ({ ...object, apiVersion });
+
+export const builtInCodec = memoize(({ shape, subresources, lifespan, ...names }: BuiltInKind): Codec => {
   const isOldAutoscaler = names.apiVersion === 'autoscaling/v1';
   const isDefinition = names.kind === 'CustomResourceDefinition';
   const warning = UNEVALUATED_KINDS.includes(names.kind) ? NOT_EVALUATED : undefined;
+  const isFlowControl = groupOf(names.apiVersion) === FLOW_CONTROL;
   const toStored = isOldAutoscaler
     ? autoscalerFromV1
     : names.apiVersion === 'autoscaling/v2'
       ? withEmptyPolicies
-      : same;
+      : isFlowControl
+        ? inVersion(`${FLOW_CONTROL}/v1`)
+        : same;
   return {
     resource: { ...names, id: names.kind, singular: names.kind.toLowerCase(), source: 'built-in' },
     shape,
     hasStatus: subresources.includes('status'),
     scalePath: subresources.includes('scale') ? ['spec', 'replicas'] : undefined,
-    decode(body, { live, mayBeNewerThan }) {
-      const decoder = new Decoder(body, shape, mayBeNewerThan);
+    decode(body, { live, release }) {
+      const decoder = new Decoder(body, shape, release);
       if (warning) decoder.warnings.push(warning);
       const object = toStored(decoder.decode(live), body);
       if (isDefinition) defaultDefinition(object, live);
@@ -39,6 +46,6 @@ export const builtInCodec = memoize(({ shape, subresources, ...names }: BuiltInK
         validate: isDefinition ? ({ release }) => validateDefinition(object, live, release) : undefined,
       };
     },
-    serve: isOldAutoscaler ? autoscalerToV1 : same,
+    serve: isOldAutoscaler ? autoscalerToV1 : isFlowControl ? inVersion(names.apiVersion) : same,
   };
 });

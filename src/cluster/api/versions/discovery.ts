@@ -73,9 +73,9 @@ export function discover(state: State, apiVersion: string, kind: string): Discov
   const group = groupOf(apiVersion);
   if (!isBuiltInGroup(group) && !isMisspeltGroup(release, group, kind))
     return discoverUndefined(state, apiVersion, kind);
-  const warning = notYetServed(release, apiVersion, kind);
+  const { warning, mayBeServed } = notYetServed(release, apiVersion, kind) ?? {};
   if (!warning) return { refusal: unknownBuiltIn(release, apiVersion, kind) };
-  if (!state.knowledge.exact) return { codec: assumedCodec(apiVersion, kind, warning) };
+  if (mayBeServed && !state.knowledge.exact) return { codec: assumedCodec(apiVersion, kind, warning) };
   return { refusal: { reason: 'unknown-kind', message: warning.message, errors: [], path: warning.path } };
 }
 

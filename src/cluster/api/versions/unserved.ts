@@ -1,5 +1,13 @@
 import { code, editsBetween, nearest, own } from '../../../base';
-import { type ApiWarning, groupOf, type Refusal, type Release, type Remedy } from '../../../kube';
+import {
+  type ApiWarning,
+  groupOf,
+  lifespanOf,
+  type Refusal,
+  type Release,
+  type Remedy,
+  versionsOfKind,
+} from '../../../kube';
 
 const SUCCESSORS: Readonly<Record<string, string>> = {
   PodSecurityPolicy: ' Pod Security admission, set by labels on a namespace, took its place.',
@@ -7,23 +15,38 @@ const SUCCESSORS: Readonly<Record<string, string>> = {
 };
 
 export function removal(release: Release, apiVersion: string, kind: string): Refusal | undefined {
-  const { until } = release.lifespanOf(apiVersion, kind);
+  const { until } = lifespanOf(apiVersion, kind) ?? {};
+  if (until === undefined || !release.atLeast(until)) return undefined;
   const replacement = servedVersion(release, apiVersion, kind);
-  const advice = replacement ? ` Use ${code(replacement)}.` : own(SUCCESSORS, kind);
-  if (until === undefined || advice === undefined) return undefined;
-  const message = `Kubernetes ${until} removed ${code(kind)} from ${code(apiVersion)}.${advice}`;
+  const advice = replacement ? ` Use ${code(replacement)}.` : (own(SUCCESSORS, kind) ?? firstServed(kind));
+  const message = `Kubernetes 1.${until} removed ${code(kind)} from ${code(apiVersion)}.${advice}`;
   return { reason: 'removed-api', message, errors: [], path: ['apiVersion'], remedy: replaceWith(replacement) };
 }
 
-/** For a kind that only a later release serves, or only a cluster that switches it on. */
-export function notYetServed(release: Release, apiVersion: string, kind: string): ApiWarning | undefined {
-  const { since } = release.lifespanOf(apiVersion, kind);
-  if (since === undefined || kind === 'Eviction') return undefined;
-  const need =
-    since === release.version
-      ? `is switched off by default in Kubernetes ${release.version}`
-      : `needs Kubernetes ${since} or newer, and Drydock simulates ${release.version}`;
-  return { reason: 'newer-kubernetes', message: `${code(kind)} in ${code(apiVersion)} ${need}.`, path: ['apiVersion'] };
+/**
+ * For a kind that only a later release serves, or only a cluster that switches it on. `mayBeServed` holds if the real
+ * cluster could be such a one.
+ */
+export function notYetServed(
+  release: Release,
+  apiVersion: string,
+  kind: string,
+): { warning: ApiWarning; mayBeServed: boolean } | undefined {
+  const lifespan = lifespanOf(apiVersion, kind);
+  if (!lifespan || (kind === 'Eviction' && groupOf(apiVersion) === 'policy')) return undefined;
+  const cluster = release.isAssumed ? 'Drydock simulates' : 'this cluster has';
+  const need = release.has(lifespan)
+    ? `is switched off by default in Kubernetes ${release.version}.${release.isAssumed ? '' : firstServed(kind)}`
+    : `needs Kubernetes 1.${lifespan.since} or newer, and ${cluster} ${release.version}.`;
+  const message = `${code(kind)} in ${code(apiVersion)} ${need}`;
+  const warning: ApiWarning = { reason: 'newer-kubernetes', message, path: ['apiVersion'] };
+  return { warning, mayBeServed: release.isAssumed || release.has(lifespan) };
+}
+
+/** Names the first release that serves the kind by default, as a sentence, if that is not the oldest. */
+function firstServed(kind: string): string {
+  const [{ apiVersion = '', lifespan: { since } = {} } = {}] = versionsOfKind(kind);
+  return since === undefined ? '' : ` From 1.${since}, every cluster serves it in ${code(apiVersion)}.`;
 }
 
 /** A custom group has a dot in it, and is hardly one slip away from the group of a built-in kind of the same name. */

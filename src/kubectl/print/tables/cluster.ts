@@ -63,9 +63,9 @@ export const clusterTables = (): Table[] => [
     {
       'INTERNAL-IP': addressOf('InternalIP'),
       'EXTERNAL-IP': addressOf('ExternalIP'),
-      'OS-IMAGE': ({ status }) => status?.nodeInfo?.osImage ?? UNKNOWN,
-      'KERNEL-VERSION': ({ status }) => status?.nodeInfo?.kernelVersion ?? UNKNOWN,
-      'CONTAINER-RUNTIME': ({ status }) => status?.nodeInfo?.containerRuntimeVersion ?? UNKNOWN,
+      'OS-IMAGE': ({ status }) => status?.nodeInfo?.osImage || UNKNOWN,
+      'KERNEL-VERSION': ({ status }) => status?.nodeInfo?.kernelVersion || UNKNOWN,
+      'CONTAINER-RUNTIME': ({ status }) => status?.nodeInfo?.containerRuntimeVersion || UNKNOWN,
     },
   ),
   table('ConfigMap', { DATA: ({ data, binaryData }) => Object.keys({ ...data, ...binaryData }).length, AGE }),

@@ -1,6 +1,7 @@
 // What Flux does to a render before it applies it.
 import { code, type FieldPath, firstOfEach, type JsonObject, nearest } from '../../../base';
 import {
+  DEFAULT_RELEASE,
   EACH,
   holds,
   type Labels,
@@ -16,7 +17,7 @@ import {
 } from '../../../kube';
 import type { Content, Trace } from '../../content';
 import { type Diagnostic, type Location, notice } from '../../findings/diagnostic';
-import { withStandIns } from '../../findings/placeholders';
+import { withStandInsFor } from '../../findings/placeholders';
 import { withMetadata } from '../../identity';
 import { type Fault, substituted } from './substitution';
 import type { Variables } from './variables';
@@ -76,7 +77,9 @@ function withVariables({ manifests = [], trace }: Content): Trace {
 function unsubstitutedIn(manifest: Manifest, { trace }: Content): Diagnostic[] {
   const { body, origin } = manifest;
   if (body.kind === 'Secret') return [];
-  const refused: FieldPath[] = withStandIns(manifest).filled.map((path) => path.slice(origin.path.length));
+  const refused: FieldPath[] = withStandInsFor(DEFAULT_RELEASE)(manifest).filled.map((path) =>
+    path.slice(origin.path.length),
+  );
   const fields = [...refused, ...imageFieldsOf(body)].flatMap((path) => {
     const [, name] = /\$\{([A-Za-z_]\w*)[:}]/.exec(textAt(body, ...path)) ?? [];
     const at = name && trace.locate(within(origin, ...path));

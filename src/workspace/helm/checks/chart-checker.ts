@@ -17,7 +17,7 @@ import { OBJECTS_MAX, type Source } from '../../../manifest';
 import { givenValuesOf } from '../../content';
 import type { ApplySet } from '../../discovery/apply-set';
 import type { Diagnostic } from '../../findings/diagnostic';
-import { standInMatcher, withStandIns } from '../../findings/placeholders';
+import { standInMatcher, withStandInsFor } from '../../findings/placeholders';
 import { applyPolicy } from '../../findings/policy';
 import { child, isWithin } from '../../io/paths';
 import type { View } from '../../io/view';
@@ -174,7 +174,7 @@ export class ChartChecker {
       checkpoint();
       const content = renderer.contentOf(set, variant);
       if (!content.manifests || content.manifests.length > OBJECTS_MAX) return { content, diagnostics: [] };
-      const filled = content.manifests.map(withStandIns);
+      const filled = content.manifests.map(withStandInsFor(renderer.versionOf(set)));
       const input = inputFor(
         set,
         filled.map(({ manifest }) => manifest),

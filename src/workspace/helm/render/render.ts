@@ -135,7 +135,7 @@ export function renderChart(programs: Programs, request: RenderRequest): Render 
 }
 
 function failureOf(
-  { sources }: RenderRequest,
+  { sources, kubernetes }: RenderRequest,
   { output, unknown, redact }: Attempted,
   missing: readonly Subchart[],
 ): Content {
@@ -146,7 +146,7 @@ function failureOf(
     const cause = `The templates need ${list(keys.map(code), 'or')}, which is not at hand. Run \`drydock fetch\`.`;
     return notRendered(cause, (missing[0] && locationOf(sources.view, missing[0])) ?? root);
   }
-  const refusal = refusalOf(sources, output, redact);
+  const refusal = refusalOf(sources, output, redact, kubernetes);
   const [first] = refusal.diagnostics;
   if (unknown.length === 0 || !first) return refusal;
   const sought = list([...new Set(unknown.map(named))], 'and', 3);

@@ -1,5 +1,6 @@
 // Helm's own error, as findings on the values that cause it, or else on the template.
 import { code, list } from '../../../base';
+import type { Release } from '../../../kube';
 import { type Content, NO_TRACE, sourcesOf } from '../../content';
 import { type Diagnostic, fromProblem, type Location, startOf } from '../../findings/diagnostic';
 import { child, nameOf, relative, resolve } from '../../io/paths';
@@ -10,8 +11,8 @@ import { schemaObjections } from './schema-errors';
 import type { ChartSources } from '../render/staging';
 import { type Objection, templateObjection } from './template-errors';
 
-/** The chart asks for another cluster or a newer Helm. */
-const UNMET_REQUIREMENT = /missing in charts\/|requires kubeVersion|unknown flag: /;
+/** The chart asks for a dependency or a newer Helm. */
+const UNMET_REQUIREMENT = /missing in charts\/|unknown flag: /;
 /** The chart refuses its values. With only the default values, that means no more than that the user must give some. */
 const REFUSES_VALUES = /execution error at|specifications of the schema/;
 /** Helm stops before it has looked at any value. */
@@ -22,6 +23,7 @@ export function refusalOf(
   sources: ChartSources,
   { message, stderr }: ProgramFailure,
   redact: (text: string) => string,
+  kubernetes: Release,
 ): Content {
   const { view, chart, folder } = sources;
   const values = new ChartValues(chart, sourcesOf(view, sources.values));
@@ -44,9 +46,13 @@ export function refusalOf(
     : (errorLocationOf(sources, stderr) ?? metadataLocationOf(sources, stderr));
   if (valuesAtFault && /failed to parse .*cannot unmarshal (?:array|string|number|bool) into/.test(stderr))
     return renderFailed('A values file must be a map of keys, and this one is not.', fallback);
+  const mayFitRealCluster = kubernetes.isAssumed && stderr.includes('requires kubeVersion');
   if (objections.length === 0)
     return {
-      ...(lacksValues || UNMET_REQUIREMENT.test(stderr) ? notRendered : renderFailed)(withValues + message, fallback),
+      ...(lacksValues || mayFitRealCluster || UNMET_REQUIREMENT.test(stderr) ? notRendered : renderFailed)(
+        withValues + message,
+        fallback,
+      ),
       awaitsValues: lacksValues,
     };
   const diagnosticsOf = ({ cause, at, related = [], fix, isWrong }: Objection): Diagnostic[] => {

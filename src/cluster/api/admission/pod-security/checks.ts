@@ -31,7 +31,7 @@ const BASELINE_CAPABILITIES = new Set(
     ' ',
   ),
 );
-const SELINUX_TYPES = ['container_t', 'container_init_t', 'container_kvm_t', 'container_engine_t'];
+const SELINUX_TYPES = ['container_t', 'container_init_t', 'container_kvm_t'];
 const RESTRICTED_VOLUMES = new Set(
   'name configMap csi downwardAPI emptyDir ephemeral image persistentVolumeClaim projected secret'.split(' '),
 );
@@ -46,6 +46,7 @@ const SAFE_SYSCTLS = new Map<string, number>([
     (name) => [`net.ipv4.tcp_${name}`, 29] as const,
   ),
   ...['rmem', 'wmem'].map((name) => [`net.ipv4.tcp_${name}`, 32] as const),
+  ...['slow_start_after_idle', 'notsent_lowat'].map((name) => [`net.ipv4.tcp_${name}`, 37] as const),
 ]);
 
 /** A security context, with its path and the name of the pod or container that has it. */
@@ -99,12 +100,21 @@ function* hostAccess({ spec }: CheckedPod, minor: number): Iterable<Violation> {
 
 function* privileges({ spec }: CheckedPod): Iterable<Violation> {
   for (const at of containerContexts(spec)) {
-    const { privileged, capabilities, procMount = 'Default' } = at.context;
+    const { privileged, capabilities } = at.context;
     if (privileged) yield mustNot(at, 'be `privileged`', 'privileged');
     const added = capabilities?.add?.find((name) => !BASELINE_CAPABILITIES.has(name));
     if (added) yield mustNot(at, `add the capability ${code(added)}`, 'capabilities', 'add');
-    if (procMount !== 'Default') yield mustNot(at, 'set `procMount`', 'procMount');
   }
+}
+
+function* defaultProcMount({ spec }: CheckedPod): Iterable<Violation> {
+  for (const at of containerContexts(spec))
+    if ((at.context.procMount ?? 'Default') !== 'Default') yield mustNot(at, 'set `procMount`', 'procMount');
+}
+
+/** From 1.35, some checks spare a pod that has a user namespace of its own, whose root is not the node's. */
+function unlessInUserNamespace(check: Check): Check {
+  return (pod, minor) => (minor >= 35 && pod.spec.hostUsers === false ? [] : check(pod, minor));
 }
 
 function* confinement({ spec, annotations }: CheckedPod, minor: number): Iterable<Violation> {
@@ -114,7 +124,7 @@ function* confinement({ spec, annotations }: CheckedPod, minor: number): Iterabl
     if (appArmorProfile?.type === 'Unconfined') yield mustNot(at, 'turn AppArmor off', 'appArmorProfile', 'type');
     if (seccompProfile?.type === 'Unconfined' && minor >= 19)
       yield mustNot(at, 'turn seccomp off', 'seccompProfile', 'type');
-    if (user ?? role ?? (type && !SELINUX_TYPES.includes(type)))
+    if (user ?? role ?? (type && !SELINUX_TYPES.includes(type) && (type !== 'container_engine_t' || minor < 31)))
       yield mustNot(at, 'choose its SELinux user, role or type', 'seLinuxOptions');
   }
   for (const [key, value] of Object.entries(annotations)) {
@@ -170,8 +180,8 @@ function* linuxHardening({ spec }: CheckedPod, minor: number): Iterable<Violatio
 const BASELINE: readonly Check[] = [hostAccess, privileges, confinement];
 const CHECKS: Record<Level, readonly Check[]> = {
   privileged: [],
-  baseline: BASELINE,
-  restricted: [...BASELINE, volumeTypes, nonRoot, linuxHardening],
+  baseline: [...BASELINE, unlessInUserNamespace(defaultProcMount)],
+  restricted: [...BASELINE, defaultProcMount, volumeTypes, unlessInUserNamespace(nonRoot), linuxHardening],
 };
 
 export function violationsOf(spec: PodSpec, annotations: Labels | undefined, { level, minor }: Policy): Violation[] {

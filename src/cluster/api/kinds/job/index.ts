@@ -1,6 +1,7 @@
 import { podSpecWarnings } from '../pod-spec/warnings';
 import type { Strategy } from '../strategy';
 import { defaultJob } from './defaults';
+import { dropDisabledJobFields } from './feature-gates';
 import { prepareJob } from './prepare';
 import { validateJob } from './validation';
 
@@ -8,6 +9,7 @@ import { validateJob } from './validation';
 export const jobStrategy: Strategy<'Job'> = {
   initialStatus: {},
   applyDefaults: defaultJob,
+  dropDisabledFields: dropDisabledJobFields,
   prepare: prepareJob,
   validate: validateJob,
   warnings: podSpecWarnings,

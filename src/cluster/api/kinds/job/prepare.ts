@@ -1,12 +1,11 @@
 import type { Labels } from '../../../../kube';
 import type { Metadata } from '../../validation/metadata';
 import type { DraftOf } from '../drafts';
-import { inheritLabels, prepareWorkload } from '../shared/workload';
+import { inheritLabels } from '../shared/workload';
 
 const JOB_UID_LABEL = 'batch.kubernetes.io/controller-uid';
 
 export function prepareJob(job: DraftOf<'Job'>, old: DraftOf<'Job'> | undefined): void {
-  prepareWorkload(job);
   const { spec, metadata = {} } = job;
   if (old || !spec?.template || spec.manualSelector) return;
   const labels = ((spec.template.metadata ??= {}).labels ??= {});

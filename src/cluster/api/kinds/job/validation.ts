@@ -6,7 +6,7 @@ import { domainPrefixedPath } from '../../validation/names';
 import { between, notNegative } from '../../validation/numbers';
 import { atMostBytes, oneOf } from '../../validation/text';
 import { immutable } from '../../validation/updates';
-import type { DraftOf, Template } from '../drafts';
+import type { Container, DraftOf, Template } from '../drafts';
 import { validateTemplate } from '../pod-spec/validation';
 import { withNodeAffinityOf } from '../pod-spec/validation/placement';
 import { selects, validateTemplateMatches } from '../shared/workload';
@@ -139,11 +139,23 @@ function validateUpdate(at: Field<Spec>, { spec: old = {}, status }: Job): void 
     at.to('completions').invalid('`completions` can change only together with an equal `parallelism`.', {
       immutable: true,
     });
-  const hasNeverRun = old.suspend && status?.startTime === undefined;
-  immutable(at.to('template'), hasNeverRun ? withSchedulingOf(template, old.template ?? {}) : old.template);
+  const { release } = at;
+  const isIdle = release.enables('MutableSchedulingDirectivesForSuspendedJobs') ? !status?.active : !status?.startTime;
+  const moved = old.suspend && isIdle ? withSchedulingOf(template, old.template ?? {}) : undefined;
+  const isResizable = release.enables('MutablePodResourcesForSuspendedJobs');
+  immutable(at.to('template'), moved && isResizable ? withResourcesOf(template, moved) : (moved ?? old.template));
 }
 
-/** A Job that has been suspended from the start may still be told where to run. */
+function withResourcesOf({ spec = {} }: Template, old: Template): Template {
+  const resized = (list: 'containers' | 'initContainers'): Container[] | undefined =>
+    old.spec?.[list]?.map((container, i) => ({ ...container, resources: spec[list]?.[i]?.resources }));
+  return {
+    ...old,
+    spec: { ...old.spec, containers: resized('containers'), initContainers: resized('initContainers') },
+  };
+}
+
+/** A suspended Job may still be told where to run. */
 function withSchedulingOf({ metadata, spec = {} }: Template, old: Template): Template {
   const { nodeSelector, tolerations, schedulingGates } = spec;
   const affinity = withNodeAffinityOf(spec.affinity, old.spec?.affinity);

@@ -10,3 +10,11 @@ export function appArmorProfileOf(annotation = ''): Draft<core.IAppArmorProfile>
   const localhostProfile = /^localhost\/(\S(?:.*\S)?)$/.exec(annotation)?.[1];
   return localhostProfile === undefined ? undefined : { type: 'Localhost', localhostProfile };
 }
+
+/** The other way round. */
+export function appArmorAnnotationOf({ type, localhostProfile }: Draft<core.IAppArmorProfile> = {}):
+  string | undefined {
+  if (type === 'Unconfined') return 'unconfined';
+  if (type === 'RuntimeDefault') return 'runtime/default';
+  return type === 'Localhost' && localhostProfile ? `localhost/${localhostProfile}` : undefined;
+}

@@ -90,6 +90,7 @@ function defaultVolume(volume: Volume): void {
     if (source.serviceAccountToken) source.serviceAccountToken.expirationSeconds ??= 3600;
   }
   if (ephemeral?.volumeClaimTemplate) defaultClaimSpec((ephemeral.volumeClaimTemplate.spec ??= {}));
+  if (volume.image) volume.image.pullPolicy ??= meansLatest(volume.image.reference ?? '') ? 'Always' : 'IfNotPresent';
   defaultSharedSources(volume);
 }
 

@@ -1,39 +1,43 @@
-import { allContainers, type Container, type PodSpec } from '../drafts';
+import type { Field } from '../../validation/field';
+import { allContainers, type Container, eachContainer, type PodSpec } from '../drafts';
+import type { Drops } from '../strategy';
 
-// Models the dropping of disabled fields in pkg/api/pod/util.go.
+// Models dropDisabledFields() in pkg/api/pod/util.go.
 
-/** Kubernetes 1.34 knows these fields, but silently drops them unless a feature gate is turned on. */
-export function dropGatedPodFields(spec: PodSpec | undefined): void {
+export function dropDisabledPodFields(at: Field<PodSpec>, drops: Drops): void {
+  const spec = at.value;
   if (!spec) return;
-  delete spec.hostnameOverride;
-  allContainers(spec).forEach(dropGatedContainerFields);
-  // The only restart policy that a container may have is the one that makes an init container a sidecar.
-  for (const container of spec.containers ?? []) delete container.restartPolicy;
-  for (const container of spec.initContainers ?? [])
-    if (container.restartPolicy !== 'Always') delete container.restartPolicy;
-  if (!spec.volumes) return;
-  dropImageVolumes(spec);
-  for (const { projected } of spec.volumes ?? []) {
-    for (const source of projected?.sources ?? []) {
-      delete source.clusterTrustBundle;
-      delete source.podCertificate;
-    }
+  eachContainer(at, (container, value) => dropInContainer(container, value, drops));
+  // Until 1.34 validation refuses these. Without the gate, `Always` on an init container is all that has a meaning.
+  if (at.release.atLeast(34)) {
+    const dropPolicy = (container: Field<Container>, value: Container): void => {
+      if (drops(container.to('restartPolicy'), 'ContainerRestartRules')) delete value.restartPolicy;
+    };
+    at.to('containers').each(dropPolicy);
+    at.to('initContainers').each((container, value) => {
+      if (value.restartPolicy !== 'Always') dropPolicy(container, value);
+    });
   }
+  dropImageVolumes(at, spec, drops);
 }
 
-function dropGatedContainerFields(container: Container): void {
-  const { lifecycle, env = [] } = container;
-  delete container.restartPolicyRules;
-  for (const { valueFrom } of env) delete valueFrom?.fileKeyRef;
-  if (lifecycle?.stopSignal === undefined) return;
+function dropInContainer(at: Field<Container>, container: Container, drops: Drops): void {
+  const { lifecycle, securityContext } = container;
+  if (securityContext && drops(at.to('securityContext').to('procMount'), 'ProcMountType'))
+    securityContext.procMount = 'Default';
+  if (!lifecycle || !drops(at.to('lifecycle').to('stopSignal'), 'ContainerStopSignals')) return;
   delete lifecycle.stopSignal;
   if (!lifecycle.postStart && !lifecycle.preStop) delete container.lifecycle;
 }
 
-function dropImageVolumes(spec: PodSpec): void {
-  const names = new Set(spec.volumes?.filter(({ image }) => image).map(({ name }) => name));
+/** Their mounts go with them. */
+function dropImageVolumes(at: Field<PodSpec>, spec: PodSpec, drops: Drops): void {
+  const names = new Set<string | undefined>();
+  at.to('volumes').each((volume, { name }) => {
+    if (drops(volume.to('image'), 'ImageVolume')) names.add(name);
+  });
   if (names.size === 0) return;
-  spec.volumes = spec.volumes?.filter(({ image }) => !image);
+  spec.volumes = spec.volumes?.filter(({ name, image }) => !image || !names.has(name));
   for (const container of allContainers(spec))
     container.volumeMounts &&= container.volumeMounts.filter(({ name }) => !names.has(name));
 }

@@ -7,6 +7,7 @@ import {
   podShapeOf,
   type PodSpec,
   PREFERRED,
+  type Release,
   REQUIRED,
 } from '../../../../kube';
 import { removedPlugin } from '../shared/volume-sources';
@@ -15,7 +16,7 @@ import { fractionalBytes, suspect, type Warnings } from '../shared/warnings';
 // Models pkg/api/pod/warnings.go.
 
 /** For a pod, or for the template in a workload. */
-export function* podSpecWarnings(object: KubeObject): Warnings {
+export function* podSpecWarnings(object: KubeObject, release: Release): Warnings {
   const shape = podShapeOf(object);
   if (!shape) return;
   const { spec, path: root } = shape;
@@ -27,7 +28,7 @@ export function* podSpecWarnings(object: KubeObject): Warnings {
   }
   if (spec.containers.length > 1) yield* sharedPortNames(spec.containers, at);
   for (const [i, volume] of (spec.volumes ?? []).entries()) {
-    yield* removedPlugin(volume, [...at, 'volumes', i]);
+    yield* removedPlugin(volume, [...at, 'volumes', i], release);
     yield* overwrittenFiles(volume, [...at, 'volumes', i]);
   }
   if (spec.affinity ?? spec.topologySpreadConstraints) yield* termsWithoutSelector(spec, at);

@@ -1,23 +1,25 @@
 import { own } from '../../../../base';
-import { type core, type Draft, type Labels, qosClassOf } from '../../../../kube';
+import { type core, type Draft, type Labels, qosClassOf, type Release } from '../../../../kube';
+import type { Metadata } from '../../validation/metadata';
 import { allContainers, type DraftOf, isEmpty, type PodSpec } from '../drafts';
-import { APP_ARMOR_ANNOTATION, appArmorProfileOf } from '../pod-spec/app-armor';
+import { APP_ARMOR_ANNOTATION, appArmorAnnotationOf, appArmorProfileOf } from '../pod-spec/app-armor';
 import { mirrorServiceAccount } from '../pod-spec/defaults';
-import { dropGatedPodFields } from '../pod-spec/feature-gates';
 
-export function preparePod(pod: DraftOf<'Pod'>, old: DraftOf<'Pod'> | undefined): void {
+export function preparePod(pod: DraftOf<'Pod'>, old: DraftOf<'Pod'> | undefined, release: Release): void {
   const { spec = {}, metadata } = pod;
   mirrorServiceAccount(spec);
-  dropGatedPodFields(spec);
   if (old) return;
   pod.status = { phase: 'Pending', qosClass: qosClassOf(spec) };
   if (!isEmpty(spec.schedulingGates)) {
     const message = 'The pod has scheduling gates, and waits until they are removed.';
     pod.status.conditions = [{ type: 'PodScheduled', status: 'False', reason: 'SchedulingGated', message }];
   }
-  for (const term of [...affinityTermsOf(spec), ...(spec.topologySpreadConstraints ?? [])])
+  const mergesSpread = release.enables('MatchLabelKeysInPodTopologySpreadSelectorMerge');
+  for (const term of [...affinityTermsOf(spec), ...((mergesSpread ? spec.topologySpreadConstraints : undefined) ?? [])])
     selectByOwnLabels(term, metadata?.labels);
-  if (metadata?.annotations && spec.os?.name !== 'windows') adoptAppArmorAnnotations(spec, metadata.annotations);
+  if (!metadata || spec.os?.name === 'windows') return;
+  if (!release.atLeast(34)) annotateAppArmorProfiles(spec, metadata);
+  if (metadata.annotations) adoptAppArmorAnnotations(spec, metadata.annotations);
 }
 
 type Term = Draft<core.IPodAffinityTerm>;
@@ -38,6 +40,14 @@ function selectByOwnLabels({ labelSelector, matchLabelKeys, mismatchLabelKeys }:
   };
   matchLabelKeys?.forEach((key) => add('In', key));
   mismatchLabelKeys?.forEach((key) => add('NotIn', key));
+}
+
+/** Until 1.34 each profile is also written as an annotation, for kubelets that know only those. */
+function annotateAppArmorProfiles(spec: PodSpec, metadata: Metadata): void {
+  for (const { name = '', securityContext } of allContainers(spec)) {
+    const annotation = appArmorAnnotationOf(securityContext?.appArmorProfile ?? spec.securityContext?.appArmorProfile);
+    if (annotation) metadata.annotations = { [APP_ARMOR_ANNOTATION + name]: annotation, ...metadata.annotations };
+  }
 }
 
 function adoptAppArmorAnnotations(spec: PodSpec, annotations: Labels): void {

@@ -22,7 +22,8 @@ const serviceType = oneOf('ClusterIP', 'NodePort', 'LoadBalancer', 'ExternalName
 const sessionAffinity = oneOf('None', 'ClientIP');
 const affinitySeconds = between(1, 24 * 60 * 60);
 const trafficPolicy = oneOf('Cluster', 'Local');
-const trafficDistribution = oneOf('PreferClose', 'PreferSameZone', 'PreferSameNode');
+const closeDistribution = oneOf('PreferClose');
+const anyDistribution = oneOf('PreferClose', 'PreferSameZone', 'PreferSameNode');
 const ipFamily = oneOf('IPv4', 'IPv6');
 const ipFamilyPolicy = oneOf('SingleStack', 'PreferDualStack', 'RequireDualStack');
 
@@ -119,7 +120,9 @@ function validateTraffic(at: Field<ServiceSpec>, spec: ServiceSpec): void {
   if (spec.sessionAffinity === 'ClientIP')
     affinitySeconds(at.to('sessionAffinityConfig').to('clientIP').to('timeoutSeconds'));
   at.to('internalTrafficPolicy').ifSet(trafficPolicy);
-  at.to('trafficDistribution').ifSet(trafficDistribution);
+  at.to('trafficDistribution').ifSet(
+    at.release.enables('PreferSameTrafficDistribution') ? anyDistribution : closeDistribution,
+  );
   at.to('externalTrafficPolicy').ifSet((policy) => {
     if (isExternallyAccessible(spec)) trafficPolicy(policy);
     else policy.invalid('`externalTrafficPolicy` needs the type `NodePort` or `LoadBalancer`, or `externalIPs`.');

@@ -4,7 +4,7 @@ import type { Draft, registration, Release } from '../../../../kube';
 import { compileMatchCondition } from '../../admission/policy/compile';
 import type { Field } from '../../validation/field';
 import { validateSelector } from '../../validation/labels';
-import { dnsSubdomain, pathSegment, qualifiedName, serviceName } from '../../validation/names';
+import { dns1035Label, dnsSubdomain, pathSegment, qualifiedName } from '../../validation/names';
 import { between, portNumber } from '../../validation/numbers';
 import { atMostItems, format, oneOf, unique } from '../../validation/text';
 import { countSet, requireAll } from '../../validation/unions';
@@ -158,7 +158,7 @@ function validateClient(at: Field<ClientConfig>): void {
 function validateReviewVersions(at: Field<string[]>, versions: string[]): void {
   at.each((version, text, i) => {
     if (versions.indexOf(text) < i) version.invalid(`The version ${code(text)} is listed twice.`);
-    else serviceName(version);
+    else dns1035Label(version);
   });
   if (!versions.includes('v1') && !versions.includes('v1beta1'))
     at.invalid('The versions must include `v1` or `v1beta1`.');

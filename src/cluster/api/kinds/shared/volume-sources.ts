@@ -1,5 +1,5 @@
 import { code, type FieldPath } from '../../../../base';
-import type { core, Draft } from '../../../../kube';
+import type { core, Draft, Release } from '../../../../kube';
 import type { Field } from '../../validation/field';
 import { dnsLabel, dnsSubdomain, inAnyCase, noBacksteps } from '../../validation/names';
 import { between } from '../../validation/numbers';
@@ -152,24 +152,24 @@ function validateQuobyte(at: Field<Draft<core.IQuobyteVolumeSource>>): void {
     at.to('registry').invalid(`${code(registry)} is not a list of \`host:port\`.`);
 }
 
-/** For each volume plugin, the release that removed it. */
+/** For each volume plugin, the minor version that removed it. */
 const REMOVED_PLUGINS = new Map([
-  ['photonPersistentDisk', '1.16'],
-  ['scaleIO', '1.22'],
-  ['flocker', '1.25'],
-  ['quobyte', '1.25'],
-  ['storageos', '1.25'],
-  ['glusterfs', '1.26'],
-  ['cephfs', '1.31'],
-  ['rbd', '1.31'],
-  ['gitRepo', '1.33'],
+  ['photonPersistentDisk', 16],
+  ['scaleIO', 22],
+  ['flocker', 25],
+  ['quobyte', 25],
+  ['storageos', 25],
+  ['glusterfs', 26],
+  ['cephfs', 31],
+  ['rbd', 31],
+  ['gitRepo', 33],
 ]);
 
-export function* removedPlugin(volume: object, path: FieldPath): Warnings {
+export function* removedPlugin(volume: object, path: FieldPath, release: Release): Warnings {
   for (const source of Object.keys(volume)) {
-    const release = REMOVED_PLUGINS.get(source);
-    if (!release) continue;
-    const message = `The API still accepts a ${code(source)} volume, but since Kubernetes ${release} no node mounts one.`;
+    const minor = REMOVED_PLUGINS.get(source);
+    if (!minor || !release.atLeast(minor)) continue;
+    const message = `The API still accepts a ${code(source)} volume, but since Kubernetes 1.${minor} no node mounts one.`;
     yield { reason: 'deprecated', message, path: [...path, source] };
   }
 }

@@ -6,10 +6,11 @@ import type { Metadata } from '../../validation/metadata';
 import { notNegative } from '../../validation/numbers';
 import { oneOf } from '../../validation/text';
 import { forbidAll } from '../../validation/unions';
-import { isEmpty, type Template } from '../drafts';
-import { dropGatedPodFields } from '../pod-spec/feature-gates';
+import { isEmpty, type PodSpec, type Template } from '../drafts';
+import { dropDisabledPodFields } from '../pod-spec/feature-gates';
 import { validateTemplate } from '../pod-spec/validation';
 import type { Volumes } from '../pod-spec/validation/mounts';
+import type { Drops } from '../strategy';
 
 // What the kinds that make pods from a template have in common.
 
@@ -31,8 +32,8 @@ export function inheritLabels(owner: { metadata?: Metadata }, template: Template
   if (labels && isEmpty(owner.metadata?.labels)) (owner.metadata ??= {}).labels = labels;
 }
 
-export function prepareWorkload({ spec }: { spec?: { template?: Template } }): void {
-  dropGatedPodFields(spec?.template?.spec);
+export function dropDisabledTemplateFields(at: Field<{ spec?: { template?: Template } }>, drops: Drops): void {
+  dropDisabledPodFields(at.to('spec').to('template').to('spec'), drops);
 }
 
 /** False if the selector is malformed, and Kubernetes then leaves the template unchecked. */
@@ -72,8 +73,12 @@ export function validateTemplateMatches(template: Field<Template>, selector: Sel
 /** The template of pods that are meant to run until they are replaced. */
 export function validateLongRunningTemplate(at: Field<Template>, volumes?: Volumes): void {
   validateTemplate(at, volumes);
-  alwaysRestarts(at.to('spec').to('restartPolicy'));
-  forbidAll(at.to('spec'), ['activeDeadlineSeconds'], 'on pods that are meant to keep running. A Job can have one');
+  validateKeepsRunning(at.to('spec'));
+}
+
+export function validateKeepsRunning(at: Field<PodSpec>): void {
+  alwaysRestarts(at.to('restartPolicy'));
+  forbidAll(at, ['activeDeadlineSeconds'], 'on pods that are meant to keep running. A Job can have one');
 }
 
 export function validateProgressDeadline(

@@ -63,6 +63,9 @@ export function withCounts(rollout: Rollout, status: Status): Status {
     readyReplicas: unlessZero(sum(sets, (set) => set.status?.readyReplicas ?? 0)),
     availableReplicas: unlessZero(available),
     unavailableReplicas: unlessZero(Math.max(0, rollout.size - available)),
+    ...(api.release.enables('DeploymentReplicaSetTerminatingReplicas') && {
+      terminatingReplicas: sum(sets, (set) => set.status?.terminatingReplicas ?? 0),
+    }),
     conditions: withCondition(status.conditions, availability),
     collisionCount: status.collisionCount,
   };

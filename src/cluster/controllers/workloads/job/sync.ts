@@ -82,7 +82,7 @@ function condition(
   api: Api,
   type: string,
   status: string,
-  { reason, message }: { reason: string; message: string },
+  { reason, message }: { reason?: string; message?: string },
 ): batch.IJobCondition {
   return { type, status, lastProbeTime: api.now, lastTransitionTime: api.now, reason, message };
 }
@@ -120,20 +120,25 @@ function withCounts(job: Job, counts: JobCounts, pods: readonly Pod[]): Status {
 }
 
 /**
- * Adds the interim condition at once, and Complete or Failed when no pod is terminating any longer.
+ * Adds the interim condition at once, and Complete or Failed when no pod is terminating any longer. 1.30 ends a Job at
+ * once, and has an interim condition only for a failure policy.
  * Models enactJobFinished() in pkg/controller/job/job_controller.go.
  */
 function withInterimCondition(api: Api, job: Job, status: Status, interim: InterimCondition): Status {
   const { type, reason, message, field } = interim;
-  const conditions = withCondition(status.conditions, condition(api, type, 'True', interim));
+  const waitsForPods = api.release.atLeast(31);
+  const announced = withCondition(status.conditions, condition(api, type, 'True', interim));
+  const conditions = waitsForPods || reason === 'PodFailurePolicy' ? announced : status.conditions;
   const hasFailed = type === 'FailureTarget';
-  if (hasFailed && conditions !== status.conditions)
+  if (hasFailed && announced !== status.conditions)
     api.report({ reason: 'job-failed', cause: reason, text: `${named(job)} fails. ${message}`, path: field });
-  if (status.terminating) return { ...status, conditions };
+  if (status.terminating && waitsForPods) return { ...status, conditions };
+  // In 1.30, Complete has no reason.
+  const final = waitsForPods || hasFailed ? interim : {};
   api.event(hasFailed ? 'Warning' : 'Normal', hasFailed ? reason : 'Completed', message);
   return {
     ...status,
-    conditions: withCondition(conditions, condition(api, hasFailed ? 'Failed' : 'Complete', 'True', interim)),
+    conditions: withCondition(conditions, condition(api, hasFailed ? 'Failed' : 'Complete', 'True', final)),
     completionTime: hasFailed ? undefined : api.now,
   };
 }

@@ -55,6 +55,10 @@ function writeStatus(api: Api, set: ReplicaOwner, pods: ReplicaSetPods, ofCreati
     fullyLabeledReplicas: unlessZero(pods.countLabelled(set.spec.template?.metadata?.labels)),
     readyReplicas: unlessZero(ready),
     availableReplicas: unlessZero(available),
+    ...(set.kind === 'ReplicaSet' &&
+      api.release.enables('DeploymentReplicaSetTerminatingReplicas') && {
+        terminatingReplicas: pods.unfinished - pods.active,
+      }),
     observedGeneration: set.metadata.generation,
     conditions: refusal
       ? withCondition(conditions, {

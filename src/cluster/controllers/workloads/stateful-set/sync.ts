@@ -8,6 +8,7 @@ import {
   POD_INDEX_LABEL,
   POD_NAME_LABEL,
   refOf,
+  resolveIntOrPercent,
   REVISION_HASH_LABEL,
   type StatefulSet,
   TEMPLATE_PATH,
@@ -126,9 +127,9 @@ export class StatefulSetSync {
     return firstGap >= this.#range.end;
   }
 
-  /** From the highest ordinal down, one at a time, whatever the pod management policy. */
+  /** From the highest ordinal down, one at a time unless `maxUnavailable` allows more, whatever the pod management policy. */
   #update(): void {
-    const { api, set, pods } = this;
+    const { set, pods } = this;
     const { start, end } = this.#range;
     const { type, rollingUpdate } = set.spec.updateStrategy ?? {};
     const ordinal = pods.lastOutdated(this.revisions.update.metadata.name, end);
@@ -141,11 +142,31 @@ export class StatefulSetSync {
     } else if (ordinal < start + (rollingUpdate?.partition ?? 0)) {
       const text = `${named(set)} leaves ${named(pod)} and those below it on the old template.`;
       this.wait = { reason: 'partition', text, path: [...STRATEGY, 'rollingUpdate', 'partition'] };
-    } else if (blocker) this.#waitFor(blocker, STRATEGY);
-    else {
-      const text = `${named(pod)} is the highest pod of ${named(set)} that lacks the template of revision ${this.revisions.update.revision}.`;
-      deletePod(api, pod, { reason: 'outdated', text, field: TEMPLATE_PATH });
+    } else if ((rollingUpdate?.maxUnavailable ?? 1) !== 1) this.#updateWithinBudget(ordinal);
+    else if (blocker) this.#waitFor(blocker, STRATEGY);
+    else this.#deleteOutdated(pod);
+  }
+
+  /** Models updateStatefulSetAfterInvariantEstablished() in pkg/controller/statefulset/stateful_set_control.go. */
+  #updateWithinBudget(highest: number): void {
+    const { start, end } = this.#range;
+    const { maxUnavailable = 1, partition = 0 } = this.set.spec.updateStrategy?.rollingUpdate ?? {};
+    const unavailable = this.#unavailable.filter((ordinal) => isWithin(this.#range, ordinal));
+    let budget = Math.max(1, resolveIntOrPercent(maxUnavailable, end - start, Math.floor)) - unavailable.length;
+    const blocker = this.#pod(unavailable.at(-1));
+    if (budget <= 0 && blocker) this.#waitFor(blocker, STRATEGY);
+    const update = this.revisions.update.metadata.name;
+    for (let at = highest; at >= start + partition && budget > 0; at = this.pods.lastOutdated(update, at)) {
+      const pod = this.#pod(at);
+      if (!pod || isDeleting(pod)) continue;
+      this.#deleteOutdated(pod);
+      budget--;
     }
+  }
+
+  #deleteOutdated(pod: Pod): void {
+    const text = `${named(pod)} is the highest pod of ${named(this.set)} that lacks the template of revision ${this.revisions.update.revision}.`;
+    deletePod(this.api, pod, { reason: 'outdated', text, field: TEMPLATE_PATH });
   }
 
   #create(ordinal: number): void {

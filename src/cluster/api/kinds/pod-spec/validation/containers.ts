@@ -5,14 +5,15 @@ import { dnsLabel } from '../../../validation/names';
 import { notFound, oneOf, unique } from '../../../validation/text';
 import { forbidAll } from '../../../validation/unions';
 import { type Container, isEmpty, type PodSpec } from '../../drafts';
-import { validateEnvFrom, validateVariable } from './env';
+import { validateEnvFrom, validateFileVolume, validateVariable } from './env';
 import { validateDevices, validateMounts, type Volumes } from './mounts';
 import { claimHostPorts, validateHostNetworkPorts, validatePorts } from './ports';
 import { validateProbesAndHooks } from './probes';
 import { validateContainerResources, validateResizePolicy } from './resources';
+import { validateInitRestarts, validateRestarts } from './restarts';
 import { validateContainerSecurity } from './security';
+import { pullPolicy } from './volumes';
 
-const pullPolicy = oneOf('Always', 'IfNotPresent', 'Never');
 const messagePolicy = oneOf('File', 'FallbackToLogsOnError');
 const LONG_RUNNING = ['lifecycle', 'livenessProbe', 'readinessProbe', 'startupProbe'] as const;
 
@@ -25,6 +26,7 @@ export function validateContainers(at: Field<PodSpec>, pod: PodSpec, volumes: Vo
     validateContainer(container, value, pod, volumes);
     unique(container.to('name').holding(value.name ?? ''), names, 'container name');
     validateProbesAndHooks(container, graceSeconds);
+    validateRestarts(container);
     claimHostPorts(container.to('ports'), hostPorts);
     if (pod.hostNetwork) validateHostNetworkPorts(container);
   });
@@ -32,6 +34,7 @@ export function validateContainers(at: Field<PodSpec>, pod: PodSpec, volumes: Vo
     validateContainer(container, value, pod, volumes);
     if (value.name || names.has('')) unique(container.to('name').holding(value.name ?? ''), names, 'container name');
     claimHostPorts(container.printedAs(0).to('ports'), new Set());
+    validateInitRestarts(container, value);
     if (value.restartPolicy === 'Always') validateProbesAndHooks(container, graceSeconds);
     else forbidAll(container, LONG_RUNNING, 'on an init container, unless `restartPolicy: Always` makes it a sidecar');
   });
@@ -51,6 +54,7 @@ function validateEphemeral(at: Field<Draft<core.IEphemeralContainer>>, targets: 
     if (!targets.has(name)) notFound(target, `The pod has no container ${code(name)}.`, targets);
   });
   forbidAll(at, ['ports', 'resizePolicy', ...LONG_RUNNING], where);
+  if (!at.release.atLeast(34)) forbidAll(at, ['restartPolicy'], where);
   if (!isEmpty(at.value?.resources)) forbidAll(at, ['resources'], where);
   at.to('volumeMounts').each((mount) => forbidAll(mount, ['subPath', 'subPathExpr'], where));
 }
@@ -61,7 +65,10 @@ function validateContainer(at: Field<Container>, container: Container, pod: PodS
   pullPolicy(at.to('imagePullPolicy'));
   messagePolicy(at.to('terminationMessagePolicy'));
   at.to('ports').ifSet(validatePorts);
-  at.to('env').each(validateVariable);
+  at.to('env').each((variable, value) => {
+    validateVariable(variable, value);
+    if (value.valueFrom?.fileKeyRef) validateFileVolume(variable, volumes);
+  });
   at.to('envFrom').each(validateEnvFrom);
   validateContainerResources(at.to('resources'), pod);
   if (container.volumeMounts) validateMounts(at, container, volumes);

@@ -1,10 +1,11 @@
 import type { Field } from '../../../validation/field';
 import { dnsLabel, dnsSubdomain, searchDomain } from '../../../validation/names';
 import { ipAddress } from '../../../validation/network';
-import { oneOf } from '../../../validation/text';
+import { atMostBytes, oneOf } from '../../../validation/text';
 import type { PodSpec } from '../../drafts';
 
 const dnsPolicy = oneOf('ClusterFirst', 'ClusterFirstWithHostNet', 'Default', 'None');
+const HOSTNAME_LENGTH_MAX = 64;
 const NAMESERVERS_MAX = 3;
 const SEARCHES_MAX = 32;
 const SEARCH_LENGTH_MAX = 2048;
@@ -14,6 +15,7 @@ export function validateDns(at: Field<PodSpec>, spec: PodSpec): void {
   dnsPolicy(at.to('dnsPolicy'));
   at.to('hostname').ifSet(dnsLabel);
   at.to('subdomain').ifSet(dnsLabel);
+  at.to('hostnameOverride').ifSet((name) => validateHostnameOverride(name, spec));
   at.to('hostAliases').each((alias) => {
     ipAddress(alias.to('ip'));
     alias.to('hostnames').each(dnsSubdomain);
@@ -21,6 +23,13 @@ export function validateDns(at: Field<PodSpec>, spec: PodSpec): void {
   if (spec.dnsPolicy === 'None' && !spec.dnsConfig?.nameservers?.length)
     (spec.dnsConfig ? config.to('nameservers') : config).required('`dnsPolicy: None` needs `dnsConfig.nameservers`.');
   else config.ifSet(validateDnsConfig);
+}
+
+function validateHostnameOverride(at: Field<string>, { setHostnameAsFQDN, hostNetwork }: PodSpec): void {
+  if (setHostnameAsFQDN) at.forbidden('`hostnameOverride` cannot be used with `setHostnameAsFQDN`.');
+  if (hostNetwork) at.forbidden('`hostnameOverride` cannot be used with `hostNetwork`.');
+  atMostBytes(at, HOSTNAME_LENGTH_MAX);
+  dnsSubdomain(at);
 }
 
 type Config = NonNullable<PodSpec['dnsConfig']>;
@@ -32,7 +41,9 @@ function validateDnsConfig(at: Field<Config>, { nameservers = [], searches = [] 
     at.to('searches').invalid(`A pod may search ${SEARCHES_MAX} domains, of ${SEARCH_LENGTH_MAX} characters in all.`);
   at.to('nameservers').each(ipAddress);
   at.to('searches').each((search, domain) => {
-    if (domain !== '.') searchDomain(search.holding(domain.replace(/\.$/, '')));
+    const name = search.holding(domain.replace(/\.$/, ''));
+    if (!at.release.enables('RelaxedDNSSearchValidation')) dnsSubdomain(name);
+    else if (domain !== '.') searchDomain(name);
   });
   at.to('options').each((option) => option.to('name').printedAs(option).require());
 }

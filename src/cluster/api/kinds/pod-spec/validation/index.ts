@@ -12,26 +12,31 @@ import type { Volumes } from './mounts';
 import { validateHostProcess, validateOperatingSystem } from './operating-system';
 import { validateAffinity, validateSpread, validateToleration } from './placement';
 import { validateOverhead, validatePodResources, validateResourceClaims } from './resources';
+import { restartPolicy } from './restarts';
 import { validatePodSecurity } from './security';
 import { validateVolumes } from './volumes';
 
 // The rules for a pod and for a pod template alike. Models pkg/apis/core/validation/validation.go.
 
-const restartPolicy = oneOf('Always', 'OnFailure', 'Never');
 const deadline = between(1, INT32_MAX);
 export const preemptionPolicy = oneOf('PreemptLowerPriority', 'Never');
 
 /** A StatefulSet passes `volumes`, since its claim templates add to them. */
 export function validateTemplate(at: Field<Template>, volumes?: Volumes): void {
   const { metadata: { annotations } = {}, spec = {} } = at.value ?? {};
-  const metadata = at.to('metadata').printedAs(at);
-  validateLabels(metadata.to('labels'));
+  validateTemplateMetadata(at);
   validatePodSpec(at.to('spec'), spec, volumes);
   forbidAll(at.to('spec'), ['ephemeralContainers'], 'in a template. `kubectl debug` adds them to a running pod');
-  if (!annotations) return;
-  validateAnnotations(metadata.to('annotations'));
-  validatePodAnnotations(metadata.to('annotations'), spec);
-  validateProfilesAgree(at.to('spec'), annotations);
+  if (annotations) validateProfilesAgree(at.to('spec'), annotations);
+}
+
+export function validateTemplateMetadata(at: Field<Template>): void {
+  const metadata = at.to('metadata').printedAs(at);
+  validateLabels(metadata.to('labels'));
+  metadata.to('annotations').ifSet((annotations) => {
+    validateAnnotations(annotations);
+    validatePodAnnotations(annotations, at.value?.spec ?? {});
+  });
 }
 
 export function validatePodSpec(at: Field<PodSpec>, spec: PodSpec, volumes = validateVolumes(at.to('volumes'))): void {

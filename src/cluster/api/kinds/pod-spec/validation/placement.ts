@@ -46,7 +46,8 @@ export function validateNodeSelector(at: Field<Draft<core.INodeSelector>>): void
   at.to('nodeSelectorTerms').require((terms) =>
     terms.each((term) => {
       validateNodeTerm(term);
-      term.to('matchExpressions').each((requirement) => requirement.to('values').each(labelValue));
+      if (at.release.atLeast(33))
+        term.to('matchExpressions').each((requirement) => requirement.to('values').each(labelValue));
     }),
   );
 }
@@ -113,8 +114,21 @@ export function validateSpread(at: Field<Spread[]>, constraints: Spread[]): void
     });
     constraint.to('nodeAffinityPolicy').ifSet(inclusionPolicy);
     constraint.to('nodeTaintsPolicy').ifSet(inclusionPolicy);
-    validateLabelKeys(constraint.holding<Term>(spread));
+    if (at.release.enables('MatchLabelKeysInPodTopologySpreadSelectorMerge'))
+      validateLabelKeys(constraint.holding<Term>(spread));
+    else constraint.to('matchLabelKeys').ifSet((keys) => validateUnmergedKeys(keys, spread));
     constraint.to('labelSelector').ifSet(validateSelector);
+  });
+}
+
+/** Until the API server merged them into the selector, no key could be in both. */
+function validateUnmergedKeys(at: Field<string[]>, { labelSelector }: Spread): void {
+  const { matchLabels = {}, matchExpressions = [] } = labelSelector ?? {};
+  if (!labelSelector) at.forbidden(`${at.name} adds to a \`labelSelector\`, and there is none.`);
+  at.each((item, key) => {
+    qualifiedName(item);
+    if (Object.hasOwn(matchLabels, key) || matchExpressions.some((requirement) => requirement.key === key))
+      item.invalid(`The key ${code(key)} is in \`labelSelector\` already.`);
   });
 }
 

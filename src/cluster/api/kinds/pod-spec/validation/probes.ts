@@ -60,7 +60,8 @@ function validateHook(at: Field<Draft<core.ILifecycleHandler>>, graceSeconds: nu
   if (validateAction(at.holding<Handler>(at.value), HOOK_ACTIONS) !== 'sleep') return;
   const seconds = at.to('sleep').to('seconds').printedAsParent();
   const { value = 0 } = seconds;
-  if (value < 0) notNegative(seconds);
+  if (value <= 0)
+    (at.release.enables('PodLifecycleSleepActionAllowZero') ? notNegative : positive)(seconds.holding(value));
   else if (value > graceSeconds)
     seconds.invalid(`A sleep of ${value}s outlasts the pod's \`terminationGracePeriodSeconds\`, ${graceSeconds}.`);
 }

@@ -16,7 +16,8 @@ const procMount = oneOf('Default', 'Unmasked');
 const profileType = oneOf('RuntimeDefault', 'Localhost', 'Unconfined');
 const fsGroupChangePolicy = oneOf('Always', 'OnRootMismatch');
 const supplementalGroupsPolicy = oneOf('Merge', 'Strict');
-const seLinuxChangePolicy = oneOf('Recursive');
+const recursiveRelabelling = oneOf('Recursive');
+const anyRelabelling = oneOf('Recursive', 'MountOption');
 const sysctlName = format({
   noun: "a sysctl's name",
   pattern: /^(?:[a-z0-9](?:[-_a-z0-9]*[a-z0-9])?[./])*[a-z0-9](?:[-_a-z0-9]*[a-z0-9])?$/,
@@ -46,7 +47,7 @@ export function validatePodSecurity(pod: Field<PodSpec>, spec: PodSpec): void {
   at.to('supplementalGroups').each(id);
   at.to('fsGroupChangePolicy').ifSet(fsGroupChangePolicy);
   at.to('supplementalGroupsPolicy').ifSet(supplementalGroupsPolicy);
-  at.to('seLinuxChangePolicy').ifSet(seLinuxChangePolicy);
+  at.to('seLinuxChangePolicy').ifSet(at.release.enables('SELinuxMount') ? anyRelabelling : recursiveRelabelling);
   at.to('sysctls').ifSet((sysctls) => validateSysctls(sysctls, spec));
   if (spec.shareProcessNamespace && spec.hostPID)
     pod
@@ -108,5 +109,5 @@ function validateUserNamespace(at: Field<PodSpec>, spec: PodSpec): void {
   if (spec.hostNetwork) refuse(at.to('hostNetwork'));
   if (spec.hostPID) refuse(at.to('hostPID').printedAs('HostPID'));
   if (spec.hostIPC) refuse(at.to('hostIPC').printedAs('HostIPC'));
-  eachContainer(at, (container) => container.to('volumeDevices').ifSet(refuse));
+  if (at.release.atLeast(34)) eachContainer(at, (container) => container.to('volumeDevices').ifSet(refuse));
 }

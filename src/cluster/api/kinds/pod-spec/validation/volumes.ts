@@ -3,7 +3,7 @@ import { type core, type Draft, millisOf } from '../../../../../kube';
 import type { Field } from '../../../validation/field';
 import { validateAnnotations, validateLabels } from '../../../validation/labels';
 import { dnsLabel, dnsSubdomain, relativePath } from '../../../validation/names';
-import { unique } from '../../../validation/text';
+import { oneOf, unique } from '../../../validation/text';
 import { unionMemberOf, forbidAll, requireAll } from '../../../validation/unions';
 import type { Volume } from '../../drafts';
 import { validateClaimSpec } from '../../persistent-volume-claim';
@@ -21,9 +21,11 @@ const SOURCES = [
   ...(['emptyDir', 'hostPath', 'gitRepo', 'gcePersistentDisk', 'awsElasticBlockStore', 'secret', 'nfs'] as const),
   ...(['iscsi', 'glusterfs', 'flocker', 'persistentVolumeClaim', 'rbd', 'cinder', 'cephfs', 'quobyte'] as const),
   ...(['downwardAPI', 'fc', 'flexVolume', 'configMap', 'azureFile', 'vsphereVolume', 'photonPersistentDisk'] as const),
-  ...(['portworxVolume', 'azureDisk', 'storageos', 'projected', 'scaleIO', 'csi', 'ephemeral'] as const),
+  ...(['portworxVolume', 'azureDisk', 'storageos', 'projected', 'scaleIO', 'csi', 'ephemeral', 'image'] as const),
 ];
 const PRINTED_NAMES = { cephfs: 'cephFS', downwardAPI: 'downwarAPI' };
+
+export const pullPolicy = oneOf('Always', 'IfNotPresent', 'Never');
 
 const RULES: SourceRules<Volume> = {
   ...SHARED_SOURCE_RULES,
@@ -40,6 +42,10 @@ const RULES: SourceRules<Volume> = {
   gitRepo(at) {
     requireAll(at, 'repository');
     relativePath(at.to('directory'));
+  },
+  image(at) {
+    requireAll(at, 'reference');
+    pullPolicy(at.to('pullPolicy'));
   },
   persistentVolumeClaim: (at) => requireAll(at, 'claimName'),
   projected: validateProjectedVolume,
