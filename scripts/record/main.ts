@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -65,9 +66,12 @@ process.on('exit', () => cluster.stop());
 for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => process.exit(2));
 await cluster.start();
 const act = values.show ? show : values.verify ? verify : record;
+const installed = execFileSync('kube-apiserver', ['--version'], { encoding: 'utf8' });
 for (const file of files) {
   try {
-    await act(file, readScript(readFileSync(file, 'utf8')));
+    const script = readScript(readFileSync(file, 'utf8'));
+    if (installed.includes(`v${script.kubernetes}.`)) await act(file, script);
+    else console.log(`skipped ${file}, which needs Kubernetes ${script.kubernetes}`);
   } catch (error) {
     console.error(`${file}: ${error instanceof Error ? error.message : error}`);
     process.exitCode = 1;

@@ -3,7 +3,7 @@ import { checkManifests, findingsOf, simulate, type SimulationInput } from '../.
 import { Caches } from '../../src/base';
 import { formatPath } from '../../src/base/json';
 import { standardNode } from '../../src/cluster/seed';
-import { DEFAULT_RELEASE } from '../../src/kube';
+import { DEFAULT_RELEASE, releaseNamed } from '../../src/kube';
 import { asJson } from '../../src/kube/object';
 import { Source } from '../../src/manifest';
 import { workload } from '../support/manifests';
@@ -124,3 +124,6 @@ export const APART = {
   spec: 'replicas: 3',
   pod: 'affinity: { podAntiAffinity: { requiredDuringSchedulingIgnoredDuringExecution: [{ topologyKey: kubernetes.io/hostname, labelSelector: { matchLabels: { app: web } } }] } }',
 };
+
+/** On a cluster that is declared to have this version. */
+export const on = (version: string): Settings => ({ release: releaseNamed(version) });

@@ -143,3 +143,19 @@ describe('the transcript', () => {
     expect(transcript(`${apply(configMap('a', '', '{ k: "\\e[2J" }'))}kubectl describe cm a`)).toContain('\uFFFD[2J');
   });
 });
+
+describe('--kubernetes', () => {
+  test('overrides `.drydockrc` for `run` and `check`', () => {
+  const cwd = folderOf({ '.drydockrc': 'kubernetes: 1.30', 'a.drydock': 'kubectl version', 'a.yaml': configMap('a') });
+    expect(drydock(['run', 'a.drydock'], cwd).stdout).toContain('Server Version: v1.30.0');
+    expect(drydock(['run', 'a.drydock', '--kubernetes', 'v1.36'], cwd).stdout).toContain('Server Version: v1.36.0');
+    const { kubernetes, sets } = JSON.parse(drydock(['check', '--kubernetes=1.36', '-o', 'json'], cwd).stdout);
+    expect([kubernetes, sets[0].kubernetes]).toEqual(['1.36', '1.36']);
+  });
+
+  test('names the range if it is out of it', () =>
+    expect(drydock(['check', '--kubernetes', '1.29'])).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('from 1.30 to 1.37, not `1.29`'),
+    }));
+});

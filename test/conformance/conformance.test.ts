@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { format } from '../../src/cli/run-json';
 import { ensure } from '../../src/base/collections';
 import { Cluster } from '../../src/cluster';
+import { releaseNamed } from '../../src/kube';
 import { parseScenario, playScenario } from '../../src/scenario';
 import { normalize, scenarioFiles } from '../../src/workspace';
 import { hostWithHelm } from '../support/helm';
@@ -30,13 +31,14 @@ test.for(casesIn(CASES).map((file) => relative(CASES, file)))(
     const text = readFileSync(file, 'utf8');
     const script = readScript(text);
     const host = script.helm && (hostWithHelm(script.helm) ?? skip(`Helm ${script.helm} is not installed.`));
+    const release = releaseNamed(script.kubernetes);
     const run = host
       ? playScenario(
           parseScenario(text),
           scenarioFiles(host, normalize(dirname(file))),
-          Cluster.create({ exact: true }),
+          Cluster.create({ exact: true, release }),
         )
-      : play(text, ensure(folders, dirname(file), filesUnder));
+      : play(text, ensure(folders, dirname(file), filesUnder), { release });
     const printed = JSON.parse([...format(run)].join(''));
     expect(departures(file, factsOf(printed, script))).toEqual([]);
   },

@@ -12,6 +12,8 @@ export interface Script {
   readonly lines: readonly Line[];
   /** What `# compare:` comments ask for: `peaks`, `order`, `policies` and `no-objects`. */
   readonly compare: readonly string[];
+  /** The version that `# kubernetes:` asks for, or 1.34. */
+  readonly kubernetes: string;
   /** The major version that `# helm:` asks for, or 4. Nothing, if no line runs Helm. */
   readonly helm: number | undefined;
 }
@@ -32,7 +34,14 @@ export function readScript(text: string): Script {
   }
   const compare = [...text.matchAll(/^# compare: (.*)$/gm)].flatMap(([, names = '']) => names.split(/[ ,]+/));
   const runsHelm = lines.some(({ argv }) => argv[0] === 'helm');
-  return { text, lines, compare, helm: runsHelm ? Number(/^# helm: (\d)/m.exec(text)?.[1] ?? 4) : undefined };
+  const kubernetes = /^# kubernetes: (\S+)$/m.exec(text)?.[1] ?? '1.34';
+  return {
+    text,
+    lines,
+    compare,
+    kubernetes,
+    helm: runsHelm ? Number(/^# helm: (\d)/m.exec(text)?.[1] ?? 4) : undefined,
+  };
 }
 
 function takeHeredoc(rest: string[], delimiter: string): string {

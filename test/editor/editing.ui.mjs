@@ -64,6 +64,18 @@ describe('in a git checkout', () => {
     await shown(editor, '3 pods ready').waitFor();
   });
 
+  test('the status bar switches the version of Kubernetes', async () => {
+    for (const [version, text] of [
+      ['1.31', 'empty cluster, Kubernetes 1.31'],
+      ['Default', /empty cluster\s*$/],
+    ]) {
+      await statusOf(editor, 'onto an empty cluster').click();
+      await editor.pick(/Switch Kubernetes Version…$/);
+      await editor.pick(version);
+      await statusOf(editor, text).waitFor();
+    }
+  });
+
   test('the action on strategy asks, and paces the rollout', async () => {
     await editor.openFile('4-terminating-pods/as-asked/deployment.yaml');
     await shown(editor, '30 pods ready').waitFor();

@@ -4,8 +4,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest';
 import { findingsOf, simulate, type Simulation } from '../../src/analysis';
 import { Caches } from '../../src/base';
 import { State } from '../../src/cluster/state';
-import { DEFAULT_RELEASE } from '../../src/kube';
-import { Release } from '../../src/kube/schema/release';
+import { DEFAULT_RELEASE, releaseNamed } from '../../src/kube';
 import { Source } from '../../src/manifest';
 import { byApplication, byHelmRelease, byKustomization } from '../support/deployers';
 import { memoryWorkspace } from '../support/memory-host';
@@ -86,7 +85,7 @@ const SETTINGS: Record<string, Choice[]> = {
   removal: plain(undefined, 'Kustomization `shop` has left the files'),
   followed: plain(undefined, ['Deployment default web']),
   declared: plain({}, { baseline: true, delivery: true }),
-  release: [() => DEFAULT_RELEASE, () => new Release(33)],
+  release: [() => DEFAULT_RELEASE, () => releaseNamed('1.34'), () => releaseNamed('1.30')],
   exact: plain(false, true),
   elsewhere: ['', URGENT].map((text) => (parse) => () => parse('other.yaml', text)),
   earlier: ['', URGENT, LIMITS].map((text) => (parse) => parse('earlier.yaml', text)),

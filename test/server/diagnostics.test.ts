@@ -1,6 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { pod } from '../support/manifests';
 import { commit, connect, eventually, folderOf, WATCHING, write } from './client';
 import { front, MISSPELT, shop, SHOP } from './shop';
 
@@ -201,4 +202,20 @@ test('each of several workspace folders has its own sets, until their last file 
   client.close('a/shop.yaml');
   await eventually(() => client.marks('a/front.yaml')).toEqual([]);
   expect(client.marks('b/shop.yaml')).toEqual(['error: -1']);
+});
+
+test('the version of Kubernetes can be switched, for runs and for keystrokes', async () => {
+  const text = (name: string) => pod(name, 'a: b', { pod: 'hostUsers: false' });
+  const client = await connect(folderOf({ 'pod.yaml': text('a') }), { answers: ['1.32'] });
+  const rules = () => client.diagnostics('pod.yaml').map(({ code }) => code);
+  client.open('pod.yaml');
+  await client.execute('drydock.switchKubernetesVersion', client.uri('pod.yaml'));
+  await eventually(rules).toEqual(['dropped-field']);
+  client.change(client.uri('pod.yaml'), [{ text: text('a') + text('b') }]);
+  await eventually(rules).toEqual(['dropped-field', 'dropped-field']);
+
+  await client.execute('drydock.switchKubernetesVersion', client.uri('pod.yaml'), '1.12');
+  expect(client.messages.at(-1)).toMatch(/^1\.12 is not a version/);
+  await client.execute('drydock.switchKubernetesVersion', client.uri('pod.yaml'), '');
+  await eventually(rules).toEqual([]);
 });

@@ -274,3 +274,8 @@ describe('`given` and `deliver`', () => {
     expect(steps[2].stdout).toBe('service/a unchanged\nservice/b pruned\n');
   });
 });
+
+test('a saved set keeps its version of Kubernetes', () => {
+  const files = { '.drydockrc': 'kubernetes: 1.31.4', 'shop/web.yaml': deployment('web') };
+  expect(previewOf(files, 'shop/web.yaml').save()['saved.drydock']).toContain('\ngiven kubernetes 1.31.4\n');
+});

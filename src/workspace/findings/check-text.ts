@@ -1,6 +1,15 @@
 import { checkManifests, type Finding, type Place, placeKey, shapeErrorsOf } from '../../analysis';
 import { own, valueAt } from '../../base';
-import { DEFAULT_RELEASE, holds, type Manifest, type Release, type ReleaseData, releaseFrom, within, writtenRefOf } from '../../kube';
+import {
+  DEFAULT_RELEASE,
+  holds,
+  type Manifest,
+  type Release,
+  type ReleaseData,
+  releaseFrom,
+  within,
+  writtenRefOf,
+} from '../../kube';
 import type { Source } from '../../manifest';
 import { CONFIG_NAME, readConfig } from '../config/config';
 import { plainContent } from '../content';
@@ -80,7 +89,11 @@ function refusalsOf(source: Source, release: Release): Finding[] {
   return checkFilled(source, release, (filled) => checkManifests(filled, release));
 }
 
-function checkFilled({ manifests }: Source, release: Release, check: (filled: readonly Manifest[]) => Finding[]): Finding[] {
+function checkFilled(
+  { manifests }: Source,
+  release: Release,
+  check: (filled: readonly Manifest[]) => Finding[],
+): Finding[] {
   const filled = manifests.map(withStandInsFor(release));
   const restsOnStandIn = standInMatcher(filled);
   return check(filled.map(({ manifest }) => manifest)).filter((finding) => !restsOnStandIn(finding));

@@ -15,7 +15,16 @@ import {
   valueAt,
   withoutKeys,
 } from '../../base';
-import { hash32, hasPlaceholder, type Manifest, objectAt, type Origin, PLACEHOLDER, type Release } from '../../kube';
+import {
+  DEFAULT_RELEASE,
+  hash32,
+  hasPlaceholder,
+  type Manifest,
+  objectAt,
+  type Origin,
+  PLACEHOLDER,
+  type Release,
+} from '../../kube';
 
 const BARE_TOKEN = /^[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)*$/;
 const ROUNDS_MAX = 12;
@@ -52,8 +61,10 @@ function fill(written: Manifest, release: Release): Filled {
   const filled = new Set<PlaceholderField>();
   // SOPS keeps its own notes in the object, and drops them when it decrypts.
   let manifest: Manifest = { origin, body: isJsonObject(body.sops) ? withoutKeys(body, 'sops') : body };
+  // An older release leaves some values, such as those of a StatefulSet's pods, to be refused only later.
+  const judges = [...new Set([release, DEFAULT_RELEASE])];
   for (let round = 0; round < ROUNDS_MAX; round++) {
-    const hasError = errorMatcher(checkManifests([manifest], release));
+    const hasError = errorMatcher(judges.flatMap((judge) => checkManifests([manifest], judge)));
     const invalid = placeholders.filter(
       ({ path, standIns }) => standIns.length > 0 && hasError([...origin.path, ...path]),
     );

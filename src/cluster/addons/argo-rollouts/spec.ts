@@ -2,11 +2,19 @@
 // Models ValidateRolloutSpec() in pkg/apis/rollouts/validation/validation.go of argoproj/argo-rollouts.
 
 import { code, type JsonObject, memoize } from '../../../base';
-import { fits, type FieldError, type KubeObject, objectAt, ROLLOUT_SPEC, type RolloutSpec } from '../../../kube';
+import {
+  DEFAULT_RELEASE,
+  type FieldError,
+  fits,
+  type KubeObject,
+  objectAt,
+  ROLLOUT_SPEC,
+  type RolloutSpec,
+} from '../../../kube';
 import { isEmpty } from '../../api/kinds/drafts';
 import { defaultTemplate } from '../../api/kinds/pod-spec/defaults';
 import {
-  prepareWorkload,
+  dropDisabledTemplateFields,
   validateLongRunningTemplate,
   validateProgressDeadline,
   validateWorkloadSelector,
@@ -39,8 +47,9 @@ export function specFaultsOf(rollout: KubeObject): readonly FieldError[] {
   return readSpec(rollout).errors;
 }
 
+/** The controller has Kubernetes' types and rules built in, whatever the cluster's version. */
 const readingOf = memoize((written: JsonObject): Reading => {
-  const { spec: decoded, faults } = decodeRolloutSpec(written);
+  const { spec: decoded, faults } = decodeRolloutSpec(written, DEFAULT_RELEASE);
   const value: unknown = decoded;
   if (faults.wrongTypes.length > 0 || !fits(value, ROLLOUT_SPEC)) return { errors: faults.wrongTypes };
   const spec = {
@@ -50,8 +59,8 @@ const readingOf = memoize((written: JsonObject): Reading => {
     minReadySeconds: unlessZero(value.minReadySeconds ?? 0),
   };
   if (spec.template) defaultTemplate(spec.template);
-  prepareWorkload({ spec });
   const root = Field.root<{ spec: RolloutSpec }>({ spec });
+  dropDisabledTemplateFields(root, (at, gate) => at.value !== undefined && !at.release.enables(gate));
   validateSpec(root.to('spec'), spec);
   return { spec, errors: root.errors };
 });

@@ -61,7 +61,12 @@ function dropRepeatedOwners(metadata: ObjectMeta): void {
 export function validate(object: KubeObject, old: KubeObject | undefined, release: Release): FieldError[] {
   const errors = errorsOf(object, old, release);
   if (errors.length === 0) return errors;
-  return acrossReleases(errors, { object, old, release }, (other) => errorsOf(object, old, other));
+  return acrossReleases(
+    errors,
+    release,
+    (other) => errorsOf(object, old, other),
+    (other) => (old ? errorsOf(old, undefined, other) : []),
+  );
 }
 
 /** The errors for which no release would have stored the object. */

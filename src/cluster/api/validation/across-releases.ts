@@ -1,22 +1,21 @@
 // Rules are relaxed and tightened over the releases. To learn which an error's rule is, the other releases are asked.
-import { deepEqual, ensure, valueAt } from '../../../base';
-import { type FieldError, type KubeObject, type Release, RELEASES } from '../../../kube';
+import { deepEqual, ensure } from '../../../base';
+import { type FieldError, type Release, RELEASES } from '../../../kube';
 
 type Validate = (release: Release) => readonly FieldError[];
 
-interface Write {
-  readonly object: KubeObject;
-  readonly old: KubeObject | undefined;
-  readonly release: Release;
-}
-
 /**
  * Has each error name the nearest release that accepts its field. Kubernetes holds no stored object to a rule that it
- * has tightened, so such an error is left out of an update that keeps the value.
+ * has tightened, so such an error is left out of an update if `validateOld` finds it in the stored object too.
  */
-export function acrossReleases(errors: readonly FieldError[], write: Write, validate: Validate): FieldError[] {
-  const { object, old, release } = write;
+export function acrossReleases(
+  errors: readonly FieldError[],
+  release: Release,
+  validate: Validate,
+  validateOld: Validate,
+): FieldError[] {
   const acceptedBy = acceptance(validate);
+  let stored: readonly FieldError[] | undefined;
   const later = RELEASES.filter(({ minor }) => minor > release.minor);
   const earlier = RELEASES.filter(({ minor }) => minor < release.minor).reverse();
   return errors.flatMap((error) => {
@@ -29,9 +28,8 @@ export function acrossReleases(errors: readonly FieldError[], write: Write, vali
     if (relaxed) return told(`Kubernetes ${relaxed.version} is the first to allow it.`);
     const lenient = nearestAccepting(earlier);
     if (!lenient) return error;
-    const value = valueAt(object, error.path);
-    if (old && value !== undefined && deepEqual(value, valueAt(old, error.path))) return [];
-    return release.isAssumed ? error : told(`Kubernetes ${lenient.version} is the last to allow it.`);
+    if ((stored ??= validateOld(release)).some((other) => deepEqual(other, error))) return [];
+    return release.isAssumed ? error : told(`The API server took it up to Kubernetes ${lenient.version}.`);
   });
 }
 

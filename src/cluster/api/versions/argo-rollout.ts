@@ -30,8 +30,8 @@ const ROLLOUT = structOf({ spec: ROLLOUT_SPEC });
 const POD_SPEC = ['spec', 'template', 'spec'];
 
 /** The spec as the controller reads it into Go's types. */
-export function decodeRolloutSpec(spec: Json | undefined, mayBeNewerThan?: Release): { spec?: Json; faults: Faults } {
-  const decoder = new Decoder({ spec }, ROLLOUT, mayBeNewerThan);
+export function decodeRolloutSpec(spec: Json | undefined, release?: Release): { spec?: Json; faults: Faults } {
+  const decoder = new Decoder({ spec }, ROLLOUT, release);
   return { spec: decoder.decode().spec, faults: decoder };
 }
 
@@ -46,11 +46,11 @@ export const rolloutCodec = memoize((codec: Codec): Codec => {
       const { object, faults } = decoded;
       if (!isDefined && !context.writesStatus) object.status = context.live?.status;
       object.spec = withoutNullFields(object.spec);
-      const own = decodeRolloutSpec(object.spec, context.mayBeNewerThan).faults;
+      const own = faultsOf(object.spec, context.release);
       const isRefused = ({ path }: FieldError): boolean => !isDefined && isChecked(path);
       const { wrongTypes, unknownFields, warnings } = own;
       const ignored = unknownFields.filter(({ path }) => !isChecked(path)).map(ignoredField);
-      const suspect = isObject(object) ? podSpecWarnings(object) : [];
+      const suspect = isObject(object) && context.release ? podSpecWarnings(object, context.release) : [];
       return {
         object,
         faults: {
@@ -65,6 +65,21 @@ export const rolloutCodec = memoize((codec: Codec): Codec => {
     },
   };
 });
+
+/** A field of another release passes the definition. It is the ReplicaSet that loses it. */
+function faultsOf(spec: Json | undefined, release: Release | undefined): Faults {
+  const { faults } = decodeRolloutSpec(spec, release);
+  if (faults.unknownFields.length === 0) return faults;
+  const { unknownFields } = decodeRolloutSpec(spec).faults;
+  const lost = faults.unknownFields
+    .filter(({ field }) => !unknownFields.some((other) => other.field === field))
+    .map(({ explanation, path }): ApiWarning => ({
+      reason: 'dropped-field',
+      message: `${explanation} The pods go without it.`,
+      path,
+    }));
+  return { wrongTypes: faults.wrongTypes, unknownFields, warnings: [...faults.warnings, ...lost] };
+}
 
 /** The definitions take anything as a pod's volumes and as a container's requests and limits. */
 function isChecked(path: FieldPath): boolean {

@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { mutantsOf, specimens, stepOf } from '../../../../scripts/mutants.mjs';
 import { applyDefaults, prepare, validate, warningsOf } from '../../../../src/cluster/api/kinds';
 import { clone, isJsonObject, setOwn, valueAt } from '../../../../src/base/json';
+import { DEFAULT_RELEASE, RELEASES } from '../../../../src/kube';
 import { play } from '../../../support/play';
 
 const OPTIONS = { seed: 34, numRuns: 500 };
@@ -33,10 +34,10 @@ const pairs = fc
     }),
   );
 
-function admit(object, old?) {
+function admit(object, old?, release = DEFAULT_RELEASE) {
   applyDefaults(object);
-  prepare(object, old);
-  return validate(object, old);
+  prepare(object, old, release);
+  return validate(object, old, release);
 }
 
 test('every specimen is accepted', () => {
@@ -45,10 +46,10 @@ test('every specimen is accepted', () => {
 });
 
 test('no object and no update makes a rule throw', () => {
-  const property = fc.property(pairs, ([old, object]) => {
-    admit(old);
-    const errors = admit(object, old);
-    if (errors.length === 0) expect(warningsOf(object)).toBeInstanceOf(Array);
+  const property = fc.property(pairs, fc.constantFrom(...RELEASES), ([old, object], release) => {
+    admit(old, undefined, release);
+    const errors = admit(object, old, release);
+    if (errors.length === 0) expect(warningsOf(object, release)).toBeInstanceOf(Array);
     for (const { explanation } of errors) expect(explanation).not.toMatch(/undefined|NaN|\[object/);
   });
   fc.assert(property, OPTIONS);

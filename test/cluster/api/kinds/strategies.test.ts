@@ -1,12 +1,13 @@
 import { describe, expect, test } from 'vitest';
 import { applyDefaults, refusalToDelete, validate } from '../../../../src/cluster/api/kinds';
+import { DEFAULT_RELEASE } from '../../../../src/kube';
 
 const object = (apiVersion, kind, metadata = {}) => ({
   apiVersion,
   kind,
   metadata: { name: 'web', uid: 'uid', ...metadata },
 });
-const fieldsOf = (refused) => validate(refused, undefined).map(({ field }) => field);
+const fieldsOf = (refused) => validate(refused, undefined, DEFAULT_RELEASE).map(({ field }) => field);
 
 describe('an object gets the strategy of its group and kind', () => {
   test('a custom kind that is named like a built-in one gets neither its defaults nor its rules', () => {
