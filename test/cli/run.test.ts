@@ -146,7 +146,11 @@ describe('the transcript', () => {
 
 describe('--kubernetes', () => {
   test('overrides `.drydockrc` for `run` and `check`', () => {
-  const cwd = folderOf({ '.drydockrc': 'kubernetes: 1.30', 'a.drydock': 'kubectl version', 'a.yaml': configMap('a') });
+    const cwd = folderOf({
+      '.drydockrc': 'kubernetes: 1.30',
+      'a.drydock': 'kubectl version',
+      'a.yaml': configMap('a'),
+    });
     expect(drydock(['run', 'a.drydock'], cwd).stdout).toContain('Server Version: v1.30.0');
     expect(drydock(['run', 'a.drydock', '--kubernetes', 'v1.36'], cwd).stdout).toContain('Server Version: v1.36.0');
     const { kubernetes, sets } = JSON.parse(drydock(['check', '--kubernetes=1.36', '-o', 'json'], cwd).stdout);

@@ -69,7 +69,8 @@ export function unservedLifespanOf(apiVersion: string, kind: string): Lifespan |
   const traits = own<string>(UNSERVED, `${apiVersion} ${kind}`);
   const [removal] =
     REMOVALS.find(
-      ([, version, ...kinds]) => version === apiVersion && (kinds.length > 0 ? kinds.includes(kind) : traits !== undefined),
+      ([, version, ...kinds]) =>
+        version === apiVersion && (kinds.length > 0 ? kinds.includes(kind) : traits !== undefined),
     ) ?? [];
   if (traits === undefined && removal === undefined) return undefined;
   const { since, until } = lifespanIn(traits?.split(';') ?? []);

@@ -38,7 +38,10 @@ export interface FileContext {
 /** What can be said of one file with no I/O and no run. Unchanged documents of a `Source` are not checked again. */
 export function checkSource(
   source: Source,
-  { role, rules, policies, definitions, definedKinds, kubernetes = DEFAULT_RELEASE }: FileContext = { role: 'manifest', rules: {} },
+  { role, rules, policies, definitions, definedKinds, kubernetes = DEFAULT_RELEASE }: FileContext = {
+    role: 'manifest',
+    rules: {},
+  },
 ): Diagnostic[] {
   if (nameOf(source.id) === CONFIG_NAME) return [...readConfig(source).diagnostics];
   if (role === 'input' || !mightBeManifest(source.text) || whySkipped(source)) return [];

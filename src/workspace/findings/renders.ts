@@ -4,7 +4,7 @@ import { deepEqual, isJsonArray, isJsonObject, type Json, type JsonObject, own, 
 import { holds, type Manifest, objectKey, within, writtenRefOf } from '../../kube';
 import type { Source } from '../../manifest';
 import type { SetResult } from '../set-result';
-import { withStandIns } from './placeholders';
+import { withStandInsFor } from './placeholders';
 
 /** By the key of an object as it is written: what the set's render made of it. */
 export type Renders = Readonly<Record<string, { readonly written: JsonObject; readonly sent: JsonObject }>>;
@@ -14,9 +14,11 @@ const keyOf = ({ body }: Manifest): string => objectKey(writtenRefOf(body));
 /** Undefined if the file is sent as it is. */
 export function rendersOf(source: Source, { set, simulation, fieldAt }: SetResult): Renders | undefined {
   if (set.type === 'plain' && !set.deployer) return undefined;
+  if (!simulation) return {};
+  const withStandIns = withStandInsFor(simulation.input.release);
   const pairs = source.manifests.flatMap((written) => {
     const field = fieldAt(source.id, source.rangeOf(within(written.origin, 'kind')).start);
-    const made = field && simulation?.input.manifests.find(({ origin }) => holds(origin, field.origin));
+    const made = field && simulation.input.manifests.find(({ origin }) => holds(origin, field.origin));
     return made ? [[keyOf(written), { written: withStandIns(written).manifest.body, sent: made.body }] as const] : [];
   });
   return Object.fromEntries(pairs);

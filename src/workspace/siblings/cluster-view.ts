@@ -16,7 +16,7 @@ import type { TargetCluster } from '../gitops/cluster';
 import type { SentObject } from '../gitops/deployer';
 import { isWhole } from '../gitops/walk';
 import { type DeployOrder, namespaceCreatedBy } from './deploy-order';
-import type { Group, Member, Renders } from './group';
+import type { Group, Member, SetReader } from './group';
 import { sentBy } from './sent-set';
 import type { Surroundings, Viewer } from './surroundings';
 
@@ -41,7 +41,7 @@ export class ClusterView {
     readonly group: Group,
     readonly order: DeployOrder,
     private readonly history: History,
-    private readonly renders: Renders,
+    private readonly reader: SetReader,
   ) {}
 
   /** The tools retry until all is there, so each set finds what any other one provides. */
@@ -110,7 +110,7 @@ export class ClusterView {
 
   /** By key. */
   readonly #sentBefore = memoize((set: ApplySet): ReadonlyMap<string, Entry> => {
-    const { sure } = sentBy(set, this.history.sentBefore(set), this.renders.versionOf(set));
+    const { sure } = sentBy(set, this.history.sentBefore(set), this.reader.versionOf(set));
     return new Map(entriesOf(sure).map((entry) => [entry.key, entry]));
   });
 
@@ -133,7 +133,7 @@ export class ClusterView {
     const changed = this.group.members.map(({ set }) => set).filter((set) => this.#hasChanged(set));
     const pruned = [...changed, ...this.history.removedFrom(this.cluster)].flatMap((set) => {
       const delivery = deliveryOf(set);
-      if (!delivery.prune || set.lacksValues || !isWhole(this.renders.contentOf(set))) return [];
+      if (!delivery.prune || set.lacksValues || !isWhole(this.reader.contentOf(set))) return [];
       const isPruned = ({ manifest }: Entry): boolean =>
         !applierOf(delivery).keeps(manifest.body) && !applierOf(delivery).isHook(manifest.body);
       const entries = [...this.#sentBefore(set).values()].filter(isPruned);

@@ -4,7 +4,7 @@ import { groupBy } from '../../base';
 import type { Config, DeclaredSet } from '../config/config';
 import type { Content } from '../content';
 import type { ApplySet } from '../discovery/apply-set';
-import { Group, memberOf, type Renders } from './group';
+import { Group, memberOf, type SetReader } from './group';
 import { Precedence } from './precedence';
 import type { Surroundings, Viewer } from './surroundings';
 
@@ -18,7 +18,7 @@ export class DeclaredOrder {
   constructor(
     { sets: declared }: Config,
     sets: readonly ApplySet[],
-    private readonly renders: Renders,
+    private readonly reader: SetReader,
   ) {
     const named = groupBy(declared, ({ name }) => name);
     const awaitedBy = ({ after }: DeclaredSet): DeclaredSet[] => after.flatMap((name) => named.get(name) ?? []);
@@ -38,13 +38,13 @@ export class DeclaredOrder {
     const earlier = this.#linked.filter((other) => this.#follows(set, other));
     return earlier.flatMap(
       (other, index) =>
-        memberOf(other, this.renders.contentOf(other), index, this.renders.versionOf(other)).all.manifests,
+        memberOf(other, this.reader.contentOf(other), index, this.reader.versionOf(other)).all.manifests,
     );
   }
 
   /** `seesAll` is for a set that anything may meet. */
   surroundingsOf({ member: { set, all: own }, before, checkpoint }: Viewer, seesAll: boolean): Surroundings {
-    const group = (this.#group ??= new Group(this.#linked, this.renders));
+    const group = (this.#group ??= new Group(this.#linked, this.reader));
     const follows = (other: SentSet): boolean => this.#follows(set, group.memberOf(other).set);
     const slice = sliceOf(group.catalog, { own, before, sees: follows, follows, overrides: true, checkpoint });
     const later = slice.unseenServices.filter(({ sender }) => this.#follows(group.memberOf(sender).set, set));

@@ -6,7 +6,7 @@ import type { Location } from '../findings/diagnostic';
 import { locateSent, type Sent, sentBy } from './sent-set';
 
 /** What each set sends, and to which version of Kubernetes. */
-export interface Renders {
+export interface SetReader {
   readonly contentOf: (set: ApplySet) => Content;
   readonly versionOf: (set: ApplySet) => Release;
 }
@@ -26,7 +26,7 @@ export class Group {
   readonly catalog: Catalog;
   readonly #byId: ReadonlyMap<string, Member>;
 
-  constructor(sets: readonly ApplySet[], { contentOf, versionOf }: Renders) {
+  constructor(sets: readonly ApplySet[], { contentOf, versionOf }: SetReader) {
     this.members = sets.map((set, index) => memberOf(set, contentOf(set), index, versionOf(set)));
     this.catalog = new Catalog(this.members.map(({ sure }) => sure));
     this.#byId = new Map(this.members.map((member) => [member.set.id, member]));

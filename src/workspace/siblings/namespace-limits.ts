@@ -9,7 +9,7 @@ import type { View } from '../io/view';
 import { textOf } from '../io/view';
 import type { Project } from '../project';
 import { isApartFrom, setsMentioning } from './apart';
-import { type Member, memberOf, type Renders } from './group';
+import { type Member, memberOf, type SetReader } from './group';
 
 /** If more than these may limit one namespace, they are not rendered to learn whether only one does. */
 const RENDERS_MAX = 4;
@@ -26,13 +26,13 @@ export class NamespaceLimits {
   constructor(
     private readonly project: Project,
     private readonly view: View,
-    private readonly renders: Renders,
+    private readonly reader: SetReader,
   ) {}
 
   /** The quotas and limit ranges of other sets, for the namespaces that this one names. */
   on(set: ApplySet, content: Content): Manifest[] {
     if (this.#holders.every(({ id }) => id === set.id)) return [];
-    const own = entriesOf(memberOf(set, content, 0, this.renders.versionOf(set)).all);
+    const own = entriesOf(memberOf(set, content, 0, this.reader.versionOf(set)).all);
     // Unrelated examples all go to `default`, which is also what is guessed for an object that names no namespace.
     const namespaces = new Set(own.map(({ ref }) => ref.namespace).filter((name) => name !== '' && name !== 'default'));
     return [...namespaces].flatMap((namespace) => {
@@ -65,7 +65,7 @@ export class NamespaceLimits {
   }
 
   readonly #limitsIn = (set: ApplySet): Limit[] => {
-    const holder = memberOf(set, this.renders.contentOf(set), 0, this.renders.versionOf(set));
+    const holder = memberOf(set, this.reader.contentOf(set), 0, this.reader.versionOf(set));
     return entriesOf(holder.sure).flatMap((entry) => (isLimit(entry.ref) ? { ...entry, holder } : []));
   };
 }

@@ -13,7 +13,7 @@ import type { Renderer } from '../render/renderer';
 import { ClusterView, type History } from './cluster-view';
 import { DeclaredOrder } from './declared-order';
 import { DeployOrder } from './deploy-order';
-import { Group, memberOf, type Renders } from './group';
+import { Group, memberOf, type SetReader } from './group';
 import { NamespaceLimits } from './namespace-limits';
 import { locateSent, senderAt, sentBy } from './sent-set';
 import { ServedKinds } from './served-kinds';
@@ -52,8 +52,8 @@ export class Siblings {
     private readonly options: SiblingsOptions,
   ) {
     const { view, renderer } = options;
-    this.#limits = new NamespaceLimits(project, view, this.#renders);
-    this.#policies = new WorkspacePolicies(project, view, this.#renders);
+    this.#limits = new NamespaceLimits(project, view, this.#reader);
+    this.#policies = new WorkspacePolicies(project, view, this.#reader);
     this.#kinds = new ServedKinds(view, (set) => renderer.chartOf(set), this.#contentOf);
     this.#order = new DeployOrder(
       (set) => project.fleet.expansionsIn(set).map(({ deployer }) => deployer),
@@ -130,12 +130,12 @@ export class Siblings {
     const isSeen = ({ type, folder }: ApplySet): boolean =>
       type !== 'helm' || (releases.get(folder)?.length ?? 0) <= releasesSeenMax;
     const contentOf = (set: ApplySet): Content => (isSeen(set) ? this.#contentOf(set) : UNKNOWN);
-    const renders = { ...this.#renders, contentOf };
-    return new ClusterView(cluster, new Group(cluster.sets, renders), this.#order, history, renders);
+    const reader = { ...this.#reader, contentOf };
+    return new ClusterView(cluster, new Group(cluster.sets, reader), this.#order, history, reader);
   });
 
   readonly #declaredOrderOf = memoize(
-    (config: Config) => new DeclaredOrder(config, this.project.layout.declared, this.#renders),
+    (config: Config) => new DeclaredOrder(config, this.project.layout.declared, this.#reader),
   );
 
   /** Another entry point of Flux is another cluster. One of Argo CD may well be the same. */
@@ -178,5 +178,8 @@ export class Siblings {
     }
   });
 
-  readonly #renders: Renders = { contentOf: this.#contentOf, versionOf: (set) => this.options.renderer.versionOf(set) };
+  readonly #reader: SetReader = {
+    contentOf: this.#contentOf,
+    versionOf: (set) => this.options.renderer.versionOf(set),
+  };
 }
