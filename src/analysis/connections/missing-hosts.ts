@@ -159,13 +159,13 @@ function prefixed(trial: Trial, call: Call, name: ServiceName): MissingHost | un
 }
 
 function inAnotherNamespace(trial: Trial, call: Call, name: ServiceName): MissingHost | undefined {
-  const { delivery, declared } = trial.input;
+  const { delivery } = trial.input;
   const [service, another] = (servicesByName(trial.store.list('Service')).get(name.name) ?? []).filter((each) =>
     hasPortOf(each, call),
   );
   const namespace = service?.metadata.namespace ?? '';
   if (!service || another || name.hostname !== undefined || namespace === name.namespace) return undefined;
-  const isGuessed = (each: string): boolean => each === delivery.namespace && !declared?.delivery;
+  const isGuessed = (each: string): boolean => each === 'default' && delivery.namespace === each && !delivery.deployer;
   const isSlip = isTypoOf(name.namespace, namespace);
   // An object that names no namespace is only taken to land in `default`.
   if (!isSlip && (isGuessed(namespace) || (!call.host.includes('.') && isGuessed(name.namespace)))) return undefined;

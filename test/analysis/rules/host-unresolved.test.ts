@@ -68,3 +68,7 @@ test("a pod on its node's network does not ask the cluster's DNS", () => {
   checkFindings(mark(agent('hostNetwork: true'), 'true', FINDING));
   checkFindings(agent('hostNetwork: true, dnsPolicy: ClusterFirstWithHostNet'));
 });
+
+test("a chart's release may be meant for the namespace that its values name", () => {
+  checkFindings(served('stock') + dialling('till', 'http://stock.depot.svc'), { declared: { delivery: true } });
+});
