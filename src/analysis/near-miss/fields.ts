@@ -28,6 +28,8 @@ import {
 import { isTypoOf } from './typos';
 
 const GO_DURATION = /^[+-]?(?:0|(?:(?:\d+(?:\.\d*)?|\.\d+)(?:ns|us|µs|ms|s|m|h))+)$/;
+/** What is written there goes into a Secret, or may be one by mistake. */
+const SECRET_FIELD = /\b(?:encryptedData|template\.data|fake\.data)\b|(?:password|secret|token)[^.]*$/i;
 /** From this length on, one slip anywhere in a name is no coincidence. */
 const LONG_NAME_LENGTH = 8;
 
@@ -70,7 +72,7 @@ function* errorsIn(
   // The simulated cluster reads a template of pods as it does its own.
   if (deepEqual(path, subject.kind?.podTemplate)) return;
   const { item, fields, choices } = shape;
-  if (!hasType(value, shape)) yield wrongType(subject.body, path, shape);
+  if (!hasType(value, shape)) yield wrongType(subject.body, path, shape, SECRET_FIELD.test(path.join('.')));
   else if (typeof value === 'string' && choices) yield* misspeltChoice(value, choices, path);
   else if (isJsonArray(value) && item)
     for (const [i, each] of value.entries()) yield* errorsIn(each, item, [...path, i], subject);

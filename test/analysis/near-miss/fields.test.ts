@@ -46,6 +46,13 @@ test.each([
   (text, value, rule) => void checkAlone(mark(text, value, `error: ${rule}`)),
 );
 
+test.each([
+  externalSecret('a', 'target: { template: { data: { pin: 271828 } } }'),
+  certificate('a', 'keystores: { jks: { passwordSecretRef: "271828" } }'),
+])('what may be a Secret is not shown: %#', (text) => {
+  expect(summariesOf(text)).toEqual([expect.stringMatching(/^error wrong-type(?!.*271828)/)]);
+});
+
 test('a misspelt choice is a warning with a fix', () => {
   const text = mark(externalSecret('a', 'target: { creationPolicy: owner }'), 'owner', 'warning: invalid-field');
   expect(checkAlone(text)[0].remedy).toEqual({ action: 'replace', with: 'Owner' });

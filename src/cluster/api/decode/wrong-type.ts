@@ -28,9 +28,13 @@ const EXPECTED: Readonly<Record<Shape['type'], string>> = {
   any: 'a value',
 };
 
-export function wrongType(body: JsonObject, path: FieldPath, shape: Shape): FieldError {
+export function wrongType(
+  body: JsonObject,
+  path: FieldPath,
+  shape: Shape,
+  isSecret = body.kind === 'Secret',
+): FieldError {
   const value = valueAt(body, path) ?? null;
-  const isSecret = body.kind === 'Secret';
   const isWhole = shape.type.startsWith('int') && shape.type !== 'intOrString' && !Number.isInteger(value);
   const expected = isWhole ? 'a whole number' : EXPECTED[shape.type];
   const found = shape.type === 'bytes' && typeof value === 'string' ? '' : `, not ${describe(value, isSecret)}`;
