@@ -1,4 +1,4 @@
-export { ADD_ON_KINDS } from './add-ons';
+export { ADD_ON_KINDS, addOnOf } from './add-ons';
 export type { AddOnKind } from './add-ons/add-on';
 export { type AddOnShape, addOnShapeAt, addOnShapeOf } from './add-ons/shapes';
 export {

@@ -31,3 +31,8 @@ const ADD_ONS: readonly AddOn[] = [
 export const ADD_ON_KINDS: ReadonlyMap<string, AddOnKind> = new Map(
   ADD_ONS.flatMap(({ kinds }) => Object.entries(kinds)),
 );
+
+/** Takes a kind id. */
+export function addOnOf(kind: string): AddOn | undefined {
+  return ADD_ONS.find(({ kinds }) => Object.hasOwn(kinds, kind));
+}

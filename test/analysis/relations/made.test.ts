@@ -84,6 +84,11 @@ describe('the run', () => {
       'Secret `db` is made by External Secrets for ExternalSecret `db`.',
     ]));
 
+  test('says which add-on the cluster must have', () => {
+    const [{ assumption }] = load(vault()).simulation.current.assumptions('kind-served');
+    expect(assumption.text).toMatch(/^The cluster has External Secrets, and serves `ExternalSecret`/);
+  });
+
   test('does not credit a maker that has stopped', () => {
     const text = upgrade(vault(), reading('db', 'password') + vault(', target: { name: other }'));
     expect(assumed(load(text).simulation)).toEqual(['Secret `db` exists in the cluster.']);

@@ -1,5 +1,6 @@
 import { code, memoize, named, nearest } from '../../../base';
 import {
+  addOnOf,
   type BuiltInKind,
   type CustomResourceDefinition,
   groupOf,
@@ -120,8 +121,11 @@ export function assumptionBehind(state: State, { id, kind, apiVersion, source }:
   if (source === 'built-in' || definitionOf(state.store, id)) return undefined;
   const sighting = source === 'custom' ? state.knowledge.elsewhere?.definitionOf(id) : undefined;
   const path = ['kind'];
-  if (!sighting)
-    return { reason: 'kind-served', kind: id, text: `The cluster serves ${code(kind)} in ${code(apiVersion)}.`, path };
+  if (!sighting) {
+    const addOn = addOnOf(id);
+    const text = `The cluster ${addOn ? `has ${addOn.name}, and ` : ''}serves ${code(kind)} in ${code(apiVersion)}.`;
+    return { reason: 'kind-served', kind: id, text, path };
+  }
   const text = `The definition of ${code(kind)} is applied from elsewhere in the workspace.`;
   return { reason: 'found-elsewhere', ref: refOf(sighting.object), origin: sighting.origin, text, path };
 }
