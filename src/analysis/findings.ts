@@ -68,12 +68,15 @@ export function checkManifests(manifests: readonly Manifest[], release = DEFAULT
 }
 
 const checkerFor = memoize((release: Release) =>
-  memoize((manifest: Manifest) => findingsAlone(dryRun(asGated(manifest), release))),
+  memoize((manifest: Manifest) => {
+    const outcome = dryRun(asGated(manifest), release);
+    return [...findingsAlone(outcome), ...findingsAlone(outcome, 'checkByShape')];
+  }),
 );
 
-export function findingsAlone(outcome: Outcome): Finding[] {
+export function findingsAlone(outcome: Outcome, check: 'checkAlone' | 'checkByShape' = 'checkAlone'): Finding[] {
   return RULES.flatMap((rule) =>
-    [...(rule.checkAlone?.(outcome) ?? [])].flatMap((report) => findingOf(rule, report, false) ?? []),
+    [...(rule[check]?.(outcome) ?? [])].flatMap((report) => findingOf(rule, report, false) ?? []),
   );
 }
 

@@ -8,9 +8,11 @@ import { CheckRequest, ForgetRequest, type Marker, type RunDiagnostics } from '.
 
 /** The keystroke check of one document: what its text alone shows to be wrong. */
 interface KeystrokeCheck {
-  readonly context: FileContext;
+  context: FileContext;
   markers: readonly Marker[];
+  /** What the markers are of. */
   revision?: number;
+  checkedIn?: FileContext;
   underWay?: Promise<void>;
 }
 
@@ -37,7 +39,8 @@ export class Diagnostics {
     const document = this.documents.get(uri);
     if (document?.diskState !== 'live' || !document.isSelfContained) return;
     if (JSON.stringify(known?.context) === JSON.stringify(context)) return;
-    this.#checks.set(uri, { context, markers: known?.markers ?? [] });
+    if (known) known.context = context;
+    else this.#checks.set(uri, { context, markers: [] });
     void this.check(uri);
   }
 
@@ -85,15 +88,19 @@ export class Diagnostics {
 
   async #catchUp(check: KeystrokeCheck, document: OpenDocument): Promise<void> {
     const { uri } = document;
-    while (check.revision !== document.revision && this.#checks.get(uri) === check) {
-      const { buffer } = document;
+    const isBehind = (): boolean => check.revision !== document.revision || check.checkedIn !== check.context;
+    while (isBehind() && this.#checks.get(uri) === check) {
+      const [{ buffer }, { context }] = [document, check];
       try {
-        check.markers = await this.checker.request(CheckRequest, { buffer, context: check.context });
+        check.markers = await this.checker.request(CheckRequest, { buffer, context });
       } catch (error) {
         check.markers = [];
         this.client.log(`${uri} could not be checked: ${String(error)}`);
       }
       check.revision = buffer.revision;
+      check.checkedIn = context;
+      // A run often brings a new context, and its findings need not wait for the next check.
+      if (isBehind()) this.#publish(uri);
     }
     this.#publish(uri);
   }

@@ -8,6 +8,7 @@ import {
   type Connection,
   type TextDocumentPositionParams,
 } from 'vscode-languageserver/node';
+import { firstOfEach } from '../base';
 import { ExpectationsRequest, SERVER_COMMANDS, SIMULATE_APPLY, StatusRequest } from '../protocol';
 import type { Session } from './session';
 import { overlaps, type Ranged } from './shift';
@@ -111,9 +112,11 @@ export function serveFeatures(connection: Connection, session: Session): void {
     if (at) session.sync();
     const ofValue = at ? await session.ask(ValueLinksRequest, at) : [];
     if (ofValue.length > 0) return ofValue;
-    return (await under(session, params, (annotations) => annotations[which]))
-      .flatMap(({ targets }) => targets)
-      .map((target) => session.editsSinceRun(target.uri).shift(target) ?? target);
+    const targets = (await under(session, params, (annotations) => annotations[which])).flatMap((link) => link.targets);
+    // A deployer's reference is known both to its set's run and to its cluster.
+    return firstOfEach(targets, (target) => JSON.stringify([target.uri, target.range.start])).map(
+      (target) => session.editsSinceRun(target.uri).shift(target) ?? target,
+    );
   };
   connection.onDefinition((params) => follow(params, 'definitions'));
   connection.onReferences((params) => follow(params, 'references'));

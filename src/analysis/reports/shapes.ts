@@ -54,7 +54,7 @@ function reportsOf(outcome: Outcome, isWanted: (type: FieldErrorType) => boolean
 export function withShapes(rule: Rule, isWanted: (type: FieldErrorType) => boolean): Rule {
   return {
     ...rule,
-    checkAlone: (outcome) => [...(rule.checkAlone?.(outcome) ?? []), ...reportsOf(outcome, isWanted)],
+    checkByShape: (outcome) => reportsOf(outcome, isWanted),
     check: (trial, simulation) => [
       ...rule.check(trial, simulation),
       ...faultyIn(trial).flatMap((outcome) => reportsOf(outcome, isWanted)),

@@ -26,6 +26,8 @@ export interface Rule {
   readonly check: (trial: Trial, simulation: Simulation) => Iterable<Report>;
   /** For a rule that can also judge one object by itself, as the user types. */
   readonly checkAlone?: (outcome: Outcome) => Iterable<Report>;
+  /** As `checkAlone`, for an object whose definition is not at hand. */
+  readonly checkByShape?: (outcome: Outcome) => Iterable<Report>;
   /** Proposals that need the whole set, which a finding of `checkAlone` has not seen. They are made only on request. */
   readonly proposalsFor?: (finding: Finding, input: SimulationInput) => Fix[];
 }
