@@ -31,6 +31,8 @@ export interface Finding {
   readonly proposals?: readonly Fix[];
   /** The finding is about an invalid value at `at`, so it is dropped if that value is a placeholder. */
   readonly invalidValue?: boolean;
+  /** It is drawn from what the set lacks, so it is dropped while a file of the set cannot be read. */
+  readonly restsOnAbsence?: boolean;
   /** The fields whose values decide it, where those are not only the one at `at`. */
   readonly restsOn?: readonly Origin[];
 }

@@ -19,10 +19,19 @@ export type Baseline =
       readonly closed: readonly Scope[];
     };
 
+/** An object, or one of its keys, that a change takes away. */
 export interface RemovedObject {
+  /** Without a namespace, it may have been in any. */
   readonly ref: ObjectRef;
+  readonly key?: string;
   /** The label of the set that had it, if that is another one. */
   readonly from?: string;
+  /** The object for which an operator made it. */
+  readonly maker?: ObjectRef;
+  /** Otherwise it stays in the clusters that have it. */
+  readonly isDeleted: boolean;
+  /** What takes its place. For a key, `name` is the new key. */
+  readonly successor?: ObjectRef & { readonly at: Origin | undefined };
 }
 
 /** What is applied together, how, and onto what. */
@@ -67,7 +76,7 @@ export interface SimulationInput {
   readonly admission?: readonly Manifest[];
   /** The same, of which nothing says that they are in force before this set is sent. */
   readonly presumedAdmission?: readonly Manifest[];
-  /** What it refers to, and the same change deletes from its cluster. */
+  /** What it refers to, and the same change takes away with no other set taking it over. */
   readonly removed?: readonly RemovedObject[];
   /** The keys of its objects, such as a HelmRelease, whose own sets are played too. */
   readonly followed?: readonly string[];

@@ -140,6 +140,7 @@ export {
   traitsOf,
   writtenPodLabelsOf,
 } from './traits/lookup';
+export { isNamedClusterWide } from './traits/reference-fields';
 export {
   allReferencesOf,
   type ConfigReference,

@@ -15,8 +15,8 @@ export interface Manifest {
 
 /** A change to what is written, apart from how the text is laid out. */
 export type ManifestEdit =
-  /** Adds the field, and any map above it, if it is missing. */
-  | { readonly action: 'set'; readonly at: Origin; readonly value: Json }
+  /** Adds the field, and any map above it, if it is missing. The file gets `written`, where a render turns that into `value`. */
+  | { readonly action: 'set'; readonly at: Origin; readonly value: Json; readonly written?: string }
   | { readonly action: 'remove'; readonly at: Origin }
   | { readonly action: 'rename'; readonly at: Origin; readonly to: string }
   /** Moves the whole document at `at` in front of another, which may be in another source. */

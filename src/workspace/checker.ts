@@ -80,7 +80,9 @@ export class Checker {
     const restsOnStandIn = standInMatcher([...filled, ...(upgrade.content?.manifests?.map(withStandIns) ?? [])]);
     const sure = findings.filter(
       (finding) =>
-        !(isBroken && isInRevision(finding.at)) && !restsOnStandIn(finding) && !restsOnUnrendered(finding, content),
+        !(isBroken && (isInRevision(finding.at) || finding.restsOnAbsence)) &&
+        !restsOnStandIn(finding) &&
+        !restsOnUnrendered(finding, content),
     );
     const drawn = withoutDrawnBreaches(sure, { renderer: this.#renderer, set, content }, upgrade.input, {
       checkpoint: this.#checkpoint,

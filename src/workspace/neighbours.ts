@@ -1,14 +1,18 @@
 import { Cancelled, ensure, memoize } from '../base';
-import type { Manifest } from '../kube';
+import { isNamedClusterWide, type Manifest, textAt, writtenRefOf } from '../kube';
 import { sourcesOf } from './content';
 import type { ApplySet } from './discovery/apply-set';
+import { firstDocumentOf } from './discovery/first-document';
 import type { Layout } from './discovery/layout';
+import { isNamespaced, withMetadata } from './identity';
 import { ancestry, byAncestry } from './io/paths';
 import type { View } from './io/view';
 import type { Renderer } from './render/renderer';
 
 /** A chart's objects are known only by running Helm, so only the nearest charts are searched. */
 const CHARTS_SEARCHED_MAX = 4;
+/** A file that goes to more namespaces than this is taken to go to any. */
+const PLACES_MAX = 4;
 
 /** What the rest of the workspace holds, as each set sees it. */
 export class Neighbours {
@@ -18,6 +22,7 @@ export class Neighbours {
   /** The results of `around`, by the ids of the charts that they include. */
   readonly #aroundByCharts = new Map<string, readonly Manifest[]>();
   #charts: ReadonlyMap<string, readonly ApplySet[]> | undefined;
+  #inNamespaces: readonly Manifest[] | undefined;
   #written: readonly Manifest[] | undefined;
 
   constructor(layout: Layout, view: View, renderer: Renderer) {
@@ -34,12 +39,29 @@ export class Neighbours {
     return this.#written;
   }
 
-  /** `written()`, and what the nearest charts render. Sets with the same nearest charts get the same array. */
+  /** `written()` in the namespaces that Kustomize gives it, and what the nearest charts render. Sets with the same nearest charts get the same array. */
   around(set: ApplySet): readonly Manifest[] {
     const charts = this.#chartsNear(set).filter((chart) => this.#manifestsOf(chart).length > 0);
     return ensure(this.#aroundByCharts, charts.map(({ id }) => id).join('\0'), () =>
-      this.written().concat(charts.flatMap(this.#manifestsOf)),
+      this.#placed().concat(charts.flatMap(this.#manifestsOf)),
     );
+  }
+
+  /** A manifest that names no namespace may be applied to any, unless each kustomization that holds it names one. */
+  #placed(): readonly Manifest[] {
+    if (this.#inNamespaces) return this.#inNamespaces;
+    const namespaces = new Map<string, Set<string>>();
+    for (const { type, files } of this.#layout.explicit) {
+      const namespace = type === 'kustomize' ? textAt(firstDocumentOf(this.#view, files[0] ?? ''), 'namespace') : '';
+      for (const file of files) ensure(namespaces, file, () => new Set()).add(namespace);
+    }
+    return (this.#inNamespaces = this.written().flatMap((manifest) => {
+      const given = namespaces.get(manifest.origin.source);
+      if (!given || given.has('') || given.size > PLACES_MAX) return manifest;
+      const { kind, namespace } = writtenRefOf(manifest.body);
+      const isOpen = namespace === '' && isNamespaced(kind) && !isNamedClusterWide(kind);
+      return isOpen ? [...given].map((each) => withMetadata(manifest, { namespace: each })) : manifest;
+    }));
   }
 
   /** The charts under the set's folder, then those under each folder above it. */

@@ -62,6 +62,8 @@ export class SetInputs {
         const { baseline } = this.#baselineOrGapOf(set);
         return baseline.type === 'manifests' ? baseline.manifests : NOTHING;
       },
+      committed: (set) => this.context.baselines.committed(set),
+      changesAround: (set) => this.context.baselines.changesAround(set),
       removedFrom: (cluster) =>
         (this.context.baselines.fleetChangesOf(cluster.entry)?.removals.sets() ?? []).filter(
           (set) => set.cluster === cluster,

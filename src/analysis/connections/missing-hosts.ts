@@ -1,18 +1,11 @@
 // A host name that resolves to no Service may lie outside the cluster. These are the signs that it was meant to be inside.
 
 import { code, groupBy, memoize, named } from '../../base';
-import {
-  type Manifest,
-  objectKey,
-  type ObjectRef,
-  possibleKeysOf,
-  refOf,
-  type Service,
-  writtenRefOf,
-} from '../../kube';
+import { isKind, type Service } from '../../kube';
 import { backendsOf, isLocalName, namespaceOf, resolve, type ServiceName, serviceNamesOf } from '../../network';
 import { isTypoOf, SpellingIndex, stemOf } from '../near-miss/typos';
-import { makingsOf } from '../relations/made';
+import { makingsOf, mayBeOperated } from '../relations/made';
+import { removalOf } from '../relations/removals';
 import type { Trial } from '../trial';
 import type { Call } from './calls';
 import { connectionsThrough } from './connections';
@@ -30,8 +23,9 @@ export function missingHostOf(trial: Trial, call: Call): MissingHost | undefined
   const { from, host, isCertain } = call;
   if (isLocalName(from, host) || resolve(sceneOf(trial), from, host)) return undefined;
   const names = serviceNamesOf(host, namespaceOf(from), from.spec.dnsConfig?.searches);
-  const removed = names.find((name) => isRemoved(trial, name));
-  if (removed && (isCertain || call.port !== undefined)) return removal(trial, call, removed);
+  const [removed] =
+    isCertain || call.port !== undefined ? names.flatMap((name) => removal(trial, call, name) ?? []) : [];
+  if (removed) return removed;
   if (!isCertain || names.some((name) => mayExist(trial, name))) return undefined;
   const malformed = malformation(trial, call);
   if (malformed) return malformed;
@@ -51,30 +45,15 @@ export function missingHostOf(trial: Trial, call: Call): MissingHost | undefined
     : undefined;
 }
 
-/** The keys of the Services that the baseline has, and that neither the set nor those beside it have now. */
-const removedIn = memoize((trial: Trial) => {
-  const { baseline, delivery, removed = [] } = trial.input;
-  const before = baseline.type === 'manifests' && !trial.input.removed ? baseline.manifests : [];
-  const refs = [
-    ...before.map(({ body }) => writtenRefOf(body, delivery.namespace)),
-    ...removed.map(({ ref }) => ref),
-    ...trial.step.outcomes.flatMap(({ ref, result }) => (result === 'pruned' ? ref : [])),
-  ];
-  const isGone = (ref: ObjectRef): boolean =>
-    ref.kind === 'Service' && !trial.find(ref) && !trial.wasRefused(ref) && makingsOf(trial, ref).length === 0;
-  return new Set(refs.filter(isGone).map(objectKey));
-});
-
-const isRemoved = (trial: Trial, ref: ObjectRef): boolean => removedIn(trial).has(objectKey(ref));
-
-function removal(trial: Trial, call: Call, name: ServiceName): MissingHost {
-  const { baseline, delivery } = trial.input;
-  const old = possibleKeysOf(baseline.type === 'manifests' ? baseline.manifests : [], delivery.namespace);
-  const [successor, another] = trial
-    .all('Service')
-    .filter((each) => old.size > 0 && !old.has(objectKey(refOf(each))) && hasPortOf(each, call));
-  const text = `This change takes ${named(name)} out of the files.`;
-  if (!successor || another) return { text };
+function removal(trial: Trial, call: Call, name: ServiceName): MissingHost | undefined {
+  const removed = removalOf(trial, name);
+  if (!removed) return undefined;
+  const { successor: ref, from, maker } = removed;
+  const text = maker
+    ? `After this change, ${named(name)} is no longer made for ${named(maker)}.`
+    : `This change takes ${named(name)} out of ${from === undefined ? 'the files' : code(from)}.`;
+  const successor = ref && trial.find({ ...ref, namespace: ref.namespace || name.namespace })?.object;
+  if (!isKind(successor, 'Service') || !hasPortOf(successor, call)) return { text };
   return { text: `${text} ${named(successor)} is new.`, service: successor, meant: hostFor(successor, call, name) };
 }
 
@@ -83,29 +62,8 @@ function mayExist(trial: Trial, name: ServiceName): boolean {
   const isAtHand =
     trial.find(name) ??
     (trial.wasRefused(name) || trial.cluster.knowledge.isDeclared(name) || makingsOf(trial, name).length > 0);
-  if (isAtHand) return true;
-  const operated = [...operatedAmong(trial.input.manifests), ...operatedAmong(trial.input.elsewhere())];
-  return (
-    !trial.knowsAll('Service', name.namespace) &&
-    operated.some(
-      ({ name: stem, namespace }) =>
-        (!namespace || namespace === name.namespace) && `-${name.name}-`.includes(`-${stem}-`),
-    )
-  );
+  return !!isAtHand || (!trial.knowsAll('Service', name.namespace) && mayBeOperated(trial, name));
 }
-
-/** Routes, monitors, certificates and the like are named after the Service that they are for, and make none. */
-const MAKES_NO_SERVICE =
-  /Monitor|Rule|Route|Policy|Secret|Certificate|Scaled|Autoscaler|VirtualService|Config\b|Middleware|Dashboard|Rollout|Repository|Image/;
-
-const operatedAmong = memoize((manifests: readonly Manifest[]) =>
-  manifests.flatMap(({ body }) => {
-    const ref = writtenRefOf(body);
-    const isOperated = ref.kind.includes('.') && !MAKES_NO_SERVICE.test(ref.kind.slice(0, ref.kind.indexOf('.')));
-    // A deployer often lives in another namespace than what it deploys.
-    return isOperated ? { name: ref.name, namespace: /fluxcd|argoproj|helm/.test(ref.kind) ? '' : ref.namespace } : [];
-  }),
-);
 
 const servicesByName = memoize((services: readonly Service[]) => groupBy(services, ({ metadata }) => metadata.name));
 

@@ -3,7 +3,6 @@ import { applierOf } from '../../delivery';
 import {
   ARGO_ROLLOUT,
   asJson,
-  isSameObject,
   kindOf,
   type KubeObject,
   type Manifest,
@@ -13,13 +12,13 @@ import {
   within,
   writtenRefOf,
 } from '../../kube';
-import type { Place } from '../finding';
-import { changeTo } from '../fixes/proposals';
-import type { RemovedObject } from '../input';
+import { isSpread } from '../relations/copies';
 import { makingsOf, mayBeMade } from '../relations/made';
 import { referencesIn } from '../relations/references';
+import { removalOf } from '../relations/removals';
 import type { Report } from '../rules/rule';
 import type { Trial } from '../trial';
+import { didYouMean, type Evidence, evidenceFor, providedLater, renaming, type Sought } from './evidence';
 import { SpellingIndex, stemOf } from './typos';
 
 /** A dangling reference: the name of a missing object, with each field of one holder that has it. */
@@ -39,80 +38,92 @@ export function* danglingIn(trial: Trial, isWanted: (reference: Reference) => bo
     const dangling = mentions.map(({ reference }) => reference).sort((a, b) => Number(a.optional) - Number(b.optional));
     for (const references of groupsOf(dangling, ({ ref }) => objectKey(ref))) {
       const [{ ref }] = references;
-      if (trial.wasRefused(ref) || trial.cluster.knowledge.isDeclared(ref)) continue;
-      const isFound = trial.deletedAgain(ref) ? hasRunAsHook(trial, holder) : trial.find(ref);
-      if (isFound && !removalOf(trial, ref)) continue;
-      if (!mayBeMade(trial, ref) && makingsOf(trial, ref).length === 0)
+      if (isDangling(trial, holder, ref))
         yield { holder, references, meant: trial.deletedAgain(ref) ? undefined : meantBy(trial, ref) };
     }
   }
 }
 
-/** Where the other sets of the cluster are unknown, any file of the workspace may have taken a pruned object over. */
-function removalOf(trial: Trial, ref: ObjectRef): RemovedObject | undefined {
-  const { removed } = trial.input;
-  if (removed) return removed.find((each) => isSameObject(each.ref, ref));
-  return prunableIn(trial).has(objectKey(ref)) && !trial.find(ref) ? { ref } : undefined;
+function isDangling(trial: Trial, holder: KubeObject, ref: ObjectRef): boolean {
+  const { input, cluster } = trial;
+  if (trial.wasRefused(ref) || cluster.knowledge.isDeclared(ref) || mayBeMade(trial, ref)) return false;
+  if (isSpread(ref, input.manifests) || isSpread(ref, input.elsewhere())) return false;
+  if (removalOf(trial, ref) ?? providedLater(trial, ref)) return true;
+  const isFound = trial.deletedAgain(ref) ? hasRunAsHook(trial, holder) : trial.find(ref);
+  return !isFound && makingsOf(trial, ref).length === 0;
 }
-
-/** The keys of the baseline's objects that the tool deletes once they leave the files. */
-const prunableIn = memoize(({ input: { baseline, delivery, manifests } }: Trial) => {
-  const applier = applierOf(delivery);
-  const before = baseline.type === 'manifests' && delivery.prune ? baseline.manifests : [];
-  const pruned = before.filter(
-    ({ body }) => !applier.keeps(body) && !applier.isHook(body) && !applier.pruneObstacle?.(body, manifests),
-  );
-  return new Set(pruned.map(({ body }) => objectKey(writtenRefOf(body, delivery.namespace))));
-});
 
 /** Then it had what it needed, even if that has been deleted since. */
 function hasRunAsHook(trial: Trial, holder: KubeObject): boolean {
   return applierOf(trial.input.delivery).isHook(asJson(holder)) && trial.blockedIn(holder).length === 0;
 }
 
+/** The references to what the cluster lacks, or holds only from before this change. */
 const unstoredIn = memoize((trial: Trial) =>
-  referencesIn(trial).filter(({ reference }) => !trial.store.find(reference.ref)),
+  referencesIn(trial).filter(({ reference: { ref } }) => {
+    const stored = trial.store.find(ref);
+    return !stored || (!trial.outcomeOf(stored) && removalOf(trial, ref));
+  }),
 );
 
-/** Reports it only if the object is known to be absent, if the change deletes it, or if the name looks like a typo. */
-export function reportDangling(trial: Trial, { holder, references, meant }: Dangling, consequence: string): Report[] {
+/**
+ * What it takes to be reported: that the object is known to be absent or that there is evidence of that, only such
+ * evidence, or evidence that another object was meant.
+ */
+export type Threshold = 'absence' | 'evidence' | 'slip';
+
+export function reportDangling(
+  trial: Trial,
+  { holder, references, meant }: Dangling,
+  consequence: string,
+  threshold: Threshold = 'absence',
+): Report[] {
   const [{ ref }] = references;
-  const isKnown = trial.cluster.knowledge.knows(ref);
-  const removal = removalOf(trial, ref);
-  if (!isKnown && !meant && !removal) return [];
-  const lack = removal
-    ? `is deleted, as this change takes it out of ${removal.from === undefined ? 'the files' : code(removal.from)}`
-    : isKnown
-      ? 'does not exist'
-      : 'is not in the workspace';
-  const deleted = trial.deletedAgain(ref);
-  const other = deleted ?? meant ?? namesakesIn(trial.store.list(ref.kind)).get(ref.name)?.[0];
-  const hint =
-    deleted && applierOf(trial.input.delivery).isHook(asJson(deleted))
-      ? ' It is a hook that `hook-succeeded` deletes once the hooks have run.'
-      : meant
-        ? ` Did you mean ${code(meant.metadata.name)}?`
-        : other &&
-          ` There is one in namespace ${code(other.metadata.namespace ?? '')}, but only the same namespace counts.`;
+  const sought = { trial, holder, references };
+  const isKnown = trial.cluster.knowledge.knows(ref) && !trial.store.find(ref);
+  const evidence = trial.deletedAgain(ref) ? undefined : evidenceFor(sought, meant && misspelling(sought, meant));
+  if (!{ absence: isKnown || evidence, evidence, slip: evidence?.isSlip }[threshold]) return [];
+  const { cause, hint, other, isLatent, at: field, proposals } = evidence ?? whereabouts(trial, ref);
   const [at, ...repeats] = references.map(({ path }) => trial.at(holder, ...path));
+  const when = isLatent ? ' on a new cluster' : '';
+  const lack = `${named(ref)} ${isKnown ? 'does not exist' : 'is not in the workspace'}`;
   return [
     {
-      at,
+      at: field ?? at,
       effect: 'fails',
       assumes: !isKnown,
-      message: `${consequence}: ${named(ref)} ${lack}.${hint ?? ''}`,
+      message: `${consequence}${when}: ${cause ?? lack}.${hint ? ` ${hint}` : ''}`,
       related: [
-        ...(other ? [{ at: nameIn(trial, other, ref), message: named(other) }] : []),
+        ...(other ? [other] : []),
         ...repeats.map((repeat) => ({ at: repeat, message: 'It is named here too' })),
       ],
-      proposals: changeTo(meant?.metadata.name, at, ...repeats),
+      proposals,
+      restsOnAbsence: evidence !== undefined,
     },
   ];
 }
 
-function nameIn(trial: Trial, object: KubeObject, { namespace }: ObjectRef): Place | undefined {
+function misspelling(sought: Sought, meant: KubeObject): Evidence {
+  const { name } = meant.metadata;
+  const other = partyOf(sought.trial, meant, sought.references[0].ref);
+  return { hint: didYouMean(name), isSlip: true, other, proposals: renaming(sought, name) };
+}
+
+/** What else is to be said of an object that is known to be absent. */
+function whereabouts(trial: Trial, ref: ObjectRef): Evidence {
+  const deleted = trial.deletedAgain(ref);
+  const other = deleted ?? namesakesIn(trial.store.list(ref.kind)).get(ref.name)?.[0];
+  if (!other) return {};
+  const hint =
+    deleted && applierOf(trial.input.delivery).isHook(asJson(deleted))
+      ? 'It is a hook that `hook-succeeded` deletes once the hooks have run.'
+      : `There is one in namespace ${code(other.metadata.namespace ?? '')}, but only the same namespace counts.`;
+  return { hint, other: partyOf(trial, other, ref) };
+}
+
+function partyOf(trial: Trial, object: KubeObject, { namespace }: ObjectRef): Evidence['other'] {
   const at = trial.find({ kind: kindOf(object), namespace, name: nameOf(object) })?.at ?? trial.at(object);
-  return at && within(at, 'metadata', 'name');
+  return { at: at && within(at, 'metadata', 'name'), message: named(object) };
 }
 
 /** Kinds whose names people write both with and without a suffix such as `-svc`. */

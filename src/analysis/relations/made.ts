@@ -70,6 +70,35 @@ export function mayBeMade(trial: Trial, ref: ObjectRef): boolean {
   return guessedIn(trial).has(objectKey(ref));
 }
 
+/** Routes, monitors, certificates and the like are named after what they are for, and make nothing else of that name. */
+const MAKES_NO_NAMESAKE =
+  /Monitor|Rule|Route|Policy|Secret|Certificate|Scaled|Autoscaler|VirtualService|Config\b|Middleware|Dashboard|Rollout|Repository|Image/;
+
+const operatedAmong = (manifests: readonly Manifest[]): Omit<ObjectRef, 'kind'>[] =>
+  manifests.flatMap(({ body }) => {
+    const ref = writtenRefOf(body);
+    const isOperated = ref.kind.includes('.') && !MAKES_NO_NAMESAKE.test(ref.kind.slice(0, ref.kind.indexOf('.')));
+    // A deployer often lives in another namespace than what it deploys.
+    return isOperated ? { name: ref.name, namespace: /fluxcd|argoproj|helm/.test(ref.kind) ? '' : ref.namespace } : [];
+  });
+
+/** Whether an operator, or a chart that was not rendered, has an object whose name is a part of this one. */
+export function mayBeOperated({ input }: Trial, ref: ObjectRef): boolean {
+  const words = ref.name.split('-');
+  const parts = words.flatMap((_, from) => words.slice(from).map((_, i) => words.slice(from, from + i + 1).join('-')));
+  return [input.manifests, input.elsewhere()].some((manifests) =>
+    parts.some((part) =>
+      operatedByName(manifests)
+        .get(part)
+        ?.some(({ namespace }) => !namespace || namespace === ref.namespace),
+    ),
+  );
+}
+
+const operatedByName = memoize((manifests: readonly Manifest[]) =>
+  groupBy(operatedAmong(manifests), ({ name }) => name),
+);
+
 /** Where the maker gives the name, or one of the keys. */
 export function placeInMaker({ origin, path }: Making, field: FieldPath = path): Place | undefined {
   return origin && within(origin, ...field);

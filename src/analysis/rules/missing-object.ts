@@ -1,17 +1,33 @@
-import type { Reference } from '../../kube';
+import { named } from '../../base';
+import type { Reference, Use } from '../../kube';
 import { danglingIn, reportDangling } from '../near-miss/dangling';
 import { rule } from './rule';
 
 export const missingObject = rule('missing-object', 'install', function* (trial) {
   for (const dangling of danglingIn(trial, (reference) => consequenceOf(reference) !== undefined)) {
     const [reference] = dangling.references;
-    const reports = reportDangling(trial, dangling, consequenceOf(reference) ?? '');
-    const canDoWithout = reference.optional || reference.use === 'pull-secret' || reference.use === 'certificate';
-    if (!canDoWithout) yield* reports;
-    // An optional object may be absent on purpose, so only a likely typo is reported.
-    else if (dangling.meant) yield* reports.map((report) => ({ ...report, assumes: true }));
+    const { optional, use } = reference;
+    // An optional object may be absent on purpose. Without credentials or a certificate of its own, much still works.
+    const threshold = optional ? 'slip' : use === 'pull-secret' || use === 'certificate' ? 'evidence' : 'absence';
+    const reports = reportDangling(trial, dangling, consequenceOf(reference) ?? '', threshold);
+    yield* threshold === 'absence' ? reports : reports.map((report) => ({ ...report, assumes: true }));
+  }
+  for (const dangling of danglingIn(trial, isForOperator)) {
+    const [{ optional, use }] = dangling.references;
+    const consequence = `${named(dangling.holder)} ${use === 'credentials' ? 'cannot read what it needs' : 'does not work'}`;
+    // What an add-on needs is mostly installed with it, so only a snapshot can show that it is absent.
+    const threshold = optional ? 'slip' : trial.cluster.knowledge.exact ? 'evidence' : 'absence';
+    const reports = reportDangling(trial, dangling, consequence, threshold);
+    yield* reports.map((report) => ({ ...report, effect: 'harms' as const }));
   }
 });
+
+/** A route's Gateway has a rule of its own. */
+function isForOperator({ use, ref }: Reference): boolean {
+  return use === 'parent' ? !/^(Gateway|X?ListenerSet|Service)\b/.test(ref.kind) : OPERATORS_USES.includes(use);
+}
+
+const OPERATORS_USES: readonly Use[] = ['credentials', 'provider', 'subject'];
 
 function consequenceOf({ use, ref, optional }: Reference): string | undefined {
   switch (use) {

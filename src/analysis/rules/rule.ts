@@ -7,7 +7,10 @@ import type { Trial } from '../trial';
 export const RELATED_MAX = 20;
 
 /** What a rule yields. One shared policy turns it into a finding with a severity. */
-export interface Report extends Pick<Finding, 'message' | 'remedy' | 'proposals' | 'invalidValue' | 'restsOn'> {
+export interface Report extends Pick<
+  Finding,
+  'message' | 'remedy' | 'proposals' | 'invalidValue' | 'restsOn' | 'restsOnAbsence'
+> {
   /** It is undefined for an object that is in no file, and then the report is dropped. */
   readonly at: Place | undefined;
   /** `fails`: it cannot work. `harms`: it very likely does harm or is not what was meant. `surprises`: it is harmless. */

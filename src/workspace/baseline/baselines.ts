@@ -1,5 +1,5 @@
 import type { Baseline } from '../../analysis';
-import { code, deepEqual } from '../../base';
+import { code, deepEqual, ensure } from '../../base';
 import type { Manifest } from '../../kube';
 import { type Content, homeOf } from '../content';
 import { deliveryOf } from '../delivery';
@@ -16,7 +16,7 @@ import type { Remote } from '../remote/remote';
 import { remotesUsedBy } from '../remote/uses';
 import { causeOf } from '../render/failure';
 import type { Renderer } from '../render/renderer';
-import { unavailableMessage, type WorkTree } from './changes';
+import { type Changes, unavailableMessage, type WorkTree } from './changes';
 import type { BaselineChoice } from './choice';
 import type { Commit, Commits } from './commits';
 import type { Deletions } from './deleted-sets';
@@ -27,9 +27,18 @@ import { type SnapshotBaseline, snapshotIn, unreadableSnapshot, withValuesOf } f
 
 export const EMPTY: Baseline = { type: 'empty' };
 
+/** The sets that have been edited since a commit, and those that have been deleted. */
+export interface ChangedSets {
+  readonly edited: readonly ApplySet[];
+  readonly deleted: Deletions['sets'];
+}
+
+const NO_CHANGES: ChangedSets = { edited: [], deleted: [] };
+
 /** Finds what each set is applied on top of. It throws a `WorkspaceError` if a baseline cannot be had. */
 export class Baselines {
   readonly #latest = new Map<string, Baseline>();
+  readonly #changedSets = new WeakMap<Changes, ChangedSets>();
 
   /** `choiceFor` gives the baseline that the user chose for a set, if any. */
   constructor(
@@ -80,6 +89,33 @@ export class Baselines {
     return commit ? this.commits.fleetSince(commit) : undefined;
   }
 
+  /** What the set sent at its baseline commit, which is HEAD for one that is played onto a snapshot. */
+  committed(set: ApplySet): readonly Manifest[] {
+    try {
+      const baseline = this.choiceFor(set)?.type === 'snapshot' ? undefined : this.of(set);
+      if (baseline) return baseline.type === 'manifests' ? baseline.manifests : [];
+      const commit = this.#commitOf(set);
+      return (commit && this.#manifestsAt(commit, set)) ?? [];
+    } catch (error) {
+      // The set's own check tells of that.
+      if (error instanceof WorkspaceError) return [];
+      throw error;
+    }
+  }
+
+  /** The changes to the sets that neither Flux nor Argo CD deploys. The same commit gives the same result. */
+  changesAround(set: ApplySet): ChangedSets {
+    const commit = this.choiceFor(set)?.type === 'empty' ? null : this.#commitOf(set);
+    if (!commit) return NO_CHANGES;
+    const changes = this.commits.changesSince(commit.revision);
+    return ensure(this.#changedSets, changes, () => {
+      const [project, { edited, deleted }] = [this.project(), changes.files()];
+      if (edited.length + deleted.length === 0) return NO_CHANGES;
+      const sets = project.sets([...edited, ...deleted.map(parentOf)]).filter(({ cluster }) => !cluster);
+      return { edited: sets, deleted: deleted.length > 0 ? this.#deletionsSince(commit, () => true).sets : [] };
+    });
+  }
+
   /** The sets that each root's baseline commit has and the working files lack. `chosen` overrides `.drydockrc`. */
   deletions(chosen: BaselineChoice | undefined): Deletions[] {
     const project = this.project();
@@ -89,22 +125,25 @@ export class Baselines {
         return choice && choice.type !== 'git' ? [] : (this.commits.over(folder, choice) ?? []);
       }),
     );
-    return [...commits].map((commit) => {
-      const { revision, renderer } = commit;
-      const changes = this.commits.changesSince(revision);
-      const lost = new Set(changes.removedFiles((file) => project.isTargeted(file)));
-      const isLost = ({ type, files }: ApplySet): boolean =>
-        (type === 'plain' ? files : files.slice(0, 1)).every((file) => lost.has(file));
-      const found = lost.size > 0 ? project.layoutOf(revision).sets([...lost]) : [];
-      const sets = found.flatMap((set) => this.commits.fleetSince(commit).before.fleet.undeployed(set) ?? []);
-      return {
-        ref: revision.ref,
-        sets: sets.filter(isLost).map((set) => ({ set, manifests: renderer.contentOf(set).manifests ?? [] })),
-        unknown: changes
-          .unknownDeletions()
-          .filter((file) => lost.has(file) && project.sets([parentOf(file)]).length === 0),
-      };
-    });
+    return [...commits].map((commit) => this.#deletionsSince(commit, (file) => project.isTargeted(file)));
+  }
+
+  #deletionsSince(commit: Commit, isWanted: (file: string) => boolean): Deletions {
+    const project = this.project();
+    const { revision, renderer } = commit;
+    const changes = this.commits.changesSince(revision);
+    const lost = new Set(changes.removedFiles(isWanted));
+    const isLost = ({ type, files }: ApplySet): boolean =>
+      (type === 'plain' ? files : files.slice(0, 1)).every((file) => lost.has(file));
+    const found = lost.size > 0 ? project.layoutOf(revision).sets([...lost]) : [];
+    const sets = found.flatMap((set) => this.commits.fleetSince(commit).before.fleet.undeployed(set) ?? []);
+    return {
+      ref: revision.ref,
+      sets: sets.filter(isLost).map((set) => ({ set, manifests: renderer.contentOf(set).manifests ?? [] })),
+      unknown: changes
+        .unknownDeletions()
+        .filter((file) => lost.has(file) && project.sets([parentOf(file)]).length === 0),
+    };
   }
 
   /** A chart's objects are named after its release, so on a snapshot it is rendered under the name that it has there. */

@@ -113,6 +113,12 @@ export class Changes {
     return (this.#unknown ??= this.#missingFiles().filter((file) => this.#revision.isUnknown(file)));
   }
 
+  /** The commit's YAML and JSON files that are not as they were. */
+  files(): { readonly edited: readonly string[]; readonly deleted: readonly string[] } {
+    const edited = this.#found().filter((file) => this.#revision.has(file) && !this.#revision.isUnchanged(file));
+    return { edited, deleted: this.#missingFiles() };
+  }
+
   /** The commit's YAML and JSON files that have been deleted or emptied. */
   removedFiles(isWanted: (file: string) => boolean): string[] {
     const isEmptied = (file: string): boolean =>

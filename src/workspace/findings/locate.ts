@@ -58,7 +58,8 @@ export function textEditsOf(editable: Trace['editable'], edits: readonly Manifes
     return changes !== undefined;
   };
   const carryOut = (edit: ManifestEdit): boolean => {
-    if (edit.action === 'set') return change(edit.at, edit.action, (source, at) => setField(source, at, edit.value));
+    if (edit.action === 'set')
+      return change(edit.at, edit.action, (source, at) => setField(source, at, edit.written ?? edit.value));
     if (edit.action === 'remove') return change(edit.at, edit.action, removeField);
     if (edit.action === 'rename') return change(edit.at, edit.action, (source, at) => applyRemedy(source, at, edit));
     if (edit.action === 'insert-after')

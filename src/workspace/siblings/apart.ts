@@ -9,6 +9,8 @@ import type { Member } from './group';
 
 const SHOWCASE = /^(?:examples?|samples?|demos?|docs?|tutorials?|tests?|testdata|fixtures|e2e)$/i;
 
+type Placed = Pick<ApplySet, 'folder' | 'values'>;
+
 /** The sets with a file whose text matches, found with no render. */
 export function setsMentioning(project: Project, view: View, pattern: RegExp): readonly ApplySet[] {
   const { layout } = project;
@@ -29,7 +31,7 @@ function areAlternatives(own: readonly Entry[], other: Member): boolean {
 }
 
 /** Whether the holder's folder says that it is only shown, or is for another environment than the set. */
-function liesApart(holder: ApplySet, set: ApplySet): boolean {
+export function liesApart(holder: Placed, set: Placed): boolean {
   const [theirs, ours] = [stepsOf(holder), stepsOf(set)];
   const shared = theirs.findIndex((step, i) => step !== ours[i]);
   if (shared < 0) return false;
@@ -47,6 +49,6 @@ function liesApart(holder: ApplySet, set: ApplySet): boolean {
 }
 
 /** A chart's environment is told by its values files. */
-function stepsOf({ folder, values = [] }: ApplySet): string[] {
+function stepsOf({ folder, values = [] }: Placed): string[] {
   return [...folder.split('/'), ...values.flatMap((file) => file.split('/').slice(-2))];
 }

@@ -2,14 +2,18 @@ import {
   dialledBy,
   entriesOf,
   type Entry,
+  providedAmong,
   referencedBy,
+  RefIndex,
+  removalsBetween,
   type RemovedObject,
   type SentSet,
   sliceOf,
 } from '../../analysis';
 import { ensure, groupBy, memoize } from '../../base';
-import { applierOf, isOnlyCreated } from '../../delivery';
-import { type Manifest, objectKey } from '../../kube';
+import { isOnlyCreated } from '../../delivery';
+import { type Manifest } from '../../kube';
+import type { ChangedSets } from '../baseline/baselines';
 import { deliveryOf } from '../delivery';
 import type { ApplySet } from '../discovery/apply-set';
 import type { TargetCluster } from '../gitops/cluster';
@@ -25,6 +29,10 @@ export interface History {
   readonly isChanged: (set: ApplySet) => boolean;
   /** What the set finds running of its own. Nothing if that is unknown. */
   readonly sentBefore: (set: ApplySet) => readonly Manifest[];
+  /** What the set sent at the baseline commit, also if it is played onto a snapshot. Nothing if that is unknown. */
+  readonly committed: (set: ApplySet) => readonly Manifest[];
+  /** The sets outside Flux and Argo CD that differ from this one's baseline commit, and those that have been deleted. */
+  readonly changesAround: (set: ApplySet) => ChangedSets;
   /** The sets that the change takes away from a cluster. */
   readonly removedFrom: (cluster: TargetCluster) => readonly ApplySet[];
 }
@@ -32,7 +40,7 @@ export interface History {
 /** What the sets of one Flux or Argo CD cluster see of each other. */
 export class ClusterView {
   readonly #isChanged = new Map<string, boolean>();
-  #removed: ReadonlyMap<string, RemovedObject & { readonly id: string }> | undefined;
+  #removed: RefIndex<RemovedObject & { readonly id: string }> | undefined;
   #creators: ReadonlyMap<string | undefined, readonly SentObject[]> | undefined;
   #keys: ReadonlySet<string> | undefined;
 
@@ -114,31 +122,30 @@ export class ClusterView {
     return new Map(entriesOf(sure).map((entry) => [entry.key, entry]));
   });
 
-  /** What the set refers to, and the change deletes. */
+  /** What the set refers to, and the change takes away. */
   #removedFor(own: SentSet): RemovedObject[] {
     const { catalog } = this.group;
-    const lacking = entriesOf(own)
-      .flatMap((entry) => [...referencedBy(entry), ...dialledBy(catalog, entry)])
-      .filter((ref) => catalog.under(objectKey(ref)).length === 0);
-    return lacking.flatMap((ref) => {
-      const removed = (this.#removed ??= this.#findRemoved()).get(objectKey(ref));
-      const isGone = removed && !this.isSent(objectKey(ref));
-      return isGone && catalog.makersOf(ref).length === 0
-        ? { ref, from: removed.id === own.id ? undefined : removed.from }
-        : [];
-    });
+    const removals = (this.#removed ??= new RefIndex(this.#findRemoved()));
+    if (removals.all.length === 0) return [];
+    const refs = entriesOf(own).flatMap((entry) => [...referencedBy(entry), ...dialledBy(catalog, entry)]);
+    return [...new Set(refs.flatMap((ref) => removals.under(ref)))].map(({ id, from, ...removal }) => ({
+      ...removal,
+      from: id === own.id ? undefined : from,
+    }));
   }
 
-  #findRemoved(): Map<string, RemovedObject & { readonly id: string }> {
+  #findRemoved(): (RemovedObject & { readonly id: string })[] {
     const changed = this.group.members.map(({ set }) => set).filter((set) => this.#hasChanged(set));
-    const pruned = [...changed, ...this.history.removedFrom(this.cluster)].flatMap((set) => {
-      const delivery = deliveryOf(set);
-      if (!delivery.prune || set.lacksValues || !isWhole(this.reader.contentOf(set))) return [];
-      const isPruned = ({ manifest }: Entry): boolean =>
-        !applierOf(delivery).keeps(manifest.body) && !applierOf(delivery).isHook(manifest.body);
-      const entries = [...this.#sentBefore(set).values()].filter(isPruned);
-      return entries.map(({ key, ref }) => [key, { ref, id: set.id, from: set.label }] as const);
+    const removals = [...changed, ...this.history.removedFrom(this.cluster)].flatMap((set) => {
+      const before = sentBy(set, this.history.committed(set), this.reader.versionOf(set)).sure.manifests;
+      if (set.lacksValues || !isWhole(this.reader.contentOf(set))) return [];
+      const now = this.group.find(set.id)?.all.manifests ?? [];
+      return removalsBetween(before, now, deliveryOf(set)).map((each) => ({ ...each, id: set.id, from: set.label }));
     });
-    return new Map(pruned);
+    if (removals.length === 0) return [];
+    const provided = providedAmong(this.group.members.flatMap(({ all }) => all.manifests));
+    return removals.filter(
+      ({ ref, key }) => key !== undefined || !(provided.has(ref) || this.group.catalog.makersOf(ref).length > 0),
+    );
   }
 }

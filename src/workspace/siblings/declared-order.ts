@@ -1,6 +1,7 @@
 // The sets that `after` in `.drydockrc` puts in an order.
-import { type SentSet, sliceOf } from '../../analysis';
+import { entriesOf, referencedBy, type SentSet, sliceOf } from '../../analysis';
 import { groupBy } from '../../base';
+import { objectKey } from '../../kube';
 import type { Config, DeclaredSet } from '../config/config';
 import type { Content } from '../content';
 import type { ApplySet } from '../discovery/apply-set';
@@ -47,7 +48,9 @@ export class DeclaredOrder {
     const group = (this.#group ??= new Group(this.#linked, this.reader));
     const follows = (other: SentSet): boolean => this.#follows(set, group.memberOf(other).set);
     const slice = sliceOf(group.catalog, { own, before, sees: follows, follows, overrides: true, checkpoint });
-    const later = slice.unseenServices.filter(({ sender }) => this.#follows(group.memberOf(sender).set, set));
+    const needed = entriesOf(own).flatMap((entry) => (entry.labels ? referencedBy(entry) : []));
+    const unseen = [...slice.unseenServices, ...needed.flatMap((ref) => group.catalog.under(objectKey(ref)))];
+    const later = [...new Set(unseen)].filter(({ sender }) => this.#follows(group.memberOf(sender).set, set));
     const admission = seesAll ? [] : group.catalog.admission.filter(({ sender }) => follows(sender));
     return {
       earlier: seesAll ? this.allBefore(set) : slice.earlier.map(({ manifest }) => manifest),

@@ -19,6 +19,7 @@ import { locateSent, senderAt, sentBy } from './sent-set';
 import { ServedKinds } from './served-kinds';
 import type { Surroundings, Viewer } from './surroundings';
 import { WorkspacePolicies } from './workspace-policies';
+import { WorkspaceRemovals } from './workspace-removals';
 
 const UNKNOWN: Content = { diagnostics: [], trace: NO_TRACE };
 
@@ -36,6 +37,7 @@ export interface SiblingsOptions {
 export class Siblings {
   readonly #limits: NamespaceLimits;
   readonly #policies: WorkspacePolicies;
+  readonly #removals: WorkspaceRemovals;
   readonly #kinds: ServedKinds;
   readonly #order: DeployOrder;
   /** By id, the sets whose objects another one may have been shown. */
@@ -54,6 +56,7 @@ export class Siblings {
     const { view, renderer } = options;
     this.#limits = new NamespaceLimits(project, view, this.#reader);
     this.#policies = new WorkspacePolicies(project, view, this.#reader);
+    this.#removals = new WorkspaceRemovals(project.neighbours, options.history, this.#reader);
     this.#kinds = new ServedKinds(view, (set) => renderer.chartOf(set), this.#contentOf);
     this.#order = new DeployOrder(
       (set) => project.fleet.expansionsIn(set).map(({ deployer }) => deployer),
@@ -76,7 +79,8 @@ export class Siblings {
     if (order.has(set)) {
       // Any pod may take the room of known nodes, and a chart may look up anything.
       const varies = set.type === 'helm' && renderer.charts.variesOnUpgrade(set);
-      return order.surroundingsOf(viewerAt(), exact || isOnSnapshot || !!set.config.nodes?.length || varies);
+      const seesAll = exact || isOnSnapshot || !!set.config.nodes?.length || varies;
+      return { ...order.surroundingsOf(viewerAt(), seesAll), removed: this.#removals.for(set) };
     }
     if (view) {
       const found = view.surroundingsOf(viewerAt(view.group.find(set.id)?.index));
@@ -87,7 +91,7 @@ export class Siblings {
     const presumed = isOnSnapshot || exact ? [] : this.#limits.on(set, content);
     const knowsPolicies = exact || (isOnSnapshot && baseline.closed.some(({ kind }) => kind === POLICY));
     const presumedAdmission = knowsPolicies ? undefined : unlessEmpty(this.#policies.on(set, content));
-    return { earlier: presumed, presumed: unlessEmpty(presumed), presumedAdmission };
+    return { earlier: presumed, presumed: unlessEmpty(presumed), presumedAdmission, removed: this.#removals.for(set) };
   }
 
   /** What a chart finds in the cluster when it is rendered for a first install. */

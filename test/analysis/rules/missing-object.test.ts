@@ -124,8 +124,12 @@ describe('a Secret that leaves the files while a workload needs it', () => {
       expect.stringMatching(/^warning missing-object .* `db` is deleted, as this change takes it out of the files/),
     ]));
 
+  test('is reported if it lingers', () =>
+    expect(summariesOf(reader + before)).toContainEqual(
+      expect.stringMatching(/^warning missing-object .* never starts on a new cluster: .* only lingers/),
+    ));
+
   test.each([
-    ['is not pruned', before, {}],
     ['has moved to another folder', `${before}#- other/a.yaml\n${secret('db')}`, pruning],
     ['is now made by an operator', object('bitnami.com/v1alpha1', 'SealedSecret', 'db') + before, pruning],
   ])('is not if it %s', (_, rest, settings) =>

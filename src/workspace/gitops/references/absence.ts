@@ -1,7 +1,8 @@
 // Whether an object that a cluster's files lack is really absent, or only made by other means.
+import { isCopied, isCopiedFrom, isSpread } from '../../../analysis';
 import { editsBetween, groupBy, memoize } from '../../../base';
 import { applierOf, deletedWith } from '../../../delivery';
-import { type Manifest, objectAt, type ObjectRef, textsIn, asNamed, traitsOf, writtenRefOf } from '../../../kube';
+import { type Manifest, type ObjectRef, textsIn, asNamed, traitsOf, writtenRefOf } from '../../../kube';
 import type { FleetChanges } from '../../baseline/fleet-changes';
 import { deliveryOf, prunes } from '../../delivery';
 import type { View } from '../../io/view';
@@ -32,8 +33,6 @@ const RESOURCE_SET = 'ResourceSet.fluxcd.controlplane.io';
 /** Nothing but a file is a usual way to make these. */
 const CHART_SOURCES = ['HelmRepository', 'OCIRepository'].map(sourceKind);
 const SOURCES = [...CHART_SOURCES, ...['GitRepository', 'Bucket', 'HelmChart', 'ExternalArtifact'].map(sourceKind)];
-/** The annotations of the operators that copy a Secret or a ConfigMap into other namespaces. */
-const REPLICATED = /reflector|replicat|kubed|sync/i;
 
 export function absenceOf(
   reference: Reference,
@@ -42,6 +41,7 @@ export function absenceOf(
 ): Absence | undefined {
   const { ref, holder, isOptional } = reference;
   if (isAlwaysThere(reference) || catalog.resolve(reference) || isMadeByOperator(reference, around)) return undefined;
+  if (isSpread(ref, around.written())) return undefined;
   const before = around.changes && catalogOf(around.changes.before.fleet, catalog.cluster.id);
   const earlier = isOptional ? undefined : before?.resolve(reference);
   if (around.changes && before && earlier) {
@@ -59,6 +59,7 @@ export function absenceOf(
     reference,
     catalog,
     files.filter((file) => own.has(file)),
+    around,
   );
   if (miss) return isOptional && !['kustomized', 'misspelt'].includes(miss.evidence) ? undefined : miss;
   if (files.length > 0 || !mustBeInFiles(reference, catalog)) return undefined;
@@ -131,7 +132,12 @@ function successorOf(
 }
 
 /** `files` are those of the cluster in which an object is written under the wanted name. */
-function nearMissOf(reference: Reference, catalog: ReferenceCatalog, files: readonly string[]): Absence | undefined {
+function nearMissOf(
+  reference: Reference,
+  catalog: ReferenceCatalog,
+  files: readonly string[],
+  { written }: AbsenceContext,
+): Absence | undefined {
   const { ref, use, holder } = reference;
   const referents = catalog.referents(ref.kind);
   const isBeside = (other: Referent): boolean => other.ref.namespace === ref.namespace;
@@ -140,6 +146,9 @@ function nearMissOf(reference: Reference, catalog: ReferenceCatalog, files: read
   const isFree = (other: Referent): boolean => use !== 'settings' || catalog.referencesTo(other).length === 0;
   const namesakes = referents.named(ref.name).filter(isOther);
   const hasAffix = (other: Referent): boolean => isBeside(other) && isOther(other) && other.ref.name.includes(ref.name);
+  const mayBeCopied = ({ ref: from, object: { body } }: Referent): boolean =>
+    isCopied({ ref: from, body }, written()) ||
+    (use === 'settings' && !catalog.cluster.isComplete && isCopiedFrom(from.namespace, written()));
 
   const elsewhere = namesakes.filter((each) => !isBeside(each));
   const renamed = elsewhere.length > 0 ? [] : files.flatMap((file) => referents.writtenIn(file));
@@ -149,15 +158,11 @@ function nearMissOf(reference: Reference, catalog: ReferenceCatalog, files: read
     (kind) => catalog.referents(kind).get({ ...ref, kind }) ?? [],
   );
   const misses = [
-    ['namespace', elsewhere.some(isReplicated) ? undefined : elsewhere[0]],
+    ['namespace', elsewhere.some(mayBeCopied) ? undefined : elsewhere[0]],
     ['misspelt', referents.meantBy(ref.name).find((each) => isBeside(each) && isOther(each) && isFree(each))],
     ['kind', ofKind.find((each) => isOther(each) && isFree(each))],
   ] as const;
   return misses.flatMap(([evidence, other]) => (other ? { evidence, other } : []))[0];
-}
-
-function isReplicated({ object }: Referent): boolean {
-  return Object.keys(objectAt(object.body, 'metadata', 'annotations')).some((key) => REPLICATED.test(key));
 }
 
 /** A Kustomization that was not read may well hold a HelmRelease of its own name. */

@@ -1,0 +1,54 @@
+import { code, named } from '../../../base';
+import type { KubeObject, Origin, Reference } from '../../../kube';
+import type { Fix, Place } from '../../finding';
+import { placeOfName, type Provided } from '../../relations/provided';
+import type { Trial } from '../../trial';
+
+/** A name that leads to nothing in the files. */
+export interface Sought {
+  readonly trial: Trial;
+  readonly holder: KubeObject;
+  /** Each field of the holder that has the name. */
+  readonly references: readonly [Reference, ...Reference[]];
+}
+
+/** What overturns the assumption that the cluster has an object. */
+export interface Evidence {
+  /** A clause on what is wrong, if there is more to say than that the object is not there. */
+  readonly cause?: string;
+  /** A sentence on what was likely meant. */
+  readonly hint?: string;
+  /** It fails only on a cluster that has not had the files before. */
+  readonly isLatent?: boolean;
+  /** It shows that another object was meant, so it counts even where a missing one would do no harm. */
+  readonly isSlip?: boolean;
+  /** The field to change, if not the name. */
+  readonly at?: Place;
+  readonly other?: { readonly at: Origin | undefined; readonly message: string };
+  readonly proposals?: readonly Fix[];
+}
+
+export function partyOf(provided: Provided): Evidence['other'] {
+  const { ref, maker } = provided;
+  return { at: placeOfName(provided), message: maker ? `${named(maker)} makes ${named(ref)}` : named(ref) };
+}
+
+export const didYouMean = (name: string): string => `Did you mean ${code(name)}?`;
+
+/** Puts a name into each field. `written` is what the files must say, where Kustomize turns that into `name`. */
+export function renaming({ trial, holder, references }: Sought, name: string, written = name): Fix[] {
+  const edits = references.flatMap(({ path }) => {
+    const at = trial.at(holder, ...path);
+    return at ? [{ action: 'set', at, value: name, ...(written !== name && { written }) } as const] : [];
+  });
+  return edits.length > 0 ? [{ title: `Change to ${written}`, edits }] : [];
+}
+
+/** Whether it may have each key that is asked of it. */
+export function hasKeysFor({ references }: Sought, { keys: held }: Provided): boolean {
+  return !held || references.every(({ keys }) => keys.every(({ key }) => held.includes(key)));
+}
+
+export function onlyOf<T>(items: readonly T[]): T | undefined {
+  return items.length === 1 ? items[0] : undefined;
+}
