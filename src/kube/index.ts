@@ -89,6 +89,32 @@ export {
 export { availabilityOf, Gauge, type PodAvailability, PodCounts, type Sample } from './pod-counts';
 export { podSummaryOf } from './pod-status';
 export { type Amount, canonicalQuantity, formatAmount, millisOf, parseQuantity, type Quantity } from './quantity';
+export {
+  accountNamedBy,
+  accountRef,
+  type AccountRef,
+  ACCOUNTS_GROUP,
+  type Action,
+  actionsOf,
+  type AnyRole,
+  type AnyRoleBinding,
+  AUTHENTICATED,
+  impersonated,
+  isRole,
+  isRoleBinding,
+  type Permission,
+  type PolicyRule,
+  qualifiedResource,
+  RBAC_GROUP,
+  RBAC_KINDS,
+  type RbacSubject,
+  ROLE_BINDING_KINDS,
+  ROLE_KINDS,
+  roleRefOf,
+  ruleAllows,
+  type UserInfo,
+  userOfAccount,
+} from './rbac';
 export type { ApiWarning, FieldError, FieldErrorType, Refusal, RefusalReason, Remedy } from './refusal';
 export { addTo, type Amounts, amountsOf, formatResource, limitsOf, qosClassOf, requestsOf } from './resources';
 export {
@@ -166,6 +192,7 @@ export type {
   apps,
   autoscaling,
   batch,
+  ClusterRole,
   ClusterRoleBinding,
   ConfigMap,
   Container,

@@ -16,7 +16,7 @@ const FIELD_ERROR =
   /(?:^|[ [])([a-zA-Z][^\s:"]*): (Required value|Invalid value|Forbidden|Unsupported value|Duplicate value|Too long|Too many|Not found)/gm;
 const STRICT_ERROR = /(unknown|duplicate) field \\?"([^"\\]+)/g;
 
-/** For each step: `command` and `exitCode`, and those of `output`, `returns`, `rejects`, `policies`, `peaks`, `order` and `objects` that apply. */
+/** For each step: `command` and `exitCode`, and those of `output`, `returns`, `rejects`, `answer`, `policies`, `peaks`, `order` and `objects` that apply. */
 export function factsOf(run: Transcript, { text, lines, compare }: Script): JsonObject[] {
   const mask = maskFor(run, text);
   const live = new Map(run.start.map((object) => [object.metadata.uid, object]));
@@ -38,8 +38,10 @@ export function factsOf(run: Transcript, { text, lines, compare }: Script): Json
         .map(mask.text)
         .sort();
     if (step.exitCode) facts.rejects = rejectionsIn(step.stderr);
+    if (argv[1] === 'auth') facts.answer = /^(yes|no)\b/.exec(step.stdout)?.[1];
     if (compare.includes('policies')) facts.policies = policiesIn(step.stderr);
-    if (background || isDryRun || argv[0] === 'assume' || compare.includes('no-objects')) return facts;
+    if (background || isDryRun || argv[0] === 'assume' || argv[1] === 'auth' || compare.includes('no-objects'))
+      return facts;
     if (compare.includes('peaks')) facts.peaks = peaksOf(before, step.changes);
     if (compare.includes('order')) facts.order = orderOf(step.changes);
     facts.objects = stateOf(

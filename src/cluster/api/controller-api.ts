@@ -1,5 +1,6 @@
 import { deepEqual, type FieldPath } from '../../base';
 import {
+  type ClusterRole,
   extended,
   type KubeObject,
   type Labels,
@@ -19,6 +20,7 @@ import type { State } from '../state';
 import { Slot } from '../store/memory';
 import type { Objects } from '../store/store';
 import { labelsOnNode } from './admission/topology-labels';
+import { clusterRolesIn } from './bootstrapped';
 import { copyOf } from './copy';
 import { type DeleteOptions, remove } from './deletion';
 import { noteUpdate } from './merge/ownership';
@@ -61,6 +63,11 @@ export class Api {
 
   get isSettling(): boolean {
     return this.#state.isSettling;
+  }
+
+  /** The stored ones, and the built-in ones that no client has written to. */
+  get clusterRoles(): ClusterRole[] {
+    return clusterRolesIn(this.#state);
   }
 
   get now(): string {

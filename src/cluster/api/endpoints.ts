@@ -18,27 +18,23 @@ import type { Objects } from '../store/store';
 import { identify } from './identity';
 import { insert } from './registry';
 
-/** What a client reads under this name. */
-export function readObject(state: State, ref: ObjectRef): KubeObject | undefined {
-  const stored = state.store.find(ref);
-  return stored ?? (ref.kind === 'Endpoints' ? derived(state, unstoredFor(state.store, ref)) : undefined);
+export function readEndpoints(state: State, ref: ObjectRef): KubeObject | undefined {
+  return ref.kind === 'Endpoints' ? derived(state, unstoredFor(state.store, ref)) : undefined;
 }
 
-export function listObjects(state: State, kind: string, namespace: string | undefined): readonly KubeObject[] {
+/** Those that are not stored. */
+export function listEndpoints(state: State, namespace: string | undefined): KubeObject[] {
   const { store } = state;
-  const stored = store.list(kind, namespace);
-  if (kind !== 'Endpoints') return stored;
   const services = store.list('Service', namespace).map(({ metadata }) => unstoredFor(store, metadata));
-  return [...stored, ...services.flatMap((service) => derived(state, service) ?? [])];
+  return services.flatMap((service) => derived(state, service) ?? []);
 }
 
-/** What a client writes to under this name. A dry run stores nothing. */
-export function objectToWrite(state: State, ref: ObjectRef, isDryRun = false): KubeObject | undefined {
-  if (isDryRun) return readObject(state, ref);
+/** Called before a client writes under this name. */
+export function storeEndpoints(state: State, ref: ObjectRef): void {
   const service = ref.kind === 'Endpoints' ? unstoredFor(state.store, ref) : undefined;
-  if (!service) return state.store.find(ref);
+  if (!service) return;
   const why = { reason: 'backends', text: `${named(service)} has a selector, and so Endpoints.` };
-  return insert(state, endpointsOf(state.store, service), { agent: { actor: ENDPOINT_CONTROLLER }, why });
+  insert(state, endpointsOf(state.store, service), { agent: { actor: ENDPOINT_CONTROLLER }, why });
 }
 
 /** The Service of this name, if it has Endpoints that are not stored. */

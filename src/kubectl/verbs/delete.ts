@@ -29,7 +29,7 @@ export const remove: Verb = {
     // Whole kinds are listed at once: kubectl reaches a Deployment's ReplicaSets before the garbage collector does.
     for (const batch of queries.some(({ ref }) => ref) ? queries.map((query) => [query]) : [queries]) {
       for (const { object } of targetsOf(command, batch)) {
-        const isThere = command.cluster.store.byUid(object.metadata.uid) !== undefined;
+        const isThere = client.api.get(refOf(object)) !== undefined;
         if (isThere && removeObject(client, object, command.writeOptions(), removeOptions).refusal) continue;
         deleted.push(object);
         reportDeleted(command, object, removeOptions);

@@ -24,7 +24,7 @@ export const describe: Verb = {
 /** If no object has the name, kubectl describes all whose names start with it. */
 function namedOrPrefixed(command: Command, query: ResourceQuery): Target[] {
   const { resource, ref } = query;
-  const isPrefix = ref && !command.cluster.store.find(ref) && command.args.length === 2;
+  const isPrefix = ref && !command.client.api.get(ref) && command.args.length === 2;
   const alike = isPrefix
     ? targetsOf(command, [{ resource }]).filter(({ object }) => object.metadata.name.startsWith(ref.name))
     : [];

@@ -1,5 +1,6 @@
 import type { Verb } from '../command/command';
 import { apply } from './apply';
+import { canI } from './auth';
 import { autoscale } from './autoscale';
 import { setContext } from './config';
 import { cordon, uncordon } from './cordon';
@@ -27,5 +28,5 @@ export const VERBS: readonly Verb[] = [
   ...[apply, ...CREATE_VERBS, replace, patch, remove],
   ...[run, expose, scale, autoscale, ...SET_VERBS, label, annotate],
   ...[...ROLLOUT_VERBS, cordon, uncordon, drain, taint],
-  ...[get, describe, events, exec, wait, version, setContext],
+  ...[get, describe, events, exec, wait, canI, version, setContext],
 ];

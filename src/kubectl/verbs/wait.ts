@@ -37,7 +37,7 @@ export const wait: Verb = {
     // One timeout covers all the objects.
     const leftMs = (): number | undefined => timeoutMs && Math.max(0, client.startMs + timeoutMs - cluster.nowMs);
     for (const { object, resource } of targets) {
-      const live = (): KubeObject | undefined => cluster.store.find({ ...refOf(object), uid: undefined });
+      const live = (): KubeObject | undefined => client.api.get({ ...refOf(object), uid: undefined });
       if (waitUntil(cluster, () => holds(live(), object), leftMs()))
         command.report(command.serve(live() ?? object, resource), 'condition met');
       else client.fail(`Timed out waiting for ${code(goal)} on ${named(object)}.`);

@@ -22,7 +22,6 @@ import { strategyOf } from './strategies';
 // and add what holds for every kind. Models k8s.io/apiserver/pkg/registry/rest/create.go and update.go.
 
 export { defaultDefinition, validateDefinition } from './custom-resource-definition';
-export { RBAC_GROUP } from './role-binding';
 export { getsSameAddress } from './service/allocate-cluster-ip';
 export { strategyOf };
 

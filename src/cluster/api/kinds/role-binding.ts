@@ -1,3 +1,4 @@
+import { RBAC_GROUP } from '../../../kube';
 import type { Field } from '../validation/field';
 import { dnsSubdomain, pathSegment } from '../validation/names';
 import { oneOf } from '../validation/text';
@@ -6,8 +7,6 @@ import type { DraftOf } from './drafts';
 import type { Strategy } from './strategy';
 
 type Binding = Pick<DraftOf<'RoleBinding'>, 'roleRef' | 'subjects'>;
-
-export const RBAC_GROUP = 'rbac.authorization.k8s.io';
 
 const rbacGroup = oneOf(RBAC_GROUP);
 const coreGroup = oneOf('');

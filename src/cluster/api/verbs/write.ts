@@ -7,6 +7,7 @@ import {
   isKind,
   type KubeObject,
   type ObjectRef,
+  RBAC_KINDS,
   type Refusal,
   textAt,
   timestamp,
@@ -19,8 +20,8 @@ import { establish } from '../custom/establish';
 import type { Codec } from '../decode/codec';
 import { read, served } from '../decode/read';
 import { isOversized, OVERSIZED } from '../decode/request-size';
-import { objectToWrite } from '../endpoints';
 import { noteUpdate } from '../merge/ownership';
+import { objectToWrite } from '../objects';
 import { create, createAgain, overwrite, update } from '../registry';
 import type { WriteResult } from '../request';
 import { assumptionBehind, definitionOriginOf } from '../versions/discovery';
@@ -62,8 +63,8 @@ export function notFound(target: ObjectRef): { refusal: Refusal } {
 
 export function createObject(request: RequestScope, body: JsonObject): Response {
   const { resource } = request.codec;
-  // Derived Endpoints hold their name as stored ones do.
-  if (resource.id === 'Endpoints') objectToWrite(request.state, targetOf(resource, body), request.options.dryRun);
+  // Derived Endpoints and built-in roles hold their name as stored objects do.
+  if (resource.id === 'Endpoints' || RBAC_KINDS.includes(resource.id)) liveAt(request, targetOf(resource, body));
   return write(request, body);
 }
 

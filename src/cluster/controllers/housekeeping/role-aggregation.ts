@@ -1,7 +1,11 @@
 import { unlessEmpty } from '../../../base';
-import { byName, type rbac } from '../../../kube';
 import { controller, watch } from '../../controller';
-import { index, selected } from '../../store/indexes';
+import { gatheredRulesOf } from '../../rbac/aggregation';
+import { index } from '../../store/indexes';
+import { Slot } from '../../store/memory';
+
+/** By uid: the roles whose rules the controller has written. */
+const ownsRules = new Slot<true>();
 
 const aggregatingRoles = index(
   'ClusterRole',
@@ -9,10 +13,6 @@ const aggregatingRoles = index(
   (rule) => (rule ? [''] : []),
 );
 
-const identityOf = ({ verbs, apiGroups, resources, resourceNames, nonResourceURLs }: rbac.IPolicyRule): string =>
-  JSON.stringify([verbs, apiGroups, resources, resourceNames, nonResourceURLs]);
-
-/** Models syncClusterRole() in pkg/controller/clusterroleaggregation/clusterroleaggregation_controller.go. */
 export const clusterRoleAggregation = controller(
   'clusterrole-aggregation-controller',
   {
@@ -21,16 +21,16 @@ export const clusterRoleAggregation = controller(
     wakesOn: [watch('ClusterRole', (_, store) => aggregatingRoles.get(store, ''))],
   },
   (role, api) => {
-    const rules = (role.aggregationRule?.clusterRoleSelectors ?? [])
-      .flatMap((selector) => selected(api.store, 'ClusterRole', undefined, selector).sort(byName))
-      .flatMap((part) => (part === role ? [] : (part.rules ?? [])));
-    const distinct = [...new Map(rules.map((rule) => [identityOf(rule), rule])).values()];
+    const rules = gatheredRulesOf(role, api.clusterRoles).map(({ rule }) => rule);
+    // It writes by server-side apply, so an empty list removes only what it wrote itself.
+    if (rules.length > 0) api.memory(ownsRules).set(role.metadata.uid, true);
+    if (!api.memory(ownsRules).has(role.metadata.uid)) return undefined;
     const why = {
       reason: 'aggregation',
       text: 'It gathers the rules of the roles that it selects.',
       field: ['aggregationRule'],
     };
-    api.update({ ...role, rules: unlessEmpty(distinct) }, why);
+    api.update({ ...role, rules: unlessEmpty(rules) }, why);
     return undefined;
   },
 );

@@ -1,6 +1,5 @@
 import { code, groupBy, type JsonObject, unlessEmpty } from '../../../base';
-import { RBAC_GROUP } from '../../../cluster';
-import { asJson, compareText, groupOf, type ObjectOf } from '../../../kube';
+import { asJson, compareText, groupOf, type ObjectOf, RBAC_GROUP } from '../../../kube';
 import { parsePairs, required } from '../../command/arguments';
 import type { Command, Verb } from '../../command/command';
 import { text, type Flag, type Flags } from '../../command/flags';
