@@ -16,10 +16,10 @@ const line = (...fields) =>
     .trimEnd();
 
 function rowOf({ metadata, aggregationRule, rules, roleRef, subjects = [] }) {
-  const { [BOOTSTRAP_LABEL]: _, ...labels } = metadata.labels;
+  const labels = Object.entries(metadata.labels).filter(([key]) => key !== BOOTSTRAP_LABEL);
   const gathered = aggregationRule?.clusterRoleSelectors.flatMap(({ matchLabels }) => Object.entries(matchLabels));
   return [
-    ...Object.entries(labels).map((label) => line('label', ...label)),
+    ...labels.map((label) => line('label', ...label)),
     ...(gathered?.map((label) => line('gathers', ...label)) ??
       (rules ?? []).map(({ verbs, apiGroups, resources, resourceNames, nonResourceURLs }) =>
         nonResourceURLs

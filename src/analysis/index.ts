@@ -1,3 +1,4 @@
+export { type PermissionChange, permissionChangesIn } from './access/changes';
 export { checkOnPolicies, type Enforcement, enforcementIn } from './admission/keystroke';
 export { parameterRefsAmong } from './admission/parameters';
 export { isPolicy } from './admission/standing';

@@ -6,6 +6,7 @@ export { ROOT_CA_CONFIG_MAP, TOKEN_VOLUME_PREFIX } from './api/admission/service
 export type { ApiServer, ApplyRequest, Patch, RequestOptions, Resource, Response } from './api/client';
 export { definitionOf } from './api/versions/discovery';
 export { schemaErrorsOf } from './api/custom/codec';
+export { likelyPlural } from './api/custom/guesses';
 export { parseAnnotation } from './api/decode/annotations';
 export { isOversized } from './api/decode/request-size';
 export { unknownField } from './api/decode/unknown-field';

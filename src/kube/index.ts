@@ -99,6 +99,7 @@ export {
   type AnyRole,
   type AnyRoleBinding,
   AUTHENTICATED,
+  bindingReferencesOf,
   impersonated,
   isRole,
   isRoleBinding,

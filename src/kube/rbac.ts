@@ -1,5 +1,6 @@
 // The vocabulary of RBAC: who a subject is, and what a rule allows.
 
+import type { FieldPath } from '../base';
 import { isKind, type ObjectRef } from './object';
 import type { ClusterRole, ClusterRoleBinding, KubeObject, rbac, Role, RoleBinding } from './types';
 
@@ -41,6 +42,15 @@ export function accountNamedBy({ kind, name, namespace }: RbacSubject, home?: st
   if (kind === 'ServiceAccount') return accountRef(namespace === '' ? home : (namespace ?? home), name);
   const [, itsNamespace, itsName] = (kind === 'User' ? ACCOUNT_USER.exec(name) : null) ?? [];
   return itsName === undefined ? undefined : accountRef(itsNamespace, itsName);
+}
+
+/** The fields of a binding that name its role and its accounts. */
+export function bindingReferencesOf(binding: AnyRoleBinding): { path: FieldPath; ref: ObjectRef }[] {
+  const accounts = (binding.subjects ?? []).flatMap((subject, i) => {
+    const ref = accountNamedBy(subject, binding.metadata.namespace);
+    return ref ? { path: ['subjects', i, 'name'], ref } : [];
+  });
+  return [{ path: ['roleRef', 'name'], ref: roleRefOf(binding) }, ...accounts];
 }
 
 export interface UserInfo {

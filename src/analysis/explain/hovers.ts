@@ -2,6 +2,7 @@ import { isRolling, type KubeObject, refOf } from '../../kube';
 import type { Place } from '../finding';
 import type { Simulation } from '../simulate';
 import type { Trial } from '../trial';
+import { accessHovers } from './access';
 import { callHovers, hostHovers } from './calls';
 import { environmentHovers } from './environment';
 import { explainedTrialOf, objectsIn } from './explained';
@@ -28,6 +29,7 @@ const TOPICS: readonly ((trial: Trial, object: KubeObject) => Iterable<FieldHove
   portHovers,
   environmentHovers,
   referenceHovers,
+  accessHovers,
   makerHovers,
   monitorHovers,
   policyHovers,

@@ -18,6 +18,7 @@ import { referencesIn } from '../relations/references';
 import type { Simulation } from '../simulate';
 import type { Trial } from '../trial';
 import { isRolledBy } from '../workloads/rollouts';
+import { accountSummaryOf } from './access';
 import { callSummaryOf } from './calls';
 import { policySummaryOf } from './network-policies';
 import { stateOf } from './text';
@@ -54,6 +55,7 @@ function summaryOf(trial: Trial, object: KubeObject): string | undefined {
       ? undefined
       : `→ ${count(readyEndpointsOf(trial.store, object).length, 'endpoint')}`;
   }
+  if (isKind(object, 'ServiceAccount')) return accountSummaryOf(trial, object);
   if (isKind(object, 'Pod')) return stateOf(object);
   if (isKind(object, 'PersistentVolumeClaim')) return object.status?.phase;
   if (isKind(object, 'PodDisruptionBudget'))

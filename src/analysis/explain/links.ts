@@ -9,6 +9,7 @@ import { sourcesBehind } from '../relations/services';
 import type { Simulation } from '../simulate';
 import type { Trial } from '../trial';
 import { probedPortsOf } from '../workloads/probes';
+import { bindingLinks } from './access';
 import { hostLinks } from './calls';
 import { explainedTrialOf } from './explained';
 import { monitorLinks } from './monitors';
@@ -28,7 +29,7 @@ export const linksOf: (simulation: Simulation) => readonly Link[] = memoize((sim
   const trial = explainedTrialOf(simulation);
   const links: Link[] = [];
   for (const object of trial.objects) {
-    for (const fieldsOf of [selectorLinks, referenceLinks, portLinks, monitorLinks, hostLinks]) {
+    for (const fieldsOf of [selectorLinks, referenceLinks, portLinks, monitorLinks, hostLinks, bindingLinks]) {
       for (const [path, targets] of fieldsOf(trial, object)) {
         const from = trial.written(object, ...path) === undefined ? undefined : trial.at(object, ...path);
         const to = targets.filter((target) => target !== undefined);

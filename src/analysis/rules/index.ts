@@ -2,6 +2,8 @@ import { admissionDenied } from './admission-denied';
 import { admissionWarning } from './admission-warning';
 import { autoscalerTargetMissing } from './autoscaler-target-missing';
 import { backendMissing } from './backend-missing';
+import { bindingRoleMissing } from './binding-role-missing';
+import { bindingSubjectMissing } from './binding-subject-missing';
 import { budgetBlocksDrain } from './budget-blocks-drain';
 import { claimNeverBinds } from './claim-never-binds';
 import { configRestartsNothing } from './config-restarts-nothing';
@@ -37,6 +39,7 @@ import { objectRepeated } from './object-repeated';
 import { objectsPruned } from './objects-pruned';
 import { orphansKeepRunning } from './orphans-keep-running';
 import { peersHidden } from './peers-hidden';
+import { permissionsLost } from './permissions-lost';
 import { podAdopted } from './pod-adopted';
 import { podNeverReady } from './pod-never-ready';
 import { podNotAdopted } from './pod-not-adopted';
@@ -58,6 +61,7 @@ import { rolloutNeedsNode } from './rollout-needs-node';
 import { rolloutOutage } from './rollout-outage';
 import { rolloutStalls } from './rollout-stalls';
 import type { Rule } from './rule';
+import { ruleGrantsNothing } from './rule-grants-nothing';
 import { runningPodsNoncompliant } from './running-pods-noncompliant';
 import { selectorNearlyMatches } from './selector-nearly-matches';
 import { selectorsOverlap } from './selectors-overlap';
@@ -80,6 +84,8 @@ export const RULES: readonly Rule[] = [
   admissionWarning,
   autoscalerTargetMissing,
   backendMissing,
+  bindingRoleMissing,
+  bindingSubjectMissing,
   budgetBlocksDrain,
   claimNeverBinds,
   configRestartsNothing,
@@ -116,6 +122,7 @@ export const RULES: readonly Rule[] = [
   objectsPruned,
   orphansKeepRunning,
   peersHidden,
+  permissionsLost,
   podAdopted,
   podNeverReady,
   podNotAdopted,
@@ -135,6 +142,7 @@ export const RULES: readonly Rule[] = [
   rolloutNeedsNode,
   rolloutOutage,
   rolloutStalls,
+  ruleGrantsNothing,
   runningPodsNoncompliant,
   selectorNearlyMatches,
   selectorsOverlap,
@@ -161,4 +169,5 @@ export const REMOVAL_RULES: readonly Rule[] = [
   definitionPruned,
   leftBehind,
   objectsPruned,
+  permissionsLost,
 ];

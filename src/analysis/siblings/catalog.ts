@@ -16,11 +16,13 @@ import {
   type ObjectRef,
   podSelectorsOf,
   type Release,
+  ROLE_BINDING_KINDS,
   textAt,
   traitsOf,
   writtenPodLabelsOf,
   writtenRefOf,
 } from '../../kube';
+import { writtenAccountOf, writtenAccountsBoundBy, writtenRoleRefOf } from '../access/written';
 import { parametersAmong } from '../admission/parameters';
 import { isPolicy } from '../admission/standing';
 import { decoderFor } from '../elsewhere';
@@ -55,6 +57,9 @@ export const TOPICS = {
   definitionOf: (kind: string): string => `defines ${kind}`,
   limitsOn: (namespace: string): string => `limits ${namespace}`,
   defaultOf: (kind: string): string => `default ${kind}`,
+  /** Takes a role or an account. */
+  bindingsOf: (ref: ObjectRef): string => `binds ${objectKey(ref)}`,
+  runningAs: (account: ObjectRef): string => `runs as ${objectKey(account)}`,
   volumesOfClass: (name: string): string => `class ${name}`,
   volumeFor: (claim: Omit<ObjectRef, 'kind'>): string => `volume ${claim.namespace ?? ''} ${claim.name}`,
 };
@@ -102,6 +107,10 @@ function* topicsOf(manifest: Manifest, { kind, namespace, name }: Entry['ref']):
   if (isLimit({ kind, name })) yield TOPICS.limitsOn(namespace);
   if (kind === 'CustomResourceDefinition') yield TOPICS.definitionOf(kindServedBy(body));
   if (isDefaultClass(body)) yield TOPICS.defaultOf(kind);
+  if (ROLE_BINDING_KINDS.includes(kind))
+    yield* [writtenRoleRefOf(body), ...writtenAccountsBoundBy(body)].map(TOPICS.bindingsOf);
+  const account = writtenAccountOf(body);
+  if (account) yield TOPICS.runningAs(account);
   if (kind !== 'PersistentVolume') return;
   const claim = labelsAt(body, 'spec', 'claimRef');
   const className = textAt(body, 'metadata', 'annotations', CLAIM_CLASS_ANNOTATION);

@@ -2,9 +2,11 @@
 import { deepEqual, groupBy, type JsonObject } from '../../base';
 import {
   asJson,
+  bindingReferencesOf,
   type Draft,
   isCustom,
   isKind,
+  isRoleBinding,
   kindServedBy,
   type KubeObject,
   type Manifest,
@@ -20,6 +22,7 @@ import {
 } from '../../kube';
 import { stemOf } from '../near-miss/typos';
 import { serviceNameIn } from '../workloads/environments';
+import { partiesToAccess } from './access';
 import {
   bindingSelectorsOf,
   type Catalog,
@@ -82,6 +85,7 @@ class Slicer {
     }
     this.#takeAll(partiesToConnections(catalog, this.#own));
     this.#takeOccupants();
+    this.#takeAll(partiesToAccess(catalog, standpoint));
     if (!standpoint.isUsageKnown) this.#takeAll(rivalsForQuota(catalog, standpoint));
     // What is taken must run as it does in its own set. Who else meets it does not matter here.
     for (const entry of this.#taken.values()) this.#takeNeedsOf(entry);
@@ -104,6 +108,7 @@ class Slicer {
     for (const { namespace: scope, selector } of bindingSelectorsOf(object))
       this.#takeSome(this.catalog.selectedBy(scope, selector), this.standpoint.sees);
     for (const claim of claimsOf(object)) this.#takeStorageFor(claim, namespace);
+    if (isRoleBinding(object)) for (const { ref } of bindingReferencesOf(object)) this.#seek(objectKey(ref));
     if (isKind(object, 'Ingress')) this.#seek(TOPICS.defaultOf('IngressClass'));
     if (!podShapeOf(object)) return;
     this.#seek(TOPICS.defaultOf('PriorityClass'));

@@ -47,9 +47,14 @@ function userOf({ flags }: Command): UserInfo {
   return name === undefined ? ADMINISTRATOR : impersonated(name, flags.all('as-group'));
 }
 
-function authorizerFor({ client, cluster, terminal }: Command): Authorizer {
+/** kubectl asks by creating a review in the user's name, which the user must itself be allowed. */
+function openReview(command: Command, resource: string): { authorizer: Authorizer; user: UserInfo } {
+  const { client, cluster, terminal } = command;
   const objects = terminal.budget.search(RBAC_KINDS.flatMap((kind) => client.api.list(kind)));
-  return new Authorizer(rbacAmong(objects), cluster.knowledge);
+  const [authorizer, user] = [new Authorizer(rbacAmong(objects), cluster.knowledge), userOf(command)];
+  if (authorizer.authorize(user, { verb: 'create', group: 'authorization.k8s.io', resource }).answer !== 'yes')
+    throw new CommandError(`User ${code(user.name)} may not create ${code(resource)}, and so cannot ask.`);
+  return { authorizer, user };
 }
 
 function checkAccess(command: Command): void {
@@ -57,7 +62,8 @@ function checkAccess(command: Command): void {
   const action = actionOf(command);
   if (flags.isOn('no-headers')) throw new CommandError('`--no-headers` needs `--list`.');
   const namespace = flags.isOn('all-namespaces') || action.url !== undefined ? undefined : command.namespace;
-  const decision = authorizerFor(command).authorize(userOf(command), { ...action, namespace });
+  const { authorizer, user } = openReview(command, 'selfsubjectaccessreviews');
+  const decision = authorizer.authorize(user, { ...action, namespace });
   const unresolved = decision.answer === 'yes' ? [] : decision.unresolved;
   if (decision.answer !== 'yes') client.exitCode = 1;
   warnOfUnknown(command, unresolved);
@@ -119,8 +125,9 @@ function listAccess(command: Command): void {
   if (args.length > 0) throw new CommandError('`--list` takes no arguments.');
   if (flags.isOn('quiet') || flags.isOn('all-namespaces') || flags.text('subresource'))
     throw new CommandError('`--list` cannot go with `--quiet`, `--all-namespaces` or `--subresource`.');
-  const grants = authorizerFor(command)
-    .grantsTo(userOf(command))
+  const { authorizer, user } = openReview(command, 'selfsubjectrulesreviews');
+  const grants = authorizer
+    .grantsTo(user)
     .filter(({ namespace }) => namespace === undefined || namespace === command.namespace)
     .sort(
       (a, b) =>

@@ -1,6 +1,6 @@
 // Models kubectl's pkg/cmd/delete/delete.go.
 import { list, named } from '../../base';
-import type { KubeObject } from '../../kube';
+import { type KubeObject, refOf } from '../../kube';
 import type { Command, Verb } from '../command/command';
 import { ALL, ALL_NAMESPACES, DELETION, DRY_RUN, FIELD_SELECTOR, INPUT, SELECTOR } from '../command/common-flags';
 import { choice, toggle } from '../command/flags';

@@ -38,7 +38,7 @@ describe('a Service without a selector, beside roles', () => {
       role({ kind: 'ClusterRole' }) + binding({ ...away, to: toClusterRole }),
     ],
     ['a role that only reads', role({ rule: WRITES.replace('create', 'get') }) + binding()],
-    ['a role in another API group', role({ rule: WRITES.replace('""', 'apps') }) + binding()],
+    ['a role in another API group', role({ rule: WRITES.replace('""', 'example.com') }) + binding()],
     ['a role for other endpoints', role({ rule: `${WRITES}, resourceNames: [lock]` }) + binding()],
     ['the role `edit`', binding({ to: 'kind: ClusterRole, name: edit' })],
   ])(
