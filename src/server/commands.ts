@@ -72,7 +72,7 @@ class Commands {
 
   async switchVersion(given?: string): Promise<void> {
     const { client } = this.session;
-    const prompt = 'Which version does the cluster have, or will it have? This holds for every set of the workspace.';
+    const prompt = 'On which version is every set of the workspace played?';
     const kubernetes = given ?? (await client.ask({ title: 'Switch Kubernetes Version', prompt, answers: VERSIONS }));
     if (kubernetes === undefined) return;
     if (kubernetes !== '' && !releaseNamed(kubernetes)) return client.warn(`${kubernetes} is not ${PLAYED_VERSIONS}.`);

@@ -2,7 +2,7 @@
 import { expect, test } from 'vitest';
 import { env, object, service, workload } from '../support/manifests';
 import { on, snapshotAfter, summariesOf } from './fixture';
-import { apply } from '../support/play';
+import { apply, play } from '../support/play';
 
 const saying = (...patterns: RegExp[]) => patterns.map((pattern) => expect.stringMatching(pattern));
 const allowing = (cidr: string, more = '') =>
@@ -98,4 +98,14 @@ test("before 1.34 it is a StatefulSet's pods that are refused, and the finding i
     expect(summariesOf(text, on(version))).toEqual(
       saying(/^error .*volumeMounts\[0\]\.name: .*no volume named `data`/),
     );
+});
+
+test('before 1.32 a Job loses `managedBy`, and then refuses to be given it again', () => {
+  const job = workload('work', { kind: 'Job', spec: 'managedBy: example.com/queue' });
+  const exitCodes = (version: string) =>
+    play(apply(job) + apply(job), {}, on(version)).steps.map(({ exitCode }) => exitCode);
+  expect([exitCodes('1.31'), exitCodes('1.32')]).toEqual([
+    [0, 1],
+    [0, 0],
+  ]);
 });

@@ -17,6 +17,7 @@ import { domainFinalizer, type Metadata, validateMetadata } from '../validation/
 import { dnsSubdomain } from '../validation/names';
 import { pointAtWrittenValues } from './shared/defaulted-copies';
 import { strategyOf } from './strategies';
+import type { Drops } from './strategy';
 
 // Each built-in kind has one strategy, in the file or folder of its name. The functions here run a strategy's hooks,
 // and add what holds for every kind. Models k8s.io/apiserver/pkg/registry/rest/create.go and update.go.
@@ -38,12 +39,13 @@ export function allocate(review: Review): FieldError[] {
 export function prepare(object: KubeObject, old: KubeObject | undefined, release: Release): ApiWarning[] {
   const warnings: ApiWarning[] = [];
   const strategy = strategyOf(object);
-  strategy.dropDisabledFields?.(Field.root<object>(object, release), (at, gate) => {
+  const drops: Drops = (at, gate) => {
     // What a stored object already has is kept, whatever its gate.
     if (at.value === undefined || release.enables(gate) || valueAt(old, at.path) !== undefined) return false;
     warnings.push(...droppedField(release, gate, at.path, at.value));
     return true;
-  });
+  };
+  strategy.dropDisabledFields?.(Field.root<object>(object, release), drops, old);
   dropRepeatedOwners(object.metadata);
   if (!old && strategy.initialStatus) asJson(object).status = clone(strategy.initialStatus);
   strategy.prepare?.(object, old, release);

@@ -29,7 +29,7 @@ export interface StrategyFor<Decoded, Valid> {
   /** Takes what must be unique in the cluster. Runs after mutating admission, and an error here ends the request. */
   allocate?(object: Decoded, old: Valid | undefined, review: Review): FieldError[];
   /** Drops the fields whose feature gate is off, where that takes more than the gate's `fields` can say. */
-  dropDisabledFields?(at: Field<Decoded>, drops: Drops): void;
+  dropDisabledFields?(at: Field<Decoded>, drops: Drops, old: Decoded | undefined): void;
   /** Sets what the server owns, and drops what it ignores. The object has its uid by now, and the status of `old`. */
   prepare?(object: Decoded, old: Decoded | undefined, release: Release): void;
   /** Checks all but the metadata that every kind has. */

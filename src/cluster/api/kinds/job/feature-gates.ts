@@ -13,9 +13,11 @@ const GATED = [
   ['scheduling', 'WorkloadWithJob'],
 ] as const;
 
-export function dropDisabledJobFields(job: Field<DraftOf<'Job'>>, drops: Drops): void {
+export function dropDisabledJobFields(job: Field<DraftOf<'Job'>>, drops: Drops, old: DraftOf<'Job'> | undefined): void {
   dropDisabledTemplateFields(job, drops);
-  for (const key of disabledIn(job.to('spec'), drops)) Reflect.deleteProperty(job.value?.spec ?? {}, key);
+  // An update keeps `managedBy`, and is then refused for changing it.
+  const dropsOwn: Drops = (at, gate) => !(old && gate === 'JobManagedBy') && drops(at, gate);
+  for (const key of disabledIn(job.to('spec'), dropsOwn)) Reflect.deleteProperty(job.value?.spec ?? {}, key);
 }
 
 /** A CronJob keeps the fields of a Job that have a gate. Each Job that it creates then loses them. */
