@@ -3,7 +3,6 @@ import { entriesOf, referencedBy, type SentSet, sliceOf } from '../../analysis';
 import { groupBy } from '../../base';
 import { objectKey } from '../../kube';
 import type { Config, DeclaredSet } from '../config/config';
-import type { Content } from '../content';
 import type { ApplySet } from '../discovery/apply-set';
 import { Group, memberOf, type SetReader } from './group';
 import { Precedence } from './precedence';

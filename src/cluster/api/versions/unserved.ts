@@ -45,8 +45,9 @@ export function notYetServed(
 
 /** Names the first release that serves the kind by default, as a sentence, if that is not the oldest. */
 function firstServed(kind: string): string {
-  const [{ apiVersion = '', lifespan: { since } = {} } = {}] = versionsOfKind(kind);
-  return since === undefined ? '' : ` From 1.${since}, every cluster serves it in ${code(apiVersion)}.`;
+  const [first] = versionsOfKind(kind);
+  const since = first?.lifespan.since;
+  return first && since ? ` From 1.${since}, every cluster serves it in ${code(first.apiVersion)}.` : '';
 }
 
 /** A custom group has a dot in it, and is hardly one slip away from the group of a built-in kind of the same name. */
