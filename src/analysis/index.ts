@@ -10,6 +10,7 @@ export type { Finding, Fix, Place, Severity } from './finding';
 export { checkManifests, type Findings, findingsOf, withPresumptionsTold } from './findings';
 export { limitTerminating, type TerminationOffer, terminationOffersOf } from './fixes/limit-terminating';
 export { fixesFor, mayHaveFix } from './fixes/prove';
+export { causesNoFinding, type Rewrite, sleepOffersOf } from './fixes/sleep-before-stop';
 export { impactOf } from './impact/impact';
 export type { Baseline, RemovedObject, SimulationInput } from './input';
 export { shapeErrorsOf } from './near-miss/fields';

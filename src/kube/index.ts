@@ -1,5 +1,6 @@
 export { ADD_ON_KINDS, addOnOf } from './add-ons';
 export type { AddOnKind } from './add-ons/add-on';
+export { numberAt, selectorAt, textListAt } from './add-ons/fields';
 export { type AddOnShape, addOnShapeAt, addOnShapeOf } from './add-ons/shapes';
 export {
   ANALYSIS_TEMPLATE,
@@ -178,7 +179,7 @@ export {
 } from './traits/references';
 export { missedApiVersionOf, SCALE_TARGET_PATH, scaleTargetOf } from './traits/scale-target';
 export { type PodSelector, podSelectorOf, podSelectorsOf } from './traits/selectors';
-export type { Made, MadeService, Reference, ReplicaRange, SelectorRole, Use } from './traits/traits';
+export type { Made, MadeService, Reference, ReplicaRange, SelectorField, SelectorRole, Use } from './traits/traits';
 export {
   CRON_TEMPLATE_PATH,
   JOB_TEMPLATE_PATH,

@@ -16,3 +16,4 @@ export {
 } from './rules';
 export { asksForLaterLabel, selectsNamespace, selectsPods } from './selectors';
 export { type Answer, formatPort, namespaceOf, type Pods, type Port, type World } from './world';
+export * from './inbound';

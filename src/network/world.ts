@@ -19,7 +19,7 @@ export interface World {
   podsMatching(namespace: string, selector: LabelSelector): readonly Pods[];
   /** Undefined if they are unknown. */
   labelsOfNamespace(name: string): Labels | undefined;
-  /** The policies of these kinds that are not among its objects, but may be in force. */
+  /** The policies, Gateways, grants or rules of this kind that are not among its objects, but may be in force. */
   presumed(kind: string, namespace?: string): readonly KubeObject[];
 }
 

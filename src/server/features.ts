@@ -18,6 +18,7 @@ import {
   ListExpectationsRequest,
   PlayRequest,
   PreviewCall,
+  RewritesRequest,
   ScenarioCompletionRequest,
   ValueHoverRequest,
   ValueLinksRequest,
@@ -70,6 +71,12 @@ async function codeActions(
     const title = 'Fetch remote charts and bases…';
     const command = { title, command: SERVER_COMMANDS.fetch, arguments: [uri, 'file'] };
     actions.push({ title, command, kind: CodeActionKind.QuickFix });
+  }
+  const rewrite = (await all(session, uri, ({ rewrites }) => rewrites)).find(isOnLine);
+  if (rewrite) {
+    session.sync();
+    const proved = await session.ask(RewritesRequest, { uri, position: rewrite.range.start }, token);
+    actions.push(...proved.map((fix) => ({ ...fix, kind: CodeActionKind.RefactorRewrite })));
   }
   const rollout = rollouts.find(isOnLine);
   if (rollout) {

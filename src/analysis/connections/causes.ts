@@ -26,19 +26,31 @@ export interface Cause {
   readonly isNearMiss: boolean;
 }
 
-export function causeOf(scene: Scene, from: Pods, service: Service, leg: Leg): Cause | undefined {
+/** `from` is undefined for a caller whose pods are unknown, and `service` for one that dials the pods themselves. */
+export function causeOf(
+  scene: Scene,
+  from: Pods | undefined,
+  service: Service | undefined,
+  leg: Leg,
+): Cause | undefined {
   const causes = leg.gates.flatMap((gate) =>
     gate.answer === 'no' ? (causeAt(scene, gate, from, service, leg) ?? []) : [],
   );
   return causes.find(({ isNearMiss }) => isNearMiss) ?? causes.at(-1);
 }
 
-function causeAt(scene: Scene, gate: Gate, from: Pods, service: Service, leg: Leg): Cause | undefined {
+function causeAt(
+  scene: Scene,
+  gate: Gate,
+  from: Pods | undefined,
+  service: Service | undefined,
+  leg: Leg,
+): Cause | undefined {
   const { direction, policies } = gate;
   const other = direction === 'ingress' ? from : leg.to;
   const rules = policies.flatMap((policy) => rulesOf(policy, direction));
   const forPort = rules.filter((rule) => opensPort(rule, leg.port, leg.to));
-  const forPeer = rules.filter((rule) => admitsPeer(scene, rule, other) === 'yes');
+  const forPeer = rules.filter((rule) => !other || admitsPeer(scene, rule, other) === 'yes');
   const ofPeer = (rule: PolicyRule, { path, text, meant }: PeerMiss): Cause => ({
     policy: rule.policy,
     path,
@@ -48,7 +60,9 @@ function causeAt(scene: Scene, gate: Gate, from: Pods, service: Service, leg: Le
   });
   const causes = [
     ...forPort.flatMap((rule) =>
-      rule.peers.flatMap((_, i) => peerMissOf(scene, rule, i, other) ?? []).map((miss) => ofPeer(rule, miss)),
+      rule.peers
+        .flatMap((_, i) => (other && peerMissOf(scene, rule, i, other)) ?? [])
+        .map((miss) => ofPeer(rule, miss)),
     ),
     ...forPeer.flatMap((rule) => wrongPortIn(rule, service, leg) ?? []),
   ];
@@ -78,14 +92,14 @@ export function pathOfRules({ spec }: NetworkPolicy, direction: Gate['direction'
 }
 
 /** The rule is for this peer, but for other ports. It is a near miss if one of them is of no use. */
-function wrongPortIn(rule: PolicyRule, service: Service, { to, port }: Leg): Cause | undefined {
+function wrongPortIn(rule: PolicyRule, service: Service | undefined, { to, port }: Leg): Cause | undefined {
   const { policy, ports, peers } = rule;
   const at = (i: number, field: string): FieldPath => [...rule.path, 'ports', i, field];
   const wanted = formatPort(port);
   const declared = declaredPortsOf(to.spec);
   const isServed = (value: string | number | undefined): boolean =>
     declared.some(({ name, containerPort }) => value === name || value === containerPort) ||
-    !!service.spec.ports?.some(({ targetPort }) => targetPort === value);
+    !!service?.spec.ports?.some(({ targetPort }) => targetPort === value);
   const ofProtocol = ports.findIndex((each) => each.port === port.number);
   if (ofProtocol >= 0) {
     const text = `${named(policy)} opens that port for ${ports[ofProtocol]?.protocol ?? 'TCP'} only.`;
@@ -93,7 +107,7 @@ function wrongPortIn(rule: PolicyRule, service: Service, { to, port }: Leg): Cau
   }
   const ofService = ports.findIndex(
     ({ port: value }) =>
-      !isServed(value) && service.spec.ports?.some((each) => value === each.port || value === each.name),
+      !isServed(value) && service?.spec.ports?.some((each) => value === each.port || value === each.name),
   );
   if (ofService >= 0) {
     const text = `${named(policy)} opens the Service's port ${code(ports[ofService]?.port ?? '')}, but a policy sees the port of the pods, ${wanted}.`;

@@ -6,6 +6,7 @@ import {
   isDeleting,
   kindOf,
   type KubeObject,
+  type LabelSelector,
   type Manifest,
   objectKey,
   type ObjectOf,
@@ -13,15 +14,16 @@ import {
   POD_TEMPLATE_KINDS,
   podShapeOf,
   refOf,
+  type Service,
   writtenRefOf,
 } from '../../kube';
-import { isForeignPolicy, namespaceOf, type Pods, type World } from '../../network';
+import { DECIDING_KINDS, type InboundWorld, isForeignPolicy, namespaceOf, type Pods, type World } from '../../network';
 import { decoderFor, isOutside } from '../elsewhere';
 import { LabelIndex } from '../relations/label-index';
 import type { Trial } from '../trial';
 import type { FindConfigMap } from './calls';
 
-export interface Scene extends World {
+export interface Scene extends InboundWorld {
   /** Each workload and each bare pod. */
   readonly pods: readonly Pods[];
   readonly findConfigMap: FindConfigMap;
@@ -34,6 +36,7 @@ export const sceneOf: (trial: Trial) => Scene = memoize((trial) => ({
   pods: trial.sources.all,
   list: (kind, namespace) => trial.store.list(kind, namespace),
   podsMatching: (namespace, selector) => trial.sources.capturedBy(namespace, selector, BACKENDS_MAX),
+  servicesMatching: (namespace, selector) => servicesAmong(trial.store.list('Service', namespace), selector),
   labelsOfNamespace: (name) => trial.cluster.knownNamespace(name)?.metadata.labels,
   presumed: presumedIn(trial),
   findConfigMap: (namespace, name) => trial.store.get('ConfigMap', namespace, name),
@@ -59,6 +62,7 @@ export const sceneBefore: (trial: Trial) => Scene = memoize((trial) => {
     list,
     podsMatching: (namespace, selector) =>
       indexes.get(namespace)?.matching(ofAnyRevision(selector), BACKENDS_MAX) ?? [],
+    servicesMatching: (namespace, selector) => servicesAmong(list('Service', namespace), selector),
     labelsOfNamespace: (name) =>
       now.labelsOfNamespace(name) &&
       (byKey.get(objectKey({ kind: 'Namespace', name }))?.metadata.labels ?? now.labelsOfNamespace(name)),
@@ -69,10 +73,21 @@ export const sceneBefore: (trial: Trial) => Scene = memoize((trial) => {
 
 const NONE: readonly KubeObject[] = [];
 
+const servicesByLabel = memoize(
+  (services: readonly Service[]) =>
+    new LabelIndex(services.map((service) => ({ service, labels: service.metadata.labels ?? {} }))),
+);
+
+function servicesAmong(services: readonly Service[], selector: LabelSelector): Service[] {
+  const found = services.length > 0 ? servicesByLabel(services).matching(selector, BACKENDS_MAX) : [];
+  return found.map(({ service }) => service);
+}
+
 const policiesAmong = memoize((manifests: readonly Manifest[]) => {
   const refs = manifests.flatMap((manifest) => {
-    const ref = /Policy$/.test(String(manifest.body.kind)) ? writtenRefOf(manifest.body) : undefined;
-    return ref && (ref.kind === 'NetworkPolicy' || isForeignPolicy(ref.kind)) ? { manifest, ref } : [];
+    const ref = writtenRefOf(manifest.body);
+    const decides = ref.kind === 'NetworkPolicy' || isForeignPolicy(ref.kind) || DECIDING_KINDS.includes(ref.kind);
+    return decides ? { manifest, ref } : [];
   });
   return groupBy(refs, ({ ref }) => `${ref.kind} ${ref.namespace}`);
 });

@@ -20,6 +20,7 @@ import type { Place } from '../finding';
 import { names } from '../reports/phrases';
 import type { Trial } from '../trial';
 import { bullets, type FieldHover, paragraphs } from './text';
+import { waysInto } from './ways';
 
 const distinct = (connections: readonly MeantConnection[]): MeantConnection[] =>
   firstOfEach(
@@ -39,10 +40,10 @@ function callsOf(trial: Trial, object: KubeObject): { made: MeantConnection[]; t
 /** Whom a workload calls, and who calls it. */
 export function* callHovers(trial: Trial, object: KubeObject): Iterable<FieldHover> {
   const { made, taken } = callsOf(trial, object);
+  const callers = [...taken.map((each) => named(each.call.from.object) + remarkOn(each)), ...waysInto(trial, object)];
   const markdown = paragraphs(
     made.length > 0 && `**Calls**\n\n${bullets(made, (each) => targetOf(each) + remarkOn(each))}`,
-    taken.length > 0 &&
-      `**Is called by**\n\n${bullets(taken, (each) => named(each.call.from.object) + remarkOn(each))}`,
+    callers.length > 0 && `**Is called by**\n\n${bullets(callers, String)}`,
   );
   if (markdown) for (const path of [['kind'], ['metadata', 'name']]) yield { path, markdown };
 }

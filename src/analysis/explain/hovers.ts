@@ -14,6 +14,7 @@ import { makerHovers, referenceHovers } from './references';
 import { forecastsOf, rolloutHovers } from './rollout';
 import { labelHovers, nodeSelectorHovers, selectorHovers } from './selectors';
 import { type FieldHover, paragraphs } from './text';
+import { listenerHovers, wayHovers } from './ways';
 
 export interface Hover {
   /** A field that is written. The hover is for its key and, if it is a scalar, its value. */
@@ -35,6 +36,8 @@ const TOPICS: readonly ((trial: Trial, object: KubeObject) => Iterable<FieldHove
   policyHovers,
   callHovers,
   hostHovers,
+  wayHovers,
+  listenerHovers,
 ];
 
 const REFUSED_UPGRADE = '*The upgrade of this object is refused. On a first install:*';

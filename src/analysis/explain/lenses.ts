@@ -22,6 +22,7 @@ import { accountSummaryOf } from './access';
 import { callSummaryOf } from './calls';
 import { policySummaryOf } from './network-policies';
 import { stateOf } from './text';
+import { waySummaryOf } from './ways';
 
 export interface Lens {
   /** The object's root. */
@@ -73,6 +74,8 @@ function summaryOf(trial: Trial, object: KubeObject): string | undefined {
   }
   if (isKind(object, 'NetworkPolicy')) return policySummaryOf(trial, object);
   if (isWorkload(object)) return [readinessOf(trial, object), ...callSummaryOf(trial, object)].join(' · ');
+  const way = waySummaryOf(trial, object);
+  if (way !== undefined) return way;
   const mentions = mentionsByTarget(trial).get(object) ?? [];
   const users = new Set(mentions.map(({ holder }) => holder)).size;
   return users > 0 ? `${trial.outcomeOf(object)?.result ?? ''}, used by ${count(users, 'object')}` : undefined;

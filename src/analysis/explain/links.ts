@@ -13,6 +13,7 @@ import { bindingLinks } from './access';
 import { hostLinks } from './calls';
 import { explainedTrialOf } from './explained';
 import { monitorLinks } from './monitors';
+import { wayLinks } from './ways';
 
 /** From a field to what it names. Read backwards, links are the references to a thing. */
 export interface Link {
@@ -29,7 +30,15 @@ export const linksOf: (simulation: Simulation) => readonly Link[] = memoize((sim
   const trial = explainedTrialOf(simulation);
   const links: Link[] = [];
   for (const object of trial.objects) {
-    for (const fieldsOf of [selectorLinks, referenceLinks, portLinks, monitorLinks, hostLinks, bindingLinks]) {
+    for (const fieldsOf of [
+      selectorLinks,
+      referenceLinks,
+      portLinks,
+      monitorLinks,
+      hostLinks,
+      bindingLinks,
+      wayLinks,
+    ]) {
       for (const [path, targets] of fieldsOf(trial, object)) {
         const from = trial.written(object, ...path) === undefined ? undefined : trial.at(object, ...path);
         const to = targets.filter((target) => target !== undefined);

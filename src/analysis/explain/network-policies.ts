@@ -21,6 +21,8 @@ import {
 import { podsOfPeer } from '../connections/peers';
 import { targetOf } from '../connections/places';
 import { BACKENDS_MAX, type Scene, sceneOf } from '../connections/worlds';
+import { callerOf, destinationOf } from '../inbound/blocks';
+import { arrivalsAt, isBlockedByPolicy } from '../inbound/ways';
 import { names } from '../reports/phrases';
 import type { Trial } from '../trial';
 import { bullets, type FieldHover, paragraphs } from './text';
@@ -54,20 +56,24 @@ export function policySummaryOf(trial: Trial, policy: NetworkPolicy): string {
 const guardedBy = (scene: Scene, { metadata, spec }: NetworkPolicy): readonly Pods[] =>
   scene.podsMatching(metadata.namespace ?? '', spec.podSelector ?? {});
 
-function blockedBy(
-  scene: Scene,
-  policy: NetworkPolicy,
-  guarded: readonly Pods[],
-  direction: Direction,
-): MeantConnection[] {
+/** Each as `caller → callee`. */
+function blockedBy(scene: Scene, policy: NetworkPolicy, guarded: readonly Pods[], direction: Direction): string[] {
   const meant = guarded.flatMap((pods) =>
     direction === 'ingress' ? connectionsTo(scene, pods) : connectionsFrom(scene, pods),
   );
-  const isAtGate = ({ legs }: MeantConnection): boolean =>
+  const isAtGate = ({ legs }: Pick<MeantConnection, 'legs'>): boolean =>
     legs.some(({ gates }) =>
       gates.some((gate) => gate.direction === direction && gate.answer === 'no' && gate.policies.includes(policy)),
     );
-  return firstOfEach(meant.filter(isBlocked).filter(isAtGate), connectionKey);
+  const arrivals = guarded.flatMap((pods) => arrivalsAt(scene, pods)).filter(isBlockedByPolicy);
+  return [
+    ...firstOfEach(meant.filter(isBlocked).filter(isAtGate), connectionKey).map(
+      (each) => `${named(each.call.from.object)} → ${targetOf(each)}`,
+    ),
+    ...new Set(
+      arrivals.flatMap((each) => (isAtGate(each.backend) ? `${callerOf(each)} → ${destinationOf(each)}` : [])),
+    ),
+  ];
 }
 
 function describe(scene: Scene, policy: NetworkPolicy, guarded: readonly Pods[], direction: Direction): string {
@@ -83,9 +89,7 @@ function describe(scene: Scene, policy: NetworkPolicy, guarded: readonly Pods[],
       ? guarded.filter((pods) => usesClusterDns(pods) && dnsGateOf(scene, pods).answer === 'no')
       : [];
   const cutOff = [
-    ...blockedBy(scene, policy, guarded, direction).map(
-      (each) => `${named(each.call.from.object)} → ${targetOf(each)}`,
-    ),
+    ...blockedBy(scene, policy, guarded, direction),
     ...withoutDns.map(({ object }) => `${named(object)} → DNS`),
   ];
   return paragraphs(

@@ -1,4 +1,4 @@
-import { count, duration } from '../../base';
+import { code, count, duration, list } from '../../base';
 import {
   CANARY_PATH,
   describeStep,
@@ -9,8 +9,10 @@ import {
   type Rolling,
   rolloutBoundsOf,
 } from '../../kube';
+import { type Draining, drainingOf } from '../forecast/draining';
 import { Fork } from '../forecast/fork';
 import { containerTimesOf, forecastRollout, type RolloutForecast } from '../forecast/rollout';
+import { names } from '../reports/phrases';
 import type { Trial } from '../trial';
 import { freesNodeFirst, isPaced, strategyPathOf } from '../workloads/rollouts';
 import { bullets, paragraphs, type FieldHover } from './text';
@@ -58,9 +60,9 @@ export function* rolloutHovers(trial: Trial, workload: Rolling, forecast: Rollou
   }
 }
 
-function describe({ cluster }: Trial, workload: Rolling, forecast: RolloutForecast): string {
+function describe(trial: Trial, workload: Rolling, forecast: RolloutForecast): string {
   const { peaks, stall, needsNode } = forecast;
-  const { startsMs, stopsMs, isAssumed } = containerTimesOf(cluster, workload);
+  const { startsMs, stopsMs, isAssumed } = containerTimesOf(trial.cluster, workload);
   const bounds = isPaced(workload) ? rolloutBoundsOf(workload) : undefined;
   const { pods, terminating, ready } = peaks.counts;
   const facts = [
@@ -77,10 +79,27 @@ function describe({ cluster }: Trial, workload: Rolling, forecast: RolloutForeca
     bounds &&
       terminating.most.value > Math.max(1, bounds.surge + bounds.unavailable) &&
       'Terminating pods count towards neither `maxSurge` nor `maxUnavailable`, so they pile up when pods stop more slowly than they start. `minReadySeconds` spaces the rounds out.',
+    peaks.downMs === 0 && describeDraining(drainingOf(trial, workload)),
     needsNode && !freesNodeFirst(workload) && 'It needs one node more than the steady state.',
     `Assumes that a container starts in ${duration(startsMs)} and stops in ${duration(stopsMs)}${isAssumed ? ', as the `assume` lines say' : '. An `assume` line sets other times'}.`,
     forecast.assumptions.length > 0 && `Also assumed: ${[...new Set(forecast.assumptions)].join(' ')}`,
   );
+}
+
+/** Load balancers take about this long to drop a pod. */
+const DRAIN_MS = 5000;
+
+function describeDraining(draining: Draining | undefined): string | undefined {
+  if (!draining) return undefined;
+  const { abrupt, balancers, sleepMs, graceSeconds } = draining;
+  const behind = `the load balancer of ${names(balancers)}`;
+  if (abrupt.length > 0)
+    return `**Requests may fail while it rolls.** An old pod gets SIGTERM before ${behind} has taken it out. Unless ${list(abrupt.map(({ container }) => code(container.name)))} goes on serving for some seconds after that, it needs a \`preStop\` sleep. A code action here adds one.`;
+  if (sleepMs === 0)
+    return `Its \`preStop\` hook must last until ${behind} has taken the pod out, which takes some seconds.`;
+  if (sleepMs >= 1000 * graceSeconds)
+    return `**Its \`preStop\` sleep of ${duration(sleepMs)} uses up the grace period of ${graceSeconds}s**, so the program is killed with next to no time to finish its requests.`;
+  return `Its \`preStop\` sleep gives ${behind} ${duration(sleepMs)} to take an old pod out${sleepMs < DRAIN_MS ? ', which is often too short' : ''}.`;
 }
 
 function describeSteps(workload: Rolling, { steps }: RolloutForecast): string {

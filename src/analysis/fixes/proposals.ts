@@ -32,7 +32,7 @@ export function selectInstead(
   ];
 }
 
-function relabel(at: Origin, from: Labels, to: Labels): ManifestEdit[] {
+export function relabel(at: Origin, from: Labels, to: Labels): ManifestEdit[] {
   const stale = Object.keys(from).filter((key) => !Object.hasOwn(to, key));
   const fresh = Object.keys(to).filter((key) => own(from, key) !== own(to, key));
   const [[oldKey], [newKey]] = [stale, fresh];

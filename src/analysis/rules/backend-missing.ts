@@ -1,27 +1,90 @@
 import { code, named } from '../../base';
-import { isKind, type KubeObject, type MadeService, type ObjectRef, type Reference, within } from '../../kube';
+import {
+  EACH,
+  isKind,
+  type KubeObject,
+  type MadeService,
+  type ObjectRef,
+  pathsLike,
+  type Reference,
+  textAt,
+  within,
+} from '../../kube';
+import {
+  type Backend as WayBackend,
+  destinationRulesFor,
+  fullNameOf,
+  isBackend,
+  isDestination,
+  isRegistered,
+  subsetPathOf,
+  subsetsOf,
+} from '../../network';
+import { sceneOf } from '../connections/worlds';
 import type { Place } from '../finding';
 import { changeTo } from '../fixes/proposals';
+import { reportDanglingInMesh } from '../inbound/mesh-names';
+import { ownWaysIn, placeOf } from '../inbound/ways';
 import { danglingIn, reportDangling } from '../near-miss/dangling';
 import { isTypoOf } from '../near-miss/typos';
 import { makingsOf, partyOf } from '../relations/made';
 import { referencesIn } from '../relations/references';
-import { some } from '../reports/phrases';
+import { names, some } from '../reports/phrases';
 import type { Trial } from '../trial';
 import { rule, type Report } from './rule';
 
-/** Tells the AWS load balancer controller that an annotation, not a Service, describes the backend. */
-const ANNOTATED_ACTION = 'use-annotation';
 const CONSEQUENCE = 'Requests on this route fail';
-
-const isBackend = ({ use, ref, port }: Reference): boolean =>
-  use === 'backend' && ref.kind === 'Service' && port?.value !== ANNOTATED_ACTION;
 
 export const backendMissing = rule('backend-missing', 'install', function* (trial) {
   for (const dangling of danglingIn(trial, isBackend)) yield* reportDangling(trial, dangling, CONSEQUENCE);
   for (const { holder, reference } of referencesIn(trial))
-    if (isBackend(reference)) yield* missingPort(trial, holder, reference);
+    if (isBackend(reference) || isDestination(reference)) yield* missingPort(trial, holder, reference, CONSEQUENCE);
+  for (const dangling of danglingIn(trial, isDestination)) {
+    const { holder, references } = dangling;
+    if (!isRegistered(sceneOf(trial), textAt(holder, ...references[0].path), holder))
+      yield* reportDanglingInMesh(trial, dangling, CONSEQUENCE);
+  }
+  for (const { holder, backends } of ownWaysIn(trial, 'mesh')) {
+    yield* halfQualifiedHosts(trial, holder);
+    for (const backend of backends) if (backend.lack === 'subset') yield missingSubset(trial, holder, backend);
+  }
 });
+
+/** A pod's resolver would complete `db.shop`, but Istio does not. */
+function* halfQualifiedHosts(trial: Trial, holder: KubeObject): Iterable<Report> {
+  for (const path of ['http', 'tls', 'tcp'].flatMap((protocol) =>
+    pathsLike(holder, ['spec', protocol, EACH, 'route', EACH, 'destination', 'host']),
+  )) {
+    const host = textAt(holder, ...path);
+    const [, name, namespace] = /^([a-z0-9-]+)\.([a-z0-9-]+)(?:\.svc)?$/.exec(host) ?? [];
+    const service = name === undefined ? undefined : trial.store.get('Service', namespace, name);
+    if (!service || isRegistered(sceneOf(trial), host, holder)) continue;
+    const at = trial.at(holder, ...path);
+    yield {
+      at,
+      effect: 'harms',
+      message: `${CONSEQUENCE}: Istio completes a host only if it has no dot, so ${code(host)} is not ${named(service)}.`,
+      related: [trial.party(service)],
+      proposals: changeTo(fullNameOf(service.metadata), at),
+    };
+  }
+}
+
+function missingSubset(trial: Trial, holder: KubeObject, backend: WayBackend): Report {
+  const path = subsetPathOf(backend);
+  const wanted = textAt(holder, ...path);
+  const rules = destinationRulesFor(sceneOf(trial), backend.ref, holder);
+  const subsets = rules.flatMap(subsetsOf);
+  const at = trial.at(holder, ...path);
+  return {
+    at,
+    effect: 'harms',
+    message: `${CONSEQUENCE}: no DestinationRule for ${named(backend.ref)} has a subset ${code(wanted)}. ${names(rules)} ${rules.length > 1 ? 'have' : 'has'} ${some(subsets.map(({ name }) => code(name)))}.`,
+    related: rules.map((each) => ({ at: placeOf(trial, each, 'spec', 'subsets'), message: named(each) })),
+    restsOn: subsets.flatMap((each) => trial.at(each.object, ...each.path, 'name') ?? []),
+    proposals: changeTo(subsets.find(({ name }) => isTypoOf(wanted, name))?.name, at),
+  };
+}
 
 interface Backend {
   readonly ports: MadeService['ports'];
@@ -45,7 +108,12 @@ function backendAt(trial: Trial, ref: ObjectRef): Backend | undefined {
   );
 }
 
-function* missingPort(trial: Trial, route: KubeObject, { ref, port: wanted }: Reference): Iterable<Report> {
+export function* missingPort(
+  trial: Trial,
+  route: KubeObject,
+  { ref, port: wanted }: Reference,
+  consequence: string,
+): Iterable<Report> {
   const service = wanted && !trial.wasRefused(ref) ? backendAt(trial, ref) : undefined;
   if (!wanted || !service) return;
   const { value } = wanted;
@@ -60,7 +128,7 @@ function* missingPort(trial: Trial, route: KubeObject, { ref, port: wanted }: Re
     effect: 'fails',
     // Some ingress controllers also accept a Service's target port.
     assumes: service.isUnsure || asTarget !== undefined,
-    message: `${CONSEQUENCE}: ${named(ref)} has no port ${code(value)}${asTarget ? '; that is the port of its pods' : ''}. It has ${has}.`,
+    message: `${consequence}: ${named(ref)} has no port ${code(value)}${trial.written(route, ...wanted.path) === undefined ? ', the default' : ''}${asTarget ? '; that is the port of its pods' : ''}. It has ${has}.`,
     related: [service.party],
     proposals: changeTo(typeof value === 'number' ? meant?.port : meant?.name, at),
   };

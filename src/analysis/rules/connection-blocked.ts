@@ -1,4 +1,4 @@
-import { firstOfEach, groupsOf, memoize, named } from '../../base';
+import { firstOfEach, groupsOf, list, memoize, named } from '../../base';
 import { holds } from '../../kube';
 import { type Cause, causeOf } from '../connections/causes';
 import {
@@ -13,14 +13,21 @@ import { placeOfCall, targetOf } from '../connections/places';
 import { type Scene, sceneBefore, sceneOf } from '../connections/worlds';
 import { type Place, placeKey } from '../finding';
 import { changeTo } from '../fixes/proposals';
-import { names, some } from '../reports/phrases';
+import { callerOf, closedWaysIn, destinationOf } from '../inbound/blocks';
+import { some } from '../reports/phrases';
 import type { Simulation } from '../simulate';
 import type { Trial } from '../trial';
 import { cutOffFromDnsIn } from './policy-blocks-dns';
 import { type Report, rule } from './rule';
 
+const CALLERS_SHOWN = 3;
+
 interface Block {
-  readonly connection: MeantConnection;
+  /** Who cannot reach what, as phrases. */
+  readonly caller: string;
+  readonly target: string;
+  /** The field that shows that the connection is meant. */
+  readonly party: ReturnType<Trial['party']>;
   readonly cause: Cause;
   /** It got through before this change. */
   readonly isCut: boolean;
@@ -33,11 +40,11 @@ export const connectionBlocked = rule('connection-blocked', 'install', (trial, s
 
 export const blocksIn = (trial: Trial, simulation: Simulation): readonly Block[] => blocksOf(simulation)(trial);
 
-const blocksOf = memoize(({ upgrade }: Simulation) =>
+const blocksOf = memoize((simulation: Simulation) =>
   memoize((trial: Trial): Block[] => {
     if (trial.store.count('NetworkPolicy') === 0) return [];
-    const scene = sceneOf(trial);
-    return connectionsIn(scene)
+    const [scene, { upgrade }] = [sceneOf(trial), simulation];
+    const fromWithin = connectionsIn(scene)
       .filter(isBlocked)
       .flatMap((connection) => {
         const { call, service, legs } = connection;
@@ -53,9 +60,18 @@ const blocksOf = memoize(({ upgrade }: Simulation) =>
         )
           return [];
         const isNew = before?.length === 0 && !cause.isNearMiss;
-        const at = placeFor(trial, connection, cause, isNew);
-        return at ? { connection, cause, isCut, at } : [];
+        const caller = named(call.from.object);
+        const party = { at: placeOfCall(trial, call), message: `${caller} dials it here` };
+        const at = placeFor(trial, trial.outcomeOf(call.setting.holder) && party.at, cause, isNew);
+        return at ? { caller, target: targetOf(connection), party, cause, isCut, at } : [];
       });
+    const fromOutside = closedWaysIn(trial, simulation).flatMap((closed) => {
+      const { way, backend, cause, isCut, isNew } = closed;
+      const party = trial.party(way.holder, ...backend.path);
+      const at = placeFor(trial, trial.outcomeOf(way.holder) && party.at, cause, isNew && !cause.isNearMiss);
+      return at ? { caller: callerOf(closed), target: destinationOf(closed), party, cause, isCut, at } : [];
+    });
+    return [...fromWithin, ...fromOutside];
   }),
 );
 
@@ -67,33 +83,23 @@ function isSurelyMeant(scene: Scene, { call: { setting }, service }: MeantConnec
 }
 
 /** On the policy, unless the call is what is new. Another set's policy is told of by that set. */
-function placeFor(trial: Trial, { call }: MeantConnection, { policy, path }: Cause, isNew: boolean): Place | undefined {
-  const atCall = trial.outcomeOf(call.setting.holder) ? placeOfCall(trial, call) : undefined;
+function placeFor(trial: Trial, atCall: Place | undefined, { policy, path }: Cause, isNew: boolean): Place | undefined {
   if (trial.outcomeOf(policy)) return (isNew ? atCall : undefined) ?? trial.at(policy, ...path);
   return isNew || !trial.at(policy) ? atCall : undefined;
 }
 
 function reportOf(trial: Trial, blocks: readonly [Block, ...Block[]]): Report {
   const [{ cause, at }] = blocks;
-  const connections = firstOfEach(
-    blocks.map(({ connection }) => connection),
-    connectionKey,
-  );
-  const callers = names(connections.map(({ call }) => call.from.object));
-  const targets = some(connections.map(targetOf));
+  const connections = firstOfEach(blocks, ({ caller, target }) => `${caller} ${target}`);
+  const callers = list([...new Set(connections.map(({ caller }) => caller))], 'and', CALLERS_SHOWN);
+  const targets = some(connections.map(({ target }) => target));
   const atPolicy = trial.at(cause.policy, ...cause.path);
   const isOnPolicy = !!atPolicy && holds(atPolicy, at);
   return {
     at,
     effect: 'harms',
     message: `${callers} ${blocks.every(({ isCut }) => isCut) ? 'can no longer' : 'cannot'} reach ${targets}: ${cause.text}`,
-    related: [
-      ...(isOnPolicy ? [] : [{ at: atPolicy, message: named(cause.policy) }]),
-      ...(isOnPolicy ? connections : []).map(({ call }) => ({
-        at: placeOfCall(trial, call),
-        message: `${named(call.from.object)} dials it here`,
-      })),
-    ],
+    related: isOnPolicy ? connections.map(({ party }) => party) : [{ at: atPolicy, message: named(cause.policy) }],
     proposals: isOnPolicy ? changeTo(cause.meant, at) : [],
   };
 }

@@ -1,5 +1,6 @@
 import { admissionDenied } from './admission-denied';
 import { admissionWarning } from './admission-warning';
+import { apiBackendMissing } from './api-backend-missing';
 import { autoscalerTargetMissing } from './autoscaler-target-missing';
 import { backendMissing } from './backend-missing';
 import { bindingRoleMissing } from './binding-role-missing';
@@ -29,6 +30,7 @@ import { mergeRefused } from './merge-refused';
 import { mergeSurprise } from './merge-surprise';
 import { missingKey } from './missing-key';
 import { missingObject } from './missing-object';
+import { monitorScrapesNothing } from './monitor-scrapes-nothing';
 import { namespaceMisspelt } from './namespace-misspelt';
 import { needsFeatureGate } from './needs-feature-gate';
 import { neverSettles } from './never-settles';
@@ -53,6 +55,7 @@ import { probeKillsSlowStart } from './probe-kills-slow-start';
 import { probePortMissing } from './probe-port-missing';
 import { probePortUndeclared } from './probe-port-undeclared';
 import { redrawnOnUpgrade } from './redrawn-on-upgrade';
+import { referenceNotGranted } from './reference-not-granted';
 import { removedApi } from './removed-api';
 import { replicasDropped } from './replicas-dropped';
 import { replicasFightAutoscaler } from './replicas-fight-autoscaler';
@@ -60,6 +63,7 @@ import { rolloutInvalid } from './rollout-invalid';
 import { rolloutNeedsNode } from './rollout-needs-node';
 import { rolloutOutage } from './rollout-outage';
 import { rolloutStalls } from './rollout-stalls';
+import { routeUnattached } from './route-unattached';
 import type { Rule } from './rule';
 import { ruleGrantsNothing } from './rule-grants-nothing';
 import { runningPodsNoncompliant } from './running-pods-noncompliant';
@@ -77,11 +81,13 @@ import { tooLargeForClientSide } from './too-large-for-client-side';
 import { unknownField } from './unknown-field';
 import { unknownKind } from './unknown-kind';
 import { variableNotExpanded } from './variable-not-expanded';
+import { webhookBlocksOwnPods } from './webhook-blocks-own-pods';
 import { wrongType } from './wrong-type';
 
 export const RULES: readonly Rule[] = [
   admissionDenied,
   admissionWarning,
+  apiBackendMissing,
   autoscalerTargetMissing,
   backendMissing,
   bindingRoleMissing,
@@ -111,6 +117,7 @@ export const RULES: readonly Rule[] = [
   mergeSurprise,
   missingKey,
   missingObject,
+  monitorScrapesNothing,
   namespaceMisspelt,
   needsFeatureGate,
   neverSettles,
@@ -135,6 +142,7 @@ export const RULES: readonly Rule[] = [
   probeKillsSlowStart,
   probePortMissing,
   probePortUndeclared,
+  referenceNotGranted,
   removedApi,
   replicasDropped,
   replicasFightAutoscaler,
@@ -142,6 +150,7 @@ export const RULES: readonly Rule[] = [
   rolloutNeedsNode,
   rolloutOutage,
   rolloutStalls,
+  routeUnattached,
   ruleGrantsNothing,
   runningPodsNoncompliant,
   selectorNearlyMatches,
@@ -158,6 +167,7 @@ export const RULES: readonly Rule[] = [
   unknownField,
   unknownKind,
   variableNotExpanded,
+  webhookBlocksOwnPods,
   wrongType,
 ];
 

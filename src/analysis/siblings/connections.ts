@@ -63,13 +63,13 @@ const callersIn = memoize((catalog: Catalog) => {
   return groupBy(calls, ({ key }) => key);
 });
 
-function guardedBy(catalog: Catalog, policy: Entry): Entry[] {
+export function guardedBy(catalog: Catalog, policy: Entry): Entry[] {
   const object = decodedFormOf(policy);
   const selector = isKind(object, 'NetworkPolicy') ? object.spec.podSelector : undefined;
   return selector ? catalog.selectedBy(policy.ref.namespace, selector).slice(0, MATCHES_MAX) : [];
 }
 
-function selectedBy(catalog: Catalog, service: Entry): Entry[] {
+export function selectedBy(catalog: Catalog, service: Entry): Entry[] {
   const object = decodedFormOf(service);
   const selector = object && podSelectorOf(object);
   return selector ? catalog.selectedBy(service.ref.namespace, selector).slice(0, MATCHES_MAX) : [];
@@ -83,6 +83,6 @@ const forAllPods = memoize((catalog: Catalog) => {
   return groupBy(policies, ({ ref }) => ref.namespace);
 });
 
-function policiesOn(catalog: Catalog, { ref }: Entry): Entry[] {
+export function policiesOn(catalog: Catalog, { ref }: Entry): Entry[] {
   return [...catalog.watchersOf(ref).filter(isPolicy), ...(forAllPods(catalog).get(ref.namespace) ?? [])];
 }

@@ -38,6 +38,7 @@ import {
 import { partiesToConnections } from './connections';
 import { rivalsForQuota } from './quota-rivals';
 import type { Standpoint } from './standpoint';
+import { partiesToWays } from './ways';
 
 export interface Slice {
   readonly earlier: readonly Entry[];
@@ -84,6 +85,7 @@ class Slicer {
       this.#takePartiesTo(entry);
     }
     this.#takeAll(partiesToConnections(catalog, this.#own));
+    this.#takeAll(partiesToWays(catalog, this.#own));
     this.#takeOccupants();
     this.#takeAll(partiesToAccess(catalog, standpoint));
     if (!standpoint.isUsageKnown) this.#takeAll(rivalsForQuota(catalog, standpoint));

@@ -3,12 +3,13 @@ import { ADD_ON_KINDS } from '../add-ons';
 import { kindOf } from '../object';
 import type { KubeObject, Labels, PodSpec } from '../types';
 import { labelsAt, textAt } from '../written';
+import { API_EXTENSIONS } from './api-extensions';
 import { BUILT_IN } from './built-in';
 import { customTraitsOf } from './custom';
 import type { Traits } from './traits';
 import { type Rolling, TEMPLATE_PATH, type Workload } from './workloads';
 
-const BY_KIND = new Map<string, Traits>([...Object.entries(BUILT_IN), ...ADD_ON_KINDS]);
+const BY_KIND = new Map<string, Traits>([...Object.entries({ ...BUILT_IN, ...API_EXTENSIONS }), ...ADD_ON_KINDS]);
 
 /** Takes a kind id, as `kindOf` gives it. */
 export function traitsOf(kind: string): Traits {

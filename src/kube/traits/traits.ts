@@ -108,6 +108,8 @@ export type Use =
   | 'class'
   | 'storage-class'
   | 'backend'
+  /** A Service that the API server calls. It is optional if requests go through without it. */
+  | 'api'
   | 'certificate'
   | 'scale-target'
   /** An Argo Rollout's controller does nothing without it. */

@@ -7,7 +7,9 @@ import {
   lensesOf,
   linksOf,
   type Place,
+  type Rewrite,
   type Simulation,
+  sleepOffersOf,
   type TerminationOffer,
   terminationOffersOf,
   unplayedIn,
@@ -24,6 +26,7 @@ interface Explanation {
   readonly hovers: readonly Hover[];
   readonly lenses: readonly Lens[];
   readonly offers: readonly TerminationOffer[];
+  readonly rewrites: readonly Rewrite[];
 }
 
 /** Hovers simulate rollouts, which is slow, so they are cached for each simulation. */
@@ -37,6 +40,7 @@ function explain(simulation: Simulation, source: string): Explanation {
       unplayed.has(lens.at.document) ? { ...lens, text: `${lens.text} · effects not played` } : lens,
     ),
     offers: terminationOffersOf(simulation, source),
+    rewrites: sleepOffersOf(simulation, source),
   };
 }
 
@@ -121,6 +125,7 @@ function annotateObjects(result: SetResult, file: string, convert: Converter): F
         return top.file === file ? { text, range: top.range } : [];
       }),
     rollouts: explained.flatMap(({ offers }) => offers).flatMap(({ at }) => placed(at, {})),
+    rewrites: explained.flatMap(({ rewrites }) => rewrites).flatMap(({ at }) => placed(at, {})),
     definitions: linked(pairs),
     references: linked(pairs.map(([from, to]) => [to, from])),
   };

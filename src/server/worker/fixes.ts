@@ -1,8 +1,10 @@
 import type { Diagnostic, Range } from 'vscode-languageserver-protocol';
 import {
+  causesNoFinding,
   fixesFor,
   limitTerminating,
   type Simulation,
+  sleepOffersOf,
   type TerminationOffer,
   terminationOffersOf,
 } from '../../analysis';
@@ -42,6 +44,22 @@ function fixesOf({ convert, checkpoint }: WorkerState, result: SetResult, uri: s
     });
     return [...(fix ? [fix] : []), ...written].map((offered) => ({ ...offered, diagnostic }));
   });
+}
+
+/** The changes that are offered on a field although it has no finding. Each has been proved to cause none. */
+export function rewritesAt(state: WorkerState, { uri, position }: DocumentPosition): Fix[] {
+  const [result, file] = [state.senderFor(uri), pathOf(uri)];
+  const simulation = result?.simulation;
+  if (!simulation || !state.canEdit(result)) return [];
+  return sourcesOf(result, file)
+    .flatMap((source) => sleepOffersOf(simulation, source))
+    .flatMap((offer) => {
+      const range = rangeIn(result, file, offer.at);
+      const changes = range && contains(range, position) && result.textEdits(offer.fix.edits);
+      return changes && causesNoFinding(simulation, offer, { checkpoint: state.checkpoint })
+        ? { title: offer.fix.title, edit: state.convert.edit(changes) }
+        : [];
+    });
 }
 
 function rolloutAt(

@@ -9,7 +9,7 @@ import { complete } from './completion';
 import { connect } from './connect';
 import { Converter } from './convert';
 import { summarize } from './file-summary';
-import { fixesIn, pace, paceOffers } from './fixes';
+import { fixesIn, pace, paceOffers, rewritesAt } from './fixes';
 import * as Messages from './messages';
 import { runAll } from './results';
 import { annotateScenario, expectationsOf } from './scenario';
@@ -71,6 +71,7 @@ serve(Messages.FileSummaryRequest, ({ uri }) =>
     : summarize(state.workspace, pathOf(uri), state.resultFor(uri)),
 );
 serve(Messages.FixesRequest, ({ uri, range }) => fixesIn(state, uri, range));
+serve(Messages.RewritesRequest, (at) => rewritesAt(state, at));
 serve(Messages.CompletionRequest, ({ buffer, position }) => complete(state, buffer, position));
 serve(Messages.ValueHoverRequest, ({ buffer, position }) => valueHover(state, buffer, position));
 serve(Messages.ValueLinksRequest, ({ buffer, position }) => valueLinks(state, buffer, position));

@@ -76,6 +76,8 @@ export interface Annotations {
   readonly unfetched?: readonly { readonly range: Range }[];
   /** Where "Keep terminating pods to at most N" is offered. */
   readonly rollouts?: readonly { readonly range: Range }[];
+  /** Where `RewritesRequest` may have an answer. */
+  readonly rewrites?: readonly { readonly range: Range }[];
 }
 
 export interface RunDiagnostics {
@@ -132,6 +134,7 @@ export const SyncRequest = request<EditorState, unknown>('sync');
 export const RunRequest = request<object, Results>('run');
 export const FileSummaryRequest = request<{ uri: string }, FileSummary>('fileSummary');
 export const FixesRequest = request<{ uri: string; range: Range }, (Fix & { diagnostic: Diagnostic })[]>('fixes');
+export const RewritesRequest = request<DocumentPosition, Fix[]>('rewrites');
 export const CompletionRequest = request<{ buffer: OpenText; position: Position }, CompletionItem[]>('complete');
 export const ValueHoverRequest = request<{ buffer: OpenText; position: Position }, RangeText | null>('valueHover');
 export const ValueLinksRequest = request<{ buffer: OpenText; position: Position }, Location[]>('valueLinks');

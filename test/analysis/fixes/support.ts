@@ -1,3 +1,4 @@
+import { expect } from 'vitest';
 import { findingsOf, type Fix, simulate, type Simulation } from '../../../src/analysis';
 import { applyEdits } from '../../../src/analysis/fixes/edit';
 import { fixesFor } from '../../../src/analysis/fixes/prove';
@@ -11,4 +12,12 @@ export const after = ({ input }: Simulation, { edits }: Fix) =>
 export function fixes(text: string) {
   const { simulation } = load(text);
   return { simulation, offered: fixesFor(simulation, findingsOf(simulation).findings[0]) };
+}
+
+/** The titles of the fixes for the one finding. Each must leave none. */
+export function mendedBy(text: string) {
+  const { simulation, offered } = fixes(text);
+  expect(findingsOf(simulation).findings).toHaveLength(1);
+  for (const fix of offered) expect(findingsOf(after(simulation, fix)).findings).toEqual([]);
+  return offered.map(({ title }) => title);
 }

@@ -1,5 +1,8 @@
-import { test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { object, service, workload } from '../../support/manifests';
+import { served } from '../../support/network';
+import { istio, virtualService } from '../../support/routes';
+import { mendedBy } from '../fixes/support';
 import { checkFindings, mark } from '../fixture';
 
 const web = workload('web', { container: 'ports: [{ name: http, containerPort: 8080 }]' });
@@ -31,3 +34,24 @@ test("an HTTPRoute's port", () => {
 
 test('silent for a Service from elsewhere', () =>
   void checkFindings(base + ingress('grafana', 3000) + ingress('front', 80).replace('name: in', 'name: two')));
+
+describe('a VirtualService', () => {
+  const stock = served('stock');
+  const subsets = istio('DestinationRule', 'stock', 'host: stock, subsets: [{ name: stable, labels: { app: stock } }]');
+
+  test.each([
+    ['host: stokc', 'stock'],
+    ['host: stokc.default.svc.cluster.local', 'stock.default.svc.cluster.local'],
+    ['host: stock.default', 'stock.default.svc.cluster.local'],
+    ['host: stock, port: { number: 8080 }', 80],
+    ['host: stock, subset: stabel', 'stable'],
+  ])('%s', (destination, meant) =>
+    expect(mendedBy(stock + subsets + virtualService(destination))).toEqual([`Change to ${meant}`]),
+  );
+
+  test('silent for a host that a ServiceEntry has, and for a subset with no rule at hand', () => {
+    checkFindings(stock + virtualService('host: stokc') + istio('ServiceEntry', 'outside', 'hosts: [stokc]'));
+    checkFindings(stock + virtualService('host: stock, subset: canary'));
+    checkFindings(stock + subsets + virtualService('host: stock, subset: stable'));
+  });
+});
