@@ -1,7 +1,8 @@
 import { sum } from '../../base';
+import type { Release } from '../../kube';
 import type { Checked } from '../checker/check';
 import { BYTES, type CelType, isOptional, STRING } from '../checker/types';
-import type { Declaration } from '../schema/declaration';
+import { CONTENT_BYTES_MAX, type Declaration } from '../schema/declaration';
 import type { Call, Comprehension, Expression, OptionalMap } from '../syntax/expression';
 import { type Argument, callCost } from './calls';
 import { either, exactly, type Size, UNBOUNDED, upTo } from './size';
@@ -41,14 +42,15 @@ const merged = (a: Contents | undefined, b: Contents | undefined): Contents | un
   a && b && { key: either(a.key, b.key), value: either(a.value, b.value) };
 
 /** The most that an expression may cost, as the API server reckons it. Each of its variables has this declaration. */
-export function estimateCost(checked: Checked, variable: Declaration): number {
-  return new Estimator(checked, variable).estimate(checked.root, new Map()).cost;
+export function estimateCost(checked: Checked, variable: Declaration, release: Release): number {
+  return new Estimator(checked, variable, release).estimate(checked.root, new Map()).cost;
 }
 
 class Estimator {
   constructor(
     private readonly checked: Checked,
     private readonly root: Declaration,
+    private readonly release: Release,
   ) {}
 
   estimate(expression: Expression, scope: Scope): Estimate {
@@ -68,7 +70,7 @@ class Estimator {
       if (!next) return undefined;
       node = next;
     }
-    return path && upTo(node.sizeMax);
+    return path && upTo(this.release.minor < (node.limitedSince ?? 0) ? CONTENT_BYTES_MAX : node.sizeMax);
   }
 
   private unsized(expression: Expression, scope: Scope): Estimate {

@@ -16,7 +16,7 @@ import {
   type Value,
 } from '../values/values';
 import { ORDERED } from './operators';
-import { func, method, type Overload } from './overload';
+import { func, method, type Overload, since } from './overload';
 
 function withItems(list: ListValue, budget: Budget, use: (items: Value[]) => Result): Result {
   budget.spend(list.size);
@@ -68,6 +68,11 @@ export function lists(): Overload[] {
     ),
     method('indexOf', [listOf(A), A], INT, (list, item, budget) => indexOf(list, item, 1, budget)),
     method('lastIndexOf', [listOf(A), A], INT, (list, item, budget) => indexOf(list, item, -1, budget)),
+    ...since(38, [
+      method('includes', [DYN, DYN], BOOL, (holder, item, budget) =>
+        holder instanceof ListValue ? contains(holder, item, budget) : equals(holder, item, budget),
+      ),
+    ]),
   ];
 }
 

@@ -20,7 +20,7 @@ import { escaped, isKeyword, unescaped } from './names';
 
 /** Without a limit in its schema, a value is taken to be as large as a request may be. */
 export const REQUEST_BYTES_MAX = 3 * 1024 * 1024;
-const CONTENT_BYTES_MAX = REQUEST_BYTES_MAX - '""'.length;
+export const CONTENT_BYTES_MAX = REQUEST_BYTES_MAX - '""'.length;
 const CHARACTER_BYTES_MAX = 4;
 
 /** What expressions know of the values of one schema. */
@@ -28,6 +28,8 @@ export interface Declaration {
   readonly type: CelType;
   /** The most bytes, items or entries that a value may have. */
   readonly sizeMax: number;
+  /** The first minor release to heed that limit. Earlier ones take the value to be as large as a request. */
+  readonly limitedSince?: number;
   /** The length of the shortest value, in JSON. */
   readonly bytesMin: number;
   /** Of a list's items or a map's values. */
@@ -37,10 +39,11 @@ export interface Declaration {
 }
 
 const TEXT = { type: 'string' };
+const NAME = { type: 'string', maxLength: 253 };
 const ENVELOPE = {
   apiVersion: TEXT,
   kind: TEXT,
-  metadata: { type: 'object', properties: { name: TEXT, generateName: TEXT } },
+  metadata: { type: 'object', properties: { name: NAME, generateName: NAME } },
 };
 
 /** Every resource has these fields. A schema's own limits on them count only if it declares them all. */
@@ -66,7 +69,12 @@ const limit = (schema: JsonObject, keyword: string, factor = 1): number | undefi
 
 function declare(schema: JsonObject): Declaration | undefined {
   if (schema[INT_OR_STRING])
-    return { type: DYN, sizeMax: limit(schema, 'maxLength', CHARACTER_BYTES_MAX) ?? CONTENT_BYTES_MAX, bytesMin: 1 };
+    return {
+      type: DYN,
+      sizeMax: limit(schema, 'maxLength', CHARACTER_BYTES_MAX) ?? CONTENT_BYTES_MAX,
+      limitedSince: 34,
+      bytesMin: 1,
+    };
   switch (schema.type) {
     case 'array':
       return collection(schema.items, listOf, limit(schema, 'maxItems'), ','.length);
@@ -76,7 +84,7 @@ function declare(schema: JsonObject): Declaration | undefined {
       return collection(schema.additionalProperties, typeOf, limit(schema, 'maxProperties'), '"ab":,'.length);
     }
     case 'string':
-      return text(schema);
+      return { ...text(schema), limitedSince: schema === NAME ? 37 : undefined };
     case 'boolean':
       return { type: BOOL, sizeMax: 0, bytesMin: 'true'.length };
     case 'number':

@@ -119,7 +119,7 @@ function compileRule(at: Field<Schema>, rule: Rule, position: Position, { releas
     const compiled = rule.compiled(key, release, isStored);
     if (compiled.status === 'invalid') at.to(key).invalid(`${noun} does not compile: ${compiled.message}.`);
     if (compiled.status !== 'compiled' || !self) return undefined;
-    const cost = count * estimateCost(compiled.program.checked, self);
+    const cost = count * estimateCost(compiled.program.checked, self, release);
     if (cost > RULE_COST_MAX) at.to(key).forbidden(`${noun} may cost ${excess(cost, RULE_COST_MAX)}. ${ADVICE}`);
     costs.push({ at: at.to(key), cost });
     return compiled.program;
