@@ -17,6 +17,7 @@ import {
   replicasOf,
 } from '../../kube';
 import type { PodSource } from '../relations/pod-sources';
+import { removalOf } from '../relations/removals';
 import type { Trial } from '../trial';
 import { accountOf, mountsToken } from './accounts';
 import { hasLeftFiles } from './baseline';
@@ -54,6 +55,8 @@ export function lossesIn(trial: Trial): Loss[] {
     const [formerly, account] = [accountOf(survivors[0].before), accountOf(survivors[0].after)];
     // Whoever makes an account that is not in the workspace makes its bindings too.
     if (isMoved(survivors[0]) && !trial.find(account)) return [];
+    // Without their account, new pods do not even start, which is the graver finding.
+    if (removalOf(trial, account)) return [];
     const shift = shiftOf(trial, formerly, account, 'pruned');
     const keepsAny = shift.after.some(({ subject, rules }) => subject.kind !== 'Group' && rules?.length !== 0);
     return shift.dropped.flatMap((grant) => {

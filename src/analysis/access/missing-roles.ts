@@ -2,12 +2,12 @@
 
 import { firstOfEach, memoize } from '../../base';
 import { isBootstrapped } from '../../cluster';
-import { type AnyRoleBinding, hasPlaceholder, objectKey, type ObjectRef, refOf, roleRefOf } from '../../kube';
+import { type AnyRoleBinding, hasPlaceholder, objectKey, type ObjectRef, roleRefOf } from '../../kube';
 import { isTypoOf } from '../near-miss/typos';
 import type { Trial } from '../trial';
 import { isNamespaceGuessed } from './accounts';
 import { authorizerAt } from './authorizers';
-import { isInBaseline, type Lack, lackOf } from './baseline';
+import { type Lack, lackOf, successorsOf } from './baseline';
 import { type Candidate, candidatesFor, isVariantOf } from './names';
 
 export interface MissingRole {
@@ -25,7 +25,7 @@ export function missingRoleOf(trial: Trial, binding: AnyRoleBinding): MissingRol
   if (authorizerAt(trial, 'pruned').objects.find(ref)) return undefined;
   const lack = lackOf(trial, ref);
   const alike = meantBy(trial, binding, ref);
-  const meant = alike.length === 0 && lack === 'left-files' ? successorsOf(trial, ref) : alike;
+  const meant = alike.length > 0 ? alike : successorsOf(trial, ref);
   return meant.length > 0 || lack !== 'unknown' ? { ref, lack, meant } : undefined;
 }
 
@@ -65,14 +65,4 @@ const boundRolesIn = memoize(
 /** Such a role needs no binding. */
 function isAggregated({ store }: Trial, role: ObjectRef): boolean {
   return Object.keys(store.find(role)?.metadata.labels ?? {}).some((label) => label.includes('aggregate-to-'));
-}
-
-/** The unbound roles that this change brings in place of the missing one. */
-function successorsOf(trial: Trial, { kind, namespace }: ObjectRef): ObjectRef[] {
-  return trial
-    .all(kind)
-    .map(refOf)
-    .filter(
-      (ref) => ref.namespace === namespace && !isInBaseline(trial, ref) && !boundRolesIn(trial).has(objectKey(ref)),
-    );
 }

@@ -19,7 +19,7 @@ import { isTypoOf } from '../near-miss/typos';
 import type { Trial } from '../trial';
 import { accountOf, isNamespaceGuessed, sourcesRunningAs } from './accounts';
 import { authorizerAt } from './authorizers';
-import { hasLeftFiles, isInBaseline } from './baseline';
+import { successorsOf } from './baseline';
 import { type Candidate, candidatesFor, isAffixedLike, isUsedElsewhere, isVariantOf } from './names';
 
 export interface MissingSubject {
@@ -118,7 +118,7 @@ function* suspectsOf(search: Search): Iterable<AccountRef[]> {
     return;
   for (const clue of missing.name === 'default' ? [isOwnDefault] : Object.values(CLUES))
     yield candidates.filter((candidate) => clue(candidate, search)).map(({ ref }) => ref);
-  yield successorsOf(trial, missing);
+  yield successorsOf(trial, missing).map(({ namespace, name }) => accountRef(namespace, name));
   if (hasOwnRole(trial, binding)) yield accountsOfNamesakes(trial, missing);
 }
 
@@ -141,12 +141,6 @@ function mayGoAnywhere(trial: Trial, account: AccountRef): boolean {
 function hasOwnRole(trial: Trial, binding: AnyRoleBinding): boolean {
   const role = trial.store.find(roleRefOf(binding));
   return !!role && !!trial.outcomeOf(role);
-}
-
-/** The accounts that this change brings to the namespace from which it takes the missing one. */
-function successorsOf(trial: Trial, missing: AccountRef): AccountRef[] {
-  const accounts = hasLeftFiles(trial, missing) ? [...ownAccountsIn(trial).values()].flat() : [];
-  return accounts.filter((account) => account.namespace === missing.namespace && !isInBaseline(trial, account));
 }
 
 const sourcesByName = memoize(({ sources }: Trial) =>

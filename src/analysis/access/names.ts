@@ -4,6 +4,7 @@ import { ensure, groupBy, memoize } from '../../base';
 import { bootstrapObjectsOf } from '../../cluster';
 import { type Manifest, objectKey, type ObjectRef, refOf, ROLE_KINDS, writtenRefOf } from '../../kube';
 import { isOutside } from '../elsewhere';
+import { type Affix, hasAffix } from '../near-miss/likeness';
 import { SpellingIndex } from '../near-miss/typos';
 import type { Trial } from '../trial';
 import { accountOf } from './accounts';
@@ -91,7 +92,7 @@ export function isUsedElsewhere({ input }: Trial, account: ObjectRef): boolean {
 }
 
 /** What `longer` has before and after `shorter`, if it holds that as whole words. */
-function affixesOf(longer: string, shorter: string): { prefix: string; suffix: string } | undefined {
+function surplusOf(longer: string, shorter: string): Affix | undefined {
   const at = `-${longer}-`.lastIndexOf(`-${shorter}-`);
   return at < 0 || longer === shorter
     ? undefined
@@ -100,13 +101,13 @@ function affixesOf(longer: string, shorter: string): { prefix: string; suffix: s
 
 /** Whether a name is the missing one with the prefix and suffix that the binding's own name got, as from Kustomize or a Helm release. */
 export function isAffixedLike(binding: string, name: string, missing: string): boolean {
-  const affixes = affixesOf(name, missing);
-  return !!affixes && `${binding}-`.startsWith(affixes.prefix) && binding.endsWith(affixes.suffix);
+  const affixes = surplusOf(name, missing);
+  return !!affixes && hasAffix(binding, affixes);
 }
 
 /** Whether one name holds the other, or they differ in their first words, which in `name` are those of the binding. */
 export function isVariantOf(binding: string, name: string, missing: string): boolean {
   const sharesEnd = ({ index }: RegExpExecArray): boolean =>
     binding.startsWith(name.slice(0, index + 1)) && missing.endsWith(name.slice(index));
-  return !!(affixesOf(name, missing) ?? affixesOf(missing, name)) || [...name.matchAll(/-/g)].some(sharesEnd);
+  return !!(surplusOf(name, missing) ?? surplusOf(missing, name)) || [...name.matchAll(/-/g)].some(sharesEnd);
 }

@@ -1,4 +1,4 @@
-import { code, groupsOf, named } from '../../base';
+import { code, groupsOf, memoize, named } from '../../base';
 import { subjectKey } from '../../cluster';
 import { type KubeObject, objectKey, refOf, roleRefOf, within } from '../../kube';
 import { accountPathOf, sourcesRunningAs } from '../access/accounts';
@@ -57,13 +57,15 @@ function reportOf(trial: Trial, losses: readonly [Loss, ...Loss[]]): Report {
   };
 }
 
+const prunedByKey = memoize((trial: Trial) => new Map(prunedIn(trial).map((each) => [objectKey(each.ref), each])));
+
 function causeOf(trial: Trial, loss: Loss): Cause {
   const { sources, formerly, account, grant, binding } = loss;
   const own = (object: KubeObject | undefined, ...path: Place['path']): Place | undefined =>
     object && trial.outcomeOf(object) ? trial.at(object, ...path) : undefined;
   const atWorkload = sources.map((source) => own(source.object, ...accountPathOf(source))).find(Boolean);
   const departureOf = (object: KubeObject, at: Place | undefined): Cause => {
-    const pruned = prunedIn(trial).find(({ ref }) => objectKey(ref) === objectKey(refOf(object)));
+    const pruned = prunedByKey(trial).get(objectKey(refOf(object)));
     const text = `${named(object)} ${pruned ? 'is deleted, as it has' : 'has'} left the files`;
     return {
       text,

@@ -42,6 +42,11 @@ function isGranted({ rules = [] }: AnyRole, meant: PolicyRule, test: 'some' | 'e
   return actionsOf(meant)[test]((action) => rules.some((each) => ruleAllows(each, action)));
 }
 
+const NAMES_SHOWN = 4;
+const VERSION = /(?:^|\/)v\d/;
+
+const areListed = (resources: readonly string[]): string =>
+  `${list(resources.map(code), 'and', NAMES_SHOWN)} ${resources.length > 1 ? 'are' : 'is'}`;
 const groupName = (group: string): string => (group === '' ? 'the core group, `""`' : `the group ${code(group)}`);
 
 function* resourceReports(placed: PlacedRule, trial: Trial): Iterable<Report> {
@@ -55,71 +60,49 @@ function* resourceReports(placed: PlacedRule, trial: Trial): Iterable<Report> {
   // A rule for `extensions` that has a successor is kept for old clusters, with what is no longer needed.
   if (isLegacy && dead.length < found.length) return;
   const isListed = ({ meant }: DeadResource): boolean => apiGroups.includes('*') || apiGroups.includes(meant[0].group);
-  for (const {
-    index,
-    written,
-    meant: [{ resource }],
-  } of dead.filter(isListed)) {
-    const entry = within(at, 'resources', index);
+  for (const { index, written, meant } of dead.filter(isListed)) {
+    const [entry, { resource }] = [within(at, 'resources', index), meant[0]];
     const message = `The rule grants nothing on ${code(written)}: a request names that resource ${code(resource)}.`;
     yield { at: entry, effect: 'harms', message, proposals: changeTo(resource, entry) };
   }
-  for (const entries of groupsOf(
-    dead.filter((each) => !isListed(each)),
-    ({ meant }) => meant[0].group,
-  ))
-    yield groupReport(placed, entries);
+  const unlisted = dead.filter((each) => !isListed(each));
+  for (const entries of groupsOf(unlisted, ({ meant }) => meant[0].group)) yield groupReport(placed, entries);
 }
 
 /** For the resources of one group, which the rule does not list. */
-function groupReport({ role, policy, at }: PlacedRule, entries: readonly [DeadResource, ...DeadResource[]]): Report {
-  const { apiGroups = [], resources = [] } = policy;
+function groupReport(placed: PlacedRule, entries: readonly [DeadResource, ...DeadResource[]]): Report {
+  const { apiGroups = [], resources = [] } = placed.policy;
   const [{ index, meant }] = entries;
-  const [{ group }] = meant;
+  const isGroupWrong = entries.length === resources.length && apiGroups.length === 1;
+  const written = entries.map((each) => code(each.written));
+  const groups = meant.map(({ group }) => groupName(group));
   const targets = entries.map((each) => each.meant[0].resource);
-  const isWhole = entries.length === resources.length;
-  const stray = apiGroups.findIndex((each) => each.includes('/') || (isWhole && apiGroups.length === 1));
-  const place = stray >= 0 && isWhole ? within(at, 'apiGroups', stray) : within(at, 'resources', index);
-  const respelt = entries.flatMap(({ index: i, written, meant: [{ resource }] }): ManifestEdit[] =>
-    written === resource ? [] : [{ action: 'set', at: within(at, 'resources', i), value: resource }],
-  );
-  const fix: Fix = isWhole
-    ? {
-        title: `Change to ${group || '""'}`,
-        edits: [{ action: 'set', at: within(at, 'apiGroups', Math.max(stray, 0)), value: group }, ...respelt],
-      }
-    : {
-        title: `Move ${list(targets)} to a rule for ${group || 'the core group'}`,
-        edits: [
-          ...entries
-            .toReversed()
-            .map(({ index: i }): ManifestEdit => ({ action: 'remove', at: within(at, 'resources', i) })),
-          {
-            action: 'set',
-            at: { ...at, path: [...at.path.slice(0, -1), role.rules?.length ?? 0] },
-            value: asJson({ ...policy, apiGroups: [group], resources: targets }),
-          },
-        ],
-      };
-  const what = list(
-    entries.map(({ written }) => code(written)),
-    'or',
-    4,
-  );
-  const where = list(
-    meant.map((each) => groupName(each.group)),
-    'or',
-    3,
-  );
-  const cause = apiGroups.some((each) => /(?:^|\/)v\d/.test(each))
-    ? `\`apiGroups\` takes no version. Write ${where}`
-    : `${list(targets.map(code), 'and', 4)} ${targets.length > 1 ? 'are' : 'is'} in ${where}`;
+  const cause = apiGroups.some((group) => VERSION.test(group))
+    ? '`apiGroups` takes no version. Write'
+    : `${areListed(targets)} in`;
   return {
-    at: place,
+    at: isGroupWrong ? within(placed.at, 'apiGroups', 0) : within(placed.at, 'resources', index),
     effect: 'harms',
-    message: `The rule grants nothing on ${what}: ${cause}.`,
-    proposals: meant.length === 1 ? [fix] : [],
+    message: `The rule grants nothing on ${list(written, 'or', NAMES_SHOWN)}: ${cause} ${list(groups, 'or', NAMES_SHOWN)}.`,
+    proposals: meant.length === 1 ? [regroup(placed, entries, meant[0].group)] : [],
   };
+}
+
+/** A rule grants each resource in each group, so those that go get a rule of their own unless none stays. */
+function regroup({ role, policy, at }: PlacedRule, entries: readonly DeadResource[], group: string): Fix {
+  const resources = entries.map(({ meant }) => meant[0].resource);
+  if (entries.length === policy.resources?.length) {
+    const respelt = entries.flatMap(({ index, written, meant: [{ resource }] }): ManifestEdit[] =>
+      written === resource ? [] : [{ action: 'set', at: within(at, 'resources', index), value: resource }],
+    );
+    const edits: ManifestEdit[] = [{ action: 'set', at: within(at, 'apiGroups', 0), value: group }, ...respelt];
+    return { title: `Change to ${group || '""'}`, edits };
+  }
+  const removals = entries.map(({ index }): ManifestEdit => ({ action: 'remove', at: within(at, 'resources', index) }));
+  const end = { ...at, path: at.path.with(-1, role.rules?.length ?? 0) };
+  const value = asJson({ ...policy, apiGroups: [group], resources });
+  const title = `Move ${list(resources)} to a rule for ${group || 'the core group'}`;
+  return { title, edits: [...removals.reverse(), { action: 'set', at: end, value }] };
 }
 
 function* verbReports({ role, policy, at }: PlacedRule): Iterable<Report> {
@@ -159,10 +142,9 @@ function* scopeReports({ role, policy, at }: PlacedRule, { cluster }: Trial): It
       return known.some((each) => each.isClusterScoped && each.plural === base && apiGroups.includes(each.group));
     });
   if (role.kind !== 'Role' || !isOutOfReach(policy)) return;
-  const { resources = [] } = policy;
   yield {
     at: within(at, 'resources', 0),
     effect: role.rules?.every(isOutOfReach) ? 'harms' : 'surprises',
-    message: `The rule grants nothing: ${list(resources.map(code), 'and', 4)} ${resources.length > 1 ? 'are' : 'is'} in no namespace. It takes a ClusterRole with a ClusterRoleBinding.`,
+    message: `The rule grants nothing: ${areListed(policy.resources ?? [])} in no namespace. It takes a ClusterRole with a ClusterRoleBinding.`,
   };
 }

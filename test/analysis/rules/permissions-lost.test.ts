@@ -67,6 +67,9 @@ test.each([
   ['a CronJob loses it', cronJob('night') + grant('default'), cronJob('night'), 'CronJob `night` loses'],
 ])('%s', (_, old, next, says) => expect(found(old, next).message).toContain(says));
 
+test('an account that goes too is told once', () =>
+  void warningOf('missing-object', upgrade(web + grant(), workload('web', { pod: 'serviceAccountName: bot' }))));
+
 test('on a snapshot, the workload need not be in the files', () =>
   expect(warningOf('permissions-lost', grant('other'), snapshotAfter(apply(web + grant()))).marked).toBe('other'));
 
