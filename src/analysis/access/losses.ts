@@ -58,12 +58,15 @@ export function lossesIn(trial: Trial): Loss[] {
     // Without their account, new pods do not even start, which is the graver finding.
     if (removalOf(trial, account)) return [];
     const shift = shiftOf(trial, formerly, account, 'pruned');
-    const keepsAny = shift.after.some(({ subject, rules }) => subject.kind !== 'Group' && rules?.length !== 0);
+    const named = shift.after.filter(({ subject }) => subject.kind !== 'Group');
+    const kept = named.flatMap(permissionsOf).filter(isOfUse);
+    const keepsAny = kept.length > 0 || named.some(({ rules }) => !rules);
     return shift.dropped.flatMap((grant) => {
       const permissions = beyond([grant], shift.after).filter(isOfUse);
       if ((grant.rules && permissions.length === 0) || isReplaced(grant, shift)) return [];
       const binding = currentVersionOf(trial, grant.binding);
-      if (keepsAny && !binding && isWithdrawn(trial, grant, account)) return [];
+      const isMinorRoleDropped = hasLeftFiles(trial, grant.roleRef) && permissions.length <= kept.length;
+      if (keepsAny && !binding && (isMinorRoleDropped || isWithdrawn(trial, grant, account))) return [];
       // A program that changes along with its permissions likely needs fewer.
       const [first, ...rest] = survivors.flatMap((survivor) =>
         keepsAny && runsOtherProgram(survivor) ? [] : survivor.after,
@@ -100,10 +103,9 @@ function isReplaced(grant: Grant, { after, added }: GrantShift): boolean {
   );
 }
 
-/** Whether a binding went along with what it was for: its role, its whole set, or another namespace. */
-function isWithdrawn(trial: Trial, { namespace, roleRef }: Grant, account: AccountRef): boolean {
-  const isAway = namespace !== undefined && namespace !== account.namespace;
-  return isAway || trial.input.removal !== undefined || hasLeftFiles(trial, roleRef);
+/** Whether a binding went along with what it opened to the account: another namespace, or a set that is removed. */
+function isWithdrawn({ input }: Trial, { namespace }: Grant, account: AccountRef): boolean {
+  return input.removal !== undefined || (namespace !== undefined && namespace !== account.namespace);
 }
 
 function runsOtherProgram({ before, after }: Survivor): boolean {

@@ -56,6 +56,7 @@ test.each([
     web + grant() + role('election', LEASES),
     '`update` on `leases.coordination.k8s.io`',
   ],
+  ['the greater role of two goes with its binding', web + grant() + election(), web + election(), 'on `pods`'],
   ['all goes, with a new image', web + grant(), runningAs('bot', undefined, NEXT), 'is deleted'],
   ['a built-in role goes', web + binding('view', 'ClusterRole/view', 'bot'), web, '`configmaps`'],
   [
@@ -105,7 +106,7 @@ test.each([
     web + grant() + binding('far', 'ClusterRole/view', 'default/bot', 'namespace: far'),
     web + grant(),
   ],
-  ['one role of two goes with its binding', web + grant() + election(), web + grant()],
+  ['the lesser role of two goes with its binding', web + grant() + election(), web + grant()],
   ['the workload goes too', web + grant(), account('bot')],
   ['it is scaled to zero', web + grant(), runningAs('bot', undefined, { spec: 'replicas: 0' })],
   [
