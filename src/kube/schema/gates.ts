@@ -68,7 +68,7 @@ export const GATES = {
   PodLevelResources: { since: 34, fields: ['core.PodSpec.resources'] },
   PodLifecycleSleepActionAllowZero: { since: 33 },
   PodTopologyLabelsAdmission: { since: 35 },
-  PreferSameTrafficDistribution: { since: 34 },
+  PreferSameTrafficDistribution: { since: 34, fields: ['discovery.EndpointHints.forNodes'] },
   ProcMountType: { since: 33 },
   RecoverVolumeExpansionFailure: { since: 32 },
   RecursiveReadOnlyMounts: { since: 31, fields: ['core.VolumeMount.recursiveReadOnly'] },
