@@ -66,7 +66,11 @@ before(async () => {
   writeFileSync(join(folder, 'shop.yaml'), SHOP);
   editor = await openWorkbench(folder);
 });
-afterEach((t) => editor.screenshot(t.name.replace(/\W+/g, '-')));
+afterEach(async (t) => {
+  await editor.screenshot(t.name.replace(/\W+/g, '-'));
+  // A hover that has the focus stays open.
+  await editor.page.keyboard.press('Escape');
+});
 after(() => editor?.close());
 
 test('a route shows its listener and its pods', async () => {

@@ -94,7 +94,7 @@ function describeDraining(draining: Draining | undefined): string | undefined {
   const { abrupt, balancers, sleepMs, graceSeconds } = draining;
   const behind = `the load balancer of ${names(balancers)}`;
   if (abrupt.length > 0)
-    return `**Requests may fail while it rolls.** An old pod gets SIGTERM before ${behind} has taken it out. Unless ${list(abrupt.map(({ container }) => code(container.name)))} goes on serving for some seconds after that, it needs a \`preStop\` sleep. A code action here adds one.`;
+    return `**Requests may fail while it rolls.** An old pod gets SIGTERM before ${behind} has taken it out. Unless ${list(abrupt.map(({ container }) => code(container.name)))} goes on serving for some seconds after that, it needs a \`preStop\` sleep.`;
   if (sleepMs === 0)
     return `Its \`preStop\` hook must last until ${behind} has taken the pod out, which takes some seconds.`;
   if (sleepMs >= 1000 * graceSeconds)

@@ -23,6 +23,8 @@ export function reportDanglingInMesh(trial: Trial, dangling: Dangling, consequen
     const edit = report.proposals?.flatMap(({ edits }) => edits).find(({ at }) => deepEqual(at, places[0]));
     const renamed = edit?.action === 'set' && typeof edit.value === 'string' && { ...ref, name: edit.value };
     const meant = renamed || (namesake && !another && refOf(namesake));
-    return { ...report, proposals: meant ? changeTo(spell(meant), ...places) : [] };
+    // Even if all Services are known, the mesh's registry is not.
+    const assumes = report.assumes === true || ref.kind === 'Service';
+    return { ...report, assumes, proposals: meant ? changeTo(spell(meant), ...places) : [] };
   });
 }

@@ -24,6 +24,7 @@ import type { PodSource } from '../relations/pod-sources';
 import { servicesOver, sourcesBehind } from '../relations/services';
 import { pair, pairs } from '../reports/phrases';
 import type { Trial } from '../trial';
+import { isReleaseGuessedIn } from './ways';
 
 /** A Service for a ServiceMonitor, or a workload for a PodMonitor. */
 export interface Target {
@@ -133,8 +134,9 @@ export function selectorMissOf(
     return { ...relabelled(mistaken, wanted), text: `${whose}: ${pairs(mistaken.labels) || 'none'}.` };
   }
 
-  const away = byLabel.matching(selector, CANDIDATES_MAX).find(hasPort);
+  const away = byLabel.matching(selector, CANDIDATES_MAX).find((each) => ports.length === 0 || hasPort(each));
   if (away) {
+    if (isReleaseGuessedIn(trial, away.object.metadata.namespace, ...(namespaces ?? []))) return undefined;
     const text = `${named(away.object)} matches, but is in namespace ${code(away.object.metadata.namespace ?? '')}, which \`namespaceSelector\` does not name.`;
     return { target: away, text };
   }

@@ -12,6 +12,7 @@ import {
   waysIn,
   type WayType,
 } from '../../network';
+import { isNamespaceGuessed } from '../access/accounts';
 import { type Scene, sceneBefore, sceneOf } from '../connections/worlds';
 import type { Place } from '../finding';
 import type { Simulation } from '../simulate';
@@ -80,6 +81,11 @@ const byParent = memoize((scene: Scene) =>
 /** The routes that name a parent, whether or not it takes them. */
 export const routesNaming = (scene: Scene, parent: KubeObject): readonly Attaching[] =>
   byParent(scene).get(parent) ?? [];
+
+/** A chart that fixes some of its namespaces may well be installed in one of them. */
+export function isReleaseGuessedIn(trial: Trial, ...namespaces: readonly (string | undefined)[]): boolean {
+  return trial.input.delivery.method === 'helm' && namespaces.some((each) => isNamespaceGuessed(trial, each));
+}
 
 /** Like `Trial.at`, also for an object that is elsewhere in the workspace. */
 export function placeOf(trial: Trial, object: KubeObject, ...path: FieldPath): Place | undefined {

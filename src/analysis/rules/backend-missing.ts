@@ -2,6 +2,7 @@ import { code, named } from '../../base';
 import {
   EACH,
   isKind,
+  isSameObject,
   type KubeObject,
   type MadeService,
   type ObjectRef,
@@ -19,23 +20,25 @@ import {
   isRegistered,
   subsetPathOf,
   subsetsOf,
+  type Way,
 } from '../../network';
 import { sceneOf } from '../connections/worlds';
 import type { Place } from '../finding';
 import { changeTo } from '../fixes/proposals';
 import { reportDanglingInMesh } from '../inbound/mesh-names';
-import { ownWaysIn, placeOf } from '../inbound/ways';
+import { ownWaysIn, placeOf, wayBefore } from '../inbound/ways';
 import { danglingIn, reportDangling } from '../near-miss/dangling';
 import { isTypoOf } from '../near-miss/typos';
 import { makingsOf, partyOf } from '../relations/made';
 import { referencesIn } from '../relations/references';
 import { names, some } from '../reports/phrases';
+import type { Simulation } from '../simulate';
 import type { Trial } from '../trial';
 import { rule, type Report } from './rule';
 
 const CONSEQUENCE = 'Requests on this route fail';
 
-export const backendMissing = rule('backend-missing', 'install', function* (trial) {
+export const backendMissing = rule('backend-missing', 'install', function* (trial, simulation) {
   for (const dangling of danglingIn(trial, isBackend)) yield* reportDangling(trial, dangling, CONSEQUENCE);
   for (const { holder, reference } of referencesIn(trial))
     if (isBackend(reference) || isDestination(reference)) yield* missingPort(trial, holder, reference, CONSEQUENCE);
@@ -44,9 +47,11 @@ export const backendMissing = rule('backend-missing', 'install', function* (tria
     if (!isRegistered(sceneOf(trial), textAt(holder, ...references[0].path), holder))
       yield* reportDanglingInMesh(trial, dangling, CONSEQUENCE);
   }
-  for (const { holder, backends } of ownWaysIn(trial, 'mesh')) {
-    yield* halfQualifiedHosts(trial, holder);
-    for (const backend of backends) if (backend.lack === 'subset') yield missingSubset(trial, holder, backend);
+  for (const way of ownWaysIn(trial, 'mesh')) {
+    yield* halfQualifiedHosts(trial, way.holder);
+    for (const backend of way.backends)
+      if (backend.lack === 'subset' || losesSubset(simulation, way, backend))
+        yield missingSubset(trial, way.holder, backend);
   }
 });
 
@@ -70,16 +75,27 @@ function* halfQualifiedHosts(trial: Trial, holder: KubeObject): Iterable<Report>
   }
 }
 
+/** The change takes the host's last DestinationRule away. */
+function losesSubset(simulation: Simulation, way: Way, backend: WayBackend): boolean {
+  if (backend.via || backend.lack || !backend.service || textAt(way.holder, ...subsetPathOf(backend)) === '')
+    return false;
+  return !!wayBefore(simulation, way)?.backends.some(({ via, ref }) => via && isSameObject(ref, backend.ref));
+}
+
 function missingSubset(trial: Trial, holder: KubeObject, backend: WayBackend): Report {
   const path = subsetPathOf(backend);
   const wanted = textAt(holder, ...path);
   const rules = destinationRulesFor(sceneOf(trial), backend.ref, holder);
   const subsets = rules.flatMap(subsetsOf);
+  const rest =
+    rules.length > 0
+      ? `${names(rules)} ${rules.length > 1 ? 'have' : 'has'} ${some(subsets.map(({ name }) => code(name)))}`
+      : 'This change takes the last one away';
   const at = trial.at(holder, ...path);
   return {
     at,
     effect: 'harms',
-    message: `${CONSEQUENCE}: no DestinationRule for ${named(backend.ref)} has a subset ${code(wanted)}. ${names(rules)} ${rules.length > 1 ? 'have' : 'has'} ${some(subsets.map(({ name }) => code(name)))}.`,
+    message: `${CONSEQUENCE}: no DestinationRule for ${named(backend.ref)} has a subset ${code(wanted)}. ${rest}.`,
     related: rules.map((each) => ({ at: placeOf(trial, each, 'spec', 'subsets'), message: named(each) })),
     restsOn: subsets.flatMap((each) => trial.at(each.object, ...each.path, 'name') ?? []),
     proposals: changeTo(subsets.find(({ name }) => isTypoOf(wanted, name))?.name, at),

@@ -4,6 +4,7 @@ import {
   formatSelector,
   isKind,
   type KubeObject,
+  type LabelSelector,
   objectKey,
   type SelectorField,
   targetPortIn,
@@ -23,7 +24,7 @@ import {
 import { ownWaysIn, wayBefore } from '../inbound/ways';
 import { isTypoOf } from '../near-miss/typos';
 import { servicesOver, sourcesBehind } from '../relations/services';
-import { names, some } from '../reports/phrases';
+import { names, pairs, some } from '../reports/phrases';
 import type { Simulation } from '../simulate';
 import type { Trial } from '../trial';
 import { type Report, rule } from './rule';
@@ -65,13 +66,18 @@ function selectsNothing(trial: Trial, simulation: Simulation, way: Way, field: S
     {
       at: trial.at(holder, ...(isAway && trial.written(holder, ...scope) !== undefined ? scope : inSelector)),
       effect: 'harms',
-      message: `Scrapes nothing: no ${isForServices(holder) ? 'Service' : 'pod'}${where} has ${code(formatSelector(selector))}. ${miss?.text ?? `Before this change it selected ${names(lost)}.`}`,
+      message: `Scrapes nothing: no ${isForServices(holder) ? 'Service' : 'pod'}${where} has ${describe(selector)}. ${miss?.text ?? `Before this change it selected ${names(lost)}.`}`,
       related: miss
         ? [trial.party(miss.target.object, ...miss.target.labelsPath)]
         : lost.map((each) => trial.party(each)),
       proposals: miss && mend(trial, holder, field, miss),
     },
   ];
+}
+
+/** Label by label, since one code span would be cut short. */
+function describe(selector: LabelSelector): string {
+  return selector.matchExpressions ? code(formatSelector(selector)) : pairs(selector.matchLabels ?? {});
 }
 
 function mend(trial: Trial, monitor: KubeObject, { path, selector }: SelectorField, miss: SelectorMiss): Fix[] {

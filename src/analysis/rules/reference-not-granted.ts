@@ -12,7 +12,7 @@ import {
 import { sceneBefore, sceneOf } from '../connections/worlds';
 import type { Fix } from '../finding';
 import { changeTo } from '../fixes/proposals';
-import { ownWaysIn } from '../inbound/ways';
+import { isReleaseGuessedIn, ownWaysIn } from '../inbound/ways';
 import { isTypoOf } from '../near-miss/typos';
 import { makingsOf } from '../relations/made';
 import { referencesOf } from '../relations/references';
@@ -38,6 +38,7 @@ function consequenceOf({ use }: Reference): string {
 /** A grant belongs beside its target, so the lack of one tells only where the target is at hand. */
 function reportOn(trial: Trial, { upgrade }: Simulation, holder: KubeObject, reference: Reference): Report[] {
   const { ref, path } = reference;
+  if (isReleaseGuessedIn(trial, holder.metadata.namespace, ref.namespace)) return [];
   const attempt = attemptAt(trial, holder, reference);
   const hadGrant = upgrade && grantFor(sceneBefore(upgrade), holder, reference);
   const isAtHand = !!trial.find(ref) || makingsOf(trial, ref).length > 0;
@@ -49,6 +50,7 @@ function reportOn(trial: Trial, { upgrade }: Simulation, holder: KubeObject, ref
       at: trial.at(holder, ...path.slice(0, -1), 'namespace'),
       effect: 'harms',
       message: `${consequenceOf(reference)}: ${lack}${attempt ? ` ${attempt.text}` : ''}`,
+      restsOn: [trial.at(holder, 'metadata', 'namespace') ?? []].flat(),
       related: attempt && [attempt.party],
       proposals: attempt?.proposals ?? addGrant(trial, holder, reference),
     },

@@ -1,12 +1,12 @@
-import { deepEqual, type FieldPath, groupsOf, named, valueAt } from '../../base';
-import { type KubeObject, type Reference } from '../../kube';
+import { deepEqual, type FieldPath, groupsOf, named, startsWith, valueAt } from '../../base';
+import { type KubeObject, listAt, type Reference } from '../../kube';
 import { type Attachment, ISTIO_GATEWAY, PARENT_KINDS, type Way, waysIn } from '../../network';
 import { sceneOf } from '../connections/worlds';
 import { type Place, placeKey } from '../finding';
 import { changeTo } from '../fixes/proposals';
 import { describeParent, type Detachment, detachmentOf, hostnamesPathOf } from '../inbound/detachments';
 import { reportDanglingInMesh } from '../inbound/mesh-names';
-import { isDetached, ownWaysIn, placeOf, wayBefore } from '../inbound/ways';
+import { isDetached, isReleaseGuessedIn, ownWaysIn, placeOf, wayBefore } from '../inbound/ways';
 import { type Dangling, danglingIn, reportDangling } from '../near-miss/dangling';
 import { lowerFirst, names } from '../reports/phrases';
 import type { Simulation } from '../simulate';
@@ -67,18 +67,20 @@ function asksTheSame(before: Way, now: Way, { reference: { path } }: Attachment)
   );
 }
 
-/** Of several listeners, the first field that differs in the one which used to take the route. */
+const LISTENER_FIELDS = ['hostname', 'hosts', 'allowedRoutes', 'protocol', 'port', 'name'];
+
+/** The field that differs in the listener which used to take the route, unless listeners came or went. */
 function editedFieldOf({ listeners: [old] }: Attachment, { parent, inParent }: Detachment): FieldPath {
-  const sizeIn = (object: KubeObject): number => Object.keys(valueAt(object, inParent) ?? {}).length;
-  if (!old || !deepEqual(old.path.slice(0, -1), inParent) || sizeIn(old.object) !== sizeIn(parent)) return inParent;
-  const edited = ['name', 'hostname', 'hosts', 'allowedRoutes', 'protocol', 'port']
-    .map((field) => [...old.path, field])
-    .find((path) => !deepEqual(valueAt(old.object, path), valueAt(parent, path)));
-  return edited ?? inParent;
+  const sizeIn = (object: KubeObject): number => listAt(object, ...(old?.path.slice(0, -1) ?? [])).length;
+  if (!old || startsWith(inParent, old.path) || sizeIn(old.object) !== sizeIn(parent)) return inParent;
+  const fields = LISTENER_FIELDS.map((field) => [...old.path, field]);
+  return fields.find((path) => !deepEqual(valueAt(old.object, path), valueAt(parent, path))) ?? inParent;
 }
 
 /** A route may list every Gateway, and leave it to their host names and kinds to choose. */
 function isMistake(trial: Trial, { way, attachment: { obstacle }, detachment }: Failure): boolean {
+  const namespaces = [way.holder, detachment.parent].map(({ metadata }) => metadata.namespace);
+  if (obstacle === 'namespace' && isReleaseGuessedIn(trial, ...namespaces)) return false;
   const isChoice = (obstacle === 'hostname' || obstacle === 'kind') && detachment.meant === undefined;
   return !!trial.outcomeOf(way.holder) && (!isChoice || isDetached(way));
 }
@@ -91,7 +93,8 @@ function namesComparedIn(trial: Trial, { way, attachment: { listeners, obstacle 
       way.type === 'mesh' ? hostnames.map((_, i) => ['hosts', i]) : [[obstacle === 'hostname' ? 'hostname' : 'name']];
     return fields.map((field) => trial.at(object, ...path, ...field));
   });
-  return [...(obstacle === 'hostname' ? ofRoute : []), ...ofListeners].filter((at) => at !== undefined);
+  const namespace = obstacle === 'namespace' ? trial.at(way.holder, 'metadata', 'namespace') : undefined;
+  return [namespace, ...(obstacle === 'hostname' ? ofRoute : []), ...ofListeners].filter((at) => at !== undefined);
 }
 
 function onRoute(trial: Trial, failure: Failure): Report {

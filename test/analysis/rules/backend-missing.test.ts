@@ -3,7 +3,7 @@ import { object, service, workload } from '../../support/manifests';
 import { served } from '../../support/network';
 import { istio, virtualService } from '../../support/routes';
 import { mendedBy } from '../fixes/support';
-import { checkFindings, mark } from '../fixture';
+import { checkFindings, mark, summariesOf, upgrade } from '../fixture';
 
 const web = workload('web', { container: 'ports: [{ name: http, containerPort: 8080 }]' });
 const toWeb = (port: string) => service('web', 'app: web', { ports: `{ ${port} }` });
@@ -48,6 +48,13 @@ describe('a VirtualService', () => {
   ])('%s', (destination, meant) =>
     expect(mendedBy(stock + subsets + virtualService(destination))).toEqual([`Change to ${meant}`]),
   );
+
+  test('a subset whose rule this change takes away', () => {
+    const routed = stock + virtualService('host: stock, subset: stable');
+    expect(summariesOf(upgrade(routed + subsets, routed))).toContainEqual(
+      expect.stringMatching(/backend-missing .*takes the last one away/),
+    );
+  });
 
   test('silent for a host that a ServiceEntry has, and for a subset with no rule at hand', () => {
     checkFindings(stock + virtualService('host: stokc') + istio('ServiceEntry', 'outside', 'hosts: [stokc]'));

@@ -33,6 +33,8 @@ test('a monitor reads its own namespace, unless it names others', () => {
   expect(mendedBy(away())).toEqual(['Scrape namespace default']);
   checkFindings(away('namespaceSelector: { matchNames: [default] }'));
   checkFindings(away('namespaceSelector: { any: true }'));
+  // The chart may be installed in `monitoring`.
+  checkFindings(away(), { delivery: { tool: 'helm', method: 'helm' } });
 });
 
 test('a label that this change takes away', () => {
