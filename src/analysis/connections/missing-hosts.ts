@@ -4,7 +4,7 @@ import { code, groupBy, memoize, named } from '../../base';
 import { isKind, type Service } from '../../kube';
 import { backendsOf, isLocalName, namespaceOf, resolve, type ServiceName, serviceNamesOf } from '../../network';
 import { isTypoOf, SpellingIndex, stemOf } from '../near-miss/typos';
-import { makingsOf, mayBeOperated } from '../relations/made';
+import { makingsOf, operatedNamesakesOf } from '../relations/made';
 import { removalOf } from '../relations/removals';
 import type { Trial } from '../trial';
 import type { Call } from './calls';
@@ -62,7 +62,7 @@ function mayExist(trial: Trial, name: ServiceName): boolean {
   const isAtHand =
     trial.find(name) ??
     (trial.wasRefused(name) || trial.cluster.knowledge.isDeclared(name) || makingsOf(trial, name).length > 0);
-  return !!isAtHand || (!trial.knowsAll('Service', name.namespace) && mayBeOperated(trial, name));
+  return !!isAtHand || (!trial.knowsAll('Service', name.namespace) && operatedNamesakesOf(trial, name).length > 0);
 }
 
 const servicesByName = memoize((services: readonly Service[]) => groupBy(services, ({ metadata }) => metadata.name));

@@ -2,6 +2,7 @@ import { code, groupsOf, list, named } from '../../base';
 import { formatSelector, kindOf, type KubeObject, labelsAt, type Made, traitsOf } from '../../kube';
 import { makingsOf } from '../relations/made';
 import { referencesOf } from '../relations/references';
+import { removalOf } from '../relations/removals';
 import type { Trial } from '../trial';
 import { paragraphs, type FieldHover } from './text';
 
@@ -10,6 +11,8 @@ const KEYS_SHOWN_MAX = 12;
 /** The hover on a reference says where its object was found, who makes it, or that it is assumed to exist. */
 export function* referenceHovers(trial: Trial, object: KubeObject): Iterable<FieldHover> {
   for (const { ref, path } of referencesOf(object)) {
+    // A finding tells of that.
+    if (removalOf(trial, ref)) continue;
     const found = trial.find(ref);
     const [making] = found && !found.isElsewhere ? [] : makingsOf(trial, ref);
     if (making && !(found && making.isElsewhere)) {

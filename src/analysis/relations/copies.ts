@@ -1,6 +1,6 @@
 // The operators that copy an object among namespaces, so that it need not be written where it is used.
 import { isJsonObject, type Json, type JsonObject, memoize } from '../../base';
-import { labelsAt, listAt, type Manifest, objectAt, type ObjectRef, textAt, writtenRefOf } from '../../kube';
+import { labelsAt, listAt, type Manifest, objectAt, type ObjectRef, textAt, textsIn, writtenRefOf } from '../../kube';
 
 /** The annotations and labels of Reflector, kubernetes-replicator, kubed (Config Syncer) and their like. */
 const ASKS_FOR_COPIES = /reflector|replicat(?:or|e)|kubed|syncer|(?:secret|config)-?sync|^propagate\./i;
@@ -58,7 +58,7 @@ function asksForCopies(value: Json | undefined): boolean {
 }
 
 function clones(generate: JsonObject, { ref, body }: Original): boolean {
-  const kinds = listAt(generate, 'cloneList', 'kinds').map((kind) => textAt(kind).split('/').at(-1));
+  const kinds = textsIn(listAt(generate, 'cloneList', 'kinds')).map((kind) => kind.split('/').at(-1));
   if (!kinds.includes(ref.kind.split('.')[0])) return textAt(generate, 'clone', 'name') === ref.name;
   // The labels of what an operator makes are not known.
   if (textAt(body, 'kind') !== ref.kind) return true;

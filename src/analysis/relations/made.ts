@@ -74,25 +74,21 @@ export function mayBeMade(trial: Trial, ref: ObjectRef): boolean {
 const MAKES_NO_NAMESAKE =
   /Monitor|Rule|Route|Policy|Secret|Certificate|Scaled|Autoscaler|VirtualService|Config\b|Middleware|Dashboard|Rollout|Repository|Image/;
 
-const operatedAmong = (manifests: readonly Manifest[]): Omit<ObjectRef, 'kind'>[] =>
+const operatedAmong = (manifests: readonly Manifest[]): ObjectRef[] =>
   manifests.flatMap(({ body }) => {
     const ref = writtenRefOf(body);
     const isOperated = ref.kind.includes('.') && !MAKES_NO_NAMESAKE.test(ref.kind.slice(0, ref.kind.indexOf('.')));
     // A deployer often lives in another namespace than what it deploys.
-    return isOperated ? { name: ref.name, namespace: /fluxcd|argoproj|helm/.test(ref.kind) ? '' : ref.namespace } : [];
+    return isOperated ? { ...ref, namespace: /fluxcd|argoproj|helm/.test(ref.kind) ? '' : ref.namespace } : [];
   });
 
-/** Whether an operator, or a chart that was not rendered, has an object whose name is a part of this one. */
-export function mayBeOperated({ input }: Trial, ref: ObjectRef): boolean {
+/** The objects of operators and deployers whose name is a part of this one, and that may have it made unseen. */
+export function operatedNamesakesOf({ input }: Trial, ref: ObjectRef): ObjectRef[] {
   const words = ref.name.split('-');
   const parts = words.flatMap((_, from) => words.slice(from).map((_, i) => words.slice(from, from + i + 1).join('-')));
-  return [input.manifests, input.elsewhere()].some((manifests) =>
-    parts.some((part) =>
-      operatedByName(manifests)
-        .get(part)
-        ?.some(({ namespace }) => !namespace || namespace === ref.namespace),
-    ),
-  );
+  return [input.manifests, input.elsewhere()]
+    .flatMap((manifests) => parts.flatMap((part) => operatedByName(manifests).get(part) ?? []))
+    .filter(({ namespace }) => !namespace || namespace === ref.namespace);
 }
 
 const operatedByName = memoize((manifests: readonly Manifest[]) =>

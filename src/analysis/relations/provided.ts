@@ -6,6 +6,7 @@ import {
   isNamedClusterWide,
   type Manifest,
   objectAt,
+  objectKey,
   type ObjectRef,
   type Origin,
   traitsOf,
@@ -58,9 +59,11 @@ export function placeOfName({ origin, path }: Provided): Origin | undefined {
 /** Finds things by the object that they are about. One without a namespace is found in any. */
 export class RefIndex<T extends { readonly ref: ObjectRef }> {
   readonly #byName: ReadonlyMap<string, T[]>;
+  readonly #byKey: ReadonlyMap<string, T[]>;
 
   constructor(readonly all: readonly T[]) {
     this.#byName = groupBy(all, ({ ref }) => `${ref.kind} ${ref.name}`);
+    this.#byKey = groupBy(all, ({ ref }) => objectKey(ref));
   }
 
   /** Those of that kind and name, in whatever namespace. */
@@ -68,12 +71,13 @@ export class RefIndex<T extends { readonly ref: ObjectRef }> {
     return this.#byName.get(`${kind} ${name}`) ?? [];
   }
 
-  under(ref: ObjectRef): T[] {
-    return this.namesakesOf(ref).filter((each) => mayShareNamespace(each.ref, ref));
+  under(ref: ObjectRef): readonly T[] {
+    if (!ref.namespace) return this.namesakesOf(ref);
+    return [ref, { ...ref, namespace: '' }].flatMap((each) => this.#byKey.get(objectKey(each)) ?? []);
   }
 
   has(ref: ObjectRef): boolean {
-    return this.namesakesOf(ref).some((each) => mayShareNamespace(each.ref, ref));
+    return this.under(ref).length > 0;
   }
 }
 

@@ -1,7 +1,7 @@
 // What a change takes away, and what it puts in its place.
 import { groupBy, groupsOf, type JsonObject, memoize, withoutKeys } from '../../base';
 import { applierOf, type Delivery } from '../../delivery';
-import { asJson, type Manifest, objectKey, type ObjectRef } from '../../kube';
+import { asJson, labelsAt, type Manifest, objectKey, type ObjectRef } from '../../kube';
 import type { RemovedObject } from '../input';
 import { subjectOf } from '../near-miss/likeness';
 import type { Trial } from '../trial';
@@ -48,21 +48,25 @@ function lostKeys({ ref, keys: before = [] }: Provided, versions: readonly Provi
   return lost.map((key) => ({ ref, key, isDeleted: true, successor }));
 }
 
-/** What stays the same when an object is moved or renamed, the surest first. */
+/** What stays the same when an object is renamed within its namespace, the surest first. */
 const CONSTANTS: readonly ((provided: Provided) => string)[] = [
-  ({ ref }) => ref.name,
-  (each) => `${each.ref.namespace ?? ''} ${each.maker ? objectKey(each.maker) : contentOf(each)}`,
-  ({ ref }) => `${ref.namespace ?? ''} ${subjectOf(ref)}`,
-  ({ ref, keys = [] }) => `${ref.namespace ?? ''} ${keys.toSorted().join()}`,
+  ({ maker, body }) => (maker ? objectKey(maker) : JSON.stringify(withoutKeys(body, 'metadata'))),
+  ({ ref }) => subjectOf(ref),
+  ({ keys, body }) => JSON.stringify([keys?.toSorted(), labelsAt(body, 'metadata', 'labels')]),
+  ({ keys }) => String(keys?.toSorted()),
 ];
 
-const contentOf = ({ body }: Provided): string => JSON.stringify(withoutKeys(body, 'metadata'));
+/** One that keeps its name has moved to another namespace. */
+const LIKENESSES: readonly ((provided: Provided) => string)[] = [
+  ({ ref }) => ref.name,
+  ...CONSTANTS.map((constantOf) => (each: Provided) => `${each.ref.namespace ?? ''} ${constantOf(each)}`),
+];
 
 /** Gives each that is gone the one new object of its kind that takes its place, where no other might. */
 function pair(gone: readonly Provided[], fresh: readonly Provided[]): Map<Provided, Provided> {
   const successors = new Map<Provided, Provided>();
-  for (const constantOf of fresh.length > 0 ? CONSTANTS : []) {
-    const keyOf = (each: Provided): string => `${each.ref.kind} ${constantOf(each)}`;
+  for (const likenessOf of fresh.length > 0 ? LIKENESSES : []) {
+    const keyOf = (each: Provided): string => `${each.ref.kind} ${likenessOf(each)}`;
     const taken = new Set(successors.values());
     const free = groupBy(
       fresh.filter((each) => !taken.has(each)),

@@ -31,6 +31,7 @@ import { mergeSurprise } from './merge-surprise';
 import { missingKey } from './missing-key';
 import { missingObject } from './missing-object';
 import { monitorScrapesNothing } from './monitor-scrapes-nothing';
+import { mountedFileMissing } from './mounted-file-missing';
 import { namespaceMisspelt } from './namespace-misspelt';
 import { needsFeatureGate } from './needs-feature-gate';
 import { neverSettles } from './never-settles';
@@ -118,6 +119,7 @@ export const RULES: readonly Rule[] = [
   missingKey,
   missingObject,
   monitorScrapesNothing,
+  mountedFileMissing,
   namespaceMisspelt,
   needsFeatureGate,
   neverSettles,

@@ -15,6 +15,14 @@ const fromRepository = (name: string) =>
 const settings = (kind: string, name: string) => object('v1', kind, name, "data: { values.yaml: '' }\n");
 const withVariables = (entries: string, name = 'apps') =>
   kustomization(name, `postBuild: { substituteFrom: [${entries}] }`);
+const SHARED_VARIABLES = [settings('Secret', 'shop/vars'), withVariables('{ kind: Secret, name: vars }')];
+const cloning = (kind: string) =>
+  object(
+    'kyverno.io/v1',
+    'ClusterPolicy',
+    'copy',
+    `spec: { rules: [{ generate: { cloneList: { namespace: shop, kinds: [${kind}] } } }] }\n`,
+  );
 const project = (name: string) => object('argoproj.io/v1alpha1', 'AppProject', `argocd/${name}`);
 const said = ({ diagnostics }) => diagnostics.map(({ severity, message }) => `${severity}: ${message}`);
 
@@ -91,11 +99,16 @@ describe('dependency-missing', () => {
         withVariables('{ kind: Secret, name: vars }'),
       ],
     ],
+    ['a Secret that a policy clones', [...SHARED_VARIABLES, cloning('v1/Secret')]],
+    ['one that a policy of another repository may clone', [...SHARED_VARIABLES, cloning('ConfigMap'), REMOTE]],
     [
       'what a ResourceSet may make',
       [INFRA, object('fluxcd.controlplane.io/v1', 'ResourceSet', 'all'), apps('name: database')],
     ],
   ])('silent on %s', (_, objects) => expect(said(marked(filesOf(...objects)))).toEqual([]));
+
+  test('a policy for another kind copies nothing, where all of the cluster was read', () =>
+    expect(marked(filesOf(...SHARED_VARIABLES, cloning('ConfigMap'))).marks).toEqual([`${SYNC}: vars`]));
 
   test('silent on what another entry point holds', () => {
     expect(marked({ ...filesOf(apps('name: infrastructure')), 'bootstrap/sync.yaml': INFRA }).marks).toEqual([]);

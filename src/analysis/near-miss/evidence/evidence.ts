@@ -1,7 +1,9 @@
-import { code, named } from '../../../base';
-import type { KubeObject, Origin, Reference } from '../../../kube';
+import { code, groupBy, memoize, named } from '../../../base';
+import { type KubeObject, objectKey, type Origin, type Reference } from '../../../kube';
 import type { Fix, Place } from '../../finding';
+import { operatedNamesakesOf } from '../../relations/made';
 import { placeOfName, type Provided } from '../../relations/provided';
+import { type Mention, referencesIn } from '../../relations/references';
 import type { Trial } from '../../trial';
 
 /** A name that leads to nothing in the files. */
@@ -35,18 +37,46 @@ export function partyOf(provided: Provided): Evidence['other'] {
 
 export const didYouMean = (name: string): string => `Did you mean ${code(name)}?`;
 
-/** Puts a name into each field. `written` is what the files must say, where Kustomize turns that into `name`. */
+/** No fix changes more fields than this at once. */
+const FIELDS_MAX = 100;
+
+const mentionsByTarget = memoize((trial: Trial) =>
+  groupBy(referencesIn(trial), ({ reference }) => objectKey(reference.ref)),
+);
+
+/**
+ * Puts a name into the holder's fields, or into all of the set's that have the same mistake. `written` is what the files
+ * must say, where Kustomize turns that into `name`.
+ */
 export function renaming({ trial, holder, references }: Sought, name: string, written = name): Fix[] {
-  const edits = references.flatMap(({ path }) => {
-    const at = trial.at(holder, ...path);
-    return at ? [{ action: 'set', at, value: name, ...(written !== name && { written }) } as const] : [];
-  });
-  return edits.length > 0 ? [{ title: `Change to ${written}`, edits }] : [];
+  const fixOf = (title: string, mentions: readonly Mention[]): Fix[] => {
+    const edits = mentions.flatMap((mention) => {
+      const at = trial.at(mention.holder, ...mention.reference.path);
+      return at ? [{ action: 'set', at, value: name, ...(written !== name && { written }) } as const] : [];
+    });
+    return edits.length > 0 ? [{ title, edits }] : [];
+  };
+  const all = mentionsByTarget(trial).get(objectKey(references[0].ref)) ?? [];
+  const hasOthers = all.length > references.length && all.length <= FIELDS_MAX;
+  return [
+    ...fixOf(
+      `Change to ${written}`,
+      references.map((reference) => ({ holder, reference })),
+    ),
+    ...(hasOthers ? fixOf(`Change all ${all.length} to ${written}`, all) : []),
+  ];
 }
 
 /** Whether it may have each key that is asked of it. */
 export function hasKeysFor({ references }: Sought, { keys: held }: Provided): boolean {
   return !held || references.every(({ keys }) => keys.every(({ key }) => held.includes(key)));
+}
+
+/** Whether an operator, or a chart that was not rendered, may make it. A Kustomization makes only what its files hold. */
+export function mayBeOperated({ trial, references: [{ ref }] }: Sought): boolean {
+  return (
+    !ref.kind.includes('.') && operatedNamesakesOf(trial, ref).some(({ kind }) => !kind.startsWith('Kustomization.'))
+  );
 }
 
 export function onlyOf<T>(items: readonly T[]): T | undefined {

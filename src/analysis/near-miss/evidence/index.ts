@@ -8,7 +8,6 @@ import { removed } from './removed';
 
 export { didYouMean, type Evidence, renaming, type Sought } from './evidence';
 export { providedLater } from './later';
-export { causeOfRemoval } from './removed';
 
 /** The surest first. */
 const NEAR_MISSES = [notRewritten, inOtherNamespace, misspeltBeforeRenaming, unusedAndAlike];

@@ -2,13 +2,21 @@
 import { code, groupBy, memoize, named, shortKind } from '../../../base';
 import { isCustom, labelsAt, type ObjectRef, textAt, type Use } from '../../../kube';
 import type { Fix } from '../../finding';
-import { mayBeOperated } from '../../relations/made';
 import { mayShareNamespace, type Provided, providedIn } from '../../relations/provided';
 import { isUnused } from '../../relations/usage';
 import type { Trial } from '../../trial';
 import { type Affix, affixed, affixesOf, hasAffix, subjectOf, unaffixed, unhashed } from '../likeness';
 import { SpellingIndex } from '../typos';
-import { didYouMean, type Evidence, hasKeysFor, onlyOf, partyOf, renaming, type Sought } from './evidence';
+import {
+  didYouMean,
+  type Evidence,
+  hasKeysFor,
+  mayBeOperated,
+  onlyOf,
+  partyOf,
+  renaming,
+  type Sought,
+} from './evidence';
 import { isCopiedIn } from './other-namespace';
 
 const indexBy = (keysOf: (provided: Provided) => readonly string[]) =>
@@ -47,7 +55,7 @@ export function notRewritten(sought: Sought): Evidence | undefined {
     const isBeside = mayShareNamespace(other.ref, ref);
     const isSurelyRenamed = isHashed(other) && isEmpty(affix);
     const isSkipped = isCustom(holder) && isKustomized(trial) === true && isOnEveryName(trial, affix);
-    if (!isSurelyRenamed && !isSkipped && (!isUnused(trial, other) || mayBeOperated(trial, ref))) continue;
+    if (!isSurelyRenamed && !isSkipped && (!isUnused(trial, other) || mayBeOperated(sought))) continue;
     const told = { other: partyOf(other), isSlip: true };
     if (!isHashed(other) && !isSkipped)
       return { ...told, hint: didYouMean(other.ref.name), proposals: renamingTo(sought, other, affix) };

@@ -1,18 +1,19 @@
 // The object is there, but in another namespace.
-import { code, named, valueAt } from '../../../base';
-import { type KubeObject, type ObjectRef, textAt, type Use } from '../../../kube';
+import { code, memoize, named, valueAt } from '../../../base';
+import { type KubeObject, type Manifest, type ObjectRef, textAt, type Use } from '../../../kube';
 import { isOutside } from '../../elsewhere';
 import type { Fix } from '../../finding';
 import { setting } from '../../fixes/proposals';
 import { isCopied } from '../../relations/copies';
-import { mayBeOperated } from '../../relations/made';
 import { type Provided, providedAmong, providedIn } from '../../relations/provided';
 import { isUnused } from '../../relations/usage';
 import type { Trial } from '../../trial';
-import { type Evidence, hasKeysFor, onlyOf, partyOf, type Sought } from './evidence';
+import { type Evidence, hasKeysFor, mayBeOperated, onlyOf, partyOf, type Sought } from './evidence';
 
 /** What is named for these is shared on purpose, so that it has other users says nothing. */
 const SHARED: readonly Use[] = ['backend', 'parent', 'provider'];
+/** Bounds the work where each of many namespaces has an object of one name. */
+const NAMESAKES_MAX = 20;
 
 export function inOtherNamespace(sought: Sought): Evidence | undefined {
   const { trial, holder, references } = sought;
@@ -20,19 +21,22 @@ export function inOtherNamespace(sought: Sought): Evidence | undefined {
   if (!ref.namespace) return undefined;
   const isAway = (each: Provided): boolean =>
     !!each.ref.namespace && each.ref.namespace !== ref.namespace && hasKeysFor(sought, each);
-  const inSet = providedIn(trial).namesakesOf(ref).filter(isAway);
+  const inSet = providedIn(trial).namesakesOf(ref).slice(0, NAMESAKES_MAX).filter(isAway);
   const namesakes = inSet.length > 0 ? inSet : inOtherSets(sought).filter(isAway);
   const [other] = namesakes;
-  if (!other || namesakes.some((each) => isCopiedIn(trial, each)) || mayBeOperated(trial, ref)) return undefined;
+  if (!other || namesakes.some((each) => isCopiedIn(trial, each))) return undefined;
   const owner = trial.store.find(other.maker ?? other.ref);
-  const [isOthersOmitted, isHoldersOmitted] = [namesNoNamespace(trial, owner), namesNoNamespace(trial, holder)];
-  // A chart that fixes some of its namespaces is meant to be installed there.
-  if (isNamespaceGuessed(trial) && [other.ref, ref].some((each) => each.namespace === trial.input.delivery.namespace))
-    if (trial.input.delivery.method === 'helm' || inSet.length === 0) return undefined;
+  if ([other.ref, ref].some((each) => isGuessed(trial, each))) {
+    // A chart that fixes some of its namespaces is meant to be installed there, and another folder may be applied anywhere.
+    const isOpen = trial.input.delivery.method === 'helm' || inSet.length === 0;
+    const destinations = destinationsAmong(trial.input.elsewhere());
+    if (isOpen || [other.ref, ref].some(({ namespace }) => namespace !== 'default' && destinations.has(namespace)))
+      return undefined;
+  }
   const [here, there] = [code(ref.namespace), code(other.ref.namespace ?? '')];
-  const hint = isOthersOmitted
+  const hint = namesNoNamespace(trial, owner)
     ? `${named(other.maker ?? other.ref)} names no namespace, so it lands in ${there}.`
-    : isHoldersOmitted && ref.namespace === holder.metadata.namespace
+    : namesNoNamespace(trial, holder) && ref.namespace === holder.metadata.namespace
       ? `There is one in ${there}, but ${named(holder)} names no namespace.`
       : `There is one in ${there}.`;
   return {
@@ -52,16 +56,28 @@ function inOtherSets(sought: Sought): Provided[] {
     .namesakesOf(ref)
     .filter(({ body, origin }) => origin && isOutside(input, { body, origin }));
   const only = onlyOf(namesakes);
-  return only && (SHARED.includes(use) || (!!input.delivery.deployer && isUnused(trial, only))) ? [only] : [];
+  if (!only || mayBeOperated(sought)) return [];
+  return SHARED.includes(use) || (!!input.delivery.deployer && isUnused(trial, only)) ? [only] : [];
 }
 
 export function isCopiedIn({ input }: Trial, original: Provided): boolean {
   return isCopied(original, input.manifests) || isCopied(original, input.elsewhere());
 }
 
-function isNamespaceGuessed({ input: { delivery } }: Trial): boolean {
-  return delivery.namespace === 'default' && !delivery.deployer;
+/** Whether it is in `default` only because nothing says where the set goes. */
+function isGuessed({ input: { delivery } }: Trial, { namespace }: ObjectRef): boolean {
+  return namespace === 'default' && delivery.namespace === namespace && !delivery.deployer;
 }
+
+/** The namespaces into which Argo CD or Flux is told to deploy. A deployer that was not followed may send this set there. */
+const destinationsAmong = memoize(
+  (manifests: readonly Manifest[]): ReadonlySet<string | undefined> =>
+    new Set(
+      manifests.map(
+        ({ body }) => textAt(body, 'spec', 'destination', 'namespace') || textAt(body, 'spec', 'targetNamespace'),
+      ),
+    ),
+);
 
 function namesNoNamespace(trial: Trial, object: KubeObject | undefined): boolean {
   const written = object && trial.written(object);

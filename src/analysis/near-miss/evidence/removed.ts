@@ -13,8 +13,8 @@ export function removed(sought: Sought): Evidence | undefined {
   const [{ ref }] = references;
   const { removal, affix } = underItsGivenName(sought) ?? { removal: removalOf(trial, ref) };
   if (!removal) return undefined;
-  const { successor, isDeleted, maker } = removal;
-  const told = { cause: causeOfRemoval(ref, removal), isLatent: !isDeleted && !maker };
+  const { successor, isDeleted } = removal;
+  const told = { cause: causeOfRemoval(ref, removal), isLatent: !isDeleted };
   if (!successor) return told;
   const other = { at: successor.at, message: named(successor) };
   if (!mayShareNamespace(successor, ref))
@@ -28,7 +28,7 @@ export function removed(sought: Sought): Evidence | undefined {
 }
 
 /** A clause. */
-export function causeOfRemoval(ref: ObjectRef, { from, maker, isDeleted }: RemovedObject): string {
+function causeOfRemoval(ref: ObjectRef, { from, maker, isDeleted }: RemovedObject): string {
   const files = from === undefined ? 'the files' : code(from);
   if (maker) {
     const where = from === undefined ? '' : ` in ${files}`;
