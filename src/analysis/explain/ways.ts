@@ -106,7 +106,7 @@ function describeBackend(trial: Trial, way: Way, backend: Backend): string {
   const isAway = ref.namespace !== way.holder.metadata.namespace && way.type !== 'api';
   const start = destinationOf({ way, backend }) + (isAway ? ` in ${code(ref.namespace ?? '')}` : '');
   if (lack === 'port') return `${start} · **no port** ${code(port?.value ?? '')}`;
-  if (lack) return `${start} · **${lack === 'grant' ? 'no ReferenceGrant allows it' : 'no such subset'}**`;
+  if (lack) return `${start} · **${lack === 'grant' ? 'no known ReferenceGrant allows it' : 'no such subset'}**`;
   const through = via ? `${start}, by ${named(via.object)}` : start;
   if (legs.length === 0) return `${through} · ${endOf(sceneOf(trial), backend)}`;
   const ends = legs.map(

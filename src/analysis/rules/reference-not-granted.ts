@@ -1,5 +1,5 @@
 import { code, firstOfEach, named, shortKind } from '../../base';
-import { type KubeObject, objectKey, type Reference, textAt } from '../../kube';
+import { type KubeObject, objectKey, type ObjectRef, type Reference, textAt } from '../../kube';
 import {
   GATEWAY_GROUP,
   grantEntriesFor,
@@ -41,8 +41,7 @@ function reportOn(trial: Trial, { upgrade }: Simulation, holder: KubeObject, ref
   if (isReleaseGuessedIn(trial, holder.metadata.namespace, ref.namespace)) return [];
   const attempt = attemptAt(trial, holder, reference);
   const hadGrant = upgrade && grantFor(sceneBefore(upgrade), holder, reference);
-  const isAtHand = !!trial.find(ref) || makingsOf(trial, ref).length > 0;
-  if (!attempt && !hadGrant && !isAtHand && !trial.knowsAll(REFERENCE_GRANT, ref.namespace)) return [];
+  if (!attempt && !hadGrant && !isInFiles(trial, ref) && !trial.knowsAll(REFERENCE_GRANT, ref.namespace)) return [];
   if (trial.refused.some((outcome) => outcome.ref.kind === REFERENCE_GRANT)) return [];
   const lack = `${named(ref)} is in namespace ${code(ref.namespace ?? '')}, where no ReferenceGrant ${hadGrant ? 'any longer ' : ''}lets in ${holder.kind}s of ${code(holder.metadata.namespace ?? '')}.`;
   return [
@@ -55,6 +54,13 @@ function reportOn(trial: Trial, { upgrade }: Simulation, holder: KubeObject, ref
       proposals: attempt?.proposals ?? addGrant(trial, holder, reference),
     },
   ];
+}
+
+/** A snapshot may hold the target and leave the grants out. */
+function isInFiles(trial: Trial, ref: ObjectRef): boolean {
+  const found = trial.find(ref);
+  if (!found) return makingsOf(trial, ref).length > 0;
+  return found.isElsewhere || !!trial.outcomeOf(found.object) || trial.earlier.includes(found.object);
 }
 
 interface Attempt {

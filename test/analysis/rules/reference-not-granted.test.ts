@@ -1,9 +1,10 @@
 import { expect, test } from 'vitest';
 import { namespace, object } from '../../support/manifests';
 import { served } from '../../support/network';
+import { apply } from '../../support/play';
 import { gateway, grant, route } from '../../support/routes';
 import { mendedBy } from '../fixes/support';
-import { checkFindings, mark, upgrade } from '../fixture';
+import { checkFindings, mark, snapshotAfter, upgrade } from '../fixture';
 
 const IN_SHOP = 'namespace: shop';
 const SHOP = namespace('shop') + served('stock', IN_SHOP);
@@ -35,6 +36,13 @@ test('silent for an unknown target, for a grant elsewhere in the workspace, and 
   checkFindings(ROUTE);
   checkFindings(`${SHOP}${ROUTE}#- other/grant.yaml\n${grant(FROM, 'kind: Service', IN_SHOP)}`);
   checkFindings(SHOP + ROUTE.replace('name: front-door', `group: "", kind: Service, name: stock, ${IN_SHOP}`));
+});
+
+test('a snapshot counts only if it holds the grants', () => {
+  const { baseline } = snapshotAfter(apply(SHOP));
+  const holding = (...kinds: string[]) => ({ baseline: { ...baseline, closed: kinds.map((kind) => ({ kind })) } });
+  checkFindings(ROUTE, holding('Service'));
+  checkFindings(MARKED, holding('Service', 'ReferenceGrant.gateway.networking.k8s.io'));
 });
 
 test('a grant that this change takes away', () => {
