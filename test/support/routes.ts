@@ -77,3 +77,20 @@ export const monitor = (kind: 'Service' | 'Pod', labels: string, ports: string[]
 /** Gives the Service of `served` the label `metrics: stock`. */
 export const labelled = (served: string) =>
   served.replace(/(kind: Service\nmetadata: \{ name: [\w-]+)/, '$1, labels: { metrics: stock }');
+
+const version = (name: string) =>
+  `{ name: ${name}, served: true, storage: ${name === 'v1'}, schema: { openAPIV3Schema: { type: object } } }`;
+
+/** A definition with a conversion webhook. */
+export const converted = (service: string, ...versions: string[]) =>
+  object(
+    'apiextensions.k8s.io/v1',
+    'CustomResourceDefinition',
+    'widgets.example.test',
+    `spec:
+  group: example.test
+  scope: Namespaced
+  names: { kind: Widget, plural: widgets }
+  versions: [${versions.map(version).join(', ')}]
+  conversion: { strategy: Webhook, webhook: { conversionReviewVersions: [v1], clientConfig: { service: { namespace: default, ${service} } } } }`,
+  );

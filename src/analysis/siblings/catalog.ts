@@ -68,7 +68,7 @@ export const TOPICS = {
 export const MATCHES_MAX = 20;
 
 const LIMITING_KINDS = ['ResourceQuota', 'LimitRange'];
-/** These name no other object, and may be large. */
+/** These may be large, and are not decoded. */
 const SELF_CONTAINED_KINDS = ['ConfigMap', 'Secret', 'CustomResourceDefinition'];
 
 export const entriesOf: (sender: SentSet) => readonly Entry[] = memoize((sender) =>
@@ -79,7 +79,7 @@ export const entriesOf: (sender: SentSet) => readonly Entry[] = memoize((sender)
   }),
 );
 
-/** As the API server would store it. Undefined if it is refused, or if its kind names no other object. */
+/** As the API server would store it. Undefined if it is refused, or if its kind is not decoded. */
 export function decodedFormOf({ sender, manifest, ref }: Entry): KubeObject | undefined {
   return SELF_CONTAINED_KINDS.includes(ref.kind) ? undefined : decoderFor(sender.release)(manifest).object;
 }
@@ -91,8 +91,13 @@ export const writtenFormOf: (entry: Entry) => KubeObject = memoize(({ manifest: 
   metadata: { name: ref.name, namespace: ref.namespace, uid: key },
 }));
 
+/** A definition is too large to decode for the one Service that it may name. */
+export function referringFormOf(entry: Entry): KubeObject | undefined {
+  return entry.ref.kind === 'CustomResourceDefinition' ? writtenFormOf(entry) : decodedFormOf(entry);
+}
+
 export function referencedBy(entry: Entry): ObjectRef[] {
-  const object = decodedFormOf(entry);
+  const object = referringFormOf(entry);
   return object ? referencesOf(object).map(({ ref }) => ref) : [];
 }
 

@@ -16,7 +16,7 @@ import {
 import { respellingsOf } from '../near-miss/labels';
 import { LabelIndex } from '../relations/label-index';
 import { referencesOf } from '../relations/references';
-import { type Catalog, decodedFormOf, type Entry, MATCHES_MAX, referencedBy, TOPICS } from './catalog';
+import { type Catalog, decodedFormOf, type Entry, MATCHES_MAX, referencedBy, referringFormOf, TOPICS } from './catalog';
 import { guardedBy, policiesOn, selectedBy } from './connections';
 
 /** Bounds the work for a Gateway that a whole cluster shares. */
@@ -39,7 +39,7 @@ export function partiesToWays(catalog: Catalog, own: readonly Entry[]): Entry[] 
 
 function partiesTo(catalog: Catalog, entry: Entry): Entry[] {
   const { kind } = entry.ref;
-  const holder = kind !== 'Service' && (WAY_TYPES.has(kind) || PARENT_KINDS.includes(kind)) && decodedFormOf(entry);
+  const holder = kind !== 'Service' && (WAY_TYPES.has(kind) || PARENT_KINDS.includes(kind)) && referringFormOf(entry);
   if (!holder) return [];
   const parties = [
     ...scrapedBy(catalog, holder),

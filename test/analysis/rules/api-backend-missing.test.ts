@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { object, service, workload } from '../../support/manifests';
 import { served } from '../../support/network';
-import { webhook } from '../../support/routes';
+import { converted, webhook } from '../../support/routes';
 import { mendedBy } from '../fixes/support';
 import { checkFindings, mark, summariesOf, upgrade } from '../fixture';
 
@@ -51,20 +51,6 @@ test('an APIService', () => {
 });
 
 test("a definition's conversion webhook, if it has versions to convert", () => {
-  const version = (name: string) =>
-    `{ name: ${name}, served: true, storage: ${name === 'v1'}, schema: { openAPIV3Schema: { type: object } } }`;
-  const definition = (...versions: string[]) =>
-    object(
-      'apiextensions.k8s.io/v1',
-      'CustomResourceDefinition',
-      'widgets.example.test',
-      `spec:
-  group: example.test
-  scope: Namespaced
-  names: { kind: Widget, plural: widgets }
-  versions: [${versions.map(version).join(', ')}]
-  conversion: { strategy: Webhook, webhook: { conversionReviewVersions: [v1], clientConfig: { service: { namespace: default, ${MISSPELT} } } } }`,
-    );
-  checkFindings(STOCK + mark(definition('v1', 'v2'), 'stokc', MISSING));
-  checkFindings(STOCK + definition('v1'));
+  checkFindings(STOCK + mark(converted(MISSPELT, 'v1', 'v2'), 'stokc', MISSING));
+  checkFindings(STOCK + converted(MISSPELT, 'v1'));
 });

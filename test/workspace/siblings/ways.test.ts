@@ -1,6 +1,17 @@
 import { expect, test } from 'vitest';
 import { DENY_ALL, served } from '../../support/network';
-import { FROM_ALL, gateway, grant, INGRESS, labelled, monitor, route, WEB, webhook } from '../../support/routes';
+import {
+  converted,
+  FROM_ALL,
+  gateway,
+  grant,
+  INGRESS,
+  labelled,
+  monitor,
+  route,
+  WEB,
+  webhook,
+} from '../../support/routes';
 import { fleet, inShop, told, toldAfter, within } from './support';
 
 const STOCK = labelled(served('stock'));
@@ -55,4 +66,12 @@ test("a monitor and a webhook are judged by another set's Service", () => {
   ])
     expect(scraping(labels, port)).toEqual(['way warning monitor-scrapes-nothing']);
   expect(beside(webhook('name: stock').replace('default', 'shop'))).toEqual(['way error api-backend-missing']);
+});
+
+test("a definition's conversion webhook leads to another set's pods", () => {
+  const definitions = (port: number) => converted(`name: stock, port: ${port}`, 'v1', 'v2').replace('default', 'shop');
+  expect(told(fleet({ crds: definitions(443), shop: inShop(STOCK) }))).toEqual(['crds error api-backend-missing']);
+  expect(told(fleet({ crds: definitions(80), shop: inShop(STOCK + DENY_ALL) }))).toEqual([
+    'shop warning connection-blocked',
+  ]);
 });
