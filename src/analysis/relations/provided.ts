@@ -4,6 +4,7 @@ import {
   asJson,
   asNamed,
   isNamedClusterWide,
+  type KubeObject,
   type Manifest,
   objectAt,
   objectKey,
@@ -85,12 +86,17 @@ export function mayShareNamespace(a: ObjectRef, b: ObjectRef): boolean {
   return !a.namespace || !b.namespace || a.namespace === b.namespace;
 }
 
+const providedFor = (trial: Trial, objects: readonly KubeObject[]): Provided[] =>
+  objects.flatMap((object) => providedBy(asJson(object), trial.at(object)));
+
+/** What the set itself provides. */
+export const providedBySet: (trial: Trial) => RefIndex<Provided> = memoize(
+  (trial) => new RefIndex(providedFor(trial, trial.objects)),
+);
+
 /** What the set provides, and those before it. */
 export const providedIn: (trial: Trial) => RefIndex<Provided> = memoize(
-  (trial) =>
-    new RefIndex(
-      [...trial.objects, ...trial.earlier].flatMap((object) => providedBy(asJson(object), trial.at(object))),
-    ),
+  (trial) => new RefIndex([...providedBySet(trial).all, ...providedFor(trial, trial.earlier)]),
 );
 
 const providedByManifest = memoize(({ body, origin }: Manifest) => providedBy(body, origin));

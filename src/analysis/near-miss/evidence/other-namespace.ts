@@ -5,7 +5,7 @@ import { isOutside } from '../../elsewhere';
 import type { Fix } from '../../finding';
 import { setting } from '../../fixes/proposals';
 import { isCopied } from '../../relations/copies';
-import { type Provided, providedAmong, providedIn } from '../../relations/provided';
+import { type Provided, providedAmong, providedBySet } from '../../relations/provided';
 import { isUnused } from '../../relations/usage';
 import type { Trial } from '../../trial';
 import { type Evidence, hasKeysFor, mayBeOperated, onlyOf, partyOf, type Sought } from './evidence';
@@ -21,7 +21,8 @@ export function inOtherNamespace(sought: Sought): Evidence | undefined {
   if (!ref.namespace) return undefined;
   const isAway = (each: Provided): boolean =>
     !!each.ref.namespace && each.ref.namespace !== ref.namespace && hasKeysFor(sought, each);
-  const inSet = providedIn(trial).namesakesOf(ref).slice(0, NAMESAKES_MAX).filter(isAway);
+  // An earlier set is another set, whether or not its object is in the slice that this one is played onto.
+  const inSet = providedBySet(trial).namesakesOf(ref).slice(0, NAMESAKES_MAX).filter(isAway);
   const namesakes = inSet.length > 0 ? inSet : inOtherSets(sought).filter(isAway);
   const [other] = namesakes;
   if (!other || namesakes.some((each) => isCopiedIn(trial, each))) return undefined;
