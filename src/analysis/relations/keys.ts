@@ -1,9 +1,7 @@
 // Which keys a ConfigMap or a Secret has, as far as the files tell.
 import { isKind, type KubeObject, type ObjectRef, TOKEN_SECRET_TYPE, type Use } from '../../kube';
 import type { Trial } from '../trial';
-import { type Making, makingsOf, mayBeMade } from './made';
-
-const DATA_KEY = /^[\w.-]+$/;
+import { listsKeys, type Making, makingsOf, mayBeMade } from './made';
 
 export interface HeldKeys {
   /** With none, the object is likely a placeholder that something else fills. */
@@ -31,9 +29,8 @@ export function keysHeldBy(trial: Trial, ref: ObjectRef, use: Use): HeldKeys | u
   return { keys, isUnsure, isOpen, found, makings };
 }
 
-/** A key that is not valid holds a placeholder. */
-function mayWriteMore({ ref, keys, isElsewhere }: Making): boolean {
-  return isElsewhere || ref.namespace === undefined || !keys?.length || !keys.every(({ key }) => DATA_KEY.test(key));
+function mayWriteMore(making: Making): boolean {
+  return making.isElsewhere || making.ref.namespace === undefined || !listsKeys(making);
 }
 
 /** Those that are written in the object. */

@@ -60,6 +60,13 @@ export function makingsOf(trial: Trial, ref: ObjectRef): Making[] {
   return [...local, ...others];
 }
 
+const DATA_KEY = /^[\w.-]+$/;
+
+/** Whether the maker tells which keys it writes. A key that is not valid holds a placeholder. */
+export function listsKeys({ keys = [] }: Made): boolean {
+  return keys.length > 0 && keys.every(({ key }) => DATA_KEY.test(key));
+}
+
 const guessedIn = memoize(
   (trial: Trial) =>
     new Set(makersIn(trial).flatMap((object) => traitsOf(kindOf(object)).mayMake?.(object).map(objectKey) ?? [])),

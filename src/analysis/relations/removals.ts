@@ -5,7 +5,7 @@ import { asJson, labelsAt, type Manifest, objectKey, type ObjectRef } from '../.
 import type { RemovedObject } from '../input';
 import { subjectOf } from '../near-miss/likeness';
 import type { Trial } from '../trial';
-import { makingsOf, mayBeMade } from './made';
+import { listsKeys, makingsOf, mayBeMade } from './made';
 import { placeOfName, type Provided, providedBy, providedIn, RefIndex } from './provided';
 
 /** The objects and keys that one version of a set provides, and the next does not. */
@@ -99,7 +99,9 @@ export function removalOf(trial: Trial, ref: ObjectRef, key?: string): RemovedOb
   const among = (index: RefIndex<RemovedObject>): RemovedObject | undefined =>
     index.under(ref).find((each) => each.key === key);
   const [own, told] = [among(ownRemovalsIn(trial)), among(toldIn(trial))];
-  if (key !== undefined || !(own ?? told)) return own ?? told;
+  if (!(own ?? told)) return undefined;
+  // A maker whose keys cannot be told may write this one.
+  if (key !== undefined) return makingsOf(trial, ref).every(listsKeys) ? (own ?? told) : undefined;
   if (providedIn(trial).has(ref) || trial.wasRefused(ref) || mayBeMade(trial, ref)) return undefined;
   // Unless the workspace says otherwise, any of its files may have taken the object over.
   const hasMoved = !told && (trial.find(ref)?.isElsewhere === true || makingsOf(trial, ref).length > 0);

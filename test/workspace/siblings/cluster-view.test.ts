@@ -148,6 +148,8 @@ describe('a quota that several sets share', () => {
 
 describe('a change to one set breaks another:', () => {
   const db = (key: string) => inShop(object('v1', 'Secret', 'db', `data: { ${key}: YQ== }`));
+  const external = (spec: string) =>
+    inShop(object('external-secrets.io/v1', 'ExternalSecret', 'db', `spec: { ${spec} }`));
   const files = fleet({ base: definition('size') + db('password'), app: web(reads('password')) + inShop(widget()) });
 
   test.each([
@@ -158,6 +160,18 @@ describe('a change to one set breaks another:', () => {
       'not if an operator now writes it',
       definition('size') + inShop(object('external-secrets.io/v1', 'ExternalSecret', 'db')),
       [],
+    ],
+    [
+      'nor if an operator adds keys that cannot be told',
+      definition('size') +
+        db('user') +
+        external('target: { creationPolicy: Merge }, dataFrom: [{ extract: { key: a } }]'),
+      [],
+    ],
+    [
+      'an operator now writes it, with other keys',
+      definition('size') + external('data: [{ secretKey: user, remoteRef: { key: a } }]'),
+      ['app error missing-key'],
     ],
   ])('%s', (_, base, findings) => expect(toldAfter(files, { 'base/all.yaml': base })).toEqual(findings));
 
