@@ -51,7 +51,7 @@ const groupName = (group: string): string => (group === '' ? 'the core group, `"
 
 function* resourceReports(placed: PlacedRule, trial: Trial): Iterable<Report> {
   const { role, policy, at } = placed;
-  const { apiGroups = [] } = policy;
+  const { apiGroups = [], resources = [] } = policy;
   const isLegacy = apiGroups.includes('extensions');
   const isMet = ({ group, resource }: Target): boolean =>
     isGranted(role, { ...policy, apiGroups: [group], resources: [resource] }, isLegacy ? 'some' : 'every');
@@ -63,7 +63,9 @@ function* resourceReports(placed: PlacedRule, trial: Trial): Iterable<Report> {
   for (const { index, written, meant } of dead.filter(isListed)) {
     const [entry, { resource }] = [within(at, 'resources', index), meant[0]];
     const message = `The rule grants nothing on ${code(written)}: a request names that resource ${code(resource)}.`;
-    yield { at: entry, effect: 'harms', message, proposals: changeTo(resource, entry) };
+    // Published charts carry such a misspelling for years, where the program does not need the resource.
+    const isStray = written === written.toLowerCase() && found.length < resources.length;
+    yield { at: entry, effect: isStray ? 'surprises' : 'harms', message, proposals: changeTo(resource, entry) };
   }
   const unlisted = dead.filter((each) => !isListed(each));
   for (const entries of groupsOf(unlisted, ({ meant }) => meant[0].group)) yield groupReport(placed, entries);

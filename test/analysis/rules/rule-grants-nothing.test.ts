@@ -30,6 +30,7 @@ test.each([
   [rule('exmaple.com', 'widgets'), 'exmaple.com', 'Change to example.com'],
   [rule('""', 'widgets'), '""', 'Change to example.com'],
   [rule('""', 'ConfigMap'), 'ConfigMap', 'Change to configmaps'],
+  [rule('""', 'secrets, ConfigMap'), 'ConfigMap', 'Change to configmaps'],
   [rule('""', 'Pods'), 'Pods', 'Change to pods'],
   [rule('"*"', 'pod'), 'pod', 'Change to pods'],
   [rule('""', 'pvc'), 'pvc', 'Change to persistentvolumeclaims'],
@@ -54,6 +55,11 @@ test('a Role for what is in no namespace', () =>
 test('beside a rule that works, that is information', () =>
   void checkFindings(
     mark(role('reader', `${READ_PODS}, ${rule('""', 'nodes')}`), 'nodes', 'information: rule-grants-nothing'),
+  ));
+
+test('so is a misspelling beside a resource that the rule grants', () =>
+  void checkFindings(
+    mark(role('reader', rule('""', 'pods, pods/logs')), 'pods/logs', 'information: rule-grants-nothing'),
   ));
 
 test.each([
