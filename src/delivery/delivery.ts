@@ -20,6 +20,11 @@ export interface Delivery {
   readonly isRemoved?: boolean;
 }
 
+/** Whether a namespace may be `default` only because nothing says to which one the set is applied. */
+export function isFallbackNamespace(delivery: Delivery, namespace: string | undefined): boolean {
+  return namespace === 'default' && delivery.namespace === namespace && !delivery.deployer;
+}
+
 export interface DeployerSettings {
   readonly kind: 'Kustomization' | 'HelmRelease' | 'Application';
   /** Only the fields that say how to apply, so it holds no values and no Secret. */

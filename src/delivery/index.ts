@@ -9,6 +9,7 @@ export {
   type Delivery,
   type DeployerSettings,
   type HelmMajor,
+  isFallbackNamespace,
 } from './delivery';
 export { deletedWith } from './deployers';
 export { ignoredSwitchesOf, isExcluded, isMerged, isOnlyCreated } from './flux/annotations';

@@ -1,4 +1,5 @@
 import { type FieldPath, groupBy, memoize } from '../../base';
+import { isFallbackNamespace } from '../../delivery';
 import { accountRef, type AccountRef, isKind, objectKey, type ObjectRef } from '../../kube';
 import type { PodSource } from '../relations/pod-sources';
 import type { Trial } from '../trial';
@@ -26,7 +27,7 @@ export function mountsToken(trial: Trial, source: PodSource): boolean {
   return (ofPod ?? ofAccount ?? true) || projected.some(({ serviceAccountToken }) => serviceAccountToken);
 }
 
-/** Whether a namespace may be `default` only because nothing says to which one the set is applied. */
+/** On an exact cluster nothing is guessed: what names no namespace does land in `default`. */
 export function isNamespaceGuessed({ input: { delivery, exact } }: Trial, namespace: string | undefined): boolean {
-  return namespace === 'default' && delivery.namespace === 'default' && !delivery.deployer && !exact;
+  return !exact && isFallbackNamespace(delivery, namespace);
 }

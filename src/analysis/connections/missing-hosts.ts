@@ -1,6 +1,7 @@
 // A host name that resolves to no Service may lie outside the cluster. These are the signs that it was meant to be inside.
 
 import { code, groupBy, memoize, named } from '../../base';
+import { isFallbackNamespace } from '../../delivery';
 import { isKind, type Service } from '../../kube';
 import { backendsOf, isLocalName, namespaceOf, resolve, type ServiceName, serviceNamesOf } from '../../network';
 import { isTypoOf, SpellingIndex, stemOf } from '../near-miss/typos';
@@ -123,7 +124,7 @@ function inAnotherNamespace(trial: Trial, call: Call, name: ServiceName): Missin
   );
   const namespace = service?.metadata.namespace ?? '';
   if (!service || another || name.hostname !== undefined || namespace === name.namespace) return undefined;
-  const isGuessed = (each: string): boolean => each === 'default' && delivery.namespace === each && !delivery.deployer;
+  const isGuessed = (each: string): boolean => isFallbackNamespace(delivery, each);
   const isSlip = isTypoOf(name.namespace, namespace);
   // An object that names no namespace is only taken to land in `default`.
   if (!isSlip && (isGuessed(namespace) || (!call.host.includes('.') && isGuessed(name.namespace)))) return undefined;

@@ -1,5 +1,6 @@
 // The object is there, but in another namespace.
 import { code, memoize, named, valueAt } from '../../../base';
+import { isFallbackNamespace } from '../../../delivery';
 import { type KubeObject, type Manifest, type ObjectRef, textAt, type Use } from '../../../kube';
 import { isOutside } from '../../elsewhere';
 import type { Fix } from '../../finding';
@@ -27,7 +28,7 @@ export function inOtherNamespace(sought: Sought): Evidence | undefined {
   const [other] = namesakes;
   if (!other || namesakes.some((each) => isCopiedIn(trial, each))) return undefined;
   const owner = trial.store.find(other.maker ?? other.ref);
-  if ([other.ref, ref].some((each) => isGuessed(trial, each))) {
+  if ([other.ref, ref].some(({ namespace }) => isFallbackNamespace(trial.input.delivery, namespace))) {
     // A chart that fixes some of its namespaces is meant to be installed there, and another folder may be applied anywhere.
     const isOpen = trial.input.delivery.method === 'helm' || inSet.length === 0;
     const destinations = destinationsAmong(trial.input.elsewhere());
@@ -63,11 +64,6 @@ function inOtherSets(sought: Sought): Provided[] {
 
 export function isCopiedIn({ input }: Trial, original: Provided): boolean {
   return isCopied(original, input.manifests) || isCopied(original, input.elsewhere());
-}
-
-/** Whether it is in `default` only because nothing says where the set goes. */
-function isGuessed({ input: { delivery } }: Trial, { namespace }: ObjectRef): boolean {
-  return namespace === 'default' && delivery.namespace === namespace && !delivery.deployer;
 }
 
 /** The namespaces into which Argo CD or Flux is told to deploy. A deployer that was not followed may send this set there. */
