@@ -50,7 +50,13 @@ function isOdd(state: State): boolean {
   if (typeof result === 'string') {
     const isQuestionMarkInBrackets =
       result.includes('?') && /^\s*[,:\]}]/.test(state.input.slice(state.position, state.position + 200));
-    return isQuestionMarkInBrackets || result === '<<' || (result !== '' && ODD_STARTS.includes(result.charAt(0)));
+    const endsInColon = /^:[,\]]/.test(state.input.slice(state.position, state.position + 2));
+    return (
+      isQuestionMarkInBrackets ||
+      endsInColon ||
+      result === '<<' ||
+      (result !== '' && ODD_STARTS.includes(result.charAt(0)))
+    );
   }
   if (typeof result === 'number' && !Number.isFinite(result)) return true;
   // Any other value needs the syntax tree if it is a key: before a colon, or alone in braces as in `{{ name }}`.

@@ -1,4 +1,4 @@
-import { type Document, isNode, isScalar, type Pair, parseDocument, type Scalar, type YAMLError } from 'yaml';
+import { type Document, isNode, isScalar, type Pair, parseDocument, type Scalar, visit, type YAMLError } from 'yaml';
 import { decodeBase64 } from '../base';
 import { TREE_PARTS_MAX, TREE_SIZE_MAX } from './limits';
 import { underIndentedLines } from './fast-path';
@@ -15,16 +15,34 @@ export function parseTree(written: string): Tree | undefined {
   const text = written.replace(/\r(?!\n)/g, '\n');
   try {
     const tree = parseDocument(text, OPTIONS);
-    if (tree.errors.length === 0) return tree;
+    if (tree.errors.length === 0) return withFinalColons(text, tree);
     const isQuoted = tree.errors.some(({ message }) => /^Missing closing .quote/.test(message));
     const joins = underIndentedLines(text).map((at) => joinLine(text, at, isQuoted));
     const edits = [...tree.errors.flatMap((error) => rewriteFor(text, error) ?? []), ...joins];
     const distinct = [...new Map(edits.map((edit) => [edit.start, edit])).values()];
-    return distinct.length === 0 ? tree : parseDocument(applyEdits(text, distinct), OPTIONS);
+    return withFinalColons(text, distinct.length === 0 ? tree : parseDocument(applyEdits(text, distinct), OPTIONS));
   } catch (error) {
     if (error instanceof RangeError) return undefined; // Nested past the stack.
     throw error;
   }
+}
+
+/** For kubectl only a colon before a space ends a plain key, so `[2001:db8::]` holds a text and not a map. */
+function withFinalColons(text: string, tree: Tree): Tree {
+  if (!/:[,\]]/.test(text)) return tree;
+  visit(tree, {
+    Map(_, map) {
+      const key = map.items[0]?.key;
+      if (!map.flow || !isScalar(key) || key.type !== 'PLAIN') return undefined;
+      const { start, end } = spanOf(key);
+      const hasBraces = spanOf(map).start < start;
+      if (hasBraces || start === end || !/^:[,\]]/.test(text.slice(end, end + 2))) return undefined;
+      key.value = key.source = `${textOf(key)}:`;
+      key.range = [start, end + 1, end + 1];
+      return key;
+    },
+  });
+  return tree;
 }
 
 export function hasTooManyParts(text: string): boolean {

@@ -51,6 +51,12 @@ describe('values', () => {
       ['"\\\'"', "'"],
       ['{\nx: y\n}', { x: true }],
     ],
+    ...[
+      ['[2001:db8::]', ['2001:db8::']],
+      ['[2001:db8::, a:, "b", 12:]', ['2001:db8::', 'a:', 'b', '12:']],
+      ['[12:]', ['12:']],
+      ['[a: , "b":, c: ]', [{ a: null }, { b: null }, { c: null }]],
+    ],
   ])('%j is %j', (written, value) => {
     const source = withData(`  a: ${written}`);
     expect(source.problems).toEqual([]);
