@@ -204,7 +204,7 @@ describe('on a snapshot', () => {
       onSnapshot(update('')),
       then(drain('node-1'), drain('node-2')),
     );
-    expect(headline).toMatch(/is refused.*`billing` gets stuck/);
+    expect(headline).toMatch(/cannot be evicted.*`billing` gets stuck/);
     for (const text of [JSON.stringify(saved), preview.html()]) {
       expect(text).toContain('billing');
       expect(text.match(/private-(?!guard)\w+/g)).toBeNull();

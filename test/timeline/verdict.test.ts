@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { apply } from '../support/play';
+import { previewOf } from './preview';
 import { chart, deployment, service, together } from './support';
 
 const shop = (options = {}) => apply(together(deployment('web', options), service('web')));
@@ -112,4 +113,27 @@ test('a run that stops in mid-flight says so, and calls nothing stuck', () => {
     tone: 'safe',
     ending: 'Still under way after 11s',
   });
+});
+
+test('a change of state reads as a sentence', () => {
+  const { lookups } = chart(`assume web:2 fails=crash\n${shop()}${UPDATE}`);
+  expect(lookups.log().map(({ what }) => what)).toEqual(
+    expect.arrayContaining(['is ready', 'reports CrashLoopBackOff', 'stalls']),
+  );
+});
+
+test("a refusal's finding follows its object's name", () => {
+  const { summary } = previewOf({ 'web.yaml': service('web').replace('80', '99999') }, 'web.yaml').ready();
+  expect(summary.verdict.concerns[0].text).toMatch(/^Service `web` is refused: `port` must be/);
+});
+
+test('a blocked drain refuses the eviction, and not the pod', () => {
+  const budget = apply(`apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata: { name: web }
+spec: { minAvailable: 1, selector: { matchLabels: { app: web } } }
+`);
+  const { headline, concerns } = verdictOf(`${shop({ replicas: 1 })}${budget}kubectl drain node-1 node-2 node-3`);
+  expect(headline).toMatch(/^Pod `web-\S+` cannot be evicted$/);
+  expect(concerns[0].text).toMatch(/^Pod `web-\S+` cannot be evicted: its disruption budget/);
 });

@@ -103,6 +103,8 @@ export interface RefusedWrite {
   readonly at: Instant;
   /** The first field at fault. */
   readonly origin: Origin | undefined;
+  /** It follows the object's name: `is refused`. */
+  readonly phrase: string;
   /** A sentence for each fault. */
   readonly faults: readonly string[];
 }
@@ -112,9 +114,17 @@ export function refusalsIn({ steps }: Run): RefusedWrite[] {
     outcomes.flatMap((outcome) => {
       const { ref, refusal } = outcome;
       if (!refusal) return [];
-      return { ref, at: { step, atMs: startMs }, origin: faultyFieldOf(outcome), faults: faultsOf(refusal) };
+      const at = { step, atMs: startMs };
+      return { ref, at, origin: faultyFieldOf(outcome), phrase: refusalPhrase(refusal), faults: faultsOf(refusal) };
     }),
   );
+}
+
+export const NOT_EVICTED = 'cannot be evicted';
+
+/** A disruption budget refuses a pod's eviction, and not the pod. */
+export function refusalPhrase({ reason }: Refusal): string {
+  return reason === 'disruption-budget' ? NOT_EVICTED : 'is refused';
 }
 
 export function faultyFieldOf({ origin, written, refusal }: Outcome): Origin | undefined {

@@ -4,6 +4,7 @@ import { holds, objectKey, type ObjectRef, type Origin } from '../../kube';
 import type { Concern, Fate, Tone, Verdict } from '../../timeline';
 import type { Finding } from '../finding';
 import type { Omission } from '../not-simulated';
+import { NOT_EVICTED } from './fates';
 import type { Impact } from './impact';
 import type { Outage } from './outages';
 import type { FailedStep, Instant, RunEnding } from './steps';
@@ -84,12 +85,15 @@ function failureClausesOf(impact: Impact, harms: Harms, { caveats = [] }: Verdic
     const [first, second] = items;
     return first && (second ? `${items.length} ${ofMany}` : ofOne(first));
   };
-  const refused = Object.values(impact.objects).filter(({ fates }) => fates.includes('refused'));
+  const writes = firstOfEach(impact.refusals, ({ ref }) => objectKey(ref));
+  const refused = writes.filter(({ phrase }) => phrase !== NOT_EVICTED);
+  const unevicted = writes.filter(({ phrase }) => phrase === NOT_EVICTED);
   const isOnlyRefused = (ref: ObjectRef): boolean =>
-    refused.length === 1 && refused[0] === impact.objects[objectKey(ref)];
+    writes.length === 1 && refused.some((write) => objectKey(write.ref) === objectKey(ref));
   return [
     caveats.some(({ tone }) => tone === 'error') && 'part of the set cannot be read',
     clause(refused, ({ ref }) => `${named(ref)} is refused`, 'objects are refused'),
+    clause(unevicted, ({ ref }) => `${named(ref)} ${NOT_EVICTED}`, `pods ${NOT_EVICTED}`),
     clause(
       harms.stuck,
       ({ ref }) => (isOnlyRefused(ref) ? 'gets stuck' : `${named(ref)} gets stuck`),
@@ -136,9 +140,7 @@ function concernsOf(impact: Impact, harms: Harms, options: VerdictOptions): RunC
   const originOf = (ref: ObjectRef): Origin | undefined => impact.objects[objectKey(ref)]?.origin;
   const found = findings.slice(0, CONCERNS_MAX).map(({ severity, message, at }): RunConcern => {
     const about = objectWrittenAt(impact, at);
-    // A finding is worded for its place in the file, and so may not name its object.
-    const text = about && !message.includes(named(about)) ? `${named(about)}: ${message}` : message;
-    return { tone: severity, text, about, origin: at };
+    return { tone: severity, text: about ? naming(about, message) : message, about, origin: at };
   });
   const omitted = notPlayed.slice(0, CONCERNS_MAX).map((entry): RunConcern => ({
     tone: 'information',
@@ -146,9 +148,16 @@ function concernsOf(impact: Impact, harms: Harms, options: VerdictOptions): RunC
     about: entry.at && objectWrittenAt(impact, entry.at),
     origin: entry.at,
   }));
-  const refused = impact.refusals.map(({ ref, at, origin, faults: [first = '', ...others] }): RunConcern => {
+  const refused = impact.refusals.map(({ ref, at, origin, phrase, faults: [first = '', ...others] }): RunConcern => {
     const more = others.length > 0 ? ` It has ${count(others.length, 'more fault')}.` : '';
-    return { tone: 'error', text: `${named(ref)} is refused. ${first}${more}`, about: ref, at, origin };
+    const lead = `${named(ref)} ${phrase}`;
+    return {
+      tone: 'error',
+      text: `${first.startsWith(lead) ? '' : `${lead}. `}${first}${more}`,
+      about: ref,
+      at,
+      origin,
+    };
   });
   const disrupted = [
     ...harms.stuck.map(stuckConcern),
@@ -182,6 +191,13 @@ function concernsOf(impact: Impact, harms: Harms, options: VerdictOptions): RunC
     ...impact.failedSteps.map((step): RunConcern => ({ tone: 'warning', text: describeFailedStep(step) })),
   ];
   return firstOfEach(all, ({ about, text }: RunConcern) => `${about ? objectKey(about) : ''} ${text}`);
+}
+
+/** A finding is worded for its place in the file, and so may not name its object. */
+function naming(about: ObjectRef, message: string): string {
+  const name = named(about);
+  if (message.includes(name)) return message;
+  return /^Refused\b/.test(message) ? message.replace('Refused', () => `${name} is refused`) : `${name}: ${message}`;
 }
 
 /** An error or a warning on the same document explains what was observed. It replaces that, and takes over its time. */

@@ -2,7 +2,7 @@ import { type FieldPath, own, valueAt } from '../../base';
 import type { Change } from '../../cluster';
 import { asJson, controllerOf, isArgoRollout, isDeleting, isKind, type KubeObject, rolloutStatusOf } from '../../kube';
 import { differences, type Mark } from '../../timeline';
-import { changesObject } from '../impact/fates';
+import { changesObject, refusalPhrase } from '../impact/fates';
 import { isByUser } from '../impact/inventory';
 import { stateOf } from '../impact/object-state';
 import type { Entry, Version } from './history';
@@ -39,8 +39,24 @@ const UPDATE_MOVES: Readonly<Record<string, (change: Change) => string>> = {
   'scale-down-delay': () => 'is kept for a while',
 };
 
+/** By the label of the state that an object enters. Any other is a status of kubectl's, and is quoted as it is. */
+const STATE_PHRASES: Readonly<Record<string, string>> = {
+  Pending: 'is pending',
+  Starting: 'is starting',
+  Restarting: 'restarts',
+  'Not ready': 'is not ready',
+  Ready: 'is ready',
+  Complete: 'completes',
+  Completed: 'completes',
+  Error: 'exits with an error',
+  Failed: 'fails',
+  Stalled: 'stalls',
+  'Pods refused': 'cannot create its pods',
+  'Invalid spec': 'has an invalid spec',
+};
+
 export function summarize(entry: Entry): ChangeSummary {
-  if ('refusal' in entry) return notable('is refused', 'refused');
+  if ('refusal' in entry) return notable(refusalPhrase(entry.refusal), 'refused');
   const { change, object } = entry;
   if (!change) return { what: 'is there', routine: true };
   return change.object === object ? summarizeWrite(change) : summarizeBackends(entry);
@@ -82,7 +98,7 @@ function summarizeWrite(change: Change): ChangeSummary {
   if (now.node !== was.node) return notable(`is placed on ${now.node ?? ''}`);
   const isNotable = isPod ? !isDeleting(object) : now.state === 'failed' || now.state === 'completed';
   if (!isNotable || now.label === was.label) return ROUTINE;
-  return notable(now.state === 'ready' ? 'is ready' : `turns ${now.label}`);
+  return notable(own(STATE_PHRASES, now.label) ?? `reports ${now.label}`);
 }
 
 function nextStepOf(rollout: KubeObject): string {
