@@ -23,7 +23,7 @@ export interface Verdict {
   readonly firstInstall?: string;
   /** Only those that at least one object has. */
   readonly fates: readonly { readonly fate: Fate; readonly count: number }[];
-  /** Whether any Service loses all its backends. Missing if there is no Service. */
+  /** Whether every Service has backends. Missing if none ever has, or if one loses them. */
   readonly traffic?: string;
   readonly ending: string;
   /** The gravest first. */

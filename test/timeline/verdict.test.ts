@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { AS_WRITTEN } from '../../src/timeline';
 import { apply } from '../support/play';
 import { previewOf } from './preview';
 import { chart, deployment, service, together } from './support';
@@ -136,4 +137,17 @@ spec: { minAvailable: 1, selector: { matchLabels: { app: web } } }
   const { headline, concerns } = verdictOf(`${shop({ replicas: 1 })}${budget}kubectl drain node-1 node-2 node-3`);
   expect(headline).toMatch(/^Pod `web-\S+` cannot be evicted$/);
   expect(concerns[0].text).toMatch(/^Pod `web-\S+` cannot be evicted: its disruption budget/);
+});
+
+test('a Service that never gets a backend is not covered by those that keep theirs', () => {
+  const api = apply(together(deployment('api'), service('api')));
+  expect(verdictOf(`assume api:1 fails=crash\n${shop()}${api}`).traffic).toBe('Service `api` gets no backend');
+});
+
+test('a refused upgrade is an error once it takes a Service down', () => {
+  const committed = together(deployment('web'), service('web'));
+  const toneOf = (text: string) =>
+    previewOf({ 'web.yaml': text }, 'web.yaml', AS_WRITTEN, committed).ready().summary.verdict.tone;
+  expect(toneOf(committed.replaceAll('app: web', 'app: shop'))).toBe('error');
+  expect(toneOf(together(deployment('web').replaceAll('app: web', 'app: shop'), service('web')))).toBe('warning');
 });

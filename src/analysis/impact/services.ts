@@ -9,6 +9,8 @@ export interface ServiceImpact {
   readonly ref: ObjectRef;
   /** Whether it has a ready backend at any time. */
   readonly serves: boolean;
+  /** Set if it ends with a selector, and never has a ready backend. */
+  readonly isStarved?: true;
   /**
    * Set if its last selector matches no pod and no template at any time of the run. That is `certain` only if all
    * of the cluster's pods are known.
@@ -28,9 +30,11 @@ export function servicesIn(run: Run): ServiceImpact[] {
     // A Service that ends with backends needs no search, so most runs build no index.
     const selector = series.at(-1)?.ready ? undefined : podSelectorOf(object.last);
     const selectsNothing = selector && indexOf(ref.namespace).matching(selector, 1).length === 0;
+    const serves = series.some(({ ready }) => ready > 0);
     return {
       ref,
-      serves: series.some(({ ready }) => ready > 0),
+      serves,
+      isStarved: selector && !serves && !series.at(-1)?.state ? true : undefined,
       selectsNothing: selectsNothing ? certainty : undefined,
     };
   });

@@ -58,7 +58,7 @@ export function verdictOf(impact: Impact, options: VerdictOptions = {}): RunVerd
     ),
     services: impact.services.filter(({ ref }) => isInScope(ref)),
   };
-  const concerns = concernsOf(impact, harms, options).sort(
+  const concerns = escalated(concernsOf(impact, harms, options), impact, harms).sort(
     (a, b) => TONE_ORDER.indexOf(a.tone) - TONE_ORDER.indexOf(b.tone),
   );
   const gravest = concerns[0]?.tone;
@@ -69,15 +69,35 @@ export function verdictOf(impact: Impact, options: VerdictOptions = {}): RunVerd
   const fates = Object.values(impact.objects).flatMap((object) => object.fates);
   const totalOf = (fate: Fate): number =>
     fate === 'stuck' ? harms.stuck.length : fates.filter((each) => each === fate).length;
-  const keepsServing = harms.outages.length === 0 && impact.services.some(({ serves }) => serves);
   return {
     tone: gravest === 'error' || gravest === 'warning' ? gravest : gap ? 'information' : 'safe',
     headline: headline.charAt(0).toUpperCase() + headline.slice(1),
     fates: FATE_ORDER.map((fate) => ({ fate, count: totalOf(fate) })).filter(({ count }) => count > 0),
-    traffic: keepsServing ? 'No Service loses its backends' : undefined,
+    traffic: describeTraffic(impact, harms),
     ending: describeEnding(impact.ending),
     concerns: concerns.slice(0, CONCERNS_MAX),
   };
+}
+
+/** An outage is in the headline, so it needs no mention here. */
+function describeTraffic(impact: Impact, { outages, services }: Harms): string | undefined {
+  if (outages.length > 0 || !impact.services.some(({ serves }) => serves)) return undefined;
+  const starved = services.filter(({ isStarved }) => isStarved);
+  const [first, second] = starved;
+  if (!first) return 'No Service loses its backends';
+  return second ? `${starved.length} Services get no backend` : `${named(first.ref)} gets no backend`;
+}
+
+/** A refusal that rests on the baseline is a warning. Beside a Service that is down for good, both are errors. */
+function escalated(concerns: RunConcern[], { refusals }: Impact, { outages }: Harms): RunConcern[] {
+  const down = outages.flatMap(({ service, durationMs }) => (durationMs === undefined ? service : []));
+  if (down.length === 0 || refusals.length === 0) return concerns;
+  const harmed = new Set([...down, ...refusals.map(({ ref }) => ref)].map(objectKey));
+  return concerns.map((concern) =>
+    concern.tone === 'warning' && concern.about && harmed.has(objectKey(concern.about))
+      ? { ...concern, tone: 'error' }
+      : concern,
+  );
 }
 
 function failureClausesOf(impact: Impact, harms: Harms, { caveats = [] }: VerdictOptions): string[] {
