@@ -36,8 +36,8 @@ export function chartOf(timeline: Timeline, { lane, window }: ChartQuery): Plot 
   return { about: rollout.about, series: seriesIn(rollout.series, window), highest, lowest, peaks };
 }
 
-export function podsIn({ ready, starting, terminating }: ReplicaCounts): number {
-  return ready + starting + terminating;
+export function podsIn({ ready, starting, failed, terminating }: ReplicaCounts): number {
+  return ready + starting + failed + terminating;
 }
 
 /** That of the lane's own workload, or else the most eventful under its top owner or behind it, if it is a Service. */

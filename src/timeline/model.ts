@@ -91,6 +91,8 @@ export interface LaneHistory {
 export interface ReplicaCounts {
   readonly at: Moment;
   readonly ready: number;
+  /** Crashing, or unable to pull an image or to start. */
+  readonly failed: number;
   /** Every other pod that counts as a replica. */
   readonly starting: number;
   readonly terminating: number;

@@ -129,6 +129,13 @@ test('the chart shows that terminating pods pile up beyond the surge', () => {
   ]);
 });
 
+test.each(['crash', 'pull'])('the chart tells pods that fail to %s from those that start', (how) => {
+  const { ask } = chart(
+    `assume web:2 fails=${how}\n${apply(deployment('web'))}kubectl set image deployment/web main=web:2`,
+  );
+  expect(ask('chart', { window: WHOLE })!.series.at(-1)).toMatchObject({ ready: 2, starting: 0, failed: 1 });
+});
+
 test('the workload that the most pods leave has the focus, however small', () => {
   const { summary } = chart(
     `${apply(together(deployment('big', { replicas: 20 }), deployment('web')))}kubectl rollout restart deployment/web`,

@@ -20,11 +20,12 @@ import type { Track } from './timeline';
 const HEADROOM_PX = 20;
 const BOLD_LETTER_PX = 7;
 
-/** From the top of the stack down, each with the height of its upper edge. */
+/** From the top of the stack down, each with the height of its upper edge and the slant of its stripes. */
 const LAYERS = [
-  { state: 'terminating', top: podsIn },
-  { state: 'starting', top: ({ ready, starting }: ReplicaCounts) => ready + starting },
-  { state: 'ready', top: ({ ready }: ReplicaCounts) => ready },
+  { state: 'terminating', top: podsIn, angle: -45 },
+  { state: 'failed', top: ({ ready, starting, failed }: ReplicaCounts) => ready + starting + failed, angle: 0 },
+  { state: 'starting', top: ({ ready, starting }: ReplicaCounts) => ready + starting, angle: 45 },
+  { state: 'ready', top: ({ ready }: ReplicaCounts) => ready, angle: 0 },
 ] as const;
 
 const BOUNDS = [
@@ -44,6 +45,7 @@ export function RolloutChart({ track }: { track: Track }): VNode | null {
   if (!chart) return null;
   const { at, isChartOpen = chart.peaks.some(({ type }) => type === 'terminating') } = preview.view;
   const now = latest(chart.series, at);
+  const hasFailures = chart.series.some(({ failed }) => failed > 0);
   return (
     <section class={`chart ${isChartOpen ? 'open' : ''}`} aria-label="Rollout chart">
       <button
@@ -61,7 +63,7 @@ export function RolloutChart({ track }: { track: Track }): VNode | null {
       {isChartOpen && (
         <div class="chart-body">
           <ul class="readings" aria-label="Pods at this moment">
-            {LAYERS.map(({ state }) => (
+            {LAYERS.filter(({ state }) => state !== 'failed' || hasFailures).map(({ state }) => (
               <li key={state}>
                 <span class={`swatch fill state-${state}`} />
                 {state} <b>{now?.[state] ?? 0}</b>
@@ -115,7 +117,7 @@ function draw({ series, highest, lowest, peaks }: Plot, { window, widthPx }: Tra
   return (
     <svg width={widthPx} height={height} role="img" aria-label={`Pods over time: ${described}`}>
       <defs>
-        {LAYERS.map(({ state }, i) => (
+        {LAYERS.map(({ state, angle }) => (
           <pattern
             key={state}
             id={state}
@@ -123,7 +125,7 @@ function draw({ series, highest, lowest, peaks }: Plot, { window, widthPx }: Tra
             width="6"
             height="6"
             patternUnits="userSpaceOnUse"
-            patternTransform={`rotate(${i === 0 ? -45 : 45})`}
+            patternTransform={`rotate(${angle})`}
           >
             <rect width="6" height="6" />
             {state !== 'ready' && <rect width="2" height="6" />}

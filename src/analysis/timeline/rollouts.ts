@@ -1,5 +1,6 @@
 import { sum } from '../../base';
 import {
+  availabilityOf,
   isDeleting,
   isKind,
   isWorkload,
@@ -10,6 +11,7 @@ import {
 } from '../../kube';
 import type { ReplicaCounts, Peak, Rollout } from '../../timeline';
 import type { Impact } from '../impact/impact';
+import { stateOf } from '../impact/object-state';
 import type { Extreme, Peaks, WorkloadImpact } from '../impact/peaks';
 import { isPaced } from '../workloads/rollouts';
 import type { History } from './history';
@@ -18,7 +20,7 @@ import { momentOf, type TimeScale } from './time-scale';
 
 type Bounds = Pick<ReplicaCounts, 'surge' | 'floor'>;
 
-const COUNTS = ['ready', 'starting', 'terminating', 'surge', 'floor'] as const;
+const COUNTS = ['ready', 'starting', 'failed', 'terminating', 'surge', 'floor'] as const;
 
 /** The most eventful first: those that stop the most pods, then those whose pods change most, then the largest. */
 export function rolloutsOf({ workloads }: Impact, trees: readonly OwnerTree[], scale: TimeScale): Rollout[] {
@@ -29,18 +31,18 @@ export function rolloutsOf({ workloads }: Impact, trees: readonly OwnerTree[], s
       const owned = nodes.slice(i + 1, i + 1 + descendants).map((node) => node.history);
       const pods = owned.filter(({ about }) => about.kind === 'Pod');
       const changes = sum(pods, ({ versions }) => versions.length - 1);
-      return { history, workload, stopped: pods.filter(isStopped).length, changes, size: pods.length };
+      return { history, workload, stopped: pods.filter(isStopped).length, changes, pods };
     }),
   );
   return charted
-    .sort((a, b) => b.stopped - a.stopped || b.changes - a.changes || b.size - a.size)
-    .map(({ history, workload }) => {
+    .sort((a, b) => b.stopped - a.stopped || b.changes - a.changes || b.pods.length - a.pods.length)
+    .map(({ history, workload, pods }) => {
       let series: ReplicaCounts[] | undefined;
       return {
         about: history.about,
         peaks: peaksOnAxis(workload, scale),
         get series() {
-          return (series ??= seriesOf(history, workload, scale));
+          return (series ??= seriesOf(history, workload, pods, scale));
         },
       };
     });
@@ -60,7 +62,12 @@ function peaksOnAxis({ counts: { pods, terminating, ready } }: Peaks, scale: Tim
 }
 
 /** The pod counts, and beside them the bounds of whichever version of the workload holds at the moment. */
-function seriesOf({ versions }: History, workload: WorkloadImpact, scale: TimeScale): ReplicaCounts[] {
+function seriesOf(
+  { versions }: History,
+  workload: WorkloadImpact,
+  pods: readonly History[],
+  scale: TimeScale,
+): ReplicaCounts[] {
   const counts = workload.series.map((sample) => {
     const { ready, starting, terminating } = sample;
     return { at: momentOf(scale, sample), ready, starting, terminating };
@@ -69,15 +76,33 @@ function seriesOf({ versions }: History, workload: WorkloadImpact, scale: TimeSc
     const { surge, floor }: Bounds = isGone ? {} : boundsOf(object);
     return { at, surge, floor };
   });
-  const updates = [...counts, ...bounds].sort((a, b) => a.at - b.at);
+  const updates = [...counts, ...bounds, ...failuresOf(pods)].sort((a, b) => a.at - b.at);
   const series: ReplicaCounts[] = [];
-  let current: ReplicaCounts = { at: 0, ready: 0, starting: 0, terminating: 0 };
+  let current: ReplicaCounts = { at: 0, ready: 0, starting: 0, failed: 0, terminating: 0 };
   updates.forEach((update, i) => {
     current = { ...current, ...update };
     if (updates[i + 1]?.at === update.at || update.at < (versions[0]?.at ?? 0)) return;
-    if (COUNTS.some((key) => current[key] !== series.at(-1)?.[key])) series.push(current);
+    // The workload's own counts take a failing pod for one that is starting.
+    const failed = Math.min(current.failed, current.starting);
+    const shown = { ...current, starting: current.starting - failed, failed };
+    if (COUNTS.some((key) => shown[key] !== series.at(-1)?.[key])) series.push(shown);
   });
   return series;
+}
+
+/** How many pods count as replicas although their lanes show them as failed, from each moment on. */
+function failuresOf(pods: readonly History[]): Pick<ReplicaCounts, 'at' | 'failed'>[] {
+  const moves: { at: number; by: number }[] = [];
+  for (const { versions } of pods) {
+    let wasFailing = false;
+    for (const { at, object, isGone } of versions) {
+      const isFailing = !isGone && availabilityOf(object) === 'starting' && stateOf(object).state === 'failed';
+      if (isFailing !== wasFailing) moves.push({ at, by: isFailing ? 1 : -1 });
+      wasFailing = isFailing;
+    }
+  }
+  let failed = 0;
+  return moves.sort((a, b) => a.at - b.at).map(({ at, by }) => ({ at, failed: (failed += by) }));
 }
 
 function boundsOf(object: KubeObject): Bounds {
