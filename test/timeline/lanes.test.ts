@@ -143,7 +143,23 @@ test('the workload that the most pods leave has the focus, however small', () =>
   expect(summary.focus).toBe(WEB);
 });
 
+test('a first install opens at the top, on the workload that is reached from outside', () => {
+  const entrance = service('web').replace('spec: {', 'spec: { type: LoadBalancer,');
+  const { summary, timeline } = chart(
+    apply(together(deployment('big', { replicas: 5 }), service('big'), deployment('web'), entrance)),
+  );
+  expect([summary.focus, timeline.lanes[0].id]).toEqual([WEB, WEB]);
+});
+
 describe('details', () => {
+  test('refused pods are a cause only if they stay refused for a while', () => {
+    const web = deployment('web').replace('containers:', 'serviceAccountName: web\n      containers:');
+    const account = '{ apiVersion: v1, kind: ServiceAccount, metadata: { name: web } }\n';
+    const latest = (text: string) => chart(text).ask('details', { lane: WEB, at: 1 })!.causes[0].what;
+    expect(latest(apply(together(web, account)))).toBe('is created');
+    expect(latest(`${apply(web).replace('\n', ' &\n')}sleep 20\n${apply(account)}`)).toBe('cannot create its pods');
+  });
+
   test("a new pod's causes lead back to the command and the line", () => {
     const { causes } = rollout.ask('details', { lane: rollout.pods.at(-1)!.id, at: 1 })!;
     expect(causes.slice(0, 3).map(({ what }) => what)).toEqual([

@@ -15,8 +15,8 @@ const { ask, summary, pods } = chart(
 test('traffic runs from Ingress to Service to pods, and a selector that captures nothing dangles', () => {
   const { cards, edges } = ask('picture', { at: 1 });
   expect(edges).toEqual([
-    { from: 'Ingress/default/shop', to: 'Service/default/web', live: true, pods: [] },
     { from: 'Service/default/web', to: 'Deployment/default/web', live: true, pods: pods.slice(2).map(({ id }) => id) },
+    { from: 'Ingress/default/shop', to: 'Service/default/web', live: true, pods: [] },
   ]);
   expect(cards.filter(({ selectsNothing }) => selectsNothing)).toMatchObject([{ name: 'typo', selector: 'app=wbe' }]);
   expect(ask('picture', { at: 0 }).edges.map(({ live }) => live)).toEqual([false, false]);

@@ -22,6 +22,7 @@ export interface ChangeSummary {
 
 const REPLICAS = ['spec', 'replicas'];
 const SELECTOR = ['spec', 'selector'];
+const PASSING_MAX_MS = 1000;
 const ROUTINE: ChangeSummary = { what: 'has a new status', routine: true };
 
 const notable = (what: string, mark?: ChangeSummary['mark']): ChangeSummary => ({ what, routine: false, mark });
@@ -59,7 +60,17 @@ export function summarize(entry: Entry): ChangeSummary {
   if ('refusal' in entry) return notable(refusalPhrase(entry.refusal), 'refused');
   const { change, object } = entry;
   if (!change) return { what: 'is there', routine: true };
+  if (isPassingRefusal(entry)) return ROUTINE;
   return change.object === object ? summarizeWrite(change) : summarizeBackends(entry);
+}
+
+/** Whether a controller only reports refused pods that it creates a moment later, as once their ServiceAccount is there. */
+function isPassingRefusal({ object, change, history, index }: Version): boolean {
+  const isRefused = (version: KubeObject): boolean => stateOf(version).label === 'Pods refused';
+  if (object.kind === 'Pod' || !change?.before || isByUser(change)) return false;
+  if (!isRefused(object) || isRefused(change.before)) return false;
+  const healed = history.versions.find((later) => later.index > index && !isRefused(later.object))?.change;
+  return !!healed && healed.atMs - change.atMs <= PASSING_MAX_MS;
 }
 
 /** A Service does not change with its backends, but its lane shows them. */

@@ -17,6 +17,7 @@ import { unplayedInRun } from '../not-simulated';
 import { assumptionsOf, imagesOf } from './assumptions';
 import { Describer } from './describer';
 import { environmentsOf } from './environments';
+import { exposedIn, focusOf } from './focus';
 import { RunHistory, type History, laneIdOf } from './history';
 import { lanesOf } from './lanes';
 import { OriginTable } from './origin-table';
@@ -74,11 +75,13 @@ export function timelineOf(played: Run, options: TimelineOptions): BuiltTimeline
   const trees = ownerTreesOf(runHistory);
   const originTable = new OriginTable(run);
   const describer = new Describer(runHistory, originTable);
+  const traffic = routesOf(trees);
   const lanes = lanesOf(trees, {
     describer,
     originTable,
     objects: impact.objects,
     stuck: new Set(impact.stuck.flatMap(({ ref }) => (isInScope(ref) ? objectKey(ref) : []))),
+    exposed: exposedIn(traffic.routes, runHistory),
     revisionOf: revisionsIn(runHistory.histories.values()),
   });
   const rollouts = rolloutsOf(impact, trees, scale);
@@ -93,7 +96,7 @@ export function timelineOf(played: Run, options: TimelineOptions): BuiltTimeline
       whatIf: describeWhatIf(whatIf),
       verdict: { ...verdict, firstInstall, concerns },
       assumptions: assumptionsOf(run, originTable),
-      focus: concerns.find(({ lane }) => lane)?.lane ?? (rollouts[0]?.about ?? lanes[0])?.id,
+      focus: focusOf(concerns, rollouts, lanes),
       axis: scale.axis,
       steps: stepMarksOf(run, scale),
       moments: [...new Set([0, ...scale.steps.flatMap((moments) => [...moments.values()]), 1])],
@@ -105,7 +108,7 @@ export function timelineOf(played: Run, options: TimelineOptions): BuiltTimeline
     },
     lanes,
     rollouts,
-    ...routesOf(trees),
+    ...traffic,
     dangling: impact.services.flatMap(({ ref, selectsNothing }) => (selectsNothing ? laneIdOf(ref) : [])),
     nodes: nodes.map((history) => ({ name: history.about.name, spans: spansOf(history) })),
   };

@@ -14,6 +14,8 @@ interface LaneContext {
   readonly objects: Impact['objects'];
   /** The `objectKey` of each top owner that is stuck. */
   readonly stuck: ReadonlySet<string>;
+  /** The lanes of the workloads that are reached from outside the cluster. */
+  readonly exposed: ReadonlySet<string>;
   readonly revisionOf: (object: KubeObject) => Lane['revision'];
 }
 
@@ -78,12 +80,15 @@ class LazyLane implements Lane {
 
 const TRAFFIC_KINDS = new Set(['Service', 'Ingress', 'Pod']);
 
-/** What went wrong comes first, then what changed, and in each what runs or serves before its configuration. */
+/**
+ * What went wrong comes first, then what changed. In each, what is reached from outside leads, and what runs or serves
+ * comes before its configuration.
+ */
 export function lanesOf(trees: readonly OwnerTree[], context: LaneContext): Lane[] {
   return trees
     .map(({ nodes }) => nodes.map((node): Lane => new LazyLane(node, context)))
-    .map((lanes) => ({ lanes, rank: rankOf(lanes) }))
-    .sort((a, b) => a.rank - b.rank)
+    .map((lanes) => ({ lanes, rank: rankOf(lanes), isExposed: context.exposed.has(lanes[0]?.id ?? '') }))
+    .sort((a, b) => a.rank - b.rank || Number(b.isExposed) - Number(a.isExposed))
     .flatMap(({ lanes }) => lanes);
 }
 

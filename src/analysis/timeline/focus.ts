@@ -1,0 +1,27 @@
+// What a reader is shown first.
+import { isKind } from '../../kube';
+import type { Concern, Lane, Rollout, Route } from '../../timeline';
+import type { RunHistory } from './history';
+
+/** The top owners of the pods that an Ingress, a load balancer or a node port leads to. */
+export function exposedIn(routes: readonly Route[], { histories }: RunHistory): Set<string> {
+  const targets = new Set(routes.map(({ to }) => to));
+  const isEntrance = (lane: string): boolean => {
+    const object = histories.get(lane)?.object.last;
+    if (!isKind(object, 'Service')) return false;
+    return targets.has(lane) || object.spec.type === 'LoadBalancer' || object.spec.type === 'NodePort';
+  };
+  return new Set(routes.filter(({ from }) => isEntrance(from)).map(({ to }) => to));
+}
+
+/** Where nothing goes wrong and no pod is stopped, no workload stands out, so the view stays at the top. */
+export function focusOf(
+  concerns: readonly Concern[],
+  rollouts: readonly Rollout[],
+  lanes: readonly Lane[],
+): string | undefined {
+  const stopping = rollouts.find(({ peaks }) => peaks.some(({ type }) => type === 'terminating'));
+  const charted = new Set(rollouts.map(({ about }) => about.id));
+  const first = stopping?.about ?? lanes.find(({ id }) => charted.has(id)) ?? lanes[0];
+  return concerns.find(({ lane }) => lane)?.lane ?? first?.id;
+}
