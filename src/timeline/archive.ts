@@ -23,8 +23,12 @@ export function writeArchive(timeline: Timeline, lookups: Lookups): string {
   const changes: Change[] = [];
   for (let change; (change = lookups.changeAt(changes.length));) changes.push(change);
   const histories = lanes.map(({ id }) => lookups.historyOf(id));
+  const environments = lanes.map(({ id }) => lookups.environmentsOf(id));
+  const variables = environments.flat().flatMap(({ declared }) => declared);
   const places = new Set(
-    [...lanes, ...changes, ...histories.flatMap((history) => history?.waits ?? [])].map(({ place }) => place),
+    [...lanes, ...changes, ...variables, ...histories.flatMap((history) => history?.waits ?? [])].map(
+      ({ place }) => place,
+    ),
   );
   const labels = [...places].flatMap((place) => {
     const label = place === undefined ? undefined : lookups.labelOf(place);
@@ -35,7 +39,7 @@ export function writeArchive(timeline: Timeline, lookups: Lookups): string {
     changes,
     log: lookups.log(),
     histories,
-    environments: lanes.map(({ id }) => lookups.environmentsOf(id)),
+    environments,
     labels,
   } satisfies Archive);
 }

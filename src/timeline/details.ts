@@ -2,7 +2,7 @@ import { dump } from 'js-yaml';
 import { countWhile, formatPath, type Json, type JsonObject } from '../base';
 import { laneOf, lastChangeOf, objectAt } from './lanes';
 import { differences, type FieldDifference } from './difference';
-import type { Change, Environment, Identity, Lane, LaneHistory, Moment, OriginId, Span } from './model';
+import type { Change, Environment, Identity, Lane, LaneHistory, Moment, OriginId, Span, Variable } from './model';
 import { latest, spanAt } from './search';
 import type { Lookups, Timeline } from './timeline';
 
@@ -21,6 +21,10 @@ export interface Cause extends Pick<Change, 'at' | 'about' | 'what' | 'text'> {
   readonly link?: Link;
 }
 
+export interface LinkedEnvironment extends Environment {
+  readonly declared: readonly (Variable & { readonly link?: Link })[];
+}
+
 export interface Details {
   readonly about: Identity;
   readonly link?: Link;
@@ -35,7 +39,7 @@ export interface Details {
   readonly differences?: readonly { readonly path: string; readonly before?: string; readonly after?: string }[];
   readonly yaml?: string;
   readonly events: LaneHistory['events'];
-  readonly environments: readonly Environment[];
+  readonly environments: readonly LinkedEnvironment[];
 }
 
 const EVENTS_MAX = 50;
@@ -59,19 +63,23 @@ export function detailsOf(timeline: Timeline, lookups: Lookups, { lane: id, at }
     differences: object && (notable ? differencesOf(objectBefore(notable, timeline, lookups, lane), object) : []),
     yaml: object && yamlOf(object),
     events: events.filter((event) => event.at <= at).slice(-EVENTS_MAX),
-    environments: object ? environmentsAt(lookups.environmentsOf(id), at) : [],
+    environments: object ? environmentsAt(lookups.environmentsOf(id), at, lookups) : [],
   };
 }
 
 const isNotable = ({ type }: Change): boolean => type !== 'routine';
 
 /** Of each container's latest start. */
-function environmentsAt(environments: readonly Environment[], at: Moment): Environment[] {
+function environmentsAt(environments: readonly Environment[], at: Moment, lookups: Lookups): LinkedEnvironment[] {
   const started = environments.filter((environment) => environment.at <= at);
   return [...new Map(started.map((environment) => [environment.container, environment])).values()].map(
     (environment) => {
       const declared = new Set(environment.declared.map(({ name }) => name));
-      return { ...environment, fromServices: environment.fromServices.filter(({ name }) => !declared.has(name)) };
+      return {
+        ...environment,
+        declared: environment.declared.map((variable) => ({ ...variable, link: linkTo(variable.place, lookups) })),
+        fromServices: environment.fromServices.filter(({ name }) => !declared.has(name)),
+      };
     },
   );
 }

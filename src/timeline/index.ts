@@ -2,7 +2,7 @@ export { count, countWhile, duration } from '../base';
 export { readArchive, writeArchive } from './archive';
 export { clockAt, ticksIn, type Axis, type AxisSegment, type Window } from './axis';
 export { podsIn, type Plot } from './chart';
-export { type Cause, type Details, type Link } from './details';
+export { type Cause, type Details, type Link, type LinkedEnvironment } from './details';
 export { differences, type FieldDifference } from './difference';
 export type { Paged } from './log';
 export type * from './model';

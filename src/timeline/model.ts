@@ -123,6 +123,8 @@ export interface Variable {
   /** Missing if it comes from a Secret, or is not known. */
   readonly value?: string;
   readonly source: string;
+  /** Its entry in `env` or `envFrom`. */
+  readonly place?: OriginId;
 }
 
 /** The environment with which a container started. */

@@ -194,6 +194,13 @@ describe('details', () => {
     ]);
   });
 
+  test('a declared variable leads to its entry', () => {
+    const container = 'env: [{ name: A, value: a }, { name: B, value: b }]';
+    const { ask, pods } = chart('kubectl apply -f web.yaml', { 'web.yaml': deployment('web', { container }) });
+    const [{ declared }] = ask('details', { lane: pods[0].id, at: 1 })!.environments;
+    expect(declared[1].link?.label).toBe('web.yaml spec.template.spec.containers.0.env.1');
+  });
+
   test('a container has the variables of the Services that were there when it started', () => {
     const { ask, pods } = chart(
       `${apply(deployment('web', { replicas: 1 }))}${apply(service('api'))}kubectl rollout restart deployment/web`,

@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
-import { count, type Details, type Environment, type Variable } from '../../src/timeline';
+import { count, type Details, type LinkedEnvironment } from '../../src/timeline';
 import { useAnswer, usePreview, type Preview } from '../preview';
 import { SourceLink, Status } from '../ui/controls';
 import { kindIcon } from '../ui/icons';
@@ -94,19 +94,20 @@ function Body({ details, preview }: { details: Details; preview: Preview }): VNo
 function EnvironmentSection({
   environment: { container, declared, fromServices },
 }: {
-  environment: Environment;
+  environment: LinkedEnvironment;
 }): VNode {
-  const variables: readonly Variable[] = [...declared, ...fromServices];
+  const variables: LinkedEnvironment['declared'] = [...declared, ...fromServices];
   return (
     <Section title={`Environment of ${container}`} note={count(variables.length, 'variable')}>
       <p class="muted">As it was when the container started. A later change reaches it only on a restart.</p>
       <ul class="variables">
-        {variables.map(({ name, value, source }) => (
+        {variables.map(({ name, value, source, link }) => (
           <li key={name}>
             <code>
               <b>{name}</b>={value ?? <i>not shown</i>}
             </code>
             <Prose text={source} />
+            <SourceLink link={link} />
           </li>
         ))}
       </ul>

@@ -9,6 +9,7 @@ import {
 import { containersOf, isKind, type ObjectRef, refOf } from '../../kube';
 import type { Environment, Moment, Variable } from '../../timeline';
 import type { RunHistory, History } from './history';
+import type { OriginTable } from './origin-table';
 
 const SOURCES = { value: 'the manifest', field: "the pod's own fields", resource: 'its resources' };
 
@@ -20,6 +21,7 @@ export function environmentsOf(
   history: History,
   runHistory: RunHistory,
   final: Cluster,
+  originTable: OriginTable,
   withholds?: IsWithheld,
 ): Environment[] {
   const [first] = history.versions;
@@ -35,15 +37,25 @@ export function environmentsOf(
   const earlier = (first.change ? [] : containersOf(pod.spec))
     .flatMap(({ container }) => final.launchOf(pod, container.name) ?? [])
     .filter((launch) => !inRun.some((start) => start.launch === launch));
-  return [...earlier.map((launch) => ({ at: 0, launch })), ...inRun].map((start) => environmentAt(start, withholds));
+  return [...earlier.map((launch) => ({ at: 0, launch })), ...inRun].map((start) =>
+    environmentAt(start, originTable, withholds),
+  );
 }
 
 /** By the Services that there were: a thousand pods that start together share one list of their variables. */
 const linkLists = memoize<ContainerLaunch['services'], Map<boolean, Variable[]>>(() => new Map());
 
-function environmentAt({ at, launch }: { at: Moment; launch: ContainerLaunch }, withholds?: IsWithheld): Environment {
-  if (withholds) return { at, container: launch.container.name, ...variablesWithout(launch, withholds) };
-  const declared = declaredEnvironmentOf(launch).variables.map(shown);
+function environmentAt(
+  { at, launch }: { at: Moment; launch: ContainerLaunch },
+  originTable: OriginTable,
+  withholds?: IsWithheld,
+): Environment {
+  const placed = (variable: KubeletVariable): Variable => ({
+    ...shown(variable),
+    place: variable.path && originTable.of(launch.pod.metadata.uid, variable.path),
+  });
+  if (withholds) return { at, container: launch.container.name, ...variablesWithout(launch, withholds, placed) };
+  const declared = declaredEnvironmentOf(launch).variables.map(placed);
   return { at, container: launch.container.name, declared, fromServices: linksOf(launch) };
 }
 
@@ -55,6 +67,7 @@ const linksWithout = memoize((withholds: IsWithheld) =>
 function variablesWithout(
   launch: ContainerLaunch,
   withholds: IsWithheld,
+  placed: (variable: KubeletVariable) => Variable,
 ): Pick<Environment, 'declared' | 'fromServices'> {
   const { variables, substitutions } = declaredEnvironmentOf(launch);
   const expansions = groupBy(substitutions, ({ path }) => path.slice(0, -1).join());
@@ -68,7 +81,7 @@ function variablesWithout(
   const services = linksWithout(withholds)(launch.services);
   return {
     declared: listed.map((variable) =>
-      isHidden(variable) ? { ...shown(variable), value: undefined } : shown(variable),
+      isHidden(variable) ? { ...placed(variable), value: undefined } : placed(variable),
     ),
     fromServices: linksOf({ ...launch, services }),
   };

@@ -129,7 +129,7 @@ export function timelineOf(played: Run, options: TimelineOptions): BuiltTimeline
     log: () => describer.log(),
     environmentsOf(lane) {
       const history = runHistory.histories.get(lane);
-      return history ? environmentsOf(history, runHistory, run.final, withholds) : [];
+      return history ? environmentsOf(history, runHistory, run.final, originTable, withholds) : [];
     },
   };
   return {
