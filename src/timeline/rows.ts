@@ -1,6 +1,6 @@
 import { countWhile } from '../base';
 import type { Window } from './axis';
-import { ancestorsOf, headingOf, laneOf } from './lanes';
+import { ancestorsOf, headingOf, laneOf, rootOf } from './lanes';
 import type { Lane, LaneHeading, Mark, Span, State } from './model';
 import { clamp } from './search';
 import type { Timeline } from './timeline';
@@ -47,6 +47,8 @@ export interface RowPosition {
   readonly folds: Folds;
   /** Under those folds. Missing if the filter hides it. */
   readonly index?: number;
+  /** The lane's top owner, or else itself. Missing if the run has no such lane. */
+  readonly root?: string;
 }
 
 export function rowsIn(timeline: Timeline, query: RowsQuery): Rows {
@@ -65,7 +67,7 @@ export function positionOf(timeline: Timeline, query: RowSelection & { readonly 
   if (!lane) return { folds: query.folds };
   const folds = ancestorsOf(timeline, lane).reduce((open, { id }) => withFold(open, id, false), query.folds);
   const index = shownLanes(timeline, { filter: query.filter, folds }).indexOf(lane);
-  return { folds, index: index < 0 ? undefined : index };
+  return { folds, index: index < 0 ? undefined : index, root: rootOf(timeline, lane).id };
 }
 
 export function withFold(folds: Folds, lane: string, folded: boolean): Folds {

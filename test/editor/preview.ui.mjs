@@ -216,6 +216,18 @@ test('details: causes lead to the YAML, and the cursor leads back', async () => 
   await view.locator('pre', { hasText: 'password: REDACTED' }).waitFor();
 });
 
+test('a save that renames the selected pod: its workload is selected', async () => {
+  await selectLane(view, /^Pod web.*Ready/);
+  await selected(/^Pod web/);
+  const text = read('web.yaml');
+  // Written from outside, since the editor's cursor would select the workload by itself.
+  writeFileSync(join(folder, 'web.yaml'), text.replace('web:2', 'web:3'));
+  await selected('Deployment web');
+  await view.locator('.difference ins', { hasText: 'web:3' }).waitFor();
+  writeFileSync(join(folder, 'web.yaml'), text);
+  await view.locator('.difference ins', { hasText: 'web:2' }).waitFor();
+});
+
 test('the keyboard: it reaches the lanes, the source and the panes', async () => {
   await view.getByRole('slider').focus();
   const type = async (key, done) => {

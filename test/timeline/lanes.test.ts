@@ -71,6 +71,7 @@ describe('rows', () => {
     expect(rollout.ask('position', { ...OPEN, folds, lane: rollout.pods[1].id })).toEqual({
       folds: OPEN.folds,
       index: 3,
+      root: WEB,
     });
   });
 

@@ -29,6 +29,7 @@ export function Lanes({ track }: { track: Track }): VNode {
   const selected = rows.find(({ id }) => id === lane);
   const index = selected ? first + rows.indexOf(selected) : undefined;
   useRevealedSelection(ref, total);
+  useSurvivingSelection();
   useKeptInView(ref, index, height);
 
   const selectAt = (target: number): void => {
@@ -130,6 +131,21 @@ function useRevealedSelection(list: RefObject<Element | null>, total: number): v
     scrollTo(list.current, wantedIndex);
     setWantedIndex(undefined);
   }, [wantedIndex, total]);
+}
+
+/** An edit to a template renames its pods. The selection then falls back to their workload. */
+function useSurvivingSelection(): void {
+  const { source, view, change, edition } = usePreview();
+  const { lane, filter, folds } = view;
+  const known = useRef<{ lane: string; root: string } | undefined>(undefined);
+  useEffect(() => {
+    if (lane === undefined) return;
+    void source.ask('position', { lane, filter, folds }).then((position) => {
+      const last = known.current;
+      if (position?.root !== undefined) known.current = { lane, root: position.root };
+      else if (position && last?.lane === lane) change((now) => (now.lane === lane ? { lane: last.root } : {}));
+    });
+  }, [lane, edition]);
 }
 
 /** The chart or a concern may take room from the lanes, which must not push the selection out of view. */
