@@ -107,6 +107,13 @@ describe('the axis', () => {
     expect(clockAt(axis, 1)).toBe(3_601_600);
   });
 
+  test('a run that is nearly all waits still has times', () => {
+    const { axis } = chart(`assume web:1 fails=crash\n${apply(deployment('web'))}`).summary;
+    const ticks = ticksIn(axis, { ...WHOLE, columns: 6 });
+    expect(ticks.filter(({ ms }) => ms > 60_000).length).toBeGreaterThan(1);
+    for (const { at, ms } of ticks) expect(clockAt(axis, at)).toBe(ms);
+  });
+
   test('the steady pace of a slow rollout is not idle', () => {
     const spec = 'strategy: { rollingUpdate: { maxSurge: 1, maxUnavailable: 0 } }';
     const text = `assume web:* starts=30s\n${apply(deployment('web', { replicas: 10, spec }))}kubectl set image deployment/web main=web:2`;

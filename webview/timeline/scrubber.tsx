@@ -10,7 +10,7 @@ import type { Track } from './timeline';
 
 const PLAY_MS = 10_000;
 const TICK_GAP_PX = 64;
-const TICK_LABEL_PX = 36;
+const LETTER_PX = 6.5;
 const IDLE_LABEL_PX = 44;
 
 export function Scrubber({ track }: { track: Track }): VNode {
@@ -91,10 +91,11 @@ function marksOf({ axis, steps }: Summary, { window, widthPx }: Track): VNode {
   const inView = ({ from, to }: TimeRange): boolean => to > window.from && from < window.to;
   const pxOf = (at: Moment): number => shareOf(window, at) * widthPx;
   const idle = axis.filter((stretch) => stretch.type === 'idle' && inView(stretch));
-  const hasRoom = (at: Moment): boolean =>
-    at >= window.from &&
-    pxOf(at) + TICK_LABEL_PX / 2 < widthPx &&
-    !idle.some(({ from, to }) => pxOf(at) + TICK_LABEL_PX > pxOf(from) && at < to);
+  const labelled = idle.filter(({ from, to }) => pxOf(to) - pxOf(from) >= IDLE_LABEL_PX);
+  const hasRoom = (at: Moment, ms: number): boolean => {
+    const endPx = pxOf(at) + duration(ms).length * LETTER_PX;
+    return at >= window.from && endPx < widthPx && !labelled.some(({ from, to }) => endPx > pxOf(from) && at < to);
+  };
   const ticks = ticksIn(axis, { ...window, columns: Math.max(1, widthPx / TICK_GAP_PX) });
   return (
     <>
@@ -110,7 +111,7 @@ function marksOf({ axis, steps }: Summary, { window, widthPx }: Track): VNode {
           ),
       )}
       {ticks
-        .filter(({ at }) => hasRoom(at))
+        .filter(({ at, ms }) => hasRoom(at, ms))
         .map(({ at, ms }) => (
           <div key={at} class="tick" style={{ left: percent(shareOf(window, at)) }}>
             {duration(ms)}
@@ -118,10 +119,9 @@ function marksOf({ axis, steps }: Summary, { window, widthPx }: Track): VNode {
         ))}
       {idle.map((stretch) => {
         const length = duration(stretch.toMs - stretch.fromMs);
-        const fits = pxOf(stretch.to) - pxOf(stretch.from) >= IDLE_LABEL_PX;
         return (
           <div key={stretch.from} class="gap" title={`Nothing happens for ${length}`} style={extentOf(window, stretch)}>
-            {fits ? `+${length}` : '⋯'}
+            {labelled.includes(stretch) && `+${length}`}
           </div>
         );
       })}

@@ -3,7 +3,7 @@ import { useMemo } from 'preact/hooks';
 import type { Moment, State, Window } from '../../src/timeline';
 import { usePreview } from '../preview';
 import { useSize } from '../ui/input';
-import { extentOf, panned, percent, shareOf, zoomed } from '../view';
+import { panned, percent, shareOf, zoomed } from '../view';
 import { RolloutChart } from './chart';
 import { Lanes } from './lanes';
 import { Scrubber } from './scrubber';
@@ -48,9 +48,6 @@ export function TimelinePane(): VNode {
         : panned(range, (deltaX || deltaY) / width),
     }));
   };
-  const idle = preview.summary.axis.filter(
-    ({ type, from, to }) => type === 'idle' && to > range.from && from < range.to,
-  );
   return (
     <section class="timeline" aria-label="Timeline">
       <Toolbar />
@@ -59,9 +56,6 @@ export function TimelinePane(): VNode {
         <Lanes track={track} />
         <RolloutChart track={track} />
         <div ref={ref} class="overlay">
-          {idle.map((stretch) => (
-            <div key={stretch.from} class="idle" style={extentOf(range, stretch)} />
-          ))}
           {at >= range.from && at <= range.to && <div class="playhead" style={{ left: percent(shareOf(range, at)) }} />}
         </div>
       </div>
