@@ -48,6 +48,15 @@ export function zoomed({ from, to }: TimeRange, factor: number, anchor: Moment):
   return placed(held - ((held - from) / (to - from)) * width, width);
 }
 
+/** Zooms on the playhead. Nothing happens after the run's last change, so that never moves left of the middle. */
+export function zoomedOnPlayhead(range: TimeRange, factor: number, at: Moment, moments: readonly Moment[]): TimeRange {
+  const next = zoomed(range, factor, at);
+  const last = moments.at(-2) ?? 0;
+  const isLosingLast = factor > 1 && at >= last && last >= range.from && shareOf(next, last) < 0.5;
+  const width = next.to - next.from;
+  return isLosingLast ? placed(last - width / 2, width) : next;
+}
+
 /** Moves by a share of its own width. */
 export function panned({ from, to }: TimeRange, share: number): TimeRange {
   return placed(from + share * (to - from), to - from);

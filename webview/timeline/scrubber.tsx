@@ -5,7 +5,7 @@ import { usePreview } from '../preview';
 import { IconButton } from '../ui/controls';
 import { onDrag, onKeys } from '../ui/input';
 import { Icon } from '../ui/text';
-import { extentOf, including, panned, percent, shareOf, WHOLE, zoomed, type TimeRange } from '../view';
+import { extentOf, including, panned, percent, shareOf, WHOLE, zoomedOnPlayhead, type TimeRange } from '../view';
 import type { Track } from './timeline';
 
 const PLAY_MS = 10_000;
@@ -43,8 +43,8 @@ export function Scrubber({ track }: { track: Track }): VNode {
     End: () => goTo(1),
     Enter: revealStep,
     ' ': toggle,
-    '+': move((range) => zoomed(range, 2, at)),
-    '-': move((range) => zoomed(range, 0.5, at)),
+    '+': move((range) => zoomedOnPlayhead(range, 2, at, summary.moments)),
+    '-': move((range) => zoomedOnPlayhead(range, 0.5, at, summary.moments)),
     '0': move(() => WHOLE),
     'Shift+ArrowLeft': move((range) => panned(range, -0.25)),
     'Shift+ArrowRight': move((range) => panned(range, 0.25)),

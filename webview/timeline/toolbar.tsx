@@ -4,14 +4,15 @@ import type { Filter } from '../../src/timeline';
 import { usePreview } from '../preview';
 import { IconButton, Select } from '../ui/controls';
 import { Checkbox } from '../toolkit';
-import { WHOLE, zoomed } from '../view';
+import { WHOLE, zoomedOnPlayhead } from '../view';
 
 export function Toolbar(): VNode {
   const { summary, view, change } = usePreview();
   const { filter, folds, range } = view;
   const isWhole = range.to - range.from === 1;
   const narrow = (part: Partial<Filter>): void => change(({ filter }) => ({ filter: { ...filter, ...part } }));
-  const zoom = (factor: number): void => change(({ range, at }) => ({ range: zoomed(range, factor, at) }));
+  const zoom = (factor: number): void =>
+    change(({ range, at }) => ({ range: zoomedOnPlayhead(range, factor, at, summary.moments) }));
   const choice = (key: 'namespace' | 'kind', label: string, values: readonly string[]): VNode | false => {
     // A chosen value stays in the list even if the new run lacks it, or nothing would explain why no lane is shown.
     const offered = [...new Set([undefined, ...values, filter[key]])];
