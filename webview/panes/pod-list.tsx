@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import type { PodCell, PodCells } from '../../src/timeline';
 import { STATE_ICONS } from '../ui/icons';
+import { splitPodName } from '../ui/names';
 import { Icon } from '../ui/text';
 
 interface PodListProps {
@@ -27,11 +28,7 @@ export function PodList({ pods: { cells, more }, showsNames, selected, captured,
       <span class="chip">
         <Icon name={STATE_ICONS[pod.state]} />
       </span>
-      {showsNames && (
-        <span class="clip tail">
-          <bdi>{pod.name}</bdi>
-        </span>
-      )}
+      {showsNames && <PodName name={pod.name} />}
     </button>
   );
   return (
@@ -47,5 +44,15 @@ export function PodList({ pods: { cells, more }, showsNames, selected, captured,
       )}
       {more !== undefined && <span class="more muted">{more > 0 && `and ${more} more`}</span>}
     </div>
+  );
+}
+
+function PodName({ name }: { name: string }): VNode {
+  const [head, suffix] = splitPodName(name);
+  return (
+    <span class="pod-name">
+      <span class="clip">{head}</span>
+      <span>{suffix}</span>
+    </span>
   );
 }

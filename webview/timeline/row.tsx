@@ -55,7 +55,9 @@ export function LaneRow({ row, index, track, onPick, onFold, onOpen }: LaneRowPr
           </span>
           <Icon name={kindIcon(kind)} />
           <Name row={row} />
-          <span class="kind clip">{scope ? `${shortKind(kind)} · ${scope}` : shortKind(kind)}</span>
+          <span class="kind">
+            <span class="clip">{scope ? `${shortKind(kind)} · ${scope}` : shortKind(kind)}</span>
+          </span>
           <Revision revision={revision} />
           {fate && fate !== 'unchanged' && (
             <span class={`fate fate-${fate}`} title={fate}>
