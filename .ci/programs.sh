@@ -28,6 +28,7 @@ conda_install() {
 # Apart, because code-server brings its own Node.js, which must stay off PATH.
 conda_install editor code-server=4.114.0
 conda_install renderers kustomize=5.8 kubernetes-helm=4.2 flux=2.8.8
+conda_install linters actionlint=1.7 shellcheck=0.11
 conda_install helm3 kubernetes-helm=3.19
 
 # Debian's package is only unpacked, since installing it would start a system service.
@@ -44,4 +45,4 @@ fi
 export CODE_SERVER=$tools/editor/bin/code-server
 export HELM_3=$tools/helm3/bin/helm
 export DOCKER_REGISTRY=$tools/registry/usr/bin/docker-registry
-export PATH=$tools/renderers/bin:$PATH
+export PATH=$tools/renderers/bin:$tools/linters/bin:$PATH

@@ -1,4 +1,3 @@
-export { type PermissionChange, permissionChangesIn } from './access/changes';
 export { checkOnPolicies, type Enforcement, enforcementIn } from './admission/keystroke';
 export { parameterRefsAmong } from './admission/parameters';
 export { isPolicy } from './admission/standing';
@@ -17,6 +16,7 @@ export { shapeErrorsOf } from './near-miss/fields';
 export { SpellingIndex } from './near-miss/typos';
 export { checkOnDefinitions, type Definitions, definitionsIn } from './definitions';
 export { isUnplayedDeployer, type Omission, undefinedKindsIn, unplayedIn, unplayedInRun } from './not-simulated';
+export * from './plan';
 export { isCopied, isCopiedFrom, isSpread } from './relations/copies';
 export { providedAmong, RefIndex } from './relations/provided';
 export { removalsBetween } from './relations/removals';

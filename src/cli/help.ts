@@ -12,6 +12,11 @@ Usage:
       --fail-on warning       Exit with 1 for a warning too
       -o, --output FORMAT     text, json, sarif or github
 
+  drydock plan [PATH...]    Print what the change does: objects, restarts, outages, lost data and new findings
+                              It takes the flags of check, and only new findings fail it
+      -o, --output FORMAT     text, markdown, json or github
+      --summary FILE          Also add the Markdown to this file
+
   drydock run FILE          Play a .drydock scenario, or apply a manifest or a folder
       --exact                 Assume nothing: start from a new cluster of three nodes
       --kubernetes VERSION    ${VERSIONS}
@@ -33,6 +38,6 @@ Usage:
 
 Exit status:
   0  check found no error; run played the scenario, whatever its commands returned
-  1  check found an error; an expect line failed; fetch could not download something
-  2  the command could not be done, or check could not check what it was asked to
+  1  check found an error, or plan a new one; an expect line failed; fetch could not download something
+  2  the command could not be done, or check or plan could not check what it was asked to
 `;

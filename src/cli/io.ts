@@ -5,7 +5,7 @@ import { code } from '../base';
 export class UsageError extends Error {}
 
 type Options = NonNullable<ParseArgsConfig['options']>;
-type Parsed<T extends Options> = ReturnType<typeof parseArgs<{ options: T; allowPositionals: true }>>;
+export type Parsed<T extends Options> = ReturnType<typeof parseArgs<{ options: T; allowPositionals: true }>>;
 
 export function parseFlags<const T extends Options>(args: string[], options: T): Parsed<T> {
   // As in kubectl, `-o=json` is `-o json`.

@@ -12,6 +12,7 @@ const COMMANDS = new Map<string, () => Promise<{ main: Main }>>([
   ['check', () => import('./check')],
   ['fetch', () => import('./fetch')],
   ['lsp', () => import('./lsp')],
+  ['plan', () => import('./plan')],
   ['run', () => import('./run')],
   ['snapshot', () => import('./snapshot')],
 ]);

@@ -11,7 +11,7 @@ const BOOKKEEPING = new Set(
   ['resourceVersion', 'generation', 'uid', 'creationTimestamp'].map((key) => `metadata.${key}`).concat('status'),
 );
 
-/** The smallest fields that differ. */
+/** The smallest fields that differ. Items that have names are matched by them, and a new order shows as their names. */
 export function differences(before: Json | undefined, after: Json | undefined, at: FieldPath = []): FieldDifference[] {
   if (deepEqual(before, after) || BOOKKEEPING.has(formatPath(at))) return [];
   if (isJsonObject(before) && isJsonObject(after)) {
@@ -19,8 +19,23 @@ export function differences(before: Json | undefined, after: Json | undefined, a
     return [...keys].flatMap((key) => differences(own(before, key), own(after, key), [...at, key]));
   }
   if (isJsonArray(before) && isJsonArray(after)) {
+    const [from, to] = [namesOf(before), namesOf(after)];
+    if (from && to) {
+      const [was, is] = [from.filter((name) => to.includes(name)), to.filter((name) => from.includes(name))];
+      return [
+        ...from.flatMap((name, i) => (to.includes(name) ? [] : { path: [...at, i], before: before[i] })),
+        ...to.flatMap((name, i) => differences(before[from.indexOf(name)], after[i], [...at, i])),
+        ...(deepEqual(was, is) ? [] : [{ path: at, before: was, after: is }]),
+      ];
+    }
     const longer = before.length > after.length ? before : after;
     return longer.flatMap((_, i) => differences(before[i], after[i], [...at, i]));
   }
   return [{ path: at, before, after }];
+}
+
+/** Undefined unless each item has a name of its own. */
+function namesOf(items: readonly Json[]): string[] | undefined {
+  const names = items.flatMap((item) => (isJsonObject(item) && typeof item.name === 'string' ? item.name : []));
+  return new Set(names).size === items.length ? names : undefined;
 }

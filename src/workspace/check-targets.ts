@@ -12,8 +12,10 @@ import { applyPolicy } from './findings/policy';
 import type { Host } from './io/host';
 import { isAmong, isWithin, nameOf, parentOf } from './io/paths';
 import type { NotSimulated } from './not-simulated';
+import type { PastRepository } from './plan/past-files';
 import { type Coverage } from './project';
 import { rootsAround } from './roots';
+import type { SetResult } from './set-result';
 import { type SetOutcome, shortfallsOf } from './shortfalls';
 import { Workspace } from './workspace';
 
@@ -53,21 +55,36 @@ export interface CheckResult {
 /** These rules mean that findings may be missing, so they concern every file of the set. */
 const RUN_LEVEL_RULES = ['cut-short', 'internal-fault', 'no-baseline', 'unsupported-version'];
 
-/**
- * Checks files and folders once. A set whose root, values file or partial is a target is reported whole, wherever its
- * findings land. Any other set that includes a target is run too, but only its findings on the targets are reported.
- */
-export function checkTargets({ stdin, progress, folder, targets: named, ...request }: CheckOptions): CheckResult {
-  const { host, baseline } = request;
-  const targets = named.length > 0 ? named : [folder];
+/** Checks files and folders once. */
+export function checkTargets(options: CheckOptions): CheckResult {
+  return checkIn(workspaceFor(options), options);
+}
+
+export function workspaceFor(options: CheckOptions, past?: readonly PastRepository[]): Workspace {
+  const { host, folder, stdin, baseline, kubernetes, exact } = options;
+  const targets = targetsOf(options);
   if (stdin?.trim() === '') throw new WorkspaceError('Standard input is empty. Did the command before the pipe fail?');
-  const roots = rootsAround(host, targets);
-  const workspace = new Workspace({ ...request, targets, roots, home: folder, trusted: true });
+  const scope = { targets, roots: rootsAround(host, targets), home: folder, past };
+  const workspace = new Workspace({ ...scope, host, baseline, kubernetes, exact, trusted: true });
   if (stdin !== undefined) {
     workspace.setBuffer(STDIN, stdin);
     const [skipped] = workspace.sets(STDIN).length > 0 ? [] : workspace.coverage([], STDIN).skipped;
     if (skipped) throw new WorkspaceError(`Standard input cannot be checked: it is ${skipped.reason}.`);
   }
+  return workspace;
+}
+
+export function targetsOf({ targets, folder }: CheckOptions): readonly string[] {
+  return targets.length > 0 ? targets : [folder];
+}
+
+/**
+ * A set whose root, values file or partial is a target is reported whole, wherever its findings land. Any other set that
+ * includes a target is run too, but only its findings on the targets are reported. `visit` sees each run before it is dropped.
+ */
+export function checkIn(workspace: Workspace, options: CheckOptions, visit?: (result: SetResult) => void): CheckResult {
+  const { progress, folder, targets: named, baseline } = options;
+  const targets = targetsOf(options);
   const places = new Set(targets);
   const isTargeted = (file: string): boolean => isAmong(file, places);
   const holding = workspace.sets(...targets);
@@ -87,7 +104,9 @@ export function checkTargets({ stdin, progress, folder, targets: named, ...reque
   );
   const results = sets.map((set, index): SetOutcome => {
     progress?.(set.label, index, sets.length);
-    const { diagnostics, simulation, notSimulated, baselineGap } = workspace.checkOnce(set);
+    const result = workspace.checkOnce(set);
+    visit?.(result);
+    const { diagnostics, simulation, notSimulated, baselineGap } = result;
     const [input, isUpgrade] = [simulation?.input, simulation?.upgrade !== undefined];
     const undefinedKinds = simulation ? undefinedKindsIn(simulation) : [];
     return { set, diagnostics, notSimulated, baselineGap, input, isUpgrade, undefinedKinds };

@@ -3,10 +3,10 @@ import { ensure } from '../base';
 import { DEFAULT_RELEASE, type Release } from '../kube';
 import type { Source } from '../manifest';
 import { activeAmong, type ActiveSetInput, senderOf, setsBearingOn } from './active-set';
-import { Baselines } from './baseline/baselines';
+import { type BaselineCommit, Baselines } from './baseline/baselines';
 import type { BaselineChoice } from './baseline/choice';
 import { Commits } from './baseline/commits';
-import { leftBehindBy, unknownDeletionsIn } from './baseline/deleted-sets';
+import { leftBehindBy, type Remains, remainsOf, unknownDeletionsIn } from './baseline/deleted-sets';
 import { CONFIG_NAME } from './config/config';
 import { givenValuesOf } from './content';
 import { baselineSetFor } from './delivery';
@@ -26,6 +26,7 @@ import { isWithin, nameOf, normalize, parentOf } from './io/paths';
 import { type ProgramPaths, Programs } from './io/programs';
 import { WorkingFiles } from './io/working-files';
 import type { NotSimulated } from './not-simulated';
+import { PastFiles, type PastRepository } from './plan/past-files';
 import { Player } from './player';
 import { type Coverage, Project } from './project';
 import type { Needed } from './remote/fetch';
@@ -54,6 +55,8 @@ export interface WorkspaceOptions {
   readonly targets?: readonly string[];
   /** The folder whose `.drydockrc` holds for untitled buffers. */
   readonly home?: string;
+  /** Repositories that are read as a commit has them, and not from the disk. */
+  readonly past?: readonly PastRepository[];
   /** Called now and then during long work. It may throw `Cancelled`. */
   readonly checkpoint?: () => void;
 }
@@ -82,7 +85,9 @@ export class Workspace {
     this.#programs = new Programs(options.host, options.trusted, options.programs);
     this.#options = options;
     this.#checkpoint = options.checkpoint ?? (() => undefined);
-    this.#files = new WorkingFiles(options.host, this.#programs);
+    this.#files = options.past
+      ? new PastFiles(options.host, this.#programs, options.past)
+      : new WorkingFiles(options.host, this.#programs);
     this.#versions = new Versions(options.kubernetes, this.#files, (set) => this.namedBaselineOf(set));
     this.#renderer = new Renderer(this.#programs, this.#files, {
       clusterBefore: (set) => this.#player.inputs.clusterBefore(set),
@@ -264,15 +269,23 @@ export class Workspace {
     return this.#underPolicy(this.#project.diagnostics());
   }
 
-  /** What deleted sets leave in the cluster. `inputs` are those of the sets that were checked. */
+  /** The objects of deleted sets that no other set takes over. `inputs` are those of the sets that were checked. */
+  remains(inputs: readonly SimulationInput[]): Remains[] {
+    const sets = this.#baselines.deletions(this.#options.baseline).flatMap((each) => each.sets);
+    return remainsOf(sets, inputs, this.#project.neighbours);
+  }
+
+  /** What deleted sets leave in the cluster. */
   leftBehind(inputs: readonly SimulationInput[]): Diagnostic[] {
-    const project = this.#project;
-    const deletions = this.#baselines.deletions(this.#options.baseline);
-    const sets = deletions.flatMap((each) => each.sets);
-    return [
-      ...leftBehindBy(sets, inputs, project.neighbours),
-      ...this.#underPolicy(deletions.flatMap(unknownDeletionsIn)),
-    ];
+    const unknown = this.#baselines.deletions(this.#options.baseline).flatMap(unknownDeletionsIn);
+    return [...this.remains(inputs).flatMap(leftBehindBy), ...this.#underPolicy(unknown)];
+  }
+
+  /** Each root's repository as its baseline commit has it, where the baseline is one. */
+  pastRepositories(): (PastRepository & Pick<BaselineCommit, 'choice'>)[] {
+    return this.#baselines
+      .commitsOfRoots(this.#options.baseline)
+      .map(({ top, commit, choice }) => ({ top, files: commit.revision, choice }));
   }
 
   /** What `checkSource` needs to know of a file. */

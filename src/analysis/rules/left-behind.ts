@@ -1,10 +1,9 @@
 import { groupBy, groupsOf } from '../../base';
 import { applierOf } from '../../delivery';
-import { asJson, isDeleting, type KubeObject, objectKey, possibleKeysOf, refOf } from '../../kube';
+import { asJson, type KubeObject } from '../../kube';
 import type { SimulationInput } from '../input';
+import { leftIn } from '../relations/left';
 import { names } from '../reports/phrases';
-import { CONTENT_HASH } from '../reports/pruning';
-import type { Trial } from '../trial';
 import { type Report, rule } from './rule';
 
 export const leftBehind = rule('left-behind', 'upgrade', function* (trial) {
@@ -12,7 +11,7 @@ export const leftBehind = rule('left-behind', 'upgrade', function* (trial) {
   const { baseline, delivery, manifests, removal } = input;
   const applier = applierOf(delivery);
   if (baseline.type !== 'manifests' || (delivery.prune && !applier.pruneObstacle)) return;
-  const left = leftIn(trial, new Set(baseline.manifests.map(({ origin }) => origin.source)));
+  const left = leftIn(trial);
   const report = (objects: readonly KubeObject[], message: string): Report => ({
     at: objects[0] && trial.at(objects[0], 'metadata', 'name'),
     effect: 'surprises',
@@ -32,21 +31,6 @@ export const leftBehind = rule('left-behind', 'upgrade', function* (trial) {
     }
   }
 });
-
-/** What the baseline's `sources` made, and the files no longer have. Old generated objects are meant to stay, for a rollback. */
-function leftIn(trial: Trial, sources: ReadonlySet<string>): KubeObject[] {
-  const { earlier, delivery, manifests } = trial.input;
-  const others = new Set(earlier.map(({ origin }) => origin.source));
-  // A tool may pass over an object that is still in the files, as an upgrade does a chart's `crds/`.
-  const written = possibleKeysOf(manifests, delivery.namespace);
-  const { origins } = trial.cluster;
-  return [...trial.store.all()].filter((object) => {
-    const { uid, name } = object.metadata;
-    const source = !trial.outcomeOf(object) && origins.rootOf(uid) === uid ? origins.of(uid)?.source : undefined;
-    if (source === undefined || !sources.has(source) || others.has(source) || CONTENT_HASH.test(name)) return false;
-    return !isDeleting(object) && !written.has(objectKey(refOf(object)));
-  });
-}
 
 function whyNotPruned({ delivery: { deployer } }: SimulationInput): string {
   if (deployer?.kind === 'Kustomization') return 'Flux deletes nothing unless its Kustomization has `prune: true`';

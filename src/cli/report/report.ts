@@ -39,8 +39,8 @@ export interface Report {
   readonly undefinedKinds: readonly string[];
 }
 
-export interface Format {
-  readonly write: (report: Report) => Iterable<string>;
+export interface Format<Subject = Report> {
+  readonly write: (subject: Subject) => Iterable<string>;
   /** A code host looks files up from the top of the repository, wherever the command ran. */
   readonly pathsFrom: 'working directory' | 'repository';
 }

@@ -31,12 +31,17 @@ export function summaryOf(report: Report): string {
     .join(' ');
 }
 
-function headlineOf({ entries, sets, notSimulated }: Report): string {
+/** `2 errors`, `1 note`. `adjective` ends in a space. */
+export function talliesOf({ entries }: Report, adjective = ''): string[] {
   const bySeverity = groupBy(entries, ({ severity }) => severity);
-  const tallies = (['error', 'warning', 'information'] as const).flatMap((severity) => {
+  return (['error', 'warning', 'information'] as const).flatMap((severity) => {
     const found = bySeverity.get(severity)?.length;
-    return found ? count(found, severity === 'information' ? 'note' : severity) : [];
+    return found ? count(found, `${adjective}${severity === 'information' ? 'note' : severity}`) : [];
   });
+}
+
+function headlineOf(report: Report): string {
+  const [{ sets, notSimulated }, tallies] = [report, talliesOf(report)];
   if (tallies.length > 0) return `${list(tallies)}.`;
   if (sets.length === 0) return 'No manifests were found.';
   return notSimulated.length > 0 ? 'Nothing was found in what was played.' : 'No findings.';
@@ -58,7 +63,7 @@ export function versionsOf(sets: Report['sets']): string[] {
   return [...new Set(sets.map(({ kubernetes }) => kubernetes))].sort();
 }
 
-function tally(n: number, kind: string): string {
+export function tally(n: number, kind: string): string {
   return count(
     n,
     kind,

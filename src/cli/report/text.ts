@@ -1,19 +1,15 @@
 import type { Severity } from '../../analysis';
-import { printable } from '../io';
 import type { ReportedFinding, Report, FileRegion } from './report';
 import { omissionsOf, summaryOf } from './summary';
+import { oneLine, type Paint, painter } from './terminal';
 
 const COLOURS: Record<Severity, string> = { error: '1;31', warning: '1;33', information: '1;36' };
 const [BOLD, DIM] = ['1', '2'];
 const EXCERPT_WIDTH = 120;
 const RELATED_MAX = 5;
 
-type Paint = (style: string, text: string) => string;
-
 export function* text(report: Report): Generator<string> {
-  const { NO_COLOR, FORCE_COLOR, TERM } = process.env;
-  const isColoured = !NO_COLOR && (FORCE_COLOR ? FORCE_COLOR !== '0' : process.stdout.isTTY && TERM !== 'dumb');
-  const paint: Paint = (style, plain) => (isColoured ? `\u001b[${style}m${plain}\u001b[0m` : plain);
+  const paint = painter();
   for (const entry of report.entries) {
     const { severity, message, rule, related } = entry;
     yield `${paint(BOLD, where(entry))} ${paint(COLOURS[severity], `${severity}:`)} ${oneLine(message)} ${paint(DIM, `[${rule}]`)}\n`;
@@ -35,10 +31,6 @@ export function* text(report: Report): Generator<string> {
 
 function where({ file, line, column }: FileRegion): string {
   return `${oneLine(file)}:${line}:${column}:`;
-}
-
-function oneLine(words: string): string {
-  return printable(words).replace(/[\n\t]/g, ' ');
 }
 
 function* excerptOf(

@@ -1,5 +1,5 @@
 import type { Baseline } from '../../analysis';
-import { code, deepEqual, ensure } from '../../base';
+import { code, deepEqual, ensure, firstOfEach } from '../../base';
 import type { Manifest } from '../../kube';
 import { type Content, homeOf } from '../content';
 import { deliveryOf } from '../delivery';
@@ -31,6 +31,13 @@ export const EMPTY: Baseline = { type: 'empty' };
 export interface ChangedSets {
   readonly edited: readonly ApplySet[];
   readonly deleted: Deletions['sets'];
+}
+
+export interface BaselineCommit {
+  /** The top of its repository. */
+  readonly top: string;
+  readonly commit: Commit;
+  readonly choice: BaselineChoice | undefined;
 }
 
 const NO_CHANGES: ChangedSets = { edited: [], deleted: [] };
@@ -116,16 +123,21 @@ export class Baselines {
     });
   }
 
-  /** The sets that each root's baseline commit has and the working files lack. `chosen` overrides `.drydockrc`. */
-  deletions(chosen: BaselineChoice | undefined): Deletions[] {
+  /** The commits that are the roots' baselines. `chosen` overrides `.drydockrc`. */
+  commitsOfRoots(chosen: BaselineChoice | undefined): BaselineCommit[] {
     const project = this.project();
-    const commits = new Set(
-      project.roots.flatMap(({ folder }) => {
-        const choice = chosen ?? project.configFor(folder).baseline;
-        return choice && choice.type !== 'git' ? [] : (this.commits.over(folder, choice) ?? []);
-      }),
-    );
-    return [...commits].map((commit) => this.#deletionsSince(commit, (file) => project.isTargeted(file)));
+    const found = project.roots.flatMap(({ folder }) => {
+      const [choice, top] = [chosen ?? project.configFor(folder).baseline, this.workTree.repositoryOf(folder)];
+      const commit = choice && choice.type !== 'git' ? null : this.commits.over(folder, choice);
+      return commit && top !== undefined ? { top, commit, choice } : [];
+    });
+    return firstOfEach(found, ({ commit }) => commit);
+  }
+
+  /** The sets that each root's baseline commit has and the working files lack. */
+  deletions(chosen: BaselineChoice | undefined): Deletions[] {
+    const isWanted = (file: string): boolean => this.project().isTargeted(file);
+    return this.commitsOfRoots(chosen).map(({ commit }) => this.#deletionsSince(commit, isWanted));
   }
 
   #deletionsSince(commit: Commit, isWanted: (file: string) => boolean): Deletions {

@@ -39,21 +39,28 @@ export function unknownDeletionsIn({ ref, unknown }: Deletions): Diagnostic[] {
   );
 }
 
-/**
- * Reports the objects that deleted sets leave in the cluster. No run finds them, as nothing is left to apply. An object
- * that another set or file now holds has only moved.
- */
-export function leftBehindBy(
+/** The objects of a deleted set that have left the files, and the namespace of those that name none. */
+export interface Remains extends DeletedSet {
+  readonly namespace: string;
+}
+
+/** No run finds them, as nothing is left to apply. An object that another set or file now holds has only moved. */
+export function remainsOf(
   deleted: readonly DeletedSet[],
   inputs: readonly SimulationInput[],
   neighbours: Neighbours,
-): Diagnostic[] {
+): Remains[] {
   if (deleted.length === 0) return [];
   const applied = new Set(inputs.flatMap(keysIn));
   const written = new Set(neighbours.written().map((each) => manifestKey(each)));
   const hasMoved = (manifest: Manifest, namespace: string): boolean =>
     applied.has(manifestKey(manifest, namespace)) || written.has(manifestKey(manifest));
-  return deleted.flatMap((each) => noticesOf(each, hasMoved));
+  return deleted.flatMap(({ set, manifests }) => {
+    const delivery = withInferredTool(deliveryOf(set), manifests);
+    const { namespace } = delivery;
+    const left = manifests.filter((each) => !applierOf(delivery).isHook(each.body) && !hasMoved(each, namespace));
+    return left.length > 0 && set.config.baseline?.type !== 'empty' ? { set, manifests: left, namespace } : [];
+  });
 }
 
 /** Includes the baseline's objects, because the input's own run reports those that it leaves behind. */
@@ -62,17 +69,9 @@ function keysIn({ manifests, baseline, delivery }: SimulationInput): string[] {
   return [...manifests, ...earlier].map((each) => manifestKey(each, delivery.namespace));
 }
 
-function noticesOf(
-  { set, manifests }: DeletedSet,
-  hasMoved: (manifest: Manifest, namespace: string) => boolean,
-): Diagnostic[] {
+export function leftBehindBy({ set, manifests: left }: Remains): Diagnostic[] {
   // A tool that prunes probably manages the parent folder too, and so deletes these objects.
-  if (set.config.prune || set.config.baseline?.type === 'empty') return [];
-  const delivery = withInferredTool(deliveryOf(set), manifests);
-  const left = manifests.filter(
-    (each) => !applierOf(delivery).isHook(each.body) && !hasMoved(each, delivery.namespace),
-  );
-  if (left.length === 0) return [];
+  if (set.config.prune) return [];
   const names = list(
     left.map(({ body }) => named(writtenRefOf(body))),
     'and',

@@ -1,0 +1,139 @@
+// What the tool sends or prunes, object by object.
+import { firstOfEach, groupBy, groupsOf, type JsonObject, shortKind } from '../../base';
+import { applierOf } from '../../delivery';
+import { type KubeObject, objectKey, type ObjectRef, refOf, writtenRefOf } from '../../kube';
+import type { Outcome, Run } from '../../kubectl';
+import { changesObject, faultsOf } from '../impact/fates';
+import { impactOf } from '../impact/impact';
+import type { PodSample } from '../impact/peaks';
+import type { SimulationInput } from '../input';
+import { leftIn } from '../relations/left';
+import { CONTENT_HASH } from '../reports/pruning';
+import type { Simulation } from '../simulate';
+import { type FieldChange, fieldsBetween } from './fields';
+
+/** Gravest first. To `leave` is to go from the files and stay in the cluster. */
+export const ACTIONS = ['delete', 'refuse', 'replace', 'update', 'create', 'leave'] as const;
+export type Action = (typeof ACTIONS)[number];
+
+/** What happens to a workload's pods. */
+export interface Rollout {
+  readonly podsBefore: number;
+  readonly podsAfter: number;
+  readonly fewestReady: number;
+  readonly durationMs: number;
+}
+
+export interface ObjectChange {
+  readonly action: Action;
+  /** Without its group. */
+  readonly kind: string;
+  readonly namespace?: string;
+  readonly name: string;
+  readonly fields: readonly FieldChange[];
+  /** The pods that are replaced. */
+  readonly restarts: number;
+  /** Missing if no pod starts or stops. */
+  readonly rollout?: Rollout;
+  /** Why it is refused, a sentence each. */
+  readonly faults?: readonly string[];
+  /** The name that a generator gave to its earlier contents. `fields` then holds what differs from those. */
+  readonly formerly?: string;
+  /** The tool runs it at each delivery. */
+  readonly hook?: true;
+}
+
+export function changesIn({ input, shown, upgrade }: Simulation): ObjectChange[] {
+  const [step] = shown.steps;
+  const outcomes = [...(step?.outcomes ?? []), ...(step?.dryRuns ?? []).filter(({ refusal }) => refusal)];
+  const context = contextOf(input, shown);
+  const sent = groupsOf(outcomes, ({ ref }) => objectKey(ref)).flatMap((each) => changeOf(each, context) ?? []);
+  const left = (upgrade ? leftIn(upgrade) : []).map((object) => removalOf('leave', refOf(object)));
+  return [...sent, ...left].sort((a, b) => ACTIONS.indexOf(a.action) - ACTIONS.indexOf(b.action));
+}
+
+export function removalOf(action: 'delete' | 'leave', ref: ObjectRef): ObjectChange {
+  return { action, ...identityOf(ref), fields: [], restarts: 0 };
+}
+
+function identityOf({ kind, namespace, name }: ObjectRef): Pick<ObjectChange, 'kind' | 'namespace' | 'name'> {
+  return { kind: shortKind(kind), ...(namespace && { namespace }), name };
+}
+
+interface Context {
+  readonly run: Run;
+  readonly isHook: (body: JsonObject) => boolean;
+  readonly storedBefore: (ref: ObjectRef) => KubeObject | undefined;
+  readonly writtenBefore: (ref: ObjectRef) => JsonObject | undefined;
+  /** The object that a generator made under another hash, if there is just one. */
+  readonly predecessorOf: (ref: ObjectRef) => KubeObject | undefined;
+}
+
+function contextOf({ baseline, delivery }: SimulationInput, run: Run): Context {
+  const stored = new Map(run.start.map((object) => [objectKey(refOf(object)), object]));
+  const bodies = baseline.type === 'manifests' ? baseline.manifests.map(({ body }) => body) : [];
+  const written = new Map(bodies.map((body) => [objectKey(writtenRefOf(body, delivery.namespace)), body]));
+  const stemOf = (ref: ObjectRef): string => objectKey({ ...ref, name: ref.name.replace(CONTENT_HASH, '') });
+  const generated = groupBy(
+    run.start.filter(({ metadata }) => CONTENT_HASH.test(metadata.name)),
+    (object) => stemOf(refOf(object)),
+  );
+  return {
+    run,
+    isHook: (body) => applierOf(delivery).isHook(body),
+    storedBefore: (ref) => stored.get(objectKey(ref)),
+    writtenBefore: (ref) => written.get(objectKey({ ...ref, namespace: ref.namespace ?? delivery.namespace })),
+    predecessorOf(ref) {
+      const [only, other] = (CONTENT_HASH.test(ref.name) && generated.get(stemOf(ref))) || [];
+      return other ? undefined : only;
+    },
+  };
+}
+
+/** A tool may write one object several times, as it does to replace it. */
+function changeOf(outcomes: readonly [Outcome, ...Outcome[]], context: Context): ObjectChange | undefined {
+  const [{ ref }] = outcomes;
+  const { after, written } = outcomes.findLast((each) => each.written) ?? {};
+  const before = context.storedBefore(ref);
+  const action = actionOf(outcomes, before !== undefined);
+  if (!action) return undefined;
+  if (action === 'delete') return removalOf(action, ref);
+  const predecessor = action === 'create' ? context.predecessorOf(ref) : undefined;
+  const earlier = before ?? (predecessor && { ...predecessor, metadata: { ...predecessor.metadata, name: ref.name } });
+  const writtenBefore = context.writtenBefore(predecessor ? refOf(predecessor) : ref);
+  const faults = outcomes.flatMap(({ refusal }) => (refusal ? faultsOf(refusal) : []));
+  return {
+    action,
+    ...identityOf(ref),
+    fields:
+      earlier && after && action !== 'refuse'
+        ? fieldsBetween({ stored: earlier, written: writtenBefore }, { stored: after, written })
+        : [],
+    ...rolloutOf(ref, context.run),
+    ...(action === 'refuse' && { faults: firstOfEach(faults, (fault) => fault) }),
+    ...(predecessor && { formerly: predecessor.metadata.name }),
+    ...(written && context.isHook(written) && { hook: true }),
+  };
+}
+
+function actionOf(outcomes: readonly Outcome[], existed: boolean): Action | undefined {
+  const has = (...results: Outcome['result'][]): boolean => outcomes.some(({ result }) => results.includes(result));
+  if (outcomes.at(-1)?.result === 'refused') return 'refuse';
+  if (has('created', 'replaced')) return existed ? 'replace' : 'create';
+  if (has('deleted', 'pruned')) return 'delete';
+  return outcomes.some(changesObject) ? 'update' : undefined;
+}
+
+function rolloutOf(ref: ObjectRef, run: Run): Pick<ObjectChange, 'restarts' | 'rollout'> {
+  const workload = impactOf(run).workloads[objectKey(ref)];
+  if (!workload) return { restarts: 0 };
+  const { series, created, counts, lengthMs } = workload;
+  const podsAt = (sample: PodSample | undefined): number => (sample ? sample.ready + sample.starting : 0);
+  const [podsBefore, podsAfter] = [podsAt(series[0]), podsAt(series.at(-1))];
+  if (created === 0 && podsBefore === podsAfter) return { restarts: 0 };
+  const stopped = podsBefore + created - podsAfter;
+  return {
+    restarts: Math.min(podsBefore, created, stopped, podsAfter),
+    rollout: { podsBefore, podsAfter, fewestReady: counts.ready.least.value, durationMs: lengthMs },
+  };
+}

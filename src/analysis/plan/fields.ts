@@ -1,0 +1,91 @@
+// The fields that a change alters, without the defaults that nobody wrote.
+import {
+  type FieldPath,
+  formatPath,
+  isJsonArray,
+  isJsonObject,
+  type Json,
+  type JsonObject,
+  own,
+  valueAt,
+} from '../../base';
+import { holdsSecrets, type KubeObject, textAt, withoutSecretValues } from '../../kube';
+import { differences, type FieldDifference } from '../../timeline';
+import { Redactor, withoutCopies } from '../impact/redaction';
+
+export interface FieldChange {
+  /** `spec.template.spec.containers[0].image`. */
+  readonly path: string;
+  /** For people: `containers[web].image`. */
+  readonly label: string;
+  readonly before?: Json;
+  readonly after?: Json;
+  /** `before` and `after` stand in for a Secret's values. */
+  readonly secret?: true;
+  /** It only tells which version of a chart made the object, and nothing restarts for it. */
+  readonly versionLabel?: true;
+}
+
+/** An object as it is stored, and as it was written if that is known. */
+export interface Version {
+  readonly stored: KubeObject;
+  readonly written: JsonObject | undefined;
+}
+
+const VERSION_LABELS = new Set<unknown>(['helm.sh/chart', 'chart', 'app.kubernetes.io/version']);
+const POD_SPEC = /^spec\.(?:jobTemplate\.spec\.)?template\.spec\./;
+
+export function fieldsBetween(from: Version, to: Version): FieldChange[] {
+  const [redactor, whole] = [new Redactor(), [from, to].map(({ stored }) => withoutCopies(stored))];
+  const masks = [from, to].map(({ written }, i) => written ?? whole[i]);
+  // A Secret's `stringData` is stored as `data`.
+  const [before, after] = whole.map((object) =>
+    to.stored.kind === 'Secret' ? redactor.object(object) : onlyWritten(redactor.object(object), masks),
+  );
+  const hides = (path: FieldPath): boolean => whole.some((object) => holdsSecrets(object) && isHiddenIn(object, path));
+  return differences(before, after).map((difference): FieldChange => {
+    const { path } = difference;
+    const isVersion = formatPath(path.slice(0, 2)) === 'metadata.labels' && VERSION_LABELS.has(path[2]);
+    return {
+      ...difference,
+      path: formatPath(path),
+      label: labelOf(difference, after),
+      ...(hides(path) && { secret: true }),
+      ...(isVersion && { versionLabel: true }),
+    };
+  });
+}
+
+function isHiddenIn(object: JsonObject, path: FieldPath): boolean {
+  return differences(valueAt(object, path), valueAt(withoutSecretValues(object), path)).length > 0;
+}
+
+/** Keeps the keys that one of the masks has. */
+function onlyWritten(value: Json, masks: readonly (Json | undefined)[]): Json {
+  if (isJsonArray(value)) {
+    const lists = masks.filter(isJsonArray);
+    return value.map((item, i) => {
+      const name = textAt(item, 'name');
+      return onlyWritten(
+        item,
+        lists.map((items) => (name ? items.find((other) => textAt(other, 'name') === name) : items[i])),
+      );
+    });
+  }
+  const maps = masks.filter(isJsonObject);
+  if (!isJsonObject(value) || maps.length === 0) return value;
+  const entries = Object.entries(value).flatMap(([key, field]): [string, Json][] => {
+    const inner = maps.map((map) => own(map, key));
+    return field === undefined || inner.every((each) => each === undefined) ? [] : [[key, onlyWritten(field, inner)]];
+  });
+  return Object.fromEntries(entries);
+}
+
+function labelOf({ path, before, after }: FieldDifference, object: Json | undefined): string {
+  const steps = path.map((step, i) => {
+    if (typeof step === 'string') return i === 0 ? step : `.${step}`;
+    const item = i === path.length - 1 ? (after ?? before) : valueAt(object, path.slice(0, i + 1));
+    return `[${textAt(item, 'name') || step}]`;
+  });
+  return steps.join('').replace(POD_SPEC, '');
+}

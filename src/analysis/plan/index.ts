@@ -1,0 +1,4 @@
+export { type Action, ACTIONS, type ObjectChange, removalOf, type Rollout } from './changes';
+export { type Consequence, CONSEQUENCES } from './consequences';
+export type { FieldChange } from './fields';
+export { planOf, type SetPlan } from './plan';

@@ -1,0 +1,18 @@
+import type { Simulation } from '../simulate';
+import { changesIn, type ObjectChange } from './changes';
+import { type Consequence, consequencesOf } from './consequences';
+
+/** What applying one set does, gravest first. It is plain data that holds no Secret value. */
+export interface SetPlan {
+  readonly changes: readonly ObjectChange[];
+  readonly consequences: readonly Consequence[];
+}
+
+export function planOf(simulation: Simulation): SetPlan {
+  const { upgrade, input } = simulation;
+  const isNew = input.baseline.label === undefined;
+  // A set that is as its baseline has it is played only as a first install, which nobody will send.
+  if (!upgrade && !isNew) return { changes: [], consequences: [] };
+  const changes = changesIn(simulation);
+  return { changes, consequences: consequencesOf(simulation, changes) };
+}

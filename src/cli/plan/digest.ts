@@ -1,0 +1,141 @@
+// A plan as a person reads it: each change once, however many sets make it, and the gravest first.
+import { ACTIONS, type Consequence, CONSEQUENCES, type ObjectChange } from '../../analysis';
+import { count, groupBy, groupsOf, list, sum } from '../../base';
+import type { PlannedSet } from '../../workspace';
+import { omissionsOf, talliesOf, tally } from '../report/summary';
+import { changeLines, consequenceLine, describePods, isOnlyRelabelled, type Line } from './lines';
+import type { Plan } from './plan';
+
+export interface Section {
+  readonly title: string;
+  readonly lines: readonly Line[];
+}
+
+/** What several sets may have in common. */
+interface Item {
+  readonly set: string;
+  readonly subject: Consequence | ObjectChange;
+}
+
+type Alike = readonly [Item, ...Item[]];
+
+const [SETS_SHOWN, LISTED_MAX, NAMES_SHOWN] = [4, 5, 4];
+const PARTICIPLES = {
+  delete: 'deleted',
+  refuse: 'refused',
+  replace: 'replaced',
+  update: 'changed',
+  create: 'created',
+  leave: 'left in the cluster',
+};
+
+export function sectionsOf(sets: readonly PlannedSet[]): Section[] {
+  const items = sets.flatMap(({ label, changes, consequences }) =>
+    [...consequences, ...changes].map((subject): Item => ({ set: label, subject })),
+  );
+  const alike = groupsOf(items, ({ subject }) =>
+    JSON.stringify('type' in subject ? subject : { ...subject, namespace: '', restarts: 0, rollout: null }),
+  ).sort(([a], [b]) => rankOf(a) - rankOf(b));
+  const labelsOf = (group: Alike): string[] => [...new Set(group.map(({ set }) => set))];
+  return groupsOf(alike, (group) => labelsOf(group).join('\n')).map((groups) => {
+    const labels = labelsOf(groups[0]);
+    const title = list(labels, 'and', SETS_SHOWN);
+    return { title: labels.length > 1 ? `In ${labels.length} sets: ${title}` : title, lines: linesOf(groups) };
+  });
+}
+
+/** Harm, then the changes, then remarks. */
+function rankOf({ subject }: Item): number {
+  if (!('type' in subject)) return CONSEQUENCES.length + ACTIONS.indexOf(subject.action);
+  const isHarm = consequenceLine(subject).mark === '!';
+  return CONSEQUENCES.indexOf(subject.type) + (isHarm ? 0 : CONSEQUENCES.length + ACTIONS.length);
+}
+
+function linesOf(groups: readonly Alike[]): Line[] {
+  const bulkOf = ([{ subject }]: Alike): string | undefined => {
+    if ('type' in subject) return undefined;
+    if (isOnlyRelabelled(subject)) return 'relabelled';
+    const isBare = subject.fields.length === 0 && !subject.faults && !subject.hook && subject.restarts === 0;
+    return isBare ? subject.action : undefined;
+  };
+  return groupsOf(groups, (group) => bulkOf(group) ?? group).flatMap((bulk) => {
+    const changes = bulk.flatMap(([{ subject }]) => ('type' in subject ? [] : subject));
+    if (bulkOf(bulk[0]) === 'relabelled') return relabelledLine(changes);
+    return changes.length > LISTED_MAX ? bulkLines(changes) : bulk.flatMap(linesOfAlike);
+  });
+}
+
+function linesOfAlike(items: Alike): Line[] {
+  const [{ subject }] = items;
+  if ('type' in subject) return [consequenceLine(subject)];
+  const changes = items.flatMap(({ set, subject: each }) => ('type' in each ? [] : { ...each, set }));
+  const namespaces = [...new Set(changes.flatMap(({ namespace }) => namespace ?? []))];
+  const name = namespaces.length === 1 ? `${namespaces.join()}/${subject.name}` : subject.name;
+  const spread = new Set(changes.map(({ set }) => set)).size < changes.length;
+  const byPods = [...groupBy(changes, describePods)];
+  const pods = byPods.flatMap(([text, some]) => {
+    const where = some.map(({ set, namespace }) => (spread ? (namespace ?? set) : set));
+    return text ? `${text}${byPods.length > 1 ? ` (${list(where, 'and', 2)})` : ''}` : [];
+  });
+  return changeLines(subject, spread ? `${name}, in ${list(namespaces, 'and', SETS_SHOWN)},` : name, pods.join('; '));
+}
+
+function relabelledLine(changes: readonly ObjectChange[]): Line {
+  return { mark: '~', text: `${count(changes.length, 'object gets', 'objects get')} only new version labels` };
+}
+
+/** Many objects with one fate, a line for each kind. */
+function bulkLines(changes: readonly ObjectChange[]): Line[] {
+  return groupsOf(changes, ({ kind }) => kind).flatMap((group) => {
+    const [first] = group;
+    const names = list([...new Set(group.map(({ name }) => name))], 'and', NAMES_SHOWN);
+    const [line] = changeLines(first, '', '');
+    const text = `${tally(group.length, first.kind)} ${PARTICIPLES[first.action]}: ${names}`;
+    return line ? { mark: line.mark, text } : [];
+  });
+}
+
+/** It holds no text of the user's. */
+export function headlineOf({ sets, untold, report, old, mended, shortfalls }: Plan): string {
+  const changes = sets.flatMap((set) => set.changes);
+  const fates = ACTIONS.flatMap((action) => {
+    const { length } = changes.filter((change) => change.action === action);
+    return length > 0 ? `${length} ${PARTICIPLES[action]}` : [];
+  });
+  const restarts = sum(changes, (change) => (change.hook ? 0 : change.restarts));
+  const isPartial = untold.length + report.notSimulated.length + shortfalls.length > 0;
+  const scope = isPartial ? ' in what was played' : '';
+  const tallies = talliesOf(report, 'new ');
+  const earlier = [old.length > 0 && `${old.length} old`, mended.length > 0 && `${mended.length} mended`];
+  const others = earlier.filter((each) => each !== false);
+  return [
+    fates.length > 0 ? `${list(fates)}, in ${count(sets.length, 'set')}.` : `No changes${scope}.`,
+    restarts > 0 && `${count(restarts, 'pod restarts', 'pods restart')}.`,
+    untold.length > 0 && `The changes to ${count(untold.length, 'set')} cannot be told.`,
+    `${tallies.length > 0 ? list(tallies) : `No new findings${scope}`}${others.length > 0 ? ` (${list(others)})` : ''}.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+export function findingLines({ report }: Plan): Line[] {
+  return report.entries.map(({ severity, file, line, message, rule }) => ({
+    mark: severity === 'information' ? '#' : '!',
+    text: `${file}:${line}: ${severity}: ${message} [${rule}]`,
+  }));
+}
+
+export function mendedLines({ mended }: Plan): Line[] {
+  return mended.map(({ file, message, rule }) => ({ mark: '+', text: `${file}: ${message} [${rule}]` }));
+}
+
+export function unplayedLines({ untold, report }: Plan): Line[] {
+  const texts = [
+    ...(untold.length > 0 ? [`What changes in ${list(untold, 'and', SETS_SHOWN)} cannot be told.`] : []),
+    ...omissionsOf(report).map(({ heading, members }) => {
+      const names = [...new Set(members.map(({ name }) => name))];
+      return `${heading} (${list(names, 'and', NAMES_SHOWN)})`;
+    }),
+  ];
+  return texts.map((text) => ({ mark: '#', text }));
+}

@@ -1,0 +1,109 @@
+// One change, as lines for a person to read.
+import type { Action, Consequence, FieldChange, ObjectChange } from '../../analysis';
+import { count, duration, isJsonObject, type Json } from '../../base';
+
+export interface Line {
+  /** As in a diff. `!` is for harm, and `#` for a remark. */
+  readonly mark: '-' | '+' | '~' | '!' | '#' | ' ';
+  readonly text: string;
+}
+
+const MARKS: Record<Action, Line['mark']> = {
+  delete: '-',
+  refuse: '!',
+  replace: '!',
+  update: '~',
+  create: '+',
+  leave: '#',
+};
+const PREDICATES: Record<Action, string> = {
+  delete: 'is deleted',
+  refuse: 'is refused',
+  replace: 'is deleted and made anew',
+  update: 'changes',
+  create: 'is created',
+  leave: 'leaves the files, but stays in the cluster',
+};
+const MILD = new Set<Consequence['type']>(['connection-dropped', 'connection-gained', 'permission-gained']);
+const [FIELDS_SHOWN, TEXT_LINES_SHOWN, VALUE_WIDTH] = [8, 6, 90];
+
+export function consequenceLine({ type, text }: Consequence): Line {
+  return { mark: MILD.has(type) ? '#' : '!', text };
+}
+
+export function isOnlyRelabelled({ action, fields }: ObjectChange): boolean {
+  return action === 'update' && fields.length > 0 && fields.every(({ versionLabel }) => versionLabel);
+}
+
+/** `pods` says what happens to the object's pods, if anything does. */
+export function changeLines(change: ObjectChange, name: string, pods: string): Line[] {
+  const { action, kind, formerly, hook, faults = [] } = change;
+  const fields = change.fields.filter(({ versionLabel }) => !versionLabel);
+  const runs = hook && action !== 'refuse' && action !== 'delete';
+  const predicate = runs ? 'is sent as a hook' : formerly ? `takes the place of ${formerly}` : PREDICATES[action];
+  const hidden = fields.length - FIELDS_SHOWN;
+  const details = [
+    ...faults,
+    ...fields.slice(0, FIELDS_SHOWN).flatMap(fieldLines),
+    ...(hidden > 0 ? [`and ${count(hidden, 'more field')}`] : []),
+  ];
+  return [
+    { mark: runs ? '+' : MARKS[action], text: `${kind} ${name} ${predicate}${pods && `: ${pods}`}` },
+    ...details.map((detail): Line => ({ mark: ' ', text: `    ${detail}` })),
+  ];
+}
+
+export function describePods({ action, restarts, rollout, hook }: ObjectChange): string {
+  if (!rollout || hook) return '';
+  const { podsBefore, podsAfter, fewestReady, durationMs } = rollout;
+  if (action === 'create') return podsAfter > 0 ? count(podsAfter, 'pod') : '';
+  const scale = podsBefore === podsAfter ? [] : [`${podsBefore} → ${count(podsAfter, 'pod')}`];
+  const ready = fewestReady === 0 ? 'at times none' : `at least ${fewestReady}`;
+  const restart = `${count(restarts, 'pod restarts', 'pods restart')} in ${duration(durationMs)}, with ${ready} ready`;
+  return [...scale, ...(restarts > 0 ? [restart] : [])].join('; ');
+}
+
+function fieldLines({ label, before, after, secret }: FieldChange): string[] {
+  if (secret) {
+    const keys = [before, after].flatMap((value) => (isJsonObject(value) ? Object.keys(value) : []));
+    const event = before === undefined ? 'added' : after === undefined ? 'removed' : 'changed';
+    return [`${label}: ${event}${keys.length > 0 ? `, with ${keys.join(', ')}` : ''} (secret)`];
+  }
+  if (before === undefined) return [`${label}: added ${shown(after)}`];
+  if (after === undefined) return [`${label}: removed, was ${shown(before)}`];
+  if (typeof before !== 'string' || typeof after !== 'string') return [`${label}: ${shown(before)} → ${shown(after)}`];
+  if (before.includes('\n') || after.includes('\n')) return [`${label}:`, ...textLines(before, after)];
+  const [from, to] = whereTheyDiffer(before, after);
+  return [`${label}: ${shown(from)} → ${shown(to)}`];
+}
+
+/** The lines that only one of two texts has. */
+function textLines(before: string, after: string): string[] {
+  const only = (mark: string, text: string, other: string): string[] => {
+    const others = new Set(other.split('\n'));
+    const lines = text.split('\n').filter((line) => !others.has(line));
+    const hidden = lines.length - TEXT_LINES_SHOWN;
+    const told = lines.slice(0, TEXT_LINES_SHOWN).map((line) => clipped(line.trim()));
+    return [...told, ...(hidden > 0 ? [`and ${count(hidden, 'more line')}`] : [])].map((line) => `  ${mark} ${line}`);
+  };
+  const lines = [...only('-', before, after), ...only('+', after, before)];
+  return lines.length > 0 ? lines : ['  the same lines, in another order or number'];
+}
+
+/** Long values lose the start that they share, such as an image's registry, so that clipping keeps the difference. */
+function whereTheyDiffer(before: string, after: string): [string, string] {
+  const context = VALUE_WIDTH / 3;
+  let shared = 0;
+  while (shared < before.length && before[shared] === after[shared]) shared++;
+  if (Math.max(before.length, after.length) <= VALUE_WIDTH / 2 || shared <= context) return [before, after];
+  return [`…${before.slice(shared - context)}`, `…${after.slice(shared - context)}`];
+}
+
+function shown(value: Json | undefined): string {
+  const isPlain = typeof value === 'string' && /^[^\s"]+$/.test(value) && !/^(?:[\d.]+|true|false)$/.test(value);
+  return clipped(isPlain ? value : JSON.stringify(value));
+}
+
+function clipped(text: string): string {
+  return text.length > VALUE_WIDTH ? `${text.slice(0, VALUE_WIDTH - 1)}…` : text;
+}

@@ -1,0 +1,32 @@
+import type { PlannedSet, PlanResult } from '../../workspace';
+import { type Report, type ReportedFinding, reportOf } from '../report/report';
+
+export interface Plan {
+  readonly sets: readonly PlannedSet[];
+  readonly untold: readonly string[];
+  readonly shortfalls: readonly string[];
+  /** Its entries are the new findings. */
+  readonly report: Report;
+  readonly old: readonly ReportedFinding[];
+  readonly mended: readonly ReportedFinding[];
+}
+
+export function planFrom({ checked, sets, untold, old, mended }: PlanResult, folder: string): Plan {
+  const reportOn = (diagnostics: typeof mended): Report => reportOf({ ...checked, diagnostics }, folder);
+  return {
+    sets,
+    untold,
+    shortfalls: checked.shortfalls,
+    report: reportOn(checked.diagnostics.filter((each) => !old.has(each))),
+    old: reportOn([...old]).entries,
+    mended: reportOn(mended).entries,
+  };
+}
+
+export function json({ sets, untold, report: { entries, notSimulated }, old, mended }: Plan): string[] {
+  const findings = [
+    ...entries.map((each) => ({ ...each, new: true })),
+    ...old.map((each) => ({ ...each, new: false })),
+  ];
+  return [JSON.stringify({ sets, untold, findings, mended, notSimulated }, null, 2), '\n'];
+}

@@ -1,0 +1,46 @@
+// Tells the findings that a change brings from those that were there before it.
+import { groupBy } from '../../base';
+import { objectKey, writtenRefOf } from '../../kube';
+import type { Source } from '../../manifest';
+import type { Diagnostic } from '../findings/diagnostic';
+
+/** Findings, with the files that they are in. */
+export interface Found {
+  readonly diagnostics: readonly Diagnostic[];
+  readonly sourceOf: (file: string) => Source | undefined;
+}
+
+export interface Novelty {
+  readonly old: ReadonlySet<Diagnostic>;
+  /** Their places are those of the baseline's files. */
+  readonly mended: readonly Diagnostic[];
+}
+
+/** A finding is old if the baseline says the same of the same object, wherever that has moved. Each counts once. */
+export function noveltyOf(now: Found, before: Found): Novelty {
+  const [old, unmatched] = [new Set<Diagnostic>(), new Set(before.diagnostics)];
+  const places: readonly ((diagnostic: Diagnostic, found: Found) => unknown)[] = [
+    ({ file, range }, { sourceOf }) => [file, sourceOf(file)?.lineAt(range.start.line)],
+    ({ file }) => file,
+    // A file that one side lacks may have been renamed.
+    ({ file }) => (now.sourceOf(file) && before.sourceOf(file) ? file : ''),
+  ];
+  for (const placeOf of places) {
+    const keyOf = (each: Diagnostic, found: Found): string =>
+      JSON.stringify([each.rule, each.severity, each.message, holderOf(each, found), placeOf(each, found)]);
+    const candidates = groupBy(unmatched, (each) => keyOf(each, before));
+    for (const diagnostic of now.diagnostics) {
+      const match = old.has(diagnostic) ? undefined : candidates.get(keyOf(diagnostic, now))?.pop();
+      if (match && unmatched.delete(match)) old.add(diagnostic);
+    }
+  }
+  return { old, mended: [...unmatched] };
+}
+
+/** The object that is written at the finding's place, if the file holds plain objects. */
+function holderOf({ file, range }: Diagnostic, { sourceOf }: Found): string | undefined {
+  const source = sourceOf(file);
+  const document = source?.fieldAt(range.start)?.origin.document;
+  const manifest = source?.manifests.find(({ origin }) => origin.document === document);
+  return manifest && objectKey(writtenRefOf(manifest.body));
+}

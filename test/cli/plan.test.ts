@@ -1,0 +1,171 @@
+import { spawnSync } from 'node:child_process';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { folderWith, isInstalled } from '../support/folder';
+import { claim, configMap, env, object, secret, service, workload } from '../support/manifests';
+import { dialling, letIn, served } from '../support/network';
+import { account, binding, LEASES, READ_PODS, role, runningAs } from '../support/rbac';
+
+const CLI = join(import.meta.dirname, '../../dist/cli.js');
+type Files = Record<string, string | null>;
+
+function planOf(before: Files, after: Files, ...args: string[]) {
+  const { root, commit, write } = folderWith(before);
+  commit();
+  write(after);
+  const { stdout, status } = spawnSync(process.execPath, [CLI, 'plan', ...args], { cwd: root, encoding: 'utf8' });
+  return { stdout, status };
+}
+
+const PRUNES = { '.drydockrc': 'prune: true' };
+const textOf = (before: string, after: string, more = {}) =>
+  planOf({ 'k8s/all.yaml': before, ...more }, { 'k8s/all.yaml': after }).stdout;
+const jsonOf = (before: Files, after: Files, ...args: string[]) =>
+  JSON.parse(planOf(before, after, '-o', 'json', ...args).stdout);
+const changesOf = (before: string, after: string, more = {}) =>
+  jsonOf({ 'k8s/all.yaml': before, ...more }, { 'k8s/all.yaml': after }).sets.flatMap(({ changes }) => changes);
+const web = (options = {}) => workload('web', { spec: 'replicas: 3', ...options });
+const broken = (name: string) => workload(name, { spec: 'replicas: -1' });
+
+describe.runIf(isInstalled('git'))('changes', () => {
+  test('a new image restarts the pods', () =>
+    expect(changesOf(web() + configMap('a'), web({ image: 'web:2' }) + configMap('a'))).toMatchObject([
+      {
+        ...{ action: 'update', kind: 'Deployment', namespace: 'default', name: 'web', restarts: 3 },
+        fields: [{ path: 'spec.template.spec.containers[0].image', before: 'web:1', after: 'web:2' }],
+        rollout: { fewestReady: 3 },
+      },
+    ]));
+
+  test('scaling restarts none', () => {
+    expect(changesOf(web(), web({ spec: 'replicas: 5' }))).toMatchObject([{ restarts: 0 }]);
+    expect(textOf(web(), web({ spec: 'replicas: 5' }))).toContain('changes: 3 → 5 pods\n');
+  });
+
+  test('a default that is spelt out, and the order of keys, change nothing', () =>
+    expect(textOf(web(), web({ spec: 'revisionHistoryLimit: 10\nreplicas: 3' }))).toBe(
+      'Plan: No changes. No new findings.\n',
+    ));
+
+  test('a field that is dropped goes back to its default', () =>
+    expect(changesOf(web(), workload('web'))[0].fields).toMatchObject([{ path: 'spec.replicas', before: 3, after: 1 }]));
+
+  test('a variable that is put first is one field, and an added probe has no defaults', () => {
+    const probe = 'livenessProbe: { tcpSocket: { port: 80 } }';
+    const [{ fields }] = changesOf(web({ container: env('B=b') }), web({ container: `${env('A=a', 'B=b')}, ${probe}` }));
+    expect(fields.map(({ label, after }) => [label, after])).toEqual([
+      ['containers[main].env[A]', { name: 'A', value: 'a' }],
+      ['containers[main].livenessProbe', { tcpSocket: { port: 80 } }],
+    ]);
+  });
+
+  test.each([
+    ['leave', {}],
+    ['delete', PRUNES],
+  ])('what leaves the files: %s', (action, settings) => {
+    expect(changesOf(web() + configMap('a'), web(), settings)).toMatchObject([{ action, name: 'a' }]);
+    const { sets } = jsonOf({ 'a/a.yaml': configMap('a'), 'b/b.yaml': web(), ...settings }, { a: null });
+    expect(sets).toMatchObject([{ label: 'a', changes: [{ action, name: 'a' }] }]);
+  });
+
+  test('a refusal has its cause, and comes before a creation', () =>
+    expect(changesOf(web(), configMap('a') + web({ labels: 'app: shop' }))).toMatchObject([
+      { action: 'refuse', faults: [expect.stringContaining('spec.selector')] },
+      { action: 'create', name: 'a' },
+    ]));
+
+  test.each(['text', 'markdown', 'json', 'github'])('%s holds no value of a Secret', (format) => {
+    const [before, after] = ['password: hunter2, same: kept-value', 'password: swordfish, same: kept-value, pin: open'];
+    const { stdout } = planOf({ 's.yaml': secret('db', before) }, { 's.yaml': secret('db', after) }, '-o', format);
+    for (const value of ['hunter2', 'swordfish', 'kept-value'])
+      for (const form of [value, btoa(value)]) expect(stdout).not.toContain(form);
+    expect(stdout).toContain({ json: '"data.password"', github: '1 changed' }[format] ?? 'data.password: changed');
+  });
+
+  test('version labels are one line', () => {
+    const labelled = (version: number) =>
+      ['a', 'b'].map((name) => object('v1', 'ConfigMap', name, '', `labels: { helm.sh/chart: c-${version} }`)).join('');
+    expect(textOf(labelled(1), labelled(2))).toContain('k8s\n  ~ 2 objects get only new version labels\n\n');
+  });
+
+  test('the same change in two sets is told once', () => {
+    const both = (image: string) =>
+      Object.fromEntries(['a', 'b'].map((set) => [`${set}/w.yaml`, web({ image, metadata: `namespace: ${set}` })]));
+    const { stdout } = planOf(both('web:1'), both('web:2'));
+    expect(stdout).toContain('In 2 sets: a and b\n');
+    expect(stdout.match(/web:2/g)).toHaveLength(1);
+  });
+
+  test.runIf(isInstalled('kustomize'))('a generated ConfigMap is compared with the one that it follows', () => {
+    const root = (mode: string) => ({
+      'kustomization.yaml': `configMapGenerator: [{ name: app, literals: [MODE=${mode}, SAME=1] }]`,
+    });
+    expect(planOf(root('slow'), root('fast')).stdout).toMatch(/takes the place of app-\w+\n +data.MODE: slow → fast\n\n/);
+  });
+});
+
+describe.runIf(isInstalled('git'))('consequences', () => {
+  const reader = (rules: string) =>
+    account('app') + role('reader', rules) + binding('reader', 'Role/reader', 'app') + runningAs('app');
+  const recreated = (image: string) => web({ image, spec: 'strategy: { type: Recreate }' }) + service('web', 'app: web');
+  const shop = served('stock') + dialling('till');
+  test.each([
+    [web() + claim('books'), web(), '! PersistentVolumeClaim `books` is deleted. The data is lost.'],
+    [recreated('web:1'), recreated('web:2'), '! Service `web` has no backends for'],
+    [shop + letIn(), shop + letIn(undefined, 'port: 81'), '! Deployment `till` can no longer reach Service `stock`.'],
+    [served('stock') + workload('till'), shop, '# Deployment `till` will now call Service `stock`.'],
+    [reader(READ_PODS), reader(LEASES), 'will lose, in namespace `default`: `get` and `list` on `pods`.'],
+    [reader(READ_PODS), reader(LEASES), 'will gain, in namespace `default`: `update` on `leases'],
+  ])('%#', (before, after, line) => expect(textOf(before, after, PRUNES)).toContain(line));
+});
+
+describe.runIf(isInstalled('git'))('findings', () => {
+  const OLD = { 'k8s/all.yaml': broken('old') };
+  const novelty = (after: Files, ...args: string[]) => {
+    const { stdout, status } = planOf(OLD, after, '-o', 'json', ...args);
+    const { findings, mended } = JSON.parse(stdout);
+    return { status, new: findings.map((finding) => finding.new), mended: mended.length };
+  };
+
+  test.each([
+    ['nothing changes', {}, { status: 0, new: [false], mended: 0 }],
+    ['its line moves', { 'k8s/all.yaml': web() + broken('old') }, { status: 0, new: [false], mended: 0 }],
+    ['its file moves', { 'k8s/all.yaml': null, 'k8s/b.yaml': broken('old') }, { status: 0, new: [false], mended: 0 }],
+    ['it is made twice', { 'k8s/all.yaml': broken('a') + broken('old') }, { status: 1, new: [true, false], mended: 0 }],
+    ['it is mended', { 'k8s/all.yaml': workload('old') }, { status: 0, new: [], mended: 1 }],
+    ['it passes to another', { 'k8s/all.yaml': workload('old') + broken('a') }, { status: 1, new: [true], mended: 1 }],
+  ])('an old error, when %s', (_, after, expected) => expect(novelty(after)).toEqual(expected));
+
+  test('onto an empty cluster, all are new', () =>
+    expect(novelty({}, '--baseline', 'empty')).toEqual({ status: 1, new: [true], mended: 0 }));
+
+  test('so are those of a set that has a baseline of its own', () =>
+    expect(planOf({ ...OLD, '.drydockrc': 'sets: [{ path: k8s, baseline: empty }]' }, {}).status).toBe(1));
+
+  test('a baseline that cannot be had is never "No changes"', () => {
+    const { stdout, status } = planOf(OLD, {}, '--baseline', 'git:nowhere');
+    expect(status).toBe(2);
+    expect(stdout).toContain('No changes in what was played. The changes to 1 set cannot be told.');
+  });
+});
+
+describe.runIf(isInstalled('git'))('markdown', () => {
+  test("keeps users' text in code", () => {
+    const text = JSON.stringify('a\n```\n@team <img src=x>\n/close');
+    const files = (value: string) => ({ '<b>@a/c.yaml': configMap('a', `text: ${value}`) });
+    const { stdout } = planOf(files('a'), files(text), '-o', 'markdown');
+    expect(stdout).toContain('+ @team <img src=x>');
+    expect(stdout.replace(/^```diff\n[^]*?^ {0,3}```$/gm, '')).not.toMatch(/@|<img|<b>|\/close/);
+  });
+
+  test('fits one comment', () => {
+    const sets = (value: string) =>
+      Array.from({ length: 60 }, (_, i) => {
+        const data = Object.fromEntries([...'abcdefgh'].map((key) => [key, `${value.repeat(80)}${i}`]));
+        return [`set-${i}/c.yaml`, configMap(`c${i}`, data)];
+      });
+    const { stdout } = planOf(Object.fromEntries(sets('a')), Object.fromEntries(sets('b')), '-o', 'markdown');
+    expect(stdout.length).toBeLessThan(65_536);
+    expect(stdout).toMatch(/\d+ more sections did not fit/);
+  });
+});
