@@ -19,7 +19,7 @@ export function differences(before: Json | undefined, after: Json | undefined, a
     return [...keys].flatMap((key) => differences(own(before, key), own(after, key), [...at, key]));
   }
   if (isJsonArray(before) && isJsonArray(after)) {
-    const [from, to] = [namesOf(before), namesOf(after)];
+    const [from, to] = [before, after].map((items) => namesOf(items, before.length !== after.length));
     if (from && to) {
       const [was, is] = [from.filter((name) => to.includes(name)), to.filter((name) => from.includes(name))];
       return [
@@ -34,8 +34,11 @@ export function differences(before: Json | undefined, after: Json | undefined, a
   return [{ path: at, before, after }];
 }
 
-/** Undefined unless each item has a name of its own. */
-function namesOf(items: readonly Json[]): string[] | undefined {
-  const names = items.flatMap((item) => (isJsonObject(item) && typeof item.name === 'string' ? item.name : []));
+/** Undefined unless each item has a name of its own. A string is its own name where items have come or gone. */
+function namesOf(items: readonly Json[], isResized: boolean): string[] | undefined {
+  const names = items.flatMap((item) => {
+    const name = isJsonObject(item) ? item.name : isResized && item;
+    return typeof name === 'string' ? name : [];
+  });
   return new Set(names).size === items.length ? names : undefined;
 }

@@ -37,7 +37,9 @@ function pullRequest(change: Record<string, string>) {
 
 describe.runIf(isInstalled('git') && process.platform === 'linux')('the action', () => {
   test('plans onto the merge base, and passes over an old error', () => {
-    const { status, stdout, summary, output } = pullRequest({ 'my k8s/web.yaml': workload('web', { image: 'web:2' }) })();
+    const { status, stdout, summary, output } = pullRequest({
+      'my k8s/web.yaml': workload('web', { image: 'web:2' }),
+    })();
     expect(status).toBe(0);
     expect(stdout).not.toContain('::error');
     expect(summary).toContain('web:1 → web:2');

@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { widgetDefinition } from '../support/deployers';
 import { folderWith, isInstalled } from '../support/folder';
 import { claim, configMap, env, object, secret, service, workload } from '../support/manifests';
 import { dialling, letIn, served } from '../support/network';
@@ -48,11 +49,16 @@ describe.runIf(isInstalled('git'))('changes', () => {
     ));
 
   test('a field that is dropped goes back to its default', () =>
-    expect(changesOf(web(), workload('web'))[0].fields).toMatchObject([{ path: 'spec.replicas', before: 3, after: 1 }]));
+    expect(changesOf(web(), workload('web'))[0].fields).toMatchObject([
+      { path: 'spec.replicas', before: 3, after: 1 },
+    ]));
 
   test('a variable that is put first is one field, and an added probe has no defaults', () => {
     const probe = 'livenessProbe: { tcpSocket: { port: 80 } }';
-    const [{ fields }] = changesOf(web({ container: env('B=b') }), web({ container: `${env('A=a', 'B=b')}, ${probe}` }));
+    const [{ fields }] = changesOf(
+      web({ container: env('B=b') }),
+      web({ container: `${env('A=a', 'B=b')}, ${probe}` }),
+    );
     expect(fields.map(({ label, after }) => [label, after])).toEqual([
       ['containers[main].env[A]', { name: 'A', value: 'a' }],
       ['containers[main].livenessProbe', { tcpSocket: { port: 80 } }],
@@ -85,8 +91,33 @@ describe.runIf(isInstalled('git'))('changes', () => {
   test('version labels are one line', () => {
     const labelled = (version: number) =>
       ['a', 'b'].map((name) => object('v1', 'ConfigMap', name, '', `labels: { helm.sh/chart: c-${version} }`)).join('');
-    expect(textOf(labelled(1), labelled(2))).toContain('k8s\n  ~ 2 objects get only new version labels\n\n');
+    expect(textOf(labelled(1), labelled(2))).toContain(
+      'New version labels\n  ~ 2 objects in 1 set, with no other change\n',
+    );
   });
+
+  test("a definition's schema is one line, which names the fields that it loses", () =>
+    expect(textOf(widgetDefinition(), widgetDefinition('colour: { type: string }'))).toMatch(
+      /changes\n +its schema changes in 2 places, and loses size\n\n/,
+    ));
+
+  test('many of a kind share a line', () =>
+    expect(textOf(web(), web() + ['a', 'b', 'c'].map((name) => configMap(name)).join(''))).toContain(
+      '+ 3 ConfigMaps are created: a, b and c\n',
+    ));
+
+  test('so do those that change alike', () => {
+    const all = (mode: string) =>
+      ['a', 'b', 'c'].map((name) => workload(name, { container: env(`M=${mode}`) })).join('');
+    expect(textOf(all('slow'), all('fast'))).toMatch(
+      /3 Deployments are changed: a, b and c. 3 pods restart\n +containers\[main].env\[M].value: slow → fast\n\n/,
+    );
+  });
+
+  test('an argument that is taken from the middle is one field', () =>
+    expect(changesOf(web({ container: 'args: [a, b, c]' }), web({ container: 'args: [a, c]' }))[0].fields).toEqual([
+      { path: 'spec.template.spec.containers[0].args[1]', label: 'containers[main].args[1]', before: 'b' },
+    ]));
 
   test('the same change in two sets is told once', () => {
     const both = (image: string) =>
@@ -100,14 +131,17 @@ describe.runIf(isInstalled('git'))('changes', () => {
     const root = (mode: string) => ({
       'kustomization.yaml': `configMapGenerator: [{ name: app, literals: [MODE=${mode}, SAME=1] }]`,
     });
-    expect(planOf(root('slow'), root('fast')).stdout).toMatch(/takes the place of app-\w+\n +data.MODE: slow → fast\n\n/);
+    expect(planOf(root('slow'), root('fast')).stdout).toMatch(
+      /takes the place of app-\w+\n +data.MODE: slow → fast\n\n/,
+    );
   });
 });
 
 describe.runIf(isInstalled('git'))('consequences', () => {
   const reader = (rules: string) =>
     account('app') + role('reader', rules) + binding('reader', 'Role/reader', 'app') + runningAs('app');
-  const recreated = (image: string) => web({ image, spec: 'strategy: { type: Recreate }' }) + service('web', 'app: web');
+  const recreated = (image: string) =>
+    web({ image, spec: 'strategy: { type: Recreate }' }) + service('web', 'app: web');
   const shop = served('stock') + dialling('till');
   test.each([
     [web() + claim('books'), web(), '! PersistentVolumeClaim `books` is deleted. The data is lost.'],
@@ -136,6 +170,12 @@ describe.runIf(isInstalled('git'))('findings', () => {
     ['it passes to another', { 'k8s/all.yaml': workload('old') + broken('a') }, { status: 1, new: [true], mended: 1 }],
   ])('an old error, when %s', (_, after, expected) => expect(novelty(after)).toEqual(expected));
 
+  test.runIf(isInstalled('kustomize'))('what a set that no longer renders had is not mended', () => {
+    const before = { ...OLD, 'k8s/kustomization.yaml': 'resources: [all.yaml]' };
+    const plan = jsonOf(before, { 'k8s/kustomization.yaml': 'resources: [all.yaml, all.yaml]' });
+    expect(plan).toMatchObject({ untold: ['k8s'], mended: [] });
+  });
+
   test('onto an empty cluster, all are new', () =>
     expect(novelty({}, '--baseline', 'empty')).toEqual({ status: 1, new: [true], mended: 0 }));
 
@@ -161,7 +201,7 @@ describe.runIf(isInstalled('git'))('markdown', () => {
   test('fits one comment', () => {
     const sets = (value: string) =>
       Array.from({ length: 60 }, (_, i) => {
-        const data = Object.fromEntries([...'abcdefgh'].map((key) => [key, `${value.repeat(80)}${i}`]));
+        const data = Object.fromEntries([...'abcdefgh'].map((key) => [key, `${i} ${`${value} `.repeat(40)}`]));
         return [`set-${i}/c.yaml`, configMap(`c${i}`, data)];
       });
     const { stdout } = planOf(Object.fromEntries(sets('a')), Object.fromEntries(sets('b')), '-o', 'markdown');

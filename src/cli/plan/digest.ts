@@ -3,7 +3,7 @@ import { ACTIONS, type Consequence, CONSEQUENCES, type ObjectChange } from '../.
 import { count, groupBy, groupsOf, list, sum } from '../../base';
 import type { PlannedSet } from '../../workspace';
 import { omissionsOf, talliesOf, tally } from '../report/summary';
-import { changeLines, consequenceLine, describePods, isOnlyRelabelled, type Line } from './lines';
+import { changeLines, consequenceLine, describePods, isOnlyRelabelled, type Line, MARKS } from './lines';
 import type { Plan } from './plan';
 
 export interface Section {
@@ -19,7 +19,7 @@ interface Item {
 
 type Alike = readonly [Item, ...Item[]];
 
-const [SETS_SHOWN, LISTED_MAX, NAMES_SHOWN] = [4, 5, 4];
+const [SETS_SHOWN, LISTED_MAX, NAMES_SHOWN] = [4, 2, 4];
 const PARTICIPLES = {
   delete: 'deleted',
   refuse: 'refused',
@@ -31,17 +31,31 @@ const PARTICIPLES = {
 
 export function sectionsOf(sets: readonly PlannedSet[]): Section[] {
   const items = sets.flatMap(({ label, changes, consequences }) =>
-    [...consequences, ...changes].map((subject): Item => ({ set: label, subject })),
+    [...consequences, ...changes.filter((change) => !isOnlyRelabelled(change))].map((subject): Item => ({
+      set: label,
+      subject,
+    })),
   );
   const alike = groupsOf(items, ({ subject }) =>
     JSON.stringify('type' in subject ? subject : { ...subject, namespace: '', restarts: 0, rollout: null }),
   ).sort(([a], [b]) => rankOf(a) - rankOf(b));
   const labelsOf = (group: Alike): string[] => [...new Set(group.map(({ set }) => set))];
-  return groupsOf(alike, (group) => labelsOf(group).join('\n')).map((groups) => {
+  const sections = groupsOf(alike, (group) => labelsOf(group).join('\n')).map((groups) => {
     const labels = labelsOf(groups[0]);
     const title = list(labels, 'and', SETS_SHOWN);
     return { title: labels.length > 1 ? `In ${labels.length} sets: ${title}` : title, lines: linesOf(groups) };
   });
+  return [...sections, ...relabelledIn(sets)];
+}
+
+function relabelledIn(sets: readonly PlannedSet[]): Section[] {
+  const counts = sets.map(({ changes }) => changes.filter(isOnlyRelabelled).length).filter((n) => n > 0);
+  const objects = count(
+    sum(counts, (n) => n),
+    'object',
+  );
+  const text = `${objects} in ${count(counts.length, 'set')}, with no other change`;
+  return counts.length > 0 ? [{ title: 'New version labels', lines: [{ mark: '~', text }] }] : [];
 }
 
 /** Harm, then the changes, then remarks. */
@@ -51,17 +65,24 @@ function rankOf({ subject }: Item): number {
   return CONSEQUENCES.indexOf(subject.type) + (isHarm ? 0 : CONSEQUENCES.length + ACTIONS.length);
 }
 
+/** Many objects of one kind share their lines if they change alike. */
 function linesOf(groups: readonly Alike[]): Line[] {
   const bulkOf = ([{ subject }]: Alike): string | undefined => {
     if ('type' in subject) return undefined;
-    if (isOnlyRelabelled(subject)) return 'relabelled';
-    const isBare = subject.fields.length === 0 && !subject.faults && !subject.hook && subject.restarts === 0;
-    return isBare ? subject.action : undefined;
+    const { action, kind, fields, faults, hook, formerly } = subject;
+    const told = fields.map(({ label, before, after }) => [label, before, after]);
+    return faults || hook || formerly ? undefined : JSON.stringify([action, kind, told]);
   };
   return groupsOf(groups, (group) => bulkOf(group) ?? group).flatMap((bulk) => {
     const changes = bulk.flatMap(([{ subject }]) => ('type' in subject ? [] : subject));
-    if (bulkOf(bulk[0]) === 'relabelled') return relabelledLine(changes);
-    return changes.length > LISTED_MAX ? bulkLines(changes) : bulk.flatMap(linesOfAlike);
+    const [first] = changes;
+    if (!first || changes.length <= LISTED_MAX) return bulk.flatMap(linesOfAlike);
+    const names = changes.map(({ name }) => name);
+    const restarts = sum(bulk.flat(), ({ subject }) => ('type' in subject ? 0 : subject.restarts));
+    const pods = restarts > 0 ? `. ${count(restarts, 'pod restarts', 'pods restart')}` : '';
+    const fate = `${tally(changes.length, first.kind)} are ${PARTICIPLES[first.action]}`;
+    const text = `${fate}: ${list(names, 'and', NAMES_SHOWN)}${pods}`;
+    return [{ mark: MARKS[first.action], text }, ...changeLines(first, first.name, '').slice(1)];
   });
 }
 
@@ -78,21 +99,6 @@ function linesOfAlike(items: Alike): Line[] {
     return text ? `${text}${byPods.length > 1 ? ` (${list(where, 'and', 2)})` : ''}` : [];
   });
   return changeLines(subject, spread ? `${name}, in ${list(namespaces, 'and', SETS_SHOWN)},` : name, pods.join('; '));
-}
-
-function relabelledLine(changes: readonly ObjectChange[]): Line {
-  return { mark: '~', text: `${count(changes.length, 'object gets', 'objects get')} only new version labels` };
-}
-
-/** Many objects with one fate, a line for each kind. */
-function bulkLines(changes: readonly ObjectChange[]): Line[] {
-  return groupsOf(changes, ({ kind }) => kind).flatMap((group) => {
-    const [first] = group;
-    const names = list([...new Set(group.map(({ name }) => name))], 'and', NAMES_SHOWN);
-    const [line] = changeLines(first, '', '');
-    const text = `${tally(group.length, first.kind)} ${PARTICIPLES[first.action]}: ${names}`;
-    return line ? { mark: line.mark, text } : [];
-  });
 }
 
 /** It holds no text of the user's. */

@@ -1,6 +1,6 @@
 // One change, as lines for a person to read.
 import type { Action, Consequence, FieldChange, ObjectChange } from '../../analysis';
-import { count, duration, isJsonObject, type Json } from '../../base';
+import { count, duration, isJsonObject, type Json, list, withoutKeys } from '../../base';
 
 export interface Line {
   /** As in a diff. `!` is for harm, and `#` for a remark. */
@@ -8,7 +8,7 @@ export interface Line {
   readonly text: string;
 }
 
-const MARKS: Record<Action, Line['mark']> = {
+export const MARKS: Record<Action, Line['mark']> = {
   delete: '-',
   refuse: '!',
   replace: '!',
@@ -25,6 +25,8 @@ const PREDICATES: Record<Action, string> = {
   leave: 'leaves the files, but stays in the cluster',
 };
 const MILD = new Set<Consequence['type']>(['connection-dropped', 'connection-gained', 'permission-gained']);
+/** A checksum, or what has been encrypted. */
+const OPAQUE = /^(?:[\da-f]{64}|[A-Za-z\d+/]{80,}=*)$/;
 const [FIELDS_SHOWN, TEXT_LINES_SHOWN, VALUE_WIDTH] = [8, 6, 90];
 
 export function consequenceLine({ type, text }: Consequence): Line {
@@ -38,7 +40,8 @@ export function isOnlyRelabelled({ action, fields }: ObjectChange): boolean {
 /** `pods` says what happens to the object's pods, if anything does. */
 export function changeLines(change: ObjectChange, name: string, pods: string): Line[] {
   const { action, kind, formerly, hook, faults = [] } = change;
-  const fields = change.fields.filter(({ versionLabel }) => !versionLabel);
+  const schema = kind === 'CustomResourceDefinition' ? change.fields.filter(isInSchema) : [];
+  const fields = change.fields.filter((field) => !field.versionLabel && !(schema.length > 0 && isInSchema(field)));
   const runs = hook && action !== 'refuse' && action !== 'delete';
   const predicate = runs ? 'is sent as a hook' : formerly ? `takes the place of ${formerly}` : PREDICATES[action];
   const hidden = fields.length - FIELDS_SHOWN;
@@ -46,6 +49,7 @@ export function changeLines(change: ObjectChange, name: string, pods: string): L
     ...faults,
     ...fields.slice(0, FIELDS_SHOWN).flatMap(fieldLines),
     ...(hidden > 0 ? [`and ${count(hidden, 'more field')}`] : []),
+    ...(schema.length > 0 ? [schemaLine(schema)] : []),
   ];
   return [
     { mark: runs ? '+' : MARKS[action], text: `${kind} ${name} ${predicate}${pods && `: ${pods}`}` },
@@ -53,13 +57,24 @@ export function changeLines(change: ObjectChange, name: string, pods: string): L
   ];
 }
 
+const isInSchema = ({ path }: FieldChange): boolean => path.includes('.schema.openAPIV3Schema');
+
+/** A generated schema changes in hundreds of places. What it loses matters most: the API server prunes it. */
+function schemaLine(fields: readonly FieldChange[]): string {
+  const lost = fields.flatMap(
+    ({ path, after }) => (after === undefined && /\.properties\.([^.]+)$/.exec(path)?.[1]) || [],
+  );
+  const loss = lost.length > 0 ? `, and loses ${list([...new Set(lost)], 'and', FIELDS_SHOWN)}` : '';
+  return `its schema changes in ${count(fields.length, 'place')}${loss}`;
+}
+
 export function describePods({ action, restarts, rollout, hook }: ObjectChange): string {
   if (!rollout || hook) return '';
   const { podsBefore, podsAfter, fewestReady, durationMs } = rollout;
   if (action === 'create') return podsAfter > 0 ? count(podsAfter, 'pod') : '';
   const scale = podsBefore === podsAfter ? [] : [`${podsBefore} → ${count(podsAfter, 'pod')}`];
-  const ready = fewestReady === 0 ? 'at times none' : `at least ${fewestReady}`;
-  const restart = `${count(restarts, 'pod restarts', 'pods restart')} in ${duration(durationMs)}, with ${ready} ready`;
+  const ready = fewestReady === 0 ? 'for a time none is' : `at least ${count(fewestReady, 'stays', 'stay')}`;
+  const restart = `${count(restarts, 'pod restarts', 'pods restart')} in ${duration(durationMs)}, and ${ready} ready`;
   return [...scale, ...(restarts > 0 ? [restart] : [])].join('; ');
 }
 
@@ -69,12 +84,18 @@ function fieldLines({ label, before, after, secret }: FieldChange): string[] {
     const event = before === undefined ? 'added' : after === undefined ? 'removed' : 'changed';
     return [`${label}: ${event}${keys.length > 0 ? `, with ${keys.join(', ')}` : ''} (secret)`];
   }
-  if (before === undefined) return [`${label}: added ${shown(after)}`];
-  if (after === undefined) return [`${label}: removed, was ${shown(before)}`];
+  if (before === undefined) return [`${label}: added ${shown(withoutName(after, label))}`];
+  if (after === undefined) return [`${label}: removed, was ${shown(withoutName(before, label))}`];
   if (typeof before !== 'string' || typeof after !== 'string') return [`${label}: ${shown(before)} → ${shown(after)}`];
   if (before.includes('\n') || after.includes('\n')) return [`${label}:`, ...textLines(before, after)];
-  const [from, to] = whereTheyDiffer(before, after);
+  if (OPAQUE.test(before) && OPAQUE.test(after)) return [`${label}: changed`];
+  const [from, to] = whereTheyDiffer(withShortDigest(before), withShortDigest(after));
   return [`${label}: ${shown(from)} → ${shown(to)}`];
+}
+
+/** The label of a list's item has its name already. */
+function withoutName(value: Json | undefined, label: string): Json | undefined {
+  return isJsonObject(value) && label.endsWith(']') ? withoutKeys(value, 'name') : value;
 }
 
 /** The lines that only one of two texts has. */
@@ -89,6 +110,8 @@ function textLines(before: string, after: string): string[] {
   const lines = [...only('-', before, after), ...only('+', after, before)];
   return lines.length > 0 ? lines : ['  the same lines, in another order or number'];
 }
+
+const withShortDigest = (text: string): string => text.replace(/(@sha256:[\da-f]{12})[\da-f]{52}$/, '$1…');
 
 /** Long values lose the start that they share, such as an image's registry, so that clipping keeps the difference. */
 function whereTheyDiffer(before: string, after: string): [string, string] {

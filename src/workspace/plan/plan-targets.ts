@@ -2,7 +2,6 @@ import { planOf, removalOf, type SetPlan, type SimulationInput } from '../../ana
 import { deepEqual } from '../../base';
 import { writtenRefOf } from '../../kube';
 import { type CheckOptions, type CheckResult, checkIn, STDIN, targetsOf, workspaceFor } from '../check-targets';
-import type { Diagnostic } from '../findings/diagnostic';
 import { isNamespaced } from '../identity';
 import type { SetResult } from '../set-result';
 import type { Workspace } from '../workspace';
@@ -20,47 +19,67 @@ export interface PlanResult extends Novelty {
   readonly untold: readonly string[];
 }
 
+/** What is kept of a set's result. */
+interface Visit extends Pick<SetResult, 'set' | 'diagnostics' | 'baselineGap'> {
+  readonly input: SimulationInput | undefined;
+  /** Missing if the set or its baseline could not be played. */
+  readonly plan: SetPlan | undefined;
+}
+
 /** Checks the targets as they are and as their baseline commit has them, and says what differs. */
 export function planTargets(options: CheckOptions): PlanResult {
   const workspace = workspaceFor(options);
-  const [sets, untold]: [PlannedSet[], string[]] = [[], []];
-  const [inputs, results]: [SimulationInput[], Pick<SetResult, 'set' | 'diagnostics'>[]] = [[], []];
+  const visits: Visit[] = [];
   const checked = checkIn(workspace, options, ({ set, simulation, baselineGap, diagnostics }) => {
-    results.push({ set, diagnostics });
-    if (simulation) inputs.push(simulation.input);
-    if (set.isSuspended) return;
-    if (simulation && (baselineGap?.extent ?? 'part') === 'part')
-      sets.push({ label: set.label, ...planOf(simulation) });
-    else if (baselineGap || workspace.differsFromBaseline(set)) untold.push(set.label);
+    const plan = simulation && (baselineGap?.extent ?? 'part') === 'part' ? planOf(simulation) : undefined;
+    visits.push({ set, diagnostics, baselineGap, input: simulation?.input, plan });
   });
-  const pasts = workspace.pastRepositories();
-  // Against a snapshot or an empty cluster, nothing says which findings were there before.
-  const isOntoPast = ({ set }: (typeof results)[number]): boolean =>
-    pasts.some(({ choice }) => deepEqual(workspace.namedBaselineOf(set), choice));
-  const fresh = new Set(results.flatMap((result) => (isOntoPast(result) ? [] : result.diagnostics)));
-  const diagnostics = checked.diagnostics.filter((each) => !fresh.has(each));
+  const applied = visits.filter(({ set }) => !set.isSuspended);
+  const inputs = visits.flatMap(({ input }) => input ?? []);
+  const sets = [
+    ...applied.flatMap(({ set, plan }) => (plan ? { label: set.label, ...plan } : [])),
+    ...deletedSetsIn(workspace, inputs),
+  ];
   return {
     checked,
-    sets: [...sets, ...deletedSetsIn(workspace, inputs)].filter(
-      ({ changes, consequences }) => changes.length + consequences.length > 0,
-    ),
-    untold,
-    ...(pasts.length > 0 ? comparedWithPast(workspace, diagnostics, options) : { old: new Set(), mended: [] }),
+    sets: sets.filter(({ changes, consequences }) => changes.length + consequences.length > 0),
+    untold: applied
+      .filter(({ set, plan, baselineGap }) => !plan && (!!baselineGap || workspace.differsFromBaseline(set)))
+      .map(({ set }) => set.label),
+    ...noveltyIn(workspace, checked, visits, options),
   };
 }
 
-function comparedWithPast(workspace: Workspace, diagnostics: readonly Diagnostic[], options: CheckOptions): Novelty {
+function noveltyIn(
+  workspace: Workspace,
+  checked: CheckResult,
+  visits: readonly Visit[],
+  options: CheckOptions,
+): Novelty {
   const past = workspace.pastRepositories();
   const existed = (path: string): boolean =>
     path !== STDIN && past.some(({ top, files }) => path === top || files.entry(path) !== undefined);
   const targets = targetsOf(options).filter(existed);
   if (targets.length === 0) return { old: new Set(), mended: [] };
+  // Onto a snapshot or an empty cluster, nothing says which findings were there before.
+  const ontoPast = new Set(
+    visits.filter(({ set }) => past.some(({ choice }) => deepEqual(workspace.namedBaselineOf(set), choice))),
+  );
+  const fresh = new Set(visits.flatMap((visit) => (ontoPast.has(visit) ? [] : visit.diagnostics)));
   const earlier = { ...options, stdin: undefined, targets: options.targets.length > 0 ? targets : [] };
   const before = workspaceFor(earlier, past);
-  return noveltyOf(
-    { diagnostics, sourceOf: (file) => workspace.sourceOf(file) },
+  const { old, mended } = noveltyOf(
+    {
+      diagnostics: checked.diagnostics.filter((each) => !fresh.has(each)),
+      sourceOf: (file) => workspace.sourceOf(file),
+    },
     { diagnostics: checkIn(before, earlier).diagnostics, sourceOf: (file) => before.sourceOf(file) },
   );
+  // What is no longer found in a set that was not run is not mended.
+  const run = new Set(
+    [...ontoPast].flatMap(({ set, input }) => (input ? [...set.files, ...(set.settingFiles ?? [])] : [])),
+  );
+  return { old, mended: mended.filter(({ file }) => run.has(file) || !workspace.sourceOf(file)) };
 }
 
 /** Outside Flux and Argo CD, a set that has left the files is not played: nothing is left to apply. */
