@@ -97,3 +97,28 @@ test('Open Examples makes a copy that lists both trees', async () => {
   await editor.command('Drydock: Open Examples');
   await editor.webview.getByRole('link', { name: 'Argo CD' }).waitFor();
 });
+
+test('an example that was edited can be started afresh', async () => {
+  const { page } = editor;
+  const edited = page.locator('.view-line', { hasText: 'edited-here' });
+  const openFromWalkthrough = async () => {
+    await editor.command('Welcome: Open Walkthrough...');
+    await editor.pick('Get started with Drydock');
+    const step = page.locator('.getting-started-step', { hasText: 'own node port' });
+    await step.locator('.step-title').click();
+    await step.getByText('Open the example').click();
+    await page.locator('.tab.active', { hasText: 'service.yaml' }).waitFor();
+  };
+  await editor.command('View: Close All Editors');
+  await openFromWalkthrough();
+  await page.locator('.view-line').first().click();
+  await page.keyboard.press('Home');
+  await page.keyboard.insertText('# edited-here ');
+  await edited.waitFor();
+  await editor.save();
+  await editor.command('View: Close All Editors');
+  await openFromWalkthrough();
+  await edited.waitFor();
+  await page.getByRole('button', { name: 'Start Afresh' }).click();
+  await edited.waitFor({ state: 'detached' });
+});
