@@ -88,6 +88,22 @@ describe.runIf(isInstalled('git'))('changes', () => {
     expect(stdout).toContain({ json: '"data.password"', github: '1 changed' }[format] ?? 'data.password: changed');
   });
 
+  test('nor is a value shown where it is copied to', () => {
+    const app = (password: string, host: string) =>
+      secret('db', `password: ${password}`) +
+      web({ container: env(`A="pg://u:${password}@db"`, `B="pg://u:${password}@${host}"`) });
+    const text = textOf(app('hunter2', 'one'), app('swordfish', 'two'));
+    expect(text).not.toMatch(/hunter2|swordfish/);
+    expect(text).toContain('env[A].value: changed (secret)');
+    expect(text).toContain('env[B].value: pg://u:REDACTED@one → pg://u:REDACTED@two');
+  });
+
+  test('a hook is counted apart', () => {
+    const hook = (image: string) =>
+      workload('migrate', { kind: 'Job', image, metadata: 'annotations: { argocd.argoproj.io/hook: PreSync }' });
+    expect(textOf(hook('m:1'), hook('m:2'))).toMatch(/migrate is sent as a hook\n[^]*Plan: 1 hook sent, in 1 set/);
+  });
+
   test('version labels are one line', () => {
     const labelled = (version: number) =>
       ['a', 'b'].map((name) => object('v1', 'ConfigMap', name, '', `labels: { helm.sh/chart: c-${version} }`)).join('');

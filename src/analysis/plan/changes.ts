@@ -10,6 +10,7 @@ import type { SimulationInput } from '../input';
 import { leftIn } from '../relations/left';
 import { CONTENT_HASH } from '../reports/pruning';
 import type { Simulation } from '../simulate';
+import { copyHiderFor } from './copied-secrets';
 import { type FieldChange, fieldsBetween } from './fields';
 
 /** Gravest first. To `leave` is to go from the files and stay in the cluster. */
@@ -62,6 +63,7 @@ function identityOf({ kind, namespace, name }: ObjectRef): Pick<ObjectChange, 'k
 
 interface Context {
   readonly run: Run;
+  readonly hideCopies: (field: FieldChange) => FieldChange;
   readonly isHook: (body: JsonObject) => boolean;
   readonly storedBefore: (ref: ObjectRef) => KubeObject | undefined;
   readonly writtenBefore: (ref: ObjectRef) => JsonObject | undefined;
@@ -80,6 +82,7 @@ function contextOf({ baseline, delivery }: SimulationInput, run: Run): Context {
   );
   return {
     run,
+    hideCopies: copyHiderFor(run),
     isHook: (body) => applierOf(delivery).isHook(body),
     storedBefore: (ref) => stored.get(objectKey(ref)),
     writtenBefore: (ref) => written.get(objectKey({ ...ref, namespace: ref.namespace ?? delivery.namespace })),
@@ -107,7 +110,7 @@ function changeOf(outcomes: readonly [Outcome, ...Outcome[]], context: Context):
     ...identityOf(ref),
     fields:
       earlier && after && action !== 'refuse'
-        ? fieldsBetween({ stored: earlier, written: writtenBefore }, { stored: after, written })
+        ? fieldsBetween({ stored: earlier, written: writtenBefore }, { stored: after, written }).map(context.hideCopies)
         : [],
     ...rolloutOf(ref, context.run),
     ...(action === 'refuse' && { faults: firstOfEach(faults, (fault) => fault) }),

@@ -3,7 +3,7 @@ import { ACTIONS, type Consequence, CONSEQUENCES, type ObjectChange } from '../.
 import { count, groupBy, groupsOf, list, sum } from '../../base';
 import type { PlannedSet } from '../../workspace';
 import { omissionsOf, talliesOf, tally } from '../report/summary';
-import { changeLines, consequenceLine, describePods, isOnlyRelabelled, type Line, MARKS } from './lines';
+import { changeLines, consequenceLine, describePods, isOnlyRelabelled, isRunHook, type Line, MARKS } from './lines';
 import type { Plan } from './plan';
 
 export interface Section {
@@ -105,9 +105,11 @@ function linesOfAlike(items: Alike): Line[] {
 export function headlineOf({ sets, untold, report, old, mended, shortfalls }: Plan): string {
   const changes = sets.flatMap((set) => set.changes);
   const fates = ACTIONS.flatMap((action) => {
-    const { length } = changes.filter((change) => change.action === action);
+    const { length } = changes.filter((change) => change.action === action && !isRunHook(change));
     return length > 0 ? `${length} ${PARTICIPLES[action]}` : [];
   });
+  const hooks = changes.filter(isRunHook).length;
+  if (hooks > 0) fates.push(`${count(hooks, 'hook')} sent`);
   const restarts = sum(changes, (change) => (change.hook ? 0 : change.restarts));
   const isPartial = untold.length + report.notSimulated.length + shortfalls.length > 0;
   const scope = isPartial ? ' in what was played' : '';

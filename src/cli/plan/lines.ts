@@ -37,12 +37,16 @@ export function isOnlyRelabelled({ action, fields }: ObjectChange): boolean {
   return action === 'update' && fields.length > 0 && fields.every(({ versionLabel }) => versionLabel);
 }
 
+export function isRunHook({ action, hook }: ObjectChange): boolean {
+  return !!hook && action !== 'refuse' && action !== 'delete';
+}
+
 /** `pods` says what happens to the object's pods, if anything does. */
 export function changeLines(change: ObjectChange, name: string, pods: string): Line[] {
-  const { action, kind, formerly, hook, faults = [] } = change;
+  const { action, kind, formerly, faults = [] } = change;
   const schema = kind === 'CustomResourceDefinition' ? change.fields.filter(isInSchema) : [];
   const fields = change.fields.filter((field) => !field.versionLabel && !(schema.length > 0 && isInSchema(field)));
-  const runs = hook && action !== 'refuse' && action !== 'delete';
+  const runs = isRunHook(change);
   const predicate = runs ? 'is sent as a hook' : formerly ? `takes the place of ${formerly}` : PREDICATES[action];
   const hidden = fields.length - FIELDS_SHOWN;
   const details = [
