@@ -1,5 +1,5 @@
 // A chart may put a Secret's value into a URL or a ConfigMap too, and a plan is posted where many can read it.
-import { deepEqual, isJsonArray, isJsonObject, type Json } from '../../base';
+import { deepEqual, isJsonArray, isJsonObject, type Json, mapDefined } from '../../base';
 import { asJson, SecretValues, secretValuesIn } from '../../kube';
 import type { Run } from '../../kubectl';
 import type { FieldChange } from './fields';
@@ -9,7 +9,7 @@ export function copyHiderFor({ start, steps }: Run): (field: FieldChange) => Fie
   let known: SecretValues | undefined;
   const secretsOfRun = (): SecretValues => {
     const outcomes = steps.flatMap((step) => step.outcomes);
-    const objects = [...start.map((object) => asJson(object)), ...outcomes.flatMap(({ written }) => written ?? [])];
+    const objects = [...start.map((object) => asJson(object)), ...mapDefined(outcomes, ({ written }) => written)];
     const names = outcomes.flatMap(({ ref }) => [ref.name, ref.namespace ?? '']);
     return new SecretValues(objects.flatMap(secretValuesIn), names);
   };
