@@ -198,6 +198,12 @@ describe.runIf(isInstalled('git'))('findings', () => {
   test('so are those of a set that has a baseline of its own', () =>
     expect(planOf({ ...OLD, '.drydockrc': 'sets: [{ path: k8s, baseline: empty }]' }, {}).status).toBe(1));
 
+  test('a document that does not parse is not told as deleted', () => {
+    const text = textOf(web() + claim('books'), web() + claim('books').replace('spec:', 'spec: ['), PRUNES);
+    expect(text).not.toMatch(/deleted|lost/);
+    expect(text).toContain('The changes to 1 set cannot be told. 1 new error.');
+  });
+
   test('a baseline that cannot be had is never "No changes"', () => {
     const { stdout, status } = planOf(OLD, {}, '--baseline', 'git:nowhere');
     expect(status).toBe(2);

@@ -1,7 +1,9 @@
 import { planOf, removalOf, type SetPlan, type SimulationInput } from '../../analysis';
 import { deepEqual } from '../../base';
 import { writtenRefOf } from '../../kube';
+import { PROBLEM_RULES } from '../../manifest';
 import { type CheckOptions, type CheckResult, checkIn, STDIN, targetsOf, workspaceFor } from '../check-targets';
+import type { Diagnostic } from '../findings/diagnostic';
 import { isNamespaced } from '../identity';
 import type { SetResult } from '../set-result';
 import type { Workspace } from '../workspace';
@@ -22,7 +24,7 @@ export interface PlanResult extends Novelty {
 /** What is kept of a set's result. */
 interface Visit extends Pick<SetResult, 'set' | 'diagnostics' | 'baselineGap'> {
   readonly input: SimulationInput | undefined;
-  /** Missing if the set or its baseline could not be played. */
+  /** Missing if the set or its baseline could not be played in full. */
   readonly plan: SetPlan | undefined;
 }
 
@@ -31,7 +33,8 @@ export function planTargets(options: CheckOptions): PlanResult {
   const workspace = workspaceFor(options);
   const visits: Visit[] = [];
   const checked = checkIn(workspace, options, ({ set, simulation, baselineGap, diagnostics }) => {
-    const plan = simulation && (baselineGap?.extent ?? 'part') === 'part' ? planOf(simulation) : undefined;
+    const isWhole = (baselineGap?.extent ?? 'part') === 'part' && !diagnostics.some(hidesObjects);
+    const plan = simulation && isWhole ? planOf(simulation) : undefined;
     visits.push({ set, diagnostics, baselineGap, input: simulation?.input, plan });
   });
   const applied = visits.filter(({ set }) => !set.isSuspended);
@@ -48,6 +51,11 @@ export function planTargets(options: CheckOptions): PlanResult {
       .map(({ set }) => set.label),
     ...noveltyIn(workspace, checked, visits, options),
   };
+}
+
+/** The objects of a document that cannot be read would seem to have left the files. */
+function hidesObjects({ rule, severity }: Diagnostic): boolean {
+  return severity === 'error' && PROBLEM_RULES.some((each) => each === rule);
 }
 
 function noveltyIn(
