@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { permissionChangesIn } from '../../../src/analysis';
+import { permissionChangesIn } from '../../../src/analysis/access/changes';
 import { account, binding, clusterBinding, clusterRole, READ_PODS, role, runningAs } from '../../support/rbac';
 import { load, upgrade } from '../fixture';
 
