@@ -46,6 +46,8 @@ export class Server {
     const initializationOptions = (): InitializationOptions => ({
       companion: true,
       trusted: vscode.workspace.isTrusted,
+      // The first run starts before the server's own request for them is answered.
+      settings: vscode.workspace.getConfiguration().get<InitializationOptions['settings']>('drydock'),
       choices: context.workspaceState.get<Choice[]>(CHOICES_KEY),
     });
     this.client = new LanguageClient(

@@ -50,8 +50,12 @@ export function temporaryFolder() {
 function startServer({ vsix, settings, trusted = true, env: overrides }) {
   const program = findProgram('CODE_SERVER', 'code-server');
   const home = temporaryFolder();
-  mkdirSync(join(home, 'data/User'), { recursive: true });
-  writeFileSync(join(home, 'data/User/settings.json'), JSON.stringify({ ...SETTINGS, ...settings }));
+  // A remote window takes a program's path from the machine's settings, and only at times from the user's.
+  const paths = Object.fromEntries(Object.entries(settings ?? {}).filter(([name]) => /^drydock\.\w+Path$/.test(name)));
+  for (const [scope, values] of Object.entries({ User: { ...SETTINGS, ...settings }, Machine: paths })) {
+    mkdirSync(join(home, 'data', scope), { recursive: true });
+    writeFileSync(join(home, 'data', scope, 'settings.json'), JSON.stringify(values));
+  }
   const inherited = { ...process.env, ...overrides };
   const env = {
     ...inherited,
