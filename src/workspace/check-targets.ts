@@ -102,7 +102,7 @@ export function checkIn(workspace: Workspace, options: CheckOptions, visit?: (re
   const sets = touched.filter(
     (set) => isWhole(set) || set.files.some((file) => isTargeted(file) && (!!set.deployer || !covered.has(file))),
   );
-  const results = sets.map((set, index): SetOutcome => {
+  const results = Array.from(workspace.inTurn(sets), (set, index): SetOutcome => {
     progress?.(set.label, index, sets.length);
     const result = workspace.checkOnce(set);
     visit?.(result);

@@ -128,7 +128,7 @@ export class Project {
   fleetOf(view: View, renderer: Renderer, layout = this.layoutOf(view, this.#allConfigs)): Fleet {
     const { roots, cloneAt, existedBefore, checkpoint } = this.#options;
     return new Fleet({
-      ...{ view, layout, roots, cloneAt, existedBefore, checkpoint },
+      ...{ view, layout, roots, cloneAt, existedBefore, checkpoint, renderer },
       contentOf: (set) => renderer.contentOf(set),
       configFor: (folder) => this.configFor(folder),
       isIgnored: (path) => this.scan.ignored.some((each) => isWithin(path, each)),

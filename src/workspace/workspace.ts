@@ -257,6 +257,14 @@ export class Workspace {
     return ensure(this.#results, set.id, () => this.#player.play(set));
   }
 
+  /** The sets in turn, for a caller that checks each. Those that come next are rendered meanwhile. */
+  inTurn(sets: readonly ApplySet[]): Iterable<ApplySet> {
+    const [renderer, baselines] = [this.#renderer, this.#baselines];
+    return renderer
+      .lookahead()
+      .over(sets, [(set) => renderer.start(baselines.asInstalled(set)), (set) => baselines.startRender(set)]);
+  }
+
   /** Like `check`, but caches nothing, for a caller with more sets than memory would hold. */
   checkOnce(set: ApplySet): SetResult {
     const result = this.#player.play(set);

@@ -106,7 +106,7 @@ describe('what is checked', () => {
       folder: '.',
       timeoutMs: 50,
     };
-    expect(nodeHost.run(command).ending).toBe('timed-out');
+    expect(nodeHost.start(command).result().ending).toBe('timed-out');
   });
 });
 

@@ -7,6 +7,6 @@ export function hostWithHelm(major: number): typeof nodeHost | undefined {
   if (program === undefined) return undefined;
   return {
     ...nodeHost,
-    run: (command) => nodeHost.run(command.program === 'helm' ? { ...command, program } : command),
+    start: (command) => nodeHost.start(command.program === 'helm' ? { ...command, program } : command),
   };
 }

@@ -1,5 +1,6 @@
 import { type Host, Workspace, type WorkspaceOptions } from '../../src/workspace';
 import { type Command, type Exit, MISSING } from '../../src/workspace/io/host';
+import { Pending } from '../../src/workspace/io/pending';
 
 type Answer = Partial<Omit<Exit, 'stdout'>> & { stdout?: string };
 
@@ -9,6 +10,7 @@ export class MemoryHost implements Host {
   readonly commands: Command[] = [];
   /** Files that may not be read, and folders that may not be listed. */
   readonly denied = new Set<string>();
+  readonly parallelism = 2;
   #scratches = 0;
 
   constructor(
@@ -41,24 +43,26 @@ export class MemoryHost implements Host {
     return '/cache';
   }
 
-  run(command: Command): Exit {
+  start(command: Command): Pending<Exit> {
     this.commands.push(command);
     const answer = this.programs[command.program]?.(command, this) ?? { ending: 'not-found' };
-    return { ending: 'succeeded', stderr: '', ...answer, stdout: new TextEncoder().encode(answer.stdout ?? '') };
+    return Pending.of({
+      ending: 'succeeded',
+      stderr: '',
+      ...answer,
+      stdout: new TextEncoder().encode(answer.stdout ?? ''),
+    });
   }
 
-  withServer<T>(_get: unknown, use: (address: string) => T): T {
+  withServer<T>(_get: unknown, use: (address: string) => Pending<T>) {
     return use('http://127.0.0.1:1/token');
   }
 
-  withScratch<T>(files: ReadonlyMap<string, Uint8Array>, use: (folder: string) => T): T {
+  withScratch<T>(files: ReadonlyMap<string, Uint8Array>, use: (folder: string) => Pending<T>) {
     const folder = `/scratch/${++this.#scratches}`;
     for (const [name, bytes] of files) this.files.set(`${folder}/${name}`, bytes);
-    try {
-      return use(folder);
-    } finally {
-      for (const name of files.keys()) this.files.delete(`${folder}/${name}`);
-    }
+    const close = () => files.forEach((_, name) => this.files.delete(`${folder}/${name}`));
+    return Pending.closing(close, () => use(folder));
   }
 }
 

@@ -9,6 +9,7 @@ import { withStandInsFor } from '../findings/placeholders';
 import { comparableManifests } from '../helm/partial';
 import { installedNameOf } from '../helm/release';
 import { nameOf, parentOf } from '../io/paths';
+import type { Pending } from '../io/pending';
 import type { View } from '../io/view';
 import { type Project } from '../project';
 import { remotesOf } from '../remote/needs';
@@ -175,11 +176,22 @@ export class Baselines {
   /** What a Kustomize root or chart held at its baseline in git, unless it is new. */
   contentBefore(set: ApplySet): Content | undefined {
     const commit = this.#commitOf(set);
-    if (!commit) return undefined;
-    const earlier = set.deployer
+    const earlier = commit && this.#earlierOf(commit, set);
+    return earlier ? commit.renderer.contentOf(earlier) : undefined;
+  }
+
+  /** Starts the render that the set's baseline will need, if it needs one. */
+  startRender(set: ApplySet): Pending<unknown> | undefined {
+    const isOntoCommit = set.type !== 'plain' && !set.isSuspended && (this.choiceFor(set)?.type ?? 'git') === 'git';
+    const commit = isOntoCommit ? this.#commitOf(set) : null;
+    const earlier = commit && this.differs(set) && this.#earlierOf(commit, set);
+    return earlier ? commit.renderer.start(earlier) : undefined;
+  }
+
+  #earlierOf(commit: Commit, set: ApplySet): ApplySet | undefined {
+    return set.deployer
       ? this.commits.fleetSince(commit).earlierOf(set)
       : this.commits.changesSince(commit.revision).renderedSet(set);
-    return earlier ? commit.renderer.contentOf(earlier) : undefined;
   }
 
   /** What the set needed from elsewhere at its baseline in git. It throws if a named commit cannot be had. */

@@ -8,12 +8,14 @@ import type { Layout } from '../discovery/layout';
 import { isWithin } from '../io/paths';
 import { textOf } from '../io/view';
 import { remotesUsedBy } from '../remote/uses';
+import type { Renderer } from '../render/renderer';
 import { TargetCluster } from './cluster';
 import { APPLICATION, fileOf, HELM_RELEASE, mayHoldGitOps, objectsSentBy, type SentObject } from './deployer';
 import { DEPTH_MAX, expand, isExpanded, pastLimit, SETS_MAX } from './expanders';
 import type { DeployedSet, Expansion, ExpansionContext } from './expansion';
 import { clusterFolderOf, impliedSync } from './flux/bootstrap';
 import { clusterLabelOf, setLabelOf } from './labels';
+import { RendersAhead } from './renders-ahead';
 import { Repositories, type RepositoriesInput } from './repositories';
 import type { Survey } from './survey';
 import { withValuesGiven } from './values';
@@ -21,6 +23,7 @@ import { withValuesGiven } from './values';
 export interface WalkInput extends RepositoriesInput {
   readonly layout: Layout;
   readonly contentOf: (set: ApplySet) => Content;
+  readonly renderer: Pick<Renderer, 'start' | 'lookahead'>;
   readonly configFor: (folder: string) => Config;
   readonly isIgnored: (path: string) => boolean;
   readonly checkpoint: () => void;
@@ -43,6 +46,9 @@ export class Walk {
   /** The sets that deployers describe, also those that `.drydockrc` overrules. */
   readonly reached: DeployedSet[] = [];
   readonly #repositories: Repositories;
+  /** For trial expansions, which must prove nothing to the real ones. */
+  readonly #trialRepositories: Repositories;
+  readonly #ahead: RendersAhead<Task>;
   readonly #queue = new Set<Task>();
   /** A release seldom deploys what another waits for, so releases are given up on last. */
   readonly #waiting = { releases: new Set<Task>(), others: new Set<Task>() };
@@ -57,6 +63,17 @@ export class Walk {
     private readonly survey: Survey,
   ) {
     this.#repositories = new Repositories(input, entry.folder);
+    this.#trialRepositories = new Repositories(input, entry.folder);
+    this.#ahead = new RendersAhead(input.renderer, (task) => this.#likelyRendersOf(task));
+    try {
+      this.#from(entry);
+    } finally {
+      this.#ahead.close();
+    }
+  }
+
+  #from(entry: ApplySet): void {
+    const { input, survey } = this;
     const alone = new TargetCluster(entry.id, clusterLabelOf(entry), entry);
     const folder = entry.delivery?.tool === 'flux' ? clusterFolderOf(input.view, entry) : undefined;
     const implied = folder === undefined ? undefined : impliedSync(entry, folder, this.#contextOf(alone, []));
@@ -153,7 +170,7 @@ export class Walk {
     for (const { files } of described) for (const file of files) this.#deployedFiles.add(file);
     const placed = described
       .filter((each) => !this.#isOverruled(each))
-      .map((each) => this.#placed(task, each, described.length > 1));
+      .map((each) => this.#placed(task, each, this.#clusterFor(task, each), described.length > 1));
     cluster.expansions.set(deployer.key, { ...expansion, deployer, sets: placed });
     const isUnread = placed.length === 0 || notSimulated.length > 0;
     if (isUnread && deployer.ref.kind !== HELM_RELEASE) cluster.isComplete = false;
@@ -170,10 +187,14 @@ export class Walk {
     return this.input.isIgnored(folder) || this.input.layout.declared.some(declares);
   }
 
-  #placed(task: Task, described: DeployedSet, hasSiblings: boolean): ApplySet & { cluster: TargetCluster } {
+  #placed(
+    task: Task,
+    described: DeployedSet,
+    cluster: TargetCluster,
+    hasSiblings: boolean,
+  ): ApplySet & { cluster: TargetCluster } {
     const { deployer } = task;
     const { part = '', destination, ...set } = withValuesGiven(this.input.view, deployer, described);
-    const cluster = this.#clusterFor(task, described);
     return {
       ...set,
       id: `${task.cluster.id}|${deployer.key}|${part}`,
@@ -202,8 +223,8 @@ export class Walk {
     cluster.sets.push(set);
     const remotes = set.type === 'kustomize' ? remotesUsedBy(this.input.view, set) : [];
     if (remotes.some(({ target }) => target === undefined)) cluster.isComplete = false;
-    const mayConfigure = (text: string): boolean => set.delivery?.tool === 'flux' && /configmap|secret/i.test(text);
-    if (!this.#mayHold(set, (text) => mayHoldGitOps(text) || mayConfigure(text))) return [];
+    if (!this.#mayMatter(set)) return [];
+    this.#ahead.beside(set, this.#queue.size > 0 ? [this.#queue] : [this.#waiting.others, this.#waiting.releases]);
     const content = this.input.contentOf(set);
     if (!isWhole(content)) cluster.isComplete = false;
     if (content.diagnostics.some(({ severity }) => severity === 'error')) cluster.isBroken = true;
@@ -214,6 +235,25 @@ export class Walk {
       this.#wake(object.ref.kind);
     }
     return objects.filter(({ ref }) => isExpanded(ref.kind) && ref.name !== '');
+  }
+
+  /** The sets that `#take` will render for a task, if nothing new is met before its turn. It changes nothing. */
+  #likelyRendersOf(task: Task): ApplySet[] | undefined {
+    const [awaited, isLastTry]: [string[], boolean] = [[], !this.#queue.has(task)];
+    const { sets = [] } = expand(task.deployer, {
+      ...this.#contextOf(task.cluster, awaited, isLastTry),
+      repositoryOf: (query) => this.#trialRepositories.resolve(query).repository,
+    });
+    if (awaited.length > 0 && !isLastTry) return undefined;
+    const placed = sets.flatMap((each) =>
+      this.#isOverruled(each) ? [] : this.#placed(task, each, task.cluster, false),
+    );
+    return placed.filter((set) => this.#mayMatter(set));
+  }
+
+  #mayMatter(set: ApplySet): boolean {
+    const mayConfigure = (text: string): boolean => set.delivery?.tool === 'flux' && /configmap|secret/i.test(text);
+    return this.#mayHold(set, (text) => mayHoldGitOps(text) || mayConfigure(text));
   }
 
   #mayHold({ files, workdir }: DeployedSet, test: (text: string) => boolean): boolean {

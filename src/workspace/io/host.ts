@@ -1,3 +1,5 @@
+import type { Pending } from './pending';
+
 export interface FolderEntry {
   readonly name: string;
   readonly isFolder: boolean;
@@ -49,10 +51,12 @@ export interface Host {
   realPath(path: string): string;
   /** Where `drydock fetch` keeps what it downloads. It may not exist. */
   cacheFolder(): string;
+  /** How many programs run at once. More wait their turn, unless their result is asked for. */
+  readonly parallelism: number;
   /** No shell reads the arguments. Nothing that the program starts outlives it. */
-  run(command: Command): Exit;
-  /** Calls `use` with a temporary folder that holds these files, by relative path, and then deletes it. */
-  withScratch<T>(files: ReadonlyMap<string, Uint8Array>, use: (folder: string) => T): T;
-  /** Calls `use` with a secret address on loopback, where `get` answers the programs that it runs. */
-  withServer<T>(get: (url: string) => HttpResponse, use: (address: string) => T): T;
+  start(command: Command): Pending<Exit>;
+  /** Calls `use` with a temporary folder that holds these files, by relative path, until its work has ended. */
+  withScratch<T>(files: ReadonlyMap<string, Uint8Array>, use: (folder: string) => Pending<T>): Pending<T>;
+  /** Calls `use` with a secret address on loopback, where `get` answers the programs that it starts. */
+  withServer<T>(get: (url: string) => HttpResponse, use: (address: string) => Pending<T>): Pending<T>;
 }

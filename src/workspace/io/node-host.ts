@@ -4,8 +4,8 @@ import { join, resolve } from 'node:path';
 import { SOURCE_SIZE_MAX } from '../../manifest';
 import { type FolderEntry, type Host, MISSING, type ReadFailure } from './host';
 import { child, normalize } from './paths';
-import { runProgram, withScratch, withServer } from './processes';
-import { codeOf } from './processes/protocol';
+import { startProgram, withScratch, withServer } from './processes';
+import { codeOf, RUNNING_MAX } from './processes/protocol';
 
 const TOO_LARGE: ReadFailure = {
   reason: 'too-large',
@@ -53,7 +53,8 @@ export const nodeHost: Host = {
     return normalize(chosen ? resolve(chosen) : join(userCacheFolder(), 'drydock'));
   },
 
-  run: runProgram,
+  parallelism: RUNNING_MAX,
+  start: startProgram,
   withScratch,
   withServer,
 };

@@ -1,5 +1,6 @@
 import { code } from '../../base';
 import type { Command, Exit, Host } from './host';
+import { Pending } from './pending';
 
 export type ProgramName = 'git' | 'helm' | 'kubectl' | 'kustomize';
 
@@ -24,6 +25,9 @@ const OFFLINE = {
   no_proxy: '',
   GIT_ALLOW_PROTOCOL: 'none',
 };
+
+/** For a Go program that ends in a moment. With fewer collections Helm takes a third less time, and a few MB more. */
+export const SHORT_GO_RUN = { GOGC: '400', GOMEMLIMIT: '512MiB' };
 
 /** Whether a program failed because it was kept from the network. */
 export function wantedNetwork(stderr: string): boolean {
@@ -62,30 +66,37 @@ export class Programs {
     this.#paths = paths;
   }
 
-  run(
+  run(name: ProgramName, args: readonly string[], invocation: ProgramOptions, timeoutMs?: number): ProgramResult {
+    return this.start(name, args, invocation, timeoutMs).result();
+  }
+
+  start(
     name: ProgramName,
     args: readonly string[],
     invocation: ProgramOptions,
     timeoutMs = TIME_LIMIT_MS,
-  ): ProgramResult {
+  ): Pending<ProgramResult> {
     const program = this.#paths[name] || name;
     if (!this.#trusted) {
-      return { ending: 'untrusted', message: `${code(name)} runs only in a trusted workspace.`, stderr: '' };
+      const message = `${code(name)} runs only in a trusted workspace.`;
+      return Pending.of({ ending: 'untrusted', message, stderr: '' });
     }
     const { isOnline, redact, env, ...rest } = invocation;
     const command = { ...rest, program, args, timeoutMs, env: isOnline ? env : { ...env, ...OFFLINE } };
-    const { ending, stdout, stderr } = this.#absent.has(program) ? NOT_FOUND : this.host.run(command);
-    // A start in a folder that has just been deleted ends the same way.
-    if (ending === 'not-found' && this.host.list(invocation.folder)) this.#absent.add(program);
-    if (ending === 'succeeded') return { ending, stdout, stderr };
-    const errorLine = errorLineOf(redact?.(stderr) ?? stderr);
-    const message = {
-      'not-found': `${code(program)} was not found. Install it, or put it on PATH.`,
-      'timed-out': `${code(name)} was stopped at Drydock's limit of ${timeoutMs / 1000} seconds.`,
-      broken: `${code(program)} could not be run: ${errorLine}`,
-      failed: `${code(name)} failed: ${errorLine}`,
-    }[ending];
-    return { ending, message, stderr };
+    const started = this.#absent.has(program) ? Pending.of(NOT_FOUND) : this.host.start(command);
+    return started.map(({ ending, stdout, stderr }) => {
+      // A start in a folder that has just been deleted ends the same way.
+      if (ending === 'not-found' && this.host.list(invocation.folder)) this.#absent.add(program);
+      if (ending === 'succeeded') return { ending, stdout, stderr };
+      const errorLine = errorLineOf(redact?.(stderr) ?? stderr);
+      const message = {
+        'not-found': `${code(program)} was not found. Install it, or put it on PATH.`,
+        'timed-out': `${code(name)} was stopped at Drydock's limit of ${timeoutMs / 1000} seconds.`,
+        broken: `${code(program)} could not be run: ${errorLine}`,
+        failed: `${code(name)} failed: ${errorLine}`,
+      }[ending];
+      return { ending, message, stderr };
+    });
   }
 
   /** Call this when a program may have been installed. */

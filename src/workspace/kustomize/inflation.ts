@@ -9,7 +9,7 @@ import { type ListedChart, outputOf } from '../discovery/helm-charts';
 import { type KustomizeTree, locationIn } from '../discovery/kustomization';
 import type { Diagnostic, Location } from '../findings/diagnostic';
 import { ChartLoader } from '../helm/load';
-import { renderChart } from '../helm/render/render';
+import { startChart } from '../helm/render/render';
 import { child, parentOf, resolve } from '../io/paths';
 import type { Programs } from '../io/programs';
 import type { View } from '../io/view';
@@ -147,7 +147,7 @@ function inflate(
   }
   const view = viewOf(base, workdir);
   const namespace = textAt(settings, 'namespace') || textAt(firstDocumentOf(base, file), 'namespace') || 'default';
-  const { content } = renderChart(programs, {
+  const { content } = startChart(programs, {
     id: base.idOf(`render:${outputOf(chart)}`),
     sources: { view, chart: new ChartLoader(view).load({ folder, files, borrowed }), folder, files, values },
     release: { name, namespace, revision: 1, isUpgrade: false },
@@ -162,7 +162,7 @@ function inflate(
         ...(settings.skipHooks === true ? ['--no-hooks'] : []),
       ],
     },
-  });
+  }).result();
   const diagnostics = content.diagnostics.map((each) => diagnosticInOwnFiles(base, workdir, each));
   return { chart, workdir, content: { ...content, diagnostics } };
 }

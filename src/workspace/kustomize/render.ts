@@ -9,7 +9,8 @@ import { isIgnoredByGit } from '../discovery/scan';
 import { fromProblem, startOf } from '../findings/diagnostic';
 import { repositoryOf } from '../git/repository';
 import { ancestry, child, isWithin, nameOf, parentOf, relative } from '../io/paths';
-import { type ProgramResult, type Programs, wantedNetwork } from '../io/programs';
+import { Pending } from '../io/pending';
+import { type ProgramResult, type Programs, SHORT_GO_RUN, wantedNetwork } from '../io/programs';
 import type { View } from '../io/view';
 import { isPinned, remoteLabelOf } from '../remote/remote';
 import { notRendered, rendererFailed, renderFailed } from '../render/failure';
@@ -46,7 +47,7 @@ export function buildWhole(programs: Programs, view: View, tree: KustomizeTree):
     (external && NEEDS[external.need]) ??
     (lacking && `${code(remoteLabelOf(lacking.remote))} has not been fetched. Run \`drydock fetch\`.`) ??
     (tree.charts.length > 0 ? '`helmCharts` needs `--enable-helm`, which `kubectl apply -k` lacks.' : undefined);
-  return message === undefined ? build(programs, view, tree, []) : { ending: 'failed', message, stderr: '' };
+  return message === undefined ? build(programs, view, tree, []).result() : { ending: 'failed', message, stderr: '' };
 }
 
 /** What `kustomize build` prints for the root of this tree, or else `kubectl kustomize`. Plugins are off by default. */
@@ -56,47 +57,50 @@ function build(
   tree: KustomizeTree,
   skipped: readonly BuildStep[],
   liftsRestrictions = false,
-): ProgramResult {
+): Pending<ProgramResult> {
   const root = parentOf(tree.kustomizations[0] ?? '');
   const staged = offlineCopyOf(view, tree, skipped);
   return withFilesOnDisk(programs.host, staged.view, staged.files, ({ folder, pathOf, restore }) => {
-    const invocation = { folder, redact: kustomizeRedactor(view, tree) };
+    const invocation = { folder, env: SHORT_GO_RUN, redact: kustomizeRedactor(view, tree) };
     const args = [pathOf(root), ...(liftsRestrictions ? ['--load-restrictor=LoadRestrictionsNone'] : [])];
-    const first = programs.run('kustomize', ['build', ...args], invocation);
-    const second = first.ending === 'not-found' ? programs.run('kubectl', ['kustomize', ...args], invocation) : first;
-    const outcome = second.ending === 'not-found' ? first : second;
-    if (outcome.ending === 'succeeded')
-      return { ...outcome, stdout: new EnvFiles(view, tree).withoutStrayKeys(outcome.stdout) };
-    return { ...outcome, message: restore(outcome.message).replaceAll(child(root, ''), '') };
+    return programs.start('kustomize', ['build', ...args], invocation).map((first): ProgramResult => {
+      const second = first.ending === 'not-found' ? programs.run('kubectl', ['kustomize', ...args], invocation) : first;
+      const outcome = second.ending === 'not-found' ? first : second;
+      if (outcome.ending === 'succeeded')
+        return { ...outcome, stdout: new EnvFiles(view, tree).withoutStrayKeys(outcome.stdout) };
+      return { ...outcome, message: restore(outcome.message).replaceAll(child(root, ''), '') };
+    });
   });
 }
 
 /** What is remote and has not been fetched is left out, with the items that need it. Only charts see `kubernetes`. */
-export function renderKustomization(
+export function startKustomization(
   programs: Programs,
   view: View,
   root: string,
   options: BuildOptions = {},
   kubernetes = DEFAULT_RELEASE,
-): Content {
+): Pending<Content> {
   const liftsRestrictions = options.liftsLoadRestrictions;
   const tree = treeOf(view, root);
   const [external] = tree.external;
-  if (external) return notRendered(`${NEEDS[external.need]} ${WORKAROUND}`, locationIn(view, external));
+  if (external) return Pending.of(notRendered(`${NEEDS[external.need]} ${WORKAROUND}`, locationIn(view, external)));
   const isLocal = tree.remotes.length + tree.charts.length === 0;
-  if (isLocal) return contentOf(view, tree, build(programs, view, tree, [], liftsRestrictions), options);
+  if (isLocal)
+    return build(programs, view, tree, [], liftsRestrictions).map((outcome) => contentOf(view, tree, outcome, options));
   // Kustomize is given no chart and not every generator, so it would not miss their files.
   const unseen = tree.missing.filter(({ path: [field] }) => UNSEEN_FIELDS.includes(String(field)));
   const lack = missingFile(view, { ...tree, missing: unseen }, options);
-  if (lack) return lack;
+  if (lack) return Pending.of(lack);
   const inflation = new Inflation(programs, view, tree, kubernetes);
-  if (inflation.failure) return inflation.failure;
+  if (inflation.failure) return Pending.of(inflation.failure);
   const skipped = stepsOf(inflation.view, root).filter(needsUnknown);
   const unbuilt = unbuiltOf(inflation.view, tree, skipped);
-  const outcome = build(programs, inflation.view, inflation.tree, skipped, liftsRestrictions);
-  const content = inflation.traced(contentOf(inflation.view, inflation.tree, outcome, options, !!unbuilt));
-  const omissions = unbuilt?.parts.map(({ omission }) => omission) ?? [];
-  return { ...content, unbuilt, notSimulated: [...omissions, ...(content.notSimulated ?? [])] };
+  return build(programs, inflation.view, inflation.tree, skipped, liftsRestrictions).map((outcome) => {
+    const content = inflation.traced(contentOf(inflation.view, inflation.tree, outcome, options, !!unbuilt));
+    const omissions = unbuilt?.parts.map(({ omission }) => omission) ?? [];
+    return { ...content, unbuilt, notSimulated: [...omissions, ...(content.notSimulated ?? [])] };
+  });
 }
 
 function contentOf(

@@ -1,5 +1,6 @@
 import type { Host } from '../io/host';
 import { ancestry, child, isWithin, parentOf, relative } from '../io/paths';
+import type { Pending } from '../io/pending';
 import type { View } from '../io/view';
 
 /** Where a program finds the view's files. */
@@ -14,7 +15,12 @@ export interface DiskPaths {
 }
 
 /** Lets a program read files that may be unsaved or in git: in place if the disk has them all, or else in a copy. */
-export function withFilesOnDisk<T>(host: Host, view: View, files: readonly string[], use: (paths: DiskPaths) => T): T {
+export function withFilesOnDisk<T>(
+  host: Host,
+  view: View,
+  files: readonly string[],
+  use: (paths: DiskPaths) => Pending<T>,
+): Pending<T> {
   const folders = [...ancestry(parentOf(files[0] ?? ''))];
   const folder = folders.find((each) => host.list(each)) ?? '.';
   if (files.every((file) => view.isOnDisk(file)))

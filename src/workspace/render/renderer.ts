@@ -9,9 +9,11 @@ import { withPostBuild } from '../gitops/flux/post-build';
 import { postRendered } from '../gitops/flux/post-render';
 import { ChartRenderer, type Targets, type Variant } from '../helm/render/renderer';
 import { relative } from '../io/paths';
+import { Pending } from '../io/pending';
 import type { Programs } from '../io/programs';
 import type { View } from '../io/view';
-import { renderKustomization } from '../kustomize/render';
+import { startKustomization } from '../kustomize/render';
+import { Lookahead } from './lookahead';
 import { notRendered } from './failure';
 import { viewOf } from './workdir';
 
@@ -26,8 +28,10 @@ export class Renderer {
   readonly #programs: Programs;
   readonly #view: View;
   readonly #renders = new Map<string, CachedContent>();
+  /** By id, the kustomizations that were started before they are needed. */
+  readonly #ahead = new Map<string, Pending<Content>>();
   readonly #finished = new WeakMap<Content, CachedContent>();
-  /** By id, the sets of a GitOps cluster as they were last rendered. */
+  /** By id, the charts and kustomizations as they were last rendered. */
   readonly #latest = new Map<string, ApplySet>();
 
   /** `working` renders the working files. */
@@ -57,14 +61,34 @@ export class Renderer {
 
   /** A chart's is that of a first install. */
   contentOf(set: ApplySet, variant?: Variant): Content {
-    if (set.cluster && set.type !== 'plain' && !variant) {
+    if (set.type !== 'plain' && !variant) {
       this.#latest.set(set.id, set);
-      // To find out what a commit deploys, only what differs from the working files is rendered.
-      const twin = this.working && this.working.#latest.get(set.id);
-      if (twin && this.hasSameInputs(set, this.working, twin)) return this.working.contentOf(twin);
+      const twin = this.#twinOf(set);
+      if (twin && this.working) return this.working.contentOf(twin);
     }
     const content = this.#rendered(set, variant);
     return content.manifests ? this.finished(set, content) : (this.#unreadableInputOf(set) ?? content);
+  }
+
+  /** Starts the program that `contentOf` will need. Undefined if it needs none, or that has been started. */
+  start(set: ApplySet): Pending<unknown> | undefined {
+    const { id, type } = set;
+    if (type === 'plain' || this.#twinOf(set)) return undefined;
+    if (type === 'helm') return this.charts.start(set);
+    if (this.#ahead.has(id) || this.#known(id, this.#inputsOf(set))) return undefined;
+    const started = this.#start(set).finally(() => this.#ahead.delete(id));
+    this.#ahead.set(id, started);
+    return started;
+  }
+
+  /** It must be closed. */
+  lookahead(): Lookahead {
+    return new Lookahead(this.#programs.host.parallelism);
+  }
+
+  /** The sets in turn, while those that come next are rendered. */
+  inTurn(sets: readonly ApplySet[]): Iterable<ApplySet> {
+    return this.lookahead().over(sets, [(set) => this.start(set)]);
   }
 
   /** A render, after what the set's tool does to it. */
@@ -102,6 +126,13 @@ export class Renderer {
       if (!content.manifests && (includesTimeouts || !content.hasTimedOut)) this.#renders.delete(id);
   }
 
+  /** To find out what a commit deploys, only what differs from the working files is rendered. */
+  #twinOf(set: ApplySet): ApplySet | undefined {
+    const { working } = this;
+    const twin = set.cluster && working && working.#latest.get(set.id);
+    return twin && this.hasSameInputs(set, working, twin) ? twin : undefined;
+  }
+
   #rendered(set: ApplySet, variant?: Variant): Content {
     return set.type === 'helm' ? this.charts.install(set, variant) : this.#cached(set);
   }
@@ -118,18 +149,24 @@ export class Renderer {
     ];
   }
 
-  #cached(set: ApplySet): Content {
-    const { id, type, files, inputs: rendered = files, workdir } = set;
-    const inputs = this.#inputsOf(set);
+  #known(id: string, inputs: readonly unknown[]): Content | undefined {
     const known = this.#renders.get(id);
-    if (known && areSame(known.inputs, inputs)) return known.content;
-    const view = viewOf(this.#view, workdir);
-    const content =
+    return known && areSame(known.inputs, inputs) ? known.content : undefined;
+  }
+
+  #cached(set: ApplySet): Content {
+    this.#ahead.get(set.id)?.result();
+    return this.#known(set.id, this.#inputsOf(set)) ?? this.#start(set).result();
+  }
+
+  #start(set: ApplySet): Pending<Content> {
+    const { id, type, files, inputs: rendered = files, workdir } = set;
+    const [view, inputs] = [viewOf(this.#view, workdir), this.#inputsOf(set)];
+    const started =
       type === 'kustomize'
-        ? renderKustomization(this.#programs, view, rendered[0] ?? '', set, this.versionOf(set))
-        : plainContent(sourcesOf(view, rendered));
-    this.#renders.set(id, { inputs, content });
-    return content;
+        ? startKustomization(this.#programs, view, rendered[0] ?? '', set, this.versionOf(set))
+        : Pending.of(plainContent(sourcesOf(view, rendered)));
+    return started.map((content) => (this.#renders.set(id, { inputs, content }), content));
   }
 
   /** If an input cannot be read, that is the cause to report, and not the renderer's error. */

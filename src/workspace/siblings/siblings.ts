@@ -135,6 +135,7 @@ export class Siblings {
       type !== 'helm' || (releases.get(folder)?.length ?? 0) <= releasesSeenMax;
     const contentOf = (set: ApplySet): Content => (isSeen(set) ? this.#contentOf(set) : UNKNOWN);
     const reader = { ...this.#reader, contentOf };
+    for (const set of this.options.renderer.inTurn(cluster.sets.filter(isSeen))) contentOf(set);
     return new ClusterView(cluster, new Group(cluster.sets, reader), this.#order, history, reader);
   });
 

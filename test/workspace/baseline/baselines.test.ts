@@ -37,7 +37,10 @@ describe.runIf(isInstalled('git'))('git', () => {
     const commands = [];
     const host = {
       ...nodeHost,
-      run: (command) => (commands.push(command.args.find((arg) => /^[a-z]+-[a-z]+$/.test(arg))), nodeHost.run(command)),
+      start: (command) => (
+        commands.push(command.args.find((arg) => /^[a-z]+-[a-z]+$/.test(arg))),
+        nodeHost.start(command)
+      ),
     };
     const workspace = new Workspace({ host, roots: [root], trusted: true });
     const save = (app) => {

@@ -9,7 +9,7 @@ import { withMetadata } from '../../identity';
 import { child, parentOf } from '../../io/paths';
 import type { Programs } from '../../io/programs';
 import type { View } from '../../io/view';
-import { renderKustomization } from '../../kustomize/render';
+import { startKustomization } from '../../kustomize/render';
 import { unmatchedTargets } from '../../kustomize/unmatched';
 import { fieldsOf, printedFile } from '../../render/generated';
 import { type GeneratedFile, viewOf, type Workdir } from '../../render/workdir';
@@ -46,7 +46,7 @@ export function postRendered(programs: Programs, view: View, root: string, conte
     ...(each.file === path ? { ...each, ...whole } : each),
     related: each.related.filter(({ file }) => file !== path),
   });
-  const built = renderKustomization(programs, viewOf(view, holding(marked)), root);
+  const built = startKustomization(programs, viewOf(view, holding(marked)), root).result();
   if (!built.manifests) return { ...built, diagnostics: built.diagnostics.map(offRender) };
   // A `postRenderStrategy` may pass hooks through it too, so a target may name one.
   const idle = unmatchedTargets(view, { files: [root], workdir: holding(manifests) }, built.manifests, () => []);

@@ -2,11 +2,12 @@
 import type { ChartFile } from '../../../chart';
 import type { Cluster } from '../../../cluster';
 import { groupOf, isBuiltInGroup, type ObjectRef } from '../../../kube';
+import type { Pending } from '../../io/pending';
 import { type Programs, wantedNetwork } from '../../io/programs';
 import { type AssumedState, type GroupVersionKind, HelmApi, type Transcript } from './api';
 import { apisNamedIn, looksUp } from './features';
 import { templateNamed } from '../files';
-import { type HelmOutput, type HelmRun, runHelm } from './program';
+import { type HelmOutput, type HelmRun, startHelm } from './program';
 
 export interface Attempt extends AssumedState {
   readonly asksCluster: boolean;
@@ -44,27 +45,41 @@ const UNSERVED = /no matches for kind "([^"]+)" in version "([^"]+)"/g;
 const AFTER_RENDER = /unable to build kubernetes objects|unable to continue with (?:install|update)/i;
 const TEMPLATE = /(?:template: |error at \(|^Error: (?:[A-Z ]+FAILED: )?)([^\s:()]+\/templates\/[^\s:()]+):\d+/m;
 
-export function attemptRender(programs: Programs, task: RenderTask, first: Attempt): Attempted {
-  const { cluster, release } = task;
+/** Only the first attempt is started. Any others are made when the result is asked for. */
+export function startAttempts(programs: Programs, task: RenderTask, first: Attempt): Pending<Attempted> {
   const transcripts: Transcript[] = [];
-  // An assumption that does not mend a failure is taken back, and that failure stands.
-  let beforeGuess: Attempted | undefined;
-  for (let attempt = first, runs = 1; ; runs++) {
-    const { kinds, unknownObjectsExist, leftOut } = attempt;
-    const api =
-      cluster && attempt.asksCluster ? new HelmApi(cluster, release, { kinds, unknownObjectsExist }) : undefined;
-    const redact = task.redactorFor(api?.secretValues ?? []);
-    const output = runHelm(programs, { ...task, api, redact, flags: [...task.flags, ...flagsOf(attempt)], leftOut });
+  return startAttempt(programs, task, first, transcripts).map((initial) => {
+    // An assumption that does not mend a failure is taken back, and that failure stands.
+    let beforeGuess: Attempted | undefined;
+    for (let result = initial, runs = 1; ; runs++) {
+      const { output, attempt, unknown } = result;
+      if (output.ending !== 'failed') return result;
+      const mended = runs < RUNS_MAX ? withoutCause(task, attempt, output.stderr) : undefined;
+      const guessed = mended ?? (runs < RUNS_MAX ? withGuess(task, attempt, output.stderr, unknown) : undefined);
+      if (!guessed) return beforeGuess ?? result;
+      if (!mended) beforeGuess ??= result;
+      result = startAttempt(programs, task, guessed, transcripts).result();
+    }
+  });
+}
+
+function startAttempt(
+  programs: Programs,
+  task: RenderTask,
+  attempt: Attempt,
+  transcripts: Transcript[],
+): Pending<Attempted> {
+  const { cluster, release } = task;
+  const { kinds, unknownObjectsExist, leftOut } = attempt;
+  const api =
+    cluster && attempt.asksCluster ? new HelmApi(cluster, release, { kinds, unknownObjectsExist }) : undefined;
+  const redact = task.redactorFor(api?.secretValues ?? []);
+  const flags = [...task.flags, ...flagsOf(attempt)];
+  return startHelm(programs, { ...task, api, redact, flags, leftOut }).map((output) => {
     if (api) transcripts.push(api.transcript());
     const isLookupAtFault = output.ending === 'failed' && failedAtLookup(task, output.stderr);
-    const result = { output, attempt, redact, transcripts, unknown: isLookupAtFault ? (api?.unknown ?? []) : [] };
-    if (output.ending !== 'failed') return result;
-    const mended = runs < RUNS_MAX ? withoutCause(task, attempt, output.stderr) : undefined;
-    const guessed = mended ?? (runs < RUNS_MAX ? withGuess(task, attempt, output.stderr, result.unknown) : undefined);
-    if (!guessed) return beforeGuess ?? result;
-    if (!mended) beforeGuess ??= result;
-    attempt = guessed;
-  }
+    return { output, attempt, redact, transcripts, unknown: isLookupAtFault ? (api?.unknown ?? []) : [] };
+  });
 }
 
 function flagsOf({ asksCluster, skipsSchemas, takesOwnership, kinds }: Attempt): string[] {

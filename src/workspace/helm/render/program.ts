@@ -4,7 +4,8 @@ import type { ChartFile } from '../../../chart';
 import { listAt, type Release, textAt } from '../../../kube';
 import { decode } from '../../../manifest';
 import { child } from '../../io/paths';
-import type { ProgramFailure, Programs } from '../../io/programs';
+import type { Pending } from '../../io/pending';
+import { type ProgramFailure, type Programs, SHORT_GO_RUN } from '../../io/programs';
 import type { HelmApi, ReleaseOptions } from './api';
 import { type ChartSources, withChartOnDisk } from './staging';
 
@@ -28,6 +29,7 @@ const CONNECTION = ['KUBECONTEXT', 'KUBETOKEN', 'KUBEASUSER', 'KUBEASGROUPS', 'K
 /** Nothing was installed, and `helm template` says no such thing. */
 const DRY_RUN_FAILED = /(?<=^Error: )(?:INSTALLATION|UPGRADE) FAILED: /m;
 const ENVIRONMENT = {
+  ...SHORT_GO_RUN,
   ...Object.fromEntries(CONNECTION.map((name) => [`HELM_${name}`, ''])),
   KUBERNETES_SERVICE_HOST: '',
   HELM_NO_PLUGINS: '1',
@@ -37,7 +39,7 @@ const ENVIRONMENT = {
   HELM_BURST_LIMIT: '100000',
 };
 
-export function runHelm(programs: Programs, run: HelmRun): HelmOutput {
+export function startHelm(programs: Programs, run: HelmRun): Pending<HelmOutput> {
   const { sources, release, api, overrides, flags, leftOut, redact } = run;
   return withChartOnDisk(programs.host, sources, leftOut, ({ chart, values, folder, restore }) => {
     const [verb, ...mode] = verbOf(run);
@@ -51,8 +53,8 @@ export function runHelm(programs: Programs, run: HelmRun): HelmOutput {
       ...['--', release.name, chart],
     ];
     const input = overrides && JSON.stringify(overrides);
-    const result = withEnvironment(programs, api, (env, address) =>
-      programs.run('helm', args, {
+    const started = withEnvironment(programs, api, (env, address) =>
+      programs.start('helm', args, {
         folder,
         env,
         input,
@@ -60,8 +62,10 @@ export function runHelm(programs: Programs, run: HelmRun): HelmOutput {
           redact(restore(address ? stderr.replaceAll(address, '').replace(DRY_RUN_FAILED, '') : stderr)),
       }),
     );
-    if (result.ending !== 'succeeded') return result;
-    return { ending: 'succeeded', text: api ? manifestsIn(decode(result.stdout)) : decode(result.stdout) };
+    return started.map((result): HelmOutput => {
+      if (result.ending !== 'succeeded') return result;
+      return { ending: 'succeeded', text: api ? manifestsIn(decode(result.stdout)) : decode(result.stdout) };
+    });
   });
 }
 
@@ -80,9 +84,9 @@ function verbOf({ api, release: { isUpgrade }, kubernetes }: HelmRun): [string, 
 function withEnvironment<T>(
   { host }: Programs,
   api: HelmApi | undefined,
-  use: (env: Record<string, string>, address?: string) => T,
-): T {
-  const within = (address?: string): T =>
+  use: (env: Record<string, string>, address?: string) => Pending<T>,
+): Pending<T> {
+  const within = (address?: string): Pending<T> =>
     host.withScratch(new Map(address === undefined ? [] : [['config', kubeconfigFor(address)]]), (home) => {
       // The cache's path leads through a file, so that client-go writes none.
       const paths = { KUBECONFIG: child(home, 'config'), KUBECACHEDIR: child(home, 'config/none'), HELM_PLUGINS: home };

@@ -15,13 +15,14 @@ import { Source } from '../../../manifest';
 import { type Content, sourcesOf } from '../../content';
 import { fromProblem, type Location, startOf } from '../../findings/diagnostic';
 import { child } from '../../io/paths';
+import type { Pending } from '../../io/pending';
 import type { Programs } from '../../io/programs';
 import type { View } from '../../io/view';
 import { unplayedDependency, unplayedSchema, unplayedTemplate } from '../../not-simulated';
 import { notRendered, rendererFailed } from '../../render/failure';
 import { helmRedactor } from '../../render/redaction';
 import type { GroupVersionKind, ReleaseOptions, Transcript } from './api';
-import { type Attempted, attemptRender, needsMissing } from './attempts';
+import { type Attempted, needsMissing, startAttempts } from './attempts';
 import { ChartValues } from '../trace/chart-values';
 import { definitionFilesOf, kindsDefinedIn, namesOf } from '../files';
 import { refusalOf } from '../trace/refusal';
@@ -60,7 +61,17 @@ export interface Render {
   readonly transcripts: readonly Transcript[];
 }
 
-export function renderChart(programs: Programs, request: RenderRequest): Render {
+/** What a chart's files and values tell before Helm runs. */
+interface Prepared {
+  readonly given: readonly Source[];
+  readonly values: JsonObject;
+  /** The dependencies that are switched on and not at hand. */
+  readonly missing: readonly Subchart[];
+  readonly definitions: readonly Source[];
+  readonly remoteSchemas: readonly string[];
+}
+
+export function startChart(programs: Programs, request: RenderRequest): Pending<Render> {
   const { sources, release, kubernetes, cluster, overrides, commandLine, template, assumedKinds = [] } = request;
   const { view, chart } = sources;
   const given = sourcesOf(view, sources.values);
@@ -84,7 +95,7 @@ export function renderChart(programs: Programs, request: RenderRequest): Render 
     flags: commandLine?.flags ?? template?.flags ?? [],
     isTemplate: !!template,
   };
-  const attempted = attemptRender(programs, task, {
+  const started = startAttempts(programs, task, {
     // Helm installs `crds/` before it asks what the cluster serves.
     kinds: [
       ...assumedKinds,
@@ -96,7 +107,16 @@ export function renderChart(programs: Programs, request: RenderRequest): Render 
     takesOwnership: false,
     leftOut: [],
   });
+  return started.map((attempted) =>
+    renderOf(request, { given, values, missing, definitions, remoteSchemas }, attempted),
+  );
+}
+
+function renderOf(request: RenderRequest, prepared: Prepared, attempted: Attempted): Render {
+  const { given, values, missing, definitions, remoteSchemas } = prepared;
   const { output, attempt, transcripts } = attempted;
+  const { sources } = request;
+  const { view, chart } = sources;
   const root = child(sources.folder, 'Chart.yaml');
   const text = output.ending === 'succeeded' ? new Source(request.id, output.text, request.previous) : undefined;
   if (!text || (text.manifests.length === 0 && attempt.leftOut.length > 0))

@@ -1,17 +1,18 @@
-import { deepEqual, ensure, type JsonObject } from '../../../base';
+import { deepEqual, type JsonObject } from '../../../base';
 import type { Chart } from '../../../chart';
 import type { Cluster } from '../../../cluster';
 import type { Release } from '../../../kube';
 import { type Content, sourcesOf } from '../../content';
 import { deliveryOf } from '../../delivery';
 import type { ApplySet } from '../../discovery/apply-set';
+import { Pending } from '../../io/pending';
 import type { Programs } from '../../io/programs';
 import type { View } from '../../io/view';
 import { HelmApi, type ReleaseOptions } from './api';
 import { asksCluster, drawsAtRandom } from './features';
 import { ChartLoader } from '../load';
 import { releaseNameOf } from '../release';
-import { type Render, renderChart } from './render';
+import { type Render, startChart } from './render';
 import type { ChartSources } from './staging';
 import { apisServedBy, helmTemplateOf } from './template';
 import { viewOf } from '../../render/workdir';
@@ -43,6 +44,8 @@ interface Loaded {
   readonly drawsAtRandom: boolean;
   /** By their options and release, as JSON. */
   readonly renders: Map<string, Render>;
+  /** A first install that was started before it is needed. */
+  ahead?: Pending<Render>;
   /** Those of the inputs before, whose documents are likely to recur. */
   readonly earlier: ReadonlyMap<string, Render> | undefined;
 }
@@ -68,6 +71,18 @@ export class ChartRenderer {
 
   install(set: ApplySet, variant: Variant = {}): Content {
     return this.#render(set, { ...FIRST_INSTALL, ...variant }, () => this.targets.clusterBefore(set)).content;
+  }
+
+  /** Starts what `install` will need, unless these files have been rendered. */
+  start(set: ApplySet): Pending<unknown> | undefined {
+    const loaded = this.#load(set);
+    if (loaded.ahead || loaded.renders.size > 0) return undefined;
+    const started = this.#start(set, FIRST_INSTALL, () => this.targets.clusterBefore(set));
+    return (loaded.ahead = started.finally(() => (loaded.ahead = undefined)));
+  }
+
+  asksCluster(set: ApplySet): boolean {
+    return this.#load(set).asksCluster;
   }
 
   /** Whether an upgrade may be rendered otherwise than a first install. */
@@ -111,6 +126,11 @@ export class ChartRenderer {
   }
 
   #render(set: ApplySet, options: RenderOptions, clusterOf: () => Cluster): Render {
+    this.#load(set).ahead?.result();
+    return this.#start(set, options, clusterOf).result();
+  }
+
+  #start(set: ApplySet, options: RenderOptions, clusterOf: () => Cluster): Pending<Render> {
     const { sources, renders, earlier, ...loaded } = this.#load(set);
     const { revision, isUpgrade, overrides, assumedApis = [], draw } = options;
     const template = helmTemplateOf(set);
@@ -123,15 +143,14 @@ export class ChartRenderer {
     const known = renders.get(key);
     const holds = ({ assumptions, ...recorded }: Render['transcripts'][number]): boolean =>
       !!cluster && deepEqual(new HelmApi(cluster, release, assumptions).replay(recorded), { assumptions, ...recorded });
-    if (known && !known.transcripts.every(holds)) renders.delete(key);
-    return ensure(renders, key, () =>
-      renderChart(this.programs, {
-        id: this.view.idOf(`render:${set.id}${draw === undefined ? '' : `:${draw}`}`),
-        previous: (known ?? earlier?.get(key))?.text,
-        ...{ sources, release, kubernetes, cluster, overrides, template },
-        assumedKinds: [...served, ...assumedApis].map(groupVersionKindOf),
-      }),
-    );
+    if (known?.transcripts.every(holds)) return Pending.of(known);
+    const started = startChart(this.programs, {
+      id: this.view.idOf(`render:${set.id}${draw === undefined ? '' : `:${draw}`}`),
+      previous: (known ?? earlier?.get(key))?.text,
+      ...{ sources, release, kubernetes, cluster, overrides, template },
+      assumedKinds: [...served, ...assumedApis].map(groupVersionKindOf),
+    });
+    return started.map((render) => (renders.set(key, render), render));
   }
 }
 

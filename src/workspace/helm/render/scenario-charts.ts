@@ -13,7 +13,7 @@ import type { View } from '../../io/view';
 import { chartIndexOf } from '../dependencies';
 import { ChartLoader } from '../load';
 import { InstalledHelm } from '../release';
-import { renderChart } from './render';
+import { startChart } from './render';
 import type { ChartSources } from './staging';
 
 export class ScenarioCharts implements Charts {
@@ -45,11 +45,11 @@ export class ScenarioCharts implements Charts {
     const sources = this.#sourcesOf(request);
     const defaults = request.defaults ?? valuesIn(sources.chart.defaults);
     const overrides = request.defaults ? merged(inPlaceOfDefaults(sources.chart, defaults), values) : values;
-    const { content, definitions } = renderChart(this.programs, {
+    const { content, definitions } = startChart(this.programs, {
       ...{ id, sources, release, cluster, kubernetes: cluster.release },
       overrides: isSpeltOut ? undefined : overrides,
       commandLine: { flags, values: overrides, skipsCrds },
-    });
+    }).result();
     const { diagnostics, trace, chart, notSimulated = [], hasTimedOut } = content;
     const manifests = content.manifests?.map((manifest) => {
       if (manifest.isFromCrdsFolder) return manifest;

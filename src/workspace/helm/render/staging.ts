@@ -2,6 +2,7 @@
 import type { Chart, ChartFile } from '../../../chart';
 import type { Host } from '../../io/host';
 import { ancestry, child, isWithin, nameOf, parentOf, relative } from '../../io/paths';
+import type { Pending } from '../../io/pending';
 import type { View } from '../../io/view';
 import { versionWithin } from '../dependencies';
 
@@ -28,8 +29,8 @@ export function withChartOnDisk<T>(
   host: Host,
   sources: ChartSources,
   leftOut: readonly ChartFile[],
-  use: (staged: StagedChart) => T,
-): T {
+  use: (staged: StagedChart) => Pending<T>,
+): Pending<T> {
   const { view, chart, files, values } = sources;
   const folder = [...ancestry(sources.folder)].find((each) => host.list(each)) ?? '.';
   if (leftOut.length === 0 && isComplete(chart) && [...files, ...values].every((file) => view.isOnDisk(file)))

@@ -1,7 +1,10 @@
+import { availableParallelism } from 'node:os';
 import type { MessagePort } from 'node:worker_threads';
 import type { Command, Exit, HttpResponse } from '../host';
 
 export const OUTPUT_SIZE_MAX = 256 * 1024 * 1024;
+/** Past eight, playing the renders takes longer than making them. */
+export const RUNNING_MAX = Math.min(availableParallelism(), 8);
 
 /** The supervisor thread's first message. It increments `answered` after each reply, which wakes the caller. */
 export interface Channel {
@@ -14,28 +17,32 @@ export interface Launch extends Omit<Command, 'env'> {
   readonly env: NodeJS.ProcessEnv;
 }
 
+/** What the supervisor answers with `Done`. */
 export type Task =
   | { readonly type: 'run'; readonly launch: Launch }
-  /** Adds a folder to those that the janitor removes when Drydock ends, or takes it off that list. */
-  | { readonly type: 'add' | 'delete'; readonly folder: string }
-  /** Starts or stops the loopback server. */
-  | { readonly type: 'listen' | 'close' };
+  /** Adds a folder to those that the janitor removes when Drydock ends. */
+  | { readonly type: 'add'; readonly folder: string }
+  /** Starts a loopback server. */
+  | { readonly type: 'listen' };
 
-/** The caller's answer to a `get`. */
-export interface Served {
-  readonly type: 'served';
-  readonly id: number;
-  readonly response: HttpResponse;
-}
+export type Message =
+  | (Task & { readonly id: number })
+  /** Starts a task's program out of turn, or stops its program or server. */
+  | { readonly type: 'promote' | 'end'; readonly id: number }
+  /** Takes a folder off the janitor's list. */
+  | { readonly type: 'delete'; readonly folder: string }
+  /** The answer to a `get`. */
+  | { readonly type: 'served'; readonly id: number; readonly response: HttpResponse };
 
 export interface Done {
   readonly type: 'done';
+  readonly id: number;
   readonly exit?: Exit;
   readonly address?: string;
 }
 
-/** While a program runs, its requests to the loopback server come back to the caller. */
-export type Reply = Done | { readonly type: 'get'; readonly id: number; readonly url: string };
+/** While a program runs, its requests to a loopback server come back to the caller. */
+export type Reply = Done | { readonly type: 'get'; readonly id: number; readonly server: number; readonly url: string };
 
 /** The exit statuses of a shell, and so of a shim, that cannot start the real program. */
 const UNSTARTED = [126, 127];

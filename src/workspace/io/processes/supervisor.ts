@@ -7,19 +7,19 @@ import spawn from 'cross-spawn';
 import type { Exit, HttpResponse } from '../host';
 import { installed } from '../installation';
 import { killTree } from './kill';
-import { listen, type Loopback } from './loopback';
+import { listen } from './loopback';
 import {
   type Channel,
-  type Done,
   exitOf,
   type Launch,
+  type Message,
   OUTPUT_SIZE_MAX,
   type Reply,
-  type Served,
-  type Task,
+  RUNNING_MAX,
   unfinished,
   unstarted,
 } from './protocol';
+import { type Job, Queue } from './queue';
 
 /** kubectl's own errors and logs, which Drydock reports in its own way. The rest is a credential plugin's prompt. */
 const KUBECTL_LINE = /^(?:error\b|Error from server|Warning:|Unable to connect|The connection to|[EWI]\d{4} ).*\n?/gm;
@@ -40,7 +40,11 @@ function tellJanitor(change: 'add' | 'delete', type: 'process' | 'folder', name:
   janitor.stdin.write(`${change} ${type} ${encodeURI(String(name))}\n`);
 }
 
-function run({ program, args, folder, env, input = '', timeoutMs, mode }: Launch): Promise<Exit> {
+/** Calls `onEnd` once. It returns the way to stop the program. */
+function run(
+  { program, args, folder, env, input = '', mode }: Launch,
+  onEnd: (exit: Exit) => void,
+): (exit: Exit) => void {
   // A prompt for a password needs the terminal, which a process group of its own would not have.
   const hasTerminal = mode === 'interactive' && isatty(0);
   const isGroup = !hasTerminal && process.platform !== 'win32';
@@ -52,6 +56,7 @@ function run({ program, args, folder, env, input = '', timeoutMs, mode }: Launch
   const stdout: Buffer[] = [];
   let [stderr, size] = ['', 0];
   let interruption: Exit | undefined;
+  let drain: NodeJS.Timeout | undefined;
   const stop = (exit: Exit): void => {
     interruption ??= exit;
     if (id) killTree(id);
@@ -71,24 +76,21 @@ function run({ program, args, folder, env, input = '', timeoutMs, mode }: Launch
     if (mode === 'interactive') show(text.replace(KUBECTL_LINE, ''));
   });
 
-  let timer = setTimeout(() => stop(unfinished('timed-out')), timeoutMs);
   child.on('error', (error) => (interruption ??= unstarted(error)));
   child.on('exit', () => {
     // An interactive program's children are spared: a sign-in may have started the user's browser.
     if (id && isGroup && mode !== 'interactive') killTree(id);
-    clearTimeout(timer);
-    timer = setTimeout(
+    drain = setTimeout(
       () => setImmediate(() => [child.stdout, child.stderr].forEach((pipe) => pipe?.destroy())),
       DRAIN_MS,
     );
   });
-  return new Promise((resolve) =>
-    child.on('close', (status) => {
-      clearTimeout(timer);
-      if (id) tellJanitor('delete', 'process', id);
-      resolve(interruption ?? exitOf(status, Buffer.concat(stdout), stderr));
-    }),
-  );
+  child.on('close', (status) => {
+    clearTimeout(drain);
+    if (id) tellJanitor('delete', 'process', id);
+    onEnd(interruption ?? exitOf(status, Buffer.concat(stdout), stderr));
+  });
+  return (exit) => (drain ? undefined : stop(exit));
 }
 
 function show(text: string): void {
@@ -99,14 +101,71 @@ function show(text: string): void {
   }
 }
 
-let server: Loopback | undefined;
+const queue = new Queue(RUNNING_MAX);
+/** The programs and servers that have not ended, by the id of their task. */
+const open = new Map<number, { readonly end: () => void; readonly job?: Job }>();
+/** The requests that the caller has not yet answered. */
+const asked = new Map<number, (response: HttpResponse) => void>();
+let requests = 0;
 
-async function perform(task: Task, get: (url: string) => Promise<HttpResponse>): Promise<Omit<Done, 'type'>> {
-  if (task.type === 'run') return { exit: await run(task.launch) };
-  if (task.type === 'listen') return { address: (server = await listen(get)).address };
-  if ('folder' in task) tellJanitor(task.type, 'folder', task.folder);
-  else server?.close();
-  return {};
+function enqueue(id: number, launch: Launch, reply: (message: Reply) => void): void {
+  const finish = (exit: Exit): void => {
+    open.delete(id);
+    reply({ type: 'done', id, exit });
+    queue.remove(job);
+  };
+  let stop = finish;
+  const job: Job = {
+    timeoutMs: launch.timeoutMs,
+    timeOut: () => stop(unfinished('timed-out')),
+    start() {
+      try {
+        stop = run(launch, finish);
+      } catch (error) {
+        finish(unstarted(error));
+      }
+    },
+  };
+  open.set(id, { job, end: () => stop(unfinished('broken')) });
+  queue.add(job);
+}
+
+async function serve(server: number, reply: (message: Reply) => void): Promise<void> {
+  const get = (url: string): Promise<HttpResponse> =>
+    new Promise((resolve) => {
+      asked.set(++requests, resolve);
+      reply({ type: 'get', id: requests, server, url });
+    });
+  try {
+    const loopback = await listen(get);
+    open.set(server, { end: () => open.delete(server) && loopback.close() });
+    reply({ type: 'done', id: server, address: loopback.address });
+  } catch (error) {
+    reply({ type: 'done', id: server, exit: unstarted(error) });
+  }
+}
+
+function take(message: Message, reply: (message: Reply) => void): void {
+  switch (message.type) {
+    case 'run':
+      return enqueue(message.id, message.launch, reply);
+    case 'promote': {
+      const job = open.get(message.id)?.job;
+      return job && queue.promote(job);
+    }
+    case 'end':
+      return open.get(message.id)?.end();
+    case 'listen':
+      return void serve(message.id, reply);
+    case 'served':
+      asked.get(message.id)?.(message.response);
+      return void asked.delete(message.id);
+    case 'add':
+      tellJanitor('add', 'folder', message.folder);
+      return reply({ type: 'done', id: message.id });
+    case 'delete':
+      return tellJanitor('delete', 'folder', message.folder);
+  }
 }
 
 parentPort?.once('message', ({ port, answered }: Channel) => {
@@ -115,22 +174,5 @@ parentPort?.once('message', ({ port, answered }: Channel) => {
     Atomics.add(answered, 0, 1);
     Atomics.notify(answered, 0);
   };
-  const pending = new Map<number, (response: HttpResponse) => void>();
-  let requests = 0;
-  const get = (url: string): Promise<HttpResponse> =>
-    new Promise((resolve) => {
-      pending.set(++requests, resolve);
-      reply({ type: 'get', id: requests, url });
-    });
-  port.on('message', (message: Task | Served) => {
-    if (message.type === 'served') {
-      pending.get(message.id)?.(message.response);
-      pending.delete(message.id);
-    } else
-      void perform(message, get)
-        .catch((error: unknown) => ({ exit: unstarted(error) }))
-        .then((result) => {
-          reply({ type: 'done', ...result });
-        });
-  });
+  port.on('message', (message: Message) => take(message, reply));
 });

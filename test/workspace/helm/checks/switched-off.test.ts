@@ -18,11 +18,11 @@ const chart = (template: string, values = 'pdb: { enabled: false }', folder = 's
 /** A workspace that counts Helm's renders. */
 function opened(root: string, targets: string[] = []) {
   const runs: string[] = [];
-  const run: typeof nodeHost.run = (command) => {
+  const start: typeof nodeHost.start = (command) => {
     if (command.args.includes('template') || command.args.includes('upgrade')) runs.push(command.program);
-    return nodeHost.run(command);
+    return nodeHost.start(command);
   };
-  const workspace = new Workspace({ host: { ...nodeHost, run }, roots: [root], targets, trusted: true });
+  const workspace = new Workspace({ host: { ...nodeHost, start }, roots: [root], targets, trusted: true });
   const results = () => workspace.sets().map((set) => workspace.check(set));
   const diagnostics = () => results().flatMap((each) => each.diagnostics);
   return { workspace, runs, results, diagnostics, found: () => brief(diagnostics(), root) };

@@ -7,11 +7,11 @@ import { chartAt, printing, upgraded } from '../support';
 /** Plays the last set of a real folder, and notes the verb of each run of Helm. */
 function played({ root }: { root: string }, options = {}) {
   const verbs: string[] = [];
-  const run = (command) => {
+  const start = (command) => {
     if (command.program === 'helm' && command.args[0] !== 'version') verbs.push(command.args[0]);
-    return nodeHost.run(command);
+    return nodeHost.start(command);
   };
-  const workspace = new Workspace({ host: { ...nodeHost, run }, roots: [root], trusted: true, ...options });
+  const workspace = new Workspace({ host: { ...nodeHost, start }, roots: [root], trusted: true, ...options });
   const check = () => workspace.check(workspace.sets(`${root}/shop`)[0]);
   const result = check();
   const seen = (trial: 'install' | 'upgrade') => result.simulation[trial].all('ConfigMap')[0].data;
