@@ -116,7 +116,7 @@ function addStruct(name) {
   const short = shortName(name);
   if (short in structs) return short;
   structs[short] = '';
-  const { properties = {}, 'x-kubernetes-map-type': mapType } = schemas[name] ?? {};
+  const { properties = {}, required = [], 'x-kubernetes-map-type': mapType } = schemas[name] ?? {};
   const among = typed(name);
   if (!schemas[name] && among.length === 0) throw new Error(`${name} is in no release's types`);
   const fieldIn = ({ types }, key) => types.get(name).fields.find((field) => field.name === key);
@@ -130,6 +130,7 @@ function addStruct(name) {
     if (!goField && !['apiVersion', 'kind'].includes(key)) throw new Error(`${name} has no Go field for ${key}`);
     const schema = described[key] ?? { ...schemaOf(goField.type, source.types), ...goField.extensions };
     const traits = [...traitsOf(schema, goField), ...(source ? lifespanOf(having, among) : [])];
+    if (required.includes(key)) traits.push('required');
     return [`${key}:${goField?.pointer ? '*' : ''}${typeOf(schema)}`, ...traits].join(';');
   });
   structs[short] = [...(atomic ? ['atomic'] : []), ...fields].join(' ');

@@ -52,6 +52,8 @@ export type RefusalReason =
   | 'conflict'
   /** The client's own: the object exists, and is not of its release. */
   | 'not-owned'
+  /** The client's own: it is in a List, which the client checks itself. */
+  | 'faulty-list'
   /** Flux's own: the object names no namespace, or has not been decrypted. */
   | 'no-namespace'
   | 'encrypted'

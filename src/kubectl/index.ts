@@ -13,6 +13,7 @@ export type { Outcome, Run, StageFailure, Step, Unhealthy } from './run';
 export { applyItem, applyManager, createItem, mergeItem, recreateItem } from './send/apply';
 export { applyAll, pruneAll } from './send/apply-all';
 export { Client, CommandError } from './send/client';
+export { isListed, refusalInList } from './send/client-checks';
 export { announceAll, type Item, qualifiedKind, requestOf, resolveAll, type WriteOptions } from './send/items';
 export { removeObject, waitUntil, waitUntilGone } from './send/remove';
 export { endingOf, isCutShort, resultOf } from './summary';

@@ -15,14 +15,14 @@ export const objectRefused = rule('object-refused', 'both', function* (trial) {
     if (REPORTED_BY_OTHER_RULES.includes(refusal.reason) || unsentDefinitionsIn(trial).has(outcome)) continue;
     const { party } = refusal;
     const found = party && trial.find(party);
-    // Such a file is usually meant for `kubectl create`, and `apply` is only our default.
-    const isForCreate =
-      !outcome.ref.name && !trial.input.declared?.delivery && !!textAt(outcome.written, 'metadata', 'generateName');
+    // `kubectl apply` is only our default. A file with `generateName` is usually meant for `kubectl create`.
+    const isForCreate = !outcome.ref.name && !!textAt(outcome.written, 'metadata', 'generateName');
+    const isByDefault = !trial.input.declared?.delivery && (isForCreate || refusal.reason === 'faulty-list');
     yield {
       at: placeIn(outcome, refusal.path),
       about: sharedCauseOf(refusal),
       effect: 'fails',
-      assumes: isForCreate || found?.isElsewhere,
+      assumes: isByDefault || found?.isElsewhere,
       message: `Refused: ${isOverRevision(outcome) ? TIED_SELECTOR : explanationOf(refusal)}`,
       related: found && [{ at: found.at, message: named(found.object) }],
       remedy: refusal.remedy,

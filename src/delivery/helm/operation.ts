@@ -1,6 +1,6 @@
 // Models performInstall(), performUpgrade() and performRollback() in pkg/action of helm/helm.
 import { groupBy, type JsonObject, named } from '../../base';
-import { type KubeObject, type Manifest, objectAt, objectKey, type ObjectRef, type Refusal } from '../../kube';
+import { type KubeObject, type Manifest, objectKey, type ObjectRef, type Refusal } from '../../kube';
 import type { Item, Outcome } from '../../kubectl';
 import type { Schedule, SendContext, Stage } from '../applier';
 import type { HelmMajor } from '../delivery';
@@ -63,8 +63,6 @@ export class Operation {
   check(): Stage {
     const { action, release, takesOver } = this.#options;
     const send: Stage['send'] = (item, { client }) => {
-      const unreadable = hasTextMetadata(item.body) ? undefined : client.api.decode(item.resource, item.body).refusal;
-      if (unreadable) return client.refuse(item, unreadable);
       const key = objectKey(item.ref);
       const live = action === 'rollback' || this.#originals.has(key) ? undefined : client.api.get(item.ref);
       if (!live) return undefined;
@@ -120,11 +118,6 @@ export class Operation {
     const mergesCustomKinds = action === 'install' && takesOver !== undefined;
     return update(item, context, original, { ...this.#options, mergesCustomKinds });
   }
-}
-
-function hasTextMetadata(body: JsonObject): boolean {
-  const values = ['labels', 'annotations'].flatMap((field) => Object.values(objectAt(body, 'metadata', field)));
-  return values.every((value) => typeof (value ?? '') === 'string');
 }
 
 function notInRevision(live: KubeObject): Refusal {

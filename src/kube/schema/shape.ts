@@ -19,6 +19,8 @@ export interface Shape {
   readonly pointer?: boolean;
   /** Served even when it has its zero value. */
   readonly always?: boolean;
+  /** The OpenAPI schema lists it as required. The API server may default it all the same. */
+  readonly required?: boolean;
   /** A struct that drops unknown fields in silence, and in whose place any other type may stand. */
   readonly lenient?: boolean;
   /** Set if only some releases have this field. */
@@ -74,6 +76,7 @@ function parseFields(struct: string, line: string): Map<string, Shape> {
       lenient: bare.lenient,
       pointer: type.startsWith('*'),
       always: traits.has('always'),
+      required: traits.has('required'),
       lifespan: traits.has('since') || traits.has('until') ? lifespanIn(words) : undefined,
       gate: GATE_OF_FIELD.get(`${struct}.${name}`),
       merges: traits.has('merge'),

@@ -1,8 +1,9 @@
-import { code } from '../../base';
-import { type Manifest, matches, objectAt, textAt } from '../../kube';
+import { code, groupBy } from '../../base';
+import { type Manifest, matches, objectAt, textAt, writtenRefOf } from '../../kube';
 import { Source } from '../../manifest';
-import { Client, CommandError } from '../send/client';
-import { annotated, announceAll, requestOf, resolveAll, type Item } from '../send/items';
+import { CommandError } from '../send/client';
+import { isListed, refusalInList, refusalOfList } from '../send/client-checks';
+import { annotated, announceAll, resolveAll, type Item } from '../send/items';
 import type { Command } from './command';
 import { parseSelector } from './selectors';
 
@@ -24,23 +25,22 @@ export function readInput(command: Command, isSent = false): Manifest[] {
   return sources.flatMap((source) => (isChecked ? beforeFaultyList(command, source) : source.sent));
 }
 
-/** kubectl checks the fields of a `List` itself. An unknown one stops the file there, before any item is sent. */
-function beforeFaultyList(command: Command, { sent, sections }: Source): Manifest[] {
-  const { client, cluster, targetNamespace } = command;
-  const listed = sent.filter(({ origin }) => textAt(sections[origin.document]?.document.value, 'kind') === 'List');
-  let stop = Infinity;
-  // A throwaway client, since the items' other errors are printed when they are sent.
-  for (const item of listed.length > 0 ? resolveAll(new Client(cluster), listed, targetNamespace) : []) {
-    const { resource, body, origin } = item;
-    if (!origin || origin.document > stop || resource.source !== 'built-in') continue;
-    const { refusal } = client.api.create(resource, body, { ...requestOf(command.writeOptions()), dryRun: true });
-    const unknown = refusal?.errors.filter(({ type }) => type === 'unknown field') ?? [];
-    if (!refusal || unknown.length === 0) continue;
-    stop = origin.document;
-    const errors = unknown.map((error) => ({ ...error, field: String(error.path.at(-1)) }));
-    client.refuse(item, { ...refusal, message: `${refusal.message} Nothing in its List is sent.`, errors });
+/** A fault in a List stops the file there, before any of its items is sent. */
+function beforeFaultyList({ client, namespace }: Command, { id, sent, sections }: Source): Manifest[] {
+  for (const [document, listed] of groupBy(
+    sent.filter(({ origin }) => isListed(origin)),
+    ({ origin }) => origin.document,
+  )) {
+    const ofList = refusalOfList(objectAt(sections[document]?.document.value));
+    if (ofList) client.printRefusal(ofList, id);
+    const refused = listed.filter(({ body, origin }) => {
+      const { resource } = client.api.resolve(textAt(body, 'apiVersion'), textAt(body, 'kind'));
+      const refusal = resource && refusalInList(client.api, resource, body);
+      return refusal && client.refuse({ ref: writtenRefOf(body, namespace), origin, written: body }, refusal);
+    });
+    if (ofList || refused.length > 0) return sent.filter(({ origin }) => origin.document < document);
   }
-  return sent.filter(({ origin }) => origin.document < stop);
+  return sent;
 }
 
 /** The objects of `-f` or `-k` that `-l` chooses, ready to send. */

@@ -123,7 +123,7 @@ const STATUS_OF: Partial<Record<RefusalReason, string>> = {
   'disruption-budget': 'TooManyRequests',
 };
 
-const CLIENTS_OWN: readonly RefusalReason[] = ['not-owned', 'no-namespace', 'encrypted'];
+const CLIENTS_OWN: readonly RefusalReason[] = ['not-owned', 'faulty-list', 'no-namespace', 'encrypted'];
 
 function formatRefusal({ reason, message, errors }: Refusal, source: string | undefined): string {
   const speaker = CLIENTS_OWN.includes(reason) ? 'error' : `Error from server (${STATUS_OF[reason] ?? 'Forbidden'})`;

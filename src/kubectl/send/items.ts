@@ -13,6 +13,7 @@ import {
   writtenRefOf,
 } from '../../kube';
 import type { Client, PendingOutcome } from './client';
+import { isListed, mistypedMetadata } from './client-checks';
 
 /** An object from a file, which has an origin, or from a generator such as `kubectl run`. */
 export interface Written {
@@ -61,7 +62,8 @@ export function resolveAll(client: Client, objects: readonly Written[], target: 
     const loose = writtenRefOf(written, target.namespace);
     const { resource, refusal } = client.api.resolve(textAt(written, 'apiVersion'), textAt(written, 'kind'));
     const ref = resource?.namespaced === false ? { ...loose, namespace: undefined } : loose;
-    const obstacle = refusal ?? namespaceMismatch(ref, target);
+    const unreadable = resource && !isListed(origin) ? mistypedMetadata(client.api, resource, written) : undefined;
+    const obstacle = refusal ?? unreadable ?? namespaceMismatch(ref, target);
     if (obstacle) client.refuse({ ref, origin, written }, obstacle);
     return resource && !obstacle
       ? { resource, ref, origin, written, body: withNamespace(written, ref.namespace) }

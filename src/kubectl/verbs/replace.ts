@@ -32,6 +32,7 @@ export const replace: Verb = {
     const writeOptions = command.writeOptions();
     const items = readItems(command).filter((item) => !refuseUnnamed(client, item));
     if (isForced) {
+      const isFaulty = client.exitCode !== 0;
       const removeOptions = {
         ...command.removeOptions,
         ...(!flags.has('grace-period') && { gracePeriodSeconds: undefined }),
@@ -41,6 +42,8 @@ export const replace: Verb = {
         if (!removeObject(client, live, writeOptions, removeOptions).refusal)
           reportDeleted(command, live, removeOptions);
       waitUntilGone(cluster, doomed, removeOptions.timeoutMs ?? FORCE_TIMEOUT_MS);
+      // After a fault in its input, kubectl has deleted what it could read, and creates nothing.
+      if (isFaulty) return;
     }
     for (const item of items.map((each) => withSavedConfig(command, each))) {
       if (dryRun === 'client') {

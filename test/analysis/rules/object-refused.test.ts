@@ -17,6 +17,18 @@ test('`generateName`, which only `kubectl create` takes', () => {
   expect([{}, { delivery: true }].map(severities)).toEqual([['warning'], ['error']]);
 });
 
+test.each([
+  ['kind: ConfigMap, data: { a: null }', 'warning object-refused', 'error object-refused'],
+  ['kind: ConfigMap, dat: { a: b }', 'error unknown-field', 'error unknown-field'],
+  ['kind: Secret, stringData: { "pin:hunter2": null }', 'warning object-refused', 'error object-refused'],
+])('kubectl checks the items of a List itself: %s', (fields, byDefault, ifDeclared) => {
+  const text = `apiVersion: v1\nkind: List\nitems: [{ apiVersion: v1, metadata: { name: a }, ${fields} }]\n`;
+  const found = (declared) => findingsOf(load(text, { declared }).simulation).findings;
+  const all = [...found({}), ...found({ delivery: true })];
+  expect(all.map(({ severity, rule }) => `${severity} ${rule}`)).toEqual([byDefault, ifDeclared]);
+  expect(all.map(({ message }) => message).join()).not.toContain('hunter2');
+});
+
 test('a missing namespace, once', () => {
   const inside = (name: string) => pod(name, 'app: a', { metadata: 'namespace: nowhere' });
   checkFindings(mark(inside('a'), 'nowhere', 'error: object-refused') + inside('b'), { exact: true });
