@@ -11,7 +11,7 @@ export type FastResult =
   | { readonly status: 'too-deep' | 'invalid'; readonly offset: number };
 
 const ODD_TEXT = /^\t|\\\/|\\u[dD][89a-fA-F]|: -[ \r]*$|[mM]ode: +(?:4[04][04]|500|555|550|[67][0-7][0-7])\b/m;
-const ODD_STARTS = '“”‘’\u00a0';
+const ODD_STARTS = ':“”‘’\u00a0';
 
 let schema: Schema | undefined;
 
@@ -50,7 +50,7 @@ function isOdd(state: State): boolean {
   if (typeof result === 'string') {
     const isQuestionMarkInBrackets =
       result.includes('?') && /^\s*[,:\]}]/.test(state.input.slice(state.position, state.position + 200));
-    const endsInColon = /^:[,\]]/.test(state.input.slice(state.position, state.position + 2));
+    const endsInColon = /^:[,\]}]/.test(state.input.slice(state.position, state.position + 2));
     return (
       isQuestionMarkInBrackets ||
       endsInColon ||

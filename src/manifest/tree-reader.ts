@@ -65,7 +65,7 @@ class TreeReader {
     const [before, deepestBefore] = [this.#written++ + this.#aliased, this.#deepest];
     this.#deepest = depth;
     if (node.anchor !== undefined) this.#anchors.delete(node.anchor);
-    if (isCollection(node) && node.flow) this.#refuseQuestionMarks(node);
+    if (isCollection(node) && node.flow) this.#refuseIndicators(node);
     const value = isMap(node)
       ? this.#map(node, depth)
       : isSeq(node)
@@ -81,11 +81,17 @@ class TreeReader {
     return value;
   }
 
-  #refuseQuestionMarks({ items }: YAMLMap | YAMLSeq): void {
+  #refuseIndicators({ items }: YAMLMap | YAMLSeq): void {
     for (const node of items.flatMap((item) => (isPair(item) ? [item.key, item.value] : item))) {
-      if (!isScalar(node) || node.type !== 'PLAIN' || !textOf(node).includes('?', 1)) continue;
-      const mend = replacing(spanOf(node), JSON.stringify(textOf(node)), 'Quote the value');
-      this.refusal ??= fatal('syntax', QUESTION_MARK_IN_BRACKETS, spanOf(node), mend);
+      const text = isScalar(node) && node.type === 'PLAIN' ? textOf(node) : '';
+      if (!text.startsWith(':') && !text.includes('?', 1)) continue;
+      const mend = replacing(spanOf(node), JSON.stringify(text), 'Quote the value');
+      this.refusal ??= fatal(
+        'syntax',
+        text.startsWith(':') ? COLON_IN_BRACKETS : QUESTION_MARK_IN_BRACKETS,
+        spanOf(node),
+        mend,
+      );
     }
   }
 
@@ -164,6 +170,7 @@ class TreeReader {
 }
 
 const QUESTION_MARK_IN_BRACKETS = "Within `[ ]` or `{ }`, kubectl's YAML ends a value at `?`. Quote it.";
+const COLON_IN_BRACKETS = "Within `[ ]` or `{ }`, kubectl's YAML lets no value start with `:`. Quote it.";
 const NULL_KEY = 'kubectl reads this key as null, which JSON does not allow. Quote it.';
 const COLLECTION_KEY = 'YAML reads this as a map whose key is no text. If it is text, such as `{{ name }}`, quote it.';
 

@@ -15,34 +15,13 @@ export function parseTree(written: string): Tree | undefined {
   const text = written.replace(/\r(?!\n)/g, '\n');
   try {
     const tree = parseDocument(text, OPTIONS);
-    if (tree.errors.length === 0) return withFinalColons(text, tree);
-    const isQuoted = tree.errors.some(({ message }) => /^Missing closing .quote/.test(message));
-    const joins = underIndentedLines(text).map((at) => joinLine(text, at, isQuoted));
-    const edits = [...tree.errors.flatMap((error) => rewriteFor(text, error) ?? []), ...joins];
+    const edits = [...finalColons(text, tree), ...(tree.errors.length > 0 ? rewrites(text, tree) : [])];
     const distinct = [...new Map(edits.map((edit) => [edit.start, edit])).values()];
-    return withFinalColons(text, distinct.length === 0 ? tree : parseDocument(applyEdits(text, distinct), OPTIONS));
+    return distinct.length === 0 ? tree : parseDocument(applyEdits(text, distinct), OPTIONS);
   } catch (error) {
     if (error instanceof RangeError) return undefined; // Nested past the stack.
     throw error;
   }
-}
-
-/** For kubectl only a colon before a space ends a plain key, so `[2001:db8::]` holds a text and not a map. */
-function withFinalColons(text: string, tree: Tree): Tree {
-  if (!/:[,\]]/.test(text)) return tree;
-  visit(tree, {
-    Map(_, map) {
-      const key = map.items[0]?.key;
-      if (!map.flow || !isScalar(key) || key.type !== 'PLAIN') return undefined;
-      const { start, end } = spanOf(key);
-      const hasBraces = spanOf(map).start < start;
-      if (hasBraces || start === end || !/^:[,\]]/.test(text.slice(end, end + 2))) return undefined;
-      key.value = key.source = `${textOf(key)}:`;
-      key.range = [start, end + 1, end + 1];
-      return key;
-    },
-  });
-  return tree;
 }
 
 export function hasTooManyParts(text: string): boolean {
@@ -55,8 +34,28 @@ export function hasTooManyParts(text: string): boolean {
 
 // What kubectl allows and `yaml` does not is rewritten at the same length, so that every offset still holds.
 
-// Two noncharacters, which no YAML text may hold, stand for nothing and for a line break.
-const [NOTHING, BREAK] = ['\uFFFF', '\uFFFE'];
+// Noncharacters stand for nothing, for a line break and for a colon.
+const [NOTHING, BREAK, COLON] = ['\uFFFF', '\uFFFE', '\uFDD0'];
+
+/** For kubectl only a colon before a space ends a plain key, so `[2001:db8::]` holds a text and not a map. */
+function finalColons(text: string, tree: Tree): Edit[] {
+  const edits: Edit[] = [];
+  if (!/:[,\]}]/.test(text)) return edits;
+  visit(tree, {
+    Scalar(_, scalar) {
+      const { start, end } = spanOf(scalar);
+      if (scalar.type === 'PLAIN' && start < end && /^:[,\]}]/.test(text.slice(end, end + 2)))
+        edits.push({ start: end, end: end + 1, text: COLON });
+    },
+  });
+  return edits;
+}
+
+function rewrites(text: string, { errors }: Tree): Edit[] {
+  const isQuoted = errors.some(({ message }) => /^Missing closing .quote/.test(message));
+  const joins = underIndentedLines(text).map((at) => joinLine(text, at, isQuoted));
+  return [...errors.flatMap((error) => rewriteFor(text, error) ?? []), ...joins];
+}
 
 /** Pulls the text at `end` up to the line before it, folding the gap as YAML would. */
 function joinLine(text: string, end: number, isQuoted: boolean): Edit {
@@ -84,7 +83,10 @@ export function spanOf(node: unknown): Span {
 }
 
 export function textOf({ value, source }: Scalar): string {
-  return (typeof value === 'string' ? value : (source ?? '')).replaceAll(NOTHING, '').replaceAll(BREAK, '\n');
+  return (typeof value === 'string' ? value : (source ?? ''))
+    .replaceAll(NOTHING, '')
+    .replaceAll(BREAK, '\n')
+    .replaceAll(COLON, ':');
 }
 
 export function valueOf(scalar: Scalar): string | number | boolean | null {

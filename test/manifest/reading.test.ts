@@ -55,6 +55,8 @@ describe('values', () => {
       ['[2001:db8::]', ['2001:db8::']],
       ['[2001:db8::, a:, "b", 12:]', ['2001:db8::', 'a:', 'b', '12:']],
       ['[12:]', ['12:']],
+      ['{ip: 2001:db8::}', { ip: '2001:db8::' }],
+      ['{a: b:, c:}', { a: 'b:', 'c:': null }],
       ['[a: , "b":, c: ]', [{ a: null }, { b: null }, { c: null }]],
     ],
   ])('%j is %j', (written, value) => {
@@ -266,9 +268,11 @@ describe('positions', () => {
 
 test.each([
   ['[curl, http://a/?b=1]', '[curl, "http://a/?b=1"]'],
+  ['[--listen, :8080]', '[--listen, ":8080"]'],
+  ['{ ip: ::1 }', '{ ip: "::1" }'],
   ['{ url: a?b }', '{ url: "a?b" }'],
   ['[\n  a?\n ]', '[\n  "a?"\n ]'],
-])('a `?` within brackets must be quoted: %j', (written, quoted) => {
+])('a `?` or a leading `:` within brackets must be quoted: %j', (written, quoted) => {
   const head = 'apiVersion: v1\nkind: Pod\nurl: a?b\nargs: ';
   const [problem] = new Source('a', head + written).problems;
   expect([problem.stops, applyEdits(head + written, problem.fix.edits)]).toEqual(['file', head + quoted]);
