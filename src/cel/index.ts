@@ -19,5 +19,5 @@ export { AUTHORIZER, RESOURCE_CHECK } from './library/authorizer';
 export { type Compilation, compile, type Evaluation, lazyFields, type Program, unknown } from './program';
 export { declarationOf, REQUEST_BYTES_MAX } from './schema/declaration';
 export { optional, typed } from './schema/values';
-export { Budget } from './values/budget';
+export { Budget, type Overruns } from './values/budget';
 export { type Input, watched, type Watcher } from './values/json';

@@ -43,7 +43,10 @@ function withinBudget<T>(run: () => T): T | undefined {
 export class Program {
   readonly type: CelType;
 
-  constructor(readonly checked: Checked) {
+  constructor(
+    private readonly text: string,
+    readonly checked: Checked,
+  ) {
     this.type = checked.typeOf(checked.root);
   }
 
@@ -54,7 +57,7 @@ export class Program {
 
   evaluate(bindings: Bindings, budget: Budget): Evaluation {
     const interpreter = new Interpreter(this.checked, bindings, budget);
-    const result = withinBudget(() => budget.forExpression(() => interpreter.run(this.checked.root)));
+    const result = withinBudget(() => budget.forExpression(this.text, () => interpreter.run(this.checked.root)));
     if (result === undefined) return { status: 'unknown', reason: 'it takes more work than Drydock allows' };
     if (result instanceof Unknown) return { status: 'unknown', reason: result.message };
     return result instanceof Failure ? { status: 'error', message: result.message } : new Evaluated(result);
@@ -63,7 +66,7 @@ export class Program {
 
 export function compile(text: string, environment: Environment): Compilation {
   try {
-    const program = new Program(check(text, environment));
+    const program = new Program(text, check(text, environment));
     const { resultTypes } = environment;
     if (!resultTypes || resultTypes.some((type) => type.is(program.type))) return { status: 'compiled', program };
     const wanted = resultTypes.map((type) => code(String(type)));

@@ -27,6 +27,8 @@ export interface Chart {
   /** The rest, without its subcharts: definitions, the schema, and what `.Files` reads. */
   readonly files: readonly ChartFile[];
   readonly dependencies: readonly Dependency[];
+  /** Its packed subcharts unpack to too much, so some are missing here. */
+  readonly isOversized?: boolean;
 }
 
 /** An entry of `dependencies`, or a chart in `charts/` that none lists. */

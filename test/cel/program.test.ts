@@ -113,6 +113,14 @@ describe('failures', () => {
     const budget = new Budget(600);
     expect([1, 2].map(() => outcome('l.all(a, a >= 0)', { l: items }, budget))).toEqual([true, 'unknown']);
   });
+
+  test('an expression that has run away three times is not tried again', () => {
+    const overruns = new Map<string, number>();
+    const judged = (length: number, text = 'l.all(a, a == 0)') =>
+      outcome(text, { l: Array(length).fill(0) }, new Budget(100, overruns));
+    expect([200, 200, 1].map((length) => judged(length))).toEqual(['unknown', 'unknown', true]);
+    expect([judged(200), judged(1), judged(1, 'l.size() == 1')]).toEqual(['unknown', 'unknown', true]);
+  });
 });
 
 test('a lazy field is computed once, and only if it is read', () => {

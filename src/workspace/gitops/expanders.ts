@@ -1,16 +1,13 @@
-import { code, named } from '../../base';
-import { type Diagnostic, internalFault, notice } from '../findings/diagnostic';
+import { named } from '../../base';
+import { internalFault, notice } from '../findings/diagnostic';
 import { expandApplication } from './argocd/application';
 import { expandApplicationSet } from './argocd/application-set/expand';
 import type { SentObject } from './deployer';
 import { APPLICATION, APPLICATION_SET, FLUX_INSTANCE, HELM_RELEASE, KUSTOMIZATION } from './deployer';
-import { type Expander, type Expansion, type ExpansionContext, unplayed } from './expansion';
+import { cutShort, type Expander, type Expansion, type ExpansionContext } from './expansion';
 import { expandHelmRelease } from './flux/helm-release';
 import { expandInstance } from './flux/instance';
 import { expandKustomization } from './flux/kustomization';
-
-export const DEPTH_MAX = 16;
-export const SETS_MAX = 10_000;
 
 /** By the deployer's kind. */
 const EXPANDERS: ReadonlyMap<string, Expander> = new Map([
@@ -34,13 +31,8 @@ export function expand(deployer: SentObject, context: ExpansionContext): Expansi
   }
 }
 
-function cutShort(deployer: SentObject, cause: Diagnostic): Expansion {
-  const omission = { reason: 'It could not be followed.', advice: 'Mend what the finding on it says.' };
-  return { ...unplayed(deployer, omission), diagnostics: [cause] };
-}
-
-export function pastLimit(deployer: SentObject): Expansion {
-  const limits = `${DEPTH_MAX} levels and ${SETS_MAX} sets under one entry point`;
-  const message = `What ${code(deployer.ref.name)} deploys was not checked: it is past Drydock's limit of ${limits}.`;
-  return cutShort(deployer, notice('input-limit', 'warning', message, deployer.locate([])));
+/** The message names no deployer, so that all which are written in one place share one finding. */
+export function pastLimit(deployer: SentObject, limit: string): Expansion {
+  const message = `What this deploys was not checked: it is past Drydock's limit of ${limit}.`;
+  return cutShort(deployer, notice('input-limit', 'warning', message, deployer.locate(['kind'])));
 }

@@ -79,6 +79,11 @@ export function unplayed(deployer: SentObject, omission: Omission, path: FieldPa
   return { notSimulated: [{ kind: textAt(body, 'kind'), name: ref.name, ...locate(path), ...omission }] };
 }
 
+export function cutShort(deployer: SentObject, cause: Diagnostic): Expansion {
+  const omission = { reason: 'It could not be followed.', advice: 'Mend what the finding on it says.' };
+  return { ...unplayed(deployer, omission), diagnostics: [cause] };
+}
+
 /** A mistake that keeps the tool from deploying anything. */
 export function failed(rule: FileRule, message: string, at: Location): Expansion {
   return { diagnostics: [notice(rule, 'error', message, at)] };

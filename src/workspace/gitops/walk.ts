@@ -11,7 +11,7 @@ import { remotesUsedBy } from '../remote/uses';
 import type { Renderer } from '../render/renderer';
 import { TargetCluster } from './cluster';
 import { APPLICATION, fileOf, HELM_RELEASE, mayHoldGitOps, objectsSentBy, type SentObject } from './deployer';
-import { DEPTH_MAX, expand, isExpanded, pastLimit, SETS_MAX } from './expanders';
+import { expand, isExpanded, pastLimit } from './expanders';
 import type { DeployedSet, Expansion, ExpansionContext } from './expansion';
 import { clusterFolderOf, impliedSync } from './flux/bootstrap';
 import { clusterLabelOf, setLabelOf } from './labels';
@@ -34,6 +34,11 @@ interface Task {
   readonly cluster: TargetCluster;
   readonly depth: number;
 }
+
+const DEPTH_MAX = 16;
+const DEPLOYERS_MAX = 10_000;
+/** One chart may well render each level of an app of apps. Deeper than this, it includes itself without end. */
+const RECURSION_MAX = 3;
 
 const READ_BY_DEPLOYERS = /^(?:ConfigMap|Secret)$|[.](?:fluxcd[.]io|fluxcd[.]controlplane[.]io|argoproj[.]io)$/;
 
@@ -119,18 +124,24 @@ export class Walk {
   }
 
   #try(task: Task, isLastTry: boolean): void {
-    const { deployer, cluster, depth } = task;
     this.input.checkpoint();
     this.#queue.delete(task);
     this.#waitingLike(task).delete(task);
     const awaited: string[] = [];
-    const isPastLimit = depth > DEPTH_MAX || this.reached.length > SETS_MAX;
-    const expansion = isPastLimit
-      ? pastLimit(deployer)
-      : expand(deployer, this.#contextOf(cluster, awaited, isLastTry));
+    const expansion = this.#expand(task, this.#contextOf(task.cluster, awaited, isLastTry));
     if (isLastTry || awaited.length === 0) return this.#accept(task, expansion);
     this.#waitingLike(task).add(task);
     for (const key of awaited) ensure(this.#waiters, key, () => []).push(task);
+  }
+
+  #expand({ deployer, depth }: Task, context: ExpansionContext): Expansion {
+    if (depth > DEPTH_MAX) return pastLimit(deployer, `${DEPTH_MAX} levels of deployers`);
+    if (this.#queued.size > DEPLOYERS_MAX)
+      return pastLimit(deployer, `${DEPLOYERS_MAX} deployers under one entry point`);
+    const expansion = expand(deployer, context);
+    return expansion.sets?.some((set) => timesAbove(set, deployer) >= RECURSION_MAX)
+      ? pastLimit(deployer, `${RECURSION_MAX} levels for a folder or chart that deploys itself`)
+      : expansion;
   }
 
   #contextOf(cluster: TargetCluster, awaited: string[], isLastTry = false): ExpansionContext {
@@ -263,6 +274,12 @@ export class Walk {
     ];
     return texts.some(test);
   }
+}
+
+/** How often the set's folder is among the deployed sets that lead to the deployer. */
+function timesAbove(set: DeployedSet, { set: { folder, files, deployer } }: SentObject): number {
+  const isSame = folder === set.folder && files.length > 0 && files[0] === set.files[0];
+  return deployer ? Number(isSame) + timesAbove(set, deployer) : 0;
 }
 
 /** Whether all that the set sends is known, so that what it lacks has really left it. */

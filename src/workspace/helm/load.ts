@@ -5,6 +5,7 @@ import { textAt } from '../../kube';
 import { decode, Source } from '../../manifest';
 import type { ApplySet } from '../discovery/apply-set';
 import { child, isWithin, relative } from '../io/paths';
+import { codeOf } from '../io/processes/protocol';
 import type { View } from '../io/view';
 import { unpack, UNPACKED_SIZE_MAX } from './archive';
 import {
@@ -26,13 +27,17 @@ export class ChartLoader {
   /** By path, and by the name that the file has in its chart. */
   readonly #files = new Map<string, ChartFile>();
   readonly #archives = new WeakMap<ChartFile, Archive>();
+  /** What the archives of the chart that is being loaded have unpacked to. */
+  #unpackedSize = 0;
 
   constructor(view: View) {
     this.#view = view;
   }
 
   load({ folder, files, borrowed = [] }: Pick<ApplySet, 'folder' | 'files' | 'borrowed'>): Chart {
-    return this.#inFolder(folder, { files, index: chartIndexOf(this.#view, borrowed), above: [] });
+    this.#unpackedSize = 0;
+    const chart = this.#inFolder(folder, { files, index: chartIndexOf(this.#view, borrowed), above: [] });
+    return this.#unpackedSize > UNPACKED_SIZE_MAX ? { ...chart, isOversized: true } : chart;
   }
 
   #inFolder(folder: string, search: Search): Chart {
@@ -64,7 +69,7 @@ export class ChartLoader {
     };
     const metadata = valuesIn(named('Chart.yaml'));
     const archives = depth < NESTING_MAX ? files.filter(({ name }) => /^charts\/[^_./][^/]*\.tgz$/.test(name)) : [];
-    const present = [...unpacked, ...archives.flatMap((archive) => this.#unpack(archive)(depth + 1))];
+    const present = [...unpacked, ...archives.flatMap((archive) => this.#withinLimit(archive, depth + 1))];
     const required = [metadata, valuesIn(named('requirements.yaml'))].flatMap(requirementsIn);
     const own = files.filter(({ name }) => !name.startsWith('charts/') && name !== 'values.yaml');
     const templates = own.filter(({ name }) => name.startsWith('templates/'));
@@ -96,8 +101,17 @@ export class ChartLoader {
     const file = { name, path, text };
     this.#files.set(`${path}\0${name}`, file);
     const bytes = name.endsWith('.tgz') ? this.#view.bytes(path) : undefined;
-    if (bytes instanceof Uint8Array) this.#archives.set(file, { bytes, budget: { left: UNPACKED_SIZE_MAX } });
+    if (bytes instanceof Uint8Array) this.#archives.set(file, { bytes, unpacked: { size: 0 } });
     return file;
+  }
+
+  #withinLimit(archive: ChartFile, depth: number): Chart[] {
+    // One within another is counted with that.
+    if (archive.path === undefined) return this.#unpack(archive)(depth);
+    if (this.#unpackedSize > UNPACKED_SIZE_MAX) return [];
+    const charts = this.#unpack(archive)(depth);
+    this.#unpackedSize += this.#archives.get(archive)?.unpacked.size ?? 0;
+    return charts;
   }
 
   readonly #unpack = memoize((archive: ChartFile) => {
@@ -112,7 +126,7 @@ export class ChartLoader {
           archive: archive.path ?? archive.archive,
           text: decode(data),
         };
-        if (packed && name.endsWith('.tgz')) this.#archives.set(file, { bytes: data, budget: packed.budget });
+        if (packed && name.endsWith('.tgz')) this.#archives.set(file, { bytes: data, unpacked: packed.unpacked });
         return file;
       });
       return (charts = files.length > 0 ? [this.#packed(files, depth)] : []);
@@ -133,8 +147,8 @@ export class ChartLoader {
 
 interface Archive {
   readonly bytes: Uint8Array;
-  /** How much more may be unpacked. An archive shares it with those inside it. */
-  readonly budget: { left: number };
+  /** An archive shares this with those inside it. */
+  readonly unpacked: { size: number; isBroken?: boolean };
 }
 
 interface Search {
@@ -163,14 +177,15 @@ function unlisted(chart: Chart): Dependency {
 
 /** An archive that cannot be read holds nothing. Helm cannot read it either, and says why. */
 function membersOf(archive: Archive | undefined): { name: string; data: Uint8Array }[] {
-  if (!archive) return [];
-  const { bytes, budget } = archive;
+  if (!archive || archive.unpacked.isBroken) return [];
+  const { bytes, unpacked } = archive;
   try {
-    const { members, size } = unpack(bytes, budget.left);
-    budget.left -= size;
+    const { members, size } = unpack(bytes, Math.max(1, UNPACKED_SIZE_MAX - unpacked.size));
+    unpacked.size += size;
     return members.filter(({ type }) => type === 'file');
-  } catch {
-    budget.left = 0;
+  } catch (error) {
+    unpacked.isBroken = true;
+    if (codeOf(error) === 'ERR_BUFFER_TOO_LARGE') unpacked.size = Infinity;
     return [];
   }
 }

@@ -15,6 +15,10 @@ export function rendererFailed({ ending, message }: ProgramFailure, at: Location
   return { ...notRendered(message, at), hasTimedOut: ending === 'timed-out' };
 }
 
+export function pastLimit(cause: string, at: Location): Content {
+  return without('input-limit', 'warning', cause, at);
+}
+
 export function renderFailed(cause: string, at: Location): Content {
   return without('render-failed', 'error', cause, at);
 }

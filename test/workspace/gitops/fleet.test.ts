@@ -78,8 +78,19 @@ test('Kustomizations that deploy each other end', () =>
 test('a chain past the limit is refused where it ends', () => {
   const chain = Array.from({ length: 20 }, (_, i) => [`k${i}/k.yaml`, kustomization(`k${i + 1}`)]);
   expect(repository({ ...Object.fromEntries(chain), 'k20/web.yaml': web() }).marks()).toEqual([
-    'input-limit k17/k.yaml: name: k18',
+    'input-limit k17/k.yaml: kind: Kustomization',
   ]);
+});
+
+test('a folder that deploys itself under ever new names is followed three levels deep', () => {
+  const looping = (name) => kustomization(name, { path: './loop', postBuild: { substitute: { above: name } } });
+  const { marks, played } = repository({
+    'sync/top.yaml': looping('top'),
+    'loop/left.yaml': looping('${above}-l'),
+    'loop/right.yaml': looping('${above}-r'),
+  });
+  expect(marks()).toEqual(['left', 'right'].map((name) => `input-limit loop/${name}.yaml: kind: Kustomization`));
+  expect(played().filter((label) => label.includes('top'))).toHaveLength(1 + 2 + 4);
 });
 
 describe('`.drydockrc`', () => {

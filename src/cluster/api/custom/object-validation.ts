@@ -20,7 +20,7 @@ const isUnknownText = (text: string): boolean => text === REDACTED || hasPlaceho
 
 /** Holds a custom object to its schema, and then to the schema's CEL rules. */
 export function validateObject(sent: JsonObject, schema: Schema, write: Write): Judgement {
-  const { live, release, source, isExact, writesStatus } = write;
+  const { live, release, source, isExact, writesStatus, overruns } = write;
   const object = writesStatus ? { ...live, status: sent.status } : sent;
   const isUnknown = isExact ? undefined : isUnknownText;
   const restsOnUnknown = ({ path, inKey }: FieldError): boolean => {
@@ -33,7 +33,7 @@ export function validateObject(sent: JsonObject, schema: Schema, write: Write): 
   const isSecret = (text: string, path: FieldPath): boolean =>
     soundsSecret(String(path.findLast((step) => typeof step === 'string'))) ||
     [object, live ?? {}].some((each) => secretValuesIn(each).includes(text));
-  const ruled = validateRules(object, live, asResource(schema), { release, source, isUnknown, isSecret });
+  const ruled = validateRules(object, live, asResource(schema), { release, source, isUnknown, isSecret, overruns });
   const unchecked = all.filter(restsOnUnknown).map(({ path }) => ({
     reason: 'not-evaluated' as const,
     message: `${code(formatPath(path))} was not held to its definition: its real value is not at hand.`,

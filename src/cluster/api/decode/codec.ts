@@ -1,4 +1,5 @@
 import type { FieldPath, JsonObject } from '../../../base';
+import type { Overruns } from '../../../cel';
 import type { FieldError, Origin, Release, Shape } from '../../../kube';
 import type { Resource } from '../client';
 import type { Faults } from './decoder';
@@ -12,6 +13,7 @@ export interface Validation {
   readonly metadata: JsonObject;
   /** Where the definition of a custom kind is written. */
   readonly source: Origin | undefined;
+  readonly overruns: Overruns;
 }
 
 export interface Decoded {

@@ -15,6 +15,7 @@ import {
 } from '../../../kube';
 import type { Agent } from '../../journal/journal';
 import type { State } from '../../state';
+import { overrunsIn } from '../cel-overruns';
 import type { RequestOptions, Resource, Response } from '../client';
 import { establish } from '../custom/establish';
 import type { Codec } from '../decode/codec';
@@ -133,6 +134,7 @@ function decodeAndStore(request: RequestScope, body: JsonObject, live: Live | un
       isExact: state.knowledge.exact,
       metadata: asJson(metadata),
       source: definitionOriginOf(state, codec.resource),
+      overruns: overrunsIn(state),
     }) ?? [];
   const old = live?.stored;
   const refusal = old && unmetPrecondition(body, object, old);

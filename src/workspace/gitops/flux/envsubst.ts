@@ -14,10 +14,12 @@ export interface Substituted {
 const HEAD = /^(?<length>#?)(?<name>[\p{L}\d_]+)(?<operator>:[-=?+]|=|:|,,?|\^\^?|\/[/#%]?|##?|%%?|(?=\}))/u;
 const DEFAULTS = /^(?::[-=?+]|=)$/;
 const NESTING_MAX = 16;
+/** The API server takes no object of this size, so the variables that are left need not be replaced. */
+export const GROWTH_MAX = 4 * 1024 * 1024;
 
 export function substitute(text: string, { values, areAll }: Variables): Substituted {
   const unset: string[] = [];
-  let [position, isMalformed] = [0, false];
+  let [position, isMalformed, growth] = [0, false, 0];
 
   /** Up to the end, or inside an expression, up to its closing brace. */
   const read = (depth: number): string => {
@@ -44,8 +46,10 @@ export function substitute(text: string, { values, areAll }: Variables): Substit
     const value = own(values, name);
     if (value === undefined && areAll && !DEFAULTS.test(operator)) unset.push(name);
     const known = value === undefined && areAll && DEFAULTS.test(operator) ? '' : value;
-    if (typeof known !== 'string') return `\${${name}}`;
-    return length ? String(new TextEncoder().encode(known).length) : applied(operator, known, argument);
+    if (typeof known !== 'string' || growth > GROWTH_MAX) return `\${${name}}`;
+    const result = length ? String(new TextEncoder().encode(known).length) : applied(operator, known, argument);
+    growth += result.length;
+    return result;
   };
 
   return { text: read(0), unset, isMalformed };

@@ -2,7 +2,7 @@
 import { type FieldPath, isJsonArray, isJsonObject, type Json, type JsonObject, setOwn, valueAt } from '../../../base';
 import { objectAt, textAt } from '../../../kube';
 import { Source } from '../../../manifest';
-import { substitute } from './envsubst';
+import { GROWTH_MAX, substitute } from './envsubst';
 import type { Variables } from './variables';
 
 const SUBSTITUTE = 'kustomize.toolkit.fluxcd.io/substitute';
@@ -25,9 +25,11 @@ export function isExempt(body: JsonObject): boolean {
  */
 export function substituted(body: JsonObject, variables: Variables): { body: JsonObject; faults: Fault[] } {
   const faults: Fault[] = [];
+  let growth = 0;
   const inText = (text: string, path: FieldPath): string => {
-    if (!/\$[{$]/.test(text)) return text;
+    if (!/\$[{$]/.test(text) || growth > GROWTH_MAX) return text;
     const result = substitute(text, variables);
+    growth += result.text.length - text.length;
     faults.push(...result.unset.map((unset) => ({ path, unset })), ...(result.isMalformed ? [{ path }] : []));
     return result.text;
   };

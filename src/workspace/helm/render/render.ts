@@ -15,12 +15,13 @@ import { Source } from '../../../manifest';
 import { type Content, sourcesOf } from '../../content';
 import { fromProblem, type Location, startOf } from '../../findings/diagnostic';
 import { child } from '../../io/paths';
-import type { Pending } from '../../io/pending';
+import { Pending } from '../../io/pending';
 import type { Programs } from '../../io/programs';
 import type { View } from '../../io/view';
 import { unplayedDependency, unplayedSchema, unplayedTemplate } from '../../not-simulated';
-import { notRendered, rendererFailed } from '../../render/failure';
+import { notRendered, pastLimit, rendererFailed } from '../../render/failure';
 import { helmRedactor } from '../../render/redaction';
+import { UNPACKED_SIZE_MAX } from '../archive';
 import type { GroupVersionKind, ReleaseOptions, Transcript } from './api';
 import { type Attempted, needsMissing, startAttempts } from './attempts';
 import { ChartValues } from '../trace/chart-values';
@@ -71,9 +72,15 @@ interface Prepared {
   readonly remoteSchemas: readonly string[];
 }
 
+const OVERSIZED = `Its packed subcharts unpack to more than Drydock's limit of ${UNPACKED_SIZE_MAX / 1024 / 1024} MB.`;
+
 export function startChart(programs: Programs, request: RenderRequest): Pending<Render> {
   const { sources, release, kubernetes, cluster, overrides, commandLine, template, assumedKinds = [] } = request;
   const { view, chart } = sources;
+  if (chart.isOversized) {
+    const content = pastLimit(OVERSIZED, startOf(child(sources.folder, 'Chart.yaml')));
+    return Pending.of({ content, definitions: [], transcripts: [] });
+  }
   const given = sourcesOf(view, sources.values);
   const values = coalesced(chart, commandLine?.values ?? [...given.map(valuesIn), overrides ?? {}].reduce(merged));
   const subcharts = enabledSubcharts(chart, values);

@@ -72,6 +72,21 @@ describe('generators', () => {
       'input-limit argo/all.yaml: - matrix:',
     ]);
   });
+
+  const numbered = (key, length) => list(...Array.from({ length }, (_, i) => ({ [key]: `${i}` })));
+  const matrix = (...generators) => ({ matrix: { generators } });
+  const dropped = (generator) => ({ ...generator, selector: { matchLabels: { no: 'such' } } });
+  const LARGE = matrix(list({ text: 'x'.repeat(100_000) }), numbered('n', 50));
+
+  test.each([
+    ['100000 sets of parameters', matrix(numbered('a', 400), dropped(numbered('b', 400))), 'a', {}],
+    ['32 MB of generated text', LARGE, '{{text}}'.repeat(9), {}],
+    ['32 MB of generated text', LARGE, '{{.text}}'.repeat(9), GO],
+    ['nested only once', matrix(list({}), matrix(list({}), matrix(list({}), list({})))), 'a', {}],
+  ])('refused past a limit: %s', (limit, generator, name, rest) => {
+    const { diagnostics } = withSet(applicationSet([generator], name, 'apps/shop', rest)).checked();
+    expect(diagnostics.map(({ message }) => message)).toEqual([expect.stringContaining(limit)]);
+  });
 });
 
 describe('findings', () => {

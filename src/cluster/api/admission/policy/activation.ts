@@ -1,9 +1,10 @@
 // What an expression reads. Models staging/src/k8s.io/apiserver/pkg/admission/plugin/cel/activation.go.
 
 import { code, type JsonObject } from '../../../../base';
-import { Budget, type Evaluation, type Input, lazyFields, unknown } from '../../../../cel';
+import { Budget, type Evaluation, type Input, lazyFields, type Overruns, unknown } from '../../../../cel';
 import { asJson, groupOf, kindOf } from '../../../../kube';
 import type { State } from '../../../state';
+import { overrunsIn } from '../../cel-overruns';
 import type { Resource } from '../../client';
 import type { Codec } from '../../decode/codec';
 import type { Attributes } from './attributes';
@@ -17,6 +18,7 @@ export interface Context {
   readonly request: Fields;
   readonly user: JsonObject | undefined;
   readonly namespaceObject: () => Input;
+  readonly overruns: Overruns;
 }
 
 export interface Subjects {
@@ -27,7 +29,7 @@ export interface Subjects {
 
 /** Evaluates the expressions of one policy for one request. They share its variables, and a budget. */
 export class Activation {
-  readonly #budget = new Budget();
+  readonly #budget: Budget;
   readonly #variables: Input;
 
   constructor(
@@ -35,6 +37,7 @@ export class Activation {
     private readonly context: Context,
     private readonly subjects: Subjects,
   ) {
+    this.#budget = Budget.forRequest(context.overruns);
     this.#variables = lazyFields(new Map(variables.map((each) => [each.name, () => this.evaluate(each)])));
   }
 
@@ -104,6 +107,7 @@ export function contextOf(state: State, attributes: Attributes, matched: Codec):
       },
     },
     user: userOf(request),
+    overruns: overrunsIn(state),
     namespaceObject: () =>
       namespace === undefined || kindOf(object) === 'Namespace' ? null : namespaceObjectOf(state, namespace),
   };

@@ -2,6 +2,7 @@ import { code, type FieldPath, formatPath, type Json, quotation, valueAt } from 
 import {
   blame,
   type Budget,
+  type Overruns,
   type Evaluation,
   optional,
   type Program,
@@ -46,6 +47,7 @@ export interface Settings {
   readonly isUnknown?: (text: string) => boolean;
   /** Tells a text that no message may show. */
   readonly isSecret?: (text: string, path: FieldPath) => boolean;
+  readonly overruns?: Overruns;
 }
 
 const ERROR_TYPES = new Map<Json | undefined, FieldErrorType>([

@@ -22,7 +22,7 @@ export function validateRules(
   path: FieldPath = [],
 ): Judgement {
   const judgement: Judgement = { errors: [], warnings: [] };
-  const budget = new Budget();
+  const budget = Budget.forRequest(settings.overruns);
   const visit = (subject: Subject): void => {
     if (subject.value === null) return;
     for (const [index, rule] of rulesOf(subject.schema).entries()) {

@@ -23,7 +23,7 @@ export function expandApplicationSet(owner: SentObject, context: ExpansionContex
   if (instead) return instead;
   const blank = hasBareDefaults(owner.set) ? blankFieldOf(owner) : undefined;
   if (blank) return unfilled(owner, blank);
-  const generation: Generation = { context, templater: new Templater(owner), remarks: [] };
+  const generation: Generation = { context, templater: new Templater(owner), remarks: [], parameterSets: 0 };
   const fields = listAt(owner.body, ...GENERATORS).map((_, index) => [...GENERATORS, index]);
   const applications: GeneratedApplication[] = [];
   const unrun: { field: FieldPath; omission: Expansion }[] = [];

@@ -2,13 +2,12 @@
 import type { FieldPath, JsonObject } from '../../../../base';
 import { leavesOf } from '../../../../base';
 import type { Labels } from '../../../../kube';
-import { notice } from '../../../findings/diagnostic';
 import type { Expansion, ExpansionContext } from '../../expansion';
 import { printed } from './functions';
-import { Halt } from './halt';
 import { type ParameterSet, type Templater } from './templater';
 
 export const APPLICATIONS_MAX = 2000;
+const PARAMETER_SETS_MAX = 100_000;
 
 /** One expansion of an ApplicationSet. */
 export interface Generation {
@@ -16,6 +15,8 @@ export interface Generation {
   readonly templater: Templater;
   /** What is to be said, though Applications are generated. */
   readonly remarks: Expansion[];
+  /** How many its generators have made so far. */
+  parameterSets: number;
 }
 
 export interface Generator {
@@ -31,8 +32,12 @@ export function flattened(values: JsonObject): Labels {
   return Object.fromEntries(leavesOf(values).map(([path, value]) => [path.join('.'), printed(value)]));
 }
 
-export function checkCount(count: number, field: FieldPath, { templater: { owner } }: Generation): void {
-  if (count <= APPLICATIONS_MAX) return;
-  const message = `This ApplicationSet was not checked: it is over Drydock's limit of ${APPLICATIONS_MAX} Applications.`;
-  throw new Halt({ diagnostics: [notice('input-limit', 'warning', message, owner.locate(field, 'key'))] });
+export function checkCount(count: number, field: FieldPath, { templater }: Generation): void {
+  if (count > APPLICATIONS_MAX) throw templater.pastLimit(`${APPLICATIONS_MAX} Applications`, field);
+}
+
+/** Those that a selector then drops count too, or a matrix could multiply without end and keep none. */
+export function countParameterSets(count: number, field: FieldPath, generation: Generation): void {
+  if ((generation.parameterSets += count) > PARAMETER_SETS_MAX)
+    throw generation.templater.pastLimit(`${PARAMETER_SETS_MAX} sets of parameters`, field);
 }

@@ -12,7 +12,7 @@ import {
 import { merged } from '../../../../chart';
 import { labelsAt, type LabelSelector, listAt, matches, objectAt, textAt } from '../../../../kube';
 import { parsedYaml } from './functions';
-import { checkCount, flattened, type Generation, type Generator } from './generator';
+import { checkCount, countParameterSets, flattened, type Generation, type Generator } from './generator';
 import { gitParameters } from './git';
 import { type ParameterSet } from './templater';
 
@@ -39,6 +39,7 @@ export function parametersFrom(field: FieldPath, generation: Generation, outer?:
   const fillable = withoutKeys(settings, 'values', 'template', 'generators');
   const filled = outer && templater.filled(fillable, outer, (path) => [...field, kind, ...path]);
   const all = generate({ settings: { ...settings, ...filled }, field: [...field, kind], outer }, generation);
+  countParameterSets(all.length, [...field, kind], generation);
   if (!isJsonObject(written.selector)) return all;
   const selector = selectorIn(written.selector);
   return all.filter(({ values }) => matches(selector, flattened(values)));
@@ -89,6 +90,8 @@ function matrixParameters({ settings, field, outer }: Generator, generation: Gen
   const { templater } = generation;
   if (listAt(settings, 'generators').length !== 2)
     throw templater.refusal('a matrix takes exactly two generators', templater.owner.locate(field, 'key'));
+  if (field.filter((step) => step === 'matrix').length > 2)
+    throw templater.refusal('a matrix can be nested only once', templater.owner.locate(field, 'key'));
   const combined: ParameterSet[] = [];
   for (const first of parametersFrom([...field, 'generators', 0], generation, outer)) {
     const known = outer ? combination(outer, first, field, generation) : first;

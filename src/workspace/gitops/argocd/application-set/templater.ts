@@ -12,14 +12,17 @@ import {
 } from '../../../../base';
 import { parseTemplate, type Template } from '../../../../chart';
 import { listAt } from '../../../../kube';
+import { SOURCE_SIZE_MAX } from '../../../../manifest';
 import { type Location, notice } from '../../../findings/diagnostic';
 import type { FieldLocator } from '../../../render/generated';
 import type { SentObject } from '../../deployer';
-import { unplayed } from '../../expansion';
+import { cutShort, unplayed } from '../../expansion';
 import { type Budget, Execution, type MissingKey, STEPS_MAX } from './go-template';
 import { Halt, TemplateFailure, Unsupported } from './halt';
 
 const TAG = /\{\{(.*?)\}\}/gs;
+/** About what a key or a value takes in a file, besides its text. */
+const OVERHEAD = 16;
 
 /** What a generator gives for one Application. */
 export interface ParameterSet {
@@ -41,6 +44,7 @@ export class Templater {
   readonly #missingKey: MissingKey;
   readonly #parsed = new Map<string, Template>();
   readonly #budget: Budget = { stepsLeft: STEPS_MAX };
+  #sizeLeft = SOURCE_SIZE_MAX;
 
   constructor(readonly owner: SentObject) {
     const options = listAt(owner.body, 'spec', 'goTemplateOptions').filter((each) => typeof each === 'string');
@@ -56,11 +60,12 @@ export class Templater {
         Object.entries(map).map(([key, inner = null]) => [fill(key, [...path, key]), inValue(inner, [...path, key])]),
       );
     const inValue = (each: Json, path: FieldPath): Json => {
+      this.#grow(2 * OVERHEAD);
       if (isJsonArray(each)) return each.map((item, i) => inValue(item, [...path, i]));
       return isJsonObject(each) ? inMap(each, path) : typeof each === 'string' ? fill(each, path) : each;
     };
     const fill = (text: string, path: FieldPath): string =>
-      text.includes('{{') ? this.text(text, parameters, fieldOf(path)) : text;
+      text.includes('{{') ? this.text(text, parameters, fieldOf(path)) : this.#counted(text);
     return inMap(value, []);
   }
 
@@ -68,18 +73,34 @@ export class Templater {
   text(text: string, parameters: ParameterSet, field: FieldPath): string {
     const { values } = parameters;
     if (!this.usesGo)
-      return text.replace(TAG, (tag, name: string) => {
+      return this.#counted(text).replace(TAG, (tag, name: string) => {
         const value = own(values, name.trim());
-        return typeof value === 'string' ? value : tag;
+        return typeof value === 'string' ? this.#counted(value) : tag;
       });
     try {
       const template = ensure(this.#parsed, text, () => parseTemplate(text));
-      return new Execution(values, this.#missingKey, this.#budget).run(text, template);
+      return this.#counted(new Execution(values, this.#missingKey, this.#budget).run(text, template));
     } catch (error) {
       if (error instanceof TemplateFailure) throw this.refusal(error.message, this.owner.locate(field), parameters);
       if (!(error instanceof Unsupported)) throw error;
       throw this.omission(`Its template uses ${error.message}, which Drydock cannot evaluate.`, field);
     }
+  }
+
+  #counted(text: string): string {
+    this.#grow(text.length);
+    return text;
+  }
+
+  /** All that is generated may be as large as one file. */
+  #grow(size: number): void {
+    if ((this.#sizeLeft -= size) < 0)
+      throw this.pastLimit(`${SOURCE_SIZE_MAX / 1024 / 1024} MB of generated text`, ['spec', 'template']);
+  }
+
+  pastLimit(limit: string, field: FieldPath): Halt {
+    const message = `This ApplicationSet was not checked: it is over Drydock's limit of ${limit}.`;
+    return new Halt(cutShort(this.owner, notice('input-limit', 'warning', message, this.owner.locate(field, 'key'))));
   }
 
   /** For what only Argo CD itself can generate. */
