@@ -35,6 +35,8 @@ export interface FieldError {
   readonly inKey?: boolean;
   /** The value is fine for a new object, but may not replace the one that is stored. */
   readonly immutable?: boolean;
+  /** It is met while the body is decoded, though it is told as an invalid value. */
+  readonly isUndecodable?: boolean;
   /** For a CEL rule of a definition: where the rule is written, and the fields that it read. */
   readonly source?: Origin;
   readonly reads?: readonly FieldPath[];

@@ -2,7 +2,7 @@ import { code, groupBy } from '../../base';
 import { type Manifest, matches, objectAt, textAt, writtenRefOf } from '../../kube';
 import { Source } from '../../manifest';
 import { CommandError } from '../send/client';
-import { isListed, refusalInList, refusalOfList } from '../send/client-checks';
+import { isListed, mistypedListMetadata, refusalInList, refusalOfList } from '../send/client-checks';
 import { annotated, announceAll, resolveAll, type Item } from '../send/items';
 import type { Command } from './command';
 import { parseSelector } from './selectors';
@@ -22,25 +22,27 @@ export function readInput(command: Command, isSent = false): Manifest[] {
     }
   }
   const isChecked = isSent && command.writeOptions().fieldValidation === 'Strict';
-  return sources.flatMap((source) => (isChecked ? beforeFaultyList(command, source) : source.sent));
+  return sources.flatMap((source) => withoutFaultyLists(command, source, isChecked));
 }
 
-/** A fault in a List stops the file there, before any of its items is sent. */
-function beforeFaultyList({ client, namespace }: Command, { id, sent, sections }: Source): Manifest[] {
-  for (const [document, listed] of groupBy(
-    sent.filter(({ origin }) => isListed(origin)),
-    ({ origin }) => origin.document,
-  )) {
-    const ofList = refusalOfList(objectAt(sections[document]?.document.value));
-    if (ofList) client.printRefusal(ofList, id);
-    const refused = listed.filter(({ body, origin }) => {
-      const { resource } = client.api.resolve(textAt(body, 'apiVersion'), textAt(body, 'kind'));
-      const refusal = resource && refusalInList(client.api, resource, body);
+/** A List that does not fit the schema stops the file there. One whose own metadata cannot be read is passed over. */
+function withoutFaultyLists({ client, namespace }: Command, source: Source, isChecked: boolean): Manifest[] {
+  const { api } = client;
+  const kept: Manifest[] = [];
+  for (const [document, manifests] of groupBy(source.sent, ({ origin }) => origin.document)) {
+    const list = isListed(manifests[0]?.origin) ? objectAt(source.sections[document]?.document.value) : undefined;
+    const misfit = list && isChecked ? refusalOfList(list) : undefined;
+    const unreadable = misfit ?? (list && mistypedListMetadata(api, list));
+    if (unreadable) client.printRefusal(unreadable, source.id);
+    const refused = (list && isChecked ? manifests : []).filter(({ body, origin }) => {
+      const { resource } = api.resolve(textAt(body, 'apiVersion'), textAt(body, 'kind'));
+      const refusal = resource && refusalInList(api, resource, body);
       return refusal && client.refuse({ ref: writtenRefOf(body, namespace), origin, written: body }, refusal);
     });
-    if (ofList || refused.length > 0) return sent.filter(({ origin }) => origin.document < document);
+    if (misfit || refused.length > 0) break;
+    if (!unreadable) for (const manifest of manifests) kept.push(manifest);
   }
-  return sent;
+  return kept;
 }
 
 /** The objects of `-f` or `-k` that `-l` chooses, ready to send. */

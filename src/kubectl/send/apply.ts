@@ -117,8 +117,10 @@ function applyServerSide(client: Client, item: Item, options: ApplyOptions): Out
 function recordOrRecreate(client: Client, item: Item, response: Response, options: ApplyOptions): Outcome {
   const { force, dryRun } = options;
   const live = client.api.get(item.ref);
-  if (!force || dryRun || !live || response.refusal?.reason !== 'invalid')
-    return client.record(item, 'configured', response);
+  const { reason, errors = [] } = response.refusal ?? {};
+  // The API server also calls a patch invalid whose result it cannot decode.
+  const isInvalid = reason === 'invalid' || (reason === 'malformed' && errors.length > 0);
+  if (!force || dryRun || !live || !isInvalid) return client.record(item, 'configured', response);
   const outcome = recreateItem(client, item, options, force);
   // kubectl puts the old object back if the new one is refused.
   if (outcome.refusal && !client.api.get(item.ref)) {

@@ -25,6 +25,13 @@ export function mistypedMetadata(api: ApiServer, resource: Resource, body: JsonO
   return refusal?.errors.some(({ path }) => path[0] === 'metadata') ? withoutStrayValues(refusal, body) : undefined;
 }
 
+/** The client reads a List's metadata as that of any object. */
+export function mistypedListMetadata(api: ApiServer, { metadata }: JsonObject): Refusal | undefined {
+  const { resource } = api.resolve('v1', 'ConfigMap');
+  const refusal = resource && mistypedMetadata(api, resource, { metadata });
+  return refusal && { ...refusal, message: 'A List has a value of the wrong type.' };
+}
+
 /** Nearly all metadata is only this, and needs no decoding. */
 function isPlain(metadata: Json | undefined): boolean {
   if (!isJsonObject(metadata)) return false;

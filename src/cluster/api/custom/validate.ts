@@ -173,8 +173,10 @@ function* checkEmbedded({ apiVersion = 'v1', kind = 'Kind', metadata }: JsonObje
     yield error('Invalid value', [...path, 'kind'], 'must be one word, such as `Pod`');
   const decoder = new Decoder({ metadata }, ENVELOPE, undefined);
   const decoded: { metadata?: Metadata } = decoder.decode();
-  for (const wrong of decoder.wrongTypes)
-    yield { ...wrong, type: 'Invalid value', field: formatPath([...path, 'metadata']), path: [...path, ...wrong.path] };
+  for (const wrong of decoder.wrongTypes) {
+    const field = formatPath([...path, 'metadata']);
+    yield { ...wrong, type: 'Invalid value', isUndecodable: true, field, path: [...path, ...wrong.path] };
+  }
   if (decoder.wrongTypes.length > 0) return;
   const at = Field.root(decoded).to('metadata');
   at.to('name').ifSet(pathSegment);

@@ -30,7 +30,7 @@ export function patchObject(request: RequestScope, target: ObjectRef, patch: Pat
 /** Kubernetes reports a result that it cannot decode as an error in a field named `patch`. */
 function blamingThePatch(response: Response): Response {
   const { refusal } = response;
-  if (refusal?.reason !== 'malformed' || refusal.errors.length === 0) return response;
+  if (!refusal?.errors.some(({ isUndecodable }) => isUndecodable ?? refusal.reason === 'malformed')) return response;
   return { refusal: { ...refusal, message: `patch: Invalid value: ${refusal.message}` } };
 }
 
