@@ -26,7 +26,16 @@ export function App({ source, memory }: { source: PreviewSource; memory?: ViewSt
         return;
       }
       const isAnother = uri.current !== undefined && uri.current !== update.target?.uri;
-      if (isAnother) setView(({ tabs, split, isChartOpen }) => ({ ...INITIAL_VIEW, tabs, split, isChartOpen }));
+      if (isAnother)
+        setView(({ tab, arePanesOpen, split, isChartOpen }) => ({
+          ...INITIAL_VIEW,
+          tab,
+          arePanesOpen,
+          split,
+          isChartOpen,
+        }));
+      const opensOn = update.result?.status === 'ready' ? update.result.summary.opensOn : undefined;
+      change(({ main = opensOn }) => ({ main }));
       uri.current = update.target?.uri;
       setShown(update);
     });

@@ -6,6 +6,7 @@ import {
   clockAt,
   countWhile,
   duration,
+  type MainView,
   type Moment,
   type Questions,
   type Summary,
@@ -26,6 +27,10 @@ export class Preview {
     readonly view: ViewState,
     readonly change: (change: ViewChange) => void,
   ) {}
+
+  get main(): MainView {
+    return this.view.main ?? this.summary.opensOn;
+  }
 
   get lane(): string | undefined {
     return this.view.lane ?? this.summary.focus;
@@ -49,7 +54,7 @@ export class Preview {
   }
 
   open(tab: Tab): void {
-    this.change(({ tabs }) => ({ tabs: [tab, ...tabs.filter((other) => other !== tab)] }));
+    this.change(() => ({ tab, arePanesOpen: true }));
   }
 
   timeAt(at: Moment): string {

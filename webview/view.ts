@@ -1,6 +1,7 @@
-import { clamp, type Filter, type Folds, type Moment } from '../src/timeline';
+import { clamp, type Filter, type Folds, type MainView, type Moment } from '../src/timeline';
+import type { Camera } from './cluster/camera';
 
-export type Tab = 'details' | 'cluster' | 'nodes' | 'events' | 'what-if' | 'assumptions';
+export type Tab = 'details' | 'nodes' | 'events' | 'what-if' | 'assumptions';
 
 export interface TimeRange {
   readonly from: Moment;
@@ -14,11 +15,17 @@ export interface ViewState {
   readonly range: TimeRange;
   readonly filter: Filter;
   readonly folds: Folds;
-  /** The tabs that were opened, the most recent first. */
-  readonly tabs: readonly Tab[];
+  /** It is that of the first result until the user picks another, so a save never turns the page. */
+  readonly main?: MainView;
+  /** Missing while the picture is fitted. `subject` is the page and filter that it was aimed at. */
+  readonly camera?: Camera & { readonly subject: string };
+  readonly tab?: Tab;
+  /** By default they are open where there is room, and under the timeline. */
+  readonly arePanesOpen?: boolean;
+  readonly areStagesFolded?: boolean;
   /** By default it is open if the rollout replaces pods. */
   readonly isChartOpen?: boolean;
-  /** The share of the space that the panes take from the lanes. */
+  /** The share of the space that the panes take from the view. */
   readonly split: number;
 }
 
@@ -35,8 +42,7 @@ export const INITIAL_VIEW: ViewState = {
   range: WHOLE,
   filter: NO_FILTER,
   folds: { all: false, except: [] },
-  tabs: [],
-  split: 0.38,
+  split: 0.33,
 };
 
 const RANGE_MIN = 1 / 4096;

@@ -9,15 +9,15 @@ import { temporaryFolder } from '../../test/editor/harness/editor.mjs';
 import { importSource, ROOT } from './measure.mjs';
 
 const FRAMES = 240;
-const CASES = [
-  { name: '1,000 Deployments of 5 pods, installed', apps: 1000, replicas: 5, next: '' },
-  {
-    name: '1 Deployment of 2,500 pods, restarted',
-    apps: 1,
-    replicas: 2500,
-    next: 'kubectl rollout restart deployment/app-0',
-  },
-];
+const MANY = { name: '1,000 Deployments of 5 pods, installed', apps: 1000, replicas: 5, next: '' };
+const ONE = {
+  name: '1 Deployment of 2,500 pods, restarted',
+  apps: 1,
+  replicas: 2500,
+  next: 'kubectl rollout restart deployment/app-0',
+};
+const FIRST_DRAWN = { cluster: '.picture .card', timeline: '.lane .bar', changes: '.change' };
+const CASES = [MANY, ONE].flatMap((run) => Object.keys(FIRST_DRAWN).map((view) => ({ ...run, view })));
 
 const application = (name, replicas) => `apiVersion: apps/v1
 kind: Deployment
@@ -42,27 +42,27 @@ function loadServer() {
   return importSource(lines.join('\n'), temporaryFolder());
 }
 
-async function openPage(browser, ask) {
+async function openPage(browser, main, ask) {
   const page = await browser.newPage({ viewport: { width: 1400, height: 850 } });
   await page.exposeFunction('askServer', ask);
-  await page.evaluate(() => {
+  await page.evaluate((main) => {
     const postMessage = async ({ type, id, question }) => {
       if (type === 'ask')
         window.postMessage({ type: 'answer', id, answer: JSON.parse(await window.askServer(question)) }, '*');
     };
-    window.acquireVsCodeApi = () => ({ postMessage, getState() {}, setState() {} });
+    window.acquireVsCodeApi = () => ({ postMessage, getState: () => ({ view: { main } }), setState() {} });
     document.body.className = 'standalone vscode-dark';
-  });
+  }, main);
   await page.addStyleTag({ path: join(ROOT, 'dist/webview.css') });
   await page.addScriptTag({ path: join(ROOT, 'dist/webview.js') });
   return page;
 }
 
 /** Runs in the page. */
-async function paint(update) {
+async function paint({ update, drawn }) {
   window.postMessage(JSON.parse(update), '*');
   const frame = () => new Promise(requestAnimationFrame);
-  while (!document.querySelector('.lane .bar')) await frame();
+  while (!document.querySelector(drawn)) await frame();
   await frame();
 }
 
@@ -86,7 +86,7 @@ const browser = await chromium.launch({
   executablePath: process.env.CHROMIUM ?? '/usr/bin/chromium',
   args: ['--disable-gpu'],
 });
-for (const { name, apps, replicas, next } of CASES) {
+for (const { name, apps, replicas, next, view } of CASES) {
   const folder = temporaryFolder();
   const file = join(folder, 'run.drydock');
   const manifests = Array.from({ length: apps }, (_, i) => application(`app-${i}`, replicas));
@@ -96,7 +96,7 @@ for (const { name, apps, replicas, next } of CASES) {
   const previews = new Previews({ workspace, convert: new Converter([]) });
   const target = { uri: pathToFileURL(file).href, whatIf: { images: [], moves: [] } };
   let largest = 0;
-  const page = await openPage(browser, (question) => {
+  const page = await openPage(browser, view, (question) => {
     const json = JSON.stringify(previews.handle({ ...target, type: 'ask', question }).answer);
     largest = Math.max(largest, json.length);
     return json;
@@ -106,18 +106,21 @@ for (const { name, apps, replicas, next } of CASES) {
   const [start, cpu] = [performance.now(), process.cpuUsage()];
   const { result } = previews.handle({ ...target, type: 'open' });
   const [built, { user, system }] = [performance.now(), process.cpuUsage(cpu)];
-  await page.evaluate(paint, JSON.stringify({ type: 'show', target, result, freshness: 'current' }));
+  await page.evaluate(paint, {
+    update: JSON.stringify({ type: 'show', target, result, freshness: 'current' }),
+    drawn: FIRST_DRAWN[view],
+  });
   const [paintMs, buildMs] = [performance.now() - start, built - start].map(Math.round);
   console.log(
-    `${name}\n  result to paint: ${paintMs} ms, of which the timeline ${buildMs} ms (${Math.round((user + system) / 1000)} ms of CPU)`,
+    `${name}: ${view}\n  result to paint: ${paintMs} ms, of which the timeline ${buildMs} ms (${Math.round((user + system) / 1000)} ms of CPU)`,
   );
-  for (const what of ['scrub', 'scroll']) {
+  for (const what of { cluster: ['scrub'], timeline: ['scrub', 'scroll'], changes: [] }[view]) {
     const gaps = (await page.evaluate(sweep, { what, frames: FRAMES })).sort((a, b) => a - b);
     const at = (share) => gaps[Math.floor((gaps.length - 1) * share)].toFixed(1);
     console.log(`  ${what}: ${at(0.5)} ms a frame, ${at(0.95)} ms at the 95th percentile, ${at(1)} ms at worst`);
   }
   console.log(
-    `  rows in the page: ${await page.locator('.lane').count()}; largest answer: ${Math.round(largest / 1000)} kB`,
+    `  drawn: ${await page.locator('.lane, .card, .change').count()}; largest answer: ${Math.round(largest / 1000)} kB`,
   );
   await page.close();
 }

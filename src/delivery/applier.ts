@@ -59,6 +59,8 @@ export interface SendContext {
 export interface Stage {
   /** For a sentence: `sync wave 1`. */
   readonly name: string;
+  /** For the timeline, where the name tells only what may fail. */
+  readonly title?: string;
   readonly manifests: readonly Manifest[];
   /** Called before anything of the stage is sent. */
   readonly prepare?: (context: SendContext) => void;

@@ -11,6 +11,7 @@ import {
   qualifiedKind,
   resolveAll,
   type StageFailure,
+  type StageRecord,
   waitUntil,
 } from '../kubectl';
 import type { Applier, Schedule, Send, SendContext, Stage } from './applier';
@@ -37,12 +38,16 @@ export function sendStages({ stages, send, leftovers }: Schedule, dispatch: Disp
   for (const [i, stage] of stages.entries()) {
     const manifests = pending(stage.manifests);
     if (timeoutMs === undefined && manifests.length > 0 && client.outcomes.length > 0) client.cluster.settle();
+    const [startMs, sentBefore] = [client.cluster.nowMs, client.outcomes.length];
     if (stage.prunesFirst) prune(applier, client, stage.prunesFirst);
     const outcomes = sendStage({ ...stage, manifests }, send, dispatch);
     if (leftovers && stage.prunes) prune(applier, client, leftovers());
     const refused = outcomes.filter(({ refusal }) => refusal);
     const awaited = stage.awaitsAll ? client.outcomes.filter(({ written }) => written) : outcomes;
     const unhealthy = refused.length > 0 ? [] : awaitHealth(stage, awaited, dispatch);
+    const record = { ...recordOf(stage, client), startMs, outcomes: client.outcomes.slice(sentBefore) };
+    if (refused.length + unhealthy.length > 0) client.stages.push({ ...record, result: 'failed' });
+    else if (record.outcomes.length > 0 || record.endMs > startMs) client.stages.push({ ...record, result: 'done' });
     // A run that goes on leaves what is stuck as it is, for the rules to explain.
     const isEvidence = keepsGoing && [{ unhealthy }, ...failures].some((each) => each.unhealthy.length > 0);
     if (refused.length === 0 && !isEvidence) stage.cleanUp?.(client, unhealthy.length === 0);
@@ -52,10 +57,16 @@ export function sendStages({ stages, send, leftovers }: Schedule, dispatch: Disp
     const failure = { tool: applier.name, stage: stage.name, refused, unhealthy, unsent: [...new Set(pending(later))] };
     failures.push(failure);
     if (keepsGoing) continue;
+    for (const each of stages.slice(i + 1)) if (each.manifests.length > 0) client.stages.push(recordOf(each, client));
     if (unhealthy.length > 0) client.fail(explained(failure, timeoutMs));
     break;
   }
   return failures;
+}
+
+/** Of a stage that is not sent. */
+function recordOf({ name, title = name, manifests }: Stage, { cluster: { nowMs } }: Client): StageRecord {
+  return { title, result: 'unsent', manifests, outcomes: [], startMs: nowMs, endMs: nowMs };
 }
 
 /** Returns what became of the stage's own objects. */

@@ -9,7 +9,7 @@ export { EventLog } from './events';
 export { type Files, SourceReader } from './files';
 export { accessorOf, parseQuery, type Segment, segmentsOf, textOf } from './print/jsonpath';
 export { objectPrinter } from './print/objects';
-export type { Outcome, Run, StageFailure, Step, Unhealthy } from './run';
+export type { Outcome, Run, StageFailure, StageRecord, Step, Unhealthy } from './run';
 export { applyItem, applyManager, createItem, mergeItem, recreateItem } from './send/apply';
 export { applyAll, pruneAll } from './send/apply-all';
 export { Client, CommandError } from './send/client';

@@ -39,6 +39,17 @@ export interface StageFailure {
   readonly unsent: readonly Manifest[];
 }
 
+/** What became of one stage of a delivery. */
+export interface StageRecord {
+  readonly title: string;
+  readonly result: 'done' | 'failed' | 'unsent';
+  readonly manifests: readonly Manifest[];
+  readonly outcomes: readonly Outcome[];
+  /** The tool waits until `endMs`. */
+  readonly startMs: number;
+  readonly endMs: number;
+}
+
 /** One command, and all that followed until the next. */
 export interface Step extends Journal {
   readonly command: string;
@@ -52,6 +63,8 @@ export interface Step extends Journal {
   readonly startMs: number;
   readonly endMs: number;
   readonly ending: Ending;
+  /** For a delivery: those that send, delete or wait for something. */
+  readonly stages?: readonly StageRecord[];
   /** For a delivery. There are several only if it was told to keep going. */
   readonly failures?: readonly StageFailure[];
   /** For a delivery: the answers to the objects that it checked but did not send. */

@@ -18,9 +18,9 @@ export interface World {
   /** It may stop after a few, where a selector matches very many. */
   podsMatching(namespace: string, selector: LabelSelector): readonly Pods[];
   /** Undefined if they are unknown. */
-  labelsOfNamespace(name: string): Labels | undefined;
+  readonly labelsOfNamespace: (name: string) => Labels | undefined;
   /** The policies, Gateways, grants or rules of this kind that are not among its objects, but may be in force. */
-  presumed(kind: string, namespace?: string): readonly KubeObject[];
+  readonly presumed: (kind: string, namespace?: string) => readonly KubeObject[];
 }
 
 export const namespaceOf = ({ object }: Pods): string => object.metadata.namespace ?? '';

@@ -21,6 +21,7 @@ export {
 export type {
   Freshness,
   FromWebview,
+  ObjectTexts,
   PreviewRequest,
   PreviewResponse,
   PreviewSource,

@@ -1,4 +1,6 @@
-import type { Answer, Answers, OriginId, Question, Questions, Summary, Topic, WhatIf } from '../timeline';
+import type { Answer, Answers, ObjectTexts, OriginId, Question, Questions, Summary, Topic, WhatIf } from '../timeline';
+
+export type { ObjectTexts };
 
 /** What a preview shows: a manifest's apply set or a scenario, with any "what if" changes. */
 export interface PreviewTarget {
@@ -37,6 +39,8 @@ export type PreviewRequest = PreviewTarget &
     | { readonly type: 'folders' }
     | { readonly type: 'ask'; readonly question: Question }
     | { readonly type: 'locate'; readonly place: OriginId }
+    /** `entry` is an index into the plan. */
+    | { readonly type: 'compare'; readonly entry: number }
     | { readonly type: 'identify'; readonly file: string; readonly position: TextPosition }
     /** `name` is the scenario's file name without its extension. */
     | { readonly type: 'scenario'; readonly name: string }
@@ -46,6 +50,7 @@ export type PreviewResponse =
   | { readonly type: 'opened'; readonly result: Result }
   | { readonly type: 'answer'; readonly answer: Answer }
   | { readonly type: 'location'; readonly uri: string; readonly start: TextPosition; readonly end: TextPosition }
+  | ({ readonly type: 'versions' } & ObjectTexts)
   | { readonly type: 'lane'; readonly lane: string }
   | { readonly type: 'html'; readonly html: string }
   /**
@@ -63,6 +68,7 @@ export type PreviewResponse =
 /** An action that the user asks for in the webview, and that the extension carries out. */
 export type Intent =
   | { readonly type: 'reveal'; readonly place: OriginId }
+  | { readonly type: 'compare'; readonly entry: number }
   | { readonly type: 'reveal-line'; readonly line: number }
   | { readonly type: 'what-if'; readonly whatIf: WhatIf }
   | { readonly type: 'switch-set' | 'switch-baseline' | 'save-scenario' | 'export' | 'retry' };

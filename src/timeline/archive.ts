@@ -2,13 +2,17 @@ import { isJsonObject } from '../base';
 import { headingOf, indexOf } from './lanes';
 import type { Change, Environment, Lane, LaneHistory, LogEntry, OriginId } from './model';
 import { readTable, writeTable } from './json-table';
+import type { PlanEntry } from './plan';
 import type { Lookups, Timeline } from './timeline';
+import type { Traffic } from './traffic';
 
 /** A timeline with all its look-ups done, for a file that stands alone. */
 interface Archive {
   readonly timeline: Timeline;
   readonly changes: readonly Change[];
   readonly log: readonly LogEntry[];
+  readonly traffic: Traffic;
+  readonly plan: readonly PlanEntry[];
   /** These two are in the order of the lanes. */
   readonly histories: readonly (LaneHistory | undefined)[];
   readonly environments: readonly (readonly Environment[])[];
@@ -17,16 +21,18 @@ interface Archive {
 
 export function writeArchive(timeline: Timeline, lookups: Lookups): string {
   const lanes = timeline.lanes.map((lane): Lane => {
-    const { parent, changed, spans, marks } = lane;
-    return Object.assign(headingOf(lane), { parent, changed, spans, marks });
+    const { parent, changed, isSilent, spans, marks } = lane;
+    return Object.assign(headingOf(lane), { parent, changed, isSilent, spans, marks });
   });
   const changes: Change[] = [];
   for (let change; (change = lookups.changeAt(changes.length));) changes.push(change);
   const histories = lanes.map(({ id }) => lookups.historyOf(id));
   const environments = lanes.map(({ id }) => lookups.environmentsOf(id));
   const variables = environments.flat().flatMap(({ declared }) => declared);
+  const [traffic, plan] = [lookups.traffic(), lookups.plan()];
+  const passages = traffic.connections.flatMap((connection) => connection.passages);
   const places = new Set(
-    [...lanes, ...changes, ...variables, ...histories.flatMap((history) => history?.waits ?? [])].map(
+    [...lanes, ...changes, ...variables, ...passages, ...histories.flatMap((history) => history?.waits ?? [])].map(
       ({ place }) => place,
     ),
   );
@@ -38,6 +44,8 @@ export function writeArchive(timeline: Timeline, lookups: Lookups): string {
     timeline: { ...timeline, lanes },
     changes,
     log: lookups.log(),
+    traffic,
+    plan,
     histories,
     environments,
     labels,
@@ -47,7 +55,7 @@ export function writeArchive(timeline: Timeline, lookups: Lookups): string {
 export function readArchive(text: string): { readonly timeline: Timeline; readonly lookups: Lookups } {
   const archive = readTable(text);
   if (!isArchive(archive)) throw new Error('This file holds no timeline.');
-  const { timeline, changes, log, histories, environments } = archive;
+  const { timeline, changes, log, traffic, plan, histories, environments } = archive;
   const labels = new Map(archive.labels);
   return {
     timeline,
@@ -56,6 +64,8 @@ export function readArchive(text: string): { readonly timeline: Timeline; readon
       historyOf: (lane) => histories[indexOf(timeline, lane)],
       changeAt: (index) => changes[index],
       log: () => log,
+      traffic: () => traffic,
+      plan: () => plan,
       environmentsOf: (lane) => environments[indexOf(timeline, lane)] ?? [],
     },
   };

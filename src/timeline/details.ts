@@ -5,6 +5,7 @@ import { differences, type FieldDifference } from './difference';
 import type { Change, Environment, Identity, Lane, LaneHistory, Moment, OriginId, Span, Variable } from './model';
 import { latest, spanAt } from './search';
 import type { Lookups, Timeline } from './timeline';
+import { connectionsOf, type ConnectionState } from './traffic';
 
 export interface DetailsQuery {
   readonly lane: string;
@@ -37,6 +38,8 @@ export interface Details {
   readonly causes: readonly Cause[];
   /** Against the object before the last step that changed it. Missing if there was none before. */
   readonly differences?: readonly { readonly path: string; readonly before?: string; readonly after?: string }[];
+  /** Those that it is an end of or, for a policy, that it blocks. */
+  readonly connections: readonly (ConnectionState & { readonly link?: Link })[];
   readonly yaml?: string;
   readonly events: LaneHistory['events'];
   readonly environments: readonly LinkedEnvironment[];
@@ -61,6 +64,10 @@ export function detailsOf(timeline: Timeline, lookups: Lookups, { lane: id, at }
       return { at, about, what, text, link: linkTo(place, lookups) };
     }),
     differences: object && (notable ? differencesOf(objectBefore(notable, timeline, lookups, lane), object) : []),
+    connections: connectionsOf(timeline, lookups, lane, at).map((each) => ({
+      ...each,
+      link: linkTo(each.place, lookups),
+    })),
     yaml: object && yamlOf(object),
     events: events.filter((event) => event.at <= at).slice(-EVENTS_MAX),
     environments: object ? environmentsAt(lookups.environmentsOf(id), at, lookups) : [],
@@ -123,6 +130,6 @@ function differencesOf(before: JsonObject | undefined, object: JsonObject): Deta
     }));
 }
 
-function yamlOf(value: Json): string {
+export function yamlOf(value: Json): string {
   return dump(value, { noRefs: true, lineWidth: -1, skipInvalid: true }).trimEnd();
 }

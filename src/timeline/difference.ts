@@ -1,4 +1,14 @@
-import { deepEqual, type FieldPath, formatPath, isJsonArray, isJsonObject, type Json, own } from '../base';
+import {
+  deepEqual,
+  type FieldPath,
+  formatPath,
+  isJsonArray,
+  isJsonObject,
+  type Json,
+  type JsonObject,
+  own,
+  withoutKeys,
+} from '../base';
 
 export interface FieldDifference {
   readonly path: FieldPath;
@@ -7,9 +17,16 @@ export interface FieldDifference {
 }
 
 /** What changes with every write, and says nothing of intent. */
-const BOOKKEEPING = new Set(
-  ['resourceVersion', 'generation', 'uid', 'creationTimestamp'].map((key) => `metadata.${key}`).concat('status'),
-);
+const STAMPS = ['resourceVersion', 'generation', 'uid', 'creationTimestamp'];
+const BOOKKEEPING = new Set(STAMPS.map((key) => `metadata.${key}`).concat('status'));
+
+export function withoutBookkeeping(object: JsonObject): JsonObject {
+  const { metadata } = object;
+  return {
+    ...withoutKeys(object, 'status'),
+    metadata: isJsonObject(metadata) ? withoutKeys(metadata, ...STAMPS) : metadata,
+  };
+}
 
 /** The smallest fields that differ. Items that have names are matched by them, and a new order shows as their names. */
 export function differences(before: Json | undefined, after: Json | undefined, at: FieldPath = []): FieldDifference[] {

@@ -1,6 +1,7 @@
 import { countWhile } from '../base';
 import { linkTo, type Link } from './details';
 import type { LogEntry, Moment } from './model';
+import type { Paged } from './pages';
 import { clamp } from './search';
 import type { Lookups } from './timeline';
 
@@ -8,11 +9,6 @@ export interface LogQuery {
   readonly at: Moment;
   /** By default, the page that holds the moment. */
   readonly page?: number;
-}
-
-export interface Paged {
-  readonly page: number;
-  readonly pages: number;
 }
 
 export interface Log extends Paged {

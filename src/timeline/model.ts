@@ -52,6 +52,8 @@ export interface LaneHeading extends Identity {
 export interface Lane extends LaneHeading {
   readonly parent?: string;
   readonly changed: boolean;
+  /** It would only repeat its owner, so what it owns is shown in its place. */
+  readonly isSilent: boolean;
   readonly spans: readonly Span[];
   readonly marks: readonly Mark[];
 }
@@ -112,7 +114,7 @@ export interface Rollout {
   readonly series: readonly ReplicaCounts[];
 }
 
-/** A hop that traffic takes at some time in the run: from an Ingress to a Service, or from a Service to the top owner of pods. */
+/** From a Service to the top owner of pods that it selects at some time in the run. */
 export interface Route {
   readonly from: string;
   readonly to: string;

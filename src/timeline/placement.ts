@@ -1,10 +1,16 @@
 import { ensure, groupBy, memoize } from '../base';
-import type { Paged } from './log';
-import type { Span } from './model';
-import type { MapQuery } from './traffic-map';
+import type { Moment, Span } from './model';
+import { type Paged, paginate } from './pages';
 import { clamp, spanAt } from './search';
-import { paginate, podGridOf, cellsAt, type PodGrid, type PodCells, type GridPod } from './pod-grid';
+import { podGridOf, cellsAt, type PodGrid, type PodCells, type GridPod } from './pod-grid';
 import type { Timeline } from './timeline';
+
+export interface PlacementQuery {
+  readonly at: Moment;
+  readonly lane?: string;
+  /** By default, the page that holds the lane. */
+  readonly page?: number;
+}
 
 export interface NodePods extends PodCells {
   /** Missing for the pods that are on no node. */
@@ -24,9 +30,10 @@ interface NodeLayout {
 }
 
 const NODE_WEIGHT = 10;
+const PAGE_WEIGHT_MAX = 400;
 
 /** Pods on their nodes. */
-export function placementOf(timeline: Timeline, { at, lane, page: asked }: MapQuery): Placement {
+export function placementOf(timeline: Timeline, { at, lane, page: asked }: PlacementQuery): Placement {
   const pages = pagesOf(timeline);
   const holding = pages.findIndex((layouts) => layouts.some(({ pods }) => pods.has(lane)));
   const page = clamp(asked ?? holding, 0, Math.max(0, pages.length - 1));
@@ -50,5 +57,5 @@ const pagesOf = memoize(({ lanes, nodes }: Timeline): NodeLayout[][] => {
     grid: podGridOf(held),
     pods: new Set(held.map(({ lane }) => lane.id)),
   }));
-  return paginate(layouts, ({ grid }) => NODE_WEIGHT + grid.cells.length);
+  return paginate(layouts, ({ grid }) => NODE_WEIGHT + grid.cells.length, PAGE_WEIGHT_MAX);
 });

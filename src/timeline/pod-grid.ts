@@ -2,13 +2,13 @@ import { countWhile } from '../base';
 import type { Lane, Moment, Span, State } from './model';
 import { spanAt } from './search';
 
-/** A pod, and the part of its life that it spends under one owner or on one node. */
+/** A pod, and the part of its life that it spends on one node. */
 export interface GridPod {
   readonly lane: Lane;
   readonly spans: readonly Span[];
 }
 
-/** Each pod of a group keeps one cell for as long as it is there, so nothing moves while the user scrubs. */
+/** Each pod of a node keeps one cell for as long as it is there, so nothing moves while the user scrubs. */
 export interface PodGrid {
   /** The pods that take each cell, one after the other. */
   readonly cells: readonly (readonly GridPod[])[];
@@ -29,7 +29,7 @@ export interface PodCells {
   readonly more?: number;
 }
 
-export const CELLS_MAX = 60;
+const CELLS_MAX = 60;
 
 const startOf = ({ spans }: GridPod): Moment => spans[0]?.from ?? 0;
 const endOf = ({ spans }: GridPod): Moment => spans.at(-1)?.to ?? 0;
@@ -56,21 +56,4 @@ export function cellsAt({ cells, overflow }: PodGrid, at: Moment): PodCells {
     }),
     more: overflow.length === 0 ? undefined : overflow.filter(({ spans }) => spanAt(spans, at)).length,
   };
-}
-
-const PAGE_WEIGHT_MAX = 400;
-
-/** Fills pages in order, each with as much as draws quickly. */
-export function paginate<T>(items: readonly T[], weightOf: (item: T) => number): T[][] {
-  const pages: T[][] = [];
-  let weight = Infinity;
-  for (const item of items) {
-    if (weight + weightOf(item) > PAGE_WEIGHT_MAX) {
-      pages.push([]);
-      weight = 0;
-    }
-    pages.at(-1)?.push(item);
-    weight += weightOf(item);
-  }
-  return pages;
 }

@@ -2,7 +2,8 @@ import { chartOf, type Plot, type ChartQuery } from './chart';
 import { detailsOf, type Details, type DetailsQuery } from './details';
 import { logOf, type Log, type LogQuery } from './log';
 import { trafficMapOf, type TrafficMap, type MapQuery } from './traffic-map';
-import { placementOf, type Placement } from './placement';
+import { placementOf, type Placement, type PlacementQuery } from './placement';
+import { type Changes, changesOf, type ChangesQuery } from './plan';
 import { positionOf, rowsIn, type RowSelection, type RowPosition, type Rows, type RowsQuery } from './rows';
 import type { Lookups, Timeline } from './timeline';
 
@@ -11,8 +12,9 @@ export interface Questions {
   readonly rows: RowsQuery;
   readonly position: RowSelection & { readonly lane: string };
   readonly chart: ChartQuery;
+  readonly changes: ChangesQuery;
   readonly picture: MapQuery;
-  readonly placement: MapQuery;
+  readonly placement: PlacementQuery;
   readonly details: DetailsQuery;
   readonly log: LogQuery;
 }
@@ -21,6 +23,7 @@ export interface Answers {
   readonly rows: Rows;
   readonly position: RowPosition;
   readonly chart: Plot | null;
+  readonly changes: Changes;
   readonly picture: TrafficMap;
   readonly placement: Placement;
   readonly details: Details | null;
@@ -43,6 +46,7 @@ const QUERIES: { readonly [T in Topic]: (timeline: Timeline, query: Questions[T]
   rows: rowsIn,
   position: positionOf,
   chart: chartOf,
+  changes: (_, query, lookups) => changesOf(lookups, query),
   picture: (timeline, query, lookups) => trafficMapOf(timeline, lookups, query),
   placement: placementOf,
   details: (timeline, query, lookups) => detailsOf(timeline, lookups, query),

@@ -1,16 +1,10 @@
 import { countWhile } from '../base';
 import type { Window } from './axis';
+import { type Filter, keptBy } from './filter';
 import { ancestorsOf, headingOf, laneOf, rootOf } from './lanes';
 import type { Lane, LaneHeading, Mark, Span, State } from './model';
 import { clamp } from './search';
 import type { Timeline } from './timeline';
-
-export interface Filter {
-  readonly text: string;
-  readonly namespace?: string;
-  readonly kind?: string;
-  readonly onlyChanged: boolean;
-}
 
 /** Every owner is folded, or none is, but for the exceptions. */
 export interface Folds {
@@ -57,7 +51,9 @@ export function rowsIn(timeline: Timeline, query: RowsQuery): Rows {
   const rows = shown.slice(first, first + query.count).map((lane): Row => {
     const folded = lane.descendants > 0 && isFolded(query.folds, lane.id);
     const [spans, marks] = [spansIn(lane.spans, query.window), marksIn(lane.marks, query.window)];
-    return { ...headingOf(lane), parent: lane.parent, folded, spans, marks };
+    const owner = laneOf(timeline, lane.parent);
+    const place = owner && isHidden(owner, query.filter) ? owner : lane;
+    return { ...headingOf(lane), depth: place.depth, parent: place.parent, folded, spans, marks };
   });
   return { total: shown.length, first, rows };
 }
@@ -66,7 +62,8 @@ export function positionOf(timeline: Timeline, query: RowSelection & { readonly 
   const lane = laneOf(timeline, query.lane);
   if (!lane) return { folds: query.folds };
   const folds = ancestorsOf(timeline, lane).reduce((open, { id }) => withFold(open, id, false), query.folds);
-  const index = shownLanes(timeline, { filter: query.filter, folds }).indexOf(lane);
+  const nearest = (isHidden(lane, query.filter) && laneOf(timeline, lane.parent)) || lane;
+  const index = shownLanes(timeline, { filter: query.filter, folds }).indexOf(nearest);
   return { folds, index: index < 0 ? undefined : index, root: rootOf(timeline, lane).id };
 }
 
@@ -80,6 +77,11 @@ function isFolded({ all, except }: Folds, lane: string): boolean {
   return all !== except.includes(lane);
 }
 
+/** A silent lane is shown to one who asks for its kind. */
+function isHidden({ isSilent, kind }: Lane, filter: Filter): boolean {
+  return isSilent && filter.kind !== kind;
+}
+
 /** Scrolling asks for the same filter and folds again and again. */
 const lastShown = new WeakMap<Timeline, { readonly key: string; readonly lanes: readonly Lane[] }>();
 
@@ -91,30 +93,12 @@ function shownLanes(timeline: Timeline, { filter, folds }: RowSelection): readon
   const lanes: Lane[] = [];
   let hiddenUntil = -1;
   timeline.lanes.forEach((lane, index) => {
-    if (index <= hiddenUntil || !kept.has(lane.id)) return;
+    if (index <= hiddenUntil || !kept.has(lane.id) || isHidden(lane, filter)) return;
     lanes.push(lane);
     if (lane.descendants > 0 && isFolded(folds, lane.id)) hiddenUntil = index + lane.descendants;
   });
   lastShown.set(timeline, { key, lanes });
   return lanes;
-}
-
-/** The lanes that pass, and their owners. Text that matches an owner matches all that it owns. */
-function keptBy({ text, namespace, kind, onlyChanged }: Filter, lanes: readonly Lane[]): Set<string | undefined> {
-  const words = text.toLowerCase().split(/\s+/);
-  const kept = new Set<string | undefined>();
-  let matchedUntil = -1;
-  lanes.forEach((lane, index) => {
-    if (index > matchedUntil) {
-      const searched = `${lane.id} ${lane.fate ?? ''}`.toLowerCase();
-      if (!words.every((word) => searched.includes(word))) return;
-      matchedUntil = index + lane.descendants;
-    }
-    const isOfScope = (namespace ?? lane.namespace) === lane.namespace && (kind ?? lane.kind) === lane.kind;
-    if (isOfScope && (!onlyChanged || lane.changed)) kept.add(lane.id);
-  });
-  for (const lane of lanes.toReversed()) if (kept.has(lane.id)) kept.add(lane.parent);
-  return kept;
 }
 
 /** When spans share a column, the one whose state comes first here is drawn. */

@@ -39,6 +39,20 @@ export interface StepMark {
   readonly line?: number;
 }
 
+/** Objects that a tool sends together, such as a hook or a sync wave. */
+export interface StageMark {
+  readonly from: Moment;
+  readonly to: Moment;
+  readonly title: string;
+  /** A phrase, with `code` in backticks. */
+  readonly objects: string;
+  /** A stage that is `apart` deploys other sets, each with a timeline of its own. */
+  readonly state: 'done' | 'failed' | 'unsent' | 'apart';
+  readonly lane?: string;
+}
+
+export type MainView = 'changes' | 'timeline' | 'cluster';
+
 /** How an image's containers behave: what the user can change in "what if". */
 export interface ImageBehaviour {
   readonly image: string;
@@ -58,8 +72,10 @@ export interface Summary {
   readonly assumptions: readonly Message[];
   /** The lane to select at first. */
   readonly focus?: string;
+  readonly opensOn: MainView;
   readonly axis: Axis;
   readonly steps: readonly StepMark[];
+  readonly stages: readonly StageMark[];
   /** Every moment at which something happens, and both ends. */
   readonly moments: readonly Moment[];
   readonly namespaces: readonly string[];

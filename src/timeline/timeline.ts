@@ -1,6 +1,8 @@
 import type { Labels } from '../kube';
 import type { Change, Environment, Lane, LaneHistory, LogEntry, Moment, OriginId, Rollout, Route, Span } from './model';
+import type { PlanEntry } from './plan';
 import type { Summary } from './summary';
+import type { Traffic } from './traffic';
 
 /** A run as the preview draws it. Neither it nor its look-ups hold a Secret's value. */
 export interface Timeline {
@@ -26,4 +28,6 @@ export interface Lookups {
   /** Each change that is not routine, and each warning, in order of time. */
   readonly log: () => readonly LogEntry[];
   readonly environmentsOf: (lane: string) => readonly Environment[];
+  readonly traffic: () => Traffic;
+  readonly plan: () => readonly PlanEntry[];
 }

@@ -1,153 +1,169 @@
-import { ensure, groupBy, isJsonObject, memoize, own, sum, valueAt } from '../base';
+// The picture of a cluster at one moment.
+import { groupBy, groupsOf, isJsonObject, memoize, own, valueAt } from '../base';
 import { formatSelector, type Labels } from '../kube';
-import { subtreeOf, laneOf, objectAt, rootOf } from './lanes';
-import type { Paged } from './log';
-import type { Lane, LaneHeading, Moment, Route, Span } from './model';
+import { type CardNodes, cardsOf, pagesOf } from './cards';
+import type { Filter } from './filter';
+import { laneOf, objectAt, rootOf, subtreeOf } from './lanes';
+import type { Fate, Lane, Moment, OriginId, Route, Span } from './model';
+import type { Paged } from './pages';
+import type { PodCell } from './pod-grid';
 import { clamp, latest, spanAt } from './search';
-import { paginate, podGridOf, CELLS_MAX, cellsAt, type PodCells } from './pod-grid';
 import type { Lookups, Timeline } from './timeline';
+import { type Connection, type Fare, faresAt, type MapNode } from './traffic';
 
 export interface MapQuery {
   readonly at: Moment;
+  readonly filter: Filter;
   readonly lane?: string;
   /** By default, the page that holds the lane. */
   readonly page?: number;
 }
 
-/** The pods of one direct owner. */
-export interface PodGroup extends PodCells {
-  /** Missing where the card itself is that owner, or is the pod. */
-  readonly owner?: Pick<LaneHeading, 'id' | 'kind' | 'name' | 'revision'>;
+/** One object on a card. */
+export interface CardRow extends MapNode {
+  readonly fate?: Fate;
+  readonly place?: OriginId;
+  /** Missing while it does not exist. */
+  readonly span?: Pick<Span, 'state' | 'label'>;
+  /** For a Service whose last selector matches no pod at any moment: that selector. */
+  readonly strayed?: string;
 }
 
-/** An Ingress, a Service, or a top owner with its pods. Its size is the same at every moment. */
-export interface Card extends Pick<LaneHeading, 'id' | 'kind' | 'name' | 'fate'> {
-  readonly span?: Span;
-  readonly podGroups: readonly PodGroup[];
-  /** Cards that are connected share a number. */
-  readonly group: number;
-  readonly selector?: string;
-  /** A Service whose last selector matches no pod at any moment. */
-  readonly selectsNothing: boolean;
+/** A workload's pods: each one while they are few, and else how many there are in each state. */
+export interface CardPods {
+  /** The most that there are at any moment. */
+  readonly peak: number;
+  readonly cells: readonly PodCell[];
+  readonly tally: readonly (Pick<PodCell, 'state' | 'old'> & { readonly count: number })[];
 }
 
-export interface Edge extends Route {
-  readonly live: boolean;
-  /** From a Service: the drawn pods that it selects at the moment. */
-  readonly pods: readonly string[];
+/** Its size is the same at every moment. */
+export interface Card extends CardRow {
+  readonly services: readonly CardRow[];
+  readonly pods?: CardPods;
+  /** It fails the filter, but is connected to one that passes. */
+  readonly isContext?: boolean;
+}
+
+/** Between two nodes. One that `selects` leads from a Service with a card of its own to a workload. */
+export interface Wire extends Route, Fare {
+  readonly type: Connection['type'] | 'selects';
+  /** It needs room for a policy's name at some moment. */
+  readonly isLabelled?: boolean;
 }
 
 export interface TrafficMap extends Paged {
   readonly cards: readonly Card[];
-  readonly edges: readonly Edge[];
+  readonly wires: readonly Wire[];
+  /** The card that holds the selected lane. */
+  readonly selected?: string;
+  /** The drawn pods that the selected Service captures. */
+  readonly captured: readonly string[];
 }
 
-interface CardLayout {
-  readonly lane: Lane;
-  readonly owners: readonly { readonly owner: Lane; readonly pods: readonly Lane[] }[];
-}
+const CELLS_MAX = 20;
+const WIRES_MAX = 2000;
 
-const POD_GROUPS_MAX = 6;
-const CARD_WEIGHT = 10;
+export function trafficMapOf(timeline: Timeline, lookups: Lookups, query: MapQuery): TrafficMap {
+  const { at, filter } = query;
+  const traffic = lookups.traffic();
+  const pages = pagesOf(timeline, traffic, filter);
+  const byNode = cardsOf(timeline)(traffic);
+  const lane = laneOf(timeline, query.lane);
+  const selected = lane && (byNode.get(lane.id) ?? byNode.get(rootOf(timeline, lane).id));
+  const holding = pages.findIndex(({ cards }) => !!selected && cards.includes(selected));
+  const page = clamp(query.page ?? holding, 0, Math.max(0, pages.length - 1));
+  const { cards: shown = [], context } = pages[page] ?? {};
+  const cards = shown.map((each) => cardOf(timeline, each, at, context?.has(each.node.id)));
 
-export function trafficMapOf(timeline: Timeline, lookups: Lookups, { at, lane, page: asked }: MapQuery): TrafficMap {
-  const pages = pagesOf(timeline);
-  const selected = laneOf(timeline, lane);
-  const root = selected && rootOf(timeline, selected);
-  const holding = pages.findIndex((groups) => groups.some((layouts) => layouts.some((layout) => layout.lane === root)));
-  const page = clamp(asked ?? holding, 0, Math.max(0, pages.length - 1));
-  const cards = (pages[page] ?? []).flatMap((layouts, group) =>
-    layouts.map((layout) => cardOf(timeline, layout, group, at)),
-  );
-  const connections = cards.flatMap((from) =>
-    (routesFrom(timeline).get(from.id) ?? []).flatMap((route) => {
-      const to = cards.find(({ id, group }) => id === route.to && group === from.group);
-      return to ? wireOf(timeline, lookups, from, to, at) : [];
+  const onPage = new Set<CardNodes | undefined>(shown);
+  const isDrawn = ({ from, to }: Route): boolean =>
+    byNode.get(from) !== byNode.get(to) && onPage.has(byNode.get(from)) && onPage.has(byNode.get(to));
+  const selects = (service: string, pod: Lane | undefined): boolean => {
+    const selector = selectorAt(timeline, service, at);
+    return !!selector && !!pod && !!spanAt(pod.spans, at) && hasLabels(lookups, pod, selector, at);
+  };
+  const fareOf = faresAt(timeline, traffic, at);
+  const connections = traffic.connections.filter(isDrawn).slice(0, WIRES_MAX);
+  const routes = timeline.routes.filter(isDrawn).slice(0, WIRES_MAX - connections.length);
+  const wires = [
+    ...connections.map((connection): Wire => {
+      const { from, to, type, passages } = connection;
+      return { from, to, type, ...fareOf(connection), isLabelled: passages.some(({ policy }) => policy) || undefined };
     }),
-  );
-  return { page, pages: Math.max(1, pages.length), cards, edges: connections };
+    ...routes.map(({ from, to }): Wire => {
+      const [service, workload] = [laneOf(timeline, from), laneOf(timeline, to)];
+      const isLive =
+        !!service &&
+        !!spanAt(service.spans, at) &&
+        !!workload &&
+        podsOf(timeline)(workload).some((pod) => selects(from, pod));
+      return { from, to, type: 'selects', answer: isLive ? 'yes' : undefined };
+    }),
+  ];
+  const drawn = lane?.kind === 'Service' ? cards.filter(({ namespace }) => namespace === lane.namespace) : [];
+  const captured = drawn
+    .flatMap(({ pods }) => pods?.cells ?? [])
+    .flatMap(({ id }) => (selects(lane?.id ?? '', laneOf(timeline, id)) ? id : []));
+  return { page, pages: Math.max(1, pages.length), cards, wires, selected: selected?.node.id, captured };
 }
 
-function cardOf(timeline: Timeline, { lane, owners }: CardLayout, group: number, at: Moment): Card {
-  const { id, kind, name, fate } = lane;
-  const selector = selectorAt(timeline, id, at) ?? selectorAt(timeline, id, 1);
+function cardOf(timeline: Timeline, { node, services }: CardNodes, at: Moment, isContext?: boolean): Card {
+  const lane = node.role === 'workload' ? laneOf(timeline, node.id) : undefined;
   return {
-    id,
-    kind,
-    name,
-    fate,
-    group,
-    span: spanAt(lane.spans, at),
-    selector: selector && formatSelector({ matchLabels: selector }),
-    selectsNothing: timeline.dangling.includes(id),
-    podGroups: owners.map(({ owner, pods }) => ({
-      owner:
-        owner === lane ? undefined : { id: owner.id, kind: owner.kind, name: owner.name, revision: owner.revision },
-      ...cellsAt(gridFor(pods), at),
-    })),
+    ...rowOf(timeline, node, at),
+    services: services.map((service) => rowOf(timeline, service, at)),
+    pods: lane && lane.kind !== 'Pod' ? podsAt(podsOf(timeline)(lane), at) : undefined,
+    isContext: isContext === true || undefined,
   };
 }
 
-function wireOf(timeline: Timeline, lookups: Lookups, from: Card, to: Card, at: Moment): Edge {
-  const route = { from: from.id, to: to.id };
-  if (!from.span || from.kind !== 'Service') return { ...route, live: !!from.span && !!to.span, pods: [] };
-  const selector = selectorAt(timeline, from.id, at);
-  const isSelected = (pod: Lane | undefined): boolean => !!selector && !!pod && selects(selector, lookups, pod, at);
-  const drawn = to.podGroups.flatMap(({ cells }) => cells.flatMap((pod) => pod?.id ?? []));
-  const pods = drawn.filter((id) => isSelected(laneOf(timeline, id)));
-  const target = laneOf(timeline, to.id);
-  return { ...route, live: pods.length > 0 || (!!target && podsUnder(timeline, target).some(isSelected)), pods };
+function rowOf(timeline: Timeline, node: MapNode, at: Moment): CardRow {
+  const lane = laneOf(timeline, node.lane);
+  const span = lane && spanAt(lane.spans, at);
+  if (node.role === 'entrance') return { ...node, span: span && { state: 'present', label: '' } };
+  const selector = timeline.dangling.includes(node.id) ? selectorAt(timeline, node.id, 1) : undefined;
+  return {
+    ...node,
+    fate: lane?.fate,
+    place: lane?.place,
+    span: span && { state: span.state, label: span.label },
+    strayed: selector && formatSelector({ matchLabels: selector }),
+  };
 }
+
+function podsAt(pods: readonly Lane[], at: Moment): CardPods {
+  const cells = pods.flatMap(({ id, name, spans }): PodCell | [] => {
+    const span = spanAt(spans, at);
+    return span ? { id, name, state: span.state, label: span.label, old: span.old } : [];
+  });
+  const peak = peakOf(pods);
+  if (peak <= CELLS_MAX) return { peak, cells, tally: [] };
+  const tally = groupsOf(cells, ({ state, old }) => `${state} ${state === 'ready' && !!old}`).map((group) => {
+    const [{ state, old }] = group;
+    return { state, old: state === 'ready' ? old : undefined, count: group.length };
+  });
+  return { peak, cells: [], tally };
+}
+
+const peakOf = memoize((pods: readonly Lane[]): number => {
+  const edges = pods.flatMap(({ spans }) => spans.flatMap(({ from, to }) => [[from, 1] as const, [to, -1] as const]));
+  let [present, peak] = [0, 0];
+  for (const [, step] of edges.sort((a, b) => a[0] - b[0] || a[1] - b[1])) peak = Math.max(peak, (present += step));
+  return peak;
+});
+
+const podsOf = memoize((timeline: Timeline) =>
+  memoize((root: Lane): readonly Lane[] => subtreeOf(timeline, root).filter(({ kind }) => kind === 'Pod')),
+);
+
+const selectorsOf = memoize(({ selectors }: Timeline) => groupBy(selectors, ({ lane }) => lane));
 
 function selectorAt(timeline: Timeline, service: string, at: Moment): Labels | undefined {
   return latest(selectorsOf(timeline).get(service) ?? [], at)?.labels;
 }
 
-function selects(selector: Labels, lookups: Lookups, pod: Lane, at: Moment): boolean {
-  const labels = spanAt(pod.spans, at) && valueAt(objectAt(lookups, pod, at), ['metadata', 'labels']);
-  return isJsonObject(labels) && Object.entries(selector).every(([key, value]) => own(labels, key) === value);
-}
-
-function podsUnder(timeline: Timeline, root: Lane): Lane[] {
-  return subtreeOf(timeline, root).filter(({ kind }) => kind === 'Pod');
-}
-
-const gridFor = memoize((pods: readonly Lane[]) => podGridOf(pods.map((lane) => ({ lane, spans: lane.spans }))));
-const routesFrom = memoize(({ routes }: Timeline) => groupBy(routes, ({ from }) => from));
-const selectorsOf = memoize(({ selectors }: Timeline) => groupBy(selectors, ({ lane }) => lane));
-
-/** What is connected shares a page, unless it fills more than one. */
-const pagesOf = memoize((timeline: Timeline): CardLayout[][][] => {
-  const neighbours = new Map<string, string[]>();
-  for (const { from, to } of timeline.routes) {
-    ensure(neighbours, from, () => []).push(to);
-    ensure(neighbours, to, () => []).push(from);
-  }
-  const unplaced = new Map(
-    timeline.lanes
-      .filter(({ depth }) => depth === 0)
-      .map((lane) => layoutOf(timeline, lane))
-      .filter(
-        ({ lane, owners }) => owners.length > 0 || neighbours.has(lane.id) || /^(Service|Ingress)$/.test(lane.kind),
-      )
-      .map((layout) => [layout.lane.id, layout]),
-  );
-  const weightOf = ({ owners }: CardLayout): number =>
-    CARD_WEIGHT + sum(owners, ({ pods }) => Math.min(pods.length, CELLS_MAX));
-  const groups: CardLayout[][] = [];
-  for (const first of unplaced.keys()) {
-    const reached = new Set([first]);
-    for (const id of reached) for (const next of neighbours.get(id) ?? []) reached.add(next);
-    const layouts = [...reached].flatMap((id) => unplaced.get(id) ?? []);
-    groups.push(...paginate(layouts, weightOf));
-    for (const id of reached) unplaced.delete(id);
-  }
-  return paginate(groups, (group) => sum(group, weightOf));
-});
-
-function layoutOf(timeline: Timeline, lane: Lane): CardLayout {
-  const pods = podsUnder(timeline, lane);
-  const byOwner = groupBy(pods, (pod) => laneOf(timeline, pod.parent) ?? lane);
-  const groups: [Lane, Lane[]][] = byOwner.size > POD_GROUPS_MAX ? [[lane, pods]] : [...byOwner];
-  return { lane, owners: groups.map(([owner, owned]) => ({ owner, pods: owned })) };
+function hasLabels(lookups: Lookups, pod: Lane, wanted: Labels, at: Moment): boolean {
+  const labels = valueAt(objectAt(lookups, pod, at), ['metadata', 'labels']);
+  return isJsonObject(labels) && Object.entries(wanted).every(([key, value]) => own(labels, key) === value);
 }

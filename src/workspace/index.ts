@@ -34,4 +34,5 @@ export { inOwnFiles } from './render/generated';
 export { realTarget, repositoryAround, rootsAround } from './roots';
 export { scenarioFiles, type ScenarioResult, type WorkspaceFiles } from './scenario';
 export type { SetResult } from './set-result';
+export { deployStagesOf } from './siblings/deploy-stages';
 export { Workspace, type WorkspaceOptions } from './workspace';

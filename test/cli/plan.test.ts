@@ -6,6 +6,7 @@ import { folderWith, isInstalled } from '../support/folder';
 import { claim, configMap, env, object, secret, service, workload } from '../support/manifests';
 import { dialling, letIn, served } from '../support/network';
 import { account, binding, LEASES, READ_PODS, role, runningAs } from '../support/rbac';
+import { INGRESS } from '../support/routes';
 
 const CLI = join(import.meta.dirname, '../../dist/cli.js');
 type Files = Record<string, string | null>;
@@ -163,6 +164,11 @@ describe.runIf(isInstalled('git'))('consequences', () => {
     [web() + claim('books'), web(), '! PersistentVolumeClaim `books` is deleted. The data is lost.'],
     [recreated('web:1'), recreated('web:2'), '! Service `web` has no backends for'],
     [shop + letIn(), shop + letIn(undefined, 'port: 81'), '! Deployment `till` can no longer reach Service `stock`.'],
+    [
+      shop + INGRESS,
+      shop + INGRESS.replace('number: 80', 'number: 81'),
+      '! Ingress `stock` can no longer reach Service `stock`.',
+    ],
     [served('stock') + workload('till'), shop, '# Deployment `till` will now call Service `stock`.'],
     [reader(READ_PODS), reader(LEASES), 'will lose, in namespace `default`: `get` and `list` on `pods`.'],
     [reader(READ_PODS), reader(LEASES), 'will gain, in namespace `default`: `update` on `leases'],

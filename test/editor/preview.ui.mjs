@@ -33,7 +33,7 @@ async function attach() {
   view = await main.ownerFrame();
 }
 const button = (name) => view.getByRole('button', { name, exact: typeof name === 'string' });
-const podButton = (state) => view.getByRole('tabpanel').getByRole('button', { name: new RegExp(`^Pod .*${state}`) });
+const podButton = (state) => view.getByRole('button', { name: new RegExp(`^Pod .*${state}`) });
 const shows = (text) => view.getByText(text).first().waitFor();
 const clockShows = (text) => view.locator('.clock').getByText(text, { exact: true }).waitFor();
 const selected = (name) => view.getByRole('treeitem', { name, selected: true }).waitFor();
@@ -109,6 +109,7 @@ test('the verdict: the outcome, the assumptions, and a baseline and a set that s
 });
 
 test('lanes: they fold, filter, zoom and pan, and tell old from new', async () => {
+  await openTab(view, 'Timeline');
   await laneNamed(view, /^ReplicaSet .*old revision/).waitFor();
   await laneNamed(view, /^Service web.*3 backends/).waitFor();
   const lanesAre = (count) => view.locator(`.lanes > div > .lane:nth-child(${count}):last-child`).waitFor();
@@ -142,7 +143,7 @@ test('the chart: peaks against the bounds', async () => {
 });
 
 test('the scrubber: it steps and plays, and every pane follows', async () => {
-  await openTab(view, 'Cluster');
+  await openTab(view, 'Nodes');
   await scrub('Home');
   await clockShows('Before');
   await button('Next change').click();
@@ -161,9 +162,12 @@ test('the scrubber: it steps and plays, and every pane follows', async () => {
 });
 
 test('the picture: it stays still, shows the nodes, and a misspelt selector dangles', async () => {
+  await openTab(view, 'Cluster');
+  await openTab(view, 'Details');
+  await view.locator('.picture .card').first().waitFor();
   const places = () => view.locator('.picture .card').evaluateAll((cards) => cards.map((card) => card.style.cssText));
   const atEnd = await places();
-  assert.equal(atEnd.length, 3);
+  assert.equal(atEnd.length, 2);
   await scrub('Home', 'ArrowRight');
   await podButton('Starting').waitFor();
   assert.deepEqual(await places(), atEnd);
@@ -172,12 +176,13 @@ test('the picture: it stays still, shows the nodes, and a misspelt selector dang
   await edit(SERVICE_SELECTOR, 10, 'wbe');
   await editor.save();
   await headline(view, /Service web loses all its backends/);
-  await view.locator('.card.nothing', { hasText: 'app=wbe' }).waitFor();
+  await view.locator('.card .strayed', { hasText: 'app=wbe' }).waitFor();
   await editor.screenshot('preview-dangling');
   await edit(SERVICE_SELECTOR, 10, 'web');
   await editor.save();
   await headline(view, 'Applies cleanly');
 
+  await openTab(view, 'Timeline');
   await openTab(view, 'Nodes');
   await view.locator('.node-list .card', { hasText: 'node-3' }).waitFor();
   assert.equal(await podButton('Ready').count(), 3);
@@ -249,7 +254,7 @@ test('the keyboard: it reaches the lanes, the source and the panes', async () =>
   await type('ArrowLeft', folded);
   await type('ArrowLeft', () => selected('Deployment web'));
   for (const key of ['Tab', 'Tab', 'Tab']) await page.keyboard.press(key);
-  await type('ArrowRight', () => view.getByRole('tab', { name: 'Cluster', selected: true }).waitFor());
+  await type('ArrowRight', () => view.getByRole('tab', { name: 'Nodes', selected: true }).waitFor());
   await view.getByRole('tree').press('Enter');
   await cursorIsOn(2);
 });
@@ -259,7 +264,7 @@ test('accessibility: axe finds nothing in any pane or theme', async () => {
   for (const [theme, kind] of Object.entries(themes)) {
     await editor.theme(theme);
     await view.locator(`body.vscode-${kind}`).waitFor();
-    for (const tab of ['Details', 'Cluster', 'Nodes', 'Events', 'Assumptions', 'What if']) {
+    for (const tab of ['Changes', 'Cluster', 'Timeline', 'Details', 'Nodes', 'Events', 'Assumptions', 'What if']) {
       await openTab(view, tab);
       await assertAccessible(view);
     }
@@ -331,6 +336,7 @@ test('no result: an empty and a failed preview say what to do', async () => {
 test('live: an edit marks it stale, and a save and a reload keep the selection, zoom and folds', async () => {
   await simulate('web.yaml');
   await button(/everything/).waitFor();
+  await openTab(view, 'Timeline');
   await editor.retype(SELECTOR, 12, 'shop');
   await editor.retype(POD_LABEL, 14, 'shop');
   await shows('Out of date');
@@ -366,6 +372,16 @@ test('export: one file that works offline, with no Secret value', async () => {
   file.on('pageerror', (error) => errors.push(error.stack));
   await file.goto(pathToFileURL(join(folder, 'web.html')).href);
   await headline(file, /Deployment web is refused/);
+  await file
+    .getByRole('button', { name: /^Deployment web is refused/ })
+    .and(file.locator('.change *'))
+    .waitFor();
+  await openTab(file, 'Cluster');
+  await file
+    .getByRole('button', { name: /^Service web/ })
+    .and(file.locator('.card *'))
+    .waitFor();
+  await openTab(file, 'Timeline');
   await laneNamed(file, 'Deployment web').locator('.mark-refused').waitFor();
   await assertMarkupStaysText(file);
   const themes = [
@@ -377,7 +393,10 @@ test('export: one file that works offline, with no Secret value', async () => {
   for (const [kind, colorScheme, contrast] of themes) {
     await file.emulateMedia({ colorScheme, contrast });
     await file.locator(`body.vscode-${kind}`).waitFor();
-    await assertAccessible(file);
+    for (const tab of ['Changes', 'Cluster', 'Timeline']) {
+      await openTab(file, tab);
+      await assertAccessible(file);
+    }
   }
   await context.close();
 });

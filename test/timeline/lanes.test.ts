@@ -75,6 +75,18 @@ describe('rows', () => {
     });
   });
 
+  test("a Deployment's only ReplicaSet has no row, unless its kind is asked for or something marks it", () => {
+    const rowsOf = (text: string, kind?: string) =>
+      chart(text)
+        .ask('rows', { ...OPEN, filter: { ...OPEN.filter, kind }, first: 0, count: 9, window: WHOLE })
+        .rows.map(({ depth, kind, parent }) => `${depth} ${kind} ${parent?.split('/')[0] ?? ''}`.trim());
+    const install = apply(deployment('web', { replicas: 1 }));
+    expect(rowsOf(install)).toEqual(['0 Deployment', '1 Pod Deployment']);
+    expect(rowsOf(install, 'ReplicaSet')).toEqual(['0 Deployment', '1 ReplicaSet Deployment']);
+    const refused = deployment('web').replace('containers:', 'serviceAccountName: none\n      containers:');
+    expect(rowsOf(apply(refused))).toEqual(['0 Deployment', '1 ReplicaSet Deployment']);
+  });
+
   test('a filter keeps the owners of what it finds', () => {
     const filter = (part: object) => kindsIn({ filter: { ...OPEN.filter, ...part } });
     expect(filter({ text: rollout.pods[0].name.toUpperCase() })).toEqual(['Deployment', 'ReplicaSet', 'Pod']);
@@ -94,7 +106,7 @@ describe('rows', () => {
     expect(rows[0].spans.length).toBeLessThanOrEqual(41);
     expect(ask('chart', { window })!.series.length).toBeLessThanOrEqual(63);
     expect(ask('log', { at: 1 }).entries.length).toBeLessThanOrEqual(60);
-    expect(ask('picture', { at: 1 }).cards[0].podGroups[1]).toMatchObject({ cells: { length: 60 }, more: 140 });
+    expect(ask('picture', { ...OPEN, at: 1 }).cards[0].pods).toMatchObject({ cells: [], tally: [{ count: 200 }] });
   });
 });
 

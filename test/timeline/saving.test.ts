@@ -3,7 +3,7 @@ import { AS_WRITTEN, type WhatIfAction, type WhatIf } from '../../src/timeline';
 import { rollout } from '../support/manifests';
 import { apply, play } from '../support/play';
 import { previewOf } from './preview';
-import { deployment, service, together } from './support';
+import { caller, deployment, policy, service, together } from './support';
 
 const then = (...moves: WhatIfAction[]): WhatIf => ({ images: [], moves });
 const drain = (node: string): WhatIfAction => ({ type: 'drain', node });
@@ -197,6 +197,26 @@ describe('on a snapshot', () => {
     const web = update(reading('later', 'a'));
     expect(savedAndReplayed(onSnapshot(web)).headline).toBe('Deployment `web` gets stuck');
     expect(savedAndReplayed(onSnapshot(web, 'existing: ConfigMap/later')).headline).toBe('Applies cleanly');
+  });
+
+  test("an export's picture and plan name none of the snapshot's policies and callers", () => {
+    const running = together(
+      deployment('web'),
+      service('web'),
+      caller('private-caller', 'web'),
+      caller('private-other', 'cache'),
+      policy('private-policy', 'web', 81),
+    );
+    const { steps } = play(`${apply(running)}kubectl get all,netpol,endpointslices -o yaml`);
+    const files = {
+      ...onSnapshot(together(deployment('web'), service('web'), caller('till', 'web'), service('cache', 'app: till'))),
+      'prod.yaml': steps[1].stdout,
+    };
+    const { exported, html } = previewOf(files, 'shop/web.yaml');
+    expect(exported().lookups.traffic().connections).toMatchObject([
+      { from: 'Deployment/default/till', passages: [{ answer: 'no', reason: 'A policy of the snapshot blocks it.' }] },
+    ]);
+    expect(html().match(/private-\w+/g)).toEqual(['private-policy']); // In the finding.
   });
 
   test('what a drain evicts is named, and its contents are not', () => {

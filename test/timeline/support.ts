@@ -31,11 +31,28 @@ spec: { selector: { ${selector} }, ports: [{ port: 80 }] }
 `;
 }
 
+/** A Deployment that dials a Service. */
+export const caller = (name: string, host: string) =>
+  deployment(name, { container: `env: [{ name: API_URL, value: 'http://${host}' }]` });
+
+/** Lets anyone in to an app's pods, on one port. */
+export const policy = (name: string, app: string, port: number) => `apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata: { name: ${name} }
+spec: { podSelector: { matchLabels: { app: ${app} } }, ingress: [{ ports: [{ port: ${port} }] }] }
+`;
+
+export const INGRESS = `apiVersion: networking.k8s.io/v1
+kind: Ingress
+metadata: { name: shop }
+spec: { defaultBackend: { service: { name: web, port: { number: 80 } } } }
+`;
+
 export const together = (...documents: string[]) => documents.join('---\n');
 
 /** Plays a scenario and charts it. A place's label is its file and field. */
-export function chart(text: string, files: Record<string, string> = {}) {
-  const charted = timelineOf(play(text, files), {
+export function chart(text: string, files: Record<string, string> = {}, exact = true) {
+  const charted = timelineOf(play(text, files, { exact }), {
     title: 'test',
     labelOf: ({ source, path }) => `${source} ${path.join('.')}`.trim(),
   });

@@ -1,8 +1,10 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useMemo, useState } from 'preact/hooks';
+import { shortKind } from '../../src/base';
 import { count, type Details, type LinkedEnvironment } from '../../src/timeline';
 import { useAnswer, usePreview, type Preview } from '../preview';
 import { SourceLink, Status } from '../ui/controls';
+import { describeFare, FARE_ICONS, FARE_NAMES, fareOf } from '../ui/fares';
 import { kindIcon } from '../ui/icons';
 import { Icon, Prose } from '../ui/text';
 import { EventRow } from './event-row';
@@ -12,13 +14,23 @@ export function DetailsPane(): VNode | null {
   const details = useAnswer('details', { lane: preview.lane ?? '', at: preview.lastChange });
   return useMemo(() => {
     if (details === undefined) return null;
-    if (details === null) return <p class="muted">Select a lane, or put the cursor on an object in the editor.</p>;
+    if (details === null) return <p class="muted">Select an object, or put the cursor on one in the editor.</p>;
     return <Body details={details} preview={preview} />;
   }, [details]);
 }
 
 function Body({ details, preview }: { details: Details; preview: Preview }): VNode {
-  const { about, link, span, appearsAt, wait, causes, differences, yaml, events, environments } = details;
+  const { about, link, span, appearsAt, wait, causes, differences, connections, yaml, events, environments } = details;
+  const isNotable = connections.some((each) => fareOf(each) !== 'open');
+  const connectionList = connections.length > 0 && (
+    <Section title="Connections" note={String(connections.length)} startsOpen>
+      <ul class="connections">
+        {connections.map((connection) => (
+          <ConnectionItem key={connection.from.id + connection.to.id} connection={connection} preview={preview} />
+        ))}
+      </ul>
+    </Section>
+  );
   return (
     <>
       <div class="subject">
@@ -41,6 +53,7 @@ function Body({ details, preview }: { details: Details; preview: Preview }): VNo
           </span>
         </p>
       )}
+      {isNotable && connectionList}
       {(span ?? causes.length > 0) && (
         <Section title="Why" startsOpen>
           {causes.length === 0 && <p class="muted">It was there before, and nothing has changed it so far.</p>}
@@ -64,6 +77,7 @@ function Body({ details, preview }: { details: Details; preview: Preview }): VNo
           ))}
         </Section>
       )}
+      {!isNotable && connectionList}
       {environments.map((environment) => (
         <EnvironmentSection key={environment.container} environment={environment} />
       ))}
@@ -88,6 +102,31 @@ function Body({ details, preview }: { details: Details; preview: Preview }): VNo
         </Section>
       )}
     </>
+  );
+}
+
+function ConnectionItem({
+  connection,
+  preview,
+}: {
+  connection: Details['connections'][number];
+  preview: Preview;
+}): VNode {
+  const fare = fareOf(connection) ?? 'open';
+  const [from, to] = [connection.from, connection.to].map(({ kind, name, lane }, i) => (
+    <button key={i} class="what" onClick={() => preview.select(lane)}>
+      <span class="muted">{shortKind(kind)}</span> {name}
+    </button>
+  ));
+  return (
+    <li class={`fare-${fare}`}>
+      {from} <Icon name={FARE_ICONS[fare]} label={FARE_NAMES[fare]} /> {to}
+      {fare !== 'open' && (
+        <p class="why">
+          <Prose text={describeFare(connection)} /> <SourceLink link={connection.link} />
+        </p>
+      )}
+    </li>
   );
 }
 

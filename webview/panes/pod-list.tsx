@@ -9,41 +9,49 @@ interface PodListProps {
   /** A row for each pod, with its name, instead of a chip. */
   readonly showsNames: boolean;
   readonly selected: string | undefined;
-  /** The pods that match the selected Service. */
-  readonly captured?: ReadonlySet<string>;
   readonly onSelect: (lane: string) => void;
 }
 
-export function PodList({ pods: { cells, more }, showsNames, selected, captured, onSelect }: PodListProps): VNode {
-  const buttonOf = (pod: PodCell): VNode => (
+export function PodList({ pods: { cells, more }, showsNames, selected, onSelect }: PodListProps): VNode {
+  return (
+    <div class={`pod-cells ${showsNames ? 'named' : ''}`}>
+      {cells.map((pod) =>
+        pod ? (
+          <PodChip pod={pod} showsName={showsNames} isSelected={pod.id === selected} onSelect={onSelect} />
+        ) : (
+          <span class="pod-cell" />
+        ),
+      )}
+      {more !== undefined && <span class="more muted">{more > 0 && `and ${more} more`}</span>}
+    </div>
+  );
+}
+
+interface PodChipProps {
+  readonly pod: PodCell;
+  readonly showsName?: boolean;
+  readonly isSelected: boolean;
+  /** It matches the selected Service. */
+  readonly isCaptured?: boolean;
+  readonly onSelect: (lane: string) => void;
+}
+
+export function PodChip({ pod, showsName, isSelected, isCaptured, onSelect }: PodChipProps): VNode {
+  return (
     <button
-      class={`pod-cell state-${pod.state} ${pod.old ? 'old' : ''} ${captured?.has(pod.id) ? 'captured' : ''}`}
+      class={`pod-cell state-${pod.state} ${pod.old ? 'old' : ''} ${isCaptured ? 'captured' : ''}`}
       // Hundreds of tab stops would bury the rest; the lanes reach every pod by keyboard.
-      tabIndex={showsNames ? 0 : -1}
+      tabIndex={showsName ? 0 : -1}
       title={`${pod.name}: ${pod.label}`}
       aria-label={`Pod ${pod.name}, ${pod.label}`}
-      aria-pressed={pod.id === selected}
+      aria-pressed={isSelected}
       onClick={() => onSelect(pod.id)}
     >
       <span class="chip">
         <Icon name={STATE_ICONS[pod.state]} />
       </span>
-      {showsNames && <PodName name={pod.name} />}
+      {showsName && <PodName name={pod.name} />}
     </button>
-  );
-  return (
-    <div class={`pod-cells ${showsNames ? 'named' : ''}`}>
-      {cells.map((pod) =>
-        pod ? (
-          buttonOf(pod)
-        ) : (
-          <span class="pod-cell vacant">
-            <span class="chip" />
-          </span>
-        ),
-      )}
-      {more !== undefined && <span class="more muted">{more > 0 && `and ${more} more`}</span>}
-    </div>
   );
 }
 

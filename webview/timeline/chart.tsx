@@ -15,7 +15,7 @@ import { useAnswer, usePreview } from '../preview';
 import { onDrag, useSize } from '../ui/input';
 import { Icon } from '../ui/text';
 import { shareOf } from '../view';
-import type { Track } from './timeline';
+import type { Track } from './track';
 
 const HEADROOM_PX = 20;
 const BOLD_LETTER_PX = 7;

@@ -1,15 +1,15 @@
 import type { RefObject, VNode } from 'preact';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { clamp, withFold, type Row } from '../../src/timeline';
+import { NothingPasses } from '../filter';
 import { useAnswer, usePreview } from '../preview';
-import { onDrag, onKeys, useSize } from '../ui/input';
-import { NO_FILTER, panned } from '../view';
+import { CLICK_SLACK_PX, onDrag, onKeys, useSize } from '../ui/input';
+import { panned } from '../view';
 import { LaneRow, ROW_PX, rowIdOf } from './row';
-import type { Track } from './timeline';
+import type { Track } from './track';
 
 /** Rows are fetched a block at a time, with a block to spare on each side. */
 const BLOCK_ROWS = 12;
-const CLICK_SLACK_PX = 4;
 
 export function Lanes({ track }: { track: Track }): VNode {
   const preview = usePreview();
@@ -29,7 +29,6 @@ export function Lanes({ track }: { track: Track }): VNode {
   const selected = rows.find(({ id }) => id === lane);
   const index = selected ? first + rows.indexOf(selected) : undefined;
   useRevealedSelection(ref, total);
-  useSurvivingSelection();
   useKeptInView(ref, index, height);
 
   const selectAt = (target: number): void => {
@@ -133,21 +132,6 @@ function useRevealedSelection(list: RefObject<Element | null>, total: number): v
   }, [wantedIndex, total]);
 }
 
-/** An edit to a template renames its pods. The selection then falls back to their workload. */
-function useSurvivingSelection(): void {
-  const { source, view, change, edition } = usePreview();
-  const { lane, filter, folds } = view;
-  const known = useRef<{ lane: string; root: string } | undefined>(undefined);
-  useEffect(() => {
-    if (lane === undefined) return;
-    void source.ask('position', { lane, filter, folds }).then((position) => {
-      const last = known.current;
-      if (position?.root !== undefined) known.current = { lane, root: position.root };
-      else if (position && last?.lane === lane) change((now) => (now.lane === lane ? { lane: last.root } : {}));
-    });
-  }, [lane, edition]);
-}
-
 /** The chart or a concern may take room from the lanes, which must not push the selection out of view. */
 function useKeptInView(list: RefObject<Element | null>, index: number | undefined, height: number): void {
   const lastHeight = useRef(0);
@@ -164,14 +148,9 @@ function scrollTo(list: Element | null, index: number): void {
 }
 
 function NoLanes(): VNode {
-  const { summary, change } = usePreview();
-  if (summary.kinds.length === 0) return <p class="hint">No command touched an object.</p>;
-  return (
-    <p class="hint">
-      Nothing passes the filter.{' '}
-      <button class="link" onClick={() => change(() => ({ filter: NO_FILTER }))}>
-        Clear the filter
-      </button>
-    </p>
+  return usePreview().summary.kinds.length === 0 ? (
+    <p class="hint">No command touched an object.</p>
+  ) : (
+    <NothingPasses />
   );
 }

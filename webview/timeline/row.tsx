@@ -5,9 +5,10 @@ import { clamp, spanAt, type Moment, type Row, type Span } from '../../src/timel
 import { usePreview, type Preview } from '../preview';
 import { Revision } from '../ui/controls';
 import { FATE_ICONS, kindIcon, MARK_ICONS } from '../ui/icons';
+import { splitPodName } from '../ui/names';
 import { Icon, plain } from '../ui/text';
 import { extentOf, percent, shareOf } from '../view';
-import type { Track } from './timeline';
+import type { Track } from './track';
 
 export const ROW_PX = 22;
 const INDENT_PX = 10;
@@ -89,9 +90,9 @@ export function LaneRow({ row, index, track, onPick, onFold, onOpen }: LaneRowPr
 }
 
 /** A generated name repeats its owner's, which is the part to cut. */
-function Name({ row: { name, parent } }: { row: Row }): VNode {
+function Name({ row: { kind, name, parent } }: { row: Row }): VNode {
   const owner = parent?.slice(parent.lastIndexOf('/') + 1) ?? '';
-  const prefix = name.startsWith(`${owner}-`) ? owner : '';
+  const prefix = name.startsWith(`${owner}-`) ? (kind === 'Pod' ? splitPodName(name)[0] : owner) : '';
   return (
     <span class="name">
       {prefix && <span class="prefix clip">{prefix}</span>}

@@ -1,4 +1,4 @@
-import type { VNode } from 'preact';
+import type { RefObject, VNode } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
 import { countWhile, duration, spanAt, ticksIn, type Moment, type Summary } from '../../src/timeline';
 import { usePreview } from '../preview';
@@ -6,7 +6,7 @@ import { IconButton } from '../ui/controls';
 import { onDrag, onKeys } from '../ui/input';
 import { Icon } from '../ui/text';
 import { extentOf, including, panned, percent, shareOf, WHOLE, zoomedOnPlayhead, type TimeRange } from '../view';
-import type { Track } from './timeline';
+import type { Track } from './track';
 
 const PLAY_MS = 10_000;
 const TICK_GAP_PX = 64;
@@ -83,6 +83,16 @@ export function Scrubber({ track }: { track: Track }): VNode {
       >
         {useMemo(() => marksOf(summary, track), [summary, track])}
       </div>
+    </div>
+  );
+}
+
+/** `column` goes on the element that spans the track. */
+export function Playhead({ column }: { column: RefObject<HTMLDivElement | null> }): VNode {
+  const { range, at } = usePreview().view;
+  return (
+    <div ref={column} class="overlay">
+      {at >= range.from && at <= range.to && <div class="playhead" style={{ left: percent(shareOf(range, at)) }} />}
     </div>
   );
 }

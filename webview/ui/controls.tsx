@@ -11,12 +11,14 @@ interface IconButtonProps {
   readonly onClick: () => void;
   /** Sets `aria-disabled`, not `disabled`, which would lose the focus. */
   readonly isDisabled?: boolean;
+  readonly tabIndex?: number;
 }
 
-export function IconButton({ icon, label, onClick, isDisabled }: IconButtonProps): VNode {
+export function IconButton({ icon, label, onClick, isDisabled, tabIndex }: IconButtonProps): VNode {
   return (
     <button
       class="icon"
+      tabIndex={tabIndex}
       title={label}
       aria-label={label}
       aria-disabled={isDisabled}
@@ -63,10 +65,17 @@ export function SourceLink({ link }: { link: Link | undefined }): VNode | null {
 }
 
 /** A button that reveals a line of YAML. An exported file has none. */
-export function SourceButton({ place }: { place: OriginId | undefined }): VNode | null {
+export function SourceButton({ place, tabIndex }: { place: OriginId | undefined; tabIndex?: number }): VNode | null {
   const { send } = usePreview().source;
   if (!send || place === undefined) return null;
-  return <IconButton icon="go-to-file" label="Go to the source" onClick={() => send({ type: 'reveal', place })} />;
+  return (
+    <IconButton
+      icon="go-to-file"
+      label="Go to the source"
+      tabIndex={tabIndex}
+      onClick={() => send({ type: 'reveal', place })}
+    />
+  );
 }
 
 /** The page that the user turned to. It is reset when `followed` changes. */

@@ -48,6 +48,7 @@ const KIND_ICONS = new Map([
   ['CronJob', 'calendar'],
   ['Service', 'plug'],
   ['Ingress', 'globe'],
+  ['NetworkPolicy', 'shield'],
   ['ConfigMap', 'settings'],
   ['Secret', 'key'],
   ['ServiceAccount', 'account'],
@@ -58,5 +59,6 @@ const KIND_ICONS = new Map([
 ]);
 
 export function kindIcon(kind: string): string {
-  return KIND_ICONS.get(kind) ?? 'file';
+  if (kind.startsWith('Gateway.')) return 'sign-in';
+  return KIND_ICONS.get(kind) ?? (/^(?:\w+Route|VirtualService)\./.test(kind) ? 'globe' : 'file');
 }

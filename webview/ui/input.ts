@@ -34,6 +34,9 @@ export function onKeys(actions: Readonly<Record<string, () => void>>): (event: K
   };
 }
 
+/** A press that moves no further than this is a click. */
+export const CLICK_SLACK_PX = 4;
+
 /** A `pointerdown` handler that reports the press, and each move until the release. */
 export function onDrag(move: (event: PointerEvent, start: PointerEvent) => void): (start: PointerEvent) => void {
   return (start) => {

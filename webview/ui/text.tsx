@@ -1,4 +1,4 @@
-import type { VNode } from 'preact';
+import type { ComponentChildren, VNode } from 'preact';
 
 /** With no label it is decoration, which a screen reader skips. */
 export function Icon({ name, label }: { name: string; label?: string }): VNode {
@@ -19,4 +19,16 @@ export function Prose({ text }: { text: string }): VNode {
 /** The same sentence for a tooltip or a label. */
 export function plain(text: string): string {
   return text.replace(new RegExp(CODE_SPAN, 'g'), '$2');
+}
+
+/** Content that a screen reader tells in other words, such as those for its icons and colours. */
+export function Spoken({ as, children }: { as: string; children: ComponentChildren }): VNode {
+  return (
+    <>
+      <span class="spoken">{as}</span>
+      <span class="shown" aria-hidden="true">
+        {children}
+      </span>
+    </>
+  );
 }

@@ -60,6 +60,13 @@ export const connectionsThrough = (scene: Scene, service: Service): readonly Mea
 export const connectionsTo = (scene: Scene, { object }: Pods): MeantConnection[] =>
   (byCallee(scene).get(object) ?? []).map(({ connection }) => connection);
 
+/** A ConfigMap that many workloads take whole holds addresses that only some of them dial. */
+export function isSurelyMeant(scene: Scene, { call: { setting }, service }: MeantConnection): boolean {
+  const isSameSetting = ({ call: { setting: other } }: MeantConnection): boolean =>
+    other.holder === setting.holder && other.name === setting.name;
+  return !setting.isInBulk || connectionsThrough(scene, service).filter(isSameSetting).every(isBlocked);
+}
+
 const callsByCaller = memoize((scene: Scene) => groupBy(callsIn(scene), ({ from }) => from.object));
 
 export const callsFrom = (scene: Scene, { object }: Pods): readonly Call[] => callsByCaller(scene).get(object) ?? [];

@@ -1,6 +1,7 @@
 // The cluster of a trial as the network model reads it: at the end, and before the change.
 
 import { ensure, groupBy, memoize } from '../../base';
+import type { Cluster } from '../../cluster';
 import {
   controllerOf,
   isDeleting,
@@ -42,8 +43,19 @@ export const sceneOf: (trial: Trial) => Scene = memoize((trial) => ({
   findConfigMap: (namespace, name) => trial.store.get('ConfigMap', namespace, name),
 }));
 
-export const sceneBefore: (trial: Trial) => Scene = memoize((trial) => {
-  const objects = trial.run.start.filter((object) => !isDeleting(object));
+export const sceneBefore: (trial: Trial) => Scene = memoize((trial) => sceneAmong(trial.run.start, sceneOf(trial)));
+
+/** What the objects of a scene do not tell. */
+export type Surroundings = Pick<World, 'labelsOfNamespace' | 'presumed'>;
+
+/** For a cluster with no workspace around it. */
+export function surroundingsOf(cluster: Cluster): Surroundings {
+  return { labelsOfNamespace: (name) => cluster.knownNamespace(name)?.metadata.labels, presumed: () => NONE };
+}
+
+/** The scene of a cluster that holds these objects. */
+export function sceneAmong(all: readonly KubeObject[], around: Surroundings): Scene {
+  const objects = all.filter((object) => !isDeleting(object));
   const [byKind, uids] = [groupBy(objects, kindOf), new Set(objects.map(({ metadata }) => metadata.uid))];
   const byScope = groupBy(objects, (object) => `${kindOf(object)} ${object.metadata.namespace ?? ''}`);
   const pods = POD_TEMPLATE_KINDS.flatMap((kind) => byKind.get(kind) ?? []).flatMap((object): Pods[] => {
@@ -52,7 +64,6 @@ export const sceneBefore: (trial: Trial) => Scene = memoize((trial) => {
   });
   const indexes = new Map([...groupBy(pods, namespaceOf)].map(([name, group]) => [name, new LabelIndex(group)]));
   const byKey = new Map(objects.map((object) => [objectKey(refOf(object)), object]));
-  const now = sceneOf(trial);
   function list<K extends string>(kind: K, namespace?: string): readonly ObjectOf<K>[];
   function list(kind: string, namespace?: string): readonly KubeObject[] {
     return (namespace === undefined ? byKind.get(kind) : byScope.get(`${kind} ${namespace}`)) ?? NONE;
@@ -64,12 +75,12 @@ export const sceneBefore: (trial: Trial) => Scene = memoize((trial) => {
       indexes.get(namespace)?.matching(ofAnyRevision(selector), BACKENDS_MAX) ?? [],
     servicesMatching: (namespace, selector) => servicesAmong(list('Service', namespace), selector),
     labelsOfNamespace: (name) =>
-      now.labelsOfNamespace(name) &&
-      (byKey.get(objectKey({ kind: 'Namespace', name }))?.metadata.labels ?? now.labelsOfNamespace(name)),
-    presumed: presumedIn(trial),
+      around.labelsOfNamespace(name) &&
+      (byKey.get(objectKey({ kind: 'Namespace', name }))?.metadata.labels ?? around.labelsOfNamespace(name)),
+    presumed: around.presumed,
     findConfigMap: (namespace, name) => byKey.get(objectKey({ kind: 'ConfigMap', namespace, name })),
   };
-});
+}
 
 const NONE: readonly KubeObject[] = [];
 

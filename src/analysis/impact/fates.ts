@@ -44,7 +44,9 @@ export function objectsIn(run: Run): Record<string, ObjectImpact> {
 
 function impactOn(object: RunObject, run: Run): ObjectImpact {
   const { ref, outcomes } = object;
-  const fates = [...new Set(outcomes.map(fateOf))];
+  // To replace an object, a tool deletes it first.
+  const own = outcomes.filter(({ result }, i) => result !== 'deleted' || outcomes[i + 1]?.result !== 'replaced');
+  const fates = [...new Set(own.map(fateOf))];
   let fields: FieldDifference[] | undefined;
   return {
     ref,

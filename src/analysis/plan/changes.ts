@@ -10,8 +10,8 @@ import type { SimulationInput } from '../input';
 import { leftIn } from '../relations/left';
 import { CONTENT_HASH } from '../reports/pruning';
 import type { Simulation } from '../simulate';
-import { copyHiderFor } from './copied-secrets';
-import { type FieldChange, fieldsBetween } from './fields';
+import { CopiedSecrets } from './copied-secrets';
+import { type FieldChange, fieldsBetween, shownVersions, type Versions, writtenVersions } from './fields';
 
 /** Gravest first. To `leave` is to go from the files and stay in the cluster. */
 export const ACTIONS = ['delete', 'refuse', 'replace', 'update', 'create', 'leave'] as const;
@@ -44,13 +44,41 @@ export interface ObjectChange {
   readonly hook?: true;
 }
 
-export function changesIn({ input, shown, upgrade }: Simulation): ObjectChange[] {
-  const [step] = shown.steps;
+/** A change, with what a plan does not print. */
+export interface Told {
+  readonly ref: ObjectRef;
+  readonly change: ObjectChange;
+  /** The object before and after, without defaults or Secret values. */
+  readonly versions: () => Versions;
+}
+
+export function changesIn({ input, shown, upgrade }: Simulation): Told[] {
+  const context = contextOf(shown, input);
+  const left = (upgrade ? leftIn(upgrade) : []).map((object) => removed('leave', refOf(object), context));
+  return [...changesBy(context), ...left];
+}
+
+/** What the first command of a run does. */
+export function changesByCommand(run: Run): Told[] {
+  return changesBy(contextOf(run));
+}
+
+function changesBy(context: Context): Told[] {
+  const [step] = context.run.steps;
   const outcomes = [...(step?.outcomes ?? []), ...(step?.dryRuns ?? []).filter(({ refusal }) => refusal)];
-  const context = contextOf(input, shown);
-  const sent = groupsOf(outcomes, ({ ref }) => objectKey(ref)).flatMap((each) => changeOf(each, context) ?? []);
-  const left = (upgrade ? leftIn(upgrade) : []).map((object) => removalOf('leave', refOf(object)));
-  return [...sent, ...left].sort((a, b) => ACTIONS.indexOf(a.action) - ACTIONS.indexOf(b.action));
+  return groupsOf(outcomes, ({ ref }) => objectKey(ref))
+    .flatMap((each) => changeOf(each, context) ?? [])
+    .sort((a, b) => ACTIONS.indexOf(a.change.action) - ACTIONS.indexOf(b.change.action));
+}
+
+function removed(action: 'delete' | 'leave', ref: ObjectRef, context: Context): Told {
+  const stored = context.storedBefore(ref);
+  const before = stored && { stored, written: context.writtenBefore(ref) };
+  return {
+    ref,
+    change: removalOf(action, ref),
+    versions: () => context.copies.hideIn(shownVersions(before, undefined)),
+  };
 }
 
 export function removalOf(action: 'delete' | 'leave', ref: ObjectRef): ObjectChange {
@@ -63,7 +91,7 @@ function identityOf({ kind, namespace, name }: ObjectRef): Pick<ObjectChange, 'k
 
 interface Context {
   readonly run: Run;
-  readonly hideCopies: (field: FieldChange) => FieldChange;
+  readonly copies: CopiedSecrets;
   readonly isHook: (body: JsonObject) => boolean;
   readonly storedBefore: (ref: ObjectRef) => KubeObject | undefined;
   readonly writtenBefore: (ref: ObjectRef) => JsonObject | undefined;
@@ -71,10 +99,11 @@ interface Context {
   readonly predecessorOf: (ref: ObjectRef) => KubeObject | undefined;
 }
 
-function contextOf({ baseline, delivery }: SimulationInput, run: Run): Context {
+function contextOf(run: Run, input?: SimulationInput): Context {
+  const namespace = input?.delivery.namespace;
   const stored = new Map(run.start.map((object) => [objectKey(refOf(object)), object]));
-  const bodies = baseline.type === 'manifests' ? baseline.manifests.map(({ body }) => body) : [];
-  const written = new Map(bodies.map((body) => [objectKey(writtenRefOf(body, delivery.namespace)), body]));
+  const bodies = input?.baseline.type === 'manifests' ? input.baseline.manifests.map(({ body }) => body) : [];
+  const written = new Map(bodies.map((body) => [objectKey(writtenRefOf(body, namespace)), body]));
   const stemOf = (ref: ObjectRef): string => objectKey({ ...ref, name: ref.name.replace(CONTENT_HASH, '') });
   const generated = groupBy(
     run.start.filter(({ metadata }) => CONTENT_HASH.test(metadata.name)),
@@ -82,10 +111,10 @@ function contextOf({ baseline, delivery }: SimulationInput, run: Run): Context {
   );
   return {
     run,
-    hideCopies: copyHiderFor(run),
-    isHook: (body) => applierOf(delivery).isHook(body),
+    copies: new CopiedSecrets(run),
+    isHook: (body) => !!input && applierOf(input.delivery).isHook(body),
     storedBefore: (ref) => stored.get(objectKey(ref)),
-    writtenBefore: (ref) => written.get(objectKey({ ...ref, namespace: ref.namespace ?? delivery.namespace })),
+    writtenBefore: (ref) => written.get(objectKey({ ...ref, namespace: ref.namespace ?? namespace })),
     predecessorOf(ref) {
       const [only, other] = (CONTENT_HASH.test(ref.name) && generated.get(stemOf(ref))) || [];
       return other ? undefined : only;
@@ -94,28 +123,32 @@ function contextOf({ baseline, delivery }: SimulationInput, run: Run): Context {
 }
 
 /** A tool may write one object several times, as it does to replace it. */
-function changeOf(outcomes: readonly [Outcome, ...Outcome[]], context: Context): ObjectChange | undefined {
+function changeOf(outcomes: readonly [Outcome, ...Outcome[]], context: Context): Told | undefined {
   const [{ ref }] = outcomes;
-  const { after, written } = outcomes.findLast((each) => each.written) ?? {};
+  const { after, written } = outcomes.findLast((each) => each.written) ?? outcomes.at(-1) ?? {};
   const before = context.storedBefore(ref);
   const action = actionOf(outcomes, before !== undefined);
   if (!action) return undefined;
-  if (action === 'delete') return removalOf(action, ref);
+  if (action === 'delete') return removed(action, ref, context);
   const predecessor = action === 'create' ? context.predecessorOf(ref) : undefined;
   const earlier = before ?? (predecessor && { ...predecessor, metadata: { ...predecessor.metadata, name: ref.name } });
   const writtenBefore = context.writtenBefore(predecessor ? refOf(predecessor) : ref);
   const faults = outcomes.flatMap(({ refusal }) => (refusal ? faultsOf(refusal) : []));
-  return {
+  const from = earlier && { stored: earlier, written: writtenBefore };
+  const to = after && action !== 'refuse' ? { stored: after, written } : undefined;
+  const change: ObjectChange = {
     action,
     ...identityOf(ref),
-    fields:
-      earlier && after && action !== 'refuse'
-        ? fieldsBetween({ stored: earlier, written: writtenBefore }, { stored: after, written }).map(context.hideCopies)
-        : [],
+    fields: from && to ? fieldsBetween(from, to).map((field) => context.copies.hideInField(field)) : [],
     ...rolloutOf(ref, context.run),
     ...(action === 'refuse' && { faults: firstOfEach(faults, (fault) => fault) }),
     ...(predecessor && { formerly: predecessor.metadata.name }),
     ...(written && context.isHook(written) && { hook: true }),
+  };
+  return {
+    ref,
+    change,
+    versions: () => context.copies.hideIn(to ? shownVersions(from, to) : writtenVersions(from, written)),
   };
 }
 

@@ -1,16 +1,15 @@
 // What follows from a set's changes, and shows in no difference of its files.
 import { code, count, duration, groupsOf, list, named, shortKind } from '../../base';
-import { objectKey, type ObjectRef } from '../../kube';
+import { objectKey, type ObjectRef, refOf } from '../../kube';
 import type { Run } from '../../kubectl';
 import { permissionChangesIn } from '../access/changes';
 import { describePermissions, describeScope } from '../access/phrases';
-import { connectionsByKey, isToItself, type MeantConnection } from '../connections/connections';
-import { type Scene, sceneBefore, sceneOf } from '../connections/worlds';
 import type { DataLoss } from '../impact/data-loss';
 import { impactOf } from '../impact/impact';
 import type { Simulation } from '../simulate';
 import type { Trial } from '../trial';
 import type { ObjectChange } from './changes';
+import { connectionChangesIn } from './connections';
 
 /** Gravest first. */
 export const CONSEQUENCES = [
@@ -31,25 +30,30 @@ export interface Consequence {
   readonly text: string;
 }
 
+/** With the object to look at. */
+export interface PlacedConsequence extends Consequence {
+  readonly about?: ObjectRef;
+}
+
 const NAMES_SHOWN = 3;
 
-export function consequencesOf({ shown, upgrade }: Simulation, changes: readonly ObjectChange[]): Consequence[] {
+export function consequencesOf({ shown, upgrade }: Simulation, changes: readonly ObjectChange[]): PlacedConsequence[] {
   const { dataLosses, outages, stuck } = impactOf(shown);
   const changed = new Set(changes.map(objectKey));
   const isChanged = (ref: ObjectRef): boolean => changed.has(objectKey({ ...ref, kind: shortKind(ref.kind) }));
   const stops = stopsIn(shown);
   // A trial goes on where its tool stops, so it then ends in a state that the cluster never has.
   const sent = stops.length === 0 ? upgrade : undefined;
-  const all: Consequence[] = [
-    ...dataLosses.map((loss): Consequence => ({ type: 'data-lost', text: describeLoss(loss) })),
-    ...groupsOf(outages, ({ service }) => objectKey(service)).map(([{ service, durationMs }]): Consequence => {
+  const all: PlacedConsequence[] = [
+    ...dataLosses.map((loss): PlacedConsequence => ({ type: 'data-lost', text: describeLoss(loss), about: loss.ref })),
+    ...groupsOf(outages, ({ service }) => objectKey(service)).map(([{ service, durationMs }]): PlacedConsequence => {
       const loss = durationMs === undefined ? 'loses all its backends' : `has no backends for ${duration(durationMs)}`;
-      return { type: 'outage', text: `${named(service)} ${loss}.` };
+      return { type: 'outage', text: `${named(service)} ${loss}.`, about: service };
     }),
     ...stops,
-    ...stuck.flatMap(({ ref, cause }): Consequence | [] => {
+    ...stuck.flatMap(({ ref, cause }): PlacedConsequence | [] => {
       const predicate = 'waits' in cause ? `gets stuck. ${cause.waits}` : `ends as ${code(cause.status)}.`;
-      return isChanged(ref) ? { type: 'stuck', text: `${named(ref)} ${predicate}` } : [];
+      return isChanged(ref) ? { type: 'stuck', text: `${named(ref)} ${predicate}`, about: ref } : [];
     }),
     ...(sent ? [...connectionChangesIn(sent), ...permissionConsequencesIn(sent)] : []),
   ];
@@ -64,51 +68,13 @@ function describeLoss({ ref, claims, isRetained }: DataLoss): string {
   return `${ref.kind === 'PersistentVolumeClaim' ? `${named(ref)} is deleted` : `${named(ref)} loses its ${names}`}. ${data}`;
 }
 
-function stopsIn({ steps }: Run): Consequence[] {
+function stopsIn({ steps }: Run): PlacedConsequence[] {
   const [failure] = steps[0]?.failures ?? [];
   if (!failure || failure.unsent.length + failure.unhealthy.length === 0) return [];
-  const { tool, stage, unsent } = failure;
+  const { tool, stage, unsent, refused, unhealthy } = failure;
+  const about = refused[0]?.ref ?? (unhealthy[0] && refOf(unhealthy[0].object));
   const rest = unsent.length > 0 ? `, and leaves ${count(unsent.length, 'object')} unsent` : '';
-  return [{ type: 'stopped', text: `${tool} fails at ${stage}${rest}.` }];
-}
-
-/** A caller that comes or goes is told by its own change. */
-function connectionChangesIn(trial: Trial): Consequence[] {
-  const [before, after] = [sceneBefore(trial), sceneOf(trial)];
-  const namesOf = ({ pods }: Scene): Set<string> => new Set(pods.map(({ object }) => named(object)));
-  const openOnlyIn = (scene: Scene, other: Scene): (readonly [string, MeantConnection])[] => {
-    const [others, callers] = [connectionsByKey(other), namesOf(other)];
-    return [...connectionsByKey(scene)].flatMap(([key, connections]) => {
-      const open = connections.find(isOpen);
-      const isNews = open && callers.has(named(open.call.from.object)) && !others.get(key)?.some(isOpen);
-      return isNews ? [[key, open] as const] : [];
-    });
-  };
-  const isCut = ([key, { service }]: readonly [string, MeantConnection]): boolean =>
-    connectionsByKey(after).has(key) || !trial.store.get('Service', service.metadata.namespace, service.metadata.name);
-  const told = (
-    type: Consequence['type'],
-    verb: string,
-    found: (readonly [string, MeantConnection])[],
-  ): Consequence[] =>
-    groupsOf(found, ([, { service }]) => service).map((group) => {
-      const callers = group.map(([, { call }]) => named(call.from.object));
-      return { type, text: `${list(callers, 'and', NAMES_SHOWN)} ${verb} ${named(group[0][1].service)}.` };
-    });
-  const lost = openOnlyIn(before, after);
-  return [
-    ...told('connection-lost', 'can no longer reach', lost.filter(isCut)),
-    ...told(
-      'connection-dropped',
-      'will no longer call',
-      lost.filter((each) => !isCut(each)),
-    ),
-    ...told('connection-gained', 'will now call', openOnlyIn(after, before)),
-  ];
-}
-
-function isOpen(connection: MeantConnection): boolean {
-  return connection.answer !== 'no' && !isToItself(connection);
+  return [{ type: 'stopped', text: `${tool} fails at ${stage}${rest}.`, about }];
 }
 
 function permissionConsequencesIn(trial: Trial): Consequence[] {

@@ -10,7 +10,7 @@ import {
   valueAt,
 } from '../../base';
 import { holdsSecrets, type KubeObject, textAt, withoutSecretValues } from '../../kube';
-import { differences, type FieldDifference } from '../../timeline';
+import { differences, type FieldDifference, withoutBookkeeping } from '../../timeline';
 import { Redactor, withoutCopies } from '../impact/redaction';
 
 export interface FieldChange {
@@ -35,13 +35,30 @@ export interface Version {
 const VERSION_LABELS = new Set<unknown>(['helm.sh/chart', 'chart', 'app.kubernetes.io/version']);
 const POD_SPEC = /^spec\.(?:jobTemplate\.spec\.)?template\.spec\./;
 
+export type Versions = readonly [before: Json | undefined, after: Json | undefined];
+
+/** Each with only the fields that one of the two writes, and with stand-ins for a Secret's values. */
+export function shownVersions(from: Version | undefined, to: Version | undefined): Versions {
+  const redactor = new Redactor();
+  const masks = [from, to].map((version) => version && (version.written ?? withoutCopies(version.stored)));
+  const shown = ({ stored }: Version): Json => {
+    const object = withoutBookkeeping(redactor.object(withoutCopies(stored)));
+    // A Secret's `stringData` is stored as `data`.
+    return stored.kind === 'Secret' ? object : onlyWritten(object, masks);
+  };
+  return [from && shown(from), to && shown(to)];
+}
+
+/** For a write that is refused, and so is never stored. */
+export function writtenVersions(from: Version | undefined, written: JsonObject | undefined): Versions {
+  const redactor = new Redactor();
+  const before = from && redactor.object(from.written ?? withoutBookkeeping(withoutCopies(from.stored)));
+  return [before, written ? redactor.object(written) : before];
+}
+
 export function fieldsBetween(from: Version, to: Version): FieldChange[] {
-  const [redactor, whole] = [new Redactor(), [from, to].map(({ stored }) => withoutCopies(stored))];
-  const masks = [from, to].map(({ written }, i) => written ?? whole[i]);
-  // A Secret's `stringData` is stored as `data`.
-  const [before, after] = whole.map((object) =>
-    to.stored.kind === 'Secret' ? redactor.object(object) : onlyWritten(redactor.object(object), masks),
-  );
+  const [before, after] = shownVersions(from, to);
+  const whole = [from, to].map(({ stored }) => withoutCopies(stored));
   const hides = (path: FieldPath): boolean => whole.some((object) => holdsSecrets(object) && isHiddenIn(object, path));
   return differences(before, after).map((difference): FieldChange => {
     const { path } = difference;

@@ -1,4 +1,5 @@
 export { type Action, ACTIONS, type ObjectChange, removalOf, type Rollout } from './changes';
 export { type Consequence, CONSEQUENCES } from './consequences';
 export type { FieldChange } from './fields';
+export { changeLines, consequenceLine, describePods, isOnlyRelabelled, isRunHook, type Line, MARKS } from './lines';
 export { planOf, type SetPlan } from './plan';

@@ -13,6 +13,6 @@ export function planOf(simulation: Simulation): SetPlan {
   const isNew = input.baseline.label === undefined;
   // A set that is as its baseline has it is played only as a first install, which nobody will send.
   if (!upgrade && !isNew) return { changes: [], consequences: [] };
-  const changes = changesIn(simulation);
-  return { changes, consequences: consequencesOf(simulation, changes) };
+  const changes = changesIn(simulation).map(({ change }) => change);
+  return { changes, consequences: consequencesOf(simulation, changes).map(({ type, text }) => ({ type, text })) };
 }

@@ -1,16 +1,9 @@
 import { firstOfEach, groupsOf, list, memoize, named } from '../../base';
 import { holds } from '../../kube';
 import { type Cause, causeOf } from '../connections/causes';
-import {
-  connectionKey,
-  connectionsByKey,
-  connectionsIn,
-  connectionsThrough,
-  isBlocked,
-  type MeantConnection,
-} from '../connections/connections';
+import { connectionKey, connectionsByKey, connectionsIn, isBlocked, isSurelyMeant } from '../connections/connections';
 import { placeOfCall, targetOf } from '../connections/places';
-import { type Scene, sceneBefore, sceneOf } from '../connections/worlds';
+import { sceneBefore, sceneOf } from '../connections/worlds';
 import { type Place, placeKey } from '../finding';
 import { changeTo } from '../fixes/proposals';
 import { callerOf, closedWaysIn, destinationOf } from '../inbound/blocks';
@@ -74,13 +67,6 @@ const blocksOf = memoize((simulation: Simulation) =>
     return [...fromWithin, ...fromOutside];
   }),
 );
-
-/** A ConfigMap that many workloads take whole holds addresses that only some of them dial. */
-function isSurelyMeant(scene: Scene, { call: { setting }, service }: MeantConnection): boolean {
-  const isSameSetting = ({ call: { setting: other } }: MeantConnection): boolean =>
-    other.holder === setting.holder && other.name === setting.name;
-  return !setting.isInBulk || connectionsThrough(scene, service).filter(isSameSetting).every(isBlocked);
-}
 
 /** On the policy, unless the call is what is new. Another set's policy is told of by that set. */
 function placeFor(trial: Trial, atCall: Place | undefined, { policy, path }: Cause, isNew: boolean): Place | undefined {

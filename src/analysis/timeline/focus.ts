@@ -1,11 +1,18 @@
 // What a reader is shown first.
 import { isKind } from '../../kube';
+import { isBackend, WAY_TYPES } from '../../network';
 import type { Concern, Lane, Rollout, Route } from '../../timeline';
-import type { RunHistory } from './history';
+import { referencesOf } from '../relations/references';
+import { laneIdOf, type RunHistory } from './history';
 
-/** The top owners of the pods that an Ingress, a load balancer or a node port leads to. */
+/** The top owners of the pods that an Ingress, a route, a load balancer or a node port leads to. */
 export function exposedIn(routes: readonly Route[], { histories }: RunHistory): Set<string> {
-  const targets = new Set(routes.map(({ to }) => to));
+  const holders = [...histories.values()].flatMap(({ about, object }) =>
+    about.kind !== 'Service' && WAY_TYPES.has(about.kind) ? (object.last ?? []) : [],
+  );
+  const targets = new Set(
+    holders.flatMap((each) => referencesOf(each).filter(isBackend)).map(({ ref }) => laneIdOf(ref)),
+  );
   const isEntrance = (lane: string): boolean => {
     const object = histories.get(lane)?.object.last;
     if (!isKind(object, 'Service')) return false;

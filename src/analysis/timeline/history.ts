@@ -77,6 +77,10 @@ export function laneIdOf({ kind, namespace = '', name }: ObjectRef): string {
   return `${kind}/${namespace}/${name}`;
 }
 
+export function identityOf(ref: ObjectRef): Identity {
+  return { id: laneIdOf(ref), kind: ref.kind, name: ref.name, namespace: ref.namespace };
+}
+
 /** Sorts what happened in a run by the object that it happened to. It interprets nothing, and so is quick. */
 export class RunHistory {
   /** By lane id. */
@@ -96,7 +100,7 @@ export class RunHistory {
   ) {
     const inventory = inventoryOf(run);
     for (const [key, object] of inventory.byKey) {
-      const history = { about: { id: laneIdOf(object.ref), ...object.ref }, object, versions: [], refusals: [] };
+      const history = { about: identityOf(object.ref), object, versions: [], refusals: [] };
       this.#byKey.set(key, history);
       this.histories.set(history.about.id, history);
     }

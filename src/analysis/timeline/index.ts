@@ -6,15 +6,20 @@ import {
   countOverrides,
   describeWhatIf,
   type Lookups,
+  type ObjectTexts,
   type StepMark,
   type Timeline,
+  type Traffic,
   type WhatIf,
 } from '../../timeline';
+import { sceneOf, surroundingsOf } from '../connections/worlds';
 import { impactOf } from '../impact/impact';
 import { commandOf } from '../impact/redaction';
 import { type RunConcern, verdictOf, type VerdictOptions } from '../impact/verdict';
 import { unplayedInRun } from '../not-simulated';
+import type { Simulation } from '../simulate';
 import { assumptionsOf, imagesOf } from './assumptions';
+import { hopHistoriesOf } from './connections';
 import { Describer } from './describer';
 import { environmentsOf } from './environments';
 import { exposedIn, focusOf } from './focus';
@@ -22,13 +27,16 @@ import { RunHistory, type History, laneIdOf } from './history';
 import { lanesOf } from './lanes';
 import { OriginTable } from './origin-table';
 import { ownerTreesOf } from './owner-trees';
+import { entriesOf, type Planned, plannedIn } from './plan';
 import { revisionsIn } from './revisions';
 import { rolloutsOf } from './rollouts';
 import { routesOf } from './routes';
-import { isWithheld, withholdUnsent } from './snapshot/export';
+import { disclosureOf, isWithheld, withholdUnsent } from './snapshot/export';
 import { TouchedObjects } from './snapshot/touched-objects';
 import { spansOf } from './spans';
+import { type DeployStages, stagesOf } from './stages';
 import { isCommand, momentOf, timeScaleOf, type TimeScale } from './time-scale';
+import { hasPicture, trafficOf } from './traffic';
 
 export { isClusterManaged } from '../impact/inventory';
 export type { NotPlayed } from '../impact/verdict';
@@ -36,6 +44,7 @@ export { baselineGivenIn } from './assumptions';
 export { laneWrittenAt } from './origin-table';
 export { type SavedFile, scenarioWith, setAsScenario } from './save';
 export { startsFromSnapshot } from './snapshot/touched-objects';
+export type { DeployStages } from './stages';
 export { withWhatIfActions, imageRulesOf, withImages } from './what-if';
 
 /** `notPlayed` defaults to the objects that the run's commands sent and whose effects it lacks. */
@@ -46,6 +55,9 @@ interface TimelineOptions extends Pick<VerdictOptions, 'findings' | 'caveats' | 
   readonly whatIf?: WhatIf;
   /** For a run that starts from a snapshot: how much of that the timeline holds. Only what is touched is judged. */
   readonly snapshot?: 'whole' | 'touched';
+  /** For a set: what its run is the first step of. */
+  readonly simulation?: Simulation;
+  readonly deployStages?: DeployStages;
   /** What to call a field: `web.yaml:12`. */
   readonly labelOf?: (origin: Origin) => string | undefined;
 }
@@ -55,13 +67,15 @@ export interface BuiltTimeline {
   readonly lookups: Lookups;
   /** The fields that the timeline refers to by index. It grows as more of the timeline is read. */
   readonly origins: readonly Origin[];
+  /** The object of an entry of the plan, as YAML. */
+  readonly versionsOf: (entry: number) => ObjectTexts | undefined;
 }
 
 export function timelineOf(played: Run, options: TimelineOptions): BuiltTimeline {
   const touched = options.snapshot && new TouchedObjects(played);
   const exported = options.snapshot === 'touched' ? touched : undefined;
   const run = exported?.trimmedRun() ?? played;
-  const { title, baseline, firstInstall, findings, whatIf = AS_WRITTEN, caveats, labelOf } = options;
+  const { title, baseline, firstInstall, findings, whatIf = AS_WRITTEN, caveats, labelOf, simulation } = options;
   const impact = impactOf(run);
   const isInScope = (ref: ObjectRef): boolean => {
     const object = touched?.find(ref);
@@ -89,6 +103,7 @@ export function timelineOf(played: Run, options: TimelineOptions): BuiltTimeline
   const nodes = [...runHistory.histories.values()].filter(({ about }) => about.kind === 'Node');
   const distinct = (key: 'kind' | 'namespace'): string[] =>
     [...new Set(lanes.map((lane) => lane[key]))].filter((value) => value !== undefined).sort(compareText);
+  const steps = stepMarksOf(run, scale);
   const timeline: Timeline = {
     summary: {
       title,
@@ -98,7 +113,9 @@ export function timelineOf(played: Run, options: TimelineOptions): BuiltTimeline
       assumptions: assumptionsOf(run, originTable),
       focus: focusOf(concerns, rollouts, lanes),
       axis: scale.axis,
-      steps: stepMarksOf(run, scale),
+      steps,
+      stages: stagesOf(run, scale, steps, options.deployStages),
+      opensOn: !simulation ? 'timeline' : !simulation.upgrade && hasPicture(trees) ? 'cluster' : 'changes',
       moments: [...new Set([0, ...scale.steps.flatMap((moments) => [...moments.values()]), 1])],
       namespaces: distinct('namespace'),
       kinds: distinct('kind'),
@@ -113,7 +130,14 @@ export function timelineOf(played: Run, options: TimelineOptions): BuiltTimeline
     nodes: nodes.map((history) => ({ name: history.about.name, spans: spansOf(history) })),
   };
   const withholds = exported && ((ref: ObjectRef): boolean => isWithheld(ref, exported));
+  const disclosure = exported && disclosureOf(exported);
+  const around = simulation ? sceneOf(simulation.current) : surroundingsOf(played.final);
+  let [picture, plan]: [Traffic?, Planned[]?] = [];
+  const planned = (): Planned[] =>
+    (plan ??= plannedIn(played, { simulation, scale, originTable, runHistory, disclosure }));
   const lookups: Lookups = {
+    traffic: () => (picture ??= trafficOf(trees, hopHistoriesOf(played, scale, around), originTable, disclosure)),
+    plan: () => entriesOf(planned()),
     labelOf(place) {
       const origin = originTable.origins[place];
       return origin && labelOf?.(origin);
@@ -136,6 +160,7 @@ export function timelineOf(played: Run, options: TimelineOptions): BuiltTimeline
     timeline,
     lookups: exported ? withholdUnsent(lookups, exported, runHistory) : lookups,
     origins: originTable.origins,
+    versionsOf: (entry) => planned()[entry]?.texts?.(),
   };
 }
 

@@ -31,11 +31,12 @@ class LazyLane implements Lane {
   readonly fate: Fate | undefined;
   readonly #history: History;
   readonly #context: LaneContext;
+  readonly #isSole: boolean;
   #changed: boolean | undefined;
   #spans: readonly Span[] | undefined;
   #marks: readonly Mark[] | undefined;
 
-  constructor({ history, parent, depth, descendants }: TreeNode, context: LaneContext) {
+  constructor({ history, parent, depth, descendants }: TreeNode, revisions: number, context: LaneContext) {
     const { about, object } = history;
     const fates = context.objects[object.key]?.fates ?? [];
     this.id = about.id;
@@ -48,6 +49,7 @@ class LazyLane implements Lane {
     this.fate = fates.includes('refused') ? 'refused' : context.stuck.has(object.key) ? 'stuck' : fates.at(-1);
     this.#history = history;
     this.#context = context;
+    this.#isSole = about.kind === 'ReplicaSet' && !!parent && (descendants === 0 || revisions === 1);
   }
 
   get revision(): Lane['revision'] {
@@ -63,6 +65,11 @@ class LazyLane implements Lane {
     const entries = entriesOf(this.#history);
     return (this.#changed ??=
       entries.some((entry) => !summarize(entry).routine) || (entries.length > 1 && this.spans.length > 1));
+  }
+
+  /** It is a Deployment's only ReplicaSet with pods, or has none, and nothing marks it. */
+  get isSilent(): boolean {
+    return this.#isSole && !this.fate && this.marks.length === 0;
   }
 
   get spans(): readonly Span[] {
@@ -86,7 +93,10 @@ const TRAFFIC_KINDS = new Set(['Service', 'Ingress', 'Pod']);
  */
 export function lanesOf(trees: readonly OwnerTree[], context: LaneContext): Lane[] {
   return trees
-    .map(({ nodes }) => nodes.map((node): Lane => new LazyLane(node, context)))
+    .map(({ nodes }) => {
+      const revisions = nodes.filter(({ depth, descendants }) => depth === 1 && descendants > 0).length;
+      return nodes.map((node): Lane => new LazyLane(node, revisions, context));
+    })
     .map((lanes) => ({ lanes, rank: rankOf(lanes), isExposed: context.exposed.has(lanes[0]?.id ?? '') }))
     .sort((a, b) => a.rank - b.rank || Number(b.isExposed) - Number(a.isExposed))
     .flatMap(({ lanes }) => lanes);

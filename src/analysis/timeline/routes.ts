@@ -2,8 +2,7 @@ import { groupBy, memoize } from '../../base';
 import { type Labels, type LabelSelector, podSelectorOf } from '../../kube';
 import type { Route, Timeline } from '../../timeline';
 import { LabelIndex } from '../relations/label-index';
-import { referencesOf } from '../relations/references';
-import { type History, laneIdOf, shapesOf } from './history';
+import { type History, shapesOf } from './history';
 import type { OwnerTree, TreeNode } from './owner-trees';
 
 /** Labels that pods under a top owner have or would have. Templates count: a workload with no replicas still has its route. */
@@ -17,10 +16,9 @@ const ROUTES_MAX = 200_000;
 
 export function routesOf(trees: readonly OwnerTree[]): Pick<Timeline, 'routes' | 'selectors'> {
   const shown = trees.flatMap(({ nodes }) => nodes.map(({ history }) => history));
-  const byKind = groupBy(shown, ({ about }) => about.kind);
-  const [ingresses, services] = [byKind.get('Ingress') ?? [], byKind.get('Service') ?? []];
+  const services = shown.filter(({ about }) => about.kind === 'Service');
   const byNamespace = groupBy(trees, ({ root }) => root.about.namespace);
-  const routes = ingresses.flatMap((ingress) => routesFrom(ingress, servicesBehind(ingress)));
+  const routes: Route[] = [];
   const selectors: Timeline['selectors'][number][] = [];
   for (const service of services) {
     const { id, namespace } = service.about;
@@ -33,13 +31,9 @@ export function routesOf(trees: readonly OwnerTree[]): Pick<Timeline, 'routes' |
         selector && labelsSelectedBy(selector, byNamespace.get(namespace) ?? [], ROUTES_MAX / services.length);
       for (const { root } of selected ?? []) roots.push(root);
     }
-    for (const route of routesFrom(service, roots)) routes.push(route);
+    for (const to of new Set(roots)) routes.push({ from: id, to });
   }
   return { routes, selectors };
-}
-
-function routesFrom({ about }: History, targets: readonly string[]): Route[] {
-  return [...new Set(targets)].map((to) => ({ from: about.id, to }));
 }
 
 /** Searches what the user wrote first. The far more numerous pods matter only for a label that a controller adds. */
@@ -66,10 +60,4 @@ function podLabelsIn(history: History): Iterable<Labels> {
   return history.about.kind === 'Pod'
     ? new Set(history.versions.map(({ object }) => object.metadata.labels ?? {}))
     : shapesOf(history).map(({ labels }) => labels);
-}
-
-function servicesBehind({ versions }: History): string[] {
-  return versions
-    .flatMap(({ object }) => referencesOf(object))
-    .flatMap(({ ref, use }) => (ref.kind === 'Service' && use !== 'subject' ? laneIdOf(ref) : []));
 }

@@ -71,8 +71,8 @@ function rests(step: Step): boolean {
   return isCommand(step) || step.changes.length > 0;
 }
 
-function instantsOf({ startMs, endMs, changes, events, notes }: Step): number[] {
-  const instants = new Set([startMs, endMs]);
+function instantsOf({ startMs, endMs, changes, events, notes, stages = [] }: Step): number[] {
+  const instants = new Set([startMs, endMs, ...stages.flatMap((stage) => [stage.startMs, stage.endMs])]);
   for (const entries of [changes, events, notes]) for (const { atMs } of entries) instants.add(atMs);
   return [...instants].sort((a, b) => a - b);
 }

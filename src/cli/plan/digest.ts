@@ -1,9 +1,20 @@
 // A plan as a person reads it: each change once, however many sets make it, and the gravest first.
-import { ACTIONS, type Consequence, CONSEQUENCES, type ObjectChange } from '../../analysis';
+import {
+  ACTIONS,
+  changeLines,
+  type Consequence,
+  consequenceLine,
+  CONSEQUENCES,
+  describePods,
+  isOnlyRelabelled,
+  isRunHook,
+  type Line,
+  MARKS,
+  type ObjectChange,
+} from '../../analysis';
 import { count, groupBy, groupsOf, list, sum } from '../../base';
 import type { PlannedSet } from '../../workspace';
 import { omissionsOf, talliesOf, tally } from '../report/summary';
-import { changeLines, consequenceLine, describePods, isOnlyRelabelled, isRunHook, type Line, MARKS } from './lines';
 import type { Plan } from './plan';
 
 export interface Section {

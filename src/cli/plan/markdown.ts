@@ -1,8 +1,8 @@
 // One comment on a pull request. Users' text stands only in code, where no link, mention or command takes effect.
+import type { Line } from '../../analysis';
 import { count } from '../../base';
 import { oneLine } from '../report/terminal';
 import { findingLines, headlineOf, mendedLines, type Section, sectionsOf, unplayedLines } from './digest';
-import type { Line } from './lines';
 import type { Plan } from './plan';
 
 /** GitHub takes 65,536 characters. The rest is left for what a job adds. */

@@ -1,6 +1,6 @@
+import type { Line } from '../../analysis';
 import { oneLine, painter } from '../report/terminal';
 import { findingLines, headlineOf, mendedLines, type Section, sectionsOf, unplayedLines } from './digest';
-import type { Line } from './lines';
 import type { Plan } from './plan';
 
 const BOLD = '1';

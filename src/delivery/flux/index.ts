@@ -19,6 +19,8 @@ const KIND_ORDER = [
   ...['Secret', 'Service', 'LimitRange', 'Deployment', 'StatefulSet', 'CronJob', 'PodDisruptionBudget'],
 ];
 
+const PART_TITLES = { definitions: 'definitions and Namespaces', classes: 'classes', others: 'objects' };
+
 /** `spec` is the Kustomization's, if one is known. */
 export function flux(spec: JsonObject | undefined): Applier {
   const resources = new ResourceManager(spec);
@@ -31,6 +33,7 @@ export function flux(spec: JsonObject | undefined): Applier {
       const parts = groupBy(manifests.filter(({ body }) => !isExcluded(body)).sort(compareManifests), partOf);
       const stageOf = (part: ReturnType<typeof partOf>): Stage => ({
         name: 'its dry run',
+        title: PART_TITLES[part],
         manifests: parts.get(part) ?? [],
         dryRun: (item, context) => resources.refusalOf(item, context),
         prunes: part === 'others',

@@ -1,21 +1,24 @@
 import * as vscode from 'vscode';
 import { SERVER_COMMANDS, SIMULATE_APPLY, type PreviewTarget, type TextPosition } from '../../protocol';
 import type { Server } from '../server';
+import { COMPARISON_SCHEME, Comparisons } from './comparisons';
 import { exportHtml } from './files';
 import { Panel, VIEW_TYPE } from './panel';
 
 /** There is one preview, and each "Simulate Apply" points it at a file. */
 export function registerPreview(context: vscode.ExtensionContext, server: Server): void {
+  const comparisons = new Comparisons();
   let current: Panel | undefined;
   const adopt = (view: vscode.WebviewPanel, target: PreviewTarget): Panel => {
-    const panel = new Panel(view, context.extensionUri, server, target);
+    const panel = new Panel(view, context.extensionUri, server, comparisons, target);
     view.onDidDispose(() => {
       if (current === panel) current = undefined;
     });
     return (current = panel);
   };
   const targetOf = (resource: vscode.Uri | string | undefined): PreviewTarget | undefined => {
-    const uri = (resource ?? vscode.window.activeTextEditor?.document.uri)?.toString();
+    const active = vscode.window.activeTextEditor?.document.uri;
+    const uri = (resource ?? (active?.scheme === COMPARISON_SCHEME ? undefined : active))?.toString();
     if (uri !== undefined)
       return uri === current?.target.uri ? current.target : { uri, whatIf: { images: [], moves: [] } };
     if (!current) void vscode.window.showInformationMessage('Open a Kubernetes manifest or a .drydock file first.');
@@ -23,6 +26,7 @@ export function registerPreview(context: vscode.ExtensionContext, server: Server
   };
 
   context.subscriptions.push(
+    comparisons,
     vscode.commands.registerCommand(
       SIMULATE_APPLY,
       async (resource?: vscode.Uri | string, position?: Partial<TextPosition>, set?: string) => {

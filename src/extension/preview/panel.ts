@@ -10,6 +10,7 @@ import {
   type ToWebview,
 } from '../../protocol';
 import type { Server } from '../server';
+import type { Comparisons } from './comparisons';
 import { exportHtml, saveScenario } from './files';
 import { loadPage } from './page';
 
@@ -36,6 +37,7 @@ export class Panel {
     private readonly view: vscode.WebviewPanel,
     extension: vscode.Uri,
     private readonly server: Server,
+    private readonly comparisons: Comparisons,
     public target: PreviewTarget,
   ) {
     const listeners = vscode.Disposable.from(
@@ -114,6 +116,11 @@ export class Panel {
           await this.#reveal(vscode.Uri.parse(response.uri), response.start, response.end);
         return;
       }
+      case 'compare': {
+        const response = await server.preview({ ...target, type: 'compare', entry: message.entry });
+        if (response.type === 'versions') await this.comparisons.show(response, this.#columnFor());
+        return;
+      }
       case 'reveal-line':
         return this.#reveal(vscode.Uri.parse(target.uri), { line: message.line - 1, character: 0 });
       case 'switch-set':
@@ -130,12 +137,17 @@ export class Panel {
   }
 
   async #reveal(uri: vscode.Uri, start: TextPosition, end = start): Promise<void> {
-    const others = vscode.window.visibleTextEditors.filter(({ viewColumn }) => viewColumn !== this.view.viewColumn);
-    const editor = others.find(({ document }) => document.uri.toString() === uri.toString()) ?? others[0];
-    const fallback = this.view.viewColumn === vscode.ViewColumn.One ? vscode.ViewColumn.Beside : vscode.ViewColumn.One;
     const selection = new vscode.Range(start.line, start.character, end.line, end.character);
     this.#revealed = selection;
-    await vscode.window.showTextDocument(uri, { viewColumn: editor?.viewColumn ?? fallback, selection });
+    await vscode.window.showTextDocument(uri, { viewColumn: this.#columnFor(uri), selection });
+  }
+
+  /** A column that does not cover the panel: the one that shows the file already, if any does. */
+  #columnFor(uri?: vscode.Uri): vscode.ViewColumn {
+    const others = vscode.window.visibleTextEditors.filter(({ viewColumn }) => viewColumn !== this.view.viewColumn);
+    const editor = others.find(({ document }) => document.uri.toString() === uri?.toString()) ?? others[0];
+    const fallback = this.view.viewColumn === vscode.ViewColumn.One ? vscode.ViewColumn.Beside : vscode.ViewColumn.One;
+    return editor?.viewColumn ?? fallback;
   }
 
   #followCursor({ textEditor, selections: [selection] }: vscode.TextEditorSelectionChangeEvent): void {

@@ -1,6 +1,6 @@
 import { type ApiServer, type Cluster, type Ending, type Response, warningOf } from '../../cluster';
 import { type FieldError, refOf, type Refusal, type RefusalReason, unicodeEscape } from '../../kube';
-import type { Outcome, Step } from '../run';
+import type { Outcome, StageRecord, Step } from '../run';
 
 /** Ends a command, as a fatal error ends kubectl. */
 export class CommandError extends Error {}
@@ -15,6 +15,7 @@ export class Client {
   stderr = '';
   exitCode = 0;
   readonly outcomes: Outcome[] = [];
+  readonly stages: StageRecord[] = [];
   readonly startMs: number;
   #isBatching = false;
 
@@ -100,8 +101,19 @@ export class Client {
 
   /** Ends the cluster's step too. */
   toStep(command: string, ending: Ending): Step {
-    const { cluster, exitCode, stdout, stderr, outcomes, startMs } = this;
-    return { command, exitCode, stdout, stderr, outcomes, startMs, endMs: cluster.nowMs, ending, ...cluster.endStep() };
+    const { cluster, exitCode, stdout, stderr, outcomes, stages, startMs } = this;
+    return {
+      command,
+      exitCode,
+      stdout,
+      stderr,
+      outcomes,
+      stages,
+      startMs,
+      endMs: cluster.nowMs,
+      ending,
+      ...cluster.endStep(),
+    };
   }
 
   #keep(outcome: Outcome): Outcome {

@@ -45,7 +45,7 @@ export class Previews {
     if (request.type !== 'export') this.#opened = opened;
     const { result, shown } = opened;
     if (request.type === 'open' || !shown) return { type: 'opened', result };
-    const { timeline, lookups, origins, played } = shown;
+    const { timeline, lookups, origins, versionsOf, played } = shown;
     switch (request.type) {
       case 'ask':
         return { type: 'answer', answer: answer(timeline, lookups, request.question) };
@@ -54,6 +54,10 @@ export class Previews {
         if (!origin) return NOTHING;
         const { uri, range } = this.state.convert.location(played.locate(origin));
         return { type: 'location', uri, ...range };
+      }
+      case 'compare': {
+        const texts = versionsOf(request.entry);
+        return texts ? { type: 'versions', ...texts } : NOTHING;
       }
       case 'identify': {
         const origin = played.originAt(pathOf(request.file), request.position);

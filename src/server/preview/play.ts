@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import {
   baselineGivenIn,
+  type DeployStages,
   type Finding,
   type NotPlayed,
   type Place,
@@ -16,7 +17,14 @@ import type { Run } from '../../kubectl';
 import { type Position, Source } from '../../manifest';
 import type { Result, SetLabels } from '../../protocol';
 import type { Concern, WhatIf } from '../../timeline';
-import type { Diagnostic, Location, ScenarioResult, SetResult, Workspace } from '../../workspace';
+import {
+  deployStagesOf,
+  type Diagnostic,
+  type Location,
+  type ScenarioResult,
+  type SetResult,
+  type Workspace,
+} from '../../workspace';
 import { notPlayedIn } from '../worker/file-summary';
 import { saveCopy, saveSet, type Saved } from './save';
 
@@ -24,6 +32,8 @@ import { saveCopy, saveSet, type Saved } from './save';
 export interface PlayedTarget {
   readonly title: string;
   readonly run: Run;
+  readonly simulation?: Simulation;
+  readonly deployStages?: DeployStages;
   readonly labels?: SetLabels;
   readonly baseline?: string;
   readonly firstInstall?: string;
@@ -74,6 +84,8 @@ function playSet(workspace: Workspace, result: SetResult, whatIf: WhatIf): Playe
   return {
     title: set.label,
     run: played.shown,
+    simulation: played,
+    deployStages: deployStagesOf(result),
     hasSnapshot: written.baseline.type === 'snapshot',
     labels: { set: set.label, baseline },
     baseline,

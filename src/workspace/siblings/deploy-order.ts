@@ -74,7 +74,7 @@ export class DeployOrder {
   });
 }
 
-function deployersAwaitedBy(deployer: SentObject): SentObject[] {
+export function deployersAwaitedBy(deployer: SentObject): SentObject[] {
   const { cluster } = deployer.set;
   return dependenciesOf(deployer).flatMap(({ ref }) => cluster?.expansions.get(objectKey(ref))?.deployer ?? []);
 }

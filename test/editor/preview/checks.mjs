@@ -7,11 +7,20 @@ const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.mi
 
 export const laneNamed = (page, name) => page.getByRole('treeitem', { name });
 export const selectLane = (page, name) => laneNamed(page, name).first().locator('.name').click();
-export const openTab = (page, name) => page.getByRole('tab', { name }).click();
 export const headline = (page, name) => page.getByRole('heading', { level: 1, name }).waitFor();
 
+const CONTENTS = { Changes: '.change', Timeline: '.lane', Cluster: '.picture .card' };
+
+export async function openTab(page, name) {
+  await page.getByRole('tab', { name }).click();
+  await page
+    .locator(CONTENTS[name] ?? '.pane > *')
+    .first()
+    .waitFor();
+}
+
 export async function unfold(page, name) {
-  const heading = page.getByRole('tabpanel').getByRole('button', { name });
+  const heading = page.locator('.pane').getByRole('button', { name });
   if ((await heading.getAttribute('aria-expanded')) === 'false') await heading.click();
 }
 

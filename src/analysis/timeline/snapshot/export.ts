@@ -29,6 +29,24 @@ export function isWithheld(ref: ObjectRef, touched: TouchedObjects): boolean {
   return !!object && !touched.isSent(object);
 }
 
+/** What an export may tell of an object. */
+export interface Disclosure {
+  /** That it exists. */
+  readonly names: (ref: ObjectRef) => boolean;
+  /** What its fields say. */
+  readonly reads: (ref: ObjectRef) => boolean;
+}
+
+export function disclosureOf(touched: TouchedObjects): Disclosure {
+  return {
+    names(ref) {
+      const object = touched.find(ref);
+      return !object || touched.has(object);
+    },
+    reads: (ref) => !isWithheld(ref, touched),
+  };
+}
+
 function outlineOf(object: JsonObject): JsonObject {
   const fields = ['name', 'namespace', 'labels'].map((key) => [key, valueAt(object, ['metadata', key])] as const);
   return { apiVersion: object.apiVersion, kind: object.kind, metadata: Object.fromEntries(fields) };

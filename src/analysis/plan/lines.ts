@@ -1,6 +1,8 @@
 // One change, as lines for a person to read.
-import type { Action, Consequence, FieldChange, ObjectChange } from '../../analysis';
 import { count, duration, isJsonObject, type Json, list, withoutKeys } from '../../base';
+import type { Action, ObjectChange } from './changes';
+import type { Consequence } from './consequences';
+import type { FieldChange } from './fields';
 
 export interface Line {
   /** As in a diff. `!` is for harm, and `#` for a remark. */
@@ -43,21 +45,29 @@ export function isRunHook({ action, hook }: ObjectChange): boolean {
 
 /** `pods` says what happens to the object's pods, if anything does. */
 export function changeLines(change: ObjectChange, name: string, pods: string): Line[] {
-  const { action, kind, formerly, faults = [] } = change;
+  const text = `${change.kind} ${name} ${predicateOf(change)}${pods && `: ${pods}`}`;
+  return [
+    { mark: isRunHook(change) ? '+' : MARKS[change.action], text },
+    ...detailsOf(change).map((detail): Line => ({ mark: ' ', text: `    ${detail}` })),
+  ];
+}
+
+export function predicateOf(change: ObjectChange): string {
+  const { action, formerly } = change;
+  return isRunHook(change) ? 'is sent as a hook' : formerly ? `takes the place of ${formerly}` : PREDICATES[action];
+}
+
+/** Why it is refused, or else its first fields. */
+export function detailsOf(change: ObjectChange): string[] {
+  const { kind, faults = [] } = change;
   const schema = kind === 'CustomResourceDefinition' ? change.fields.filter(isInSchema) : [];
   const fields = change.fields.filter((field) => !field.versionLabel && !(schema.length > 0 && isInSchema(field)));
-  const runs = isRunHook(change);
-  const predicate = runs ? 'is sent as a hook' : formerly ? `takes the place of ${formerly}` : PREDICATES[action];
   const hidden = fields.length - FIELDS_SHOWN;
-  const details = [
+  return [
     ...faults,
     ...fields.slice(0, FIELDS_SHOWN).flatMap(fieldLines),
     ...(hidden > 0 ? [`and ${count(hidden, 'more field')}`] : []),
     ...(schema.length > 0 ? [schemaLine(schema)] : []),
-  ];
-  return [
-    { mark: runs ? '+' : MARKS[action], text: `${kind} ${name} ${predicate}${pods && `: ${pods}`}` },
-    ...details.map((detail): Line => ({ mark: ' ', text: `    ${detail}` })),
   ];
 }
 

@@ -1,0 +1,60 @@
+import type { VNode } from 'preact';
+import { NothingPasses } from '../filter';
+import { isNarrowed, type TrafficMap } from '../../src/timeline';
+import { useAnswer, usePreview } from '../preview';
+import { Playhead, Scrubber } from '../timeline/scrubber';
+import { useTrack } from '../timeline/track';
+import { Pager, usePage } from '../ui/controls';
+import { type Fare, FARE_NAMES, fareOf } from '../ui/fares';
+import { Picture } from './picture';
+
+/** The cluster at the scrubber's moment. */
+export function ClusterView(): VNode {
+  const preview = usePreview();
+  const { lane, view } = preview;
+  const { filter } = view;
+  const [ref, track] = useTrack();
+  const [page, turnTo] = usePage(JSON.stringify([lane, filter]));
+  const map = useAnswer('picture', { at: preview.lastChange, filter, lane, page });
+  const nothing = isNarrowed(filter) ? (
+    <NothingPasses />
+  ) : (
+    <p class="hint">This run has no workload, Service or route.</p>
+  );
+  return (
+    <>
+      <div class="plot clock-only">
+        <Scrubber track={track} />
+        <Playhead column={ref} />
+      </div>
+      {map && (map.cards.length === 0 ? nothing : <Picture map={map} />)}
+      {map && (
+        <div class="footer">
+          <Legend map={map} />
+          <Pager {...map} onTurn={turnTo} />
+        </div>
+      )}
+    </>
+  );
+}
+
+const FARES: readonly Fare[] = ['open', 'unknown', 'blocked', 'added', 'cut', 'removed'];
+
+function Legend({ map: { wires } }: { map: TrafficMap }): VNode | null {
+  const present = new Set(wires.map(fareOf));
+  if (FARES.every((fare) => fare === 'open' || !present.has(fare))) return null;
+  return (
+    <ul class="legend" aria-label="Legend">
+      {FARES.filter((fare) => present.has(fare)).map((fare) => (
+        <li key={fare}>
+          <svg width="22" height="6" aria-hidden="true">
+            <g class={`wire fare-${fare}`}>
+              <path d="M0 3H22" />
+            </g>
+          </svg>
+          {FARE_NAMES[fare]}
+        </li>
+      ))}
+    </ul>
+  );
+}
