@@ -82,7 +82,7 @@ function errorsOf(object: KubeObject, old: KubeObject | undefined, release: Rele
   const metadata = at.to('metadata').holding<Metadata>(object.metadata);
   validateMetadata(metadata, strategy.nameRule ?? dnsSubdomain, old?.metadata);
   if (!strategy.allowsBareFinalizers) metadata.to('finalizers').each(domainFinalizer);
-  strategy.validate?.(at, old, release);
+  strategy.validate?.(at, old);
   return at.errors.length > 0 ? pointAtWrittenValues(at.errors, object) : at.errors;
 }
 

@@ -33,7 +33,7 @@ export interface StrategyFor<Decoded, Valid> {
   /** Sets what the server owns, and drops what it ignores. The object has its uid by now, and the status of `old`. */
   prepare?(object: Decoded, old: Decoded | undefined, release: Release): void;
   /** Checks all but the metadata that every kind has. */
-  validate?(at: Field<Decoded>, old: Decoded | undefined, release: Release): void;
+  validate?(at: Field<Decoded>, old: Decoded | undefined): void;
   /** Deprecations that change nothing yet are left out. */
   warnings?(object: Valid, release: Release): Warnings;
   /** Whether the API server refuses to delete the object. */

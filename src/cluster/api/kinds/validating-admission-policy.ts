@@ -1,5 +1,5 @@
 import { code } from '../../../base';
-import type { Draft, registration, Release } from '../../../kube';
+import type { Draft, registration } from '../../../kube';
 import { type CompiledPolicy, compilePolicy } from '../admission/policy/compile';
 import type { Field } from '../validation/field';
 import { dnsSubdomain, inAnyCase, qualifiedName, serviceName } from '../validation/names';
@@ -39,10 +39,10 @@ function defaultAdmissionPolicy(policy: Policy): void {
   defaultMatchResources(spec.matchConstraints);
 }
 
-function validateAdmissionPolicy(at: Field<Policy>, old: Policy | undefined, release: Release): void {
+function validateAdmissionPolicy(at: Field<Policy>, old: Policy | undefined): void {
   const spec = at.to('spec');
   const stored = JSON.stringify(old?.spec ?? {});
-  const compiled = compilePolicy(spec.value ?? {}, release, (text) => stored.includes(JSON.stringify(text)));
+  const compiled = compilePolicy(spec.value ?? {}, at.release, (text) => stored.includes(JSON.stringify(text)));
   failurePolicy(spec.to('failurePolicy'));
   spec.to('paramKind').ifSet(validateParamKind);
   spec.to('matchConstraints').require((constraints) => {

@@ -1,6 +1,6 @@
 import { code } from '../../../../base';
 import type { Compilation } from '../../../../cel';
-import type { Draft, registration, Release } from '../../../../kube';
+import type { Draft, registration } from '../../../../kube';
 import { compileMatchCondition } from '../../admission/policy/compile';
 import type { Field } from '../../validation/field';
 import { validateSelector } from '../../validation/labels';
@@ -53,7 +53,7 @@ function defaultMatching(match: Matching, rules: { scope?: string }[] = []): voi
   for (const rule of rules) rule.scope ??= '*';
 }
 
-export function validateWebhooks(at: Field<{ webhooks?: Webhook[] }>, old: unknown, release: Release): void {
+export function validateWebhooks(at: Field<{ webhooks?: Webhook[] }>, old: unknown): void {
   const names = new Set<string>();
   at.to('webhooks').each((webhook) => {
     webhook.to('name').require((name, text) => {
@@ -69,7 +69,7 @@ export function validateWebhooks(at: Field<{ webhooks?: Webhook[] }>, old: unkno
     validateSelectors(webhook);
     webhook.to('rules').each(validateRule);
     validateMatchConditions(webhook.to('matchConditions'), (text) =>
-      compileMatchCondition(text, release, JSON.stringify(old ?? {}).includes(JSON.stringify(text))),
+      compileMatchCondition(text, at.release, JSON.stringify(old ?? {}).includes(JSON.stringify(text))),
     );
     validateClient(webhook.to('clientConfig'));
     webhook.to('admissionReviewVersions').require(validateReviewVersions);
