@@ -1,5 +1,4 @@
-import { isJsonObject, type JsonObject, valueAt } from '../base';
-import { listAt } from '../kube';
+import { type JsonObject, valueAt } from '../base';
 
 /** Those of the keys that are set. Nothing, if none is. */
 export function subsetOf(value: unknown, keys: readonly string[]): JsonObject | undefined {
@@ -8,12 +7,4 @@ export function subsetOf(value: unknown, keys: readonly string[]): JsonObject | 
     return field === undefined ? [] : [[key, field] as const];
   });
   return entries.length > 0 ? Object.fromEntries(entries) : undefined;
-}
-
-export function textsAt(root: unknown, ...path: string[]): string[] {
-  return listAt(root, ...path).filter((each) => typeof each === 'string');
-}
-
-export function objectsAt(root: unknown, ...path: string[]): JsonObject[] {
-  return listAt(root, ...path).filter(isJsonObject);
 }

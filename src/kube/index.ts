@@ -1,6 +1,6 @@
 export { ADD_ON_KINDS, addOnOf } from './add-ons';
 export type { AddOnKind } from './add-ons/add-on';
-export { numberAt, selectorAt, textListAt } from './add-ons/fields';
+export { selectorAt } from './add-ons/fields';
 export { type AddOnShape, addOnShapeAt, addOnShapeOf } from './add-ons/shapes';
 export {
   ANALYSIS_TEMPLATE,
@@ -271,10 +271,13 @@ export {
   kindServedBy,
   labelsAt,
   listAt,
+  numberAt,
   objectAt,
+  objectsAt,
   pathsLike,
   possibleKeysOf,
   textAt,
+  textsAt,
   writtenNameOf,
   writtenRefOf,
 } from './written';

@@ -21,6 +21,19 @@ export function listAt(root: unknown, ...path: FieldPath): Json[] {
   return isJsonArray(value) ? value : [];
 }
 
+export function textsAt(root: unknown, ...path: FieldPath): string[] {
+  return listAt(root, ...path).filter((item) => typeof item === 'string');
+}
+
+export function objectsAt(root: unknown, ...path: FieldPath): JsonObject[] {
+  return listAt(root, ...path).filter(isJsonObject);
+}
+
+export function numberAt(root: unknown, ...path: FieldPath): number | undefined {
+  const value = valueAt(root, path);
+  return typeof value === 'number' ? value : undefined;
+}
+
 export function writtenNameOf(body: JsonObject): string {
   return textAt(body, 'metadata', 'name');
 }

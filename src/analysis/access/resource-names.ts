@@ -2,7 +2,7 @@
 
 import { ensure, firstOfEach, type JsonObject, memoize } from '../../base';
 import { likelyPlural } from '../../cluster';
-import { ADD_ON_KINDS, asJson, groupOf, listAt, type Manifest, type Release, textAt } from '../../kube';
+import { ADD_ON_KINDS, asJson, groupOf, type Manifest, type Release, textAt, textsAt } from '../../kube';
 import type { Trial } from '../trial';
 
 export interface KnownResource {
@@ -46,7 +46,7 @@ export const builtInResourcesOf: (release: Release) => ResourceIndex = memoize((
 
 function definedBy(definition: JsonObject): KnownResource {
   const name = (field: string): string => textAt(definition, 'spec', 'names', field);
-  const shortNames = listAt(definition, 'spec', 'names', 'shortNames').filter((each) => typeof each === 'string');
+  const shortNames = textsAt(definition, 'spec', 'names', 'shortNames');
   return {
     group: textAt(definition, 'spec', 'group'),
     plural: name('plural'),

@@ -1,6 +1,16 @@
 // The operators that copy an object among namespaces, so that it need not be written where it is used.
 import { isJsonObject, type Json, type JsonObject, memoize } from '../../base';
-import { labelsAt, listAt, type Manifest, objectAt, type ObjectRef, textAt, textsIn, writtenRefOf } from '../../kube';
+import {
+  labelsAt,
+  listAt,
+  type Manifest,
+  objectAt,
+  type ObjectRef,
+  objectsAt,
+  textAt,
+  textsIn,
+  writtenRefOf,
+} from '../../kube';
 
 /** The annotations and labels of Reflector, kubernetes-replicator, kubed (Config Syncer) and their like. */
 const ASKS_FOR_COPIES = /reflector|replicat(?:or|e)|kubed|syncer|(?:secret|config)-?sync|^propagate\./i;
@@ -18,7 +28,7 @@ const generatorsAmong = memoize((manifests: readonly Manifest[]) =>
   manifests
     .filter(({ body }) => textAt(body, 'apiVersion').startsWith('kyverno.io/'))
     .flatMap(({ body }) => listAt(body, 'spec', 'rules').map((rule) => objectAt(rule, 'generate')))
-    .flatMap((generate) => [generate, ...listAt(generate, 'foreach').filter(isJsonObject)]),
+    .flatMap((generate) => [generate, ...objectsAt(generate, 'foreach')]),
 );
 
 const spreadAmong = memoize((manifests: readonly Manifest[]) => {

@@ -5,8 +5,8 @@ import {
   NAMESPACE_NAME_LABEL,
   selectorAt,
   textAt,
-  textListAt,
   type LabelSelector,
+  textsAt,
 } from '../../kube';
 import { namespaceOf, type Pods, selectsNamespace, selectsPods } from '../../network';
 import { sceneOf } from '../connections/worlds';
@@ -38,7 +38,7 @@ export const webhookBlocksOwnPods = rule('webhook-blocks-own-pods', 'install', f
 /** Models Matcher.Matches() in k8s.io/apiserver/pkg/admission/plugin/webhook/predicates/rules/rules.go. */
 function coversNewPods(each: unknown): boolean {
   const has = (field: string, ...wanted: string[]): boolean =>
-    textListAt(each, field).some((value) => value === '*' || wanted.includes(value));
+    textsAt(each, field).some((value) => value === '*' || wanted.includes(value));
   return (
     has('operations', 'CREATE') &&
     has('apiGroups', '') &&

@@ -1,5 +1,5 @@
 import { ensure, isJsonObject, type JsonObject, memoize, own, sum } from '../../base';
-import { EMBEDS_RESOURCE, INT_OR_STRING, listAt, objectAt, textAt } from '../../kube';
+import { EMBEDS_RESOURCE, INT_OR_STRING, listAt, objectAt, textAt, textsAt } from '../../kube';
 import {
   BOOL,
   BYTES,
@@ -137,7 +137,7 @@ function object(schema: JsonObject): Declaration {
     typeOf: (name) => field(isKeyword(name) ? `__${name}__` : name)?.type,
     since: (name) => (isKeyword(name) ? 32 : 0),
   };
-  const required = new Set(listAt(schema.required).filter((key) => typeof key === 'string'));
+  const required = new Set(textsAt(schema.required));
   const bytesOf = (key: string): number => {
     const property = own(properties, key);
     const member = isJsonObject(property) && property.default === undefined ? declarationOf(property) : undefined;

@@ -1,9 +1,9 @@
 // What an Application says of how it syncs, and of what is deleted with it.
 import { isJsonObject, type JsonObject } from '../../base';
-import { listAt, objectAt, textAt } from '../../kube';
+import { listAt, objectAt, textAt, textsAt } from '../../kube';
 import { listAnnotationOf } from '../annotations';
 import type { Delivery } from '../delivery';
-import { subsetOf, textsAt } from '../spec';
+import { subsetOf } from '../spec';
 import { optionIn, syncOptionsOf } from './annotations';
 
 const FINALIZER = /^resources-finalizer\.argocd\.argoproj\.io(\/(foreground|background))?$/;

@@ -1,10 +1,9 @@
 // Models NewIgnoreNormalizer() in util/argo/normalizers/diff_normalizer.go of argoproj/argo-cd.
 import { type FieldPath, globMatches, isJsonObject, type Json, type JsonObject, startsWith } from '../../base';
-import { EACH, groupOf, objectAt, type ObjectRef, textAt } from '../../kube';
+import { EACH, groupOf, objectAt, type ObjectRef, objectsAt, textAt, textsAt } from '../../kube';
 import { type Item, requestOf } from '../../kubectl';
 import type { SendContext } from '../applier';
 import { pointerPath, withLiveFields } from '../ignored-fields';
-import { objectsAt, textsAt } from '../spec';
 
 /** The manager under which an autoscaler scales. */
 const AUTOSCALER = 'kube-controller-manager';

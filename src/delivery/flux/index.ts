@@ -1,9 +1,16 @@
 // Models apply(), prune() and checkHealth() in internal/controller/kustomization_controller.go of
 // fluxcd/kustomize-controller.
 import { groupBy, type JsonObject, named, startsWith } from '../../base';
-import { compareText, type KubeObject, type Manifest, textAt, writtenNameOf, writtenRefOf } from '../../kube';
+import {
+  compareText,
+  type KubeObject,
+  type Manifest,
+  objectsAt,
+  textAt,
+  writtenNameOf,
+  writtenRefOf,
+} from '../../kube';
 import type { Applier, Send, Stage, Target } from '../applier';
-import { objectsAt } from '../spec';
 import { isDecryptionDisabled, isExcluded, isNeverPruned, isOnlyCreated } from './annotations';
 import { statusCheck } from './health';
 import { ignoredPaths, staysEncrypted } from './kustomization';

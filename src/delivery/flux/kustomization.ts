@@ -1,9 +1,9 @@
 // What a Kustomization says of how it applies, and of what is deleted with it.
 import { type FieldPath, type JsonObject, valueAt } from '../../base';
-import { groupOf, objectAt, type ObjectRef, textAt } from '../../kube';
+import { groupOf, objectAt, type ObjectRef, objectsAt, textAt, textsAt } from '../../kube';
 import { APPLY_MEANINGS, type Delivery } from '../delivery';
 import { pointerPath } from '../ignored-fields';
-import { objectsAt, subsetOf, textsAt } from '../spec';
+import { subsetOf } from '../spec';
 import { isNeverPruned } from './annotations';
 
 export function kustomizationDelivery(body: JsonObject): Delivery {

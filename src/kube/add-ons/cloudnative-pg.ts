@@ -3,20 +3,9 @@ import { type FieldPath, valueAt } from '../../base';
 import { refFrom } from '../traits/reference-fields';
 import type { Made, MadeService } from '../traits/traits';
 import type { Labels } from '../types';
-import { labelsAt, listAt, type Named, textAt } from '../written';
+import { labelsAt, listAt, type Named, numberAt, textAt, textsAt } from '../written';
 import type { AddOn, AddOnKind } from './add-on';
-import {
-  fixedKeys,
-  keySelectorsIn,
-  NAME_PATH,
-  type NameField,
-  naming,
-  numberAt,
-  ordinalsAt,
-  pathsAt,
-  secretsAt,
-  textListAt,
-} from './fields';
+import { fixedKeys, keySelectorsIn, NAME_PATH, type NameField, naming, ordinalsAt, pathsAt, secretsAt } from './fields';
 
 const NAME = 'CloudNativePG';
 const CLUSTER = 'Cluster.postgresql.cnpg.io';
@@ -93,7 +82,7 @@ function servicesOf(cluster: Named): Made[] {
     selector: { 'cnpg.io/cluster': name, ...SELECTORS.get(type) },
     ports: portsOf(cluster, template, 'postgres'),
   });
-  const disabled = textListAt(cluster, 'spec', 'managed', 'services', 'disabledDefaultServices');
+  const disabled = textsAt(cluster, 'spec', 'managed', 'services', 'disabledDefaultServices');
   const usual = [...SELECTORS.keys()]
     .filter((type) => !disabled.includes(type))
     .map((type) => ({ name: `${name}-${type}`, path: NAME_PATH, service: service(type, ['serviceTemplate']) }));

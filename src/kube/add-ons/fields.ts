@@ -4,7 +4,7 @@ import { groupOf, kindOf } from '../object';
 import { isNamedClusterWide, portAt } from '../traits/reference-fields';
 import type { MadeKey, Reference, Use } from '../traits/traits';
 import type { LabelSelector } from '../types';
-import { labelsAt, listAt, type Named, objectAt, pathsLike, textAt } from '../written';
+import { labelsAt, listAt, type Named, numberAt, objectAt, pathsLike, textAt, textsAt } from '../written';
 
 export const NAME_PATH: FieldPath = ['metadata', 'name'];
 
@@ -24,11 +24,6 @@ export interface NameField {
 
 export function pathsAt(holder: Named, pattern: string): FieldPath[] {
   return pathsLike(holder, pattern.split('.'));
-}
-
-export function numberAt(holder: unknown, ...path: FieldPath): number | undefined {
-  const value = valueAt(holder, path);
-  return typeof value === 'number' ? value : undefined;
 }
 
 /** A `references` trait. */
@@ -111,14 +106,10 @@ export function selectorAt(holder: Named, ...path: FieldPath): LabelSelector | u
   const matchExpressions = listAt(holder, ...path, 'matchExpressions').map((each) => ({
     key: textAt(each, 'key'),
     operator: textAt(each, 'operator'),
-    values: textListAt(each, 'values'),
+    values: textsAt(each, 'values'),
   }));
   const matchLabels = labelsAt(holder, ...path, 'matchLabels');
   return matchExpressions.length > 0 ? { matchLabels, matchExpressions } : { matchLabels };
-}
-
-export function textListAt(root: unknown, ...path: FieldPath): string[] {
-  return listAt(root, ...path).filter((item) => typeof item === 'string');
 }
 
 /** Bounds the pods that are described one by one. */

@@ -2,9 +2,9 @@
 import type { ObjectRef } from '../object';
 import { refFrom } from '../traits/reference-fields';
 import type { Made, ReplicaRange } from '../traits/traits';
-import { labelsAt, type Named, textAt } from '../written';
+import { labelsAt, type Named, numberAt, textAt } from '../written';
 import type { AddOn } from './add-on';
-import { keySelectorsIn, NAME_PATH, type NameField, naming, numberAt } from './fields';
+import { keySelectorsIn, NAME_PATH, type NameField, naming } from './fields';
 
 const NAME = 'KEDA';
 const [AUTHENTICATION, CLUSTER_AUTHENTICATION] = [

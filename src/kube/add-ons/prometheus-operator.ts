@@ -4,9 +4,9 @@ import { refFrom } from '../traits/reference-fields';
 import type { Made, MadeService, SelectorField } from '../traits/traits';
 import type { Labels } from '../types';
 import { POD_NAME_LABEL } from '../well-known';
-import { labelsAt, type Named, textAt } from '../written';
+import { labelsAt, type Named, textAt, textsAt } from '../written';
 import type { AddOn, AddOnKind } from './add-on';
-import { keySelectorsIn, NAME_PATH, naming, ordinalsAt, pathsAt, secretsAt, selectorAt, textListAt } from './fields';
+import { keySelectorsIn, NAME_PATH, naming, ordinalsAt, pathsAt, secretsAt, selectorAt } from './fields';
 
 const NAME = 'the Prometheus operator';
 const APP_LABEL = 'app.kubernetes.io/name';
@@ -15,7 +15,7 @@ function scrapedBy(monitor: Named, endpoints: string): SelectorField | undefined
   const path = ['spec', 'selector'];
   const selector = selectorAt(monitor, ...path);
   const isAnywhere = valueAt(monitor, ['spec', 'namespaceSelector', 'any']) === true;
-  const names = textListAt(monitor, 'spec', 'namespaceSelector', 'matchNames');
+  const names = textsAt(monitor, 'spec', 'namespaceSelector', 'matchNames');
   const ports = pathsAt(monitor, `spec.${endpoints}.*.port`).map((at) => ({ name: textAt(monitor, ...at), path: at }));
   const scope = isAnywhere ? { namespaceSelector: {} } : names.length > 0 ? { namespaces: names } : {};
   return selector && { role: 'monitor', path, selector, ports, ...scope };

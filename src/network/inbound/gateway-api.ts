@@ -13,7 +13,7 @@ import {
   selectorAt,
   type Service,
   textAt,
-  textListAt,
+  textsAt,
 } from '../../kube';
 import { selectsNamespace } from '../selectors';
 import type { Answer, World } from '../world';
@@ -65,7 +65,7 @@ function picks(route: KubeObject, { path }: Reference, { name, port }: Listener)
 }
 
 function toListeners(world: World, route: KubeObject, reference: Reference): Attachment {
-  const hostnames = textListAt(route, 'spec', 'hostnames');
+  const hostnames = textsAt(route, 'spec', 'hostnames');
   const attachment = attachmentTo(world, reference, (parent) =>
     gatewayListenersOf(parent).map((listener) => ({
       listener,

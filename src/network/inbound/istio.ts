@@ -11,7 +11,7 @@ import {
   type ObjectRef,
   type Reference,
   textAt,
-  textListAt,
+  textsAt,
 } from '../../kube';
 import type { Answer, Pods, World } from '../world';
 import { attachmentTo, hostnamesMeet, yesIf } from './attachment';
@@ -33,12 +33,12 @@ export const serversOf: (gateway: KubeObject) => readonly Listener[] = memoize((
     name: textAt(server, 'port', 'name'),
     port: numberAt(server, 'port', 'number'),
     protocol: textAt(server, 'port', 'protocol'),
-    hostnames: textListAt(server, 'hosts'),
+    hostnames: textsAt(server, 'hosts'),
   })),
 );
 
 export function istioAttachmentsOf(world: World, service: KubeObject): Attachment[] {
-  const hosts = textListAt(service, 'spec', 'hosts').flatMap((host) => [host, completed(host, service)]);
+  const hosts = textsAt(service, 'spec', 'hosts').flatMap((host) => [host, completed(host, service)]);
   const checksOf = ({ object, hostnames }: Listener): ['namespace' | 'hostname', Answer][] => {
     const open = hostnames.flatMap((written) => {
       const [host = '', scope = '*'] = written.split('/').reverse();
@@ -61,7 +61,7 @@ export function istioAttachmentsOf(world: World, service: KubeObject): Attachmen
 
 /** The proxies of a VirtualService that is for one Gateway alone, if they run beside it. */
 export function proxiesOf(world: World, service: KubeObject, attachments: readonly Attachment[]): Pods | undefined {
-  const gateway = textListAt(service, 'spec', 'gateways').length === 1 ? attachments[0]?.parent : undefined;
+  const gateway = textsAt(service, 'spec', 'gateways').length === 1 ? attachments[0]?.parent : undefined;
   const matchLabels = labelsAt(gateway, 'spec', 'selector');
   if (!gateway || Object.keys(matchLabels).length === 0) return undefined;
   const [pods, others] = world.podsMatching(gateway.metadata.namespace ?? '', { matchLabels });
@@ -103,7 +103,7 @@ export function subsetsOf(object: KubeObject): Subset[] {
 /** Whether a ServiceEntry puts the host into the mesh, so that it need not be a Service's. */
 export function isRegistered(world: World, host: string, from: KubeObject): boolean {
   return [...world.list(SERVICE_ENTRY), ...allIn(world, SERVICE_ENTRY, from.metadata.namespace)].some((entry) => {
-    const hosts = textListAt(entry, 'spec', 'hosts');
+    const hosts = textsAt(entry, 'spec', 'hosts');
     return hosts.length > 0 && hostnamesMeet(hosts, [host, completed(host, from)]) !== 'no';
   });
 }

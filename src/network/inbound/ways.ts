@@ -8,7 +8,7 @@ import {
   type Reference,
   refOf,
   textAt,
-  textListAt,
+  textsAt,
 } from '../../kube';
 import { all, type Answer, any, type Pods } from '../world';
 import { backendAt, endingIn, isBackend, legsThrough } from './backends';
@@ -31,7 +31,7 @@ export function wayOf(world: InboundWorld, holder: KubeObject): Way | undefined 
   return ensure(followedIn(world), holder, () => {
     const { hostnames = [], attachments = [], backends = [], caller } = partsOf(world, holder, type);
     // A VirtualService for `mesh` needs no Gateway, and a route that only redirects needs no backend.
-    const isInMesh = textListAt(holder, 'spec', 'gateways').includes('mesh');
+    const isInMesh = textsAt(holder, 'spec', 'gateways').includes('mesh');
     const needed = [isInMesh ? [] : attachments, backends].filter((parts) => parts.length > 0);
     const answers = needed.map((parts): Answer => any(parts.map(({ answer }) => answer)));
     const answer = answers.length > 0 ? all(answers) : 'unknown';
@@ -60,14 +60,14 @@ function partsOf(world: InboundWorld, holder: KubeObject, type: WayType): Partia
     }
     case 'route':
       return {
-        hostnames: textListAt(holder, 'spec', 'hostnames'),
+        hostnames: textsAt(holder, 'spec', 'hostnames'),
         attachments: gatewayAttachmentsOf(world, holder),
         backends: backendsFor(isBackend),
       };
     case 'mesh': {
       const attachments = istioAttachmentsOf(world, holder);
       const caller = proxiesOf(world, holder, attachments);
-      const hostnames = textListAt(holder, 'spec', 'hosts');
+      const hostnames = textsAt(holder, 'spec', 'hosts');
       return { hostnames, attachments, caller, backends: backendsFor(isDestination, caller) };
     }
     case 'api':

@@ -4,7 +4,7 @@ import minVersion from 'semver/ranges/min-version';
 import validRange from 'semver/ranges/valid';
 import { groupBy, isJsonObject, type JsonObject, valueAt } from '../../base';
 import type { Dependency } from '../../chart';
-import { listAt, textAt } from '../../kube';
+import { listAt, textAt, textsAt } from '../../kube';
 import { firstDocumentOf } from '../discovery/first-document';
 import { ancestry, child, isWithin, resolve } from '../io/paths';
 import type { View } from '../io/view';
@@ -32,7 +32,7 @@ export function requirementsIn(declarations: JsonObject): Requirement[] {
       version: versionIn(entry),
       repository: textAt(entry, 'repository'),
       conditions: conditions.map((condition) => condition.trim().split('.')),
-      tags: listAt(entry, 'tags').filter((tag) => typeof tag === 'string'),
+      tags: textsAt(entry, 'tags'),
       index,
     };
   });

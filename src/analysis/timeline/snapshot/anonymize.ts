@@ -18,6 +18,7 @@ import {
   REDACTED,
   type ResourceQuota,
   textAt,
+  textsAt,
   timestamp,
   writtenRefOf,
 } from '../../../kube';
@@ -82,7 +83,7 @@ export class Anonymizer {
         isJsonObject(entry) && entry.value ? { ...entry, value: this.#hidden(entry.value) } : entry,
       );
     if ((key === 'preStop' || key === 'postStart') && isJsonObject(value)) {
-      const command = listAt(value, 'exec', 'command').filter((word) => typeof word === 'string');
+      const command = textsAt(value, 'exec', 'command');
       const seconds = hookMs({ exec: { command } }) / 1000;
       if (seconds > 0) return { exec: { command: ['sleep', String(seconds), this.#placeholder(command.join(' '))] } };
     }

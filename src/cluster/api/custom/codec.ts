@@ -11,6 +11,7 @@ import {
   objectAt,
   PRESERVES_UNKNOWN,
   textAt,
+  textsAt,
   within,
 } from '../../../kube';
 import type { Codec, Validation } from '../decode/codec';
@@ -117,7 +118,7 @@ function customCodec(spec: JsonObject, version: JsonObject): Codec {
 
 function resourceOf(spec: JsonObject, version: JsonObject): Resource {
   const names = objectAt(spec, 'names');
-  const texts = (key: string): string[] => listAt(names, key).filter((name) => typeof name === 'string');
+  const texts = (key: string): string[] => textsAt(names, key);
   const type = { apiVersion: `${textAt(spec, 'group')}/${textAt(version, 'name')}`, kind: textAt(names, 'kind') };
   return {
     ...type,

@@ -5,11 +5,12 @@ import {
   LIST_KEYS,
   LIST_TYPE,
   MAP_TYPE,
+  objectsAt,
   PRESERVES_UNKNOWN,
-  listAt,
   objectAt,
   type Shape,
   structNamed,
+  textsAt,
 } from '../../../kube';
 
 /** One node of a definition's `openAPIV3Schema`. It is never converted, so a huge one costs only what is read. */
@@ -20,7 +21,7 @@ export function schemaOf(value: Json | undefined): Schema | undefined {
 }
 
 export function schemasOf(values: Json | undefined): Schema[] {
-  return listAt(values).filter(isJsonObject);
+  return objectsAt(values);
 }
 
 /** The schema of a mapping's field or entry. */
@@ -58,7 +59,7 @@ export const shapeOf = memoize((schema: Schema): Shape => {
   const child = (value: Json | undefined): Shape => (isJsonObject(value) ? shapeOf(value) : ANY);
   if (schema.type === 'array') {
     const isKeyed = schema[LIST_TYPE] === 'map' || schema[LIST_TYPE] === 'set';
-    const keys = listAt(schema[LIST_KEYS]).filter((key) => typeof key === 'string');
+    const keys = textsAt(schema[LIST_KEYS]);
     return { type: 'list', item: child(schema.items), keys: isKeyed ? keys : undefined };
   }
   if (schema.type !== 'object') return { type: SCALARS.get(schema.type) ?? 'any', fallback: schema.default };

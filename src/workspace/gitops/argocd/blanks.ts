@@ -1,7 +1,7 @@
 // A chart of Applications may leave values blank, for whoever installs it to give. What rests on them is unknown.
 import { code, type FieldPath, isJsonObject, type Json, type JsonObject, withoutKeys } from '../../../base';
 import { valuesIn } from '../../../chart';
-import { listAt, objectAt, textAt } from '../../../kube';
+import { listAt, objectAt, textAt, textsAt } from '../../../kube';
 import { Source } from '../../../manifest';
 import type { ApplySet } from '../../discovery/apply-set';
 import { child, relative } from '../../io/paths';
@@ -50,7 +50,7 @@ export function unfilled(deployer: SentObject, field: FieldPath): Expansion {
  * environment chooses the file by a value. They are given by the text that fills the gap.
  */
 export function environmentsOf(view: View, source: AppSource, top: string): Map<string, AppSource> {
-  const listed = listAt(settingOf(source), 'helm', 'valueFiles').filter((each) => typeof each === 'string');
+  const listed = textsAt(settingOf(source), 'helm', 'valueFiles');
   const first = listed.find((path) => GAP.test(path));
   if (first === undefined) return new Map();
   const pattern = relative(

@@ -11,6 +11,7 @@ import {
   PRESERVES_UNKNOWN,
   RULES,
   textAt,
+  textsAt,
 } from '../../../../kube';
 import { unknownFieldsIn } from '../../custom/prune';
 import { asResource, memberOf, schemaOf, schemasOf, type Schema } from '../../custom/schema';
@@ -232,7 +233,7 @@ function checkListKeys(at: SchemaField, schema: Schema): void {
     else items.required();
     return;
   }
-  const keys = listAt(schema[LIST_KEYS]).filter((name) => typeof name === 'string');
+  const keys = textsAt(schema[LIST_KEYS]);
   if (new Set(keys).size < keys.length) at.to(LIST_KEYS).invalid('A key is named twice.');
   for (const key of keys) {
     const member = memberOf(item, key);

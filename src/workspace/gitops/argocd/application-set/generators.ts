@@ -10,7 +10,7 @@ import {
   withoutKeys,
 } from '../../../../base';
 import { merged } from '../../../../chart';
-import { labelsAt, type LabelSelector, listAt, matches, objectAt, textAt } from '../../../../kube';
+import { labelsAt, type LabelSelector, listAt, matches, objectAt, textAt, textsAt } from '../../../../kube';
 import { parsedYaml } from './functions';
 import { checkCount, countParameterSets, flattened, type Generation, type Generator } from './generator';
 import { gitParameters } from './git';
@@ -51,7 +51,7 @@ function selectorIn(written: JsonObject): LabelSelector {
     matchExpressions: listAt(written, 'matchExpressions').map((term) => ({
       key: textAt(term, 'key'),
       operator: textAt(term, 'operator'),
-      values: listAt(term, 'values').filter((each) => typeof each === 'string'),
+      values: textsAt(term, 'values'),
     })),
   };
 }

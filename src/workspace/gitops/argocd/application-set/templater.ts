@@ -11,7 +11,7 @@ import {
   valueAt,
 } from '../../../../base';
 import { parseTemplate, type Template } from '../../../../chart';
-import { listAt } from '../../../../kube';
+import { textsAt } from '../../../../kube';
 import { SOURCE_SIZE_MAX } from '../../../../manifest';
 import { type Location, notice } from '../../../findings/diagnostic';
 import type { FieldLocator } from '../../../render/generated';
@@ -47,7 +47,7 @@ export class Templater {
   #sizeLeft = SOURCE_SIZE_MAX;
 
   constructor(readonly owner: SentObject) {
-    const options = listAt(owner.body, 'spec', 'goTemplateOptions').filter((each) => typeof each === 'string');
+    const options = textsAt(owner.body, 'spec', 'goTemplateOptions');
     const option = options.findLast((each) => each.startsWith('missingkey='))?.slice('missingkey='.length);
     this.usesGo = valueAt(owner.body, ['spec', 'goTemplate']) === true;
     this.#missingKey = option === 'error' || option === 'zero' ? option : 'default';
