@@ -62,6 +62,11 @@ export function unlessEmpty<T>(items: readonly T[] | undefined): T[] | undefined
   return items?.length ? [...items] : undefined;
 }
 
+/** The item of a list that has exactly one. */
+export function onlyOf<T>(items: readonly T[]): T | undefined {
+  return items.length === 1 ? items[0] : undefined;
+}
+
 /** Like `groupBy`, but as arrays whose type says that they are not empty, in the order of their first members. */
 export function groupsOf<T>(items: Iterable<T>, keyOf: (item: T) => unknown): [T, ...T[]][] {
   const groups = new Map<unknown, [T, ...T[]]>();

@@ -11,6 +11,7 @@ export {
   mapDefined,
   memoize,
   memoizeRecent,
+  onlyOf,
   sum,
   unlessEmpty,
 } from './collections';

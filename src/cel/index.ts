@@ -18,6 +18,7 @@ export type { Bindings } from './interpreter';
 export { AUTHORIZER, RESOURCE_CHECK } from './library/authorizer';
 export { type Compilation, compile, type Evaluation, lazyFields, type Program, unknown } from './program';
 export { declarationOf, REQUEST_BYTES_MAX } from './schema/declaration';
+export { isKeyword } from './schema/names';
 export { optional, typed } from './schema/values';
 export { Budget, type Overruns } from './values/budget';
 export { type Input, watched, type Watcher } from './values/json';

@@ -1,6 +1,7 @@
 export { ADD_ON_KINDS, addOnOf } from './add-ons';
 export type { AddOnKind } from './add-ons/add-on';
 export { selectorAt } from './add-ons/fields';
+export { VIRTUAL_SERVICE } from './add-ons/istio';
 export { type AddOnShape, addOnShapeAt, addOnShapeOf } from './add-ons/shapes';
 export {
   ANALYSIS_TEMPLATE,
@@ -11,7 +12,6 @@ export {
   rolloutReferencesOf,
   ROUTING_PATH,
   trialServicesOf,
-  VIRTUAL_SERVICE,
   WORKLOAD_REF_PATH,
   workloadRefOf,
 } from './add-ons/argo-rollouts/references';
@@ -258,6 +258,7 @@ export {
   INGRESS_CLASS_ANNOTATION,
   NAME_PREFIX_LENGTH_MAX,
   NAMESPACE_NAME_LABEL,
+  NO_PROVISIONER,
   POD_INDEX_LABEL,
   POD_NAME_LABEL,
   RESTARTED_AT_ANNOTATION,

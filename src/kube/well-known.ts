@@ -14,6 +14,8 @@ export const ANNOTATION_BYTES_MAX = 256 * 1024;
 /** On a claim: the older spelling of `storageClassName`, which still wins over it. */
 export const CLAIM_CLASS_ANNOTATION = 'volume.beta.kubernetes.io/storage-class';
 export const DEFAULT_STORAGE_CLASS_ANNOTATION = 'storageclass.kubernetes.io/is-default-class';
+/** The provisioner of a class whose volumes are made by hand. */
+export const NO_PROVISIONER = 'kubernetes.io/no-provisioner';
 /** On an Ingress: the older spelling of `ingressClassName`. */
 export const INGRESS_CLASS_ANNOTATION = 'kubernetes.io/ingress.class';
 /** On a token Secret. */

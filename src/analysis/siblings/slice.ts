@@ -10,6 +10,7 @@ import {
   kindServedBy,
   type KubeObject,
   type Manifest,
+  NO_PROVISIONER,
   objectAt,
   objectKey,
   type ObjectRef,
@@ -50,7 +51,6 @@ export interface Slice {
 const OCCUPANTS_MAX = 200;
 const MADE_KINDS = ['Secret', 'ConfigMap', 'Service'];
 const VARIABLE = /\$\((\w+)\)/g;
-const NO_PROVISIONER = 'kubernetes.io/no-provisioner';
 
 export function sliceOf(catalog: Catalog, standpoint: Standpoint): Slice {
   return new Slicer(catalog, standpoint).slice();

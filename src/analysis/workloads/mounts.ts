@@ -4,6 +4,7 @@ import type { Container, core, KubeObject, ObjectRef } from '../../kube';
 import { keysHeldBy } from '../relations/keys';
 import { referencesOf } from '../relations/references';
 import type { Trial } from '../trial';
+import { PROBES } from './probes';
 
 /** What the kubelet writes into a volume. Nothing else is ever in it, since it is mounted read-only. */
 export interface VolumeFiles {
@@ -126,7 +127,6 @@ export function pathsNeededBy(container: Container): NamedPath[] {
   return all.filter(({ path }) => !spared.has(path));
 }
 
-const PROBES = ['startupProbe', 'readinessProbe', 'livenessProbe'] as const;
 const HOOKS = ['postStart', 'preStop'] as const;
 /** Bounds the work on a script that is one long line. */
 const CONTEXT_MAX = 200;

@@ -1,7 +1,7 @@
 import type { FieldPath } from '../../base';
 import { type Container, containersOf, type PodShape } from '../../kube';
 
-const PROBES = ['startupProbe', 'readinessProbe', 'livenessProbe'] as const;
+export const PROBES = ['startupProbe', 'readinessProbe', 'livenessProbe'] as const;
 const HANDLERS = ['httpGet', 'tcpSocket', 'grpc'] as const;
 
 export interface ProbedPort {

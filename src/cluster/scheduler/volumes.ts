@@ -4,6 +4,7 @@ import {
   type core,
   isDeleting,
   meetsNodeSelector,
+  NO_PROVISIONER,
   type Node,
   type ObjectRef,
   type PersistentVolume,
@@ -15,7 +16,7 @@ import {
 import type { Api } from '../api/controller-api';
 import { bindVolumeToClaim, classOf, mayAssumeVolume, volumesFor } from '../controllers/storage/volume-match';
 import type { PodWait } from '../journal/pod-notes';
-import { attachesToOneNode, claimsOf, NO_PROVISIONER, SELECTED_NODE, podsUsingClaim } from '../store/claims';
+import { attachesToOneNode, claimsOf, SELECTED_NODE, podsUsingClaim } from '../store/claims';
 import type { Objects } from '../store/store';
 import { assignedNodeOf } from './cache';
 import { type Filter, type FilterFailure, type SchedulingCycle, ZONE } from './cycle';

@@ -4,7 +4,6 @@ import { index } from './indexes';
 import type { Objects } from './store';
 
 export const SELECTED_NODE = 'volume.kubernetes.io/selected-node';
-export const NO_PROVISIONER = 'kubernetes.io/no-provisioner';
 
 export interface ClaimUse {
   readonly name: string;

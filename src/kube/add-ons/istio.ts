@@ -7,7 +7,7 @@ import type { AddOn } from './add-on';
 import { naming, pathsAt, selectorAt } from './fields';
 
 const GATEWAY = 'Gateway.networking.istio.io';
-const VIRTUAL_SERVICE = 'VirtualService.networking.istio.io';
+export const VIRTUAL_SERVICE = 'VirtualService.networking.istio.io';
 
 /** Istio completes a name only if it has no dot, and then with the namespace of the rule. */
 const SERVICE_HOST = /^([a-z0-9-]+)(?:\.([a-z0-9-]+)\.svc\.cluster\.local)?$/;

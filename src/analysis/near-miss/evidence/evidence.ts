@@ -78,7 +78,3 @@ export function mayBeOperated({ trial, references: [{ ref }] }: Sought): boolean
     !ref.kind.includes('.') && operatedNamesakesOf(trial, ref).some(({ kind }) => !kind.startsWith('Kustomization.'))
   );
 }
-
-export function onlyOf<T>(items: readonly T[]): T | undefined {
-  return items.length === 1 ? items[0] : undefined;
-}

@@ -1,5 +1,5 @@
 // The set has the object under another name: the one that a tool gave it, or a like one.
-import { code, groupBy, memoize, named, shortKind } from '../../../base';
+import { code, groupBy, memoize, named, onlyOf, shortKind } from '../../../base';
 import { isCustom, labelsAt, type ObjectRef, textAt, type Use } from '../../../kube';
 import type { Fix } from '../../finding';
 import { mayShareNamespace, type Provided, providedIn } from '../../relations/provided';
@@ -7,16 +7,7 @@ import { isUnused } from '../../relations/usage';
 import type { Trial } from '../../trial';
 import { type Affix, affixed, affixesOf, hasAffix, subjectOf, unaffixed, unhashed } from '../likeness';
 import { SpellingIndex } from '../typos';
-import {
-  didYouMean,
-  type Evidence,
-  hasKeysFor,
-  mayBeOperated,
-  onlyOf,
-  partyOf,
-  renaming,
-  type Sought,
-} from './evidence';
+import { didYouMean, type Evidence, hasKeysFor, mayBeOperated, partyOf, renaming, type Sought } from './evidence';
 import { isCopiedIn } from './other-namespace';
 
 const indexBy = (keysOf: (provided: Provided) => readonly string[]) =>

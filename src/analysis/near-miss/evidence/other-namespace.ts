@@ -1,5 +1,5 @@
 // The object is there, but in another namespace.
-import { code, memoize, named, valueAt } from '../../../base';
+import { code, memoize, named, onlyOf, valueAt } from '../../../base';
 import { isFallbackNamespace } from '../../../delivery';
 import { type KubeObject, type Manifest, type ObjectRef, textAt, type Use } from '../../../kube';
 import { isOutside } from '../../elsewhere';
@@ -9,7 +9,7 @@ import { isCopied } from '../../relations/copies';
 import { type Provided, providedAmong, providedBySet } from '../../relations/provided';
 import { isUnused } from '../../relations/usage';
 import type { Trial } from '../../trial';
-import { type Evidence, hasKeysFor, mayBeOperated, onlyOf, partyOf, type Sought } from './evidence';
+import { type Evidence, hasKeysFor, mayBeOperated, partyOf, type Sought } from './evidence';
 
 /** What is named for these is shared on purpose, so that it has other users says nothing. */
 const SHARED: readonly Use[] = ['backend', 'parent', 'provider'];

@@ -1,4 +1,5 @@
 import { code } from '../../../base';
+import { isKeyword } from '../../../cel';
 import type { Draft, registration } from '../../../kube';
 import { type CompiledPolicy, compilePolicy } from '../admission/policy/compile';
 import type { Field } from '../validation/field';
@@ -28,8 +29,6 @@ export const validatingAdmissionPolicyStrategy: Strategy<'ValidatingAdmissionPol
 const AUDIT_ANNOTATIONS_MAX = 20;
 const VALUE_EXPRESSION_BYTES_MAX = 5 * 1024;
 const IDENTIFIER = /^[_a-zA-Z]\w*$/;
-const RESERVED =
-  /^(?:true|false|null|in|as|break|const|continue|else|for|function|if|import|let|loop|package|namespace|return|var|void|while)$/;
 
 const reason = oneOf('Forbidden', 'Invalid', 'RequestEntityTooLarge');
 
@@ -52,7 +51,7 @@ function validateAdmissionPolicy(at: Field<Policy>, old: Policy | undefined): vo
   validateMatchConditions(spec.to('matchConditions'), (_, i) => compiled.matchConditions[i]?.compilation);
   spec.to('variables').each((variable, _, i) => {
     variable.to('name').require((name, text) => {
-      if (!IDENTIFIER.test(text) || RESERVED.test(text)) name.invalid(`${code(text)} is not an identifier of CEL.`);
+      if (!IDENTIFIER.test(text) || isKeyword(text)) name.invalid(`${code(text)} is not an identifier of CEL.`);
     });
     requireCompiled(variable.to('expression'), compiled.variables[i]?.compilation);
   });

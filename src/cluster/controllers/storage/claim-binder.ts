@@ -1,10 +1,10 @@
 import { code, named, own } from '../../../base';
-import { isDeleting, type PersistentVolume, type PersistentVolumeClaim } from '../../../kube';
+import { isDeleting, NO_PROVISIONER, type PersistentVolume, type PersistentVolumeClaim } from '../../../kube';
 import { classNameOf, defaultStorageClassIn } from '../../api/admission/storage';
 import type { Api } from '../../api/controller-api';
 import { controller, watch } from '../../controller';
 import type { Why } from '../../journal/journal';
-import { NO_PROVISIONER, SELECTED_NODE } from '../../store/claims';
+import { SELECTED_NODE } from '../../store/claims';
 import { index } from '../../store/indexes';
 import { isProvisioned, provision, waitForVolume } from './provisioning';
 import {

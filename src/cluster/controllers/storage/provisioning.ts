@@ -1,12 +1,17 @@
 import { code, type FieldPath, named, own } from '../../../base';
-import { type PersistentVolume, type PersistentVolumeClaim, refOf, type StorageClass } from '../../../kube';
+import {
+  NO_PROVISIONER,
+  type PersistentVolume,
+  type PersistentVolumeClaim,
+  refOf,
+  type StorageClass,
+} from '../../../kube';
 import { classNameOf } from '../../api/admission/storage';
 import type { Api } from '../../api/controller-api';
 import { type Wake, wakeAt } from '../../clock/wake';
 import type { VolumeMiss } from '../../journal/assumptions';
 import type { Lookup } from '../../knowledge';
 import { PROVISIONER } from '../../seed';
-import { NO_PROVISIONER } from '../../store/claims';
 import { assumptionBackoffEndMs } from '../backoff';
 import { CLASS_PATH, freeVolumes, mayAssumeVolume, mismatchOf, referenceTo } from './volume-match';
 

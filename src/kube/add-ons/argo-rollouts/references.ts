@@ -7,6 +7,7 @@ import { referencesAt, refFrom } from '../../traits/reference-fields';
 import type { Reference } from '../../traits/traits';
 import type { KubeObject } from '../../types';
 import { EACH, pathsLike, textAt } from '../../written';
+import { VIRTUAL_SERVICE } from '../istio';
 
 export const CANARY_PATH = ['spec', 'strategy', 'canary'];
 export const BLUE_GREEN_PATH = ['spec', 'strategy', 'blueGreen'];
@@ -15,7 +16,6 @@ export const WORKLOAD_REF_PATH = ['spec', 'workloadRef'];
 
 export const ANALYSIS_TEMPLATE = 'AnalysisTemplate.argoproj.io';
 export const CLUSTER_ANALYSIS_TEMPLATE = 'ClusterAnalysisTemplate.argoproj.io';
-export const VIRTUAL_SERVICE = 'VirtualService.networking.istio.io';
 
 /** The Services that lead only to the revision on trial. */
 const TRIAL_SERVICES = [

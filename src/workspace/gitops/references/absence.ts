@@ -1,6 +1,6 @@
 // Whether an object that a cluster's files lack is really absent, or only made by other means.
 import { isCopied, isCopiedFrom, isSpread } from '../../../analysis';
-import { editsBetween, groupBy, memoize } from '../../../base';
+import { editsBetween, groupBy, memoize, onlyOf } from '../../../base';
 import { applierOf, deletedWith } from '../../../delivery';
 import { type Manifest, type ObjectRef, textsIn, asNamed, traitsOf, writtenRefOf } from '../../../kube';
 import type { FleetChanges } from '../../baseline/fleet-changes';
@@ -192,8 +192,4 @@ function closestTo({ ref, holder }: Reference, catalog: ReferenceCatalog): Refer
   const neighbours = catalog.referents(ref.kind).in(ref.namespace);
   if (neighbours.length > GUESSED_AMONG_MAX) return undefined;
   return onlyOf(neighbours.filter((other) => other.object !== holder && isClose(other.ref.name)));
-}
-
-function onlyOf<T>(items: readonly T[]): T | undefined {
-  return items.length === 1 ? items[0] : undefined;
 }

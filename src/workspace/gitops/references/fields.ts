@@ -45,8 +45,3 @@ export const referencesOf = memoize((holder: SentObject): Reference[] => {
     return { holder, use, path, ref: { kind, namespace, name }, kinds, isOptional: optional };
   });
 });
-
-/** A kind as it is written, without its group. */
-export function shortKind(kind: string): string {
-  return kind.replace(/\..*/, '');
-}

@@ -1,12 +1,12 @@
 // The rule `dependency-missing`.
-import { code, named, valueAt } from '../../../base';
+import { code, named, shortKind, valueAt } from '../../../base';
 import { setField } from '../../../manifest';
 import { type Diagnostic, fileEdits, notice } from '../../findings/diagnostic';
 import type { View } from '../../io/view';
 import { isSuspended } from '../deployer';
 import { type Absence, type AbsenceContext, absenceOf } from './absence';
 import { hasHash, type ReferenceCatalog, type Referent } from './catalog';
-import { type Reference, shortKind } from './fields';
+import { type Reference } from './fields';
 
 export function missingAmong(
   references: readonly Reference[],

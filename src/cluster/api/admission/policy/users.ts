@@ -1,7 +1,7 @@
 // Who sends a request. The users are those of a cluster whose controllers have an account each, as kubeadm sets it up.
 
 import { type JsonObject, own } from '../../../../base';
-import { textAt } from '../../../../kube';
+import { AUTHENTICATED, textAt } from '../../../../kube';
 import type { Request } from '../../request';
 
 /** By the name that a controller has here, where its account has another. */
@@ -21,8 +21,6 @@ const ACCOUNTS: Readonly<Record<string, string>> = {
 
 const SAME_NAME =
   /^(?:(?:clusterrole-aggregation|cronjob|deployment|endpoint|endpointslice|job|namespace|replicaset|replication|resourcequota|statefulset|ttl-after-finished)-controller|horizontal-pod-autoscaler)$/;
-
-const AUTHENTICATED = 'system:authenticated';
 
 /** Undefined for a client or an add-on, which may run as anyone. */
 export function userOf({ writer: { agent }, object }: Request): JsonObject | undefined {
