@@ -127,7 +127,7 @@ export {
   type RolloutBounds,
   rolloutBoundsOf,
 } from './rollout';
-export { builtInKind, type BuiltInKind, builtInKinds, versionsOfKind } from './schema/kinds';
+export { builtInKind, type BuiltInKind, versionsOfKind } from './schema/kinds';
 export { firstVersionWith, type Gate } from './schema/gates';
 export type { Lifespan } from './schema/lifespans';
 export {

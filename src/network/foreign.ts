@@ -23,7 +23,6 @@ const CLUSTER_WIDE = [
 ];
 
 export const isForeignPolicy = (kind: string): boolean => NAMESPACED.includes(kind) || CLUSTER_WIDE.includes(kind);
-export const CLUSTER_WIDE_POLICY_KINDS: readonly string[] = CLUSTER_WIDE;
 
 export function foreignPolicyOn(world: World, pods: Pods): KubeObject | undefined {
   const known = (kind: string, namespace?: string): KubeObject[] => [

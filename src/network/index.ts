@@ -1,6 +1,6 @@
 export { backendsOf, connect, type Connection, type Leg } from './connection';
 export { dnsGateOf, opensDnsPort } from './dns';
-export { CLUSTER_WIDE_POLICY_KINDS, isForeignPolicy } from './foreign';
+export { isForeignPolicy } from './foreign';
 export { type Gate, gateForAnyone, type Passage, passageOf, policiesOn } from './gates';
 export { isLocalName, resolve, type ServiceName, serviceNamesOf, usesClusterDns } from './names';
 export {
@@ -8,7 +8,6 @@ export {
   type Direction,
   type End,
   isolates,
-  isPeer,
   opensPort,
   type Peer,
   type PolicyRule,

@@ -72,7 +72,7 @@ export function admitsPeer(world: World, { policy, peers }: PolicyRule, end: End
   return peers.length === 0 ? 'yes' : any(peers.map((peer) => isPeer(world, policy, peer, end)));
 }
 
-export function isPeer(world: World, policy: NetworkPolicy, peer: Peer, end: End): Answer {
+function isPeer(world: World, policy: NetworkPolicy, peer: Peer, end: End): Answer {
   const { ipBlock, podSelector = {}, namespaceSelector } = peer;
   if (!isPods(end)) return ipBlock && blockHolds(ipBlock, { ...end, prefixLength: Infinity }) ? 'yes' : 'no';
   // Calico matches a pod by its address, and Cilium never does.

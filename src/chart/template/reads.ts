@@ -76,7 +76,7 @@ function* templatesIn(value: Json | undefined, path: FieldPath): Generator<{ pat
 }
 
 /** Whether a read of `path` with this use depends on the key: it names it or one under it, or takes one above it whole. */
-export function reaches({ path, use }: Pick<Read, 'path' | 'use'>, key: ValuePath): boolean {
+function reaches({ path, use }: Pick<Read, 'path' | 'use'>, key: ValuePath): boolean {
   return overlaps(path, key) && (path.length >= key.length || use === 'whole' || use === 'printed');
 }
 

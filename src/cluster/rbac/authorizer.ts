@@ -42,7 +42,7 @@ export type Decision =
 
 export const MASTERS = 'system:masters';
 
-export function grantApplies({ namespace }: Grant, permission: Permission): boolean {
+function grantApplies({ namespace }: Grant, permission: Permission): boolean {
   return namespace === undefined || (namespace === permission.namespace && permission.url === undefined);
 }
 

@@ -21,7 +21,7 @@ export function marksOf({ at, resource, fix }: Mistake): Pick<Diagnostic, 'file'
   return { ...locationOf(at), related, fix };
 }
 
-export function fixSetting(at: SourceField, value: Json, title: string): Diagnostic['fix'] {
+function fixSetting(at: SourceField, value: Json, title: string): Diagnostic['fix'] {
   const edits = editsSetting(at, value);
   return edits && { title, edits };
 }

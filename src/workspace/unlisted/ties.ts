@@ -20,7 +20,7 @@ const idOf = (kind: string, name: string): string => `${kind} ${code(name)}`;
 const ownIdOf = (body: JsonObject): string => idOf(textAt(body, 'kind'), writtenNameOf(body));
 
 /** The object itself, and the Secret that it makes. */
-export function providedBy(body: JsonObject): string[] {
+function providedBy(body: JsonObject): string[] {
   const secret = textAt(body, 'spec', 'target', 'name') || writtenNameOf(body);
   return [ownIdOf(body), ...(SECRET_MAKERS.includes(textAt(body, 'kind')) ? [idOf('Secret', secret)] : [])];
 }

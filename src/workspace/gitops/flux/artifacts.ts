@@ -33,7 +33,7 @@ export function artifactOf(deployer: SentObject, field: FieldPath, path: string,
 }
 
 /** The generator that lists an artifact of this name, and the field in which it does. */
-export function makerOf(
+function makerOf(
   generators: Iterable<SentObject>,
   namespace: string | undefined,
   name: string,

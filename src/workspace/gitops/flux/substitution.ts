@@ -15,7 +15,7 @@ export interface Fault {
   readonly unset?: string;
 }
 
-export function isExempt(body: JsonObject): boolean {
+function isExempt(body: JsonObject): boolean {
   return ['labels', 'annotations'].some((field) => textAt(body, 'metadata', field, SUBSTITUTE) === 'disabled');
 }
 

@@ -29,7 +29,7 @@ export function isPrintedAs(value: Json | undefined, rendered: Json | undefined)
 const shares = new WeakMap<object, WeakMap<object, number>>();
 
 /** From 0 to 1: how much of `value` is in `rendered`. */
-export function shareOf(value: Json | undefined, rendered: Json | undefined): number {
+function shareOf(value: Json | undefined, rendered: Json | undefined): number {
   if (!isCollection(value) || !isCollection(rendered)) return Number(isPrintedAs(value, rendered));
   if (isJsonArray(value) !== isJsonArray(rendered)) return 0;
   return ensure(
