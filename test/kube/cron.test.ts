@@ -25,6 +25,10 @@ test.each([
 test('a schedule follows the clock of its time zone', () => {
   expect(next('0 9 * * *', '2026-01-01T00:00Z', 'Asia/Kolkata')).toBe('2026-01-01T03:30Z');
   expect(next('0 0 9 3 *', '2026-03-07T12:00Z', 'America/New_York')).toBe('2026-03-09T04:00Z');
+  // The offset changes among the days that are passed over: by an hour, and in Troll by two.
+  expect(next('0 0 1 7 *', '2026-01-01T00:00Z', 'America/New_York')).toBe('2026-07-01T04:00Z');
+  expect(next('0 0 1 7 *', '2026-01-01T00:00Z', 'Antarctica/Troll')).toBe('2026-06-30T22:00Z');
+  expect(next('0 0 1 12 *', '2026-07-01T00:00Z', 'America/New_York')).toBe('2026-12-01T05:00Z');
 });
 
 test('a time that daylight saving skips does not fire, and one that it repeats fires twice', () => {
