@@ -19,6 +19,7 @@ export default defineConfig(
         'error',
         { ignoreArrowShorthand: true, ignoreVoidReturningFunctions: true },
       ],
+      '@typescript-eslint/no-import-type-side-effects': 'error',
       // Kubernetes 1.34 still serves Endpoints, so they are simulated.
       '@typescript-eslint/no-deprecated': [
         'error',

@@ -1,4 +1,4 @@
-import { type Change, type ClusterEvent } from '../cluster';
+import type { Change, ClusterEvent } from '../cluster';
 import type { KubeObject } from '../kube';
 import { EventLog, type Run, type Step } from '../kubectl';
 

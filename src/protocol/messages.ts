@@ -1,6 +1,6 @@
 // What the server and the extension say to each other beyond the Language Server Protocol.
 import { NotificationType, NotificationType0, RequestType, type Range } from 'vscode-languageserver-protocol';
-import { type Freshness } from './preview';
+import type { Freshness } from './preview';
 import type { Choice } from './settings';
 
 /** Run by `workspace/executeCommand`. Each takes a document's URI first. */

@@ -13,7 +13,7 @@ import type { Host } from './io/host';
 import { isAmong, isWithin, nameOf, parentOf } from './io/paths';
 import type { NotSimulated } from './not-simulated';
 import type { PastRepository } from './plan/past-files';
-import { type Coverage } from './project';
+import type { Coverage } from './project';
 import { rootsAround } from './roots';
 import type { SetResult } from './set-result';
 import { type SetOutcome, shortfallsOf } from './shortfalls';

@@ -1,7 +1,7 @@
 // A scenario's `given` lines make its cluster the way that a set's settings and baseline make the set's.
 import { type Baseline, clusterBefore, type SimulateOptions, type SimulationInput } from '../analysis';
 import { Caches } from '../base';
-import { type Release } from '../kube';
+import type { Release } from '../kube';
 import { CommandError, type Files, SourceReader, type Run } from '../kubectl';
 import { decode, Source } from '../manifest';
 import {

@@ -3,18 +3,18 @@ import { hasManifestExtension } from '../manifest';
 import type { BaselineChoice } from './baseline/choice';
 import { type Config, nearestConfigFile, NO_CONFIG, readConfig } from './config/config';
 import type { ApplySet } from './discovery/apply-set';
-import { type SkipReason } from './discovery/classify';
+import type { SkipReason } from './discovery/classify';
 import { Layout } from './discovery/layout';
 import { FILES_MAX, FOLDERS_MAX, isIgnoredByConfig, type Root, type Scan, scan } from './discovery/scan';
 import { type Diagnostic, notice, startOf } from './findings/diagnostic';
 import type { Clone } from './git/clones';
 import { Fleet, touches } from './gitops/fleet';
 import { isAbsolute, isAmong, isWithin, parentOf } from './io/paths';
-import { type View } from './io/view';
+import type { View } from './io/view';
 import type { WorkingFiles } from './io/working-files';
 import { Neighbours } from './neighbours';
 import { isLargeJson, type NotSimulated, unplayedAmong } from './not-simulated';
-import { type Renderer } from './render/renderer';
+import type { Renderer } from './render/renderer';
 import { UnlistedFiles } from './unlisted';
 
 export interface ProjectOptions {

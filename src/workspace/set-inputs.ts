@@ -4,7 +4,7 @@ import type { Cluster } from '../cluster';
 import type { Manifest } from '../kube';
 import { Baselines, EMPTY } from './baseline/baselines';
 import { type BaselineGap, gapOf, namespaceGapOf } from './baseline/gap';
-import { type InputFor } from './checker';
+import type { InputFor } from './checker';
 import type { ApplySet } from './discovery/apply-set';
 import { WorkspaceError } from './errors';
 import { isPlayed } from './gitops/deployer-findings';

@@ -1,4 +1,4 @@
-import { type SimulationInput } from '../analysis';
+import type { SimulationInput } from '../analysis';
 import { ensure } from '../base';
 import { DEFAULT_RELEASE, type Release } from '../kube';
 import type { Source } from '../manifest';
@@ -34,7 +34,7 @@ import { remotesOf, unfetchedBy, withDeployed } from './remote/needs';
 import { isPinned, type Remote } from './remote/remote';
 import { Renderer } from './render/renderer';
 import { playFile, type ScenarioResult } from './scenario';
-import { type SetResult } from './set-result';
+import type { SetResult } from './set-result';
 import { declaredVersionAt, Versions } from './version';
 
 export interface WorkspaceOptions {

@@ -1,5 +1,5 @@
 import { type Json, type JsonObject, shellWord } from '../../base';
-import { type Cluster, type ImageRule, type Objects } from '../../cluster';
+import type { Cluster, ImageRule, Objects } from '../../cluster';
 import {
   asJson,
   type CronJob,

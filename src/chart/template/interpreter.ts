@@ -6,7 +6,7 @@ import { inParseOrder, type Instance, templateOf } from './entries';
 import { call } from './functions';
 import type { ChartReads, Context, Entry, Guard, Site } from './read';
 import { Recorder } from './recorder';
-import { type Action, type Branch, type Control, type Expression, type Node } from './syntax';
+import type { Action, Branch, Control, Expression, Node } from './syntax';
 import {
   boolean,
   conditionOf,

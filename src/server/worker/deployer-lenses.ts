@@ -1,6 +1,6 @@
 // The lens above a Kustomization, a HelmRelease or an Application.
 import { count, groupsOf, list, sum } from '../../base';
-import { type ExpandedDeployer, type Location, type SetResult, type Workspace } from '../../workspace';
+import type { ExpandedDeployer, Location, SetResult, Workspace } from '../../workspace';
 import { plainText } from '../plain-text';
 import { startKeyOf } from './convert';
 import type { Lens } from './messages';

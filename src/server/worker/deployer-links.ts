@@ -1,6 +1,6 @@
 // Where a deployer's paths and references lead.
 import { groupsOf } from '../../base';
-import { type Location, type SetResult } from '../../workspace';
+import type { Location, SetResult } from '../../workspace';
 import { type Converter, startKeyOf } from './convert';
 import type { Annotations, Link } from './messages';
 

@@ -11,7 +11,7 @@ import { installedNameOf } from '../helm/release';
 import { nameOf, parentOf } from '../io/paths';
 import type { Pending } from '../io/pending';
 import type { View } from '../io/view';
-import { type Project } from '../project';
+import type { Project } from '../project';
 import { remotesOf } from '../remote/needs';
 import type { Remote } from '../remote/remote';
 import { remotesUsedBy } from '../remote/uses';

@@ -1,7 +1,7 @@
 import { code, ensure, firstOfEach } from '../../base';
 import { WorkspaceError } from '../errors';
 import type { Programs } from '../io/programs';
-import { type Project } from '../project';
+import type { Project } from '../project';
 import type { Renderer } from '../render/renderer';
 import { Changes, type WorkTree } from './changes';
 import type { BaselineChoice } from './choice';

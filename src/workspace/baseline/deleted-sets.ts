@@ -9,7 +9,7 @@ import { type Diagnostic, notice, startOf } from '../findings/diagnostic';
 import { applyPolicy } from '../findings/policy';
 import { manifestKey } from '../identity';
 import { nameOf } from '../io/paths';
-import { type Neighbours } from '../neighbours';
+import type { Neighbours } from '../neighbours';
 import { unavailableMessage } from './changes';
 
 const NAMES_SHOWN = 3;

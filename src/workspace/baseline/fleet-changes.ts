@@ -2,7 +2,7 @@
 import type { Omission } from '../../analysis';
 import { deepEqual, groupBy, memoize } from '../../base';
 import { type Manifest, objectAt, writtenRefOf } from '../../kube';
-import { type Content } from '../content';
+import type { Content } from '../content';
 import { deliveryOf, prunes } from '../delivery';
 import type { ApplySet } from '../discovery/apply-set';
 import type { ExpandedDeployer, TargetCluster } from '../gitops/cluster';

@@ -1,7 +1,7 @@
 // What goes when a deployer leaves the files.
 import { ensure, groupBy, named } from '../../base';
 import { applierOf, deletedWith } from '../../delivery';
-import { type Manifest } from '../../kube';
+import type { Manifest } from '../../kube';
 import { anchorOf } from '../content';
 import { deliveryOf } from '../delivery';
 import type { ApplySet } from '../discovery/apply-set';

@@ -4,7 +4,7 @@ import { envLinesOf, listAt, type Origin, REDACTED, textsIn } from '../../kube';
 import { decode, printYaml, Source } from '../../manifest';
 import { type Content, sourcesOf, type Trace } from '../content';
 import { firstDocumentOf } from '../discovery/first-document';
-import { type KustomizeTree } from '../discovery/kustomization';
+import type { KustomizeTree } from '../discovery/kustomization';
 import type { Location } from '../findings/diagnostic';
 import { nameOf, parentOf, resolve } from '../io/paths';
 import type { View } from '../io/view';

@@ -12,7 +12,7 @@ import { listAt, objectAt, textAt } from '../../kube';
 import { printYaml } from '../../manifest';
 import { firstDocumentOf } from '../discovery/first-document';
 import { outputOf } from '../discovery/helm-charts';
-import { type KustomizeTree } from '../discovery/kustomization';
+import type { KustomizeTree } from '../discovery/kustomization';
 import { startOf } from '../findings/diagnostic';
 import { child, nameOf, parentOf, relative, resolve } from '../io/paths';
 import type { View } from '../io/view';

@@ -13,7 +13,7 @@ import { listAt, type Manifest, objectKey, type Origin, textAt, within, writtenN
 import type { Field, Position, Source } from '../../manifest';
 import { sourcesOf, type Trace } from '../content';
 import { firstDocumentOf } from '../discovery/first-document';
-import { type KustomizeTree } from '../discovery/kustomization';
+import type { KustomizeTree } from '../discovery/kustomization';
 import { type Location, startOf } from '../findings/diagnostic';
 import type { View } from '../io/view';
 import {

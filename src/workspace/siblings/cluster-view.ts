@@ -12,7 +12,7 @@ import {
 } from '../../analysis';
 import { ensure, groupBy, memoize } from '../../base';
 import { isOnlyCreated } from '../../delivery';
-import { type Manifest } from '../../kube';
+import type { Manifest } from '../../kube';
 import type { ChangedSets } from '../baseline/baselines';
 import { deliveryOf } from '../delivery';
 import type { ApplySet } from '../discovery/apply-set';

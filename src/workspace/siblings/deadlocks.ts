@@ -8,7 +8,7 @@ import { APPLICATION, FLUX_INSTANCE, type SentObject } from '../gitops/deployer'
 import { OWN_SOURCE } from '../gitops/flux/sources';
 import { awaitsHealthOf } from '../gitops/waits';
 import type { ClusterView } from './cluster-view';
-import { type Milestone } from './deploy-order';
+import type { Milestone } from './deploy-order';
 import type { Member } from './group';
 import { senderAt } from './sent-set';
 

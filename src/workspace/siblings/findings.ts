@@ -10,7 +10,7 @@ import type { View } from '../io/view';
 import type { SetResult } from '../set-result';
 import { contestsOf } from './contests';
 import { deadlocksOf, IF_WAVES_WAIT } from './deadlocks';
-import { type DeployOrder } from './deploy-order';
+import type { DeployOrder } from './deploy-order';
 import { HEALTH_CHECK_RULE, missedHealthChecksOf } from './health-checks';
 import type { Siblings } from './siblings';
 

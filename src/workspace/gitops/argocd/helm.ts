@@ -5,7 +5,7 @@ import { Source } from '../../../manifest';
 import type { HelmTemplate } from '../../helm/render/template';
 import { child, nameOf, parentOf } from '../../io/paths';
 import type { View } from '../../io/view';
-import { type RemoteChart } from '../../remote/remote';
+import type { RemoteChart } from '../../remote/remote';
 import type { GeneratedFile } from '../../render/workdir';
 import { chartSet, type FoundChart } from '../charts';
 import { type DeployedSet, type Expansion, type ExpansionContext, joined } from '../expansion';

@@ -6,7 +6,7 @@ import type { View } from '../../io/view';
 import { isSuspended } from '../deployer';
 import { type Absence, type AbsenceContext, absenceOf } from './absence';
 import { hasHash, type ReferenceCatalog, type Referent } from './catalog';
-import { type Reference } from './fields';
+import type { Reference } from './fields';
 
 export function missingAmong(
   references: readonly Reference[],

@@ -1,6 +1,6 @@
 import type { Place } from '../../../analysis';
 import { ensure, type FieldPath, leavesOf, valueAt } from '../../../base';
-import { type Manifest, type ManifestEdit, type Origin } from '../../../kube';
+import type { Manifest, ManifestEdit, Origin } from '../../../kube';
 import type { Field, Position, Range, Source } from '../../../manifest';
 import type { Assignment, Trace } from '../../content';
 import { type Diagnostic, type Location, startOf } from '../../findings/diagnostic';

@@ -10,7 +10,7 @@ import {
   withEntry,
 } from '../../../../kube';
 import type { Api } from '../../../api/controller-api';
-import { type Why } from '../../../journal/journal';
+import type { Why } from '../../../journal/journal';
 import { controlledBy } from '../../../store/indexes';
 import { byCreation } from '../pods';
 

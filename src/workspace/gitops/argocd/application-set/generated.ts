@@ -14,7 +14,7 @@ import { listAt, objectAt, textAt } from '../../../../kube';
 import type { Location } from '../../../findings/diagnostic';
 import type { FieldLocator } from '../../../render/generated';
 import { isTrue, parsedYaml } from './functions';
-import { type ParameterSet, type Templater } from './templater';
+import type { ParameterSet, Templater } from './templater';
 
 const TEMPLATE = ['spec', 'template'];
 const PATCH = ['spec', 'templatePatch'];

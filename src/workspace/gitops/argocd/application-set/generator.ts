@@ -4,7 +4,7 @@ import { leavesOf } from '../../../../base';
 import type { Labels } from '../../../../kube';
 import type { Expansion, ExpansionContext } from '../../expansion';
 import { printed } from './functions';
-import { type ParameterSet, type Templater } from './templater';
+import type { ParameterSet, Templater } from './templater';
 
 export const APPLICATIONS_MAX = 2000;
 const PARAMETER_SETS_MAX = 100_000;

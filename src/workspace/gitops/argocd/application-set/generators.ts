@@ -14,7 +14,7 @@ import { labelsAt, type LabelSelector, listAt, matches, objectAt, textAt, textsA
 import { parsedYaml } from './functions';
 import { checkCount, countParameterSets, flattened, type Generation, type Generator } from './generator';
 import { gitParameters } from './git';
-import { type ParameterSet } from './templater';
+import type { ParameterSet } from './templater';
 
 const GENERATORS = new Map([
   ['list', listParameters],
