@@ -9,7 +9,7 @@ import {
   podShapeOf,
   refOf,
   textAt,
-  textListAt,
+  textsAt,
 } from '../../kube';
 import { PARENT_KINDS, WAY_TYPES } from '../../network';
 import type { Connection, MapNode, Passage, Traffic } from '../../timeline';
@@ -90,7 +90,7 @@ function captionOf(object: KubeObject): string | undefined {
   const parts = isKind(object, 'Service')
     ? (object.spec.ports ?? []).map(({ port }) => `:${port}`)
     : [
-        ...['hostnames', 'hosts'].flatMap((field) => textListAt(object, 'spec', field)),
+        ...['hostnames', 'hosts'].flatMap((field) => textsAt(object, 'spec', field)),
         ...listAt(object, 'spec', 'rules').map((rule) => textAt(rule, 'host')),
       ];
   const distinct = [...new Set(parts)].filter(Boolean);
