@@ -87,7 +87,11 @@ export class Document {
       return fatal('not-an-object', message, key, replacing(key, name, `Rename to ${code(name)}`));
     }
     const message = `kubectl refuses an object without ${list(missing.map(code))}.`;
-    return fatal('not-an-object', message, this.markOf([...path, ...missing.slice(0, 1)]));
+    const [first = ''] = missing;
+    // Every values file comes here, and one with neither key is marked at its start without a second parse.
+    const tree =
+      path.length === 0 && !Object.hasOwn(value, 'kind') && !Object.hasOwn(value, first) ? undefined : this.tree;
+    return fatal('not-an-object', message, spanOfField(this.text, tree, [...path, first]));
   }
 
   #read(): ReadResult {

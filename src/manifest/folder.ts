@@ -8,5 +8,7 @@ export function hasManifestExtension(name: string): boolean {
 
 /** kubectl's order of paths: by name within each folder, and a subfolder where its name falls among the files. */
 export function comparePaths(a: string, b: string): number {
-  return compareText(a.replaceAll('/', '\0'), b.replaceAll('/', '\0'));
+  let shared = 0;
+  while (shared < a.length && a.charCodeAt(shared) === b.charCodeAt(shared)) shared++;
+  return compareText(a.charAt(shared).replace('/', '\0'), b.charAt(shared).replace('/', '\0'));
 }

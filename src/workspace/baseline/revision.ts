@@ -153,8 +153,8 @@ export class Revision extends View {
   }
 
   #matchesBlob(blob: Blob, path: string, text: string): boolean {
-    const isForm = (form: string): boolean => isStoredAs(blob, new TextEncoder().encode(form));
-    if (isForm(text) || (text.includes('\r\n') && isForm(text.replaceAll('\r\n', '\n')))) return true;
+    if (isStoredAs(blob, text) || (text.includes('\r\n') && isStoredAs(blob, text.replaceAll('\r\n', '\n'))))
+      return true;
     const bytes = this.#working.bytes(path);
     return bytes instanceof Uint8Array && (isStoredAs(blob, bytes) || this.#checkout.convertsTo(blob, bytes));
   }

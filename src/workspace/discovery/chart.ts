@@ -65,7 +65,7 @@ export function ownFilesOf(view: View, chart: string, values: readonly string[])
   const opened = files.flatMap((file) => (file.includes('/templates/') ? globsOpenedBy(view.text(file)) : []));
   const isOpened = (file: string): boolean => opened.some((glob) => globMatches(glob, relative(parentOf(chart), file)));
   // A link to a values file comes last, so that a finding about the whole file goes to the real one.
-  const isAlias = (file: string): number => Number(isValuesFile(chart, file) && !!view.entry(file)?.isLink);
+  const isAlias = (file: string): number => Number(!!view.entry(file)?.isLink && isValuesFile(chart, file));
   return files
     .filter((file) => !isValuesFile(chart, file) || used.has(view.realPath(file)) || isOpened(file))
     .sort((a, b) => isAlias(a) - isAlias(b));

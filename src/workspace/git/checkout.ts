@@ -9,10 +9,15 @@ import type { Blob, Tree } from './tree';
 const LFS_POINTER = /^version https:\/\/git-lfs\S+\noid sha256:(\w+)\n/;
 const POINTER_SIZE_MAX = 1024;
 
-/** Whether git would store these bytes as that blob, filters aside. */
-export function isStoredAs({ id }: Blob, bytes: Uint8Array): boolean {
+/** Whether git would store these bytes, or this text in UTF-8, as that blob, filters aside. */
+export function isStoredAs({ id }: Blob, bytes: Uint8Array | string): boolean {
   const hash = createHash(id.length > 40 ? 'sha256' : 'sha1');
-  return hash.update(`blob ${bytes.length}\0`).update(bytes).digest('hex') === id;
+  return (
+    hash
+      .update(`blob ${Buffer.byteLength(bytes)}\0`)
+      .update(bytes)
+      .digest('hex') === id
+  );
 }
 
 /** The contents of a commit's files as a checkout would write them: through smudge filters, and re-encoded. */

@@ -3,6 +3,8 @@ import { posix } from 'node:path';
 import { ensure } from '../../base';
 
 const WINDOWS_ROOT = /^(?:[a-z]:[\\/]|\\\\|\/\/)/i;
+/** An empty step, `.` or `..`. */
+const UNNORMALIZED = /(?:^|\/)\.{0,2}(?:\/|$)/;
 
 export function isAbsolute(path: string): boolean {
   return path.startsWith('/') || WINDOWS_ROOT.test(path);
@@ -58,11 +60,15 @@ export function isWithin(path: string, folder: string): boolean {
 
 /** `.` for the folder itself. A path on another drive, or a buffer's name, stays as it is. */
 export function relative(folder: string, path: string): string {
+  const rest = isAbsolute(path) && isWithin(path, folder) ? path.slice(child(folder, '').length) : '';
+  if (rest !== '' && !UNNORMALIZED.test(rest)) return rest;
   if (!isAbsolute(path) || folder.split('/', 1)[0] !== path.split('/', 1)[0]) return path;
   return posix.relative(`/${folder}`, `/${path}`) || '.';
 }
 
 /** Whether `path` is within one of `places`. An empty set matches every path. */
 export function isAmong(path: string, places: ReadonlySet<string>): boolean {
-  return places.size === 0 || [...ancestry(path)].some((each) => places.has(each));
+  if (places.size === 0 || places.has(path)) return true;
+  const parent = parentOf(path);
+  return parent !== path && isAmong(parent, places);
 }
