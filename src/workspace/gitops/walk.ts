@@ -55,6 +55,8 @@ export class Walk {
   readonly #trialRepositories: Repositories;
   readonly #ahead: RendersAhead<Task>;
   readonly #queue = new Set<Task>();
+  /** The entry point's own deployers, which are queued one at a time. */
+  readonly #seeds = new Set<Task>();
   /** A release seldom deploys what another waits for, so releases are given up on last. */
   readonly #waiting = { releases: new Set<Task>(), others: new Set<Task>() };
   /** By what they wait for. */
@@ -95,8 +97,10 @@ export class Walk {
     }
     // A deployer that another one deploys is read as that one sends it, with its patches.
     for (const reach of ['itself', 'deployers', 'others'] as const) {
-      for (const deployer of seeds.get(reach) ?? []) {
-        if (!this.#deployedFiles.has(fileOf(deployer))) this.#enqueue({ deployer, cluster, depth: 0 });
+      for (const deployer of seeds.get(reach) ?? []) this.#seeds.add({ deployer, cluster, depth: 0 });
+      for (const seed of this.#seeds) {
+        this.#seeds.delete(seed);
+        if (!this.#deployedFiles.has(fileOf(seed.deployer))) this.#enqueue(seed);
         this.#drain(reach === 'itself');
       }
     }
@@ -235,7 +239,8 @@ export class Walk {
     const remotes = set.type === 'kustomize' ? remotesUsedBy(this.input.view, set) : [];
     if (remotes.some(({ target }) => target === undefined)) cluster.isComplete = false;
     if (!this.#mayMatter(set)) return [];
-    this.#ahead.beside(set, this.#queue.size > 0 ? [this.#queue] : [this.#waiting.others, this.#waiting.releases]);
+    const isGivingUp = this.#queue.size + this.#seeds.size === 0;
+    this.#ahead.beside(set, isGivingUp ? [this.#waiting.others, this.#waiting.releases] : [this.#queue, this.#seeds]);
     const content = this.input.contentOf(set);
     if (!isWhole(content)) cluster.isComplete = false;
     if (content.diagnostics.some(({ severity }) => severity === 'error')) cluster.isBroken = true;
@@ -250,7 +255,8 @@ export class Walk {
 
   /** The sets that `#take` will render for a task, if nothing new is met before its turn. It changes nothing. */
   #likelyRendersOf(task: Task): ApplySet[] | undefined {
-    const [awaited, isLastTry]: [string[], boolean] = [[], !this.#queue.has(task)];
+    if (this.#seeds.has(task) && this.#deployedFiles.has(fileOf(task.deployer))) return [];
+    const [awaited, isLastTry]: [string[], boolean] = [[], this.#waitingLike(task).has(task)];
     const { sets = [] } = expand(task.deployer, {
       ...this.#contextOf(task.cluster, awaited, isLastTry),
       repositoryOf: (query) => this.#trialRepositories.resolve(query).repository,

@@ -42,6 +42,21 @@ describe.skipIf(process.platform === 'win32')('a program', () => {
     await expect.poll(() => isRunning(readFileSync(`${outcome.root}/id`, 'utf8').trim())).toBe(false);
   });
 
+  test('runs beside another, and is stopped if it is abandoned', () => {
+    const { root } = folderWith({ helm: '#!/bin/sh\necho $$ > $1\nuntil [ -s $2 ]; do sleep 0.02; done\n' });
+    chmodSync(`${root}/helm`, 0o755);
+    const programs = new Programs(nodeHost, true, { helm: `${root}/helm` });
+    const [first, second] = [
+      ['a', 'never'],
+      ['b', 'a'],
+    ].map((args) => programs.start('helm', args, { folder: root }));
+    expect(second.result().ending).toBe('succeeded');
+    const id = readFileSync(`${root}/a`, 'utf8').trim();
+    expect(isRunning(id)).toBe(true);
+    first.abandon();
+    expect(isRunning(id)).toBe(false);
+  });
+
   test('that cannot start is not said to refuse its input', () => {
     expect([run('exit 1'), run('exit 126'), run('', { mode: 0o644 })].map(({ ending }) => ending)).toEqual([
       'failed',
