@@ -15,6 +15,9 @@ inputs:
   fetch:
     description: Whether to download the remote charts and bases that the files name
     default: 'true'
+  shard:
+    description: The part that this job plans, such as `2/8`. By default, all
+    default: ''
 
 outputs:
   markdown-file:
@@ -44,3 +47,4 @@ runs:
         INPUT_BASE: ${{ inputs.base }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_FETCH: ${{ inputs.fetch }}
+        INPUT_SHARD: ${{ inputs.shard }}

@@ -32,7 +32,7 @@ fi
 markdown=$(mktemp "$RUNNER_TEMP/drydock-plan.XXXXXX")
 echo "markdown-file=$markdown" >>"$GITHUB_OUTPUT"
 status=0
-drydock plan -o github --summary "$markdown" --baseline "git:$merge_base" --fail-on "$INPUT_FAIL_ON" -- "${paths[@]}" ||
-  status=$?
+drydock plan -o github --summary "$markdown" --baseline "git:$merge_base" --fail-on "$INPUT_FAIL_ON" \
+  ${INPUT_SHARD:+"--shard=$INPUT_SHARD"} -- "${paths[@]}" || status=$?
 cat "$markdown" >>"$GITHUB_STEP_SUMMARY"
 exit "$status"

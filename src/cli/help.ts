@@ -10,6 +10,7 @@ Usage:
       --kubernetes VERSION    ${VERSIONS}
       --baseline WHAT         Apply onto empty, git:REF or a snapshot file
       --fail-on warning       Exit with 1 for a warning too
+      --shard 2/8             Do the second of eight parts, which together give the findings of one run
       -o, --output FORMAT     text, json, sarif or github
 
   drydock plan [PATH...]    Print what the change does: objects, restarts, outages, lost data and new findings

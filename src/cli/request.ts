@@ -3,13 +3,14 @@ import { code, list } from '../base';
 import { decode } from '../manifest';
 import { type CheckOptions, type CheckResult, type Diagnostic, nodeHost, normalize, STDIN } from '../workspace';
 import { type Parsed, printError, UsageError } from './io';
-import { baselineOf, existing, versionOf } from './targets';
+import { baselineOf, existing, shardOf, versionOf } from './targets';
 
 export const CHECK_FLAGS = {
   exact: { type: 'boolean' },
   kubernetes: { type: 'string' },
   baseline: { type: 'string' },
   'fail-on': { type: 'string' },
+  shard: { type: 'string' },
   output: { type: 'string', short: 'o' },
 } as const;
 
@@ -33,11 +34,12 @@ export async function requestOf<Format>(
   const folder = normalize(process.cwd());
   const baseline = baselineOf(values.baseline, folder);
   const kubernetes = versionOf(values.kubernetes);
+  const shard = shardOf(values.shard);
   const paths = positionals.map((path) => (path === '/dev/stdin' ? '-' : path));
   const targets = paths.map((path) => (path === '-' ? STDIN : existing(folder, path)));
   const stdin = paths.includes('-') ? decode(Buffer.concat(await process.stdin.toArray())) : undefined;
   return {
-    options: { host: nodeHost, folder, targets, stdin, baseline, kubernetes, exact },
+    options: { host: nodeHost, folder, targets, stdin, baseline, kubernetes, exact, shard },
     format,
     statusOf({ shortfalls }, counted) {
       shortfalls.forEach(printError);

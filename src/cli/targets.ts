@@ -1,8 +1,10 @@
 // The arguments that several commands share.
 import { code } from '../base';
 import { PLAYED_VERSIONS, type Release, releaseNamed } from '../kube';
-import { nodeHost, parseBaseline, realTarget, resolve } from '../workspace';
+import { nodeHost, parseBaseline, realTarget, resolve, type Shard } from '../workspace';
 import { UsageError } from './io';
+
+const SHARDS_MAX = 1000;
 
 export function baselineOf(flag: string | undefined, folder: string): ReturnType<typeof parseBaseline> {
   if (flag === undefined) return undefined;
@@ -16,6 +18,18 @@ export function versionOf(flag: string | undefined): Release | undefined {
   const release = releaseNamed(flag);
   if (release) return release;
   throw new UsageError(`\`--kubernetes\` takes ${PLAYED_VERSIONS}, not ${code(flag)}.`);
+}
+
+export function shardOf(flag: string | undefined): Shard | undefined {
+  if (flag === undefined) return undefined;
+  const [index, count] = /^(\d+)\/(\d+)$/.exec(flag)?.slice(1).map(Number) ?? [];
+  if (index === undefined || count === undefined)
+    throw new UsageError(`\`--shard\` takes a shard and the number of shards, as in \`2/8\`, not ${code(flag)}.`);
+  if (count < 1 || count > SHARDS_MAX)
+    throw new UsageError(`\`--shard\` takes 1 to ${SHARDS_MAX} shards, not ${code(flag)}.`);
+  if (index < 1 || index > count)
+    throw new UsageError(`There is no shard ${code(flag)}: they go from \`1/${count}\` to \`${count}/${count}\`.`);
+  return { index, count };
 }
 
 export function existing(folder: string, path: string): string {

@@ -41,14 +41,14 @@ export class Neighbours {
 
   /** `written()` in the namespaces that Kustomize gives it, and what the nearest charts render. Sets with the same nearest charts get the same array. */
   around(set: ApplySet): readonly Manifest[] {
-    const charts = this.#chartsNear(set).filter((chart) => this.#manifestsOf(chart).length > 0);
+    const charts = this.chartsNear(set).filter((chart) => this.#manifestsOf(chart).length > 0);
     return ensure(this.#aroundByCharts, charts.map(({ id }) => id).join('\0'), () =>
-      this.#placed().concat(charts.flatMap(this.#manifestsOf)),
+      this.placed().concat(charts.flatMap(this.#manifestsOf)),
     );
   }
 
   /** A manifest that names no namespace may be applied to any, unless each kustomization that holds it names one. */
-  #placed(): readonly Manifest[] {
+  placed(): readonly Manifest[] {
     if (this.#inNamespaces) return this.#inNamespaces;
     const namespaces = new Map<string, Set<string>>();
     for (const { type, files } of this.#layout.explicit) {
@@ -65,7 +65,7 @@ export class Neighbours {
   }
 
   /** The charts under the set's folder, then those under each folder above it. */
-  #chartsNear({ folder }: ApplySet): ApplySet[] {
+  chartsNear({ folder }: ApplySet): ApplySet[] {
     this.#charts ??= chartsUnderEachFolder(this.#layout.explicit);
     const nearest = new Set<ApplySet>();
     for (const above of ancestry(folder)) {

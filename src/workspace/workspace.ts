@@ -1,4 +1,3 @@
-import type { SimulationInput } from '../analysis';
 import { ensure } from '../base';
 import { DEFAULT_RELEASE, type Release } from '../kube';
 import type { Source } from '../manifest';
@@ -6,7 +5,7 @@ import { activeAmong, type ActiveSetInput, senderOf, setsBearingOn } from './act
 import { type BaselineCommit, Baselines } from './baseline/baselines';
 import type { BaselineChoice } from './baseline/choice';
 import { Commits } from './baseline/commits';
-import { leftBehindBy, type Remains, remainsOf, unknownDeletionsIn } from './baseline/deleted-sets';
+import { leftBehindBy, type Remains, remainsOf, type SetObjects, unknownDeletionsIn } from './baseline/deleted-sets';
 import { CONFIG_NAME } from './config/config';
 import { givenValuesOf } from './content';
 import { baselineSetFor } from './delivery';
@@ -27,6 +26,7 @@ import { type ProgramPaths, Programs } from './io/programs';
 import { WorkingFiles } from './io/working-files';
 import type { NotSimulated } from './not-simulated';
 import { PastFiles, type PastRepository } from './plan/past-files';
+import { Reach, type Side } from './plan/reach';
 import { Player } from './player';
 import { type Coverage, Project } from './project';
 import type { Needed } from './remote/fetch';
@@ -55,8 +55,8 @@ export interface WorkspaceOptions {
   readonly targets?: readonly string[];
   /** The folder whose `.drydockrc` holds for untitled buffers. */
   readonly home?: string;
-  /** Repositories that are read as a commit has them, and not from the disk. */
-  readonly past?: readonly PastRepository[];
+  /** Repositories that are read as a commit has them, and the workspace whose renders serve where nothing differs. */
+  readonly past?: { readonly repositories: readonly PastRepository[]; readonly present: Workspace };
   /** Called now and then during long work. It may throw `Cancelled`. */
   readonly checkpoint?: () => void;
 }
@@ -86,13 +86,18 @@ export class Workspace {
     this.#options = options;
     this.#checkpoint = options.checkpoint ?? (() => undefined);
     this.#files = options.past
-      ? new PastFiles(options.host, this.#programs, options.past)
+      ? new PastFiles(options.host, this.#programs, options.past.repositories)
       : new WorkingFiles(options.host, this.#programs);
     this.#versions = new Versions(options.kubernetes, this.#files, (set) => this.namedBaselineOf(set));
-    this.#renderer = new Renderer(this.#programs, this.#files, {
-      clusterBefore: (set) => this.#player.inputs.clusterBefore(set),
-      versionOf: (set) => this.#versions.of(set),
-    });
+    this.#renderer = new Renderer(
+      this.#programs,
+      this.#files,
+      {
+        clusterBefore: (set) => this.#player.inputs.clusterBefore(set),
+        versionOf: (set) => this.#versions.of(set),
+      },
+      options.past && options.past.present.#renderer,
+    );
     const workTree = {
       view: this.#files,
       files: () => this.#project.layout.files(),
@@ -277,16 +282,16 @@ export class Workspace {
     return this.#underPolicy(this.#project.diagnostics());
   }
 
-  /** The objects of deleted sets that no other set takes over. `inputs` are those of the sets that were checked. */
-  remains(inputs: readonly SimulationInput[]): Remains[] {
+  /** The objects of deleted sets that no other set takes over. `checked` are the sets that may have. */
+  remains(checked: readonly ApplySet[]): Remains[] {
     const sets = this.#baselines.deletions(this.#options.baseline).flatMap((each) => each.sets);
-    return remainsOf(sets, inputs, this.#project.neighbours);
+    return remainsOf(sets, this.#objectsOf(checked), this.#project.neighbours);
   }
 
   /** What deleted sets leave in the cluster. */
-  leftBehind(inputs: readonly SimulationInput[]): Diagnostic[] {
+  leftBehind(checked: readonly ApplySet[]): Diagnostic[] {
     const unknown = this.#baselines.deletions(this.#options.baseline).flatMap(unknownDeletionsIn);
-    return [...this.remains(inputs).flatMap(leftBehindBy), ...this.#underPolicy(unknown)];
+    return [...this.remains(checked).flatMap(leftBehindBy), ...this.#underPolicy(unknown)];
   }
 
   /** Each root's repository as its baseline commit has it, where the baseline is one. */
@@ -294,6 +299,12 @@ export class Workspace {
     return this.#baselines
       .commitsOfRoots(this.#options.baseline)
       .map(({ top, commit, choice }) => ({ top, files: commit.revision, choice }));
+  }
+
+  /** Which sets can play otherwise than in `past`. `isUnchanged` tells those whose own files are as they are there. */
+  reachSince(past: Workspace, isUnchanged: (set: ApplySet) => boolean): Reach {
+    const removesAround = (set: ApplySet): boolean => this.#player.inputs.siblings.removesAround(set);
+    return new Reach(this.#side, past.#side, { isUnchanged, removesAround });
   }
 
   /** What `checkSource` needs to know of a file. */
@@ -366,6 +377,18 @@ export class Workspace {
     this.#current = new Project(this.#files, this.#renderer, scope, this.#scan);
     this.#scan = this.#current.scan;
     return this.#current;
+  }
+
+  get #side(): Side {
+    return { project: this.#project, renderer: this.#renderer, view: this.#files };
+  }
+
+  /** Each that renders, with what it sent at its baseline too: its own run reports what it leaves behind. */
+  *#objectsOf(sets: readonly ApplySet[]): Generator<SetObjects> {
+    for (const set of this.inTurn(sets)) {
+      const { manifests } = this.#renderer.contentOf(this.#baselines.asInstalled(set));
+      if (manifests) yield { set, manifests: [...manifests, ...this.#baselines.committed(set)] };
+    }
   }
 
   #setsOf(file: string): ActiveSetInput {

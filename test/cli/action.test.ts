@@ -54,6 +54,14 @@ describe.runIf(isInstalled('git') && process.platform === 'linux')('the action',
     expect(summary).toContain('1 new error (1 old)');
   });
 
+  test('plans a shard', () => {
+    const plan = pullRequest({ 'my k8s/new.yaml': broken('new') });
+    expect(['1/2', '2/2'].map((shard) => plan({ INPUT_SHARD: shard }))).toMatchObject([
+      { status: 1, summary: expect.stringContaining('Shard 1/2: ') },
+      { status: 0, summary: expect.stringContaining('Shard 2/2: No changes.') },
+    ]);
+  });
+
   test.each(['', '0'.repeat(40), 'nowhere'])('fails for the base "%s"', (base) =>
     expect(pullRequest({ 'a.txt': '' })({ INPUT_BASE: base })).toMatchObject({
       status: 2,

@@ -22,6 +22,15 @@ describe.runIf(isInstalled('git'))('exit status', () => {
   const HEAD = ['--baseline', 'git:HEAD'];
   const EDITED = plugin('b');
   test.each([
+    ['a shard gets no set', PLAIN, {}, ['--shard', '2/2'], 0],
+    ['a shard gets only a set that could not be checked', { ...MADE, ...PLAIN }, {}, ['--shard=1/2'], 0],
+    ...['2', '0/2', '3/2', '1/0', '1/1001', '1.5/2'].map((shard) => [
+      `there is no shard ${shard}`,
+      PLAIN,
+      {},
+      [`--shard=${shard}`],
+      2,
+    ]),
     ['there is no manifest', { 'notes.yaml': 'a: 1' }, {}, [], 2],
     ['no set could be checked', MADE, {}, [], 2],
     ['but its rule is off', { ...MADE, '.drydockrc': 'rules: { not-rendered: off }' }, {}, [], 0],

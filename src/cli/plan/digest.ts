@@ -113,7 +113,7 @@ function linesOfAlike(items: Alike): Line[] {
 }
 
 /** It holds no text of the user's. */
-export function headlineOf({ sets, untold, report, old, mended, shortfalls }: Plan): string {
+export function headlineOf({ sets, untold, unaffected, report, old, mended, shortfalls }: Plan): string {
   const changes = sets.flatMap((set) => set.changes);
   const fates = ACTIONS.flatMap((action) => {
     const { length } = changes.filter((change) => change.action === action && !isRunHook(change));
@@ -128,10 +128,12 @@ export function headlineOf({ sets, untold, report, old, mended, shortfalls }: Pl
   const earlier = [old.length > 0 && `${old.length} old`, mended.length > 0 && `${mended.length} mended`];
   const others = earlier.filter((each) => each !== false);
   return [
+    report.shard && `Shard ${report.shard}:`,
     fates.length > 0 ? `${list(fates)}, in ${count(sets.length, 'set')}.` : `No changes${scope}.`,
     restarts > 0 && `${count(restarts, 'pod restarts', 'pods restart')}.`,
     untold.length > 0 && `The changes to ${count(untold.length, 'set')} cannot be told.`,
     `${tallies.length > 0 ? list(tallies) : `No new findings${scope}`}${others.length > 0 ? ` (${list(others)})` : ''}.`,
+    unaffected > 0 && `Skipped ${count(unaffected, 'set')} that the change cannot affect.`,
   ]
     .filter(Boolean)
     .join(' ');

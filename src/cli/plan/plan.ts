@@ -4,6 +4,7 @@ import { type Report, type ReportedFinding, reportOf } from '../report/report';
 export interface Plan {
   readonly sets: readonly PlannedSet[];
   readonly untold: readonly string[];
+  readonly unaffected: number;
   readonly shortfalls: readonly string[];
   /** Its entries are the new findings. */
   readonly report: Report;
@@ -11,11 +12,12 @@ export interface Plan {
   readonly mended: readonly ReportedFinding[];
 }
 
-export function planFrom({ checked, sets, untold, old, mended }: PlanResult, folder: string): Plan {
+export function planFrom({ checked, sets, untold, unaffected, old, mended }: PlanResult, folder: string): Plan {
   const reportOn = (diagnostics: typeof mended): Report => reportOf({ ...checked, diagnostics }, folder);
   return {
     sets,
     untold,
+    unaffected,
     shortfalls: checked.shortfalls,
     report: reportOn(checked.diagnostics.filter((each) => !old.has(each))),
     old: reportOn([...old]).entries,
@@ -23,10 +25,17 @@ export function planFrom({ checked, sets, untold, old, mended }: PlanResult, fol
   };
 }
 
-export function json({ sets, untold, report: { entries, notSimulated }, old, mended }: Plan): string[] {
+export function json({
+  sets,
+  untold,
+  unaffected,
+  report: { entries, notSimulated, shard },
+  old,
+  mended,
+}: Plan): string[] {
   const findings = [
     ...entries.map((each) => ({ ...each, new: true })),
     ...old.map((each) => ({ ...each, new: false })),
   ];
-  return [JSON.stringify({ sets, untold, findings, mended, notSimulated }, null, 2), '\n'];
+  return [JSON.stringify({ sets, untold, unaffected, findings, mended, notSimulated, shard }, null, 2), '\n'];
 }

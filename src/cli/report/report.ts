@@ -37,6 +37,8 @@ export interface Report {
   readonly skipped: readonly { readonly file: string; readonly reason: SkipReason }[];
   readonly notSimulated: readonly ReportedOmission[];
   readonly undefinedKinds: readonly string[];
+  /** As in `2/8`. */
+  readonly shard?: string;
 }
 
 export interface Format<Subject = Report> {
@@ -46,7 +48,7 @@ export interface Format<Subject = Report> {
 }
 
 export function reportOf(checked: CheckResult, folder: string): Report {
-  const { diagnostics, sets, coverage, notSimulated, undefinedKinds, excerptOf } = checked;
+  const { diagnostics, sets, coverage, notSimulated, undefinedKinds, shard, excerptOf } = checked;
   const regionOf = ({ file, range: { start, end } }: Location): FileRegion => ({
     file: relative(folder, file),
     line: start.line + 1,
@@ -73,5 +75,6 @@ export function reportOf(checked: CheckResult, folder: string): Report {
       })
       .sort((a, b) => compareText(a.file, b.file) || a.line - b.line),
     undefinedKinds,
+    shard: shard && `${shard.index}/${shard.count}`,
   };
 }

@@ -20,6 +20,7 @@ export function summaryOf(report: Report): string {
     .map(([kind, { length }]) => tally(length, kind));
   const reasons = [...groupBy(skipped, ({ reason }) => reason)].map(([reason, files]) => `${reason}: ${files.length}`);
   return [
+    report.shard && `Shard ${report.shard}:`,
     headlineOf(report),
     unplayed.length > 0 && `${list(unplayed)} ${notSimulated.length === 1 ? 'was' : 'were'} not played.`,
     ...scopeOf(report),
@@ -41,9 +42,9 @@ export function talliesOf({ entries }: Report, adjective = ''): string[] {
 }
 
 function headlineOf(report: Report): string {
-  const [{ sets, notSimulated }, tallies] = [report, talliesOf(report)];
+  const [{ sets, notSimulated, shard }, tallies] = [report, talliesOf(report)];
   if (tallies.length > 0) return `${list(tallies)}.`;
-  if (sets.length === 0) return 'No manifests were found.';
+  if (sets.length === 0) return shard ? 'No set falls to it.' : 'No manifests were found.';
   return notSimulated.length > 0 ? 'Nothing was found in what was played.' : 'No findings.';
 }
 

@@ -1,4 +1,3 @@
-import type { SimulationInput } from '../../analysis';
 import { code, list, named } from '../../base';
 import { applierOf, withInferredTool } from '../../delivery';
 import { type Manifest, writtenRefOf } from '../../kube';
@@ -14,8 +13,7 @@ import { unavailableMessage } from './changes';
 
 const NAMES_SHOWN = 3;
 
-/** A set that the baseline has and the files do not. */
-interface DeletedSet {
+export interface SetObjects {
   readonly set: ApplySet;
   readonly manifests: readonly Manifest[];
 }
@@ -23,7 +21,8 @@ interface DeletedSet {
 /** What has been deleted since a commit. */
 export interface Deletions {
   readonly ref: string;
-  readonly sets: readonly DeletedSet[];
+  /** Those that the baseline has and the files do not. */
+  readonly sets: readonly SetObjects[];
   /** Deleted files whose earlier contents git cannot give. */
   readonly unknown: readonly string[];
 }
@@ -40,18 +39,18 @@ export function unknownDeletionsIn({ ref, unknown }: Deletions): Diagnostic[] {
 }
 
 /** The objects of a deleted set that have left the files, and the namespace of those that name none. */
-export interface Remains extends DeletedSet {
+export interface Remains extends SetObjects {
   readonly namespace: string;
 }
 
 /** No run finds them, as nothing is left to apply. An object that another set or file now holds has only moved. */
 export function remainsOf(
-  deleted: readonly DeletedSet[],
-  inputs: readonly SimulationInput[],
+  deleted: readonly SetObjects[],
+  played: Iterable<SetObjects>,
   neighbours: Neighbours,
 ): Remains[] {
   if (deleted.length === 0) return [];
-  const applied = new Set(inputs.flatMap(keysIn));
+  const applied = new Set(Array.from(played, keysIn).flat());
   const written = new Set(neighbours.written().map((each) => manifestKey(each)));
   const hasMoved = (manifest: Manifest, namespace: string): boolean =>
     applied.has(manifestKey(manifest, namespace)) || written.has(manifestKey(manifest));
@@ -63,10 +62,9 @@ export function remainsOf(
   });
 }
 
-/** Includes the baseline's objects, because the input's own run reports those that it leaves behind. */
-function keysIn({ manifests, baseline, delivery }: SimulationInput): string[] {
-  const earlier = baseline.type === 'manifests' ? baseline.manifests : [];
-  return [...manifests, ...earlier].map((each) => manifestKey(each, delivery.namespace));
+function keysIn({ set, manifests }: SetObjects): string[] {
+  const { namespace } = deliveryOf(set);
+  return manifests.map((each) => manifestKey(each, namespace));
 }
 
 export function leftBehindBy({ set, manifests: left }: Remains): Diagnostic[] {

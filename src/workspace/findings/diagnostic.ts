@@ -1,5 +1,5 @@
 import type { Finding, Severity } from '../../analysis';
-import { Cancelled, ensure } from '../../base';
+import { Cancelled, ensure, firstOfEach } from '../../base';
 import { type Edit, type Problem, PROBLEM_RULES, type Range, type Source } from '../../manifest';
 
 /** The rules that are about files rather than about a run. */
@@ -81,24 +81,27 @@ export function fromProblem(source: Source, problem: Problem): Diagnostic {
   };
 }
 
+/** Equal for two diagnostics that say the same at the same place. */
+export function identityOf({ file, range: { start }, rule, message }: Diagnostic): string {
+  return `${file}:${start.line}:${start.character} ${rule} ${message}`;
+}
+
 export function distinct(diagnostics: readonly Diagnostic[]): Diagnostic[] {
-  const seen = new Set<string>();
-  return diagnostics.filter(({ file, range: { start }, rule, message }) => {
-    const key = `${file}:${start.line}:${start.character} ${rule} ${message}`;
-    return !seen.has(key) && seen.add(key);
-  });
+  return firstOfEach(diagnostics, identityOf);
 }
 
 /** A mistake in a base or in `values.yaml` is one finding, although each set words it with names of its own. */
+export function repeatKeyOf({ file, range: { start, end }, rule, severity }: Diagnostic): string | undefined {
+  const isOnField = end.character > start.character;
+  return isOnField ? `${rule} ${severity} ${start.line}:${start.character} ${file}` : undefined;
+}
+
 export function withoutRepeats(bySet: readonly (readonly Diagnostic[])[]): Diagnostic[] {
   const firstSets = new Map<string, number>();
   return bySet.flatMap((diagnostics, index) =>
-    diagnostics.filter(({ file, range: { start, end }, rule, severity }) => {
-      const isOnField = end.character > start.character;
-      return (
-        !isOnField ||
-        ensure(firstSets, `${rule} ${severity} ${start.line}:${start.character} ${file}`, () => index) === index
-      );
+    diagnostics.filter((diagnostic) => {
+      const key = repeatKeyOf(diagnostic);
+      return key === undefined || ensure(firstSets, key, () => index) === index;
     }),
   );
 }

@@ -257,7 +257,7 @@ export class Walk {
   #likelyRendersOf(task: Task): ApplySet[] | undefined {
     if (this.#seeds.has(task) && this.#deployedFiles.has(fileOf(task.deployer))) return [];
     const [awaited, isLastTry]: [string[], boolean] = [[], this.#waitingLike(task).has(task)];
-    const { sets = [] } = expand(task.deployer, {
+    const { sets = [] } = this.#expand(task, {
       ...this.#contextOf(task.cluster, awaited, isLastTry),
       repositoryOf: (query) => this.#trialRepositories.resolve(query).repository,
     });

@@ -16,25 +16,40 @@ export interface Novelty {
   readonly mended: readonly Diagnostic[];
 }
 
+type PlaceOf = (diagnostic: Diagnostic, found: Found) => unknown;
+
+const lineOf: PlaceOf = ({ file, range }, { sourceOf }) => [file, sourceOf(file)?.lineAt(range.start.line)];
+
 /** A finding is old if the baseline says the same of the same object, wherever that has moved. Each counts once. */
 export function noveltyOf(now: Found, before: Found): Novelty {
   const [old, unmatched] = [new Set<Diagnostic>(), new Set(before.diagnostics)];
-  const places: readonly ((diagnostic: Diagnostic, found: Found) => unknown)[] = [
-    ({ file, range }, { sourceOf }) => [file, sourceOf(file)?.lineAt(range.start.line)],
+  const places: readonly PlaceOf[] = [
+    lineOf,
     ({ file }) => file,
     // A file that one side lacks may have been renamed.
     ({ file }) => (now.sourceOf(file) && before.sourceOf(file) ? file : ''),
   ];
   for (const placeOf of places) {
-    const keyOf = (each: Diagnostic, found: Found): string =>
-      JSON.stringify([each.rule, each.severity, each.message, holderOf(each, found), placeOf(each, found)]);
-    const candidates = groupBy(unmatched, (each) => keyOf(each, before));
+    const candidates = groupBy(unmatched, (each) => keyOf(each, before, placeOf));
     for (const diagnostic of now.diagnostics) {
-      const match = old.has(diagnostic) ? undefined : candidates.get(keyOf(diagnostic, now))?.pop();
+      const match = old.has(diagnostic) ? undefined : candidates.get(keyOf(diagnostic, now, placeOf))?.pop();
       if (match && unmatched.delete(match)) old.add(diagnostic);
     }
   }
   return { old, mended: [...unmatched] };
+}
+
+/** The files whose findings are not, line for line, what they were. */
+export function unsettledFilesOf(now: Found, before: Found): Set<string> {
+  const byKey = (found: Found): Map<string, Diagnostic[]> =>
+    groupBy(found.diagnostics, (each) => keyOf(each, found, lineOf));
+  const [current, earlier] = [byKey(now), byKey(before)];
+  const unequal = [...current, ...earlier].filter(([key]) => current.get(key)?.length !== earlier.get(key)?.length);
+  return new Set(unequal.flatMap(([, findings]) => findings.map(({ file }) => file)));
+}
+
+function keyOf(each: Diagnostic, found: Found, placeOf: PlaceOf): string {
+  return JSON.stringify([each.rule, each.severity, each.message, holderOf(each, found), placeOf(each, found)]);
 }
 
 /** The object that is written at the finding's place, if the file holds plain objects. */

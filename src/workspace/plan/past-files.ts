@@ -1,3 +1,4 @@
+import type { Source } from '../../manifest';
 import type { FolderEntry, Host, ReadFailure } from '../io/host';
 import { child, isWithin } from '../io/paths';
 import type { Programs } from '../io/programs';
@@ -28,6 +29,15 @@ export class PastFiles extends WorkingFiles {
 
   override bytes(path: string): Uint8Array | ReadFailure {
     return this.#pastOver(path)?.bytes(path) ?? super.bytes(path);
+  }
+
+  /** The commit shares the texts and documents of the files that have not changed. */
+  override text(path: string): string | ReadFailure {
+    return this.#pastOver(path)?.text(path) ?? super.text(path);
+  }
+
+  override source(path: string): Source | undefined {
+    return super.source(path, this.#pastOver(path)?.source(path));
   }
 
   override realPath(path: string): string {

@@ -110,7 +110,7 @@ export class Renderer {
   hasSameInputs(set: ApplySet, renderer: Renderer, other: ApplySet): boolean {
     const settingsOf = (each: ApplySet): unknown => {
       const { namespace, helmRelease, method } = deliveryOf(each);
-      return [each.type, each.postBuild, each.helmTemplate, namespace, helmRelease, method];
+      return [each.type, each.postBuild, each.helmTemplate, namespace, helmRelease, method, each.declared?.release];
     };
     const inputsOf = (owner: Renderer, each: ApplySet): unknown[] =>
       [each, ...laterSourcesOf(each)].flatMap((source) => owner.#inputsOf(source));
@@ -126,11 +126,16 @@ export class Renderer {
       if (!content.manifests && (includesTimeouts || !content.hasTimedOut)) this.#renders.delete(id);
   }
 
-  /** To find out what a commit deploys, only what differs from the working files is rendered. */
+  /** The same set among the working files, if its render serves here too. Only what differs from those is rendered. */
   #twinOf(set: ApplySet): ApplySet | undefined {
     const { working } = this;
-    const twin = set.cluster && working && working.#latest.get(set.id);
-    return twin && this.hasSameInputs(set, working, twin) ? twin : undefined;
+    const twin = working && working.#latest.get(set.id);
+    if (!twin || !this.hasSameInputs(set, working, twin)) return undefined;
+    // A baseline goes to the present cluster. Its origins may be the working files' only in a fleet.
+    if (this.targets === working.targets) return set.cluster && twin;
+    const asks = (source: ApplySet): boolean => source.type === 'helm' && working.charts.asksCluster(source);
+    // What is said of a failure may rest on files that are not among the inputs.
+    return [twin, ...laterSourcesOf(twin)].some(asks) || !working.contentOf(twin).manifests ? undefined : twin;
   }
 
   #rendered(set: ApplySet, variant?: Variant): Content {

@@ -13,6 +13,7 @@ import { type Member, memberOf, type SetReader } from './group';
 
 /** If more than these may limit one namespace, they are not rendered to learn whether only one does. */
 const RENDERS_MAX = 4;
+export const MAY_LIMIT = /ResourceQuota|LimitRange/;
 
 interface Limit extends Entry {
   readonly holder: Member;
@@ -61,7 +62,7 @@ export class NamespaceLimits {
   }
 
   get #holders(): readonly ApplySet[] {
-    return (this.#found ??= setsMentioning(this.project, this.view, /ResourceQuota|LimitRange/));
+    return (this.#found ??= setsMentioning(this.project, this.view, MAY_LIMIT));
   }
 
   readonly #limitsIn = (set: ApplySet): Limit[] => {

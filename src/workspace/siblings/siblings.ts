@@ -110,6 +110,11 @@ export class Siblings {
     return view ? this.#elsewhereIn(view) : this.project.neighbours.around(set);
   }
 
+  /** Whether the change takes an object or a key out of any set that this one may be told of. */
+  removesAround(set: ApplySet): boolean {
+    return this.#removals.areAround(set);
+  }
+
   /** Undefined for a place that is not in another set's objects. */
   readonly locate = (place: Place): Location | undefined => {
     const set = this.#met.get(senderAt(place) ?? '');

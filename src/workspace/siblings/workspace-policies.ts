@@ -10,6 +10,7 @@ import { Group, memberOf, type SetReader } from './group';
 
 /** If more sets than these must be rendered to learn their policies, as in a collection of charts, none of them is. */
 const RENDERS_MAX = 8;
+export const MAY_HOLD_POLICY = /kind"?: *["']?ValidatingAdmissionPolicy/;
 
 export class WorkspacePolicies {
   #holders: Group | undefined;
@@ -32,9 +33,7 @@ export class WorkspacePolicies {
   }
 
   #findHolders(): Group {
-    const sets = setsMentioning(this.project, this.view, /kind"?: *["']?ValidatingAdmissionPolicy/).filter(
-      ({ cluster }) => !cluster,
-    );
+    const sets = setsMentioning(this.project, this.view, MAY_HOLD_POLICY).filter(({ cluster }) => !cluster);
     const plain = sets.filter(({ type }) => type === 'plain');
     return new Group(sets.length - plain.length > RENDERS_MAX ? plain : sets, this.reader);
   }

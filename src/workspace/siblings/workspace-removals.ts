@@ -33,6 +33,10 @@ export class WorkspaceRemovals {
     private readonly reader: SetReader,
   ) {}
 
+  areAround(set: ApplySet): boolean {
+    return this.#effectsOf(this.history.changesAround(set)).removed.size > 0;
+  }
+
   /** What the set names, and the change takes out of it or out of another folder. */
   for(set: ApplySet): RemovedObject[] | undefined {
     const { removed, gained } = this.#effectsOf(this.history.changesAround(set));

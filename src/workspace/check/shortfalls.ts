@@ -1,12 +1,13 @@
 // The ways in which a check falls short of the one that was asked for, and so must not pass. docs/ci.md lists them.
-import type { SimulationInput } from '../analysis';
-import { code, list, named } from '../base';
-import { writtenRefOf } from '../kube';
-import { changedDeployers } from './baseline/changed-deployers';
-import type { Diagnostic } from './findings/diagnostic';
-import { isWithin, relative } from './io/paths';
-import type { SetResult } from './set-result';
-import type { Workspace } from './workspace';
+import type { SimulationInput } from '../../analysis';
+import { code, list, named } from '../../base';
+import { writtenRefOf } from '../../kube';
+import { changedDeployers } from '../baseline/changed-deployers';
+import type { ApplySet } from '../discovery/apply-set';
+import type { Diagnostic } from '../findings/diagnostic';
+import { isWithin, relative } from '../io/paths';
+import type { SetResult } from '../set-result';
+import type { Workspace } from '../workspace';
 
 /** What is kept of a set's result. Thousands of simulations would not fit in memory. */
 export interface SetOutcome extends Pick<SetResult, 'set' | 'diagnostics' | 'notSimulated' | 'baselineGap'> {
@@ -16,10 +17,19 @@ export interface SetOutcome extends Pick<SetResult, 'set' | 'diagnostics' | 'not
   readonly undefinedKinds: readonly string[];
 }
 
+interface Whole {
+  readonly sets: readonly ApplySet[];
+  /** It plays as few of the sets as it can. */
+  readonly all: (sets: readonly ApplySet[], test: (outcome: SetOutcome) => unknown) => boolean;
+}
+
 export interface CheckRun {
   readonly workspace: Workspace;
+  /** Those that this run answers for. */
   readonly outcomes: readonly SetOutcome[];
-  /** All that the check reports. */
+  /** For the run that also answers for the check as a whole. */
+  readonly whole: Whole | undefined;
+  /** All that this run reports. */
   readonly diagnostics: readonly Diagnostic[];
   readonly folder: string;
   /** The paths on the command line. */
@@ -31,12 +41,14 @@ const SKIPPED_RULES = ['not-rendered', 'unreadable', 'input-limit'];
 
 /** One sentence for each shortfall. */
 export function shortfallsOf(run: CheckRun): string[] {
-  const { outcomes, named } = run;
+  const { outcomes, named, whole } = run;
   const specific = [
-    ...named.flatMap((path) => namedShortfall(run, path) ?? []),
+    ...named.flatMap((path) => (whole && namedShortfall(run, whole, path)) ?? []),
     ...outcomes.flatMap((outcome) => baselineShortfall(run, outcome) ?? []),
   ];
-  return specific.length === 0 && checkedNothing(run) ? ['Nothing could be checked.'] : [...new Set(specific)];
+  return specific.length === 0 && whole && checkedNothing(run, whole)
+    ? ['Nothing could be checked.']
+    : [...new Set(specific)];
 }
 
 /** Why a set was not run. Undefined if it was, if the cause is an error in its own files, or if that rule is off. */
@@ -45,8 +57,8 @@ function whyNotRun({ input, diagnostics }: SetOutcome): Diagnostic | undefined {
   return input ? undefined : diagnostics.find(isCause);
 }
 
-function checkedNothing({ workspace, outcomes, diagnostics, folder, named }: CheckRun): boolean {
-  if (outcomes.length > 0) return outcomes.every(whyNotRun);
+function checkedNothing({ workspace, diagnostics, folder, named }: CheckRun, { sets, all }: Whole): boolean {
+  if (sets.length > 0) return all(sets, whyNotRun);
   const paths = named.length > 0 ? named : [folder];
   const isExcused = (path: string): boolean =>
     workspace.ignoresAnyOf(path) ||
@@ -54,14 +66,18 @@ function checkedNothing({ workspace, outcomes, diagnostics, folder, named }: Che
   return !paths.some(isExcused) && !diagnostics.some(({ rule }) => rule === 'left-behind');
 }
 
-function namedShortfall({ workspace, outcomes, diagnostics, folder }: CheckRun, path: string): string | undefined {
+function namedShortfall(
+  { workspace, diagnostics, folder }: CheckRun,
+  { sets, all }: Whole,
+  path: string,
+): string | undefined {
   if (workspace.isIgnored(path)) return undefined;
-  const touched = outcomes.filter(({ set }) => set.files.some((file) => isWithin(file, path)));
-  const rooted = touched.filter(({ set }) => set.type !== 'plain' && set.folder === path);
+  const touched = sets.filter((set) => set.files.some((file) => isWithin(file, path)));
+  const rooted = touched.filter((set) => set.type !== 'plain' && set.folder === path);
   const candidates = rooted.length > 0 ? rooted : touched;
   const isUnchecked =
     candidates.length > 0
-      ? candidates.every(whyNotRun)
+      ? all(candidates, whyNotRun)
       : diagnostics.some(({ file, rule }) => file === path && SKIPPED_RULES.includes(rule));
   return isUnchecked ? `${code(relative(folder, path))} could not be checked.` : undefined;
 }
