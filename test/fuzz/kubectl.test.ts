@@ -13,7 +13,8 @@ import { CommandError } from '../../src/kubectl/send/client';
 import { Source } from '../../src/manifest';
 import { memoryFiles, play } from '../support/play';
 import { deployment } from '../kubectl/support';
-import { runs, soup } from './mutation';
+import { runs } from '../support/runs';
+import { soup } from './mutation';
 
 function failsCleanly(work: () => unknown) {
   try {

@@ -4,12 +4,6 @@ import fc from 'fast-check';
 import { clone, type FieldPath, type Json, type JsonObject, setOwn, valueAt } from '../../src/base/json';
 import { Source } from '../../src/manifest';
 
-/** `FUZZ_SEED=7 FUZZ_SCALE=50 npx vitest run test/fuzz` searches further. */
-export const runs = (count: number) => ({
-  seed: Number(process.env.FUZZ_SEED ?? 134),
-  numRuns: count * Number(process.env.FUZZ_SCALE ?? 1),
-});
-
 export const PROTOTYPE_KEYS = ['__proto__', 'constructor', 'toString', 'hasOwnProperty'];
 
 export const soup = (...pieces: string[]) =>

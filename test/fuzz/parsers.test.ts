@@ -4,7 +4,8 @@ import { parseFlags, UsageError } from '../../src/cli/io';
 import { nextFiringMs, parseSchedule } from '../../src/kube/cron';
 import { canonicalQuantity, millisOf, parseQuantity } from '../../src/kube/quantity';
 import { parseBaseline } from '../../src/workspace';
-import { PROTOTYPE_KEYS, runs, soup } from './mutation';
+import { runs } from '../support/runs';
+import { PROTOTYPE_KEYS, soup } from './mutation';
 
 test('a quantity is refused, or its canonical form has the same amount', () => {
   const number = soup('0', '1', '5', '1024', '999999', '.', '-', '+').map((digits) => digits.slice(0, 12));

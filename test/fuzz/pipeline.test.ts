@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { play } from '../support/play';
-import { mutantsOf, objectsIn, runs, setsUnder } from './mutation';
+import { runs } from '../support/runs';
+import { mutantsOf, objectsIn, setsUnder } from './mutation';
 import { throughEverything, yamlOf } from './pipeline';
 
 const SHOP = readFileSync(join(import.meta.dirname, 'shop.yaml'), 'utf8');

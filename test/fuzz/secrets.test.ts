@@ -25,7 +25,8 @@ import {
 } from '../../src/workspace';
 import { MemoryHost } from '../support/memory-host';
 import { folderWith, isInstalled } from '../support/folder';
-import { objectsIn, runs } from './mutation';
+import { runs } from '../support/runs';
+import { objectsIn } from './mutation';
 
 type Files = Record<string, string>;
 

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { configMap, cpu, pod, quota, service, workload } from '../support/manifests';
 import { play } from '../support/play';
+import { runs } from '../support/runs';
 
 const name = fc.constantFrom('a', 'b', 'c', 'd');
 const deployment = fc
@@ -41,5 +42,5 @@ test('an apply that sends new objects in a batch ends as one command for each wo
     expect(batched.steps[0].outcomes).toHaveLength(objects.length);
     expect(endOf(batched)).toEqual(endOf(play(inTurn.join('\n'), files, { exact })));
   });
-  fc.assert(property, { seed: 8, numRuns: 100 });
+  fc.assert(property, runs(100, 8));
 });

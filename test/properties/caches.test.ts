@@ -9,9 +9,7 @@ import { Source } from '../../src/manifest';
 import { byApplication, byHelmRelease, byKustomization } from '../support/deployers';
 import { memoryWorkspace } from '../support/memory-host';
 import { atMost } from '../support/policies';
-
-const seed = Number(process.env.DRYDOCK_SEED ?? 134);
-const runs = (usual: number) => ({ seed, numRuns: Number(process.env.DRYDOCK_RUNS ?? usual) });
+import { runs } from '../support/runs';
 
 function frozen(value) {
   if (typeof value === 'object' && value !== null && !Object.isFrozen(value))

@@ -7,11 +7,11 @@ import { parseScenario } from '../../src/scenario/parse';
 import { playScenario } from '../../src/scenario/play';
 import { workload } from '../support/manifests';
 import { apply, memoryFiles, play } from '../support/play';
+import { runs } from '../support/runs';
 import { PRELUDE, session, strategy } from './commands';
 import { afterEachChange, breach, strays } from './invariants';
 
-/** Set `DRYDOCK_SEED` and `DRYDOCK_RUNS` to search further. */
-const options = { seed: Number(process.env.DRYDOCK_SEED ?? 134), numRuns: Number(process.env.DRYDOCK_RUNS ?? 30) };
+const options = runs(30);
 
 const storyOf = ({ steps }: Run) =>
   steps.flatMap(({ stdout, stderr, ending, changes }) => [

@@ -1,4 +1,4 @@
-// An LSP client for tests. It talks to the built `drydock lsp --stdio`, about files in a temporary folder.
+// An LSP client for tests. It talks to the built server, about files in a temporary folder.
 import { execFileSync, spawn } from 'node:child_process';
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -11,8 +11,11 @@ import { TextDocument } from 'vscode-languageserver-textdocument';
 
 const ROOT = resolve(import.meta.dirname, '../..');
 export const CLI = join(ROOT, 'dist/cli.js');
+/** The server as the extension starts it, which is quicker than through the command line. */
+const SERVER = ['--require', join(import.meta.dirname, 'compile-cache.cjs'), join(ROOT, 'dist/server.js')];
+export const DRYDOCK_LSP = [CLI, 'lsp', '--stdio'];
 /** Waits end on a condition, so this only bounds a failure. */
-const PATIENCE = { timeout: Number(process.env.SERVER_PATIENCE_MS ?? 90_000), interval: 10 };
+const PATIENCE = { timeout: Number(process.env.SERVER_PATIENCE_MS ?? 90_000), interval: 20 };
 
 export const eventually = (read, message?) => expect.poll(read, { ...PATIENCE, message });
 
@@ -59,9 +62,9 @@ const CODE_ACTIONS = { codeAction: { codeActionLiteralSupport: { codeActionKind:
 /** By default the client has no capability but code actions. `answers` are picked in turn, by how their titles start. */
 export async function connect(
   folder,
-  { capabilities = {}, options, folders = [folder], env, answers = [], initializes = true } = {},
+  { capabilities = {}, options, folders = [folder], env, answers = [], initializes = true, args = SERVER } = {},
 ) {
-  const server = spawn(process.execPath, [CLI, 'lsp', '--stdio'], {
+  const server = spawn(process.execPath, args, {
     stdio: ['pipe', 'pipe', 'inherit'],
     env: { ...process.env, ...env },
   });

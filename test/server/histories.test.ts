@@ -7,11 +7,9 @@ import { fileURLToPath } from 'node:url';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { block, pod } from '../support/manifests';
+import { runs } from '../support/runs';
 import { CLI, commit, connect, eventually, folderOf, git, WATCHING, write } from './client';
 import { front, shop } from './shop';
-
-const SEED = Number(process.env.SEED ?? 1);
-const ROUNDS = Number(process.env.ROUNDS ?? 6);
 
 const settings = (key) => `${block.configMap('settings')}data:\n  ${key}: a\n`;
 const reader = pod('reader', undefined, {
@@ -154,8 +152,10 @@ test.skipIf(process.platform === 'win32').each([
   const { client, act, saveAll } = await userOf(folder, setup);
   const fixed = Object.keys(FIXED);
   for (const path of fixed) client.open(path);
-  const seed = SEED + setup.name.length;
-  const rounds = fc.sample(fc.array(step, { minLength: 2, maxLength: 7 }), { seed, numRuns: ROUNDS });
+  const { seed, numRuns } = runs(6, 1);
+  // Fewer than three rounds may all end alike.
+  const options = { seed: seed + setup.name.length, numRuns: Math.max(3, numRuns) };
+  const rounds = fc.sample(fc.array(step, { minLength: 2, maxLength: 7 }), options);
   const outcomes = new Set();
   for (const [index, steps] of rounds.entries()) {
     for (const each of steps) await act(each);

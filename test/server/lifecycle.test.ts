@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { connect, eventually, folderOf, program, write } from './client';
+import { connect, DRYDOCK_LSP, eventually, folderOf, program, write } from './client';
 import { front, MISSPELT, shop } from './shop';
 
 /** Loads `script` into each worker of the server. It can read and write files in `folder`. */
@@ -92,7 +92,7 @@ test('options of the wrong type are passed over', async () => {
 });
 
 test('it shuts down cleanly while its workers are alive', async () => {
-  const client = await connect(folderOf(MISSPELT));
+  const client = await connect(folderOf(MISSPELT), { args: DRYDOCK_LSP });
   client.open('service.yaml');
   await client.settled('service.yaml');
   await client.connection.sendRequest('shutdown');
@@ -115,7 +115,11 @@ test.skipIf(process.platform === 'win32').each([
   const ids = () => readFileSync(join(notes, 'ids'), 'utf8').split(/\s+/).filter(Boolean);
   // Its input closes once the janitor has been told of it.
   const kustomizePath = program(`cat\nsleep 600 &\necho $$ $! >> '${notes}/ids'\nwait`);
-  const client = await connect(folder, { env: { TMPDIR: temporary }, options: { settings: { kustomizePath } } });
+  const client = await connect(folder, {
+    args: DRYDOCK_LSP,
+    env: { TMPDIR: temporary },
+    options: { settings: { kustomizePath } },
+  });
   // An unsaved text is rendered in a scratch folder.
   client.open('web.yaml', shop('store'));
   await eventually(ids).toHaveLength(2);

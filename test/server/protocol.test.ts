@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest';
 import { code } from '../../src/base/wording';
 import { plainText } from '../../src/server/plain-text';
-import { connect, folderOf } from './client';
+import { connect, DRYDOCK_LSP, folderOf } from './client';
 import { front, MISSPELT, SHOP } from './shop';
 
 test('a request is refused before initialize and after shutdown, and so is a second initialize', async () => {
-  const client = await connect(folderOf(SHOP), { initializes: false });
+  const client = await connect(folderOf(SHOP), { initializes: false, args: DRYDOCK_LSP });
   const { connection } = client;
   const hover = () => client.hover('service.yaml', 'selector');
   await expect(hover()).rejects.toMatchObject({ code: -32002 });

@@ -1,6 +1,6 @@
 // Vitest transforms each module alone, and turns each use of an import into a call of a getter. For a thousand modules
 // with hot loops that is slow, so a single run loads `src` from a bundle that Node.js runs as it is.
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import esbuild from 'esbuild';
 
@@ -8,7 +8,7 @@ const ROOT = resolve(import.meta.dirname, '../..');
 const SOURCE = join(ROOT, 'src');
 
 /** Matches the modules that vitest must leave to Node.js. */
-export const PREBUNDLED = /\/out\/prebundle-/;
+export const PREBUNDLED = /\/prebundled\//;
 
 /** `kube/schema` for an import that leads to `src/kube/schema`. Nothing, for one that leads elsewhere. */
 function sourceModuleOf(specifier, importer) {
@@ -32,16 +32,14 @@ function importedModules() {
 }
 
 /** A Vite plugin. It stays off in watch mode, which must know the files that each test depends on. */
-export function prebundle(define) {
+export function prebundle(folder, define) {
   let outdir;
   return {
     name: 'prebundle',
     enforce: 'pre',
     configureVitest({ vitest }) {
       if (vitest.config.watch) return;
-      mkdirSync(join(ROOT, 'out'), { recursive: true });
-      outdir = mkdtempSync(join(ROOT, 'out', 'prebundle-'));
-      process.on('exit', () => rmSync(outdir, { recursive: true, force: true }));
+      outdir = join(folder, 'prebundled');
       esbuild.buildSync({
         entryPoints: [...importedModules()].map((module) => ({ in: join(SOURCE, module), out: module })),
         outdir,

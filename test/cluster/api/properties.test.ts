@@ -3,9 +3,10 @@ import { expect, test } from 'vitest';
 import { applyPatch, threeWayPatch } from '../../../src/cluster/api/merge/patch';
 import { builtInKinds } from '../../../src/kube/schema/kinds';
 import type { Shape } from '../../../src/kube/schema/shape';
+import { runs } from '../../support/runs';
 import { connect, definition, deployment, widget } from './client';
 
-const RUNS = { seed: 34, numRuns: 100 };
+const RUNS = runs(100, 34);
 const DEPLOYMENT = { apiVersion: 'apps/v1', kind: 'Deployment' };
 
 const key = fc.constantFrom(

@@ -6,6 +6,7 @@ import { millisOf } from '../../../src/kube/quantity';
 import { requestsOf } from '../../../src/kube/resources';
 import { workload } from '../../support/manifests';
 import { apply, play } from '../../support/play';
+import { runs } from '../../support/runs';
 import { endingOf, podsOf, waitsOf } from '../support';
 
 const REQUIRED = 'requiredDuringSchedulingIgnoredDuringExecution';
@@ -47,5 +48,5 @@ test('whatever some cluster could run comes up on assumed nodes, and overcommits
       );
     }
   });
-  fc.assert(property, { seed: 1, numRuns: 25 });
+  fc.assert(property, runs(25, 1));
 });
