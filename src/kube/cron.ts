@@ -113,28 +113,20 @@ function parseInterval(text: string): ParsedSchedule {
 /** The first firing after a moment, or none if the next five years have none, as with 30 February. */
 export function nextFiringMs(schedule: Schedule, afterMs: number, timeZone = 'UTC'): number | undefined {
   if ('everyMs' in schedule) return Math.floor(afterMs / 1000) * 1000 + schedule.everyMs;
+  // A field may be a lone comma, and the search would then visit every minute.
+  if (schedule.minutes.allowed.size === 0 || schedule.hours.allowed.size === 0) return undefined;
   let ms = (Math.floor(afterMs / MINUTE_MS) + 1) * MINUTE_MS;
   while (ms <= afterMs + SEARCHED_MS) {
     const wall = new Date(ms + offsetMs(timeZone, ms));
     const [hour, minute] = [wall.getUTCHours(), wall.getUTCMinutes()];
     const toNextHourMs = (60 - minute) * MINUTE_MS;
     // Stopping short of midnight keeps a day that daylight saving shortens from being overshot.
-    if (!isDay(schedule, wall)) ms += toNextHourMs + Math.max(0, 22 - hour) * HOUR_MS + skippableMs(schedule, wall);
+    if (!isDay(schedule, wall)) ms += toNextHourMs + Math.max(0, 22 - hour) * HOUR_MS;
     else if (!schedule.hours.allowed.has(hour)) ms += toNextHourMs;
     else if (!schedule.minutes.allowed.has(minute)) ms += MINUTE_MS;
     else return ms;
   }
   return undefined;
-}
-
-/**
- * The days without a firing that follow this one, but for the last, which takes up any change of the zone's offset.
- * Asking a zone for its offset is slow, so these are passed over at once.
- */
-function skippableMs(schedule: Calendar, wall: Date): number {
-  let ms = DAY_MS;
-  while (ms <= SEARCHED_MS && !isDay(schedule, new Date(wall.getTime() + ms))) ms += DAY_MS;
-  return Math.max(0, ms - 2 * DAY_MS);
 }
 
 /** If both the day of the month and the day of the week are restricted, either will do. */
