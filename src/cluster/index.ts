@@ -42,6 +42,7 @@ export { usageOf } from './quota/usage';
 export * from './rbac';
 export { nodeInfoOf, standardNode, SYSTEM_NAMESPACES } from './seed';
 export { podsUsingClaim } from './store/claims';
-export { byOwner, controlledBy, podsByNode, selected, selecting } from './store/indexes';
+export { byOwner, controlledBy, index, podsByNode, selected, selecting } from './store/indexes';
 export { Slot } from './store/memory';
 export type { Objects } from './store/store';
+export { ANY_KIND } from './store/view';

@@ -10,6 +10,8 @@ export interface Applier {
   readonly name: string;
   /** Who the API server takes it for, if not kubectl. */
   readonly user?: string;
+  /** It marks each object with its deployer. */
+  readonly tracks?: boolean;
   /** What a user would type, and the field manager that the API server then sees. */
   invocation(
     method: Delivery['method'],

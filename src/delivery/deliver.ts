@@ -1,10 +1,11 @@
 import type { Cluster } from '../cluster';
-import { type Manifest, objectKey, possibleKeysOf } from '../kube';
+import { asJson, type KubeObject, type Manifest, objectKey, possibleKeysOf, refOf } from '../kube';
 import { announceAll, Client, type Outcome, type Step } from '../kubectl';
 import type { Schedule, Target } from './applier';
 import type { Delivery } from './delivery';
 import { type Dispatch, sendStage, sendStages } from './stages';
 import { applierOf } from './tools';
+import { objectsTrackedBy, withDeployed } from './tracking';
 
 export interface DeliverOptions {
   /** The step that delivered the set's earlier version: what it sent is pruned, and is what Helm merges against. */
@@ -25,7 +26,7 @@ export function deliver(
   const client = new Client(cluster, applier.user);
   const options = { ...request, why: { reason: 'apply', text: `\`${command}\` asked for it.` } };
   const dispatch: Dispatch = { applier, client, options, namespace, keepsGoing };
-  const dropped = droppedSince(previous, manifests, namespace);
+  const dropped = previous ? droppedSince(previous, manifests, namespace) : noLongerSent(cluster, manifests, delivery);
   const schedule = applier.schedule(manifests, { cluster, delivery, previous, dropped });
   for (const stage of schedule.stages) announceAll(cluster, stage.manifests, namespace);
 
@@ -35,16 +36,23 @@ export function deliver(
   return failures.length > 0 && !keepsGoing ? step : { ...step, dryRuns: dryRunHooks(schedule, dispatch) };
 }
 
-function droppedSince(
-  previous: Step | undefined,
-  manifests: readonly Manifest[],
-  namespace: string,
-): Target['dropped'] {
-  if (!previous) return [];
+function droppedSince(previous: Step, manifests: readonly Manifest[], namespace: string): Target['dropped'] {
   const kept = possibleKeysOf(manifests, namespace);
   return previous.outcomes.flatMap(({ ref, written: body }) =>
     body && !kept.has(objectKey(ref)) ? { ref, body } : [],
   );
+}
+
+/** What has the deployer's marks and has left the set, with what that takes along. A release keeps track by itself. */
+function noLongerSent({ store }: Cluster, manifests: readonly Manifest[], delivery: Delivery): Target['dropped'] {
+  const { trackedBy, namespace, method } = delivery;
+  if (!trackedBy || method === 'helm') return [];
+  const [applier, kept] = [applierOf(delivery), possibleKeysOf(manifests, namespace)];
+  const isDropped = (object: KubeObject): boolean =>
+    !kept.has(objectKey(refOf(object))) && !applier.keeps(asJson(object)) && !applier.isHook(asJson(object));
+  return withDeployed(store, objectsTrackedBy(store, trackedBy).filter(isDropped))
+    .filter(isDropped)
+    .map((object) => ({ ref: refOf(object), body: asJson(object) }));
 }
 
 /** These depend on what else runs when the hook's event comes, which a dry run cannot know. */

@@ -16,6 +16,8 @@ export interface Delivery {
   readonly helmMajor?: HelmMajor;
   /** The object that has the tool apply the set, if one is known. */
   readonly deployer?: DeployerSettings;
+  /** For a set that is sent onto a snapshot: the deployer whose marks its objects have there. */
+  readonly trackedBy?: DeployerId;
   /** The set is deleted as a whole, so what only guards against pruning does not count. */
   readonly isRemoved?: boolean;
 }
@@ -29,6 +31,13 @@ export interface DeployerSettings {
   readonly kind: 'Kustomization' | 'HelmRelease' | 'Application';
   /** Only the fields that say how to apply, so it holds no values and no Secret. */
   readonly spec: JsonObject;
+}
+
+export interface DeployerId {
+  /** Without its group. */
+  readonly kind: string;
+  readonly namespace: string;
+  readonly name: string;
 }
 
 export type HelmMajor = 3 | 4;

@@ -15,6 +15,7 @@ import {
   waitUntil,
 } from '../kubectl';
 import type { Applier, Schedule, Send, SendContext, Stage } from './applier';
+import { withMarksOf } from './tracking';
 
 export interface Dispatch extends SendContext {
   readonly applier: Applier;
@@ -71,12 +72,13 @@ function recordOf({ name, title = name, manifests }: Stage, { cluster: { nowMs }
 
 /** Returns what became of the stage's own objects. */
 export function sendStage(stage: Stage, usualSend: Send, dispatch: Dispatch): Outcome[] {
-  const { client, namespace, keepsGoing } = dispatch;
+  const { applier, client, namespace, keepsGoing } = dispatch;
   const from = client.outcomes.length;
   stage.prepare?.(dispatch);
   let hasStopped = false;
   const send = (item: Item): Outcome | undefined => {
-    const outcome = hasStopped ? undefined : (stage.send ?? usualSend)(item, dispatch);
+    const marked = applier.tracks ? withMarksOf(client.cluster.store.find(item.ref), item) : item;
+    const outcome = hasStopped ? undefined : (stage.send ?? usualSend)(marked, dispatch);
     if (outcome?.refusal && !keepsGoing && stage.stopsAt?.(outcome)) hasStopped = true;
     return outcome;
   };

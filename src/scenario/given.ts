@@ -52,6 +52,7 @@ export const DELIVERY_SETTINGS = [
   'helm=4',
   ...DEPLOYERS.map(({ key }) => `${key}=`),
   'removed=true',
+  'tracked=',
 ];
 
 const isFact = (text: string): text is keyof typeof FACTS => Object.hasOwn(FACTS, text);
@@ -86,7 +87,7 @@ export function parseDeliver(
   let apply: ApplyValue | undefined;
   let prune: boolean | undefined;
   let helm: Pick<Delivery, 'helmRelease' | 'helmMajor'> = {};
-  let deployed: Pick<Delivery, 'deployer' | 'isRemoved'> = {};
+  let deployed: Pick<Delivery, 'deployer' | 'isRemoved' | 'trackedBy'> = {};
   for (const word of settings) {
     const [, key, value = ''] = /^(\w+)=(.+)$/.exec(word.text) ?? [];
     const named = APPLY_VALUES.find((each) => each === value);
@@ -97,6 +98,7 @@ export function parseDeliver(
     else if (key === 'release') helm = { ...helm, helmRelease: { name: value, isGuessed: false } };
     else if (key === 'helm' && /^[34]$/.test(value)) helm = { ...helm, helmMajor: value === '3' ? 3 : 4 };
     else if (key === 'removed' && value === 'true') deployed = { ...deployed, isRemoved: true };
+    else if (key === 'tracked') deployed = { ...deployed, trackedBy: parseTracker(word, value) };
     else if (deployer) deployed = { ...deployed, deployer: parseDeployer(word, value, deployer, settings) };
     else
       throw new SyntaxFault(
@@ -114,6 +116,12 @@ export function parseDeliver(
     prune: prune ?? apply === 'helm',
   };
   return { path: file.text, delivery };
+}
+
+function parseTracker(word: Word, value: string): Delivery['trackedBy'] {
+  const [, kind, namespace, name] = /^(\w+)\/([^/]+)\/([^/]+)$/.exec(value) ?? [];
+  if (kind && namespace && name) return { kind, namespace, name };
+  throw new SyntaxFault(word, '`tracked=` takes a deployer, such as `Kustomization/flux-system/apps`.');
 }
 
 function parseDeployer(
@@ -145,7 +153,7 @@ export function givenLine(given: Given): string {
 }
 
 export function deliverLine(path: string, delivery: Delivery): string {
-  const { prune, namespace, helmRelease, helmMajor, deployer, isRemoved } = delivery;
+  const { prune, namespace, helmRelease, helmMajor, deployer, isRemoved, trackedBy } = delivery;
   const apply = applyValueOf(delivery);
   const words = [
     path,
@@ -156,6 +164,7 @@ export function deliverLine(path: string, delivery: Delivery): string {
     ...(helmMajor === 4 ? ['helm=4'] : []),
     ...DEPLOYERS.flatMap(({ key, kind }) => (kind === deployer?.kind ? `${key}=${JSON.stringify(deployer.spec)}` : [])),
     ...(isRemoved ? ['removed=true'] : []),
+    ...(trackedBy ? [`tracked=${trackedBy.kind}/${trackedBy.namespace}/${trackedBy.name}`] : []),
   ];
   return ['deliver', ...words.map(shellWord)].join(' ');
 }

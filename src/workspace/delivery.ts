@@ -25,9 +25,10 @@ export function isDeliveryDeclared({ type, declared, config, deployer }: ApplySe
   return type === 'helm' || !!deployer || (declared?.method ?? config.method) !== undefined;
 }
 
-/** An untitled buffer or a pipe has no past in git, whatever `.drydockrc` says. */
-export function baselineSetFor({ folder, declared, config }: ApplySet): BaselineChoice | undefined {
-  const choice = declared?.baseline ?? config.baseline;
+/** A snapshot is of a whole cluster, so it holds for all that a set deploys there. An untitled buffer has no past in git. */
+export function baselineSetFor({ folder, declared, config, deployer, cluster }: ApplySet): BaselineChoice | undefined {
+  const ofSender = deployer && deployer.set.cluster === cluster ? baselineSetFor(deployer.set) : undefined;
+  const choice = ofSender?.type === 'snapshot' ? ofSender : (declared?.baseline ?? config.baseline);
   return choice?.type === 'git' && !isAbsolute(folder) ? undefined : choice;
 }
 

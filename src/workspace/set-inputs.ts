@@ -4,6 +4,7 @@ import type { Cluster } from '../cluster';
 import type { Manifest } from '../kube';
 import { Baselines, EMPTY } from './baseline/baselines';
 import { type BaselineGap, gapOf, namespaceGapOf } from './baseline/gap';
+import { withTracking } from './baseline/tracking';
 import type { InputFor } from './checker';
 import type { ApplySet } from './discovery/apply-set';
 import { WorkspaceError } from './errors';
@@ -99,7 +100,8 @@ export class SetInputs {
   /** For a set that has rendered, so that a `helm` that hangs is not waited for twice. */
   renderedOnto(baseline: Baseline, set: ApplySet, manifests: readonly Manifest[]): SimulationInput {
     const onto = this.#inputOnto(baseline, set, manifests, this.siblings.surroundingsOf(set, baseline));
-    const input = withHelm(onto, set, this.context.renderer.contentOf(set), this.#helm);
+    const content = this.context.renderer.contentOf(set);
+    const input = withTracking(withHelm(onto, set, content, this.#helm), set, content);
     const followed = set.cluster && this.context.project().fleet.expansionsIn(set).filter(isPlayed);
     return followed ? { ...input, followed: followed.map(({ deployer }) => deployer.key) } : input;
   }

@@ -19,6 +19,7 @@ export function argocd(delivery: Delivery): Applier {
   const spec = delivery.deployer?.spec;
   return {
     name: 'Argo CD',
+    tracks: true,
     invocation: () => ({
       command: 'argocd app sync',
       manager: 'argocd-controller',

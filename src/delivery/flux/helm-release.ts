@@ -50,6 +50,7 @@ export function helmController(spec: JsonObject): Applier {
   return {
     ...helm,
     name: 'Flux',
+    tracks: true,
     invocation: () => ({ command: 'flux reconcile helmrelease', manager: 'helm-controller', fieldValidation: 'Warn' }),
     schedule(manifests, target) {
       const usual = operationOptionsFor(manifests, target);

@@ -33,6 +33,7 @@ export function flux(spec: JsonObject | undefined): Applier {
   const resources = new ResourceManager(spec);
   return {
     name: 'Flux',
+    tracks: true,
     invocation: () => ({ command: 'flux reconcile kustomization', manager: 'kustomize-controller' }),
 
     // Models ApplyAllStaged() in ssa/manager_apply.go of fluxcd/pkg.
