@@ -7,6 +7,7 @@ import type { Simulation } from '../simulate';
 import type { Trial } from '../trial';
 import { reportOffences } from './reports';
 import { offencesOfUnchanged } from './unchanged';
+import { offencesOfUpgradeHooks } from './upgrade-hooks';
 import { type Offence, offencesIn } from './violations';
 
 /** With those of the pods that come only later, such as a CronJob's. */
@@ -17,6 +18,7 @@ const offencesInTrial: (trial: Trial) => readonly Offence[] = memoize((trial) =>
   const isOnSnapshot = trial.input.baseline.type === 'snapshot';
   return [
     ...offences.map((each) => withCause(each, offences, trial)),
+    ...offencesOfUpgradeHooks(trial),
     ...(isOnSnapshot ? offencesOfUnchanged(trial) : []),
   ];
 });
