@@ -143,7 +143,9 @@ export {
 } from './schema/release';
 export { ANY, childOf, type ScalarType, type Shape, structNamed } from './schema/shape';
 export {
+  DEPLOYED_VALUES,
   holdsSecrets,
+  handsOnValues,
   isStrayKey,
   LAST_APPLIED,
   REDACTED,

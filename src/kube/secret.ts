@@ -21,8 +21,9 @@ const METADATA = new Set([
 ]);
 const HAS_PUBLIC_DATA = /^(?:ConfigMap|ControllerRevision)$/i;
 const VALUES_FIELD = /^(?:string[-_ ]?)?data$/i;
-const INSTALLS_CHARTS = /^(?:HelmRelease|Application(?:Set)?)$/;
-const CHART_VALUES = /^(?:values|valuesObject|parameters)$/;
+const DEPLOYER = /^(?:Kustomization|HelmRelease|Application(?:Set)?)$/;
+/** The keys under which a deployer has values, variables or patches for what it deploys. */
+export const DEPLOYED_VALUES = /^(?:values|valuesObject|parameters|substitute|elements|patch)$/;
 /** They sound secret, but name a Secret, a label or a taint. */
 const HARMLESS_VALUE = /existing|^(?:key|value|topologyKey)$/i;
 const DATA_KEY = /^[-.\w]+$/;
@@ -40,6 +41,8 @@ function isSecret(object: JsonObject): boolean {
   const isNamedSo = kind === 'Secret' || nearest(kind, ['Secret']) !== undefined;
   return isNamedSo && !/\..*\//.test(textAt(object, 'apiVersion'));
 }
+
+export const handsOnValues = (object: JsonObject): boolean => DEPLOYER.test(textAt(object, 'kind'));
 
 /** Whether a value has slipped into a key of a Secret, as in `{password:abc}` or a line of a pasted certificate. */
 export function isStrayKey(key: string, value: Json | undefined): boolean {
@@ -67,7 +70,7 @@ class Redaction {
       );
       return shown === items ? object : { ...object, items: shown };
     }
-    const shown = isSecret(object) ? this.#secret(object) : this.#withoutChartSecrets(this.#other(object));
+    const shown = isSecret(object) ? this.#secret(object) : this.#withoutDeployedSecrets(this.#other(object));
     return shown === object ? object : this.#withoutCopies(shown, object);
   }
 
@@ -97,9 +100,9 @@ class Redaction {
     });
   }
 
-  /** A chart's values that are named like a secret are mostly on their way into a Secret. */
-  #withoutChartSecrets(object: JsonObject): JsonObject {
-    if (!INSTALLS_CHARTS.test(textAt(object, 'kind'))) return object;
+  /** A deployer's values, variables and patches that are named like a secret are mostly on their way into a Secret. */
+  #withoutDeployedSecrets(object: JsonObject): JsonObject {
+    if (!handsOnValues(object)) return object;
     const visit = (value: Json, path: FieldPath, name: string): Json => {
       if (isJsonArray(value)) return mapItems(value, (item, i) => visit(item, [...path, i], name));
       // Argo CD's parameters are pairs.
@@ -107,11 +110,12 @@ class Redaction {
         return mapValues(value, (inner, key) =>
           visit(inner, [...path, key], key === 'value' ? textAt(value, 'name') : key),
         );
-      if (typeof value !== 'string' || value === '' || !path.some((step) => CHART_VALUES.test(String(step))))
+      if (typeof value !== 'string' || value === '' || !path.some((step) => DEPLOYED_VALUES.test(String(step))))
         return value;
       const names = value.includes('\n') ? [name, ...(value.match(/[\w-]+(?=["']?: +\S)/g) ?? [])] : [name];
       const isSecretValue = names.some((each) => soundsSecret(each) && !HARMLESS_VALUE.test(each));
-      return isSecretValue && value !== REDACTED ? this.standIn(value, path, object) : value;
+      // What a snapshot has hidden is offered too, to be filled in again.
+      return isSecretValue || value === REDACTED ? this.standIn(value, path, object) : value;
     };
     return mapValues(object, (value, key) => (key === 'spec' ? visit(value, [key], key) : value));
   }

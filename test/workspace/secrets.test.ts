@@ -7,6 +7,7 @@ import { block } from '../support/manifests';
 import { memoryWorkspace } from '../support/memory-host';
 
 const SECRET = 'apiVersion: v1\nkind: Secret\nmetadata: { name: db }\n';
+const RELEASE = 'apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: { name: db }\nspec:\n';
 
 function said(files: Record<string, string>, run = {}) {
   const { workspace } = memoryWorkspace(files, { run });
@@ -108,6 +109,9 @@ test.each([
   ['a.yaml', 'apiVersion: v1\nkind: Secert\ndata:\n  a: hunter', false],
   ['a.yaml', `${SECRET}data:\n---\n  a: hunter`, false],
   ['values.yaml', 'db:\n  conn: hunter', false],
+  ['a.yaml', `${RELEASE}  values:\n    db:\n      conn: hunter`, false],
+  ['a.yaml', `${RELEASE}  values: { conn: hunter }`, false],
+  ['a.yaml', `${RELEASE}  values: { conn: hunter }\n  interval: 1m`, true],
   ['.env', 'A=hunter', false],
   ['kustomization.yaml', 'resources:\n  - https://me:hunter@example.com/base', false],
   ['kustomization.yaml', 'resources:\n  - web.yaml', true],

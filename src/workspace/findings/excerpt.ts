@@ -1,5 +1,5 @@
 import { memoize } from '../../base';
-import { holdsSecrets, mayHoldSecrets, randomTokensIn } from '../../kube';
+import { DEPLOYED_VALUES, holdsSecrets, handsOnValues, mayHoldSecrets, randomTokensIn } from '../../kube';
 import type { Source } from '../../manifest';
 import { CONFIG_NAME } from '../config/config';
 import { nameOf } from '../io/paths';
@@ -20,11 +20,21 @@ export function excerptOf(source: Source, line: number): string | undefined {
 function isPublic(source: Source, line: number): boolean {
   const name = nameOf(source.id);
   const sections = source.sectionsAt(source.lines.spanOfLine(line));
-  if (sections.length > 0 && sections.every(({ manifests }) => manifests.length > 0))
-    return !sections.some(({ document, manifests }) => mayHold(document) || manifests.some(({ body }) => holds(body)));
+  if (sections.length > 0 && sections.every(({ manifests }) => manifests.length > 0)) {
+    const bodies = sections.flatMap(({ manifests }) => manifests.map(({ body }) => body));
+    if (sections.some(({ document }) => mayHold(document)) || bodies.some(holds)) return false;
+    return !bodies.some(handsOnValues) || !isAmongValues(source, line);
+  }
   // A broken document may be the tail of the one before it, so the whole file decides.
   if (mayHold(source)) return false;
   if (name === CONFIG_NAME || /^kustomization\b/i.test(name) || hasKind(source)) return true;
   // Of the rest, such as values and what a generator reads, only a chart's helpers are code.
   return name.endsWith('.tpl') && randomTokensIn(source.lineAt(line)).length === 0;
+}
+
+/** A deployer's inline values may be on their way into a Secret, as those of a values file may. */
+function isAmongValues(source: Source, line: number): boolean {
+  const text = source.lineAt(line);
+  const above = source.fieldAt({ line, character: Math.max(0, text.search(/[^\s-]/)) })?.origin.path ?? [];
+  return [...above, ...(text.match(/\w+(?=["']?: +\S)/g) ?? [])].some((key) => DEPLOYED_VALUES.test(String(key)));
 }
