@@ -1,5 +1,5 @@
 import { isJsonObject, type JsonObject, memoize } from '../../base';
-import { groupOf, isBuiltInGroup } from '../../kube';
+import { ADD_ON_KINDS, groupOf, isBuiltInGroup } from '../../kube';
 import { lineEnd, lineStart, type Problem, type Source } from '../../manifest';
 
 export type SkipReason =
@@ -57,7 +57,8 @@ function isObjectLike({ apiVersion, kind, metadata, items }: JsonObject): boolea
   const group = groupOf(apiVersion);
   if (TOOL_GROUPS.test(group) || (group === '' && kind === 'Config')) return false;
   if (group === '' && !/^v\d+$/i.test(apiVersion)) return /^(?:Deployment|Service|Pod|ConfigMap)$/.test(kind);
-  return isBuiltInGroup(group) || hasName(metadata) || Array.isArray(items);
+  const isKnown = isBuiltInGroup(group) || (ADD_ON_KINDS.has(`${kind}.${group}`) && isJsonObject(metadata));
+  return isKnown || hasName(metadata) || Array.isArray(items);
 }
 
 function hasName(metadata: unknown): boolean {

@@ -1,12 +1,16 @@
 // The kinds of add-ons are known even without their definitions, so one that is misspelt is not assumed to be served.
 import { editsBetween, nearest } from '../../../base';
-import { ADD_ON_KINDS, groupOf, type Refusal } from '../../../kube';
+import { ADD_ON_KINDS, groupOf, hasPlaceholder, type Refusal } from '../../../kube';
 import { unknownKind } from './unserved';
 
 /** A newer release may have more kinds, so it takes one slip in the name of a known one. */
 export function misspeltAddOn(apiVersion: string, kind: string): Refusal | undefined {
   const group = groupOf(apiVersion);
   if (ADD_ON_KINDS.has(`${kind}.${group}`)) return undefined;
+  // No definition can have a kind with punctuation, or with letters beyond ASCII.
+  const plain = kind.normalize('NFKC').replace(/[^a-z\d-]/gi, '');
+  if (plain !== kind && !hasPlaceholder(kind))
+    return unknownKind(apiVersion, kind, plain ? ['kind', plain] : undefined);
   for (const id of ADD_ON_KINDS.keys()) {
     const dot = id.indexOf('.');
     const [meantKind, meantGroup] = [id.slice(0, dot), id.slice(dot + 1)];
