@@ -9,15 +9,20 @@ export type Baseline =
   | { readonly type: 'empty'; readonly label?: string }
   /** An earlier version of the set, whose origins name sources of their own. */
   | { readonly type: 'manifests'; readonly label: string; readonly manifests: readonly Manifest[] }
-  /** Objects as a real API server served them, and the kinds and namespaces of which it holds all. */
-  | {
-      readonly type: 'snapshot';
-      readonly label: string;
-      /** The id of the text that holds them. */
-      readonly source: string;
-      readonly objects: readonly JsonObject[];
-      readonly closed: readonly Scope[];
-    };
+  | Snapshot;
+
+/** Objects as a real API server served them, and the kinds and namespaces of which it holds all. */
+export interface Snapshot {
+  readonly type: 'snapshot';
+  readonly label: string;
+  /** The id of the text that holds them. */
+  readonly source: string;
+  /** Without the values of Secrets. The sets on one snapshot share the list, so that it is played once. */
+  readonly objects: readonly JsonObject[];
+  /** By their place in `objects`: those whose hidden values the set gives, with these values. */
+  readonly filled?: Readonly<Record<number, JsonObject>>;
+  readonly closed: readonly Scope[];
+}
 
 /** An object, or one of its keys, that a change takes away. */
 export interface RemovedObject {

@@ -1,4 +1,4 @@
-import { asSet, type FieldPath, firstOfEach, type JsonObject, named } from '../base';
+import { asSet, type FieldPath, firstOfEach, type JsonObject, memoize, named } from '../base';
 import { POLICY as VALIDATING_POLICY } from '../cluster';
 import {
   type ApiWarning,
@@ -85,6 +85,8 @@ export function isAdmission(body: JsonObject): boolean {
   return omissionIn(ADMISSION, body) !== undefined;
 }
 
+const admissionAmong = memoize((objects: readonly JsonObject[]) => objects.filter(isAdmission));
+
 /** Whether an operator deploys other manifests for this object, and those are not played. */
 export function isUnplayedDeployer(input: SimulationInput, body: JsonObject): boolean {
   return omissionIn(DEPLOYERS, body) !== undefined && !isFollowed(input, body);
@@ -104,7 +106,10 @@ export function unplayedIn(simulation: Simulation): UnplayedObject[] {
       : [];
   const inCluster =
     baseline.type === 'snapshot'
-      ? baseline.objects.map((body) => ({ body, origin: { source: baseline.source, document: 0, path: [] } }))
+      ? admissionAmong(baseline.objects).map((body) => ({
+          body,
+          origin: { source: baseline.source, document: 0, path: [] },
+        }))
       : [];
   const unevaluated = new Map(
     [install, current]

@@ -1,22 +1,13 @@
-import { Cache, deepEqual, groupBy, isJsonObject, type JsonObject, memoize } from '../base';
-import { Cluster, nodeInfoOf } from '../cluster';
+import { Cache, deepEqual, groupBy, memoize } from '../base';
+import type { Cluster } from '../cluster';
 import { deliver, type Delivery, withInferredTool } from '../delivery';
-import {
-  asJson,
-  isSameObject,
-  kindServedBy,
-  type KubeObject,
-  type Manifest,
-  objectAt,
-  objectKey,
-  textAt,
-  writtenRefOf,
-} from '../kube';
+import { isSameObject, kindServedBy, type Manifest, objectKey, writtenRefOf } from '../kube';
 import type { Outcome, Run, Step } from '../kubectl';
 import { standingFor } from './admission/standing';
 import { elsewhereIn, findsTheSame, type Searches } from './elsewhere';
 import type { SimulationInput } from './input';
 import { withGateAssumed } from './scale-to-zero';
+import { newCluster, snapshotCluster } from './starting-cluster';
 import { isTooLargeToRecord } from './too-large';
 import { Trial } from './trial';
 
@@ -85,30 +76,19 @@ export function clusterBefore(input: SimulationInput, { checkpoint }: SimulateOp
   return { cluster: cluster.fork({ elsewhere: elsewhereIn(input, searches), checkpoint }), step, searches };
 }
 
-/** The cluster before any version of the set. */
+/** The cluster before any version of the set. That of a snapshot may be shared, and must then not be played on. */
 function initialCluster(
   input: SimulationInput,
   checkpoint: SimulateOptions['checkpoint'],
-  searches?: Searches,
+  searches: Searches = new Map(),
 ): Cluster {
-  const { baseline, nodes = [], release, exact, existing, caches } = input;
-  const snapshot = baseline.type === 'snapshot' ? baseline : undefined;
-  const objects = (snapshot?.objects ?? []).filter((object) => nodes.length === 0 || object.kind !== 'Node');
-  const declaredNodes = nodes.map((node) => ({
-    ...node,
-    status: { nodeInfo: asJson(nodeInfoOf(release)), ...objectAt(node, 'status') },
-  }));
-  const cluster = Cluster.create({
-    release,
-    caches,
-    exact,
-    existing,
-    checkpoint,
-    elsewhere: elsewhereIn(input, searches),
-    closed: [...(snapshot?.closed ?? []), ...(nodes.length > 0 ? [{ kind: 'Node' }] : [])],
-    objects: [...objects, ...declaredNodes].flatMap((object) => storedFormOf(object) ?? []),
-  });
-  for (const rule of input.imageRules) cluster.assume(rule);
+  const { baseline, earlier, earlierAtBaseline } = input;
+  let cluster =
+    baseline.type === 'snapshot'
+      ? snapshotCluster(baseline, input, checkpoint, searches)
+      : newCluster(input, checkpoint, searches);
+  if (baseline.type === 'snapshot' && (earlier.length > 0 || earlierAtBaseline))
+    cluster = cluster.fork({ elsewhere: elsewhereIn(input, searches), checkpoint });
   sendEarlier(input, cluster);
   return cluster;
 }
@@ -121,23 +101,6 @@ function sendEarlier(input: SimulationInput, cluster: Cluster): void {
 /** Other sets are sent as one, whatever their tools. Only Argo CD reads both its own hooks and Helm's. */
 export function earlierDelivery(namespace: string): Delivery {
   return { tool: 'argocd', method: 'server-side', prune: false, namespace };
-}
-
-function storedFormOf(object: JsonObject): KubeObject | undefined {
-  const [apiVersion, kind, name] = [
-    textAt(object, 'apiVersion'),
-    textAt(object, 'kind'),
-    textAt(object, 'metadata', 'name'),
-  ];
-  if (!apiVersion || !kind || !name || !isJsonObject(object.metadata)) return undefined;
-  const uid = textAt(object, 'metadata', 'uid') || `${kind}/${textAt(object, 'metadata', 'namespace')}/${name}`;
-  return {
-    ...(kind === 'Node' && { spec: {} }),
-    ...object,
-    apiVersion,
-    kind,
-    metadata: { ...object.metadata, name, uid },
-  };
 }
 
 interface Played {
@@ -157,7 +120,7 @@ function baselineFor(input: SimulationInput, checkpoint: SimulateOptions['checkp
   const { presumed, admission, presumedAdmission, removed, ...rest } = more;
   const key =
     baseline.type === 'manifests' ? baseline.manifests : baseline.type === 'snapshot' ? baseline.objects : baseline;
-  const settings = { ...rest, closed: baseline.type === 'snapshot' && baseline.closed };
+  const settings = { ...rest, snapshot: baseline.type === 'snapshot' && baseline };
   const known = playedBaselines.in(caches).get(key);
   if (known && deepEqual(known.settings, settings) && findsTheSame(input, known.searches)) return known;
   const searches: Searches = new Map();

@@ -40,6 +40,11 @@ export interface ClusterOptions extends KnowledgeOptions {
   readonly checkpoint?: () => void;
 }
 
+interface ForkOptions extends Pick<ClusterOptions, 'elsewhere' | 'checkpoint'> {
+  /** Stored objects as they are taken to have been all along. That is no change, so it wakes nobody. */
+  readonly restated?: readonly KubeObject[];
+}
+
 export interface Repetition {
   readonly uid: string;
   readonly what: string;
@@ -90,8 +95,10 @@ export class Cluster {
     return cluster;
   }
 
-  fork({ elsewhere, checkpoint = this.checkpoint }: { elsewhere?: Elsewhere; checkpoint?: () => void } = {}): Cluster {
-    return new Cluster(this.state.fork(elsewhere), checkpoint);
+  fork({ elsewhere, checkpoint = this.checkpoint, restated = [] }: ForkOptions = {}): Cluster {
+    const state = this.state.fork(elsewhere);
+    for (const object of restated) state.store.put(object);
+    return new Cluster(state, checkpoint);
   }
 
   get store(): Objects {

@@ -94,5 +94,5 @@ function baselineOf(
   const contents = first && files.read(first.path);
   if (!first || !contents || contents.problem !== undefined) return snapshot;
   const { manifests } = new Source(first.path, decode(contents.bytes));
-  return { ...snapshot, objects: withValuesOf(manifests, first.delivery.namespace, snapshot.objects) };
+  return withValuesOf(manifests, first.delivery.namespace, snapshot);
 }

@@ -128,8 +128,9 @@ export const changesRbac = memoize(
     RBAC_KINDS.some((kind) => trial.store.list(kind).some((object) => hasLeftFiles(trial, refOf(object)))),
 );
 
+/** Those whose permissions may differ. Unless the apply changes RBAC, these are only the set's own. */
 export function survivorsIn(trial: Trial): Survivor[] {
-  return trial.sources.all.flatMap((after) => {
+  return (changesRbac(trial) ? trial.sources.all : trial.sources.written).flatMap((after) => {
     const { before: object } = trial.outcomeOf(after.object) ?? { before: after.object };
     const shape = object && podShapeOf(object);
     return object && shape ? { before: { ...shape, object }, after } : [];

@@ -29,10 +29,25 @@ const FILE_LENGTH_MAX = 100_000;
 const CALLS_MAX = 100;
 const OWN_ADDRESS = /^(?:localhost|true|false|null|none)$/;
 
-export function callsBy(from: Pods, find: FindConfigMap): Call[] {
+const configMapsOf = memoize(({ object }: Pods) => referencesOf(object).filter(({ ref }) => ref.kind === 'ConfigMap'));
+
+/** The trials on one snapshot share most of their pods. Their calls hold for as long as the ConfigMaps are the same. */
+const lastCalls = new WeakMap<Pods, { holders: readonly (KubeObject | undefined)[]; calls: readonly Call[] }>();
+
+export function callsBy(from: Pods, find: FindConfigMap): readonly Call[] {
+  const holders = configMapsOf(from).map(({ ref }) => find(namespaceOf(from), ref.name));
+  const last = lastCalls.get(from);
+  if (last?.holders.every((holder, i) => holder === holders[i])) return last.calls;
+  const calls = callsWith(from, holders);
+  lastCalls.set(from, { holders, calls });
+  return calls;
+}
+
+/** `holders` has what was found for each of `configMapsOf(from)`. */
+function callsWith(from: Pods, holders: readonly (KubeObject | undefined)[]): Call[] {
   const variables = new Map<string, string>();
   const settings = [
-    ...inConfigMaps(from, find),
+    ...inConfigMaps(from, holders),
     ...containersOf(from.spec).flatMap((placed) => inContainer(from, placed, variables)),
   ];
   for (const { name, text } of settings) if (!variables.has(name)) variables.set(name, text);
@@ -101,9 +116,9 @@ function inContainer(from: Pods, { container, path }: PlacedContainer, variables
   return settings;
 }
 
-function inConfigMaps(from: Pods, find: FindConfigMap): Setting[] {
-  return referencesOf(from.object).flatMap(({ ref, keys, path, use }) => {
-    const holder = ref.kind === 'ConfigMap' ? find(namespaceOf(from), ref.name) : undefined;
+function inConfigMaps(from: Pods, holders: readonly (KubeObject | undefined)[]): Setting[] {
+  return configMapsOf(from).flatMap(({ keys, path, use }, i) => {
+    const holder = holders[i];
     if (!holder) return [];
     const data = labelsAt(holder, 'data');
     // A variable's own name says more than its key does.

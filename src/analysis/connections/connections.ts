@@ -1,30 +1,60 @@
 // The connections that are meant. Only those are judged, never all pairs of pods.
 
-import { groupBy, memoize } from '../../base';
+import { groupBy, mapDefined, memoize } from '../../base';
 import { objectKey, refOf, type Service } from '../../kube';
-import { connect, type Connection, type Pods, resolve } from '../../network';
+import { connect, type Connection, namespaceOf, type Pods, resolve, serviceNamesOf } from '../../network';
+import type { Trial } from '../trial';
 import { type Call, callsBy } from './calls';
-import type { Scene } from './worlds';
+import { type Scene, sceneOf } from './worlds';
 
 /** A call whose host names a Service. */
 export interface MeantConnection extends Connection {
   readonly call: Call;
 }
 
-export const callsIn: (scene: Scene) => readonly Call[] = memoize(({ pods, findConfigMap }: Scene) =>
-  pods.flatMap((from) => callsBy(from, findConfigMap)),
+export const callsFrom = (scene: Scene, from: Pods): readonly Call[] => callsAmong(scene)(from);
+
+const callsAmong = memoize(({ findConfigMap }: Scene) => memoize((from: Pods) => callsBy(from, findConfigMap)));
+
+export const callsIn: (scene: Scene) => readonly Call[] = memoize((scene) =>
+  scene.pods.flatMap((from) => callsFrom(scene, from)),
 );
 
+export const connectionsFrom = (scene: Scene, from: Pods): readonly MeantConnection[] => connectionsAmong(scene)(from);
+
+const connectionsAmong = memoize((scene: Scene) =>
+  memoize((from: Pods) => mapDefined(callsFrom(scene, from), (call) => connectionOf(scene, call))),
+);
+
+function connectionOf(scene: Scene, call: Call): MeantConnection | undefined {
+  const { from, host, port, impliedPort, isCertain } = call;
+  const service = resolve(scene, from, host)?.service;
+  if (!service) return undefined;
+  const connection = connect(scene, from, service, port ?? impliedPort);
+  const hasPort = connection.servicePort !== undefined || connection.answer !== 'no';
+  // `redis:7` is more likely an image.
+  return hasPort || isCertain ? { ...connection, call } : undefined;
+}
+
 export const connectionsIn: (scene: Scene) => readonly MeantConnection[] = memoize((scene) =>
-  callsIn(scene).flatMap((call): MeantConnection[] => {
-    const { from, host, port, impliedPort, isCertain } = call;
-    const service = resolve(scene, from, host)?.service;
-    if (!service) return [];
-    const connection = connect(scene, from, service, port ?? impliedPort);
-    const hasPort = connection.servicePort !== undefined || connection.answer !== 'no';
-    // `redis:7` is more likely an image.
-    return hasPort || isCertain ? [{ ...connection, call }] : [];
-  }),
+  scene.pods.flatMap((from) => connectionsFrom(scene, from)),
+);
+
+/** Those that the set's own workloads make. On a snapshot they are few among many. */
+export function ownConnectionsIn(trial: Trial): MeantConnection[] {
+  return trial.sources.written.flatMap((from) => connectionsFrom(sceneOf(trial), from));
+}
+
+/** With every connection that starts or ends in one of the namespaces. */
+export function connectionsAround(scene: Scene, namespaces: ReadonlySet<string | undefined>): MeantConnection[] {
+  const mayEnter = (call: Call): boolean => namespacesDialledBy(call).some((each) => namespaces.has(each));
+  return scene.pods
+    .filter((from) => namespaces.has(namespaceOf(from)) || callsFrom(scene, from).some(mayEnter))
+    .flatMap((from) => connectionsFrom(scene, from));
+}
+
+const namespacesDialledBy = memoize(({ from, host }: Call) =>
+  serviceNamesOf(host, namespaceOf(from), from.spec.dnsConfig?.searches).map(({ namespace }) => namespace),
 );
 
 /** A workload that names its own Service mostly tells others where to find it. */
@@ -42,7 +72,6 @@ export function connectionKey({ call, service }: MeantConnection): string {
 
 export const connectionsByKey = memoize((scene: Scene) => groupBy(connectionsIn(scene), connectionKey));
 
-const byCaller = memoize((scene: Scene) => groupBy(connectionsIn(scene), ({ call }) => call.from.object));
 const byService = memoize((scene: Scene) => groupBy(connectionsIn(scene), ({ service }) => service));
 const byCallee = memoize((scene: Scene) =>
   groupBy(
@@ -53,8 +82,6 @@ const byCallee = memoize((scene: Scene) =>
   ),
 );
 
-export const connectionsFrom = (scene: Scene, { object }: Pods): readonly MeantConnection[] =>
-  byCaller(scene).get(object) ?? [];
 export const connectionsThrough = (scene: Scene, service: Service): readonly MeantConnection[] =>
   byService(scene).get(service) ?? [];
 export const connectionsTo = (scene: Scene, { object }: Pods): MeantConnection[] =>
@@ -66,7 +93,3 @@ export function isSurelyMeant(scene: Scene, { call: { setting }, service }: Mean
     other.holder === setting.holder && other.name === setting.name;
   return !setting.isInBulk || connectionsThrough(scene, service).filter(isSameSetting).every(isBlocked);
 }
-
-const callsByCaller = memoize((scene: Scene) => groupBy(callsIn(scene), ({ from }) => from.object));
-
-export const callsFrom = (scene: Scene, { object }: Pods): readonly Call[] => callsByCaller(scene).get(object) ?? [];

@@ -1,4 +1,4 @@
-import { ensure, groupBy, memoize } from '../../base';
+import { ensure, groupBy, mapDefined, memoize } from '../../base';
 import { type Objects, selected } from '../../cluster';
 import {
   ARGO_ROLLOUT,
@@ -142,13 +142,14 @@ export class PodSources {
 }
 
 function sourcesAmong(objects: readonly KubeObject[]): PodSource[] {
-  const sources: PodSource[] = [];
-  for (const object of objects) {
-    const shape = isRejectedRollout(object) ? undefined : podShapeOf(object);
-    if (shape) sources.push({ object, path: shape.path, labels: shape.labels, spec: shape.spec });
-  }
-  return sources;
+  return mapDefined(objects, (object) => sourceOf(object) ?? undefined);
 }
+
+/** The trials on one snapshot share most of their objects, and so what is worked out for each source. */
+const sourceOf = memoize((object: KubeObject): PodSource | null => {
+  const shape = isRejectedRollout(object) ? undefined : podShapeOf(object);
+  return shape ? { object, path: shape.path, labels: shape.labels, spec: shape.spec } : null;
+});
 
 const templatesNotRunIn = memoize(({ step, store }: AppliedSet) => {
   const templates = step.outcomes

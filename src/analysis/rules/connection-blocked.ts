@@ -1,7 +1,7 @@
 import { firstOfEach, groupsOf, list, memoize, named } from '../../base';
 import { holds } from '../../kube';
 import { type Cause, causeOf } from '../connections/causes';
-import { connectionKey, connectionsByKey, connectionsIn, isBlocked, isSurelyMeant } from '../connections/connections';
+import { connectionKey, connectionsAround, connectionsByKey, isBlocked, isSurelyMeant } from '../connections/connections';
 import { placeOfCall, targetOf } from '../connections/places';
 import { sceneBefore, sceneOf } from '../connections/worlds';
 import { type Place, placeKey } from '../finding';
@@ -37,7 +37,7 @@ const blocksOf = memoize((simulation: Simulation) =>
   memoize((trial: Trial): Block[] => {
     if (trial.store.count('NetworkPolicy') === 0) return [];
     const [scene, { upgrade }] = [sceneOf(trial), simulation];
-    const fromWithin = connectionsIn(scene)
+    const fromWithin = connectionsAround(scene, trial.namespaces)
       .filter(isBlocked)
       .flatMap((connection) => {
         const { call, service, legs } = connection;
@@ -47,10 +47,7 @@ const blocksOf = memoize((simulation: Simulation) =>
         const isCut = !!before?.length && before.every(({ answer }) => answer !== 'no');
         if (!cause || !(isCut || cause.isNearMiss || isSurelyMeant(scene, connection))) return [];
         // A policy that lets nothing out is told once, by what it does to DNS.
-        if (
-          cause.path[1] === 'policyTypes' &&
-          cutOffFromDnsIn(trial).some(({ pods, policy }) => pods === call.from && policy === cause.policy)
-        )
+        if (cause.path[1] === 'policyTypes' && cutOffFromDnsIn(trial).get(call.from)?.policy === cause.policy)
           return [];
         const isNew = before?.length === 0 && !cause.isNearMiss;
         const caller = named(call.from.object);

@@ -2,7 +2,7 @@ import { named } from '../../base';
 import { type Service, targetPortIn } from '../../kube';
 import { backendsOf } from '../../network';
 import type { Call } from '../connections/calls';
-import { connectionsIn } from '../connections/connections';
+import { ownConnectionsIn } from '../connections/connections';
 import { addressOf, placeOfCall, redial } from '../connections/places';
 import { sceneOf } from '../connections/worlds';
 import { some } from '../reports/phrases';
@@ -11,7 +11,7 @@ import { isConfiguredFor } from '../workloads/ports';
 import { rule } from './rule';
 
 export const hostPortMissing = rule('host-port-missing', 'install', function* (trial) {
-  for (const { call, service, legs, answer } of connectionsIn(sceneOf(trial))) {
+  for (const { call, service, legs, answer } of ownConnectionsIn(trial)) {
     const dialled = call.port ?? call.impliedPort;
     if (answer !== 'no' || legs.length > 0 || dialled === undefined || !isMeant(trial, call, service)) continue;
     const { ports = [] } = service.spec;
@@ -35,7 +35,7 @@ export const hostPortMissing = rule('host-port-missing', 'install', function* (t
 
 /** A workload's own address is often only a name. Where the port is not written, another setting may give it. */
 function isMeant(trial: Trial, { from, port, setting }: Call, service: Service): boolean {
-  if (!trial.outcomeOf(from.object) || !trial.outcomeOf(setting.holder)) return false;
+  if (!trial.outcomeOf(setting.holder)) return false;
   if (backendsOf(sceneOf(trial), service).some(({ object }) => object === from.object)) return false;
   return port !== undefined || !(service.spec.ports ?? []).some((each) => isConfiguredFor(trial, from, each.port));
 }

@@ -1,7 +1,6 @@
 import { firstOfEach, named } from '../../base';
 import { usesClusterDns } from '../../network';
-import type { Call } from '../connections/calls';
-import { callsIn, connectionsIn, isToItself } from '../connections/connections';
+import { callsFrom, isToItself, ownConnectionsIn } from '../connections/connections';
 import { missingHostOf } from '../connections/missing-hosts';
 import { addressOf, placeOfCall, redial } from '../connections/places';
 import { sceneOf } from '../connections/worlds';
@@ -10,9 +9,8 @@ import type { Trial } from '../trial';
 import { type Report, rule } from './rule';
 
 export const hostUnresolved = rule('host-unresolved', 'install', function* (trial) {
-  const isOwn = ({ from, setting: { holder } }: Call): boolean =>
-    !!trial.outcomeOf(from.object) && !!trial.outcomeOf(holder);
-  for (const call of callsIn(sceneOf(trial)).filter(isOwn)) {
+  const calls = trial.sources.written.flatMap((from) => callsFrom(sceneOf(trial), from));
+  for (const call of calls.filter(({ setting: { holder } }) => trial.outcomeOf(holder))) {
     const missing = missingHostOf(trial, call);
     if (!missing) continue;
     const { text, service, meant } = missing;
@@ -30,21 +28,14 @@ export const hostUnresolved = rule('host-unresolved', 'install', function* (tria
 });
 
 function* withoutClusterDns(trial: Trial): Iterable<Report> {
-  const unheard = connectionsIn(sceneOf(trial)).filter((connection) => {
+  const unheard = ownConnectionsIn(trial).filter((connection) => {
     const {
       from,
       isCertain,
       setting: { isInBulk },
     } = connection.call;
     const hasOwnResolver = from.spec.dnsPolicy === 'None' || from.spec.dnsConfig?.nameservers !== undefined;
-    return (
-      !usesClusterDns(from) &&
-      !hasOwnResolver &&
-      isCertain &&
-      !isInBulk &&
-      !isToItself(connection) &&
-      trial.outcomeOf(from.object)
-    );
+    return !usesClusterDns(from) && !hasOwnResolver && isCertain && !isInBulk && !isToItself(connection);
   });
   for (const { call } of firstOfEach(unheard, ({ call: { from } }) => from)) {
     const { object, path, spec } = call.from;

@@ -7,11 +7,12 @@ import { rule } from './rule';
 
 export const orphansKeepRunning = rule('orphans-keep-running', 'upgrade', function* (trial) {
   for (const orphan of trial.store.list('ReplicaSet')) {
+    if (controllerOf(orphan)) continue;
     const { name, namespace, labels } = orphan.metadata;
     const [kind, hashLabel = ''] = Object.entries(HASH_LABELS).find(([, label]) => own(labels, label)) ?? [];
     const suffix = `-${own(labels, hashLabel) ?? ''}`;
     const { replicas = 0 } = orphan.spec;
-    if (!kind || controllerOf(orphan) || replicas === 0 || !name.endsWith(suffix)) continue;
+    if (!kind || replicas === 0 || !name.endsWith(suffix)) continue;
     const successor = trial.store.get(kind, namespace, name.slice(0, -suffix.length));
     const source = trial.sources.of(orphan);
     if (!successor || !source || !trial.outcomeOf(successor)) continue;

@@ -1,8 +1,9 @@
-import { type FieldPath, groupsOf, memoize, named } from '../../base';
+import { type FieldPath, groupsOf, mapDefined, memoize, named } from '../../base';
 import { NAMESPACE_NAME_LABEL, type NetworkPolicy } from '../../kube';
 import {
   dnsGateOf,
   isLocalName,
+  namespaceOf,
   opensDnsPort,
   type Pods,
   type PolicyRule,
@@ -30,7 +31,7 @@ interface CutOff {
 }
 
 export const policyBlocksDns = rule('policy-blocks-dns', 'install', function* (trial) {
-  for (const group of groupsOf(cutOffFromDnsIn(trial), ({ policy }) => policy)) {
+  for (const group of groupsOf(cutOffFromDnsIn(trial).values(), ({ policy }) => policy)) {
     const [{ policy, attempt }] = group;
     const call = group.find((each) => each.call)?.call;
     // Another set's policy is told of by that set.
@@ -48,26 +49,30 @@ export const policyBlocksDns = rule('policy-blocks-dns', 'install', function* (t
   }
 });
 
-/** Pods that dial nothing need no DNS, so it takes a host name, or a rule that leads to other pods. */
-export const cutOffFromDnsIn: (trial: Trial) => readonly CutOff[] = memoize((trial) => {
-  if (trial.store.count('NetworkPolicy') === 0) return [];
-  const scene = sceneOf(trial);
-  return scene.pods.filter(usesClusterDns).flatMap((pods) => {
-    const { answer, policies } = dnsGateOf(scene, pods);
-    if (answer !== 'no') return [];
-    const rules = policies.flatMap((policy) => rulesOf(policy, 'egress'));
-    const attempt = rules.find(
-      (each) => each.ports.length > 0 && (opensDnsPort(each, 'TCP') || opensDnsPort(each, 'UDP')),
-    );
-    const call = lookUpBy(scene, pods);
-    const toPods = rules.find(({ peers }) =>
-      peers.some(({ podSelector, namespaceSelector }) => podSelector ?? namespaceSelector),
-    );
-    const policy =
-      (attempt ?? toPods ?? rules[0])?.policy ?? policies.find((each) => trial.outcomeOf(each)) ?? policies[0];
-    return policy && (call ?? attempt ?? toPods) ? { pods, policy, attempt, call } : [];
-  });
+/** In the set's namespaces, since a policy holds only for the pods of its own. */
+export const cutOffFromDnsIn: (trial: Trial) => ReadonlyMap<Pods, CutOff> = memoize((trial) => {
+  const all = trial.store.count('NetworkPolicy') === 0 ? [] : sceneOf(trial).pods;
+  const near = all.filter((pods) => trial.namespaces.has(namespaceOf(pods)) && usesClusterDns(pods));
+  return new Map(mapDefined(near, (pods) => cutOffOf(trial, pods)).map((cutOff) => [cutOff.pods, cutOff]));
 });
+
+/** Pods that dial nothing need no DNS, so it takes a host name, or a rule that leads to other pods. */
+function cutOffOf(trial: Trial, pods: Pods): CutOff | undefined {
+  const scene = sceneOf(trial);
+  const { answer, policies } = dnsGateOf(scene, pods);
+  if (answer !== 'no') return undefined;
+  const rules = policies.flatMap((policy) => rulesOf(policy, 'egress'));
+  const attempt = rules.find(
+    (each) => each.ports.length > 0 && (opensDnsPort(each, 'TCP') || opensDnsPort(each, 'UDP')),
+  );
+  const call = lookUpBy(scene, pods);
+  const toPods = rules.find(({ peers }) =>
+    peers.some(({ podSelector, namespaceSelector }) => podSelector ?? namespaceSelector),
+  );
+  const policy =
+    (attempt ?? toPods ?? rules[0])?.policy ?? policies.find((each) => trial.outcomeOf(each)) ?? policies[0];
+  return policy && (call ?? attempt ?? toPods) ? { pods, policy, attempt, call } : undefined;
+}
 
 function lookUpBy(scene: Scene, pods: Pods): Call | undefined {
   const inCluster = connectionsFrom(scene, pods).find((each) => !isToItself(each) && !each.call.setting.isInBulk);

@@ -31,7 +31,7 @@ export const selectorNearlyMatches = rule('selector-nearly-matches', 'install', 
   const policies = trial.all('NetworkPolicy');
   const told = new Set(policies.length > 0 ? blocksIn(trial, simulation).map(({ at }) => placeKey(at)) : []);
   const rules = policies.flatMap((policy) => [...rulesOf(policy, 'ingress'), ...rulesOf(policy, 'egress')]);
-  const forDns = new Set(cutOffFromDnsIn(trial).map(({ attempt }) => attempt));
+  const forDns = new Set([...cutOffFromDnsIn(trial).values()].map(({ attempt }) => attempt));
   for (const each of rules.filter((other) => !forDns.has(other)))
     for (const i of each.peers.keys()) yield* inPeer(trial, each, i).filter(({ at }) => at && !told.has(placeKey(at)));
 });

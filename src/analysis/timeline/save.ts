@@ -17,6 +17,7 @@ import {
 import type { WhatIfAction } from '../../timeline';
 import type { SimulationInput } from '../input';
 import { clusterBefore, type Simulation } from '../simulate';
+import { filledObjectsOf } from '../starting-cluster';
 import { excerptOf } from './snapshot/excerpt';
 import { Redactor } from '../impact/redaction';
 import { assumeLine, withWhatIfActions, linesOf } from './what-if';
@@ -53,7 +54,10 @@ export function setAsScenario(
   const excerpt =
     baseline.type === 'snapshot'
       ? excerptOf(
-          { ...baseline, objects: baseline.objects.filter(({ kind }) => kind !== 'Node' || nodes.length === 0) },
+          {
+            ...baseline,
+            objects: filledObjectsOf(baseline).filter(({ kind }) => kind !== 'Node' || nodes.length === 0),
+          },
           run,
         )
       : undefined;

@@ -223,7 +223,7 @@ export class Baselines {
     if (choice?.type === 'snapshot') {
       const snapshot = this.#snapshot(choice.file);
       const { manifests = [] } = this.renderer.contentOf(set);
-      return { ...snapshot, objects: withValuesOf(manifests, deliveryOf(set).namespace, snapshot.objects) };
+      return withValuesOf(manifests, deliveryOf(set).namespace, snapshot);
     }
     const ref = choice?.ref ?? 'HEAD';
     const top = this.workTree.repositoryOf(homeOf(set));

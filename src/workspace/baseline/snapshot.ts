@@ -1,5 +1,5 @@
 import type { Baseline } from '../../analysis';
-import { code, encodeBase64, isJsonArray, type JsonObject, memoize, valueAt } from '../../base';
+import { code, encodeBase64, groupBy, isJsonArray, type JsonObject, memoize, valueAt } from '../../base';
 import type { Scope } from '../../cluster';
 import {
   DEFAULT_RELEASE,
@@ -91,17 +91,23 @@ export const snapshotIn = memoize((source: Source): SnapshotBaseline => {
 export function withValuesOf(
   manifests: readonly Manifest[],
   namespace: string,
-  objects: readonly JsonObject[],
-): JsonObject[] {
-  const secrets = manifests.filter(({ body }) => holdsSecrets(body));
-  if (secrets.length === 0) return [...objects];
-  const written = new Map(secrets.map((secret) => [manifestKey(secret, namespace), secret.body]));
-  return objects.map((object) => {
-    const secret = written.get(manifestKey({ body: object }));
-    if (!secret) return object;
-    return withoutSecretValues(object, (redacted, path) => {
-      const text = object.kind === 'Secret' && path[0] === 'data' && valueAt(secret, ['stringData', ...path.slice(1)]);
-      return typeof text === 'string' ? encodeBase64(text) : (valueAt(secret, path) ?? redacted);
-    });
+  snapshot: SnapshotBaseline,
+): SnapshotBaseline {
+  const filled: Record<number, JsonObject> = {};
+  for (const secret of manifests.filter(({ body }) => holdsSecrets(body))) {
+    for (const [i, object] of byKeyIn(snapshot.objects).get(manifestKey(secret, namespace)) ?? [])
+      filled[i] = withValuesFrom(secret.body, object);
+  }
+  return { ...snapshot, filled };
+}
+
+const byKeyIn = memoize((objects: readonly JsonObject[]) =>
+  groupBy(objects.entries(), ([, body]) => manifestKey({ body })),
+);
+
+function withValuesFrom(secret: JsonObject, object: JsonObject): JsonObject {
+  return withoutSecretValues(object, (redacted, path) => {
+    const text = object.kind === 'Secret' && path[0] === 'data' && valueAt(secret, ['stringData', ...path.slice(1)]);
+    return typeof text === 'string' ? encodeBase64(text) : (valueAt(secret, path) ?? redacted);
   });
 }

@@ -1,5 +1,6 @@
 import { code, named } from '../../../base';
 import type { CustomResourceDefinition } from '../../../kube';
+import { index } from '../../store/indexes';
 import type { Objects } from '../../store/store';
 
 // Models k8s.io/apiextensions-apiserver/pkg/controller/status/naming_controller.go.
@@ -23,18 +24,25 @@ function claimedNames({ plural, singular, shortNames = [], kind, listKind }: Nam
   ].flatMap(({ names, ...rest }) => names.flatMap((name) => (name ? { ...rest, name } : [])));
 }
 
+const nameKey = (group: string, { space, name }: { space: string; name: string }): string =>
+  `${group} ${space} ${name}`;
+
+const byAcceptedName = index(
+  'CustomResourceDefinition',
+  ({ status }) => status?.acceptedNames,
+  (accepted, { spec }) => (accepted ? claimedNames(accepted).map((each) => nameKey(spec.group, each)) : []),
+);
+
+/** With the oldest definition that has any of its names. */
 function conflictOf({ metadata, spec }: CustomResourceDefinition, store: Objects) {
-  const wanted = claimedNames(spec.names);
-  for (const other of store.list('CustomResourceDefinition')) {
-    const accepted = other.status?.acceptedNames;
-    if (!accepted || other.spec.group !== spec.group || other.metadata.name === metadata.name) continue;
-    const taken = claimedNames(accepted);
-    const clash = wanted.findLast(({ space, name }) =>
-      taken.some((each) => each.space === space && each.name === name),
-    );
-    if (clash) return { reason: clash.reason, message: `${named(other)} already uses the name ${code(clash.name)}.` };
-  }
-  return undefined;
+  const clashes = claimedNames(spec.names).flatMap((wanted) =>
+    byAcceptedName
+      .get(store, nameKey(spec.group, wanted))
+      .filter((other) => other.metadata.name !== metadata.name)
+      .map((other) => ({ ...wanted, other, rank: store.rankOf(other.metadata.uid) })),
+  );
+  const clash = clashes.sort((a, b) => b.rank - a.rank).at(-1);
+  return clash && { reason: clash.reason, message: `${named(clash.other)} already uses the name ${code(clash.name)}.` };
 }
 
 /** A definition is served once its names are free, and stays served from then on. */
