@@ -3,6 +3,14 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { stringify } from 'yaml';
 
+/** Takes pairs of a path in the folder and a text. */
+export function writeFiles(folder, files) {
+  for (const [path, text] of files) {
+    mkdirSync(dirname(join(folder, path)), { recursive: true });
+    writeFileSync(join(folder, path), text);
+  }
+}
+
 /** A Deployment of 3 replicas, a Service and a ConfigMap. */
 export const application = (name, selected = name) => `apiVersion: apps/v1
 kind: Deployment
@@ -118,10 +126,7 @@ spec: { interval: 10m, path: ./apps/${name}, prune: true, sourceRef: { kind: Git
 
 /** A Flux cluster of plain applications. With `pods`, they share one namespace, whose quota allows that many. */
 export function writeFleet(folder, count, pods) {
-  const write = (path, ...documents) => {
-    mkdirSync(dirname(join(folder, path)), { recursive: true });
-    writeFileSync(join(folder, path), documents.join('---\n'));
-  };
+  const write = (path, ...documents) => writeFiles(folder, [[path, documents.join('---\n')]]);
   const names = Array.from({ length: count }, (_, i) => `app-${i + 1}`);
   const namespaceOf = (name) => (pods === undefined ? name : 'shop');
   for (const [i, name] of names.entries()) {

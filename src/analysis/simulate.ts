@@ -140,7 +140,7 @@ function attempt(
   previous?: Step,
   delivery: Delivery = input.delivery,
 ): { trial: Trial; first: Run } {
-  const [startMs, start] = [cluster.nowMs, [...cluster.store.all()]];
+  const [startMs, start] = [cluster.nowMs, cluster.store.all()];
   const step = deliver(cluster, manifests, delivery, { previous, keepsGoing: true });
   const run: Run = { startMs, start, steps: [step], final: cluster };
   const needsServerSide = step.outcomes.some(isTooLargeToRecord);

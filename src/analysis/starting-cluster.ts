@@ -1,6 +1,6 @@
 // The cluster before anything is sent to it: a new one, or a snapshot that has come to rest.
-import { Cache, isJsonObject, type JsonObject, mapDefined, memoize } from '../base';
-import { Cluster, nodeInfoOf } from '../cluster';
+import { Cache, deepEqual, isJsonObject, type JsonObject, mapDefined, memoize } from '../base';
+import { Cluster, nodeInfoOf, type Scope } from '../cluster';
 import { asJson, containersOf, type KubeObject, objectAt, podShapeOf, textAt } from '../kube';
 import { elsewhereIn, findsTheSame, type Searches } from './elsewhere';
 import type { SimulationInput, Snapshot } from './input';
@@ -16,8 +16,14 @@ export function filledObjectsOf({ objects, filled }: Snapshot): JsonObject[] {
   return objects.map((object, i) => filled?.[i] ?? object);
 }
 
+interface Settled {
+  readonly closed: readonly Scope[];
+  readonly searches: Searches;
+  readonly cluster: Cluster;
+}
+
 /** By the snapshot's objects, which all the sets on it share. */
-const settledSnapshots = new Cache<readonly JsonObject[], { cluster: Cluster; searches: Searches }>();
+const settledSnapshots = new Cache<readonly JsonObject[], Settled>();
 
 /** Other sets may have the very same cluster, so it must be forked before it is played on. */
 export function snapshotCluster(
@@ -27,11 +33,12 @@ export function snapshotCluster(
   searches: Searches,
 ): Cluster {
   const { objects, filled = {} } = snapshot;
-  const known = settledSnapshots.in(input.caches.for(settingsOf(input)));
+  const { closed, ...settings } = settingsOf(input);
+  const known = settledSnapshots.in(input.caches.for(settings));
   let settled = known.get(objects);
-  if (!settled || !findsTheSame(input, settled.searches)) {
+  if (!settled || !deepEqual(settled.closed, closed) || !findsTheSame(input, settled.searches)) {
     const made: Searches = new Map();
-    settled = { cluster: clusterOf(objects, input, checkpoint, made), searches: made };
+    settled = { closed, cluster: clusterOf(objects, input, checkpoint, made), searches: made };
     known.set(objects, settled);
   }
   const { cluster } = settled;

@@ -46,7 +46,6 @@ export class Trial {
   readonly #outcomes = new Map<string, Outcome>();
   readonly #byKind: Map<string, KubeObject[]>;
   readonly #refusedByName: Map<string, Outcome[]>;
-  #namespaces: ReadonlySet<string | undefined> | undefined;
   #sources: PodSources | undefined;
   #notesByReason: Map<string | undefined, Note[]> | undefined;
   #blocked: readonly Blocked[] | undefined;
@@ -145,11 +144,6 @@ export class Trial {
     const { earlier, delivery } = this.input;
     const refs = earlier.map(({ body }) => writtenRefOf(body, delivery.namespace));
     return refs.flatMap((ref) => this.store.find(ref) ?? this.store.find({ ...ref, namespace: undefined }) ?? []);
-  }
-
-  /** Those that hold any of the set's objects. */
-  get namespaces(): ReadonlySet<string | undefined> {
-    return (this.#namespaces ??= new Set(this.objects.map(({ metadata }) => metadata.namespace)));
   }
 
   get sources(): PodSources {

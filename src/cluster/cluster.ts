@@ -116,7 +116,7 @@ export class Cluster {
     return this.state.knowledge;
   }
 
-  get origins(): Omit<Origins, 'set'> {
+  get origins(): Omit<Origins, 'set' | 'fork'> {
     return this.state.origins;
   }
 

@@ -19,7 +19,7 @@ import type { Elsewhere, Knowledge, Lookup } from './knowledge';
 import type { Limits } from './limits';
 import { byOwner } from './store/indexes';
 import { Memory } from './store/memory';
-import { Store } from './store/store';
+import type { Store } from './store/store';
 import { isOfKind } from './store/view';
 
 /** Who needs an object that is being looked up, and at which field. */
@@ -127,14 +127,14 @@ export class State {
 
   fork(elsewhere?: Elsewhere): State {
     const copy = new State(
-      new Store(this.store.all()),
+      this.store.fork(),
       this.agenda.fork(),
       this.knowledge.fork(elsewhere),
       this.limits,
       this.release,
       this.caches,
       this.memory.fork(),
-      new Origins(this.origins),
+      this.origins.fork(),
     );
     copy.revision = this.revision;
     copy.step = this.step;

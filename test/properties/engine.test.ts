@@ -74,7 +74,9 @@ test('the same commands give the same run', () => {
 test('a fork plays as the original does, and leaves it alone', () => {
   const property = fc.property(session, session, fc.boolean(), (before, after, exact) => {
     const { final } = play(PRELUDE + before, {}, { exact });
-    expectSame(resume(after, final.fork()), resume(after, final));
+    const neverForked = resume(after, play(PRELUDE + before, {}, { exact }).final);
+    expectSame(resume(after, final.fork()), neverForked);
+    expectSame(resume(after, final), neverForked);
   });
   fc.assert(property, options);
 });

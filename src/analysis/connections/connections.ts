@@ -45,12 +45,18 @@ export function ownConnectionsIn(trial: Trial): MeantConnection[] {
   return trial.sources.written.flatMap((from) => connectionsFrom(sceneOf(trial), from));
 }
 
-/** With every connection that starts or ends in one of the namespaces. */
-export function connectionsAround(scene: Scene, namespaces: ReadonlySet<string | undefined>): MeantConnection[] {
-  const mayEnter = (call: Call): boolean => namespacesDialledBy(call).some((each) => namespaces.has(each));
-  return scene.pods
-    .filter((from) => namespaces.has(namespaceOf(from)) || callsFrom(scene, from).some(mayEnter))
-    .flatMap((from) => connectionsFrom(scene, from));
+/** With every connection that the set's objects may ask for, or that its policies may judge. */
+export function connectionsAround(trial: Trial): MeantConnection[] {
+  const { sources } = trial;
+  const scene = sceneOf(trial);
+  const guarded = new Set(trial.all('NetworkPolicy').map(({ metadata }) => metadata.namespace));
+  const near = new Set(sources.near);
+  const mayEnter = (call: Call): boolean => namespacesDialledBy(call).some((each) => guarded.has(each));
+  const callers =
+    guarded.size === 0
+      ? sources.near
+      : sources.all.filter((from) => near.has(from) || callsFrom(scene, from).some(mayEnter));
+  return callers.flatMap((from) => connectionsFrom(scene, from));
 }
 
 const namespacesDialledBy = memoize(({ from, host }: Call) =>

@@ -34,7 +34,9 @@ export interface Scene extends InboundWorld {
 export const BACKENDS_MAX = 20;
 
 export const sceneOf: (trial: Trial) => Scene = memoize((trial) => ({
-  pods: trial.sources.all,
+  get pods() {
+    return trial.sources.all;
+  },
   list: (kind, namespace) => trial.store.list(kind, namespace),
   podsMatching: (namespace, selector) => trial.sources.capturedBy(namespace, selector, BACKENDS_MAX),
   servicesMatching: (namespace, selector) => servicesAmong(trial.store.list('Service', namespace), selector),

@@ -1,4 +1,5 @@
 import { groupBy, groupsOf } from '../../base';
+import type { Change } from '../../cluster';
 import {
   controllerOf,
   isDeleting,
@@ -27,6 +28,7 @@ export interface DataLoss {
 }
 
 export function dataLossesIn(run: Run): DataLoss[] {
+  if (!run.steps.some(({ changes }) => changes.some(deletesData))) return [];
   const { store } = run.final;
   const isDeleted = (object: KubeObject): boolean => {
     const now = store.byUid(object.metadata.uid);
@@ -57,6 +59,13 @@ export function dataLossesIn(run: Run): DataLoss[] {
     ...namespaces.map((namespace) => lossOf(namespace, byNamespace.get(namespace.metadata.name) ?? [])),
     ...groupsOf(others, ownerOf).map((group) => lossOf(ownerOf(group[0]), group)),
   ];
+}
+
+function deletesData({ type, object }: Change): boolean {
+  return (
+    (isKind(object, 'Namespace') || isKind(object, 'PersistentVolumeClaim')) &&
+    (type === 'DELETED' || isDeleting(object))
+  );
 }
 
 /** By uid, for the claims that a retention policy deletes. A snapshot's claims have no origin that leads to their set. */

@@ -47,6 +47,7 @@ interface AppliedSet {
   readonly input: SimulationInput;
   readonly store: Objects;
   readonly step: Step;
+  readonly objects: readonly KubeObject[];
   all(kind: string): readonly KubeObject[];
   outcomeOf(object: KubeObject): Outcome | undefined;
   knowsAll(kind: string, namespace?: string): boolean;
@@ -56,8 +57,10 @@ export class PodSources {
   /** The sources that the set itself writes, including a Job that its TTL deleted during the run. */
   readonly written: readonly PodSource[];
   #all: readonly PodSource[] | undefined;
-  #byUid: Map<string, PodSource> | undefined;
-  #byNamespace: Map<string | undefined, LabelIndex<PodSource>> | undefined;
+  #writtenByUid: Map<string, PodSource> | undefined;
+  #writtenByNamespace: Map<string | undefined, PodSource[]> | undefined;
+  readonly #byNamespace = new Map<string | undefined, LabelIndex<PodSource>>();
+  #near: readonly PodSource[] | undefined;
   #everywhere: LabelIndex<PodSource> | undefined;
 
   constructor(private readonly set: AppliedSet) {
@@ -66,25 +69,28 @@ export class PodSources {
 
   /** The written sources, then those already in the cluster that have no controller above them. */
   get all(): readonly PodSource[] {
-    const { set } = this;
-    const isOtherTopOwner = (object: KubeObject): boolean =>
-      !set.store.byUid(controllerOf(object)?.uid ?? '') && !set.outcomeOf(object);
-    return (this.#all ??= this.written.concat(
-      sourcesAmong(POD_TEMPLATE_KINDS.flatMap((kind) => set.store.list(kind).filter(isOtherTopOwner))),
-    ));
+    return (this.#all ??= this.written.concat(this.#othersIn(undefined)));
   }
 
-  of(object: KubeObject): PodSource | undefined {
-    this.#byUid ??= new Map(this.all.map((source) => [source.object.metadata.uid, source]));
-    return this.#byUid.get(object.metadata.uid);
+  of({ metadata: { uid } }: KubeObject): PodSource | undefined {
+    this.#writtenByUid ??= new Map(this.written.map((source) => [source.object.metadata.uid, source]));
+    const stored = this.set.store.byUid(uid);
+    const isOther = stored && POD_TEMPLATE_KINDS.includes(kindOf(stored)) && this.#isOtherTopOwner(stored);
+    return isOther ? (sourceOf(stored) ?? undefined) : this.#writtenByUid.get(uid);
   }
 
+  /** It reads no other namespace, of which a snapshot has many. */
   in(namespace: string | undefined): LabelIndex<PodSource> {
-    if (!this.#byNamespace) {
-      const groups = groupBy(this.all, ({ object }) => object.metadata.namespace);
-      this.#byNamespace = new Map([...groups].map(([name, group]) => [name, new LabelIndex(group)]));
-    }
-    return ensure(this.#byNamespace, namespace, () => new LabelIndex([]));
+    return ensure(this.#byNamespace, namespace, () => {
+      this.#writtenByNamespace ??= groupBy(this.written, ({ object }) => object.metadata.namespace);
+      const others = this.#othersIn(namespace).filter(({ object }) => object.metadata.namespace === namespace);
+      return new LabelIndex([...(this.#writtenByNamespace.get(namespace) ?? []), ...others]);
+    });
+  }
+
+  /** Those in the namespaces of the set's objects, in the order of `all`. */
+  get near(): readonly PodSource[] {
+    return (this.#near ??= this.#findNear());
   }
 
   get everywhere(): LabelIndex<PodSource> {
@@ -130,6 +136,25 @@ export class PodSources {
         .some((ref) => ref.namespace === namespace && !set.store.find(ref))
     );
   }
+
+  #findNear(): PodSource[] {
+    const { objects, store } = this.set;
+    const namespaces = new Set(mapDefined(objects, ({ metadata }) => metadata.namespace));
+    const kindRankOf = ({ object }: PodSource): number => POD_TEMPLATE_KINDS.indexOf(kindOf(object));
+    const rankOf = ({ object }: PodSource): number => store.rankOf(object.metadata.uid);
+    const others = [...namespaces].flatMap((namespace) => this.#othersIn(namespace));
+    return this.written.concat(others.sort((a, b) => kindRankOf(a) - kindRankOf(b) || rankOf(a) - rankOf(b)));
+  }
+
+  #othersIn(namespace: string | undefined): PodSource[] {
+    const { store } = this.set;
+    return POD_TEMPLATE_KINDS.flatMap((kind) =>
+      sourcesAmong(store.list(kind, namespace).filter(this.#isOtherTopOwner)),
+    );
+  }
+
+  readonly #isOtherTopOwner = (object: KubeObject): boolean =>
+    !this.set.store.byUid(controllerOf(object)?.uid ?? '') && !this.set.outcomeOf(object);
 
   #ownerOf(object: KubeObject | undefined): PodSource | undefined {
     for (let depth = 0; object && depth < OWNER_DEPTH_MAX; depth++) {

@@ -26,14 +26,12 @@ export interface Usage {
   readonly reference: Reference;
 }
 
-const usagesByTarget = memoize(({ sources }: Trial) => {
-  const usages = sources.all.flatMap((source) =>
-    referencesOf(source.object).map((reference) => ({ source, reference })),
-  );
+const usagesByTarget = memoize((sources: readonly PodSource[]) => {
+  const usages = sources.flatMap((source) => referencesOf(source.object).map((reference) => ({ source, reference })));
   return groupBy(usages, ({ reference }) => objectKey(reference.ref));
 });
 
-/** The fields of pods and pod templates that name an object. */
-export function usagesOf(trial: Trial, target: KubeObject): readonly Usage[] {
-  return usagesByTarget(trial).get(objectKey(refOf(target))) ?? [];
+/** The fields of pods and pod templates that name an object of their namespace. */
+export function usagesOf({ sources }: Trial, target: KubeObject): readonly Usage[] {
+  return usagesByTarget(sources.in(target.metadata.namespace).all).get(objectKey(refOf(target))) ?? [];
 }

@@ -37,7 +37,7 @@ const blocksOf = memoize((simulation: Simulation) =>
   memoize((trial: Trial): Block[] => {
     if (trial.store.count('NetworkPolicy') === 0) return [];
     const [scene, { upgrade }] = [sceneOf(trial), simulation];
-    const fromWithin = connectionsAround(scene, trial.namespaces)
+    const fromWithin = connectionsAround(trial)
       .filter(isBlocked)
       .flatMap((connection) => {
         const { call, service, legs } = connection;

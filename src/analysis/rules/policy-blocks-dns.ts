@@ -3,7 +3,6 @@ import { NAMESPACE_NAME_LABEL, type NetworkPolicy } from '../../kube';
 import {
   dnsGateOf,
   isLocalName,
-  namespaceOf,
   opensDnsPort,
   type Pods,
   type PolicyRule,
@@ -51,8 +50,7 @@ export const policyBlocksDns = rule('policy-blocks-dns', 'install', function* (t
 
 /** In the set's namespaces, since a policy holds only for the pods of its own. */
 export const cutOffFromDnsIn: (trial: Trial) => ReadonlyMap<Pods, CutOff> = memoize((trial) => {
-  const all = trial.store.count('NetworkPolicy') === 0 ? [] : sceneOf(trial).pods;
-  const near = all.filter((pods) => trial.namespaces.has(namespaceOf(pods)) && usesClusterDns(pods));
+  const near = trial.store.count('NetworkPolicy') === 0 ? [] : trial.sources.near.filter(usesClusterDns);
   return new Map(mapDefined(near, (pods) => cutOffOf(trial, pods)).map((cutOff) => [cutOff.pods, cutOff]));
 });
 

@@ -16,8 +16,13 @@ const recoveredOutagesOf = memoize(({ outages }: Impact) =>
 );
 
 export const rolloutOutage = rule('rollout-outage', 'upgrade', function* (trial) {
-  const impact = impactOf(trial.run);
-  for (const workload of rolledIn(trial)) {
+  const { run } = trial;
+  const rolled = rolledIn(trial);
+  if (rolled.length === 0) return;
+  // A snapshot has many more pods than those that can belong to these workloads.
+  const namespaces = new Set(rolled.map(({ metadata }) => metadata.namespace));
+  const impact = impactOf({ ...run, start: run.start.filter(({ metadata }) => namespaces.has(metadata.namespace)) });
+  for (const workload of rolled) {
     const pods = impact.workloads[objectKey(refOf(workload))];
     if (!pods?.downMs || pods.readyAtStart === 0 || pods.created === 0) continue;
     // If the new pods never come up, that is the root cause. A workload that is replaced does not follow its strategy.

@@ -11,10 +11,15 @@ export interface Derivation {
 
 /** Leads from any object, live or deleted, back to the YAML. */
 export class Origins {
-  readonly #byUid: Map<string, Origin | Derivation>;
+  /** Those from before its first fork, which all its forks share. */
+  #shared: ReadonlyMap<string, Origin | Derivation> | undefined;
+  #byUid = new Map<string, Origin | Derivation>();
 
-  constructor(from?: Origins) {
-    this.#byUid = new Map(from && from.#byUid);
+  fork(): Origins {
+    if (!this.#shared) [this.#shared, this.#byUid] = [this.#byUid, new Map<string, Origin | Derivation>()];
+    const copy = new Origins();
+    [copy.#shared, copy.#byUid] = [this.#shared, new Map(this.#byUid)];
+    return copy;
   }
 
   set(uid: string, origin: Origin | Derivation): void {
@@ -23,7 +28,7 @@ export class Origins {
 
   /** Resolved on demand, so that applying a Deployment again moves the origin of its old pods too. */
   of(uid: string): Origin | undefined {
-    const entry = this.#byUid.get(uid);
+    const entry = this.#entryOf(uid);
     if (!entry || 'source' in entry) return entry;
     const parent = this.of(entry.lenderUid ?? entry.parentUid);
     return parent && within(parent, ...entry.path);
@@ -31,7 +36,11 @@ export class Origins {
 
   /** The uid of the object that a user wrote and that this one stems from: itself, or a pod's Deployment. */
   rootOf(uid: string): string {
-    const entry = this.#byUid.get(uid);
+    const entry = this.#entryOf(uid);
     return entry && 'parentUid' in entry ? this.rootOf(entry.parentUid) : uid;
+  }
+
+  #entryOf(uid: string): Origin | Derivation | undefined {
+    return this.#byUid.get(uid) ?? this.#shared?.get(uid);
   }
 }

@@ -16,6 +16,7 @@ import {
 } from '../../kube';
 import { classNameOf } from '../api/admission/storage';
 import { likelyPlural } from '../api/custom/guesses';
+import { Overlay } from '../store/overlay';
 import type { Objects } from '../store/store';
 import { ANY_KIND, view } from '../store/view';
 import { inScope, type ScopeLabels, quotaScopesOf } from './scopes';
@@ -77,10 +78,16 @@ function addClaim(usage: Usage, claim: PersistentVolumeClaim): void {
   usage.set(`${className}.storageclass.storage.k8s.io/requests.storage`, size);
 }
 
+type Totals = Map<string, { readonly scopeLabels: ScopeLabels; readonly usage: Usage }>;
+
+function copyOf(shared?: Totals): Totals {
+  return new Map([...(shared ?? [])].map(([key, group]) => [key, { ...group, usage: new Map(group.usage) }]));
+}
+
 /** By namespace: running totals for each group of objects with the same scope labels. */
 const totals = view(
   ANY_KIND,
-  () => new Map<string, Map<string, { scopeLabels: ScopeLabels; usage: Usage }>>(),
+  () => new Overlay<string, Totals>(copyOf),
   (namespaces, before, after) => {
     for (const [object, sign] of [
       [before, -1],
@@ -88,17 +95,18 @@ const totals = view(
     ] as const) {
       if (!object?.metadata.namespace) continue;
       const scopeLabels = quotaScopesOf(object);
-      const groups = ensure(namespaces, object.metadata.namespace, () => new Map());
+      const groups = namespaces.edit(object.metadata.namespace);
       const { usage } = ensure(groups, JSON.stringify(scopeLabels), () => ({ scopeLabels, usage: new Map() }));
       addTo(usage, usageOf(object), sign);
     }
   },
+  (shared) => shared.fork(),
 );
 
 export function usedOf(store: Objects, quota: ResourceQuota, name: string): number {
   let used = 0;
   for (const { scopeLabels, usage } of totals(store)
-    .get(quota.metadata.namespace ?? '')
+    .read(quota.metadata.namespace ?? '')
     ?.values() ?? []) {
     if (inScope(quota, scopeLabels)) used += usage.get(name) ?? 0;
   }

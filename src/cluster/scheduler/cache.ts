@@ -14,6 +14,7 @@ import {
 } from '../../kube';
 import { claimsOf } from '../store/claims';
 import { selected } from '../store/indexes';
+import { Overlay } from '../store/overlay';
 import { SelectorMap } from '../store/selector-map';
 import type { Objects } from '../store/store';
 import { view } from '../store/view';
@@ -25,10 +26,17 @@ export type CountByNode = ReadonlyMap<string, number>;
 
 /** The sum of the `PodResources` on one node. */
 class Requested {
-  readonly amounts = new Map<string, number>();
-  readonly ports: HostPort[] = [];
-  nonZeroCpu = 0;
-  nonZeroMemory = 0;
+  readonly amounts: Map<string, number>;
+  readonly ports: HostPort[];
+  nonZeroCpu: number;
+  nonZeroMemory: number;
+
+  constructor(from?: Requested) {
+    this.amounts = new Map(from?.amounts);
+    this.ports = [...(from?.ports ?? [])];
+    this.nonZeroCpu = from?.nonZeroCpu ?? 0;
+    this.nonZeroMemory = from?.nonZeroMemory ?? 0;
+  }
 }
 
 export interface NodeInfo {
@@ -51,22 +59,33 @@ interface SelectorCount {
 }
 
 const NO_COUNTS: CountByNode = new Map();
-const newCountByNode = (): Map<string, number> => new Map();
+const newCountByNode = (from?: CountByNode): Map<string, number> => new Map(from);
 
 /**
  * Running totals over the pods that are assigned to nodes, so that scheduling one more scans no pods. Plays the part of
  * pkg/scheduler/backend/cache/cache.go.
  */
 export class SchedulerCache {
-  readonly #requested = new Map<string, Requested>();
-  readonly #byOwner = new Map<string, Map<string, number>>();
-  readonly #byClaim = new Map<string, Map<string, number>>();
-  readonly #byPriority = new Map<number, number>();
+  readonly #requested: Overlay<string, Requested>;
+  readonly #byOwner: Overlay<string, Map<string, number>>;
+  readonly #byClaim: Overlay<string, Map<string, number>>;
+  readonly #byPriority: Map<number, number>;
   /** By namespace, for the selectors that were asked about. */
   readonly #counts = new Map<string, SelectorMap<SelectorCount>>();
-  readonly #existingTerms = new SelectorMap<{ readonly term: AffinityTerm; readonly byNode: Map<string, number> }>();
+  readonly #existingTerms: SelectorMap<{ readonly term: AffinityTerm; readonly byNode: Map<string, number> }>;
   readonly #nodeInfos = new WeakMap<readonly Node[], readonly NodeInfo[]>();
   #temporaryDeltas: readonly PodDelta[] = [];
+
+  /** `shared` must not change any more. */
+  constructor(shared?: SchedulerCache) {
+    this.#requested = new Overlay((from) => new Requested(from), shared && shared.#requested);
+    this.#byOwner = new Overlay(newCountByNode, shared && shared.#byOwner);
+    this.#byClaim = new Overlay(newCountByNode, shared && shared.#byClaim);
+    this.#byPriority = new Map(shared && shared.#byPriority);
+    this.#existingTerms = shared
+      ? shared.#existingTerms.copy(({ term, byNode }) => ({ term, byNode: newCountByNode(byNode) }))
+      : new SelectorMap();
+  }
 
   nodeInfosOf(nodes: readonly Node[]): readonly NodeInfo[] {
     return ensure(this.#nodeInfos, nodes, () => nodes.map((node) => this.nodeInfoOf(node)));
@@ -74,15 +93,15 @@ export class SchedulerCache {
 
   nodeInfoOf(node: Node): NodeInfo {
     const allocatable = amountsOf(node.status?.allocatable ?? node.status?.capacity ?? {});
-    return { node, allocatable, requested: this.#requestedOn(node.metadata.name) };
+    return { node, allocatable, requested: this.#requested.edit(node.metadata.name) };
   }
 
   siblingsOf(ownerUid: string): CountByNode {
-    return this.#byOwner.get(ownerUid) ?? NO_COUNTS;
+    return this.#byOwner.read(ownerUid) ?? NO_COUNTS;
   }
 
   usersOf(namespace: string | undefined, claimName: string): CountByNode {
-    return this.#byClaim.get(`${namespace ?? ''} ${claimName}`) ?? NO_COUNTS;
+    return this.#byClaim.read(`${namespace ?? ''} ${claimName}`) ?? NO_COUNTS;
   }
 
   hasPriorityBelow(priority: number): boolean {
@@ -123,12 +142,11 @@ export class SchedulerCache {
   apply(delta: PodDelta): void {
     const { pod, nodeName, sign } = delta;
     const { namespace = '', labels } = pod.metadata;
-    addToRequested(this.#requestedOn(nodeName), delta);
+    addToRequested(this.#requested.edit(nodeName), delta);
     addCount(this.#byPriority, pod.spec.priority ?? 0, sign);
     const owner = controllerOf(pod);
-    if (owner && !isDeleting(pod)) addCount(ensure(this.#byOwner, owner.uid, newCountByNode), nodeName, sign);
-    for (const { name } of claimsOf(pod))
-      addCount(ensure(this.#byClaim, `${namespace} ${name}`, newCountByNode), nodeName, sign);
+    if (owner && !isDeleting(pod)) addCount(this.#byOwner.edit(owner.uid), nodeName, sign);
+    for (const { name } of claimsOf(pod)) addCount(this.#byClaim.edit(`${namespace} ${name}`), nodeName, sign);
     for (const count of this.#counts.get(namespace)?.matching(labels) ?? []) addToCount(count, delta);
     for (const term of termsOf(pod)) {
       const existing = this.#existingTerms.ensure(JSON.stringify(term), term.selector, () => ({
@@ -137,10 +155,6 @@ export class SchedulerCache {
       }));
       addCount(existing.byNode, nodeName, sign);
     }
-  }
-
-  #requestedOn(nodeName: string): Requested {
-    return ensure(this.#requested, nodeName, () => new Requested());
   }
 }
 
@@ -154,6 +168,7 @@ export const schedulerCacheOf = view(
     if (gone) cache.apply(gone);
     if (come) cache.apply(come);
   },
+  (shared) => new SchedulerCache(shared),
 );
 
 /** The node whose resources a pod takes up: none before it is bound, or once it has finished. */

@@ -8,6 +8,7 @@ import {
   type ObjectOf,
   podSelectorOf,
 } from '../../kube';
+import { Overlay } from './overlay';
 import type { Objects } from './store';
 import { ANY_KIND, isOfKind, view } from './view';
 
@@ -25,7 +26,7 @@ interface Bucket {
   needsSort: boolean;
 }
 
-const newBucket = (): Bucket => ({ uids: new Set(), needsSort: false });
+const copyOf = (shared?: Bucket): Bucket => ({ uids: new Set(shared?.uids), needsSort: false });
 
 /** Finds objects by keys made from a `part` of each. Keys are made again only when that part is another value. */
 export function index<K extends string, Part>(
@@ -35,28 +36,31 @@ export function index<K extends string, Part>(
 ): Index<ObjectOf<K>> {
   const bucketsOf = view(
     kind,
-    () => new Map<string, Bucket>(),
+    () => new Overlay<string, Bucket>(copyOf),
     (buckets, before, after) => {
       if (before && after && part(before) === part(after)) return;
       const keys = after ? keysOf(part(after), after) : [];
       if (before) {
         for (const key of keysOf(part(before), before)) {
-          const uids = buckets.get(key)?.uids;
-          if (!keys.includes(key) && uids?.delete(before.metadata.uid) && uids.size === 0) buckets.delete(key);
+          if (keys.includes(key)) continue;
+          const { uids } = buckets.edit(key);
+          uids.delete(before.metadata.uid);
+          if (uids.size === 0) buckets.drop(key);
         }
       }
       if (!after) return;
       for (const key of keys) {
-        const bucket = ensure(buckets, key, newBucket);
+        const bucket = buckets.edit(key);
         if (before && !bucket.uids.has(after.metadata.uid)) bucket.needsSort = true;
         bucket.uids.add(after.metadata.uid);
       }
     },
+    (shared) => shared.fork(),
   );
   return {
-    size: (store, key) => bucketsOf(store).get(key)?.uids.size ?? 0,
+    size: (store, key) => bucketsOf(store).read(key)?.uids.size ?? 0,
     get(store, key) {
-      const bucket = bucketsOf(store).get(key);
+      const bucket = bucketsOf(store).read(key);
       if (bucket?.needsSort) {
         bucket.uids = new Set([...bucket.uids].sort((a, b) => store.rankOf(a) - store.rankOf(b)));
         bucket.needsSort = false;
@@ -116,10 +120,13 @@ export function selected<K extends string>(
   );
 }
 
+/** By the uid of the object that has each. */
+type Selectors = Map<string, LabelSelector>;
+
 /** The selectors of one namespace that name the same label keys, by the values that they ask for. */
 interface SelectorShape {
   readonly keys: readonly string[];
-  readonly byValues: Map<string, Map<string, LabelSelector>>;
+  readonly byValues: Overlay<string, Selectors>;
 }
 
 /** Two lists of values may share a key, as each selector that is found is still tested. */
@@ -129,23 +136,36 @@ function valuesKey(keys: readonly string[], labels: Labels | undefined): string 
   return values;
 }
 
-function selectorIndex(kind: string): (store: Objects) => Map<string | undefined, Map<string, SelectorShape>> {
+/** By the keys that they name. */
+type SelectorShapes = Map<string, SelectorShape>;
+
+function copyOfShapes(shared?: SelectorShapes): SelectorShapes {
+  return new Map([...(shared ?? [])].map(([name, { keys, byValues }]) => [name, { keys, byValues: byValues.fork() }]));
+}
+
+const copyOfSelectors = (shared?: Selectors): Selectors => new Map(shared);
+
+function selectorIndex(kind: string): (store: Objects) => Overlay<string | undefined, SelectorShapes> {
   return view(
     kind,
-    () => new Map<string | undefined, Map<string, SelectorShape>>(),
+    () => new Overlay<string | undefined, SelectorShapes>(copyOfShapes),
     (namespaces, before, after) => {
       if (before && after && 'spec' in before && 'spec' in after && before.spec === after.spec) return;
       for (const object of [before, after]) {
         const selector = object && podSelectorOf(object);
         if (!selector) continue;
         const keys = Object.keys(selector.matchLabels ?? {}).sort();
-        const shapes = ensure(namespaces, object.metadata.namespace, () => new Map());
-        const { byValues } = ensure(shapes, keys.join(), () => ({ keys, byValues: new Map() }));
-        const bucket = ensure(byValues, valuesKey(keys, selector.matchLabels), () => new Map());
+        const shapes = namespaces.edit(object.metadata.namespace);
+        const { byValues } = ensure(shapes, keys.join(), () => ({
+          keys,
+          byValues: new Overlay<string, Selectors>(copyOfSelectors),
+        }));
+        const bucket = byValues.edit(valuesKey(keys, selector.matchLabels));
         if (object === before) bucket.delete(object.metadata.uid);
         else bucket.set(object.metadata.uid, selector);
       }
     },
+    (shared) => shared.fork(),
   );
 }
 
@@ -159,8 +179,9 @@ export function selecting<K extends string>(
   { namespace, labels }: { namespace?: string; labels?: Labels },
 ): ObjectOf<K>[] {
   const found: ObjectOf<K>[] = [];
-  for (const { keys, byValues } of ensure(selectorIndexes, kind, selectorIndex)(store).get(namespace)?.values() ?? []) {
-    byValues.get(valuesKey(keys, labels))?.forEach((selector, uid) => {
+  for (const { keys, byValues } of ensure(selectorIndexes, kind, selectorIndex)(store).read(namespace)?.values() ??
+    []) {
+    byValues.read(valuesKey(keys, labels))?.forEach((selector, uid) => {
       const object = store.byUid(uid);
       if (isOfKind(object, kind) && matches(selector, labels)) found.push(object);
     });

@@ -2,6 +2,7 @@ import { ensure } from '../../base';
 import { type Labels, type LabelSelector, matches } from '../../kube';
 
 interface Entry<T> {
+  readonly key: string;
   readonly selector: LabelSelector;
   readonly value: T;
 }
@@ -17,9 +18,20 @@ export class SelectorMap<T> {
       const value = make();
       const sizeAt = (label: string): number => this.#byLabel.get(label)?.length ?? 0;
       const [rarest = ''] = labelTexts(selector.matchLabels).sort((a, b) => sizeAt(a) - sizeAt(b));
-      ensure(this.#byLabel, rarest, () => []).push({ selector, value });
+      ensure(this.#byLabel, rarest, () => []).push({ key, selector, value });
       return value;
     });
+  }
+
+  /** Another with the same selectors, and a copy of each value. */
+  copy(copyOf: (value: T) => T): SelectorMap<T> {
+    const copy = new SelectorMap<T>();
+    for (const [label, entries] of this.#byLabel) {
+      const copies = entries.map((entry) => ({ ...entry, value: copyOf(entry.value) }));
+      copy.#byLabel.set(label, copies);
+      for (const { key, value } of copies) copy.#byKey.set(key, value);
+    }
+    return copy;
   }
 
   matching(labels: Labels | undefined): T[] {

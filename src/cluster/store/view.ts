@@ -17,27 +17,35 @@ export interface ViewHandler {
 }
 
 export interface Viewable {
-  /** Calls `handler` for each stored object of the kind, and then on each write to one. */
-  addHandler(kind: string, handler: ViewHandler): void;
+  /** What it shares with its forks. That never changes. */
+  readonly base: Viewable | undefined;
+  /**
+   * Calls `handler` for each stored object of the kind or, if it `knowsBase`, for each that differs from the base. From
+   * then on it calls it on each write to one.
+   */
+  addHandler(kind: string, handler: ViewHandler, options: { knowsBase: boolean }): void;
 }
 
 /**
  * State derived from the objects of one kind, such as an index or a running total: `const totals = view(…)`, then
  * `totals(store)`. It is built on first use and kept current from then on. A fork builds its own, so `update` must give
- * the same state for the same objects, whatever their history.
+ * the same state for the same objects, whatever their history. With `fork`, it starts from the state for its base, which
+ * all forks share: the result must leave that as it is.
  */
 export function view<K extends string, State>(
   kind: K,
   create: () => State,
   update: (state: State, before: ObjectOf<K> | undefined, after: ObjectOf<K> | undefined) => void,
+  fork?: (shared: State) => State,
 ): (store: Viewable) => State {
   const states = new WeakMap<Viewable, State>();
-  return (store) => {
+  return function stateOf(store): State {
     const known = states.get(store);
     if (known !== undefined) return known;
-    const state = create();
+    const forked = store.base && fork?.(stateOf(store.base));
+    const state = forked ?? create();
     states.set(store, state);
-    store.addHandler(kind, { state, update });
+    store.addHandler(kind, { state, update }, { knowsBase: forked !== undefined });
     return state;
   };
 }

@@ -1,5 +1,6 @@
 import type { Baseline } from '../../analysis';
-import { code, list } from '../../base';
+import { code, type JsonObject, list, memoize } from '../../base';
+import type { Scope } from '../../cluster';
 import { type Manifest, writtenNameOf, writtenRefOf } from '../../kube';
 import { WorkspaceError } from '../errors';
 import { isNamespaced } from '../identity';
@@ -31,6 +32,16 @@ export function gapOf(error: WorkspaceError): BaselineGap {
   };
 }
 
+/** The namespaces that a snapshot has read, and the kinds that it has read in all. */
+const extentOf = memoize((closed: readonly Scope[]) => ({
+  held: new Set(closed.flatMap(({ namespace }) => namespace ?? [])),
+  everywhere: new Set(closed.flatMap(({ kind, namespace }) => (namespace === undefined ? kind : []))),
+}));
+
+const namespacesAmong = memoize(
+  (objects: readonly JsonObject[]) => new Set(objects.filter(({ kind }) => kind === 'Namespace').map(writtenNameOf)),
+);
+
 /** The gap that a snapshot leaves for namespaces that it did not read, except those that it shows not to exist yet. */
 export function namespaceGapOf(
   baseline: Baseline,
@@ -41,9 +52,8 @@ export function namespaceGapOf(
   const { label, objects, closed } = baseline;
   const refs = manifests.map(({ body }) => writtenRefOf(body, defaultNamespace));
   const written = refs.filter(({ kind }) => isNamespaced(kind));
-  const held = new Set(closed.flatMap(({ namespace }) => namespace ?? []));
-  const everywhere = new Set(closed.flatMap(({ kind, namespace }) => (namespace === undefined ? kind : [])));
-  const existing = new Set(objects.filter(({ kind }) => kind === 'Namespace').map(writtenNameOf));
+  const { held, everywhere } = extentOf(closed);
+  const existing = namespacesAmong(objects);
   const created = new Set(refs.filter(({ kind }) => kind === 'Namespace').map(({ name }) => name));
   const isNew = (name: string): boolean => everywhere.has('Namespace') && created.has(name) && !existing.has(name);
   if (held.size === 0 || everywhere.has('Pod')) return undefined;

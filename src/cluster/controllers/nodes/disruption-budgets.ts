@@ -54,6 +54,7 @@ const countsBySelector = view(
     if (before) for (const counts of asked.matching(before.metadata.labels)) counts.adjust(before, -1);
     if (after) for (const counts of asked.matching(after.metadata.labels)) counts.adjust(after, 1);
   },
+  () => new Map(),
 );
 
 function podCountsOf({ metadata: { namespace }, spec: { selector } }: PodDisruptionBudget, store: Objects): PodCounts {

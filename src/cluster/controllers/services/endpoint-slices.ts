@@ -30,6 +30,7 @@ const changedPodsOf = view(
   'Service',
   () => new Map<Service, string[]>(),
   (changedPods, before) => before && changedPods.delete(before),
+  () => new Map<Service, string[]>(),
 );
 
 /** Models syncService() in pkg/controller/endpointslice/endpointslice_controller.go. */
@@ -64,6 +65,7 @@ const endpointPods = view(
   'Pod',
   () => ({ count: 0 }),
   (total, before, after) => (total.count += Number(shouldBeInEndpoints(after)) - Number(shouldBeInEndpoints(before))),
+  (shared) => ({ ...shared }),
 );
 
 /** In a first install no pod has an address yet, and the index of labels need not be built. */

@@ -1,4 +1,4 @@
-import { code, ensure, mapDefined, named } from '../../../base';
+import { code, mapDefined, named } from '../../../base';
 import {
   byName,
   controllerOf,
@@ -23,12 +23,12 @@ import type { Objects } from '../../store/store';
 import { isOfKind, view } from '../../store/view';
 
 /**
- * An owner's dependents that have not been matched against its selector since they last changed. A fork starts with all
- * of them, which is harmless: matching one again changes nothing.
+ * An owner's dependents that have changed since they were last matched against this selector. For an owner that has no
+ * entry, as in a fork, all are matched, which is harmless: matching one again changes nothing.
  */
 interface Unchecked {
-  uids: string[];
-  selector: unknown;
+  readonly uids: string[];
+  readonly selector: unknown;
 }
 
 /**
@@ -50,9 +50,9 @@ class ControllerRefManager<K extends string> {
       () => new Map(),
       (byOwner, before, after) => {
         const owner = after && controllerOf(after);
-        if (owner && !hasSameLabelsAndOwners(before, after))
-          ensure(byOwner, owner.uid, () => ({ uids: [], selector: undefined })).uids.push(after.metadata.uid);
+        if (owner && !hasSameLabelsAndOwners(before, after)) byOwner.get(owner.uid)?.uids.push(after.metadata.uid);
       },
+      () => new Map(),
     );
   }
 
@@ -87,14 +87,14 @@ class ControllerRefManager<K extends string> {
   /** The owner's dependents that no longer match its selector. Empties its list of unchecked ones. */
   #takeUnmatched(store: Objects, owner: Workload, selector: LabelSelector): KubeObject[] {
     const { uid } = owner.metadata;
-    const unchecked = this.#unchecked(store).get(uid);
-    if (!unchecked) return [];
-    const isNewSelector = unchecked.selector !== undefined && unchecked.selector !== owner.spec.selector;
-    const objects: KubeObject[] = isNewSelector
-      ? controlledBy(store, this.kind, owner)
-      : mapDefined(unchecked.uids, (each) => store.byUid(each));
-    unchecked.selector = owner.spec.selector;
-    unchecked.uids = [];
+    const byOwner = this.#unchecked(store);
+    const unchecked = byOwner.get(uid);
+    const isKnown = unchecked && unchecked.selector === owner.spec.selector;
+    if (isKnown && unchecked.uids.length === 0) return [];
+    const objects: KubeObject[] = isKnown
+      ? mapDefined(unchecked.uids, (each) => store.byUid(each))
+      : controlledBy(store, this.kind, owner);
+    byOwner.set(uid, { uids: [], selector: owner.spec.selector });
     const unmatched = objects.filter(
       (each) => controllerOf(each)?.uid === uid && !matches(selector, each.metadata.labels),
     );

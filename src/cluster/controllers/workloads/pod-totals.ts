@@ -1,6 +1,7 @@
 import { ensure } from '../../../base';
-import { compareText, controllerOf, isReady, type KubeObject, type Pod } from '../../../kube';
+import { compareText, controllerOf, isKind, isReady, type KubeObject, type Pod } from '../../../kube';
 import { type Wake, wakeAt } from '../../clock/wake';
+import { byOwner } from '../../store/indexes';
 import type { Objects } from '../../store/store';
 import { view } from '../../store/view';
 import { availableAtMs, readySinceMs } from './pods';
@@ -14,18 +15,19 @@ export interface PodTotals {
   ignores?(before: Pod, after: Pod): boolean;
 }
 
-/** Keeps a `PodTotals` current for each controller of these kinds. */
+/** Keeps a `PodTotals` current for each controller of these kinds, from when it is first asked for. */
 export function podTotalsByOwner<R extends PodTotals>(
   kinds: readonly string[],
   create: () => R,
 ): (store: Objects, owner: KubeObject) => R {
-  const totalsOf = (all: Map<string, R>, pod: Pod | undefined): R | undefined => {
+  const ownerOf = (pod: Pod | undefined): string | undefined => {
     const owner = pod && controllerOf(pod);
-    return owner && kinds.includes(owner.kind) ? ensure(all, owner.uid, create) : undefined;
+    return owner && kinds.includes(owner.kind) ? owner.uid : undefined;
   };
-  const byOwner = view(
+  const totalsOf = (all: Map<string | undefined, R>, pod: Pod | undefined): R | undefined => all.get(ownerOf(pod));
+  const totalsIn = view(
     'Pod',
-    () => new Map<string, R>(),
+    () => new Map<string | undefined, R>(),
     (all, before, after) => {
       const left = totalsOf(all, before);
       const joined = before?.metadata.ownerReferences === after?.metadata.ownerReferences ? left : totalsOf(all, after);
@@ -33,8 +35,14 @@ export function podTotalsByOwner<R extends PodTotals>(
       if (before) left?.adjust(before, -1);
       if (after) joined?.adjust(after, 1);
     },
+    () => new Map(),
   );
-  return (store, owner) => ensure(byOwner(store), owner.metadata.uid, create);
+  return (store, { metadata: { uid } }) =>
+    ensure(totalsIn(store), uid, () => {
+      const totals = create();
+      for (const pod of byOwner.get(store, uid)) if (isKind(pod, 'Pod') && ownerOf(pod) === uid) totals.adjust(pod, 1);
+      return totals;
+    });
 }
 
 /** The ready pods, in the order in which they became ready. */
