@@ -3,7 +3,7 @@ import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 
-const PARTS = ['check', 'charts', 'fleet', 'server', 'rollout', 'peers'];
+const PARTS = ['check', 'charts', 'fleet', 'growth', 'server', 'rollout', 'peers'];
 const parts = process.argv.length > 2 ? process.argv.slice(2) : PARTS;
 const unknown = parts.find((part) => !PARTS.includes(part));
 if (unknown) {

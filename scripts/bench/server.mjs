@@ -1,18 +1,17 @@
 // The language server, as an editor feels it.
-import { execFileSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { edit } from './lsp-client.mjs';
 import { median, ms, percentile, sideBySide, time, times } from './measure.mjs';
 import { parseFolder } from './parse.mjs';
-import { writeApplications } from './workspaces.mjs';
+import { commitAll, writeApplications } from './workspaces.mjs';
 
 const SELECTOR = /(?<=selector:\n {4}app: ).*/;
 let edits = 0;
 
 /** Each save has another misspelling, so no cached run can answer it. */
-function saveAnother(editor) {
+export function saveAnother(editor) {
   const value = `wrong${++edits}`;
   editor.type(SELECTOR, value);
   editor.save();
@@ -21,12 +20,7 @@ function saveAnother(editor) {
 
 async function open(folder, objects, { committed = false } = {}) {
   const { lastFile } = writeApplications(folder, objects);
-  const git = (...args) =>
-    execFileSync('git', ['-c', 'user.name=Bench', '-c', 'user.email=bench@example.com', ...args], {
-      cwd: folder,
-      stdio: 'pipe',
-    });
-  if (committed) for (const args of [['init'], ['add', '.'], ['commit', '--no-gpg-sign', '-m', 'Bench']]) git(...args);
+  if (committed) commitAll(folder);
   const editor = await edit(folder, lastFile);
   await editor.told('Gets no traffic');
   return editor;
@@ -56,7 +50,7 @@ async function keystroke(editor) {
   return result;
 }
 
-async function hoverDuringRuns(editor) {
+export async function hoverDuringRuns(editor) {
   const samples = [];
   while (samples.length < 400) {
     let isRunning = true;

@@ -1,4 +1,5 @@
 // The inputs that the benchmark measures on.
+import { execFileSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { stringify } from 'yaml';
@@ -9,6 +10,12 @@ export function writeFiles(folder, files) {
     mkdirSync(dirname(join(folder, path)), { recursive: true });
     writeFileSync(join(folder, path), text);
   }
+}
+
+export function commitAll(folder) {
+  const identity = ['-c', 'user.name=Bench', '-c', 'user.email=bench@example.com'];
+  for (const args of [['init'], ['add', '.'], ['commit', '--no-gpg-sign', '-m', 'Bench']])
+    execFileSync('git', [...identity, ...args], { cwd: folder, stdio: 'pipe' });
 }
 
 /** A Deployment of 3 replicas, a Service and a ConfigMap. */

@@ -27,7 +27,7 @@ export class Player {
   constructor(private readonly context: PlayContext) {
     const { files, renderer, baselines, project, targets, checkpoint } = context;
     this.inputs = new SetInputs(context);
-    const setsWith = (file: string): ApplySet[] => project().sets([file]);
+    const setsWith = (file: string): readonly ApplySet[] => project().sets([file]);
     this.#charts = new ChartChecker({
       view: files,
       renderer,

@@ -1,15 +1,17 @@
 import { ensure } from '../base';
 import { hasManifestExtension } from '../manifest';
 import type { BaselineChoice } from './baseline/choice';
-import { type Config, nearestConfigFile, NO_CONFIG, readConfig } from './config/config';
+import type { Config } from './config/config';
 import type { ApplySet } from './discovery/apply-set';
 import type { SkipReason } from './discovery/classify';
 import { Layout } from './discovery/layout';
-import { FILES_MAX, FOLDERS_MAX, isIgnoredByConfig, type Root, type Scan, scan } from './discovery/scan';
+import { FILES_MAX, FOLDERS_MAX, type Root, type Scan } from './discovery/scan';
+import { Settings } from './discovery/settings';
 import { type Diagnostic, notice, startOf } from './findings/diagnostic';
 import type { Clone } from './git/clones';
 import { Fleet, touches } from './gitops/fleet';
-import { isAbsolute, isAmong, isWithin, parentOf } from './io/paths';
+import { isAbsolute, isAmong, isWithin } from './io/paths';
+import { type Reads, Reusable } from './io/reusable';
 import type { View } from './io/view';
 import type { WorkingFiles } from './io/working-files';
 import { Neighbours } from './neighbours';
@@ -32,6 +34,15 @@ export interface Coverage {
   readonly skipped: readonly { readonly file: string; readonly reason: SkipReason }[];
 }
 
+/** What each project takes over from the one before it, as far as the change leaves it alone. */
+export class Inheritance {
+  readonly settings = new Reusable<Settings>();
+  readonly layout = new Reusable<Layout>();
+  readonly fleet = new Reusable<Fleet>();
+  /** By the files of a commit. */
+  readonly pastFleets = new WeakMap<View, Reusable<Fleet>>();
+}
+
 /** The workspace between two changes: its configuration, and which files make up which sets. */
 export class Project {
   readonly scan: Scan;
@@ -49,21 +60,25 @@ export class Project {
   #isFindingFleet = false;
   #renderedSets: readonly ApplySet[] | undefined;
   readonly #targets: ReadonlySet<string>;
-  readonly #configs = new Map<string, Config>();
+  /** By the paths that were asked about. An editor asks many times for each open file. */
+  readonly #sets = new Map<string, readonly ApplySet[]>();
+  readonly #settings: Settings;
+  readonly #inherited: Inheritance;
 
-  /** `found` is an earlier scan that is still valid. */
-  constructor(files: WorkingFiles, renderer: Renderer, scope: ProjectOptions, found?: Scan) {
+  /** Projects that share `inherited` must have the same files, renderer, roots, targets and home. */
+  constructor(files: WorkingFiles, renderer: Renderer, scope: ProjectOptions, inherited: Inheritance) {
     const { roots, targets, home, baselines, checkpoint } = scope;
     this.#files = files;
     this.#renderer = renderer;
     this.#options = scope;
     this.roots = roots;
     this.#targets = new Set(targets);
-    this.scan = found ?? scan(files, roots, (file) => this.#configAt(file), checkpoint);
-    const configFor = (folder: string): Config => this.configFor(isAbsolute(folder) ? folder : (home ?? folder));
-    const configs = [
-      ...new Set([...this.scan.configs.map(parentOf), ...roots.map(({ folder }) => folder)].map(configFor)),
-    ];
+    this.#inherited = inherited;
+    const settings = inherited.settings.get([], (reads) => new Settings(reads.of(files), roots, checkpoint));
+    this.#settings = settings;
+    this.scan = settings.scan;
+    const configFor = (folder: string): Config => settings.configFor(isAbsolute(folder) ? folder : (home ?? folder));
+    const configs = [...new Set(settings.folders.map(configFor))];
     this.#allConfigs = configs;
     const choices = [
       ...baselines,
@@ -76,17 +91,15 @@ export class Project {
       !isAbsolute(file) || (hasManifestExtension(file) && !roots.some(({ folder }) => isWithin(file, folder)));
     const scanned = new Set(targets.length > 0 ? [...this.scan.folders.values()].flat() : []);
     const isUnfound = (target: string): boolean => !scanned.has(target) && !files.list(target);
-    this.layout = new Layout({
-      view: files,
-      roots,
-      scan: this.scan,
+    const named = {
       standaloneFiles: [...new Set([...[...files.buffers.keys()].filter(isOutside), ...targets.filter(isUnfound)])],
-      targets: this.#targets,
       snapshots: choices.flatMap((choice) => (choice?.type === 'snapshot' ? choice.file : [])),
-      configs,
-      configFor,
-      checkpoint,
-    });
+    };
+    const input = { ...named, roots, scan: this.scan, targets: this.#targets, configs, configFor, checkpoint };
+    this.layout = inherited.layout.get(
+      [settings, JSON.stringify(named)],
+      (reads) => new Layout({ ...input, view: reads.of(files) }),
+    );
     this.neighbours = new Neighbours(this.layout, files, renderer);
     this.unlisted = new UnlistedFiles({ view: files, layout: this.layout, roots }, () => this.fleet);
   }
@@ -96,7 +109,8 @@ export class Project {
     if (this.#fleet) return this.#fleet;
     this.#isFindingFleet = true;
     try {
-      return (this.#fleet = this.fleetOf(this.#files, this.#renderer, this.layout));
+      const find = (reads: Reads): Fleet => this.#findFleet(reads.of(this.#files), this.#renderer, reads, this.layout);
+      return (this.#fleet = this.#inherited.fleet.get([this.layout], find, (fleet) => fleet.refresh()));
     } finally {
       this.#isFindingFleet = false;
     }
@@ -107,7 +121,11 @@ export class Project {
   }
 
   /** Every set, or those with a file within one of the paths. What a deployer deploys is not also a set by itself. */
-  sets(paths: readonly string[]): ApplySet[] {
+  sets(paths: readonly string[]): readonly ApplySet[] {
+    return ensure(this.#sets, paths.join('\0'), () => this.#findSets(paths));
+  }
+
+  #findSets(paths: readonly string[]): ApplySet[] {
     const { fleet } = this;
     const places = new Set(paths);
     const left = this.layout.sets(paths).flatMap((set) => fleet.undeployed(set) ?? []);
@@ -125,29 +143,38 @@ export class Project {
     ]);
   }
 
-  fleetOf(view: View, renderer: Renderer, layout = this.layoutOf(view, this.#allConfigs)): Fleet {
+  /** What is deployed from another version of the files, such as a commit, under the present settings. */
+  fleetOf(files: View, renderer: Renderer): Fleet {
+    const find = (reads: Reads): Fleet => {
+      const view = reads.of(files);
+      return this.#findFleet(view, renderer, reads, this.layoutOf(view, this.#allConfigs));
+    };
+    const known = ensure(this.#inherited.pastFleets, files, () => new Reusable());
+    return known.get([this.#settings, renderer], find, (fleet) => fleet.refresh());
+  }
+
+  #findFleet(view: View, renderer: Renderer, reads: Reads, layout: Layout): Fleet {
     const { roots, cloneAt, existedBefore, checkpoint } = this.#options;
+    const { configFor, scan } = this.#settings;
     return new Fleet({
-      ...{ view, layout, roots, cloneAt, existedBefore, checkpoint, renderer },
-      contentOf: (set) => renderer.contentOf(set),
-      configFor: (folder) => this.configFor(folder),
-      isIgnored: (path) => this.scan.ignored.some((each) => isWithin(path, each)),
+      ...{ view, layout, roots, checkpoint, renderer, configFor },
+      cloneAt: reads.noted(cloneAt),
+      existedBefore: reads.noted(existedBefore),
+      isIgnored: (path) => scan.ignored.some((each) => isWithin(path, each)),
     });
   }
 
   /** The sets in another version of the files, such as a commit, under the present settings. */
   layoutOf(view: View, configs: readonly Config[] = []): Layout {
     const { roots, checkpoint } = this.#options;
-    const configFor = (folder: string): Config => this.configFor(folder);
-    const found = scan(view, roots, (file) => this.#configAt(file), checkpoint);
+    const [{ configFor }, found] = [this.#settings, this.#settings.scanOf(view)];
     const nothingNamed = { standaloneFiles: [], targets: new Set<string>(), snapshots: [] };
     return new Layout({ view, roots, scan: found, configFor, checkpoint, configs, ...nothingNamed });
   }
 
   /** The nearest `.drydockrc` at or above the folder. */
   configFor(folder: string): Config {
-    const nearest = nearestConfigFile(this.#files, folder);
-    return nearest === undefined ? NO_CONFIG : this.#configAt(nearest);
+    return this.#settings.configFor(folder);
   }
 
   coverage(sets: readonly ApplySet[], within: string | undefined): Coverage {
@@ -186,7 +213,7 @@ export class Project {
       return notice(rule, isNamed ? 'error' : 'warning', `This file was not checked: ${text.message}.`, startOf(file));
     });
     return [
-      ...[...this.#configs.values()].flatMap(({ diagnostics }) => diagnostics),
+      ...this.#settings.diagnostics(),
       ...unread,
       ...unlisted.map((folder) =>
         notice('unreadable', 'warning', 'This folder cannot be listed, so it was not checked.', startOf(folder)),
@@ -196,22 +223,11 @@ export class Project {
   }
 
   isIgnored(path: string): boolean {
-    return isIgnoredByConfig(this.#files, path, (file) => this.#configAt(file));
+    return this.#settings.isIgnored(path);
   }
 
   /** Whether the file is within the targets, if there are any. */
   isTargeted(file: string): boolean {
     return isAmong(file, this.#targets);
-  }
-
-  #configAt(file: string): Config {
-    return ensure(this.#configs, file, () => {
-      const source = this.#files.source(file);
-      if (source) return readConfig(source, (path) => this.#files.entry(path) !== undefined);
-      const text = this.#files.text(file);
-      if (typeof text === 'string' || text.reason === 'missing') return NO_CONFIG;
-      const unread = notice('unreadable', 'warning', `These settings do not hold: ${text.message}.`, startOf(file));
-      return { ...NO_CONFIG, diagnostics: [unread] };
-    });
   }
 }

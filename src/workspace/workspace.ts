@@ -6,11 +6,10 @@ import { type BaselineCommit, Baselines } from './baseline/baselines';
 import type { BaselineChoice } from './baseline/choice';
 import { Commits } from './baseline/commits';
 import { leftBehindBy, type Remains, remainsOf, type SetObjects, unknownDeletionsIn } from './baseline/deleted-sets';
-import { CONFIG_NAME } from './config/config';
 import { givenValuesOf } from './content';
 import { baselineSetFor } from './delivery';
 import type { ApplySet } from './discovery/apply-set';
-import { isIgnoredByGit, type Root, type Scan } from './discovery/scan';
+import { isIgnoredByGit, type Root } from './discovery/scan';
 import type { FileContext } from './findings/check-text';
 import type { Diagnostic, Location } from './findings/diagnostic';
 import { applyPolicy, type RuleLevels } from './findings/policy';
@@ -21,14 +20,14 @@ import { setsLeftDangling } from './gitops/references';
 import { changedMissingDependencies } from './helm/partial';
 import { ChartValues } from './helm/trace/chart-values';
 import type { Host } from './io/host';
-import { isWithin, nameOf, normalize, parentOf } from './io/paths';
+import { isWithin, normalize, parentOf } from './io/paths';
 import { type ProgramPaths, Programs } from './io/programs';
 import { WorkingFiles } from './io/working-files';
 import type { NotSimulated } from './not-simulated';
 import { PastFiles, type PastRepository } from './plan/past-files';
 import { Reach, type Side } from './plan/reach';
 import { Player } from './player';
-import { type Coverage, Project } from './project';
+import { type Coverage, Inheritance, Project } from './project';
 import type { Needed } from './remote/fetch';
 import { remotesOf, unfetchedBy, withDeployed } from './remote/needs';
 import { isPinned, type Remote } from './remote/remote';
@@ -78,7 +77,7 @@ export class Workspace {
   #chosenSets: string[] = [];
   readonly #results = new Map<string, SetResult>();
   readonly #scenarios = new Map<string, ScenarioResult>();
-  #scan: Scan | undefined;
+  readonly #inheritance = new Inheritance();
   #current: Project | undefined;
 
   constructor(options: WorkspaceOptions) {
@@ -128,9 +127,9 @@ export class Workspace {
     const before = this.#files.text(path);
     this.#files.setBuffer(path, text);
     const after = this.#files.text(path);
-    if (typeof before !== typeof after || [CONFIG_NAME, '.gitignore'].includes(nameOf(path))) this.#scan = undefined;
     // An open template is tried with its guards on.
-    if (before !== after || path.includes('/templates/') || !this.#scan?.folders.has(parentOf(path))) this.#changed();
+    const isUnfound = !this.#current?.scan.folders.has(parentOf(path));
+    if (before !== after || path.includes('/templates/') || isUnfound) this.#changed();
   }
 
   /** For files or folders that were created, changed or deleted. Anything under `.git` means that refs may have moved. */
@@ -145,7 +144,6 @@ export class Workspace {
     this.#programs.forgetAbsent();
     if (!paths) this.#player.inputs.forgetHelm();
     this.#renderer.forgetFailures(paths === undefined);
-    this.#scan = undefined;
     this.#changed();
   }
 
@@ -374,9 +372,7 @@ export class Workspace {
       cloneAt: this.#clones.at,
       existedBefore: (path: string) => this.#commits.over(path, baseline)?.revision.entry(path) !== undefined,
     };
-    this.#current = new Project(this.#files, this.#renderer, scope, this.#scan);
-    this.#scan = this.#current.scan;
-    return this.#current;
+    return (this.#current = new Project(this.#files, this.#renderer, scope, this.#inheritance));
   }
 
   get #side(): Side {

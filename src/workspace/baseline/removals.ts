@@ -9,7 +9,7 @@ import type { Location } from '../findings/diagnostic';
 import type { ExpandedDeployer } from '../gitops/cluster';
 import { fileOf, type SentObject } from '../gitops/deployer';
 import { isPlayed } from '../gitops/deployer-findings';
-import { isWhole } from '../gitops/walk';
+import { isWhole } from '../gitops/rendered';
 
 import { prunes } from '../delivery';
 import { placeOfDeletion } from './deleted-lines';

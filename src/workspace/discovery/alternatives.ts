@@ -5,6 +5,9 @@ import { manifestKey } from '../identity';
 
 export type ManifestFile = readonly [file: string, source: Source];
 
+/** With its `conflictKeysOf`. */
+export type KeyedFile = readonly [file: string, keys: readonly string[]];
+
 interface Alternative {
   readonly files: string[];
   /** The first file that no earlier alternative has, which names this one. */
@@ -16,10 +19,13 @@ const FULL_ALTERNATIVES_MAX = 20;
 
 /** Takes the files in order, skipping any that repeats an object of a file already taken. */
 export function withoutConflicts(all: readonly ManifestFile[]): Set<string> {
+  return firstWithEachKey(all.map(([file, source]) => [file, conflictKeysOf(source)]));
+}
+
+function firstWithEachKey(all: readonly KeyedFile[]): Set<string> {
   const taken = new Set<string>();
   const files = new Set<string>();
-  for (const [file, source] of all) {
-    const keys = conflictKeysOf(source);
+  for (const [file, keys] of all) {
     if (keys.some((key) => taken.has(key))) continue;
     for (const key of keys) taken.add(key);
     files.add(file);
@@ -28,18 +34,18 @@ export function withoutConflicts(all: readonly ManifestFile[]): Set<string> {
 }
 
 /** The keys of a file's objects. Files often repeat a shared Namespace or ServiceAccount, so those do not conflict. */
-const conflictKeysOf = memoize(({ manifests }: Source): string[] => {
+export const conflictKeysOf = memoize(({ manifests }: Source): string[] => {
   const named = manifests.filter(({ body }) => writtenNameOf(body) !== '');
   const unshared = named.filter(({ body }) => body.kind !== 'Namespace' && body.kind !== 'ServiceAccount');
   return (unshared.length > 0 ? unshared : named).map((each) => manifestKey(each));
 });
 
 /** Splits a folder in which several files hold the same object into as few sets as cover every file. */
-export function alternativesOf(all: readonly ManifestFile[]): Alternative[] {
+export function alternativesOf(all: readonly KeyedFile[]): Alternative[] {
   const alternatives: Alternative[] = [];
   let waiting = all;
   while (waiting[0] && alternatives.length < FULL_ALTERNATIVES_MAX) {
-    const chosen = withoutConflicts([...new Set([...waiting, ...all])]);
+    const chosen = firstWithEachKey([...new Set([...waiting, ...all])]);
     const files = all.map(([file]) => file).filter((file) => chosen.has(file));
     alternatives.push({ files, firstNewFile: waiting[0][0] });
     waiting = waiting.filter(([file]) => !chosen.has(file));
@@ -48,11 +54,10 @@ export function alternativesOf(all: readonly ManifestFile[]): Alternative[] {
 }
 
 /** Puts each file in the alternative after the last one that holds any of its objects. */
-function partition(all: readonly ManifestFile[]): Alternative[] {
+function partition(all: readonly KeyedFile[]): Alternative[] {
   const alternatives: Alternative[] = [];
   const firstFree = new Map<string, number>();
-  for (const [file, source] of all) {
-    const keys = conflictKeysOf(source);
+  for (const [file, keys] of all) {
     const index = keys.reduce((first, key) => Math.max(first, firstFree.get(key) ?? 0), 0);
     for (const key of keys) firstFree.set(key, index + 1);
     (alternatives[index] ??= { files: [], firstNewFile: file }).files.push(file);

@@ -1,15 +1,14 @@
 import { ensure } from '../../base';
 import { comparePaths } from '../../manifest';
-import { isSnapshot } from '../baseline/snapshot';
 import type { Config, DeclaredSet } from '../config/config';
-import { isUnfinished } from '../findings/check-text';
 import { type ChartIndex, chartIndexOf } from '../helm/dependencies';
 import { ancestry, byAncestry, child, isAbsolute, isAmong, nameOf, parentOf, relative } from '../io/paths';
 import type { View } from '../io/view';
-import { alternativesOf, type ManifestFile } from './alternatives';
+import { alternativesOf, type KeyedFile } from './alternatives';
 import type { ApplySet, FileRole } from './apply-set';
+import { CLASSIFICATION, CONFLICT_KEYS, IS_UNFINISHED, LOOKS_LIKE_MANIFEST } from './aspects';
 import { borrowedBy, chartIn, isInstallable, isPartOf, ownFilesOf } from './chart';
-import { mightBeManifest, type SkipReason, whySkipped } from './classify';
+import type { SkipReason } from './classify';
 import { environmentsOf } from './environments';
 import { firstDocumentOf } from './first-document';
 import { kustomizationIn, type KustomizeTree, treeOf } from './kustomization';
@@ -83,6 +82,11 @@ export class Layout {
       if (isInstallable(view, chart)) this.explicit.push(...this.#setsOfChart(chart));
   }
 
+  /** It lasts for as long as all that is read through this holds. */
+  get view(): View {
+    return this.#input.view;
+  }
+
   /** Every file that was found. */
   files(): string[] {
     return [...[...this.#input.scan.folders.values()].flat(), ...this.#standaloneFiles];
@@ -150,27 +154,26 @@ export class Layout {
     checkpoint();
     if (this.#roles.has(file)) return 'not rendered';
     if (this.#input.snapshots.includes(file)) return 'a snapshot';
-    const text = view.text(file);
-    if (typeof text !== 'string') return 'not readable';
+    const mightBeManifest = view.aspect(file, LOOKS_LIKE_MANIFEST);
+    if (mightBeManifest === undefined) return 'not readable';
     const isNamed = targets.has(file);
-    const source = isNamed || mightBeManifest(text) ? view.source(file) : undefined;
-    if (!source) return 'not a manifest';
-    const reason = !isNamed && isSnapshot(source) ? 'a snapshot' : whySkipped(source);
-    const isBroken = source.problems.some(({ rule, stops }) => stops && rule !== 'not-an-object');
-    if (reason) return reason === 'not a manifest' && isNamed && isBroken ? undefined : reason;
+    const found = isNamed || mightBeManifest ? view.aspect(file, CLASSIFICATION) : undefined;
+    if (!found) return 'not a manifest';
+    const reason = !isNamed && found.isSnapshot ? 'a snapshot' : found.reason;
+    if (reason) return reason === 'not a manifest' && isNamed && found.isBroken ? undefined : reason;
     const folder = parentOf(file);
-    if (this.#kustomized.has(folder) && this.#isUndeclared(file) && isUnfinished(source))
+    if (this.#kustomized.has(folder) && this.#isUndeclared(file) && view.aspect(file, IS_UNFINISHED))
       return 'not used by any kustomization';
     const tail = file.slice(parentOf(folder).length) || file;
     const mayBePatch = PATCH_NAME.test(tail) || (this.#isUndeclared(file) && this.#liesAmongPatches(file));
-    return mayBePatch && isUnfinished(source) ? 'a patch' : undefined;
+    return mayBePatch && view.aspect(file, IS_UNFINISHED) ? 'a patch' : undefined;
   }
 
   #liesAmongPatches(file: string): boolean {
     const folder = parentOf(file);
     const isPatch = (each: string): boolean => {
-      const source = this.#roles.get(each) === 'input' ? this.#input.view.source(each) : undefined;
-      return !!source && !whySkipped(source);
+      const found = this.#roles.get(each) === 'input' ? this.view.aspect(each, CLASSIFICATION) : undefined;
+      return !!found && !found.reason;
     };
     return ensure(this.#holdsPatches, folder, () => this.#input.scan.folders.get(folder)?.some(isPatch) ?? false);
   }
@@ -186,10 +189,10 @@ export class Layout {
     return !this.#declared.has(file);
   }
 
-  #manifestFiles(files: readonly string[]): ManifestFile[] {
+  #manifestFiles(files: readonly string[]): KeyedFile[] {
     return files.flatMap((file) => {
-      const source = this.whySkipped(file) ? undefined : this.#input.view.source(file);
-      return source ? [[file, source] as const] : [];
+      const keys = this.whySkipped(file) ? undefined : this.view.aspect(file, CONFLICT_KEYS);
+      return keys ? [[file, keys] as const] : [];
     });
   }
 

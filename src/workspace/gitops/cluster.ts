@@ -36,6 +36,11 @@ export class TargetCluster {
   add(object: SentObject): void {
     ensure(this.#objects, object.ref.kind, () => new Map()).set(object.key, object);
   }
+
+  /** Takes a later version of an object, unless another set's copy has replaced it. */
+  renew(object: SentObject): void {
+    if (this.objectsOf(object.ref.kind).get(object.key)?.set === object.set) this.add(object);
+  }
 }
 
 export function setsDeployedBy({ set, key }: SentObject): readonly ApplySet[] {

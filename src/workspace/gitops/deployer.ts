@@ -4,7 +4,7 @@ import { objectKey, type ObjectRef, type Origin, within, writtenRefOf } from '..
 import { anchorOf, type Content } from '../content';
 import { deliveryOf } from '../delivery';
 import type { ApplySet } from '../discovery/apply-set';
-import { pathOfId } from '../io/view';
+import { aspectOf, pathOfId, textOf } from '../io/view';
 import { type FieldLocator, inOwnFiles } from '../render/generated';
 
 export const KUSTOMIZATION = 'Kustomization.kustomize.toolkit.fluxcd.io';
@@ -47,6 +47,8 @@ export function mayHoldGitOps(text: string): boolean {
   if (text.includes('fluxcd.') && OF_FLUX.test(text)) return true;
   return text.includes('argoproj.io/v1alpha1') && /\bApplication(?:Set)?\b/.test(text);
 }
+
+export const MAY_HOLD_GITOPS = aspectOf((view, file) => mayHoldGitOps(textOf(view, file)));
 
 export function isSuspended({ body }: SentObject): boolean {
   return valueAt(body, ['spec', 'suspend']) === true;

@@ -5,10 +5,17 @@ import { objectKey, writtenRefOf } from '../../kube';
 import { deliveryOf, isDeliveryDeclared } from '../delivery';
 import type { ApplySet } from '../discovery/apply-set';
 import { ancestry, isAmong } from '../io/paths';
+import type { Renderer } from '../render/renderer';
 import type { ExpandedDeployer, TargetCluster } from './cluster';
 import { KUSTOMIZATION, type SentObject } from './deployer';
+import { catalogsOf, type ReferenceCatalog } from './references/catalog';
+import { RenderedSets } from './rendered';
 import { Survey } from './survey';
 import { Walk, type WalkInput } from './walk';
+
+interface FleetInput extends WalkInput {
+  readonly renderer: Renderer;
+}
 
 /** What one entry point leads to. */
 interface Followed {
@@ -27,19 +34,27 @@ export class Fleet {
   readonly sets: readonly ApplySet[];
   /** Whether a mistake keeps some deployers from being read, so that it is unknown what they deploy. */
   readonly isBroken: boolean;
-  readonly #input: WalkInput;
+  readonly #input: FleetInput;
+  readonly #rendered: RenderedSets;
   readonly #clustersById: ReadonlyMap<string | undefined, TargetCluster>;
   readonly #deployed: ReadonlySet<string>;
   readonly #managed: ReadonlySet<string>;
   readonly #entries: ReadonlyMap<string, ApplySet>;
   readonly #byId: ReadonlyMap<string, ApplySet>;
+  /** The deployers of which something is to be said in place of what they deploy. */
+  readonly #unplayed: readonly ExpandedDeployer[];
+  #catalogs: ReadonlyMap<string, ReferenceCatalog> | undefined;
   #byFile: ReadonlyMap<string, readonly ApplySet[]> | undefined;
 
-  constructor(input: WalkInput) {
+  constructor(input: FleetInput) {
     this.#input = input;
+    this.#rendered = new RenderedSets(input.renderer);
     const entries = this.#followed();
     this.clusters = entries.flatMap(({ clusters }) => clusters);
     this.#clustersById = new Map(this.clusters.map((cluster) => [cluster.id, cluster]));
+    this.#unplayed = this.clusters
+      .flatMap(({ expansions }) => [...expansions.values()])
+      .filter(({ notSimulated = [], diagnostics = [] }) => notSimulated.length + diagnostics.length > 0);
     this.isBroken = this.clusters.some(({ isBroken }) => isBroken);
     this.#deployed = new Set(entries.flatMap(({ deployed }) => [...deployed]));
     this.#managed = new Set(entries.flatMap(({ managed }) => managed));
@@ -52,6 +67,17 @@ export class Fleet {
       const rest = first && !first.deployer && this.undeployed(first);
       if (rest !== false) cluster.sets.splice(0, 1, ...(rest ? [rest] : []));
     }
+  }
+
+  /** Takes in what its sets render now. False if that changes what is deployed, so that a new fleet must be found. */
+  refresh(): boolean {
+    this.#catalogs = undefined;
+    return this.#rendered.refresh();
+  }
+
+  /** By the cluster's id, which is the same in each version of the files. */
+  catalogOf(clusterId: string): ReferenceCatalog | undefined {
+    return (this.#catalogs ??= catalogsOf(this.clusters)).get(clusterId);
   }
 
   /** A deployed set, or an entry point that is played. */
@@ -70,9 +96,8 @@ export class Fleet {
 
   /** For files that only a deployer which is not played reads: the sets that send those deployers, and say why. */
   sendersReading(places: ReadonlySet<string>): ApplySet[] {
-    const expansions = places.size > 0 ? this.clusters.flatMap((cluster) => [...cluster.expansions.values()]) : [];
-    const senders = expansions.flatMap(({ deployer, notSimulated = [], diagnostics = [], reads = [] }) => {
-      const named = notSimulated.length + diagnostics.length > 0 ? reads.filter((file) => isAmong(file, places)) : [];
+    const senders = (places.size > 0 ? this.#unplayed : []).flatMap(({ deployer, reads = [] }) => {
+      const named = reads.filter((file) => isAmong(file, places));
       const sender = named.length > 0 ? this.setOf(deployer.set.id) : undefined;
       return sender ? { ...sender, settingFiles: [...(sender.settingFiles ?? []), ...named] } : [];
     });
@@ -103,7 +128,7 @@ export class Fleet {
     const { cluster } = set;
     if (!cluster || cluster.expansions.size === 0) return [];
     const { namespace } = deliveryOf(set);
-    const { manifests = [] } = this.#input.contentOf(set);
+    const { manifests = [] } = this.#input.renderer.contentOf(set);
     return manifests.flatMap(({ body }) => cluster.expansions.get(objectKey(writtenRefOf(body, namespace))) ?? []);
   }
 
@@ -147,7 +172,7 @@ export class Fleet {
   #follow(found: ApplySet, survey: Survey): Followed {
     const { view } = this.#input;
     const entry = this.#asApplied(found);
-    const walk = new Walk(this.#input, entry, survey);
+    const walk = new Walk(this.#input, entry, survey, this.#rendered);
     const clusters = [...walk.clusters.values()];
     const paths = walk.reached.flatMap(({ type, folder, files: own }) => (type === 'helm' ? folder : own));
     const managed = clusters
@@ -163,7 +188,8 @@ export class Fleet {
   /** However Flux is set up, it applies the folder of a cluster's Kustomizations with a Kustomization that prunes. */
   #asApplied(set: ApplySet): ApplySet {
     if (isDeliveryDeclared(set)) return set;
-    const { manifests = [] } = this.#input.contentOf(set);
+    const { manifests = [] } = this.#rendered.of(set).content;
+    this.#rendered.noteRead(set);
     if (!manifests.some(({ body }) => writtenRefOf(body).kind === KUSTOMIZATION)) return set;
     const prune = set.declared?.prune ?? set.config.prune ?? true;
     return { ...set, delivery: { ...deliveryOf(set), ...APPLY_MEANINGS.flux, prune } };

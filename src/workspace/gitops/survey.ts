@@ -7,7 +7,7 @@ import type { Layout } from '../discovery/layout';
 import { ancestry, isWithin, parentOf } from '../io/paths';
 import type { View } from '../io/view';
 import { textOf } from '../io/view';
-import { fileOf, mayHoldGitOps, objectsSentBy, type SentObject } from './deployer';
+import { fileOf, MAY_HOLD_GITOPS, objectsSentBy, type SentObject } from './deployer';
 import { inRepository } from './repositories';
 
 const WRITTEN_PATH = /\bpath"?: *["']?([\w./-]+)/g;
@@ -24,7 +24,7 @@ export class Survey {
     private readonly layout: Layout,
   ) {
     const borrowed = layout.explicit.flatMap(({ borrowed = [], files }) => (borrowed.length > 0 ? files : []));
-    this.files = new Set([...layout.files(), ...borrowed].filter((file) => mayHoldGitOps(textOf(this.view, file))));
+    this.files = new Set([...layout.files(), ...borrowed].filter((file) => view.aspect(file, MAY_HOLD_GITOPS)));
   }
 
   /**

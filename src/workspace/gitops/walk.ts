@@ -2,19 +2,20 @@
 import { ensure, groupBy } from '../../base';
 import { objectKey } from '../../kube';
 import type { Config } from '../config/config';
-import { type Content, homeOf } from '../content';
+import { homeOf } from '../content';
 import type { ApplySet } from '../discovery/apply-set';
 import type { Layout } from '../discovery/layout';
 import { isWithin } from '../io/paths';
-import { textOf } from '../io/view';
+import { type Aspect, aspectOf, textOf } from '../io/view';
 import { remotesUsedBy } from '../remote/uses';
 import type { Renderer } from '../render/renderer';
 import { TargetCluster } from './cluster';
-import { APPLICATION, fileOf, HELM_RELEASE, mayHoldGitOps, objectsSentBy, type SentObject } from './deployer';
+import { APPLICATION, fileOf, HELM_RELEASE, MAY_HOLD_GITOPS, mayHoldGitOps, type SentObject } from './deployer';
 import { expand, isExpanded, pastLimit } from './expanders';
 import type { DeployedSet, Expansion, ExpansionContext } from './expansion';
 import { clusterFolderOf, impliedSync } from './flux/bootstrap';
 import { clusterLabelOf, setLabelOf } from './labels';
+import type { RenderedSets } from './rendered';
 import { RendersAhead } from './renders-ahead';
 import { Repositories, type RepositoriesInput } from './repositories';
 import type { Survey } from './survey';
@@ -22,7 +23,6 @@ import { withValuesGiven } from './values';
 
 export interface WalkInput extends RepositoriesInput {
   readonly layout: Layout;
-  readonly contentOf: (set: ApplySet) => Content;
   readonly renderer: Pick<Renderer, 'start' | 'lookahead'>;
   readonly configFor: (folder: string) => Config;
   readonly isIgnored: (path: string) => boolean;
@@ -40,7 +40,8 @@ const DEPLOYERS_MAX = 10_000;
 /** One chart may well render each level of an app of apps. Deeper than this, it includes itself without end. */
 const RECURSION_MAX = 3;
 
-const READ_BY_DEPLOYERS = /^(?:ConfigMap|Secret)$|[.](?:fluxcd[.]io|fluxcd[.]controlplane[.]io|argoproj[.]io)$/;
+const mayConfigure = (text: string): boolean => /configmap|secret/i.test(text);
+const MAY_CONFIGURE = aspectOf((view, file) => mayConfigure(textOf(view, file)));
 
 /**
  * A deployer may need an object that another one deploys, such as its source or its variables. It waits for that until
@@ -68,6 +69,7 @@ export class Walk {
     private readonly input: WalkInput,
     entry: ApplySet,
     private readonly survey: Survey,
+    private readonly rendered: RenderedSets,
   ) {
     this.#repositories = new Repositories(input, entry.folder);
     this.#trialRepositories = new Repositories(input, entry.folder);
@@ -156,7 +158,8 @@ export class Walk {
       existedBefore,
       find: (ref) => {
         const found = cluster.objectsOf(ref.kind).get(objectKey(ref));
-        if (!found) awaited.push(objectKey(ref));
+        if (found) this.rendered.noteRead(found.set);
+        else awaited.push(objectKey(ref));
         return found ?? (isLastTry ? this.survey.sourceOf(ref, cluster.entry) : undefined);
       },
       met: (kind) => [...cluster.objectsOf(kind).values()],
@@ -223,7 +226,7 @@ export class Walk {
 
   /** Several apps of apps that lie side by side are each applied to a cluster of their own. */
   #clusterFor({ deployer, cluster, depth }: Task, set: DeployedSet): TargetCluster {
-    const isAppOfApps = depth === 0 && deployer.ref.kind === APPLICATION && this.#mayHold(set, mayHoldGitOps);
+    const isAppOfApps = depth === 0 && deployer.ref.kind === APPLICATION && this.#mayHoldGitOps(set);
     const isRoot = isAppOfApps && !set.files.includes(fileOf(deployer));
     const name = set.destination ?? (isRoot ? deployer.ref.name : undefined);
     if (name === undefined) return cluster;
@@ -241,10 +244,9 @@ export class Walk {
     if (!this.#mayMatter(set)) return [];
     const isGivingUp = this.#queue.size + this.#seeds.size === 0;
     this.#ahead.beside(set, isGivingUp ? [this.#waiting.others, this.#waiting.releases] : [this.#queue, this.#seeds]);
-    const content = this.input.contentOf(set);
-    if (!isWhole(content)) cluster.isComplete = false;
-    if (content.diagnostics.some(({ severity }) => severity === 'error')) cluster.isBroken = true;
-    const objects = objectsSentBy(set, content).filter(({ ref }) => READ_BY_DEPLOYERS.test(ref.kind));
+    const { isWhole, isBroken, objects } = this.rendered.of(set);
+    if (!isWhole) cluster.isComplete = false;
+    if (isBroken) cluster.isBroken = true;
     for (const object of objects) {
       cluster.add(object);
       this.#wake(object.key);
@@ -269,16 +271,17 @@ export class Walk {
   }
 
   #mayMatter(set: ApplySet): boolean {
-    const mayConfigure = (text: string): boolean => set.delivery?.tool === 'flux' && /configmap|secret/i.test(text);
-    return this.#mayHold(set, (text) => mayHoldGitOps(text) || mayConfigure(text));
+    const isOfFlux = set.delivery?.tool === 'flux';
+    return this.#mayHoldGitOps(set) || (isOfFlux && this.#mayHold(set, MAY_CONFIGURE, mayConfigure));
   }
 
-  #mayHold({ files, workdir }: DeployedSet, test: (text: string) => boolean): boolean {
-    const texts = [
-      ...files.map((file) => textOf(this.input.view, file)),
-      ...(workdir?.generated ?? []).map(({ text }) => text),
-    ];
-    return texts.some(test);
+  #mayHoldGitOps(set: DeployedSet): boolean {
+    return this.#mayHold(set, MAY_HOLD_GITOPS, mayHoldGitOps);
+  }
+
+  #mayHold({ files, workdir }: DeployedSet, ofFile: Aspect<boolean>, ofText: (text: string) => boolean): boolean {
+    const { view } = this.input;
+    return files.some((file) => view.aspect(file, ofFile)) || !!workdir?.generated?.some(({ text }) => ofText(text));
   }
 }
 
@@ -286,9 +289,4 @@ export class Walk {
 function timesAbove(set: DeployedSet, { set: { folder, files, deployer } }: SentObject): number {
   const isSame = folder === set.folder && files.length > 0 && files[0] === set.files[0];
   return deployer ? Number(isSame) + timesAbove(set, deployer) : 0;
-}
-
-/** Whether all that the set sends is known, so that what it lacks has really left it. */
-export function isWhole({ manifests, diagnostics, notSimulated = [] }: Content): boolean {
-  return !!manifests && notSimulated.length === 0 && !diagnostics.some(({ severity }) => severity === 'error');
 }

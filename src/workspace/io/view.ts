@@ -1,3 +1,4 @@
+import { ensure } from '../../base';
 import { decode, Source } from '../../manifest';
 import type { FetchCache } from '../remote/cache';
 import type { FolderEntry, ReadFailure } from './host';
@@ -5,6 +6,20 @@ import type { FolderEntry, ReadFailure } from './host';
 /** The path of a file, from the id that any view gives it. */
 export function pathOfId(id: string): string {
   return id.replace(/^git:.*?:(?=\/|[a-z]:\/)/i, '');
+}
+
+/** Plain data that follows from one file's text alone, and that most edits of it leave as it is. */
+export type Aspect<T> = (view: View, file: string) => T;
+
+/** It is worked out once for each text. */
+export function aspectOf<T>(read: Aspect<T>): Aspect<T> {
+  const known = new WeakMap<View, Map<string, { readonly text: string | ReadFailure; readonly value: T }>>();
+  return (view, file) => {
+    const [files, text] = [ensure(known, view, () => new Map()), view.text(file)];
+    let last = files.get(file);
+    if (last?.text !== text) files.set(file, (last = { text, value: read(view, file) }));
+    return last.value;
+  };
 }
 
 /** The files at one time: as they are now, or as git holds them. Each is read and parsed once. */
@@ -45,6 +60,11 @@ export abstract class View {
       this.#sources.set(path, source);
     }
     return source;
+  }
+
+  /** Reusable work that asks for this, and not for the text, outlives an edit that leaves it equal. */
+  aspect<T>(file: string, aspect: Aspect<T>): T {
+    return aspect(this, file);
   }
 
   protected load(path: string): string | ReadFailure {

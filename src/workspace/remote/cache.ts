@@ -16,7 +16,7 @@ export class FetchCache {
   readonly folder: string;
 
   constructor(
-    private readonly files: Pick<View, 'list'>,
+    readonly files: Pick<View, 'list'>,
     home: string,
   ) {
     this.folder = child(home, LAYOUT);

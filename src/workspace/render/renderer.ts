@@ -1,4 +1,4 @@
-import { code, deepEqual } from '../../base';
+import { code, deepEqual, memoize } from '../../base';
 import type { Chart } from '../../chart';
 import type { Release } from '../../kube';
 import { anchorOf, plainContent, sourcesOf, type Content } from '../content';
@@ -30,6 +30,7 @@ export class Renderer {
   readonly #renders = new Map<string, CachedContent>();
   /** By id, the kustomizations that were started before they are needed. */
   readonly #ahead = new Map<string, Pending<Content>>();
+  readonly #inputs = new WeakMap<ApplySet, Record<'current' | 'all', readonly unknown[]>>();
   readonly #finished = new WeakMap<Content, CachedContent>();
   /** By id, the charts and kustomizations as they were last rendered. */
   readonly #latest = new Map<string, ApplySet>();
@@ -108,13 +109,15 @@ export class Renderer {
 
   /** Whether two sets, each of its own view, send the same objects to the same namespace. It renders neither. */
   hasSameInputs(set: ApplySet, renderer: Renderer, other: ApplySet): boolean {
-    const settingsOf = (each: ApplySet): unknown => {
-      const { namespace, helmRelease, method } = deliveryOf(each);
-      return [each.type, each.postBuild, each.helmTemplate, namespace, helmRelease, method, each.declared?.release];
-    };
-    const inputsOf = (owner: Renderer, each: ApplySet): unknown[] =>
-      [each, ...laterSourcesOf(each)].flatMap((source) => owner.#inputsOf(source));
-    return areSame(inputsOf(this, set), inputsOf(renderer, other)) && deepEqual(settingsOf(set), settingsOf(other));
+    const [ours, theirs] = [
+      [set, ...laterSourcesOf(set)],
+      [other, ...laterSourcesOf(other)],
+    ];
+    return (
+      ours.length === theirs.length &&
+      ours.every((each, i) => theirs[i] && areSame(this.#inputsOf(each), renderer.#inputsOf(theirs[i]))) &&
+      deepEqual(settingsOf(set), settingsOf(other))
+    );
   }
 
   /**
@@ -142,16 +145,23 @@ export class Renderer {
     return set.type === 'helm' ? this.charts.install(set, variant) : this.#cached(set);
   }
 
-  #inputsOf(set: ApplySet): unknown[] {
-    const { type, files, inputs = [], values = [], workdir } = set;
-    return [
-      type !== 'plain' && this.versionOf(set),
+  /** The same array for as long as they are the same, since a save asks for those of every set in the cluster. */
+  #inputsOf(set: ApplySet): readonly unknown[] {
+    const { type, files } = set;
+    const current = [type !== 'plain' && this.versionOf(set), ...files.map((file) => this.#view.text(file))];
+    const known = this.#inputs.get(set);
+    if (known && areSame(known.current, current)) return known.all;
+    const { inputs = [], values = [], workdir } = set;
+    const all = [
+      ...current,
+      ...files,
       ...[...inputs, ...values],
-      ...files.flatMap((file) => [file, this.#view.text(file)]),
       ...(workdir?.generated ?? []).map(({ text }) => text),
       ...[...(workdir?.copies ?? [])].flat(),
       ...(workdir?.hidden ?? []),
     ];
+    this.#inputs.set(set, { current, all });
+    return all;
   }
 
   #known(id: string, inputs: readonly unknown[]): Content | undefined {
@@ -185,6 +195,11 @@ export class Renderer {
   }
 }
 
+const settingsOf = memoize((set: ApplySet): unknown => {
+  const { namespace, helmRelease, method } = deliveryOf(set);
+  return [set.type, set.postBuild, set.helmTemplate, namespace, helmRelease, method, set.declared?.release];
+});
+
 function areSame(a: readonly unknown[], b: readonly unknown[]): boolean {
-  return a.length === b.length && a.every((input, i) => input === b[i]);
+  return a === b || (a.length === b.length && a.every((input, i) => input === b[i]));
 }

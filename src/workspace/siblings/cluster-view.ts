@@ -18,7 +18,7 @@ import { deliveryOf } from '../delivery';
 import type { ApplySet } from '../discovery/apply-set';
 import type { TargetCluster } from '../gitops/cluster';
 import type { SentObject } from '../gitops/deployer';
-import { isWhole } from '../gitops/walk';
+import { isWhole } from '../gitops/rendered';
 import { type DeployOrder, namespaceCreatedBy } from './deploy-order';
 import type { Group, Member, SetReader } from './group';
 import { sentBy } from './sent-set';

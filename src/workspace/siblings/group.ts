@@ -51,5 +51,6 @@ export class Group {
 }
 
 export function memberOf(set: ApplySet, content: Content, index: number, release: Release): Member {
-  return { set, content, index, ...sentBy(set, content.manifests ?? NOTHING, release) };
+  const { all, sure } = sentBy(set, content.manifests ?? NOTHING, release);
+  return { set, content, index, all, sure };
 }

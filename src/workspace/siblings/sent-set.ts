@@ -42,21 +42,19 @@ export function locateSent(set: ApplySet, { manifests, trace }: Content, place: 
 
 const bySettings = memoize<readonly Manifest[], Map<string, Sent>>(() => new Map());
 
-/** The same manifests and settings give the same result, which the indexes rely on. */
-export function sentBy(set: ApplySet, manifests: readonly Manifest[], release: Release): Sent {
+const settingsOf = memoize((set: ApplySet) => {
   const { id, type, deployer, lacksValues } = set;
   const delivery = deliveryOf(set);
   const isVerbatim = type === 'plain' && !deployer;
-  const key = JSON.stringify([
-    id,
-    delivery.tool,
-    delivery.method,
-    delivery.namespace,
-    isVerbatim,
-    lacksValues,
-    release,
-  ]);
-  return ensure(bySettings(manifests), key, () => {
+  const key = JSON.stringify([id, delivery.tool, delivery.method, delivery.namespace, isVerbatim, lacksValues]);
+  return { delivery, isVerbatim, keyOn: memoize((release: Release) => key + JSON.stringify(release)) };
+});
+
+/** The same manifests and settings give the same result, which the indexes rely on. */
+export function sentBy(set: ApplySet, manifests: readonly Manifest[], release: Release): Sent {
+  const { id, lacksValues } = set;
+  const { delivery, isVerbatim, keyOn } = settingsOf(set);
+  return ensure(bySettings(manifests), keyOn(release), () => {
     const objects = manifests.map((written, document) => {
       const filled = withStandInsFor(release)(written);
       const origin = isVerbatim ? written.origin : { source: sourceOfSet(id), document, path: [] };

@@ -5,7 +5,7 @@ import { type Manifest, type ObjectRef, textsIn } from '../../kube';
 import type { ChangedSets } from '../baseline/baselines';
 import { deliveryOf } from '../delivery';
 import type { ApplySet } from '../discovery/apply-set';
-import { isWhole } from '../gitops/walk';
+import { isWhole } from '../gitops/rendered';
 import { isAbsolute, parentOf } from '../io/paths';
 import type { Neighbours } from '../neighbours';
 import { liesApart } from './apart';

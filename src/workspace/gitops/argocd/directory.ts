@@ -1,12 +1,12 @@
 // A folder of plain manifests. Models findManifests() in reposerver/repository/repository.go of argoproj/argo-cd.
 import { code, isJsonObject, named } from '../../../base';
 import { textAt } from '../../../kube';
-import { hasManifestExtension, type Source } from '../../../manifest';
-import { whySkipped } from '../../discovery/classify';
+import { hasManifestExtension } from '../../../manifest';
+import { CLASSIFICATION } from '../../discovery/aspects';
 import { filesUnder } from '../../discovery/scan';
 import { type Diagnostic, notice, startOf } from '../../findings/diagnostic';
 import { nameOf, relative } from '../../io/paths';
-import type { View } from '../../io/view';
+import { aspectOf, type View } from '../../io/view';
 import { APPLICATION_SET } from '../deployer';
 import { type Expansion, type ExpansionContext, failed, joined, unplayed } from '../expansion';
 import { linkTo } from '../paths';
@@ -33,8 +33,8 @@ export function expandDirectory(source: AppSource, folder: string, context: Expa
     const advice = 'Pipe what `jsonnet` prints into `drydock check -`.';
     return unplayed(source, { reason: 'Its folder holds Jsonnet, which is not run.', advice }, [...SOURCE, 'path']);
   }
-  const read = chosen.filter((file) => isRead(view.source(file)));
-  const strays = read.flatMap((file) => strayIn(source, view.source(file)) ?? []);
+  const read = chosen.filter((file) => view.aspect(file, IS_READ));
+  const strays = read.flatMap((file) => strayIn(source, view, file) ?? []);
   if (strays.length > 0) return { diagnostics: strays.slice(0, 1) };
   const overlooks = included.length === 0 && filesUnder(view, folder).some((file) => isManifest(view, file));
   return joined(
@@ -45,7 +45,7 @@ export function expandDirectory(source: AppSource, folder: string, context: Expa
 }
 
 function isManifest(view: View, file: string): boolean {
-  return hasManifestExtension(file) && isRead(view.source(file));
+  return hasManifestExtension(file) && view.aspect(file, IS_READ);
 }
 
 function overlooksSubfolders(source: AppSource): Expansion {
@@ -64,17 +64,19 @@ function includesNothing(source: AppSource, recurses: boolean): Expansion {
 }
 
 /** A file that does not start with an object is passed over, unless it has the words of a manifest. */
-function isRead(file: Source | undefined): boolean {
+const IS_READ = aspectOf((view, path): boolean => {
+  const file = view.source(path);
   if (!file || file.text.includes(SKIP_MARKER)) return false;
   const first = file.sections.map(({ document }) => document.value).find((value) => value !== null);
   if (textAt(first, 'kind') !== '') return true;
   return file.id.endsWith('.json') ? !isJsonObject(first) : MANIFEST_WORDS.every((word) => file.text.includes(word));
-}
+});
 
 /** A manifest with a mistake is kept, for its own finding. */
-function strayIn(source: AppSource, file: Source | undefined): Diagnostic | undefined {
-  const reason = file && whySkipped(file);
-  if (!file || (reason !== 'a template' && reason !== 'not a manifest')) return undefined;
+function strayIn(source: AppSource, view: View, path: string): Diagnostic | undefined {
+  const reason = view.aspect(path, CLASSIFICATION)?.reason;
+  const file = reason === 'a template' || reason === 'not a manifest' ? view.source(path) : undefined;
+  if (!file) return undefined;
   const what = reason === 'a template' ? 'is a template' : 'holds no object that a cluster takes';
   const cause = `it reads its folder as plain manifests, and ${code(nameOf(file.id))} ${what}`;
   const message = `Argo CD cannot deploy ${named(source.ref)}: ${cause}. Move the file, or name it in \`directory.exclude\`.`;

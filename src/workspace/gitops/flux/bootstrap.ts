@@ -1,11 +1,10 @@
 // Terraform and the Flux Operator create a cluster's first Kustomization without writing it to the repository.
 import { APPLY_MEANINGS } from '../../../delivery';
 import { objectKey, textAt } from '../../../kube';
-import { sourcesOf } from '../../content';
 import type { ApplySet } from '../../discovery/apply-set';
+import { OBJECT_KEYS } from '../../discovery/aspects';
 import { kustomizationIn } from '../../discovery/kustomization';
 import { startOf } from '../../findings/diagnostic';
-import { manifestKey } from '../../identity';
 import { ancestry, child, nameOf, parentOf } from '../../io/paths';
 import type { View } from '../../io/view';
 import { KUSTOMIZATION, type SentObject } from '../deployer';
@@ -56,6 +55,6 @@ export function impliedSync(
 
 function repeatsAnObject(view: View, files: readonly string[]): boolean {
   const listed = files.filter((file) => kustomizationIn(view, parentOf(file)) === undefined);
-  const keys = sourcesOf(view, listed).flatMap(({ manifests }) => manifests.map((each) => manifestKey(each)));
+  const keys = listed.flatMap((file) => view.aspect(file, OBJECT_KEYS));
   return new Set(keys).size < keys.length;
 }

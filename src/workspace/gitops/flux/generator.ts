@@ -7,7 +7,7 @@ import { kustomizationIn } from '../../discovery/kustomization';
 import { isVendored } from '../../discovery/scan';
 import { type Diagnostic, notice, startOf } from '../../findings/diagnostic';
 import { child, nameOf, relative } from '../../io/paths';
-import type { View } from '../../io/view';
+import { aspectOf, type View } from '../../io/view';
 import { fieldsOf } from '../../render/generated';
 import type { GeneratedFile } from '../../render/workdir';
 import type { SentObject } from '../deployer';
@@ -44,7 +44,7 @@ export function scanFolder(
         return inner === undefined || isLeftOut(inner) ? under(path) : path;
       });
   const found = under(top);
-  const strays = new Set(found.filter((path) => !view.list(path) && holdsOtherYaml(view, path)));
+  const strays = new Set(found.filter((path) => !view.list(path) && view.aspect(path, HOLDS_OTHER_YAML)));
   const diagnostics = [...strays].slice(0, 1).map((file) => {
     const cause = `${code(nameOf(file))} holds no Kubernetes object, and without a kustomization it takes every YAML file`;
     const message = `Flux cannot build ${named(deployer.ref)}: ${cause}. Move the file, or list it in \`.sourceignore\`.`;
@@ -55,7 +55,7 @@ export function scanFolder(
 }
 
 /** A manifest with a mistake is kept, for its own finding. */
-function holdsOtherYaml(view: View, file: string): boolean {
+const HOLDS_OTHER_YAML = aspectOf((view, file): boolean => {
   const source = view.source(file);
   const reason = source && whySkipped(source);
   if (!source || !reason || reason === 'a patch') return false;
@@ -63,7 +63,7 @@ function holdsOtherYaml(view: View, file: string): boolean {
   return (
     reason === 'a template' || source.sections.some(({ document: { value } }) => value !== null && !isObject(value))
   );
-}
+});
 
 interface Contents {
   readonly folder: string;

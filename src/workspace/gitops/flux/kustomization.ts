@@ -2,9 +2,9 @@
 import { code, named, valueAt } from '../../../base';
 import { kustomizationDelivery } from '../../../delivery';
 import { listAt, textAt } from '../../../kube';
+import { OBJECT_KEYS } from '../../discovery/aspects';
 import type { KustomizeTree } from '../../discovery/kustomization';
 import { kustomizationIn, treeOf } from '../../discovery/kustomization';
-import { manifestKey } from '../../identity';
 import { child, resolve } from '../../io/paths';
 import type { View } from '../../io/view';
 import { fieldsOf, inOwnFiles } from '../../render/generated';
@@ -108,7 +108,7 @@ function withoutHelm(
 /** Kustomize would only join these files, so it need not be installed, and each field is traced exactly. */
 function needsNoBuild(view: View, resources: readonly string[]): boolean {
   if (resources.some((path) => view.list(path))) return false;
-  const keys = resources.flatMap((file) => view.source(file)?.manifests.map((each) => manifestKey(each)) ?? []);
+  const keys = resources.flatMap((file) => view.aspect(file, OBJECT_KEYS));
   return new Set(keys).size === keys.length;
 }
 

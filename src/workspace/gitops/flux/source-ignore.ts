@@ -25,15 +25,11 @@ type Rule = Pattern & { readonly folder: string };
  * `patterns` is the source's `spec.ignore`. Unlike in git, the last pattern that fits a file or a folder above it
  * decides, so a file in an excluded folder can be let back in.
  */
-export function ignoreRules(
-  { view, layout }: ExpansionContext,
-  top: string,
-  patterns: string,
-): (file: string) => boolean {
-  return ensure(knownRules(layout), `${top}\0${patterns}`, () => rulesOf(view, top, patterns));
+export function ignoreRules({ layout }: ExpansionContext, top: string, patterns: string): (file: string) => boolean {
+  return ensure(knownRules(layout), `${top}\0${patterns}`, () => rulesOf(layout.view, top, patterns));
 }
 
-/** A layout lasts for as long as no file changes. */
+/** The rules are read through the layout's view, so it lasts no longer than they do. */
 const knownRules = memoize<Layout, Map<string, (file: string) => boolean>>(() => new Map());
 
 function rulesOf(view: View, top: string, patterns: string): (file: string) => boolean {

@@ -10,8 +10,8 @@ import type { TargetCluster } from '../cluster';
 import { fileOf, HELM_RELEASE, KUSTOMIZATION, type SentObject } from '../deployer';
 import type { Fleet } from '../fleet';
 import { OWN_SOURCE } from '../flux/sources';
-import { isWhole } from '../walk';
-import { catalogOf, type ReferenceCatalog, type Referent } from './catalog';
+import { isWhole } from '../rendered';
+import { type ReferenceCatalog, type Referent } from './catalog';
 import { APP_PROJECT, type Reference, sourceKind } from './fields';
 
 export interface AbsenceContext {
@@ -42,7 +42,7 @@ export function absenceOf(
   const { ref, holder, isOptional } = reference;
   if (isAlwaysThere(reference) || catalog.resolve(reference) || isMadeByOperator(reference, around)) return undefined;
   if (isSpread(ref, around.written())) return undefined;
-  const before = around.changes && catalogOf(around.changes.before.fleet, catalog.cluster.id);
+  const before = around.changes?.before.fleet.catalogOf(catalog.cluster.id);
   const earlier = isOptional ? undefined : before?.resolve(reference);
   if (around.changes && before && earlier) {
     const fate = fateOf(earlier.object, around.changes);

@@ -1,10 +1,9 @@
 import { SpellingIndex } from '../../../analysis';
-import { ensure, groupBy, memoize } from '../../../base';
+import { ensure, groupBy } from '../../../base';
 import { listAt, objectKey, type ObjectRef, textAt } from '../../../kube';
 import type { Location } from '../../findings/diagnostic';
 import type { TargetCluster } from '../cluster';
 import { fileOf, type SentObject } from '../deployer';
-import type { Fleet } from '../fleet';
 import { ARTIFACT_GENERATOR } from '../flux/artifacts';
 import { APP_PROJECT, type FullRef, HOLDER_KINDS, type Reference, referencesOf, sourceKind } from './fields';
 
@@ -124,14 +123,9 @@ function hasGuessedNamespace({ body, set }: SentObject): boolean {
   return !set.deployer && !set.declared && textAt(body, 'metadata', 'namespace') === '';
 }
 
-const catalogsOf = memoize(({ clusters }: Fleet) => {
+export function catalogsOf(clusters: readonly TargetCluster[]): Map<string, ReferenceCatalog> {
   const byEntry = groupBy(clusters, ({ entry }) => entry);
   return new Map(
     clusters.map((cluster) => [cluster.id, new ReferenceCatalog(cluster, byEntry.get(cluster.entry) ?? [])]),
   );
-});
-
-/** By the cluster's id, which is the same in each version of the files. */
-export function catalogOf(fleet: Fleet, clusterId: string): ReferenceCatalog | undefined {
-  return catalogsOf(fleet).get(clusterId);
 }

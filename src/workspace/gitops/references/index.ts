@@ -7,13 +7,13 @@ import { forbiddenBy } from '../argocd/project';
 import { APPLICATION } from '../deployer';
 import type { Link } from '../expansion';
 import type { AbsenceContext } from './absence';
-import { catalogOf, type ReferenceCatalog } from './catalog';
+import type { ReferenceCatalog } from './catalog';
 import { cyclesBySet } from './cycles';
 import { missingAmong } from './missing';
 
 export function withReferences(result: SetResult, around: AbsenceContext, view: View): SetResult {
   const { set, links } = result;
-  const catalog = set.cluster && !set.removal ? catalogOf(around.fleet, set.cluster.id) : undefined;
+  const catalog = set.cluster && !set.removal ? around.fleet.catalogOf(set.cluster.id) : undefined;
   if (!catalog) return result;
   const found = [
     ...missingAmong(catalog.sentBy(set.id), catalog, around, view),
@@ -32,7 +32,7 @@ export function withReferences(result: SetResult, around: AbsenceContext, view: 
 /** The sets in the same cluster that name an object which has left it since the baseline. */
 export function setsLeftDangling({ cluster }: ApplySet, changes: FleetChanges | undefined): ApplySet[] {
   if (!cluster || !changes) return [];
-  const [now, before] = [changes.now, changes.before].map(({ fleet }) => catalogOf(fleet, cluster.id));
+  const [now, before] = [changes.now, changes.before].map(({ fleet }) => fleet.catalogOf(cluster.id));
   const dangling = now?.references.filter((each) => !now.resolve(each) && before?.resolve(each)) ?? [];
   return dangling.flatMap(({ holder }) => changes.now.fleet.setOf(holder.set.id) ?? []);
 }

@@ -1,0 +1,115 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { nodeHost, Workspace } from '../../src/workspace';
+import { folderWith } from '../support/folder';
+import { configMap, service, workload } from '../support/manifests';
+import { application, kustomization, object } from '../workspace/gitops/objects';
+
+const options = { seed: Number(process.env.DRYDOCK_SEED ?? 134), numRuns: Number(process.env.DRYDOCK_RUNS ?? 2) };
+
+const web = (app = 'web') => workload('web', { spec: 'replicas: ${COPIES}' }) + service('web', `app: ${app}`);
+const variables = (name: string, copies: number) => object('v1', 'ConfigMap', name, `data: { COPIES: "${copies}" }\n`);
+const substituting = (name: string) => `postBuild: { substituteFrom: [{ kind: ConfigMap, name: ${name} }] }`;
+const deployers = (from: string, ...more: string[]) =>
+  ['base', 'tools', ...more].map((name) => kustomization(name)).join('') + kustomization('web', substituting(from));
+const token = (name: string) => object('v1', 'Secret', name, 'stringData: { token: abc }\n');
+const decrypting = kustomization('more', 'decryption: { provider: sops, secretRef: { name: keys } }');
+
+/** The texts that each file takes. The first is committed, and null deletes the file. */
+const VERSIONS: Record<string, (string | null)[]> = {
+  'live/all.yaml': [
+    deployers('vars'),
+    deployers('other'),
+    `# Moved\n${deployers('vars', 'more')}`,
+    deployers('vars') + decrypting,
+  ],
+  'argo/shop.yaml': [application('shop'), null],
+  'base/vars.yaml': [
+    variables('vars', 2),
+    variables('vars', -1),
+    variables('other', -2),
+    `# Moved\n${variables('vars', 2)}`,
+  ],
+  'tools/keys.yaml': [
+    token('keys'),
+    `# Moved\n${token('keys')}`,
+    token('kees'),
+    `# Moved\n${token('kees')}`,
+    token('keys') + kustomization('more'),
+  ],
+  'web/web.yaml': [
+    web() + configMap('web'),
+    web('wbe') + configMap('web', 'MODE: test'),
+    web(),
+    'kind: [',
+    'notes: none\n',
+  ],
+  'web/extra.yaml': [null, configMap('extra'), 'notes: none\n'],
+  'web/.sourceignore': [null, 'extra.yaml\n', '*.yaml\n'],
+  'shop/shop.yaml': [
+    workload('shop'),
+    workload('shop', { spec: 'replicas: -1' }),
+    `# +argocd:skip-file-rendering\n${workload('shop')}`,
+  ],
+  'more/more.yaml': [service('more', 'app: web'), service('more', 'app: wbe')],
+  'loose/a.yaml': [configMap('a'), configMap('b'), configMap('a', 'MODE: test')],
+  'loose/b.yaml': [configMap('b'), '{{ if }}\nkind: ConfigMap\n'],
+  '.drydockrc': [null, 'namespace: shop\n', 'ignore: [tools]\n', 'sets: [{ path: web }]\n'],
+  '.gitignore': [null, 'extra.yaml\n'],
+};
+
+function openCommitted() {
+  const folder = folderWith(
+    Object.fromEntries(Object.entries(VERSIONS).flatMap(([file, [text]]) => (text ? [[file, text]] : []))),
+  );
+  folder.commit();
+  const open = () => new Workspace({ host: nodeHost, roots: [folder.root], trusted: true });
+  const workspace = open();
+  const save = (file: string, text: string | null) => {
+    folder.write({ [file]: '' });
+    folder.write({ [file]: text });
+    workspace.invalidate([`${folder.root}/${file}`]);
+  };
+  return { ...folder, open, workspace, save };
+}
+
+/** All that a user can see of each set. */
+function seen(workspace: Workspace): string[] {
+  const ofSets = workspace.sets().map((set) => {
+    const { diagnostics, notSimulated, links, simulation } = workspace.check(set);
+    const { manifests, baseline } = simulation?.input ?? {};
+    return [set.id, set.files, diagnostics, notSimulated, links?.(), manifests, baseline];
+  });
+  return [workspace.diagnostics(), ...ofSets].map((part) => JSON.stringify(part));
+}
+
+test('a GitOps tree that has been edited is checked as one that was just opened', () => {
+  const edits = Object.entries(VERSIONS).flatMap(([file, texts]) => texts.map((text) => [file, text] as const));
+  const property = fc.property(fc.shuffledSubarray(edits, { minLength: edits.length }), (order) => {
+    const { open, workspace, save } = openCommitted();
+    seen(workspace);
+    for (const [file, text] of order) {
+      save(file, text);
+      expect(seen(workspace)).toEqual(seen(open()));
+    }
+  });
+  fc.assert(property, { ...options, endOnFailure: true });
+});
+
+test.each([
+  ['web/web.yaml', 1, true],
+  ['tools/keys.yaml', 1, true],
+  ['shop/shop.yaml', 1, true],
+  ['base/vars.yaml', 1, false],
+  ['tools/keys.yaml', 2, false],
+  ['live/all.yaml', 1, false],
+])('the deployers are followed anew only if they can tell: %s, version %i', (file, version, isKept) => {
+  const { root, open, workspace, save } = openCommitted();
+  const deployed = () => workspace.activeSet(`${root}/web/web.yaml`);
+  seen(workspace);
+  const before = deployed();
+  expect(before?.deployer?.ref.name).toBe('web');
+  save(file, VERSIONS[file][version]);
+  expect(deployed() === before).toBe(isKept);
+  expect(seen(workspace)).toEqual(seen(open()));
+});
