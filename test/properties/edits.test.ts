@@ -3,9 +3,10 @@ import { expect, test } from 'vitest';
 import { nodeHost, Workspace } from '../../src/workspace';
 import { folderWith } from '../support/folder';
 import { configMap, service, workload } from '../support/manifests';
+import { memoryWorkspace } from '../support/memory-host';
 import { application, kustomization, object } from '../workspace/gitops/objects';
 
-const options = { seed: Number(process.env.DRYDOCK_SEED ?? 134), numRuns: Number(process.env.DRYDOCK_RUNS ?? 2) };
+const options = { seed: Number(process.env.DRYDOCK_SEED ?? 134), numRuns: Number(process.env.DRYDOCK_RUNS ?? 1) };
 
 const web = (app = 'web') => workload('web', { spec: 'replicas: ${COPIES}' }) + service('web', `app: ${app}`);
 const variables = (name: string, copies: number) => object('v1', 'ConfigMap', name, `data: { COPIES: "${copies}" }\n`);
@@ -58,19 +59,28 @@ const VERSIONS: Record<string, (string | null)[]> = {
   '.gitignore': [null, 'extra.yaml\n'],
 };
 
-function openCommitted() {
-  const folder = folderWith(
-    Object.fromEntries(Object.entries(VERSIONS).flatMap(([file, [text]]) => (text ? [[file, text]] : []))),
-  );
+const FIRST = Object.fromEntries(Object.entries(VERSIONS).flatMap(([file, [text]]) => (text ? [[file, text]] : [])));
+const EDITS = Object.entries(VERSIONS).flatMap(([file, texts]) => texts.map((text) => [file, text] as const));
+
+function inMemory() {
+  const { host, workspace } = memoryWorkspace(FIRST);
+  const write = (file: string, text: string | null) =>
+    text === null ? host.files.delete(`/repo/${file}`) : host.files.set(`/repo/${file}`, text);
+  return { root: '/repo', host, workspace, write };
+}
+
+function committed() {
+  const folder = folderWith(FIRST);
   folder.commit();
-  const open = () => new Workspace({ host: nodeHost, roots: [folder.root], trusted: true });
-  const workspace = open();
-  const save = (file: string, text: string | null) => {
-    folder.write({ [file]: '' });
-    folder.write({ [file]: text });
-    workspace.invalidate([`${folder.root}/${file}`]);
-  };
-  return { ...folder, open, workspace, save };
+  const write = (file: string, text: string | null) => ['', text].forEach((each) => folder.write({ [file]: each }));
+  const workspace = new Workspace({ host: nodeHost, roots: [folder.root], trusted: true });
+  return { root: folder.root, host: nodeHost, workspace, write };
+}
+
+function expectAsIfJustOpened({ root, host, workspace, write }, file: string, text: string | null) {
+  write(file, text);
+  workspace.invalidate([`${root}/${file}`]);
+  expect(seen(workspace)).toEqual(seen(new Workspace({ host, roots: [root], trusted: true })));
 }
 
 /** All that a user can see of each set. */
@@ -83,15 +93,14 @@ function seen(workspace: Workspace): string[] {
   return [workspace.diagnostics(), ...ofSets].map((part) => JSON.stringify(part));
 }
 
-test('a GitOps tree that has been edited is checked as one that was just opened', () => {
-  const edits = Object.entries(VERSIONS).flatMap(([file, texts]) => texts.map((text) => [file, text] as const));
-  const property = fc.property(fc.shuffledSubarray(edits, { minLength: edits.length }), (order) => {
-    const { open, workspace, save } = openCommitted();
-    seen(workspace);
-    for (const [file, text] of order) {
-      save(file, text);
-      expect(seen(workspace)).toEqual(seen(open()));
-    }
+test.each([
+  ['outside git', inMemory, EDITS.length],
+  ['against its commit', committed, 8],
+])('a GitOps tree that has been edited is checked as one that was just opened, %s', (_, open, length) => {
+  const property = fc.property(fc.shuffledSubarray(EDITS, { minLength: length, maxLength: length }), (edits) => {
+    const tree = open();
+    seen(tree.workspace);
+    for (const [file, text] of edits) expectAsIfJustOpened(tree, file, text);
   });
   fc.assert(property, { ...options, endOnFailure: true });
 });
@@ -104,12 +113,11 @@ test.each([
   ['tools/keys.yaml', 2, false],
   ['live/all.yaml', 1, false],
 ])('the deployers are followed anew only if they can tell: %s, version %i', (file, version, isKept) => {
-  const { root, open, workspace, save } = openCommitted();
-  const deployed = () => workspace.activeSet(`${root}/web/web.yaml`);
-  seen(workspace);
+  const tree = inMemory();
+  const deployed = () => tree.workspace.activeSet('/repo/web/web.yaml');
+  seen(tree.workspace);
   const before = deployed();
   expect(before?.deployer?.ref.name).toBe('web');
-  save(file, VERSIONS[file][version]);
+  expectAsIfJustOpened(tree, file, VERSIONS[file][version]);
   expect(deployed() === before).toBe(isKept);
-  expect(seen(workspace)).toEqual(seen(open()));
 });

@@ -1,7 +1,13 @@
 import { firstOfEach, groupsOf, list, memoize, named } from '../../base';
 import { holds } from '../../kube';
 import { type Cause, causeOf } from '../connections/causes';
-import { connectionKey, connectionsAround, connectionsByKey, isBlocked, isSurelyMeant } from '../connections/connections';
+import {
+  connectionKey,
+  connectionsAround,
+  connectionsByKey,
+  isBlocked,
+  isSurelyMeant,
+} from '../connections/connections';
 import { placeOfCall, targetOf } from '../connections/places';
 import { sceneBefore, sceneOf } from '../connections/worlds';
 import { type Place, placeKey } from '../finding';
