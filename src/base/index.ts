@@ -15,7 +15,7 @@ export {
   sum,
   unlessEmpty,
 } from './collections';
-export { globMatches } from './glob';
+export { baseOfGlob, DOUBLESTAR, GOBWAS, matchesGlob, PATH_MATCH, PATHSPEC, reachOfGlob } from './glob';
 export { cyclesIn } from './graph';
 export {
   clone,

@@ -1,4 +1,4 @@
-import { globMatches } from '../base';
+import { matchesGlob } from '../base';
 
 /** How containers behave: the keys of an `assume` line. */
 export interface Behaviour {
@@ -21,7 +21,7 @@ export const DEFAULT_STOPS_MS = 400;
 /** What the rules say of an image. Later ones override earlier ones, key by key; a key that none sets is missing. */
 export function behaviourOf(rules: readonly ImageRule[], image: string): Behaviour {
   return rules.reduce<Behaviour>(
-    (merged, { glob, behaviour }) => (globMatches(glob, image) ? { ...merged, ...behaviour } : merged),
+    (merged, { glob, behaviour }) => (matchesGlob(glob, image) ? { ...merged, ...behaviour } : merged),
     {},
   );
 }

@@ -1,5 +1,5 @@
 // Models NewIgnoreNormalizer() in util/argo/normalizers/diff_normalizer.go of argoproj/argo-cd.
-import { type FieldPath, globMatches, isJsonObject, type Json, type JsonObject, startsWith } from '../../base';
+import { type FieldPath, GOBWAS, isJsonObject, type Json, type JsonObject, matchesGlob, startsWith } from '../../base';
 import { EACH, groupOf, objectAt, type ObjectRef, objectsAt, textAt, textsAt } from '../../kube';
 import { type Item, requestOf } from '../../kubectl';
 import type { SendContext } from '../applier';
@@ -55,8 +55,8 @@ export class IgnoredDifferences {
 
 function selects(rule: JsonObject, body: JsonObject, { name, namespace }: ObjectRef): boolean {
   return (
-    globMatches(textAt(rule, 'group'), groupOf(textAt(body, 'apiVersion'))) &&
-    globMatches(textAt(rule, 'kind'), textAt(body, 'kind')) &&
+    matchesGlob(textAt(rule, 'group'), groupOf(textAt(body, 'apiVersion')), GOBWAS) &&
+    matchesGlob(textAt(rule, 'kind'), textAt(body, 'kind'), GOBWAS) &&
     ['', name].includes(textAt(rule, 'name')) &&
     ['', namespace].includes(textAt(rule, 'namespace'))
   );

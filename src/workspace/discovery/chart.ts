@@ -1,4 +1,4 @@
-import { globMatches } from '../../base';
+import { matchesGlob } from '../../base';
 import { type ChartIndex, foldersBorrowedBy } from '../helm/dependencies';
 import { child, isWithin, parentOf, relative } from '../io/paths';
 import type { View } from '../io/view';
@@ -63,7 +63,7 @@ export function ownFilesOf(view: View, chart: string, values: readonly string[])
   const used = new Set([child(parentOf(chart), 'values.yaml'), ...values].map((file) => view.realPath(file)));
   const files = filesOf(view, chart);
   const opened = files.flatMap((file) => (file.includes('/templates/') ? globsOpenedBy(view.text(file)) : []));
-  const isOpened = (file: string): boolean => opened.some((glob) => globMatches(glob, relative(parentOf(chart), file)));
+  const isOpened = (file: string): boolean => opened.some((glob) => matchesGlob(glob, relative(parentOf(chart), file)));
   // A link to a values file comes last, so that a finding about the whole file goes to the real one.
   const isAlias = (file: string): number => Number(!!view.entry(file)?.isLink && isValuesFile(chart, file));
   return files

@@ -1,4 +1,4 @@
-import { code, deepEqual, type FieldPath, globMatches, named, valueAt } from '../../../base';
+import { code, deepEqual, type FieldPath, matchesGlob, named, valueAt } from '../../../base';
 import {
   type Container,
   CRON_TEMPLATE_PATH,
@@ -41,7 +41,7 @@ function hasContainers(object: KubeObject): boolean {
 
 /** The main containers, and then the init containers. */
 export function containersLike(spec: PodSpec, glob = '*'): Container[] {
-  return [...spec.containers, ...(spec.initContainers ?? [])].filter(({ name }) => globMatches(glob, name));
+  return [...spec.containers, ...(spec.initContainers ?? [])].filter(({ name }) => matchesGlob(glob, name));
 }
 
 export function noContainer(object: KubeObject, name = '*'): string {

@@ -1,5 +1,5 @@
 // A folder of plain manifests. Models findManifests() in reposerver/repository/repository.go of argoproj/argo-cd.
-import { code, isJsonObject, named } from '../../../base';
+import { code, GOBWAS, isJsonObject, matchesGlob, named } from '../../../base';
 import { textAt } from '../../../kube';
 import { hasManifestExtension } from '../../../manifest';
 import { CLASSIFICATION } from '../../discovery/aspects';
@@ -10,7 +10,6 @@ import { aspectOf, type View } from '../../io/view';
 import { APPLICATION_SET } from '../deployer';
 import { type Expansion, type ExpansionContext, failed, joined, unplayed } from '../expansion';
 import { linkTo } from '../paths';
-import { GOBWAS, matchesGlob } from './glob';
 import { type AppSource, settingOf, SOURCE, textOf } from './source';
 
 const EXTENSION = /\.(?:ya?ml|json|jsonnet)$/;

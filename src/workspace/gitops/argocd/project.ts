@@ -1,9 +1,8 @@
 // The rule `project-forbids`. Models ValidatePermissions() in util/argo/argo.go of argoproj/argo-cd.
-import { code, type Json, list, named } from '../../../base';
+import { code, GOBWAS, type Json, list, matchesGlob, named } from '../../../base';
 import { labelsAt, listAt, textAt, textsIn } from '../../../kube';
 import { type Diagnostic, type Location, notice } from '../../findings/diagnostic';
 import type { SentObject } from '../deployer';
-import { GOBWAS, matchesGlob } from './glob';
 import { SOURCE, sourcesIn, textOf } from './source';
 
 const DESTINATION = ['spec', 'destination'];

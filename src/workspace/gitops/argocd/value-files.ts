@@ -1,5 +1,5 @@
 // The files that a Helm source names. Models getResolvedValueFiles() in reposerver/repository/repository.go.
-import { code, type FieldPath, named, nearest } from '../../../base';
+import { baseOfGlob, code, DOUBLESTAR, type FieldPath, matchesGlob, named, nearest } from '../../../base';
 import { listAt } from '../../../kube';
 import { filesUnder } from '../../discovery/scan';
 import { fromProblem, notice } from '../../findings/diagnostic';
@@ -9,7 +9,6 @@ import { publicPartOf } from '../../remote/remote';
 import { type Expansion, type ExpansionContext, failed, joined } from '../expansion';
 import { linkTo, missingPath } from '../paths';
 import { inRepository } from '../repositories';
-import { baseOf, DOUBLESTAR, matchesGlob } from './glob';
 import {
   type AppSource,
   type Checkout,
@@ -65,7 +64,7 @@ export function filesAt(helm: HelmSource, item: FieldPath, isOptional: boolean, 
     return { ...failed('render-failed', message, ref.locate([...SOURCE, 'ref'])), files: [] };
   }
   if (ref) {
-    const repository = sourceRepositoryOf(ref, baseOf(path), context);
+    const repository = sourceRepositoryOf(ref, baseOfGlob(path), context);
     if (repository.type === 'here') {
       const { top } = repository;
       return filesIn(source, item, { from: top, top, path: inRepository(top, path), isOptional }, context);
@@ -106,7 +105,7 @@ function filesIn(source: AppSource, item: FieldPath, wanted: Wanted, context: Ex
 
 /** `pattern` starts at `top`. */
 export function matching(view: View, top: string, pattern: string): string[] {
-  return filesUnder(view, inRepository(top, baseOf(pattern))).filter((file) =>
+  return filesUnder(view, inRepository(top, baseOfGlob(pattern))).filter((file) =>
     matchesGlob(pattern, relative(top, file), DOUBLESTAR),
   );
 }

@@ -1,5 +1,5 @@
 // Models envsubst/parse/parse.go and envsubst/funcs.go of fluxcd/pkg.
-import { globMatches, own } from '../../../base';
+import { own, reachOfGlob } from '../../../base';
 import type { Variables } from './variables';
 
 export interface Substituted {
@@ -91,7 +91,8 @@ function sliced(value: string, argument: string): string {
 /** `#` and `%` take off the shortest start or end that fits the glob, and doubled, the longest. */
 function trimmed(operator: string, value: string, glob: string): string {
   const isStart = operator.startsWith('#');
-  const lengths = Array.from({ length: value.length }, (_, i) => (operator.length === 2 ? value.length - i : i + 1));
-  const length = lengths.find((each) => globMatches(glob, isStart ? value.slice(0, each) : value.slice(-each))) ?? 0;
+  const fromEnd = (text: string): string => (isStart ? text : text.split('').reverse().join(''));
+  const lengths = [...reachOfGlob(fromEnd(glob), fromEnd(value))].filter((each) => each > 0).sort((a, b) => a - b);
+  const length = lengths.at(operator.length === 2 ? -1 : 0) ?? 0;
   return isStart ? value.slice(length) : value.slice(0, value.length - length);
 }

@@ -1,6 +1,19 @@
 // The git generator. Models applicationset/generators/git.go of argoproj/argo-cd.
 import { posix } from 'node:path';
-import { code, type FieldPath, isJsonArray, isJsonObject, type JsonObject, named, valueAt } from '../../../../base';
+import {
+  baseOfGlob,
+  code,
+  DOUBLESTAR,
+  type FieldPath,
+  isJsonArray,
+  isJsonObject,
+  type JsonObject,
+  matchesGlob,
+  named,
+  PATH_MATCH,
+  PATHSPEC,
+  valueAt,
+} from '../../../../base';
 import { compareText, labelsAt, listAt, textAt } from '../../../../kube';
 import { hasManifestExtension } from '../../../../manifest';
 import { filesUnder, isVendored } from '../../../discovery/scan';
@@ -11,7 +24,6 @@ import { fieldsOf } from '../../../render/generated';
 import { unplayed } from '../../expansion';
 import { linkTo, notCheckedOut } from '../../paths';
 import { inRepository, isPresent } from '../../repositories';
-import { baseOf, DOUBLESTAR, matchesGlob, PATH_MATCH, PATHSPEC } from '../glob';
 import { syntaxErrorIn } from '../value-files';
 import { normalized } from './functions';
 import { checkCount, flattened, type Generation, type Generator } from './generator';
@@ -65,7 +77,7 @@ function topOf(
   { context, templater }: Generation,
 ): string {
   const [url, revision] = [textAt(settings, 'repoURL'), textAt(settings, 'revision')];
-  const path = patterns.map(({ glob }) => baseOf(glob)).find(Boolean) ?? '';
+  const path = patterns.map(({ glob }) => baseOfGlob(glob)).find(Boolean) ?? '';
   const repository = context.repositoryOf({ url, revision, path });
   if (repository.type === 'here') return repository.top;
   const key = repository.type === 'pinned' ? 'revision' : 'repoURL';
@@ -87,9 +99,9 @@ function foldersMatching(view: View, top: string, glob: string): string[] {
 function filesMatching({ context }: Generation, top: string, written: string): string[] {
   const { view } = context;
   const glob = posix.normalize(written);
-  const base = inRepository(top, baseOf(glob));
+  const base = inRepository(top, baseOfGlob(glob));
   const isCommitted = (file: string): boolean => !context.isLeftOut(file) || view.isTracked(file);
-  if (baseOf(glob) === glob)
+  if (baseOfGlob(glob) === glob)
     return view.entry(base)?.isFolder === false ? [base] : filesUnder(view, base).filter(isCommitted);
   const files = filesUnder(view, base);
   const found = [PATHSPEC, DOUBLESTAR]
@@ -103,7 +115,7 @@ function remarkOn(field: FieldPath, paths: readonly string[], kind: string, top:
   const { context, templater, remarks } = generation;
   const { owner } = templater;
   const written = textAt(owner.body, ...field);
-  const absence = paths.length === 0 && context.view.whyAbsent(inRepository(top, baseOf(written)));
+  const absence = paths.length === 0 && context.view.whyAbsent(inRepository(top, baseOfGlob(written)));
   if (absence) throw new Halt(notCheckedOut(owner, field, absence));
   if (written.includes('{{')) return;
   const message = `${named(owner.ref)} generates no Application from ${code(written)}, which matches no ${kind === 'files' ? 'file' : 'folder'}.`;

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { DOUBLESTAR, GOBWAS, matchesGlob, PATH_MATCH, PATHSPEC } from '../../../../src/workspace/gitops/argocd/glob';
+import { DOUBLESTAR, GOBWAS, matchesGlob, PATH_MATCH, PATHSPEC } from '../../src/base';
 
 test.each([
   ['*.yaml', 'a/b.yaml', GOBWAS, true],
@@ -15,6 +15,10 @@ test.each([
   ['{a,b}', 'a', PATH_MATCH, false],
   ['apps/*/config.json', 'apps/a/b/config.json', PATHSPEC, true],
   ['apps/**/config.json', 'apps/config.json', PATHSPEC, false],
+  ['*/web:1.*', 'a/b/web:1.2', undefined, true],
+  ['web:[1]?', 'web:1a', undefined, false],
+  ['web:[1]?', 'web:[1]?', undefined, true],
+  ['ab*ba', 'aba', undefined, false],
   [`${'*a'.repeat(50)}b`, 'a'.repeat(200), GOBWAS, false],
 ])('%s on %s', (pattern, text, dialect, matches) => {
   expect(matchesGlob(pattern, text, dialect)).toBe(matches);
