@@ -2,9 +2,9 @@
 import { describe, expect, test, vi } from 'vitest';
 import { Previews } from '../../src/server/preview';
 import { Converter } from '../../src/server/worker/convert';
-import { nodeHost, Workspace } from '../../src/workspace';
+import { nodeHost, planTargets, Workspace } from '../../src/workspace';
 import { isInstalled } from '../support/folder';
-import { claim, rollout, workload } from '../support/manifests';
+import { claim, rollout, secret, workload } from '../support/manifests';
 import { apply, play } from '../support/play';
 import { NO_LATEST } from '../support/policies';
 import { CHART, kustomization, release, repository, web } from '../workspace/gitops/flux/support';
@@ -36,6 +36,36 @@ describe.runIf(isInstalled('helm'))('a policy of another set', () => {
   ])('on the pods of a %s hook, which a first install does not send', (event, rules) =>
     expect(rulesOf(repository({ ...WITH_CHART, 'chart/templates/hook.yaml': hook(event) }))).toEqual(rules),
   );
+});
+
+describe.runIf(isInstalled('helm'))('the plan of a HelmRelease', () => {
+  const chart = {
+    ...CHART,
+    'chart/templates/db.yaml': secret('db', 'url: "db://shop:{{ .Values.login }}@db"'),
+  };
+  const planned = (before: object, after: object) => {
+    const { root, write, commit } = repository({ ...TREE, ...chart, 'app/release.yaml': release('store', before) });
+    commit();
+    write({ 'app/release.yaml': release('store', after) });
+    return planTargets({ host: nodeHost, folder: root, targets: [root] });
+  };
+
+  test('hides a value that ends in a Secret, whatever its key', () => {
+    const { sets } = planned(
+      { values: { login: 'sesame', replicas: 1 } },
+      { values: { login: 'swordfish', replicas: 2 } },
+    );
+    const { fields } = sets.flatMap(({ changes }) => changes).find(({ kind }) => kind === 'HelmRelease');
+    expect(fields.map(({ after, secret }) => secret ?? after)).toEqual([true, 2]);
+    expect(JSON.stringify(sets)).not.toMatch(/sesame|swordfish/);
+  });
+
+  test('calls nothing mended in a release that can no longer be played', () => {
+    const values = { login: 'sesame', replicas: -1 };
+    const remote = { spec: { chart: 'shop', sourceRef: { kind: 'HelmRepository', name: 'charts' } } };
+    expect(planned({ values }, { values, chart: remote }).mended).toEqual([]);
+    expect(planned({ values }, { values: { ...values, replicas: 1 } }).mended).toHaveLength(1);
+  });
 });
 
 describe('a snapshot that is named at the entry point', () => {

@@ -111,7 +111,7 @@ function contextOf(run: Run, input?: SimulationInput): Context {
   );
   return {
     run,
-    copies: new CopiedSecrets(run),
+    copies: CopiedSecrets.in(run),
     isHook: (body) => !!input && applierOf(input.delivery).isHook(body),
     storedBefore: (ref) => stored.get(objectKey(ref)),
     writtenBefore: (ref) => written.get(objectKey({ ...ref, namespace: ref.namespace ?? namespace })),

@@ -4,11 +4,15 @@ import { asJson, SecretValues, secretValuesIn } from '../../kube';
 import type { Run } from '../../kubectl';
 import type { FieldChange, Versions } from './fields';
 
-/** Hides the values of a run's Secrets wherever else they stand. */
+/** Hides the values of Secrets wherever else they stand. */
 export class CopiedSecrets {
   #values: SecretValues | undefined;
 
-  constructor(private readonly run: Run) {}
+  constructor(private readonly find: () => SecretValues) {}
+
+  static in(run: Run): CopiedSecrets {
+    return new CopiedSecrets(() => secretsOf(run));
+  }
 
   hideInField(field: FieldChange): FieldChange {
     if (field.secret) return field;
@@ -23,7 +27,7 @@ export class CopiedSecrets {
 
   #hidden(value: Json | undefined, key: string): Json | undefined {
     // An image is often named as its database's user is.
-    if (typeof value === 'string') return key === 'image' ? value : (this.#values ??= secretsOf(this.run)).hide(value);
+    if (typeof value === 'string') return key === 'image' ? value : (this.#values ??= this.find()).hide(value);
     if (isJsonArray(value)) return value.map((item) => this.#hidden(item, '') ?? null);
     if (!isJsonObject(value)) return value;
     return Object.fromEntries(Object.entries(value).map(([name, field]) => [name, this.#hidden(field, name)]));

@@ -1,5 +1,6 @@
 export { type Action, ACTIONS, type ObjectChange, removalOf, type Rollout } from './changes';
 export { type Consequence, CONSEQUENCES } from './consequences';
 export type { FieldChange } from './fields';
+export { withoutHandedOnSecrets } from './handed-on';
 export { changeLines, consequenceLine, describePods, isOnlyRelabelled, isRunHook, type Line, MARKS } from './lines';
 export { planOf, type SetPlan } from './plan';

@@ -14,5 +14,11 @@ export function planOf(simulation: Simulation): SetPlan {
   // A set that is as its baseline has it is played only as a first install, which nobody will send.
   if (!upgrade && !isNew) return { changes: [], consequences: [] };
   const changes = changesIn(simulation).map(({ change }) => change);
-  return { changes, consequences: consequencesOf(simulation, changes).map(({ type, text }) => ({ type, text })) };
+  const consequences = consequencesOf(simulation, changes).map(({ type, text }) => ({ type, text }));
+  // Flux and Argo CD send nothing, and so no hook, while the cluster is as the files have it.
+  const isInSync =
+    !!input.delivery.trackedBy &&
+    consequences.length === 0 &&
+    changes.every(({ hook, action, fields }) => hook && action !== 'refuse' && fields.length === 0);
+  return { changes: isInSync ? [] : changes, consequences };
 }

@@ -53,7 +53,8 @@ export interface IdleValues {
 
 export function idleValuesOf(chart: Chart, environments: readonly Environment[]): IdleValues {
   const { isComplete, written } = readsOf(chart);
-  if (!isComplete) return { inDefaults: [], inEnvironment: () => [] };
+  // A chart with no name has a `Chart.yaml` that cannot be read, so its dependencies are unknown.
+  if (!isComplete || chart.name === '') return { inDefaults: [], inEnvironment: () => [] };
   const valuesWith = (files: Environment): JsonObject => coalesced(chart, files.map(valuesIn).reduce(merged, {}));
   const all = environments.map(valuesWith);
   const defaults = valuesWith([]);

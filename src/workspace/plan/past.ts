@@ -64,9 +64,15 @@ export class Past {
     // What is no longer found in a set that was not run is not mended.
     const isRun = (file: string): boolean =>
       now.holdersOf(file).some((set) => this.#isOntoPast(set) && now.outcomeOf(set).input);
+    // A deployed set's findings may be on its deployer's file, which the set that sends it still runs.
+    const isRunNow = (set: ApplySet | undefined): boolean => !!set && !!now.outcomeOf(set).input;
+    const stopped = before.sets.filter((set) => set.deployer && had(set) && !isRunNow(successors.get(set.id)));
+    const unknown = new Set(stopped.flatMap((set) => before.outcomeOf(set).diagnostics));
+    const isMended = (each: Diagnostic): boolean =>
+      (isRun(each.file) && !unknown.has(each)) || !current.sourceOf(each.file);
     return {
       old: new Set([...old].filter((each) => current.own.has(each))),
-      mended: mended.filter((each) => earlier.own.has(each) && (isRun(each.file) || !current.sourceOf(each.file))),
+      mended: mended.filter((each) => earlier.own.has(each) && isMended(each)),
     };
   }
 

@@ -1,4 +1,4 @@
-import { planOf, removalOf, type SetPlan } from '../../analysis';
+import { planOf, removalOf, type SetPlan, type SimulationInput, withoutHandedOnSecrets } from '../../analysis';
 import { writtenRefOf } from '../../kube';
 import { PROBLEM_RULES } from '../../manifest';
 import { Check } from '../check/check';
@@ -41,9 +41,9 @@ export function planTargets(options: CheckOptions): PlanResult {
   const checked = check.resultOf(share);
   const applied = [...affected].filter(({ isSuspended }) => !isSuspended);
   const sets = [
-    ...applied.flatMap(({ id, label }) => {
-      const plan = plans.get(id);
-      return plan ? { label, ...plan } : [];
+    ...applied.flatMap((set) => {
+      const plan = plans.get(set.id);
+      return plan ? { label: set.label, ...withoutHandedOnSecrets(plan, () => changedUnder(set, check)) } : [];
     }),
     ...(share.hasRest ? deletedSetsIn(check) : []),
   ];
@@ -56,6 +56,16 @@ export function planTargets(options: CheckOptions): PlanResult {
     unaffected: own.length - affected.size,
     ...(past?.noveltyIn(share) ?? { old: new Set(), mended: [] }),
   };
+}
+
+/** The inputs of the sets that this one deploys, directly or not, and that may change. They may be another shard's. */
+function changedUnder(sender: ApplySet, check: Check): SimulationInput[] {
+  const { workspace, sets } = check;
+  const isUnder = ({ deployer }: ApplySet): boolean =>
+    !!deployer && (deployer.set.id === sender.id || isUnder(deployer.set));
+  const mayChange = (set: ApplySet): boolean =>
+    workspace.namedBaselineOf(set)?.type === 'snapshot' || workspace.differsFromBaseline(set);
+  return sets.filter((set) => isUnder(set) && mayChange(set)).flatMap((set) => check.outcomeOf(set).input ?? []);
 }
 
 /** The objects of a document that cannot be read would seem to have left the files. */
