@@ -1,5 +1,5 @@
 import { parseArgs, type ParseArgsConfig } from 'node:util';
-import { code } from '../base';
+import { code, memoize } from '../base';
 
 /** The command cannot be done. Its message is printed as it is, and the exit status is 2. */
 export class UsageError extends Error {}
@@ -24,10 +24,13 @@ export function parseFlags<const T extends Options>(args: string[], options: T):
 
 const BATCH_LENGTH = 64 * 1024;
 
+/** Once for each stream, since Node.js warns of more than ten listeners. */
+const ignoreErrorsOf = memoize((stream: NodeJS.WriteStream) => stream.on('error', () => undefined));
+
 /** Writes to standard output as fast as it is read, and stops quietly if its reader has gone. */
 export async function print(pieces: Iterable<string>): Promise<void> {
   // Each write reports its own error.
-  process.stdout.on('error', () => undefined);
+  ignoreErrorsOf(process.stdout);
   let batch = '';
   for (const piece of pieces) {
     batch += piece;
@@ -46,7 +49,7 @@ async function write(text: string): Promise<boolean> {
 }
 
 export function printError(message: string): void {
-  process.stderr.on('error', () => undefined);
+  ignoreErrorsOf(process.stderr);
   process.stderr.write(`drydock: ${printable(message)}\n`);
 }
 

@@ -4,7 +4,7 @@ import { Previews } from '../../src/server/preview';
 import { Converter } from '../../src/server/worker/convert';
 import { nodeHost, planTargets, Workspace } from '../../src/workspace';
 import { isInstalled } from '../support/folder';
-import { claim, rollout, secret, workload } from '../support/manifests';
+import { claim, namespace, rollout, secret, workload } from '../support/manifests';
 import { apply, play } from '../support/play';
 import { NO_LATEST } from '../support/policies';
 import { CHART, kustomization, release, repository, web } from '../workspace/gitops/flux/support';
@@ -20,11 +20,12 @@ const TREE = {
 const WITH_CHART = { ...TREE, ...CHART, 'app/release.yaml': release('store') };
 
 /** A claim that the Kustomization `app` once sent. */
-function snapshot(): string {
+function snapshot(folder = './clusters/live'): string {
   const labels = 'kustomize.toolkit.fluxcd.io/name: app, kustomize.toolkit.fluxcd.io/namespace: flux-system';
   const disk = claim('books', { metadata: `namespace: shop, labels: { ${labels} }` });
-  const get = 'kubectl get ns,pv,pvc -A -o yaml';
-  return play(`kubectl create namespace shop\n${apply(disk)}${get}`).steps.at(-1).stdout;
+  const objects = namespace('shop') + namespace('flux-system') + disk + kustomization('flux-system', { path: folder });
+  const get = 'kubectl get ns,pv,pvc,kustomizations -A -o yaml';
+  return play(apply(objects) + get, {}, { exact: false }).steps.at(-1).stdout;
 }
 
 const rulesOf = ({ marks }: ReturnType<typeof repository>) => marks().map((mark) => mark.split(' ')[0]);
@@ -79,6 +80,9 @@ describe('a snapshot that is named at the entry point', () => {
     ['a name that is not known', web('${NAME}')],
   ])('prunes nothing beside %s', (_, text) => expect(deletes({ 'app/more.yaml': text })).toBe(false));
 
+  test('prunes nothing if it is of another cluster', () =>
+    expect(deletes({ 'live.yaml': snapshot('./clusters/test') })).toBe(false));
+
   test('is saved with a what-if as a scenario that plays the same', () => {
     const { root, open } = repository(files);
     const previews = new Previews({ workspace: open(), convert: new Converter([]) }, { script: '', style: '' });
@@ -110,3 +114,9 @@ test.each([
     rulesOf(repository({ 'sync/app.yaml': kustomization('app').replace(right, wrong), 'app/web.yaml': web() })),
   ).toEqual([rule]),
 );
+
+test('a `Chart.yaml` that cannot be read makes no value of a dependency unused', () => {
+  const chart = { ...CHART, 'chart/values.yaml': 'replicas: 1\ndb: { size: 1 }\n' };
+  const broken = `${CHART['chart/Chart.yaml']}dependencies:\n\t- name: db\n`;
+  expect(rulesOf(repository({ ...chart, 'chart/Chart.yaml': broken }))).not.toContain('unused-value');
+});

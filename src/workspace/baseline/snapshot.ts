@@ -101,6 +101,10 @@ export function withValuesOf(
   return { ...snapshot, filled };
 }
 
+export function objectIn({ objects }: SnapshotBaseline, key: string): JsonObject | undefined {
+  return byKeyIn(objects).get(key)?.[0]?.[1];
+}
+
 const byKeyIn = memoize((objects: readonly JsonObject[]) =>
   groupBy(objects.entries(), ([, body]) => manifestKey({ body })),
 );
