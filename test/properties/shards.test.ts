@@ -5,13 +5,13 @@ import { folderWith, isInstalled } from '../support/folder';
 import { quickHost } from '../support/quick-helm';
 import { repositoryOf } from './repositories';
 
-const SEEDS = Number(process.env.DRYDOCK_SEEDS ?? 3);
+const SEEDS = 4;
 const CASES = (['plain', 'helm', 'gitops'] as const).flatMap((layout) =>
   Array.from({ length: SEEDS }, (_, seed) => [layout, seed] as const),
 );
 
 const sorted = (items: readonly unknown[]) => items.map((each) => JSON.stringify(each)).sort();
-const told = (diagnostics: Iterable<Diagnostic>) => [...diagnostics].map(({ finding, ...rest }) => rest);
+const told = (diagnostics: Iterable<Diagnostic>) => [...diagnostics].map((each) => ({ ...each, finding: undefined }));
 
 function ofChecks(results: readonly CheckResult[]) {
   return {

@@ -1,4 +1,5 @@
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { nodeHost } from '../../../src/workspace';
 import { listen } from '../../../src/workspace/io/processes/loopback';
 
 async function started() {
@@ -24,4 +25,29 @@ test('it refuses a request without the token, and any write', async () => {
   ]);
   expect(responses.map(({ status }) => status)).toEqual([401, 401, 405]);
   expect(asked).toEqual([]);
+});
+
+/** A program that prints what its own server answers. */
+function asking(answer: () => string) {
+  const script = 'http.get(process.argv[1] + "/a", (response) => response.pipe(process.stdout))';
+  return nodeHost
+    .withServer(
+      () => ({ status: 200, body: answer() }),
+      (address) =>
+        nodeHost.start({ program: process.execPath, args: ['-e', script, address], folder: '.', timeoutMs: 60_000 }),
+    )
+    .map(({ stdout }) => Buffer.from(stdout).toString());
+}
+
+test('programs that run together each have their own', () => {
+  const [first, second] = [asking(() => 'first'), asking(() => 'second')];
+  expect([second.result(), first.result()]).toEqual(['second', 'first']);
+});
+
+test('a program whose request has waited for long is run once more', () => {
+  let answers = 0;
+  const started = asking(() => String(++answers));
+  const clock = vi.spyOn(Date, 'now').mockReturnValue(Date.now() + 3_600_000);
+  onTestFinished(() => clock.mockRestore());
+  expect(started.result()).toBe('2');
 });

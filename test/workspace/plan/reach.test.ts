@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { planTargets } from '../../../src/workspace';
-import { folderWith, isInstalled } from '../../support/folder';
+import { brief, folderWith, isInstalled } from '../../support/folder';
 import { configMap, quota, service, workload } from '../../support/manifests';
 import { quickHost } from '../../support/quick-helm';
 import { helmRelease, kustomization } from '../gitops/objects';
@@ -88,6 +88,15 @@ describe.runIf(isInstalled('git'))('a plan plays', () => {
     ['all, if a chart with a quota is edited', { 'h/templates/quota.yaml': quota('all', 'pods: 1') }, SCALED, 'all'],
     ['all, if the settings change', { '.drydockrc': '{}' }, { '.drydockrc': 'namespace: shop' }, 'all'],
   ])('%s', (_, more, change, expected) => expect(played({ ...CHARTS, ...more }, change).sets).toBe(expected));
+
+  test('a chart whose Service loses its pods to an edit of another', () => {
+    const { root, commit, write } = folderWith({ ...CHARTS, 'h/templates/more.yaml': service('h', 'app: a') });
+    commit();
+    write({ 'a/templates/app.yaml': app('a').replaceAll('app: a', 'app: aa') });
+    const { checked, old } = planTargets({ host: quickHost, folder: root, targets: [] });
+    const fresh = checked.diagnostics.filter((each) => !old.has(each));
+    expect(brief(fresh, root)).toContainEqual(expect.stringMatching(/^h\/.* service-selects-nothing$/));
+  });
 
   test('with as many renders among 16 charts as among 8', () => {
     const more = Object.assign({}, ...[...'ijklmnop'].map(chart));

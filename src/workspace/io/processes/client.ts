@@ -3,30 +3,24 @@ import { accessSync } from 'node:fs';
 import { MessageChannel, receiveMessageOnPort, Worker } from 'node:worker_threads';
 import type { HttpResponse } from '../host';
 import { installed } from '../installation';
-import type { Channel, Done, Message, Reply, Task } from './protocol';
+import type { Channel, Done, Message, Reply, Request, Task } from './protocol';
 
 /** How long the supervisor may be silent, on top of the programs' own time limits. */
 const ANSWER_LIMIT_MS = 30_000;
-/** Helm gives up on a request after 32 seconds, and may then render without the answer. */
-const NEGLECT_MS = 5000;
 
 export const UNAVAILABLE: HttpResponse = { status: 503, body: '{}' };
 
 export class SupervisorClient {
   /** What answers each loopback server's requests, by the id of the task that opened it. */
-  readonly servers = new Map<number, (url: string) => HttpResponse>();
-  /** How often a program's request may have gone unanswered for long, because this thread was at other work. */
-  neglects = 0;
+  readonly servers = new Map<number, (request: Request) => HttpResponse>();
   #channel: Channel | undefined;
   #lastId = 0;
-  #listenedMs = 0;
   /** The tasks whose end somebody will ask for. */
   readonly #open = new Map<number, Done | undefined>();
 
   /** Returns the task's id. */
   begin(task: Task): number {
     const id = ++this.#lastId;
-    if (task.type === 'listen' && this.servers.size === 0) this.#listenedMs = performance.now();
     this.#open.set(id, undefined);
     this.tell({ ...task, id });
     return id;
@@ -35,9 +29,7 @@ export class SupervisorClient {
   /** Blocks until the task is done, and answers the requests of all programs meanwhile. */
   await(id: number, timeoutMs = 0): Done {
     const { port, answered } = this.#opened();
-    if (this.servers.size > 0 && performance.now() - this.#listenedMs > NEGLECT_MS) this.neglects++;
     for (;;) {
-      this.#listenedMs = performance.now();
       const replies = Atomics.load(answered, 0);
       const received: { message: Reply } | undefined = receiveMessageOnPort(port);
       const done = received ? undefined : this.#open.get(id);
@@ -65,7 +57,7 @@ export class SupervisorClient {
 
   #take(reply: Reply): void {
     if (reply.type === 'get')
-      this.tell({ type: 'served', id: reply.id, response: this.servers.get(reply.server)?.(reply.url) ?? UNAVAILABLE });
+      this.tell({ type: 'served', id: reply.id, response: this.servers.get(reply.server)?.(reply) ?? UNAVAILABLE });
     else if (this.#open.has(reply.id)) this.#open.set(reply.id, reply);
   }
 

@@ -8,7 +8,19 @@ import { child, normalize, parentOf } from '../paths';
 import { Pending } from '../pending';
 import { SupervisorClient, UNAVAILABLE } from './client';
 import { findProgram } from './find-program';
-import { codeOf, exitOf, type Launch, OUTPUT_SIZE_MAX, RUNNING_MAX, unfinished, unstarted } from './protocol';
+import {
+  codeOf,
+  exitOf,
+  type Launch,
+  OUTPUT_SIZE_MAX,
+  type Request,
+  RUNNING_MAX,
+  unfinished,
+  unstarted,
+} from './protocol';
+
+/** Helm gives up on a request after 32 seconds, and may then render without the answer. */
+const NEGLECT_MS = 10_000;
 
 const supervisor = new SupervisorClient();
 
@@ -25,12 +37,11 @@ export function startProgram(command: Command): Pending<Exit> {
 }
 
 function supervised(launch: Launch): Pending<Exit> {
-  const [id, { neglects }] = [supervisor.begin({ type: 'run', launch }), supervisor];
+  const id = supervisor.begin({ type: 'run', launch });
   const wait = (): Exit => {
     supervisor.tell({ type: 'promote', id });
     // Programs that run together share the clock.
-    const { exit = unfinished('broken') } = supervisor.await(id, launch.timeoutMs * (RUNNING_MAX + 1));
-    return supervisor.neglects === neglects ? exit : supervised(launch).result();
+    return supervisor.await(id, launch.timeoutMs * (RUNNING_MAX + 1)).exit ?? unfinished('broken');
   };
   return new Pending({ wait, close: () => supervisor.end(id) });
 }
@@ -61,15 +72,25 @@ export function withScratch<T>(
   });
 }
 
+/** Requests are answered only while this thread waits. A program that it kept waiting for long is run once more. */
 export function withServer<T>(get: (url: string) => HttpResponse, use: (address: string) => Pending<T>): Pending<T> {
+  let isNeglected = false;
+  const timed = ({ url, askedMs }: Request): HttpResponse => {
+    isNeglected ||= Date.now() - askedMs > NEGLECT_MS;
+    return get(url);
+  };
+  return served(timed, use).map((result) => (isNeglected ? served(timed, use).result() : result));
+}
+
+function served<T>(get: (request: Request) => HttpResponse, use: (address: string) => Pending<T>): Pending<T> {
   const id = supervisor.begin({ type: 'listen' });
   const { address, exit } = supervisor.await(id);
   if (address === undefined) throw new Error(`No port on loopback could be opened: ${exit?.stderr ?? ''}`);
   const faults: unknown[] = [];
   // A request may come while another program is awaited, so a throw is kept for whoever wants this one's result.
-  supervisor.servers.set(id, (url) => {
+  supervisor.servers.set(id, (request) => {
     try {
-      return get(url);
+      return get(request);
     } catch (error) {
       faults.push(error);
       return UNAVAILABLE;

@@ -42,7 +42,16 @@ export interface Done {
 }
 
 /** While a program runs, its requests to a loopback server come back to the caller. */
-export type Reply = Done | { readonly type: 'get'; readonly id: number; readonly server: number; readonly url: string };
+export interface Request {
+  readonly type: 'get';
+  readonly id: number;
+  readonly server: number;
+  readonly url: string;
+  /** By `Date.now()`. */
+  readonly askedMs: number;
+}
+
+export type Reply = Done | Request;
 
 /** The exit statuses of a shell, and so of a shim, that cannot start the real program. */
 const UNSTARTED = [126, 127];

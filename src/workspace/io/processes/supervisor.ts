@@ -134,7 +134,7 @@ async function serve(server: number, reply: (message: Reply) => void): Promise<v
   const get = (url: string): Promise<HttpResponse> =>
     new Promise((resolve) => {
       asked.set(++requests, resolve);
-      reply({ type: 'get', id: requests, server, url });
+      reply({ type: 'get', id: requests, server, url, askedMs: Date.now() });
     });
   try {
     const loopback = await listen(get);
