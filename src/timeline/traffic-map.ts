@@ -29,11 +29,11 @@ export interface CardRow extends MapNode {
   readonly strayed?: string;
 }
 
-/** A workload's pods: each one while they are few, and else how many there are in each state. */
+/** A workload's pods: how many are in each state and, while they are few, each one. */
 export interface CardPods {
   /** The most that there are at any moment. */
   readonly peak: number;
-  readonly cells: readonly PodCell[];
+  readonly cells?: readonly PodCell[];
   readonly tally: readonly (Pick<PodCell, 'state' | 'old'> & { readonly count: number })[];
 }
 
@@ -138,12 +138,11 @@ function podsAt(pods: readonly Lane[], at: Moment): CardPods {
     return span ? { id, name, state: span.state, label: span.label, old: span.old } : [];
   });
   const peak = peakOf(pods);
-  if (peak <= CELLS_MAX) return { peak, cells, tally: [] };
   const tally = groupsOf(cells, ({ state, old }) => `${state} ${state === 'ready' && !!old}`).map((group) => {
     const [{ state, old }] = group;
     return { state, old: state === 'ready' ? old : undefined, count: group.length };
   });
-  return { peak, cells: [], tally };
+  return { peak, cells: peak <= CELLS_MAX ? cells : undefined, tally };
 }
 
 const peakOf = memoize((pods: readonly Lane[]): number => {

@@ -176,6 +176,14 @@ describe.runIf(isInstalled('git'))('consequences', () => {
 });
 
 describe.runIf(isInstalled('git'))('findings', () => {
+  test('a note that repeats a change is only in the JSON', () => {
+    const [before, after] = [web() + service('web', 'app: web'), web()];
+    expect(textOf(before, after)).toMatch(/stays in the cluster\n\n.*No new findings/);
+    expect(jsonOf({ 'k8s/all.yaml': before }, { 'k8s/all.yaml': after }).findings).toMatchObject([
+      { rule: 'left-behind', new: true },
+    ]);
+  });
+
   const OLD = { 'k8s/all.yaml': broken('old') };
   const novelty = (after: Files, ...args: string[]) => {
     const { stdout, status } = planOf(OLD, after, '-o', 'json', ...args);

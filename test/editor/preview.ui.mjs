@@ -337,7 +337,7 @@ test('live: an edit marks it stale, and a save and a reload keep the selection, 
   await simulate('web.yaml');
   await button(/everything/).waitFor();
   await openTab(view, 'Timeline');
-  await editor.retype(SELECTOR, 12, 'shop');
+  await edit(SELECTOR, 12, 'shop');
   await editor.retype(POD_LABEL, 14, 'shop');
   await shows('Out of date');
   await laneNamed(view, 'Deployment web').locator('.twistie').click();

@@ -106,7 +106,10 @@ describe('rows', () => {
     expect(rows[0].spans.length).toBeLessThanOrEqual(41);
     expect(ask('chart', { window })!.series.length).toBeLessThanOrEqual(63);
     expect(ask('log', { at: 1 }).entries.length).toBeLessThanOrEqual(60);
-    expect(ask('picture', { ...OPEN, at: 1 }).cards[0].pods).toMatchObject({ cells: [], tally: [{ count: 200 }] });
+    expect(ask('picture', { ...OPEN, at: 1 }).cards[0].pods).toMatchObject({
+      cells: undefined,
+      tally: [{ count: 200 }],
+    });
   });
 });
 

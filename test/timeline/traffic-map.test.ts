@@ -51,7 +51,7 @@ describe('cards', () => {
 
   test('after a large rollout, a card counts its pods and has no empty place', () => {
     const large = chart(`${apply(deployment('web', { replicas: 30 }))}kubectl rollout restart deployment/web`);
-    expect(pictureOf(large).cards[0].pods).toMatchObject({ cells: [], tally: [{ state: 'ready', count: 30 }] });
+    expect(pictureOf(large).cards[0].pods).toMatchObject({ cells: undefined, tally: [{ state: 'ready', count: 30 }] });
     expect(pictureOf(shop).cards[2].pods!.cells.map(({ state }) => state)).toEqual(['ready', 'ready']);
   });
 

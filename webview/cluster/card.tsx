@@ -30,7 +30,7 @@ export function CardBox({ card, box, isSelected, isDetailed, selection }: CardBo
   return (
     <div
       class={`card role-${role} ${classes.filter(Boolean).join(' ')}`}
-      style={{ ...styleOf(box), '--letters': longestWordIn(name) }}
+      style={{ ...styleOf(box), '--letters': lettersOf(name) }}
     >
       <Stop row={card} look="head" selection={selection}>
         {isDetailed && <Icon name={role === 'entrance' ? 'cloud' : kindIcon(kind)} />}
@@ -41,7 +41,11 @@ export function CardBox({ card, box, isSelected, isDetailed, selection }: CardBo
           </span>
         )}
       </Stop>
-      {isDetailed && <Body card={card} selection={selection} />}
+      {isDetailed ? (
+        <Body card={card} selection={selection} />
+      ) : (
+        card.pods && <Tally pods={card.pods} showsCounts={false} />
+      )}
     </div>
   );
 }
@@ -50,7 +54,7 @@ function Body({ card, selection }: Pick<CardBoxProps, 'card' | 'selection'>): VN
   const { kind, services, pods, caption, span } = card;
   const chips = pods && <Pods pods={pods} selection={selection} />;
   const hasOwnRow = chipRowsOf(card) > 0;
-  const lead = !hasOwnRow && pods?.cells.length ? chips : <span class="clip">{caption ?? shortKind(kind)}</span>;
+  const lead = !hasOwnRow && pods?.cells?.length ? chips : <span class="clip">{caption ?? shortKind(kind)}</span>;
   return (
     <>
       {services.map((service) => (
@@ -90,22 +94,26 @@ function Body({ card, selection }: Pick<CardBoxProps, 'card' | 'selection'>): VN
   );
 }
 
-function Pods({ pods: { cells, tally, peak }, selection }: { pods: CardPods; selection: Selection }): VNode {
-  if (tally.length > 0)
-    return (
-      <div class="tally">
-        {tally.map(({ state, old, count }) => (
-          <span
-            key={`${state} ${old ?? ''}`}
-            class={`fill state-${state} ${old ? 'old' : ''}`}
-            style={{ flexBasis: `${(100 * count) / peak}%` }}
-            title={`${count} ${state}${old ? ', of an old revision' : ''}`}
-          >
-            {count}
-          </span>
-        ))}
-      </div>
-    );
+function Tally({ pods: { tally }, showsCounts }: { pods: CardPods; showsCounts: boolean }): VNode {
+  return (
+    <div class="tally">
+      {tally.map(({ state, old, count }) => (
+        <span
+          key={`${state} ${old ?? ''}`}
+          class={`fill state-${state} ${old ? 'old' : ''}`}
+          style={{ flexGrow: count }}
+          title={`${count} ${state}${old ? ', of an old revision' : ''}`}
+        >
+          {showsCounts && count}
+        </span>
+      ))}
+    </div>
+  );
+}
+
+function Pods({ pods, selection }: { pods: CardPods; selection: Selection }): VNode {
+  const { cells } = pods;
+  if (!cells) return <Tally pods={pods} showsCounts />;
   return (
     <div class="pod-cells">
       {cells.map((pod) => (
@@ -152,7 +160,13 @@ function Stop({ row, look, selection: { lane, stop, select, reveal }, children }
   );
 }
 
-const longestWordIn = (name: string): number => Math.max(...name.split('-').map(({ length }) => length + 1));
+const WORD_MAX = 17;
+
+/** The letters that a line must hold. A word that is too long for one is broken near its middle. */
+function lettersOf(name: string): number {
+  const longest = Math.max(...name.split('-').map(({ length }) => length));
+  return 1 + (longest > WORD_MAX ? Math.ceil(longest * 0.65) : longest);
+}
 
 export const stopIdOf = (node: string): string => `node-${encodeURIComponent(node)}`;
 
@@ -165,6 +179,6 @@ const BY_GRAVITY: readonly State[] = ['failed', 'empty', 'pending', 'starting', 
 
 function gravestIn({ span, services, pods, fate }: Card): State {
   if (fate === 'refused') return 'failed';
-  const parts = [span, ...services.map((each) => each.span), ...(pods?.cells ?? []), ...(pods?.tally ?? [])];
+  const parts = [span, ...services.map((each) => each.span), ...(pods?.tally ?? [])];
   return BY_GRAVITY.find((state) => parts.some((part) => part?.state === state)) ?? 'present';
 }

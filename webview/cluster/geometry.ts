@@ -19,11 +19,10 @@ const [HEAD_PX, ROW_PX, FOOT_PX] = [26, 20, 4];
 const CHIPS_PER_ROW = 10;
 /** Up to so many pods share a row with their workload's status. */
 const CHIPS_BESIDE_STATUS = 4;
-const CHIPS_MAX = 20;
 
 export function chipRowsOf({ pods }: Card): number {
   const peak = pods?.peak ?? 0;
-  return peak <= CHIPS_BESIDE_STATUS ? 0 : peak > CHIPS_MAX ? 1 : Math.ceil(peak / CHIPS_PER_ROW);
+  return peak <= CHIPS_BESIDE_STATUS ? 0 : pods?.cells ? Math.ceil(peak / CHIPS_PER_ROW) : 1;
 }
 
 export function sizeOf(card: Card): Size {

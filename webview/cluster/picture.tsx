@@ -119,6 +119,7 @@ export function Picture({ map }: { map: TrafficMap }): VNode {
         <div
           class="picture"
           style={{
+            ...styleOf({ x: 0, y: 0, width: layout.width, height: layout.height }),
             transform: `translate(${camera.x}px, ${camera.y}px) scale(${camera.scale})`,
             '--scale': camera.scale,
           }}

@@ -14,6 +14,7 @@ import {
 } from '../../analysis';
 import { count, groupBy, groupsOf, list, sum } from '../../base';
 import type { PlannedSet } from '../../workspace';
+import type { ReportedFinding } from '../report/report';
 import { omissionsOf, talliesOf, tally } from '../report/summary';
 import type { Plan } from './plan';
 
@@ -112,8 +113,17 @@ function linesOfAlike(items: Alike): Line[] {
   return changeLines(subject, spread ? `${name}, in ${list(namespaces, 'and', SETS_SHOWN)},` : name, pods.join('; '));
 }
 
+/** As notes, these say no more than the changes do. */
+const RETOLD = new Set(['left-behind', 'objects-pruned', 'rollout-outage']);
+
+function newsIn({ report, untold }: Plan): Plan['report'] {
+  const isRetold = ({ severity, rule }: ReportedFinding): boolean => severity === 'information' && RETOLD.has(rule);
+  return untold.length > 0 ? report : { ...report, entries: report.entries.filter((entry) => !isRetold(entry)) };
+}
+
 /** It holds no text of the user's. */
-export function headlineOf({ sets, untold, unaffected, report, old, mended, shortfalls }: Plan): string {
+export function headlineOf(plan: Plan): string {
+  const { sets, untold, unaffected, report, old, mended, shortfalls } = plan;
   const changes = sets.flatMap((set) => set.changes);
   const fates = ACTIONS.flatMap((action) => {
     const { length } = changes.filter((change) => change.action === action && !isRunHook(change));
@@ -124,7 +134,7 @@ export function headlineOf({ sets, untold, unaffected, report, old, mended, shor
   const restarts = sum(changes, (change) => (change.hook ? 0 : change.restarts));
   const isPartial = untold.length + report.notSimulated.length + shortfalls.length > 0;
   const scope = isPartial ? ' in what was played' : '';
-  const tallies = talliesOf(report, 'new ');
+  const tallies = talliesOf(newsIn(plan), 'new ');
   const earlier = [old.length > 0 && `${old.length} old`, mended.length > 0 && `${mended.length} mended`];
   const others = earlier.filter((each) => each !== false);
   return [
@@ -139,8 +149,8 @@ export function headlineOf({ sets, untold, unaffected, report, old, mended, shor
     .join(' ');
 }
 
-export function findingLines({ report }: Plan): Line[] {
-  return report.entries.map(({ severity, file, line, message, rule }) => ({
+export function findingLines(plan: Plan): Line[] {
+  return newsIn(plan).entries.map(({ severity, file, line, message, rule }) => ({
     mark: severity === 'information' ? '#' : '!',
     text: `${file}:${line}: ${severity}: ${message} [${rule}]`,
   }));

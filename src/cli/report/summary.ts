@@ -9,7 +9,8 @@ export function omissionsOf({ notSimulated }: Report): { heading: string; member
     .sort((a, b) => b.length - a.length)
     .map((members) => {
       const [{ kind, reason, advice }] = members;
-      return { heading: `${tally(members.length, kind)}. ${reason} ${advice}`, members };
+      const ofEach = members.length > 1 ? reason.replace(/^It /, 'Each ').replace(/^Its /, "Each one's ") : reason;
+      return { heading: `${tally(members.length, kind)}. ${ofEach} ${advice}`, members };
     });
 }
 
