@@ -107,6 +107,17 @@ describe('in a git checkout', () => {
     await shown(editor, '3 pods ready').waitFor();
   });
 
+  test("the extension's page shows the README's pictures", { skip: !process.env.VSIX }, async () => {
+    await editor.command('Extensions: Show Installed Extensions');
+    await editor.page.locator('.extension-list-item', { hasText: 'Drydock' }).first().click();
+    const picture = editor.webview.getByRole('img', { name: /^An edit to a Flux application/ });
+    await picture.evaluate((image) => image.decode());
+    assert.ok((await picture.evaluate((image) => image.naturalWidth)) > 1000);
+    await editor.screenshot('extension-page');
+    await editor.command('View: Close Editor');
+    await editor.command('View: Show Explorer');
+  });
+
   test('a scenario shows its results inline, and its expectations in the Testing view', async () => {
     await editor.openFile('4-terminating-pods/solved/rollout.drydock');
     await shown(editor, /1\screated/).waitFor();
