@@ -12,7 +12,7 @@ import { objectIn, type SnapshotBaseline } from './snapshot';
 export function withTracking(input: SimulationInput, { deployer }: ApplySet, content: Content): SimulationInput {
   const { baseline, delivery } = input;
   if (baseline.type !== 'snapshot' || !deployer) return input;
-  const { kind, namespace = '', name } = deployer.ref;
+  const { kind, namespace, name } = deployer.ref;
   const prune = delivery.prune && !isOfOtherCluster(baseline, deployer) && isAllThatItSends(deployer, content);
   return { ...input, delivery: { ...delivery, prune, trackedBy: { kind: shortKind(kind), namespace, name } } };
 }
