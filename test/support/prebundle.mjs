@@ -53,7 +53,7 @@ export function prebundle(folder, define) {
         sourcesContent: false,
         define,
         banner: {
-          js: "import { createRequire as requireAt } from 'node:module'; const require = requireAt(import.meta.url);",
+          js: "import { createRequire as requireAt } from 'node:module'; const require = requireAt(import.meta.url), __filename = import.meta.filename;",
         },
       });
     },
