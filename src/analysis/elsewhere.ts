@@ -1,6 +1,15 @@
 import { asSet, deepEqual, ensure, memoize } from '../base';
 import type { Elsewhere, Sighting } from '../cluster';
-import { kindServedBy, type KubeObject, type Manifest, objectKey, type Release, textAt, writtenRefOf } from '../kube';
+import {
+  kindServedBy,
+  type KubeObject,
+  type Manifest,
+  objectKey,
+  POD_SECURITY_LABEL,
+  type Release,
+  textAt,
+  writtenRefOf,
+} from '../kube';
 import { dryRun } from './dry-run';
 import type { SimulationInput } from './input';
 
@@ -50,7 +59,7 @@ const POD_SECURITY_LEVELS = ['baseline', 'restricted'];
 /** Of several versions of a Namespace, nothing says which one runs. */
 const laxestFirst = memoize((namespaces: readonly Manifest[]) => {
   const strictnessOf = ({ body }: Manifest): number =>
-    POD_SECURITY_LEVELS.indexOf(textAt(body, 'metadata', 'labels', 'pod-security.kubernetes.io/enforce'));
+    POD_SECURITY_LEVELS.indexOf(textAt(body, 'metadata', 'labels', POD_SECURITY_LABEL));
   return [...namespaces].sort((a, b) => strictnessOf(a) - strictnessOf(b));
 });
 

@@ -1,17 +1,20 @@
 import {
   type core,
   DEFAULT_STORAGE_CLASS_ANNOTATION,
+  HOSTNAME_LABEL,
   kindOf,
   type KubeObject,
   type Labels,
   msOf,
   type Namespace,
+  NAMESPACE_NAME_LABEL,
   type Node,
   type PriorityClass,
   type Release,
   type Service,
   type StorageClass,
   type Unsaved,
+  ZONE_LABEL,
 } from '../kube';
 import { insert } from './api/registry';
 import type { State } from './state';
@@ -27,9 +30,9 @@ export function standardNode(ordinal: number, release?: Release): Unsaved<Node> 
   const room = { cpu: '4', memory: '16Gi', 'ephemeral-storage': '100Gi', pods: '110' };
   const labels: Labels = {
     'kubernetes.io/arch': 'amd64',
-    'kubernetes.io/hostname': name,
+    [HOSTNAME_LABEL]: name,
     'kubernetes.io/os': 'linux',
-    'topology.kubernetes.io/zone': ZONES[(ordinal - 1) % ZONES.length] ?? '',
+    [ZONE_LABEL]: ZONES[(ordinal - 1) % ZONES.length] ?? '',
   };
   const status: Node['status'] = {
     capacity: room,
@@ -51,7 +54,7 @@ export function nodeInfoOf({ gitVersion }: Release): core.INodeSystemInfo {
 }
 
 function systemNamespace(name: string): Unsaved<Namespace> {
-  const metadata = { name, labels: { 'kubernetes.io/metadata.name': name } };
+  const metadata = { name, labels: { [NAMESPACE_NAME_LABEL]: name } };
   return {
     apiVersion: 'v1',
     kind: 'Namespace',

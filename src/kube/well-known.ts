@@ -29,3 +29,8 @@ export const DNS_LABEL_LENGTH_MAX = 63;
 export const NAME_PREFIX_LENGTH_MAX = 58;
 /** The API server puts it on every Namespace. */
 export const NAMESPACE_NAME_LABEL = 'kubernetes.io/metadata.name';
+/** On a Namespace: the level that Pod Security holds its pods to. */
+export const POD_SECURITY_LABEL = 'pod-security.kubernetes.io/enforce';
+/** On a Node. */
+export const HOSTNAME_LABEL = 'kubernetes.io/hostname';
+export const ZONE_LABEL = 'topology.kubernetes.io/zone';

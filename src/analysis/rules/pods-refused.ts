@@ -1,5 +1,5 @@
 import { named } from '../../base';
-import { objectKey, refOf, type Refusal } from '../../kube';
+import { objectKey, POD_SECURITY_LABEL, refOf, type Refusal } from '../../kube';
 import { withFuturePods } from '../forecast/future-pods';
 import { stalledByOldPodsIn } from '../forecast/stalls';
 import { explanationOf, reportWarnings } from '../reports/refusals';
@@ -8,7 +8,6 @@ import { type Report, rule } from './rule';
 
 /** `missing-object` and `admission-denied` report these. */
 const REPORTED_BY_OTHER_RULES: readonly Refusal['reason'][] = ['service-account-missing', 'class-missing', 'policy'];
-const ENFORCE_LABEL = 'pod-security.kubernetes.io/enforce';
 const WARN_LABEL = 'pod-security.kubernetes.io/warn';
 
 export const podsRefused = rule('pods-refused', 'both', function* (trial, { install = trial }) {
@@ -52,7 +51,7 @@ function* warnedOf(trial: Trial): Iterable<Report> {
     const [report] = outcome.ref.kind === 'Namespace' ? [] : reportWarnings(outcome, 'pod-security');
     if (!report) continue;
     const labels = trial.find({ kind: 'Namespace', name: outcome.ref.namespace ?? '' })?.object.metadata.labels ?? {};
-    const isEnforced = (labels[WARN_LABEL] ?? labels[ENFORCE_LABEL]) === labels[ENFORCE_LABEL];
+    const isEnforced = (labels[WARN_LABEL] ?? labels[POD_SECURITY_LABEL]) === labels[POD_SECURITY_LABEL];
     const message = isEnforced ? `Its pods will be refused. ${report.message}` : report.message;
     yield { ...report, about: objectKey(outcome.ref), effect: isEnforced ? 'fails' : 'surprises', message };
   }

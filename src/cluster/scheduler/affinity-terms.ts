@@ -1,5 +1,14 @@
 import { type FieldPath, own, setOwn } from '../../base';
-import { type core, type Labels, type LabelSelector, matches, type Pod, PREFERRED, REQUIRED } from '../../kube';
+import {
+  type core,
+  type Labels,
+  type LabelSelector,
+  matches,
+  NAMESPACE_NAME_LABEL,
+  type Pod,
+  PREFERRED,
+  REQUIRED,
+} from '../../kube';
 import type { Objects } from '../store/store';
 
 /** One pod affinity or anti-affinity term, as it holds for the pod that carries it. */
@@ -62,7 +71,7 @@ export function coversNamespace(
   store: Objects,
 ): boolean {
   if (namespaces.includes(name)) return true;
-  const labels = store.get('Namespace', undefined, name)?.metadata.labels ?? { 'kubernetes.io/metadata.name': name };
+  const labels = store.get('Namespace', undefined, name)?.metadata.labels ?? { [NAMESPACE_NAME_LABEL]: name };
   return matches(namespaceSelector, labels);
 }
 

@@ -5,14 +5,16 @@ import {
   controllerOf,
   type core,
   formatResource,
+  HOSTNAME_LABEL,
   type Labels,
   meets,
   type Node,
+  ZONE_LABEL,
 } from '../../kube';
 import type { Api } from '../api/controller-api';
 import { nodeInfoOf, standardNode } from '../seed';
 import type { NodeInfo } from './cache';
-import { domainOf, HOSTNAME, type SchedulingCycle, ZONE } from './cycle';
+import { domainOf, type SchedulingCycle } from './cycle';
 import type { GroupedFailure } from './diagnosis';
 import { fits, requiredNodesOf } from './filters';
 import { podResourcesOf } from './pod-resources';
@@ -108,7 +110,7 @@ function topologyKeysOf({ pod, terms, cache }: SchedulingCycle): string[] {
     ...[...terms, ...cache.termsMatching(pod).map(({ term }) => term)].filter(({ required }) => required),
     ...(pod.spec.topologySpreadConstraints ?? []).filter((each) => each.whenUnsatisfiable === 'DoNotSchedule'),
   ];
-  return [...new Set(rules.map(({ topologyKey }) => topologyKey))].filter((key) => key !== HOSTNAME);
+  return [...new Set(rules.map(({ topologyKey }) => topologyKey))].filter((key) => key !== HOSTNAME_LABEL);
 }
 
 const KNOWN_DOMAINS_MAX = 8;
@@ -116,7 +118,7 @@ const KNOWN_DOMAINS_MAX = 8;
 /** The domains that exist, and then a new one. */
 function domainsOf({ nodeInfos }: SchedulingCycle, key: string, shape: Node): string[] {
   const known = new Set([shape, ...nodeInfos.map(({ node }) => node)].flatMap((node) => domainOf(node, key) ?? []));
-  return [...[...known].slice(0, KNOWN_DOMAINS_MAX), `${key === ZONE ? 'zone' : 'domain'}-${known.size + 1}`];
+  return [...[...known].slice(0, KNOWN_DOMAINS_MAX), `${key === ZONE_LABEL ? 'zone' : 'domain'}-${known.size + 1}`];
 }
 
 function labelled(node: Node, labels: Labels | undefined): Node {
@@ -124,13 +126,13 @@ function labelled(node: Node, labels: Labels | undefined): Node {
 }
 
 function namedAfterHost(node: Node): Node {
-  return { ...node, metadata: { ...node.metadata, name: domainOf(node, HOSTNAME) ?? node.metadata.name } };
+  return { ...node, metadata: { ...node.metadata, name: domainOf(node, HOSTNAME_LABEL) ?? node.metadata.name } };
 }
 
 /** The node with the fewest changes that make it meet a term. */
 function matchingTerm(term: core.INodeSelectorTerm, node: Node, isFree: (name: string) => boolean): Node {
   const name = term.matchFields?.find(({ operator }) => operator === 'In')?.values?.find(isFree);
-  let labels: Labels = { ...node.metadata.labels, ...(name && { [HOSTNAME]: name }) };
+  let labels: Labels = { ...node.metadata.labels, ...(name && { [HOSTNAME_LABEL]: name }) };
   for (const { key } of term.matchExpressions ?? []) {
     const wanted = term.matchExpressions?.filter((requirement) => requirement.key === key) ?? [];
     const offers = wanted.flatMap(({ operator, values = [] }) =>
@@ -138,7 +140,7 @@ function matchingTerm(term: core.INodeSelectorTerm, node: Node, isFree: (name: s
     );
     const rest = withoutKeys(labels, key);
     labels =
-      [own(labels, key), ...(key === HOSTNAME ? offers.filter(isFree) : offers), 'assumed', undefined]
+      [own(labels, key), ...(key === HOSTNAME_LABEL ? offers.filter(isFree) : offers), 'assumed', undefined]
         .map((value) => (value === undefined ? rest : { ...rest, [key]: value }))
         .find((offer) => wanted.every((requirement) => meets(requirement, offer))) ?? labels;
   }

@@ -6,9 +6,6 @@ import type { AffinityTerm } from './affinity-terms';
 import { addCount, type CountByNode, type NodeInfo, type SchedulerCache } from './cache';
 import type { PodVolumes } from './volumes';
 
-export const HOSTNAME = 'kubernetes.io/hostname';
-export const ZONE = 'topology.kubernetes.io/zone';
-
 /** What the filters and scorers read during one attempt to schedule a pod. */
 export interface SchedulingCycle {
   readonly pod: Pod;

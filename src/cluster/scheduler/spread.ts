@@ -2,6 +2,7 @@ import { code, sum } from '../../base';
 import {
   controllerOf,
   type core,
+  HOSTNAME_LABEL,
   isEmptySelector,
   type Labels,
   type LabelSelector,
@@ -9,19 +10,11 @@ import {
   type Node,
   selectsNode,
   untoleratedTaint,
+  ZONE_LABEL,
 } from '../../kube';
 import { allOf, selectorOf } from './affinity-terms';
 import type { NodeInfo } from './cache';
-import {
-  byDomain,
-  domainOf,
-  type Filter,
-  type FilterFailure,
-  HOSTNAME,
-  type SchedulingCycle,
-  type Scorer,
-  ZONE,
-} from './cycle';
+import { byDomain, domainOf, type Filter, type FilterFailure, type SchedulingCycle, type Scorer } from './cycle';
 
 type Constraint = core.ITopologySpreadConstraint;
 
@@ -88,8 +81,8 @@ export function spreadFilters(cycle: SchedulingCycle): Filter[] {
 
 const SPREAD_OWNERS = ['ReplicaSet', 'ReplicationController', 'StatefulSet'];
 const DEFAULT_SPREADS = [
-  { topologyKey: HOSTNAME, maxSkew: 3 },
-  { topologyKey: ZONE, maxSkew: 5 },
+  { topologyKey: HOSTNAME_LABEL, maxSkew: 3 },
+  { topologyKey: ZONE_LABEL, maxSkew: 5 },
 ];
 
 /**
@@ -120,7 +113,7 @@ function softSpreadsOf(cycle: SchedulingCycle): Spread[] {
 export function spreadScorer(cycle: SchedulingCycle, feasible: readonly NodeInfo[]): Scorer | undefined {
   const spreads = softSpreadsOf(cycle).map(({ topologyKey, maxSkew, counts }) => {
     const domains =
-      topologyKey === HOSTNAME
+      topologyKey === HOSTNAME_LABEL
         ? feasible.length
         : new Set(feasible.map(({ node }) => domainOf(node, topologyKey))).size;
     return { topologyKey, maxSkew, counts, weight: Math.log(domains + 2) };

@@ -12,6 +12,7 @@ import {
   type Pod,
   refOf,
   type StorageClass,
+  ZONE_LABEL,
 } from '../../kube';
 import type { Api } from '../api/controller-api';
 import { bindVolumeToClaim, classOf, mayAssumeVolume, volumesFor } from '../controllers/storage/volume-match';
@@ -19,7 +20,7 @@ import type { PodWait } from '../journal/pod-notes';
 import { attachesToOneNode, claimsOf, SELECTED_NODE, podsUsingClaim } from '../store/claims';
 import type { Objects } from '../store/store';
 import { assignedNodeOf } from './cache';
-import { type Filter, type FilterFailure, type SchedulingCycle, ZONE } from './cycle';
+import { type Filter, type FilterFailure, type SchedulingCycle } from './cycle';
 
 interface PodClaim {
   readonly claim: PersistentVolumeClaim;
@@ -76,11 +77,11 @@ function podClaimOf(claim: PersistentVolumeClaim, path: FieldPath, api: Api): Po
 }
 
 function nodeSelectorsOf({ metadata, spec }: PersistentVolume): core.INodeSelector[] {
-  const zones = own(metadata.labels, ZONE)?.split('__');
+  const zones = own(metadata.labels, ZONE_LABEL)?.split('__');
   const inZone = zones && {
     nodeSelectorTerms: [
-      { matchExpressions: [{ key: ZONE, operator: 'In' as const, values: zones }] },
-      { matchExpressions: [{ key: ZONE, operator: 'DoesNotExist' as const }] },
+      { matchExpressions: [{ key: ZONE_LABEL, operator: 'In' as const, values: zones }] },
+      { matchExpressions: [{ key: ZONE_LABEL, operator: 'DoesNotExist' as const }] },
     ],
   };
   return [spec.nodeAffinity?.required, inZone].filter((selector) => selector !== undefined);

@@ -1,7 +1,15 @@
 // The settings that say what the target cluster is like.
 import type { JsonObject } from '../../base';
 import { type ImageRule, standardNode } from '../../cluster';
-import { asJson, type ObjectRef, parseQuantity, PLAYED_VERSIONS, type Release, releaseNamed } from '../../kube';
+import {
+  asJson,
+  HOSTNAME_LABEL,
+  type ObjectRef,
+  parseQuantity,
+  PLAYED_VERSIONS,
+  type Release,
+  releaseNamed,
+} from '../../kube';
 import { parseScenario } from '../../scenario';
 import type { Setting } from './setting';
 
@@ -32,7 +40,7 @@ export function readNodes(setting: Setting): JsonObject[] | undefined {
       const capacity = { ...node.status?.capacity, ...room };
       nodes.push({
         ...asJson(node),
-        metadata: { name: host, labels: { ...node.metadata.labels, 'kubernetes.io/hostname': host, ...labels } },
+        metadata: { name: host, labels: { ...node.metadata.labels, [HOSTNAME_LABEL]: host, ...labels } },
         spec: taints.length > 0 ? { taints } : {},
         status: { ...asJson(node.status ?? {}), capacity, allocatable: capacity },
       });

@@ -6,6 +6,7 @@ import {
   asJson,
   type core,
   ephemeralMetadataOf,
+  HOSTNAME_LABEL,
   isDeleting,
   type Labels,
   labelsAt,
@@ -56,7 +57,7 @@ export function injectAntiAffinity(update: Update): void {
   const term = {
     labelSelector: { matchExpressions: [{ key: ROLLOUT_HASH_LABEL, operator: 'In', values: [status.stableRS] }] },
     namespaces: [owner.metadata.namespace ?? ''],
-    topologyKey: 'kubernetes.io/hostname',
+    topologyKey: HOSTNAME_LABEL,
   };
   const terms = spec.affinity?.podAntiAffinity;
   const weight = antiAffinity[PREFERRED]?.weight;

@@ -1,9 +1,9 @@
 // Models PodTopologyLabels admission, in plugin/pkg/admission/podtopologylabels/admission.go.
-import { isKind, type Labels, type Pod, type Release } from '../../../kube';
+import { isKind, type Labels, type Pod, type Release, ZONE_LABEL } from '../../../kube';
 import type { Objects } from '../../store/store';
 import type { Plugin } from './plugin';
 
-const COPIED = ['topology.kubernetes.io/zone', 'topology.kubernetes.io/region'];
+const COPIED = [ZONE_LABEL, 'topology.kubernetes.io/region'];
 
 /** The labels of a pod once it is on a node: its own, and the node's zone and region. */
 export function labelsOnNode(

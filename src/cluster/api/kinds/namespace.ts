@@ -1,4 +1,5 @@
 import { clone } from '../../../base';
+import { NAMESPACE_NAME_LABEL } from '../../../kube';
 import type { Field } from '../validation/field';
 import { domainFinalizer } from '../validation/metadata';
 import { dnsLabel, qualifiedName } from '../validation/names';
@@ -21,7 +22,7 @@ export const namespaceStrategy: Strategy<'Namespace'> = {
 function defaultNamespace(namespace: DraftOf<'Namespace'>): void {
   const { metadata } = namespace;
   namespace.spec ??= {};
-  if (metadata?.name) metadata.labels = { ...metadata.labels, 'kubernetes.io/metadata.name': metadata.name };
+  if (metadata?.name) metadata.labels = { ...metadata.labels, [NAMESPACE_NAME_LABEL]: metadata.name };
 }
 
 /** Only the `finalize` subresource changes a Namespace's own finalizers. */

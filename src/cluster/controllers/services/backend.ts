@@ -8,6 +8,7 @@ import {
   type Pod,
   type Service,
   targetPortIn,
+  ZONE_LABEL,
 } from '../../../kube';
 import type { Objects } from '../../store/store';
 
@@ -45,7 +46,7 @@ export function backendOf(
     hostname: subdomain === service.name ? hostname : undefined,
     nodeName,
     targetRef: { kind: 'Pod', name, namespace, uid },
-    zone: store.get('Node', undefined, nodeName)?.metadata.labels?.['topology.kubernetes.io/zone'],
+    zone: store.get('Node', undefined, nodeName)?.metadata.labels?.[ZONE_LABEL],
   };
   return { ports, endpoint };
 }

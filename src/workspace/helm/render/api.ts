@@ -1,7 +1,15 @@
 // The simulated cluster as Helm sees it: the GET requests of Kubernetes' REST API that a dry run makes.
 import { encodeBase64, groupBy, type Json, type JsonObject } from '../../../base';
 import type { ApiServer, Cluster, Resource } from '../../../cluster';
-import { groupOf, isBuiltInGroup, type KubeObject, objectKey, type ObjectRef, secretValuesIn } from '../../../kube';
+import {
+  groupOf,
+  isBuiltInGroup,
+  type KubeObject,
+  objectKey,
+  type ObjectRef,
+  RELEASE_SECRET_TYPE,
+  secretValuesIn,
+} from '../../../kube';
 import type { HttpResponse } from '../../io/host';
 
 /** The release that is being rendered. */
@@ -155,7 +163,7 @@ export class HelmApi {
     const record = JSON.stringify({ name, namespace, version, chart, manifest: '', info: { status: 'deployed' } });
     const labels = { name, owner: 'helm', status: 'deployed', version: String(version) };
     const metadata = { name: `sh.helm.release.v1.${name}.v${version}`, namespace, labels };
-    return [{ metadata, type: 'helm.sh/release.v1', data: { release: encodeBase64(encodeBase64(record)) } }];
+    return [{ metadata, type: RELEASE_SECRET_TYPE, data: { release: encodeBase64(encodeBase64(record)) } }];
   }
 
   #assumed(apiVersion: string, kind: string): Listed {

@@ -1,8 +1,8 @@
 import { type FieldPath, startsWith, valueAt } from '../../../../base';
-import type { FieldError, KubeObject } from '../../../../kube';
+import { type FieldError, type KubeObject, NAMESPACE_NAME_LABEL } from '../../../../kube';
 
 /** Labels that hold the object's own name. */
-const NAME_LABELS = new Set<unknown>(['job-name', 'batch.kubernetes.io/job-name', 'kubernetes.io/metadata.name']);
+const NAME_LABELS = new Set<unknown>(['job-name', 'batch.kubernetes.io/job-name', NAMESPACE_NAME_LABEL]);
 
 /** These take their template's labels if they have none. */
 const INHERITS_LABELS = new Set(['Job', 'ReplicationController']);
