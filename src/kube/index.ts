@@ -61,6 +61,7 @@ export {
   kindOf,
   objectKey,
   type ObjectRef,
+  parseRef,
   refOf,
 } from './object';
 export { holds, type Origin, WHOLE_SET, within } from './origin';

@@ -77,6 +77,12 @@ export function asJson(object: object): JsonObject {
   return isJsonObject(object) ? object : {};
 }
 
+/** `Kind/name` or `Kind/namespace/name`, as a user declares an object. */
+export function parseRef(text: string): ObjectRef | undefined {
+  const [, kind, namespace, name] = /^([A-Z][\w.-]*)\/(?:([^/\s]+)\/)?([^/\s]+)$/.exec(text) ?? [];
+  return kind === undefined || name === undefined ? undefined : { kind, namespace, name };
+}
+
 const isController = (owner: OwnerReference): boolean => owner.controller === true;
 
 export function controllerOf({

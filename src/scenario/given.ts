@@ -9,7 +9,7 @@ import {
   type Delivery,
   type DeployerSettings,
 } from '../delivery';
-import { type ObjectRef, PLAYED_VERSIONS, type Release, releaseNamed } from '../kube';
+import { type ObjectRef, parseRef, PLAYED_VERSIONS, type Release, releaseNamed } from '../kube';
 import { SyntaxFault, type Word } from '../kubectl';
 
 /** What a `given` line can say of the cluster, each with its help. */
@@ -31,8 +31,6 @@ export type Given =
   | { readonly fact: 'kubernetes'; readonly release: Release };
 
 export const PLAIN_DELIVERY: Delivery = { method: 'client-side', prune: false, namespace: 'default' };
-
-const REFERENCE = /^([A-Z][\w.-]*)\/(?:([^/\s]+)\/)?([^/\s]+)$/;
 
 /** Each setting holds the `spec` of such an object, and goes with one value of `apply`. */
 const DEPLOYERS = [
@@ -72,10 +70,9 @@ export function parseGiven(keyword: Word, [fact, ...words]: readonly Word[]): Gi
 }
 
 function parseReference(word: Word): ObjectRef {
-  const [, kind, namespace, name] = REFERENCE.exec(word.text) ?? [];
-  if (kind === undefined || name === undefined)
-    throw new SyntaxFault(word, '`given existing` takes `Kind/name` or `Kind/namespace/name`.');
-  return { kind, namespace, name };
+  const ref = parseRef(word.text);
+  if (!ref) throw new SyntaxFault(word, '`given existing` takes `Kind/name` or `Kind/namespace/name`.');
+  return ref;
 }
 
 export function parseDeliver(

@@ -6,6 +6,7 @@ import {
   HOSTNAME_LABEL,
   type ObjectRef,
   parseQuantity,
+  parseRef,
   PLAYED_VERSIONS,
   type Release,
   releaseNamed,
@@ -15,7 +16,6 @@ import type { Setting } from './setting';
 
 const NODES_MAX = 5000;
 const TAINT = /^([^=:\s]+)(?:=([^:\s]*))?:(NoSchedule|PreferNoSchedule|NoExecute)$/;
-const REFERENCE = /^([A-Z][\w.-]*)\/(?:([^/\s]+)\/)?([^/\s]+)$/;
 
 export function readNodes(setting: Setting): JsonObject[] | undefined {
   const nodes: JsonObject[] = [];
@@ -62,9 +62,9 @@ function readTaint(setting: Setting): JsonObject | undefined {
 }
 
 export function readExisting(setting: Setting): ObjectRef | undefined {
-  const text = setting.text('`Kind/name` or `Kind/namespace/name`', REFERENCE);
-  const [, kind, namespace, name] = REFERENCE.exec(text ?? '') ?? [];
-  return kind === undefined || name === undefined ? undefined : { kind, namespace, name };
+  return setting.read('`Kind/name` or `Kind/namespace/name`', (value) =>
+    typeof value === 'string' ? parseRef(value) : undefined,
+  );
 }
 
 export function readAssumption(setting: Setting): ImageRule | undefined {
