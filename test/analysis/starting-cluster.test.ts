@@ -8,8 +8,9 @@ import { configMap, secret, service, workload } from '../support/manifests';
 import { memoryWorkspace } from '../support/memory-host';
 import { networkPolicy } from '../support/network';
 import { apply, play } from '../support/play';
+import { runs } from '../support/runs';
 
-const options = { seed: Number(process.env.DRYDOCK_SEED ?? 134), numRuns: Number(process.env.DRYDOCK_RUNS ?? 6) };
+const options = runs(6);
 
 const NAMES = ['till', 'stock', 'desk'];
 

@@ -4,9 +4,10 @@ import { nodeHost, Workspace } from '../../src/workspace';
 import { folderWith } from '../support/folder';
 import { configMap, service, workload } from '../support/manifests';
 import { memoryWorkspace } from '../support/memory-host';
+import { runs } from '../support/runs';
 import { application, kustomization, object } from '../workspace/gitops/objects';
 
-const options = { seed: Number(process.env.DRYDOCK_SEED ?? 134), numRuns: Number(process.env.DRYDOCK_RUNS ?? 1) };
+const options = runs(1);
 
 const web = (app = 'web') => workload('web', { spec: 'replicas: ${COPIES}' }) + service('web', `app: ${app}`);
 const variables = (name: string, copies: number) => object('v1', 'ConfigMap', name, `data: { COPIES: "${copies}" }\n`);

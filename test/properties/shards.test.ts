@@ -3,9 +3,10 @@ import { describe, expect, test } from 'vitest';
 import { type CheckResult, checkTargets, type Diagnostic, type PlanResult, planTargets } from '../../src/workspace';
 import { folderWith, isInstalled } from '../support/folder';
 import { quickHost } from '../support/quick-helm';
+import { runs } from '../support/runs';
 import { repositoryOf } from './repositories';
 
-const SEEDS = 4;
+const SEEDS = runs(4).numRuns;
 const CASES = (['plain', 'helm', 'gitops'] as const).flatMap((layout) =>
   Array.from({ length: SEEDS }, (_, seed) => [layout, seed] as const),
 );

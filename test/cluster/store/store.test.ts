@@ -4,8 +4,9 @@ import { usedOf } from '../../../src/cluster/quota/usage';
 import { schedulerCacheOf } from '../../../src/cluster/scheduler/cache';
 import { byOwner, selected, selecting } from '../../../src/cluster/store/indexes';
 import { Store } from '../../../src/cluster/store/store';
+import { runs } from '../../support/runs';
 
-const options = { seed: Number(process.env.DRYDOCK_SEED ?? 134), numRuns: Number(process.env.DRYDOCK_RUNS ?? 150) };
+const options = runs(150);
 
 const [KINDS, NAMESPACES, NAMES, APPS] = [
   ['Pod', 'Service'],
