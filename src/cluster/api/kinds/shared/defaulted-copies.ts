@@ -17,13 +17,15 @@ const DEFAULTED_FROM = new Map<unknown, string[]>([
 /** Defaulting copies some values, invalid ones too. Points an error in a copy at the value that the user wrote. */
 export function pointAtWrittenValues(errors: FieldError[], object: KubeObject): FieldError[] {
   const identityOf = (path: FieldPath, { explanation }: FieldError): string => JSON.stringify([path, explanation]);
-  const reported = new Set(errors.map((error) => identityOf(error.path, error)));
+  let reported: ReadonlySet<string> | undefined;
+  const isReported = (identity: string): boolean =>
+    (reported ??= new Set(errors.map((error) => identityOf(error.path, error)))).has(identity);
   return errors.map((error) => {
     if (NAME_LABELS.has(error.path.at(-1)) && valueAt(object, error.path) === object.metadata.name) {
       const explanation = `Kubernetes copies the name into a label. ${error.explanation}`;
       return { ...error, path: ['metadata', 'name'], explanation };
     }
-    const path = sourcesOf(error.path, object).find((source) => reported.has(identityOf(source, error)));
+    const path = sourcesOf(error.path, object).find((source) => isReported(identityOf(source, error)));
     return path ? { ...error, path } : error;
   });
 }
