@@ -5,9 +5,6 @@ import { writeApplications, writeLargeFiles } from './workspaces.mjs';
 
 const REPORT_MEMORY = 'data:text/javascript,process.on("exit",()=>console.error(process.resourceUsage().maxRSS))';
 
-/** The peak resident memory of a run. `run` takes flags for Node.js, and returns what was written to stderr. */
-export const megabytesOf = (run) => Math.round(Number(run('--import', REPORT_MEMORY)) / 1024);
-
 export const parseProcess = (folder) => () => runNode([join(import.meta.dirname, 'parse.mjs'), folder], /objects/);
 export const checkProcess =
   (folder, ...flags) =>
@@ -22,7 +19,7 @@ export async function* measure(scratch) {
   yield ['`check`, 1,000 objects', `${ms(check)}, ${times(check, parse)} parsing (${ms(parse)})`];
 
   const [checkLarge] = await sideBySide(3, [checkProcess(large)]);
-  const megabytes = megabytesOf((...flags) => checkProcess(large, ...flags)());
+  const megabytes = Math.round(Number(checkProcess(large, '--import', REPORT_MEMORY)()) / 1024);
   yield [
     '`check`, 10,000 objects',
     `${ms(checkLarge)}, ${times(checkLarge, check)} the time of 1,000, in ${megabytes} MB`,

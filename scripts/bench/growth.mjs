@@ -3,8 +3,7 @@ import { join } from 'node:path';
 import { setTimeout as pause } from 'node:timers/promises';
 import { writeChain, writeDefinitions, writeNetwork, writeSetsOnSnapshot } from './growth-workspaces.mjs';
 import { edit } from './lsp-client.mjs';
-import { CLI, median, ms, runNode, sideBySide, time, times } from './measure.mjs';
-import { megabytesOf } from './check.mjs';
+import { CLI, median, ms, runNode, time, times } from './measure.mjs';
 import { hoverDuringRuns, saveAnother } from './server.mjs';
 import { commitAll, writeFleet } from './workspaces.mjs';
 
@@ -16,17 +15,30 @@ const CHECKS = [
   ['workloads, each with a NetworkPolicy and a host name', writeNetwork, 200, /connection-blocked/],
 ];
 
-async function* checks(scratch) {
+const REPORT_USAGE =
+  'data:text/javascript,process.on("exit",()=>console.error(JSON.stringify(process.resourceUsage())))';
+
+/** No program is started, so the CPU time of the process is all the work. */
+function usageOf(cwd, fault) {
+  const { userCPUTime, systemCPUTime, maxRSS } = JSON.parse(
+    runNode(['--import', REPORT_USAGE, CLI, 'check'], fault, { cwd }),
+  );
+  return { cpuMs: (userCPUTime + systemCPUTime) / 1000, megabytes: Math.round(maxRSS / 1024) };
+}
+
+function* checks(scratch) {
   for (const [what, write, count, fault] of CHECKS) {
-    const [few, many] = [count, 10 * count].map((size) => {
-      const cwd = join(scratch, `${write.name}-${size}`);
-      write(cwd, size);
-      return (...flags) => runNode([...flags, CLI, 'check'], fault, { cwd });
+    const folders = [count, 10 * count].map((size) => {
+      const folder = join(scratch, `${write.name}-${size}`);
+      write(folder, size);
+      return folder;
     });
-    const [short, long] = await sideBySide(3, [few, many]);
+    const rounds = Array.from({ length: 3 }, () => folders.map((folder) => usageOf(folder, fault)));
+    const [few, many] = folders.map((_, i) => median(rounds.map((round) => round[i].cpuMs)));
+    const megabytes = Math.max(...rounds.flat().map((usage) => usage.megabytes));
     yield [
       `\`check\`, ${(10 * count).toLocaleString('en-US')} ${what}`,
-      `${ms(long)}, ${times(long, short)} the time of ${count}, in ${megabytesOf(many)} MB`,
+      `${ms(many)} of CPU, ${times(many, few)} that of ${count}, in ${megabytes} MB`,
     ];
   }
 }
