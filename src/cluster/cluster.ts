@@ -21,7 +21,7 @@ import { emptyJournal, type Journal, type Wait } from './journal/journal';
 import type { ContainerLaunch } from './journal/launch';
 import { traceLineage } from './journal/lineage';
 import type { Origins } from './journal/origins';
-import { type Elsewhere, Knowledge, type KnowledgeOptions } from './knowledge';
+import { Knowledge, type KnowledgeOptions } from './knowledge';
 import { launchOf } from './kubelet/environment';
 import { LIMITS, type Limits } from './limits';
 import { newestTimeOf, seed } from './seed';

@@ -36,7 +36,7 @@ export function view<K extends string, State>(
   kind: K,
   create: () => State,
   update: (state: State, before: ObjectOf<K> | undefined, after: ObjectOf<K> | undefined) => void,
-  fork?: (shared: State) => State,
+  fork?: (shared: NoInfer<State>) => NoInfer<State>,
 ): (store: Viewable) => State {
   const states = new WeakMap<Viewable, State>();
   return function stateOf(store): State {

@@ -4,6 +4,7 @@ import { isEstablished, namedStatus } from '../../api/custom/names';
 import { DEFINITION_FINALIZER } from '../../api/deletion';
 import { definitionOf } from '../../api/versions/discovery';
 import { controller, watch } from '../../controller';
+import { index } from '../../store/indexes';
 import { ANY_KIND } from '../../store/view';
 import { removeFinalizer } from '../finalizers';
 
@@ -34,6 +35,9 @@ export const crdFinalizer = controller(
   },
 );
 
+const WAITING = 'waiting';
+const byState = index('CustomResourceDefinition', isEstablished, (isServed) => (isServed ? [] : [WAITING]));
+
 /**
  * Establishes a CustomResourceDefinition whose names conflicted with another's, once they are free.
  * Models calculateNamesAndConditions() in
@@ -47,9 +51,7 @@ export const crdNaming = controller(
     wakesOn: [
       watch(
         'CustomResourceDefinition',
-        ({ before }, store) =>
-          before?.status?.acceptedNames &&
-          store.list('CustomResourceDefinition').filter((each) => !isEstablished(each)),
+        ({ before }, store) => before?.status?.acceptedNames && byState.get(store, WAITING),
       ),
     ],
   },

@@ -30,7 +30,7 @@ const changedPodsOf = view(
   'Service',
   () => new Map<Service, string[]>(),
   (changedPods, before) => before && changedPods.delete(before),
-  () => new Map<Service, string[]>(),
+  () => new Map(),
 );
 
 /** Models syncService() in pkg/controller/endpointslice/endpointslice_controller.go. */

@@ -11,7 +11,7 @@ import { fileOf, HELM_RELEASE, KUSTOMIZATION, type SentObject } from '../deploye
 import type { Fleet } from '../fleet';
 import { OWN_SOURCE } from '../flux/sources';
 import { isWhole } from '../rendered';
-import { type ReferenceCatalog, type Referent } from './catalog';
+import type { ReferenceCatalog, Referent } from './catalog';
 import { APP_PROJECT, type Reference, sourceKind } from './fields';
 
 export interface AbsenceContext {
