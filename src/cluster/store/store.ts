@@ -71,14 +71,13 @@ export class Store implements Objects {
 
   get<K extends string>(kind: K, namespace: string | undefined, name: string): ObjectOf<K> | undefined;
   get(kind: string, namespace: string | undefined, name: string): KubeObject | undefined {
-    return (
-      this.#cellAt(kind, namespace, name)?.object ??
-      (this.#base && this.#present(this.#base.#cellAt(kind, namespace, name)))
-    );
+    const added = this.#tables.get(kind)?.namespaces.get(namespace)?.cells.get(name);
+    if (added || !this.#base) return added?.object;
+    return this.#present(this.#base.#tables.get(kind)?.namespaces.get(namespace)?.cells.get(name));
   }
 
   byUid(uid: string): KubeObject | undefined {
-    return this.#everything.cells.get(uid)?.object ?? this.#present(this.#inBase(uid));
+    return this.#everything.cells.get(uid)?.object ?? (this.#base && this.#present(this.#inBase(uid)));
   }
 
   rankOf(uid: string): number {
@@ -129,7 +128,7 @@ export class Store implements Objects {
   put(object: KubeObject): KubeObject | undefined {
     const cell = this.#everything.cells.get(object.metadata.uid);
     if (!cell) {
-      const shared = this.#liveInBase(object.metadata.uid);
+      const shared = this.#base && this.#liveInBase(object.metadata.uid);
       if (shared) return this.#rewrite(shared, object);
       this.#add(object, this.#created++);
       return undefined;
@@ -243,10 +242,6 @@ export class Store implements Objects {
   #liveInBase(uid: string): Cell | undefined {
     const shared = this.#inBase(uid);
     return this.#present(shared) && shared;
-  }
-
-  #cellAt(kind: string, namespace: string | undefined, name: string): Cell | undefined {
-    return this.#tables.get(kind)?.namespaces.get(namespace)?.cells.get(name);
   }
 
   #bucket(kind: string, namespace: string | undefined): Bucket | undefined {

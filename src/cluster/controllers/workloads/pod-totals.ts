@@ -1,4 +1,3 @@
-import { ensure } from '../../../base';
 import { compareText, controllerOf, isKind, isReady, type KubeObject, type Pod } from '../../../kube';
 import { type Wake, wakeAt } from '../../clock/wake';
 import { byOwner } from '../../store/indexes';
@@ -20,14 +19,13 @@ export function podTotalsByOwner<R extends PodTotals>(
   kinds: readonly string[],
   create: () => R,
 ): (store: Objects, owner: KubeObject) => R {
-  const ownerOf = (pod: Pod | undefined): string | undefined => {
+  const totalsOf = (all: Map<string, R>, pod: Pod | undefined): R | undefined => {
     const owner = pod && controllerOf(pod);
-    return owner && kinds.includes(owner.kind) ? owner.uid : undefined;
+    return owner && kinds.includes(owner.kind) ? all.get(owner.uid) : undefined;
   };
-  const totalsOf = (all: Map<string | undefined, R>, pod: Pod | undefined): R | undefined => all.get(ownerOf(pod));
   const totalsIn = view(
     'Pod',
-    () => new Map<string | undefined, R>(),
+    () => new Map<string, R>(),
     (all, before, after) => {
       const left = totalsOf(all, before);
       const joined = before?.metadata.ownerReferences === after?.metadata.ownerReferences ? left : totalsOf(all, after);
@@ -37,12 +35,16 @@ export function podTotalsByOwner<R extends PodTotals>(
     },
     () => new Map(),
   );
-  return (store, { metadata: { uid } }) =>
-    ensure(totalsIn(store), uid, () => {
-      const totals = create();
-      for (const pod of byOwner.get(store, uid)) if (isKind(pod, 'Pod') && ownerOf(pod) === uid) totals.adjust(pod, 1);
-      return totals;
-    });
+  return (store, { metadata: { uid } }) => {
+    const all = totalsIn(store);
+    const known = all.get(uid);
+    if (known) return known;
+    const totals = create();
+    all.set(uid, totals);
+    for (const pod of byOwner.get(store, uid))
+      if (isKind(pod, 'Pod') && totalsOf(all, pod) === totals) totals.adjust(pod, 1);
+    return totals;
+  };
 }
 
 /** The ready pods, in the order in which they became ready. */
