@@ -59,16 +59,26 @@ function* inSyncPolicy(manifest: Manifest): Iterable<Report> {
   for (const [i, option] of listAt(manifest.body, ...path).entries()) {
     if (typeof option !== 'string') continue;
     const meant = meantOption(option);
-    if (meant) yield misspelt(manifest, [...path, i], option, option, meant);
+    if (/=.*,.*=/.test(option)) {
+      const message = `Argo CD ignores ${code(option)}. Here, each option is an item of its own.`;
+      yield { at: within(manifest.origin, ...path, i), effect: 'harms', message };
+    } else if (meant) yield misspelt(manifest, [...path, i], option, option, meant);
   }
 }
 
 function meantOption(option: string): string | undefined {
   const [key = '', written = ''] = option.split(/[=:]/).map((each) => each.trim());
-  const value = written.toLowerCase();
+  const value = meantValue(written.toLowerCase().replace(/^["']|["']$/g, ''));
   const keys = OPTIONS.get(value) ?? [];
   const meant = keys.includes(key) ? key : nearest(key, keys);
   return meant === undefined || option === `${meant}=${value}` ? undefined : `${meant}=${value}`;
+}
+
+/** An option with no value is meant to be on. */
+function meantValue(value: string): string {
+  if (OPTIONS.has(value)) return value;
+  if (['', 'yes', 'on', 'enabled'].includes(value)) return 'true';
+  return ['no', 'off', 'disabled'].includes(value) ? 'false' : (nearest(value, OPTIONS.keys()) ?? value);
 }
 
 /** Helm writes the same words with hyphens. */

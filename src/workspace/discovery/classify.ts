@@ -14,7 +14,7 @@ export type SkipReason =
 
 /** Groups of files that look like objects, but that configure a tool and are never sent to a cluster. */
 const TOOL_GROUPS =
-  /^(?:skaffold|(?:.+\.)?config\.k8s\.io|(?:audit|kubeadm)\.k8s\.io|kind\.(?:x-|sigs\.)k8s\.io|k3d\.io|eksctl\.io|(?:.+\.)?backstage\.io|kpt\.dev|kuttl\.dev|ctlptl\.dev)$/;
+  /^(?:skaffold|(?:.+\.)?config\.k8s\.io|(?:audit|kubeadm)\.k8s\.io|kind\.(?:x-|sigs\.)k8s\.io|k3d\.io|eksctl\.io|(?:.+\.)?backstage\.io|kpt\.dev|kuttl\.dev|ctlptl\.dev|tanka\.dev)$/;
 
 const TYPE_KEY = /^[ \t]*(?:- )?(?:apiVersion|kind)[ \t]*:|[{,]\s*"?apiVersion"?\s*:|^[ \t]*"apiVersion"/m;
 const TEMPLATE_ACTION = /\{\{|\{%|<%|^[ \t]*%\{|^[ \t]*\$\{\w+\}[ \t\r]*$/m;

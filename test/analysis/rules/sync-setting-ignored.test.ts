@@ -12,6 +12,9 @@ test.each([
   ['hook', 'pre-install', 'It has `PreSync`, '],
   ['hook-delete-policy', 'hook-succeeded', 'Did you mean `HookSucceeded`?'],
   ['sync-options', 'Delete=false,prune=False', 'ignores `prune=False`. Did you mean `Prune=false`?'],
+  ['sync-options', 'CreateNamespace', 'Did you mean `CreateNamespace=true`?'],
+  ['sync-options', 'CreateNamespace=ture', 'Did you mean `CreateNamespace=true`?'],
+  ['sync-options', 'Prune=no', 'Did you mean `Prune=false`?'],
   ['sync-wave', '1.5', 'ignores the wave `1.5`'],
   ['syncwave', '1', 'Did you mean `argocd.argoproj.io/sync-wave`?'],
 ])('%s: %s', (key, value, text) => {
@@ -35,3 +38,11 @@ kind: Application
 metadata: { name: a }
 spec: { syncPolicy: { syncOptions: [PruneLast=true, CreateNameSpace=true] } }`),
   ).toEqual([expect.stringMatching(/syncOptions\[1\]: .*Did you mean `CreateNamespace=true`/)]));
+
+test('two options in one item of an Application', () =>
+  expect(
+    summariesOf(`apiVersion: argoproj.io/v1alpha1
+kind: Application
+metadata: { name: a }
+spec: { syncPolicy: { syncOptions: ["CreateNamespace=true,PruneLast=true"] } }`),
+  ).toEqual([expect.stringContaining('each option is an item of its own')]));

@@ -79,6 +79,11 @@ describe('what is applied together', () => {
   test.each([
     ['compose.yaml', 'services:\n  web: { image: nginx }', 'not a manifest'],
     ['broken.yaml', 'on: [push', 'not a manifest'],
+    [
+      'spec.json',
+      '{"apiVersion":"tanka.dev/v1alpha1","kind":"Environment","metadata":{"name":"envs/a"}}',
+      'not a manifest',
+    ],
     ['skaffold.yaml', 'apiVersion: skaffold/v4beta1\nkind: Config\nmetadata: { name: a }', 'not a manifest'],
     ['kubeconfig.yaml', 'apiVersion: v1\nkind: Config\nclusters: []', 'not a manifest'],
     ['datasource.yaml', 'apiVersion: 1\ndatasources: []', 'not a manifest'],

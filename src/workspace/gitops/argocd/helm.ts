@@ -1,7 +1,8 @@
 // A chart, as the repo server renders it. Models helmTemplate() in reposerver/repository/repository.go.
-import { isJsonObject, type JsonObject } from '../../../base';
+import { deepEqual, isJsonObject, type JsonObject } from '../../../base';
 import { merged, valuesIn } from '../../../chart';
 import { Source } from '../../../manifest';
+import { notice } from '../../findings/diagnostic';
 import type { HelmTemplate } from '../../helm/render/template';
 import { child, nameOf, parentOf } from '../../io/paths';
 import type { View } from '../../io/view';
@@ -28,7 +29,9 @@ export function expandHelm(helm: HelmSource, chart: FoundChart, context: Expansi
       .reduce(merged);
   const parameters = parametersOf(helm, given, context);
   const unreadable = (inline && unreadableValues(view, source, inline)) ?? {};
-  const said = joined(listed, parameters, unreadable, { reads: [...files, ...parameters.files] });
+  const said = joined(listed, parameters, unreadable, shadowedValuesOf(source), {
+    reads: [...files, ...parameters.files],
+  });
   if (chart.folder === undefined)
     return joined({ ...said, notSimulated: [] }, ...files.map((file) => syntaxErrorIn(view, file)), chart.instead);
   if (said.diagnostics?.some(({ severity }) => severity === 'error')) return said;
@@ -49,6 +52,19 @@ function inlineValuesOf(view: View, source: AppSource): GeneratedFile | undefine
   return textOf(source, 'helm', 'values') === ''
     ? undefined
     : embeddedValues(view, source, [...SOURCE, 'helm', 'values']);
+}
+
+/** Nothing is lost if `valuesObject` repeats all of `values`. */
+function shadowedValuesOf(source: AppSource): Expansion {
+  const object = settingOf(source, 'helm', 'valuesObject');
+  if (!isJsonObject(object)) return {};
+  const shadowed = valuesIn(new Source('', textOf(source, 'helm', 'values')));
+  if (deepEqual(merged(object, shadowed), object)) return {};
+  const message =
+    '`values` does nothing: beside `valuesObject`, Argo CD reads only that. Put all values into one of them.';
+  return {
+    diagnostics: [notice('unused-value', 'warning', message, source.locate([...SOURCE, 'helm', 'values'], 'key'))],
+  };
 }
 
 function templateOf(source: AppSource, integers: readonly string[]): HelmTemplate {

@@ -87,6 +87,13 @@ describe.runIf(isInstalled('helm'))('a chart', () => {
     expect(charted(helm, CHART).marks()).toEqual([expect.stringContaining(`argo/shop.yaml: ${line}`)]);
   });
 
+  test.each([
+    [{ replicas: 2 }, []],
+    [{}, [expect.stringContaining('unused-value')]],
+  ])('`values` beside the `valuesObject` %j', (valuesObject, marks) => {
+    expect(charted({ values: 'replicas: 2\n', valuesObject }, CHART).marks()).toEqual(marks);
+  });
+
   test("it is templated with the cluster's APIs, and lookup finds nothing", () => {
     const pipelines = {
       release: 'printf "%s/%s" .Release.Namespace .Release.Name',
