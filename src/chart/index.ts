@@ -2,7 +2,8 @@ export { type Chart, type ChartFile, chartsIn, type Dependency } from './chart';
 export { documentOf } from './idle/anchors';
 export { type IdleValue, type IdleValues, idleValuesOf } from './idle/idle-values';
 export { isMisspelling } from './idle/mismatched';
-export { areCompatible, type Block, implies, overridesOf, type Toggle, togglesOf } from './switches';
+export { type Slip, slipsIn } from './slips';
+export { areCompatible, type Block, implies, makesChoice, overridesOf, type Toggle, togglesOf } from './switches';
 export { coalesced, enabledSubcharts, merged, type Subchart, valuesIn } from './values';
 
 // Which templates read which values. `readsOf` gives every `Read`; template/read.ts says what one holds.

@@ -1,5 +1,5 @@
-// The boolean values that switch on the templates, and the large blocks of them, that no environment renders.
-import { type FieldPath, groupsOf, type JsonObject, startsWith, valueAt } from '../base';
+// The values that switch on the templates, and the blocks of them, that no environment renders.
+import { deepEqual, type FieldPath, groupsOf, type Json, type JsonObject, startsWith, valueAt } from '../base';
 import { groupOf, isBuiltInGroup } from '../kube';
 import { type Chart, ownSubcharts } from './chart';
 import { wordsOf } from './idle/words';
@@ -12,7 +12,8 @@ import { enabledSubcharts, merged } from './values';
 
 export interface Switch {
   readonly path: FieldPath;
-  readonly isOn: boolean;
+  /** A boolean, a choice such as `NodePort`, or `SAMPLE_PAIRS`. */
+  readonly value: Json;
 }
 
 /** Text that is rendered for `entry`, in that file or in a helper. */
@@ -23,7 +24,7 @@ export interface Block extends Site {
 /** One way to depart from an environment's values, and the blocks that it brings out. */
 export interface Toggle {
   readonly changes: readonly Switch[];
-  /** These, and the booleans that must stay as they are. */
+  /** These, and the values that must stay as they are. */
   readonly needs: readonly Switch[];
   /** Custom API versions that `.Capabilities` must have. */
   readonly apis: readonly string[];
@@ -34,11 +35,15 @@ type Setting = Omit<Toggle, 'blocks'>;
 
 /** A shorter block is not worth a render of its own. */
 const BLOCK_LINES_MIN = 3;
+/** Two, since a wrong indentation often shows only from the second line on. */
+const SAMPLE_PAIRS = { 'example.com/first': 'one', 'example.com/second': 'two' };
+/** Maps that take any pairs. A selector's must fit those of another object. */
+const FREE_MAP = /(?:annotations|(?<!selector|match)labels|nodeSelector)$/i;
 const UNCHANGED: Setting = { changes: [], needs: [], apis: [] };
 
 /**
  * `environments` are coalesced values, and the toggles depart from the first. Those that bring out whole objects come
- * first. A block that also needs a value of another type has none.
+ * first. A block that also needs a value which only the user knows has none.
  */
 export function togglesOf(
   chart: Chart,
@@ -54,12 +59,13 @@ export function togglesOf(
     if (!setting || environments.some((values) => costOf(settingFor(values)) === 0)) return [];
     const text = block.file.text.slice(block.start, block.end);
     const hasObject = /^kind:/m.test(text) || (block.file === block.entry.file && !/^kind:/m.test(block.file.text));
-    const isLarge = text.trim().split('\n').length >= BLOCK_LINES_MIN && setting.changes.every(({ isOn }) => isOn);
-    return hasObject || isLarge ? { setting, block, hasObject } : [];
+    const isLarge = text.trim().split('\n').length >= BLOCK_LINES_MIN;
+    const isWorthIt = isLarge || setting.changes.some(({ value }) => value !== true);
+    return hasObject || (isWorthIt && setting.changes.every(({ value }) => value)) ? { setting, block, hasObject } : [];
   });
   found.sort((a, b) => Number(b.hasObject) - Number(a.hasObject) || costOf(a.setting) - costOf(b.setting));
   const keyOf = ({ changes, apis }: Setting): string =>
-    [...changes.map(({ path }) => pathKey(path)), ...apis].sort().join('\n');
+    [...changes.map(({ path, value }) => pathKey([...path, JSON.stringify(value)])), ...apis].sort().join('\n');
   return groupsOf(found, ({ setting }) => keyOf(setting)).map((group) => ({
     ...group[0].setting,
     needs: group.flatMap(({ setting }) => setting.needs),
@@ -67,23 +73,29 @@ export function togglesOf(
   }));
 }
 
+/** Whether it sets a value to one of the texts that a template compares it with. */
+export function makesChoice({ changes }: Toggle): boolean {
+  return changes.some(({ value }) => typeof value === 'string');
+}
+
 /** Whether one render can serve both. */
 export function areCompatible(a: Toggle, b: Toggle): boolean {
   const undoes = ({ changes }: Toggle, { needs }: Toggle): boolean =>
-    changes.some(({ path, isOn }) => switchAt(needs, path)?.isOn === !isOn);
+    changes.some(({ path, value }) => !deepEqual(switchAt(needs, path)?.value ?? value, value));
   return !undoes(a, b) && !undoes(b, a);
 }
 
 /** Whether `a` brings out all that `b` does. */
 export function implies(a: Toggle, b: Toggle): boolean {
-  return b.changes.every(({ path }) => switchAt(a.changes, path)) && b.apis.every((api) => a.apis.includes(api));
+  const isMade = ({ path, value }: Switch): boolean => switchAt(a.changes, path)?.value === value;
+  return b.changes.every(isMade) && b.apis.every((api) => a.apis.includes(api));
 }
 
 export function overridesOf(toggles: readonly Toggle[]): JsonObject {
-  const nested = ([key = '', ...rest]: FieldPath, isOn: boolean): JsonObject => ({
-    [key]: rest.length === 0 ? isOn : nested(rest, isOn),
+  const nested = ([key = '', ...rest]: FieldPath, value: Json): JsonObject => ({
+    [key]: rest.length === 0 ? value : nested(rest, value),
   });
-  return toggles.flatMap(({ changes }) => changes.map(({ path, isOn }) => nested(path, isOn))).reduce(merged, {});
+  return toggles.flatMap(({ changes }) => changes.map(({ path, value }) => nested(path, value))).reduce(merged, {});
 }
 
 /** In the user's own charts. A subchart's condition guards each of its templates. */
@@ -137,9 +149,16 @@ function satisfied(condition: Condition, wanted: boolean, setting: Setting, valu
     case 'equals': {
       const { path } = condition;
       const compared = condition.type === 'set' ? true : condition.value;
-      if (isExact(path) && typeof compared === 'boolean' && isBoolean(path, values))
-        return withSwitch(setting, { path, isOn: compared === wanted }, values);
-      return holds(condition, values) === !wanted ? undefined : setting;
+      const isMet = holds(condition, values) !== !wanted;
+      if (!isExact(path) || path.some((step) => typeof step === 'number')) return isMet ? setting : undefined;
+      if (typeof compared === 'boolean' && isBoolean(path, values))
+        return withSwitch(setting, { path, value: compared === wanted }, values);
+      const given = valueAt(values, path);
+      if (compared && given && typeof compared === 'string' && typeof given === 'string')
+        return withChoice(setting, { path, value: compared }, wanted, given);
+      if (isMet) return setting;
+      const isFree = condition.type === 'set' && deepEqual(given, {}) && FREE_MAP.test(String(path.at(-1)));
+      return isFree ? withSwitch(setting, { path, value: SAMPLE_PAIRS }, values) : undefined;
     }
     case 'constant':
       return condition.holds === wanted ? setting : undefined;
@@ -151,16 +170,25 @@ function satisfied(condition: Condition, wanted: boolean, setting: Setting, valu
 /** A switch need not have a default. */
 function isBoolean(path: FieldPath, values: JsonObject): boolean {
   const value = valueAt(values, path) ?? null;
-  if (path.some((step) => typeof step === 'number')) return false;
   return value === null ? /^(?:enabled?|create)$/.test(wordsOf(path).at(-1) ?? '') : typeof value === 'boolean';
 }
 
 function withSwitch(setting: Setting, added: Switch, values: JsonObject): Setting | undefined {
   const { changes, needs } = setting;
   const earlier = switchAt(needs, added.path);
-  if (earlier) return earlier.isOn === added.isOn ? setting : undefined;
-  const isChange = (valueAt(values, added.path) ?? false) !== added.isOn;
+  if (earlier) return earlier.value === added.value ? setting : undefined;
+  const isChange = (valueAt(values, added.path) ?? false) !== added.value;
   return { ...setting, needs: [...needs, added], changes: isChange ? [...changes, added] : changes };
+}
+
+/** For a comparison of a value, which the environment has as `given`, with the text of `choice`. */
+function withChoice(setting: Setting, choice: Switch, wanted: boolean, given: string): Setting | undefined {
+  const { changes, needs } = setting;
+  const chosen = switchAt(changes, choice.path);
+  if (chosen) return (chosen.value === choice.value) === wanted ? setting : undefined;
+  if ((given === choice.value) === wanted) return { ...setting, needs: [...needs, { ...choice, value: given }] };
+  // It comes first among the needs, where it takes the place of the default that an earlier `else` left standing.
+  return wanted ? { ...setting, needs: [choice, ...needs], changes: [...changes, choice] } : undefined;
 }
 
 function switchAt(switches: readonly Switch[], path: FieldPath): Switch | undefined {

@@ -44,9 +44,9 @@ function keyShown({ value }: Pair, name: string): string {
   return code(isBare && isStrayKey(name, null) ? strayKeyShown(name) : name);
 }
 
-export function duplicateKey(earlier: Pair, name: string): Problem {
+export function duplicateKey(earlier: Pair, name: string, isLossy: boolean): Problem {
   const message = `${keyShown(earlier, name)} is given again further down, and kubectl silently keeps only the last.`;
-  return { rule: 'duplicate-key', message, ...spanOf(earlier.key) };
+  return { rule: 'duplicate-key', message, isLossy, ...spanOf(earlier.key) };
 }
 
 export function overriddenByMerge(earlier: Pair, name: string): Problem {

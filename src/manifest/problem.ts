@@ -24,6 +24,8 @@ export interface Problem extends Span {
   readonly message: string;
   /** What kubectl gives up on: the rest of the file, or only this document. A mere warning stops nothing. */
   readonly stops?: 'file' | 'document';
+  /** For a key that is given twice: the later value does not hold the earlier one. */
+  readonly isLossy?: boolean;
   readonly fix?: ProblemFix;
 }
 

@@ -12,7 +12,7 @@ import {
   type YAMLMap,
   type YAMLSeq,
 } from 'yaml';
-import { isJsonArray, isJsonObject, type Json, type JsonObject, setOwn } from '../base';
+import { deepEqual, isJsonArray, isJsonObject, type Json, type JsonObject, setOwn } from '../base';
 import { ALIASED_VALUES_MAX, NESTING_MAX, PROBLEMS_MAX, TOO_DEEP, TOO_MANY_ALIASES, VALUE_LENGTH } from './limits';
 import { duplicateKey, misreadPair, misreadScalar, missingSeparator, overriddenByMerge } from './misreadings';
 import { fatal, type Problem, type ProblemRule, replacing } from './problem';
@@ -139,7 +139,7 @@ class TreeReader {
         break;
       }
       const earlier = pairs.get(name);
-      if (earlier && starts.length === 0) this.#warn(duplicateKey(earlier, name));
+      if (earlier && starts.length === 0) this.#warn(duplicateKey(earlier, name, isLost(object[name], value)));
       this.#warn(misreadPair(pair, name));
       pairs.set(name, pair);
       setOwn(object, name, value);
@@ -185,4 +185,8 @@ function objectStarts({ items, flow }: YAMLMap): Pair[] {
     seen.add(keyOf(pair));
     return begins;
   });
+}
+
+function isLost(earlier: Json | undefined, later: Json): boolean {
+  return earlier !== null && !deepEqual(earlier, {}) && !deepEqual(earlier, []) && !deepEqual(earlier, later);
 }

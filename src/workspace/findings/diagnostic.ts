@@ -14,6 +14,7 @@ export const FILE_RULES = [
   'file-not-listed',
   'internal-fault',
   'mismatched-value',
+  'namespace-override-ignored',
   'no-baseline',
   'not-rendered',
   'object-contested',
@@ -27,6 +28,7 @@ export const FILE_RULES = [
   'unset-variable',
   'unsupported-version',
   'unused-value',
+  'wrong-dot',
 ] as const;
 
 export type FileRule = (typeof FILE_RULES)[number];

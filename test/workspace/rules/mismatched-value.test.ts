@@ -1,4 +1,6 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
+import { isInstalled } from '../../support/folder';
+import { slipsOf } from '../helm/slips-support';
 import { checkValues } from '../helm/values-support';
 
 const TEMPLATE =
@@ -56,3 +58,12 @@ test.each([
 
 test('silent if both are read', () =>
   expect(checkValues('{{ .Values.port }}{{ .Values.ports }}', 'ports: 1').found).toEqual([]));
+
+describe.runIf(isInstalled('helm'))('a block that tests one value and prints another', () => {
+  const BLOCK = '{{ if .Values.service.fixedIP }}{{ .Values.service.address }}{{ end }}';
+  test.each([
+    ['service: { fixedIP: "" }', [['mismatched-value', 1, 'fixedIP']]],
+    ['service: { fixedIP: false }', []],
+    ['service: { fixedIP: "" }\n# address: 10.0.0.1', []],
+  ])('under %j', (values, expected) => expect(slipsOf(BLOCK, values)).toEqual(expected));
+});

@@ -1,4 +1,5 @@
-// The checks of a chart that go beyond playing one of its sets: values that do nothing, and templates that are off.
+// The checks of a chart that go beyond playing one of its sets: values that do nothing, templates that are off, and
+// slips in a template's text.
 import { findingsOf, simulate, type SimulationInput } from '../../../analysis';
 import { deepEqual, ensure, groupBy, type JsonObject, valueAt } from '../../../base';
 import {
@@ -9,6 +10,7 @@ import {
   type IdleValues,
   idleValuesOf,
   merged,
+  slipsIn,
   togglesOf,
   valuesIn,
 } from '../../../chart';
@@ -26,6 +28,7 @@ import { resultOf, type SetResult } from '../../set-result';
 import { restsOnUnrendered } from '../partial';
 import { isBlankDefault, withoutBlankDefaults } from './blank-defaults';
 import { idleValueDiagnostics } from './idle-values';
+import { slipDiagnostic } from './slips';
 import { type Bench, type ChartFindings, trySwitchedOff } from './switched-off';
 
 /** What the workspace knows. */
@@ -127,7 +130,16 @@ export class ChartChecker {
       ...siblings.filter((each) => each !== base).map((each) => this.#valuesOf(each, chart)),
     ];
     const isWanted = ({ entry, file }: Block): boolean => wanted.has(entry.file.path) || wanted.has(file.path);
-    return trySwitchedOff({ chart, values, play: this.#player(base) }, togglesOf(chart, environments, isWanted));
+    const toggles = togglesOf(chart, environments, isWanted);
+    const { diagnostics, notSimulated } = trySwitchedOff({ chart, values, play: this.#player(base) }, toggles);
+    const shown = [...diagnostics, ...siblings.flatMap((each) => renderer.contentOf(each).diagnostics)];
+    const slips = slipsIn(chart, environments)
+      .filter(({ at }) => wanted.has(at.file.path))
+      .map(slipDiagnostic)
+      .filter(
+        (slip) => !shown.some((each) => each.file === slip.file && each.range.start.line === slip.range.start.line),
+      );
+    return { diagnostics: [...diagnostics, ...slips], notSimulated };
   }
 
   /** No set shows a default that every environment overrides, so the defaults are tried alone while they are edited. */

@@ -69,7 +69,13 @@ export function renderNeedsValue(
   if (/\b(?:required|fail)\b/.test(file.text.slice(marked.start, marked.end))) return true;
   if (message.includes('error calling tpl')) return true;
   if (!/\bnil\b|interface \{\}|invalid value|out of range|reflect/.test(message)) return false;
-  return blankReadsAt(chart, values, file, marked).some(({ path }) => isExact(path) && isOffered(chart, values, path));
+  // Helm names the chain that ran into a nil, so another blank value on the line is not the cause.
+  const [, chain] = /at <([^<>\s]+)>: nil pointer/.exec(message) ?? [];
+  const isCause = ({ at }: Read): boolean =>
+    chain === undefined || at.file.text.slice(at.start, at.end).includes(chain);
+  const blanks = blankReadsAt(chart, values, file, marked);
+  const causes = blanks.some(isCause) ? blanks.filter(isCause) : blanks;
+  return causes.some(({ path }) => isExact(path) && isOffered(chart, values, path));
 }
 
 /** The first key on its path that has no value is left blank in the defaults, or stands in a comment there. */

@@ -1,4 +1,4 @@
-// Templates that no set renders are tried with their boolean guards on. Many are switched on in one render, and only
+// Templates that no set renders are tried with their guards on. Many are switched on in one render, and only
 // what fails there is rendered again by itself, to learn which values bring it about.
 import { code, deepEqual, firstOfEach, formatPath, type JsonObject, list, valueAt } from '../../../base';
 import {
@@ -7,6 +7,7 @@ import {
   type Chart,
   chartsIn,
   implies,
+  makesChoice,
   merged,
   overridesOf,
   readsAt,
@@ -71,9 +72,12 @@ interface Fault {
 
 export function trySwitchedOff(bench: Bench, toggles: readonly Toggle[]): ChartFindings {
   if (toggles.length === 0) return { diagnostics: [], notSimulated: [] };
-  const known = new Set(bench.play({}).diagnostics.map(keyOf));
+  const asItIs = bench.play({});
+  const known = new Set([...asItIs.content.diagnostics, ...asItIs.diagnostics].map(keyOf));
   const diagnostics: Diagnostic[] = [];
-  let queue: Experiment[] = batchesOf(toggles).map((batch) => ({ batch }));
+  // A choice more often needs other values as well, so it gets the renders that are left.
+  const rounds = [toggles.filter((each) => !makesChoice(each)), toggles.filter(makesChoice)];
+  let queue: Experiment[] = rounds.flatMap(batchesOf).map((batch) => ({ batch }));
   for (let renders = 0; renders < RENDERS_MAX; renders++) {
     const { batch, otherwise = [] } = queue.shift() ?? {};
     if (!batch) break;
@@ -183,7 +187,11 @@ function outcomeOf({ chart, values: base, play }: Bench, batch: readonly Toggle[
   });
   // One missing value often makes several fields of its object invalid.
   const excused = new Set(found.filter(({ needsValue }) => needsValue).map(({ refusal }) => refusal));
-  return { isRendered: true, faults: found.filter(({ refusal }) => !excused.has(refusal)) };
+  const repeats = content.diagnostics.flatMap((diagnostic) => {
+    const at = diagnostic.rule === 'duplicate-key' && templateLineOf(chart, diagnostic);
+    return at ? { diagnostic, at } : [];
+  });
+  return { isRendered: true, faults: [...found.filter(({ refusal }) => !excused.has(refusal)), ...repeats] };
 }
 
 /** A finding that lands on a value has its template as a related place. */
@@ -221,7 +229,9 @@ function attributed(diagnostic: Diagnostic, toggle: Toggle): Diagnostic {
 }
 
 function settingsOf({ changes }: Toggle): string[] {
-  return changes.map(({ path, isOn }) => code(`${formatPath(path)}=${isOn}`));
+  return changes.map(({ path, value }) =>
+    typeof value === 'object' ? `entries in ${code(formatPath(path))}` : code(`${formatPath(path)}=${value}`),
+  );
 }
 
 function leftOut(toggles: readonly Toggle[]): NotSimulated[] {

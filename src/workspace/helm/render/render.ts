@@ -11,7 +11,7 @@ import {
 } from '../../../chart';
 import type { Cluster } from '../../../cluster';
 import type { Manifest, Release } from '../../../kube';
-import { Source } from '../../../manifest';
+import { type Problem, Source } from '../../../manifest';
 import { type Content, sourcesOf } from '../../content';
 import { fromProblem, type Location, startOf } from '../../findings/diagnostic';
 import { child } from '../../io/paths';
@@ -187,9 +187,16 @@ function templateIn({ id, text, sections }: Source, { origin }: Manifest): strin
   return start < 0 ? undefined : /^\n# Source: [^/]+\/(.+)/.exec(text.slice(start, end))?.[1];
 }
 
-/** Charts often repeat a label, which does no harm. */
 function problemsOf(source: Source): Content['diagnostics'] {
-  return source.problems.filter(({ rule }) => rule !== 'duplicate-key').map((each) => fromProblem(source, each));
+  return source.problems
+    .filter((each) => each.rule !== 'duplicate-key' || losesField(source, each))
+    .map((each) => fromProblem(source, each));
+}
+
+/** Charts often repeat a label or a whole field, or let the user's entry follow their own. That does no harm. */
+function losesField(source: Source, { start, isLossy }: Problem): boolean {
+  const path = source.fieldAt(source.lines.positionAt(start))?.origin.path ?? [];
+  return !!isLossy && !/(?:labels|annotations|selector)$/i.test(String(path.at(-2)));
 }
 
 function sourceOf(view: View, file: ChartFile): Source | undefined {

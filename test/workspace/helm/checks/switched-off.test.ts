@@ -44,6 +44,7 @@ describe.runIf(isInstalled('helm'))('a template that no set renders', { timeout:
   test.each([
     ['a helper that is not defined', 'minAvailable: {{ include "nowhere" . }}', 'render-failed'],
     ['a path that the values lack', 'minAvailable: {{ .Values.budget.limits.low }}', 'render-failed'],
+    ['such a path behind a blank', 'minAvailable: {{ .Values.pdb.low | default .Values.budget.low }}', 'render-failed'],
     ['a misspelt field', 'minAvailible: 1', 'suspect-value|unknown-field'],
     ['a value of the wrong type', 'selector: web', 'wrong-type'],
   ])('is marked for %s', (_, spec, rule) => {
@@ -102,6 +103,25 @@ describe.runIf(isInstalled('helm'))('a template that no set renders', { timeout:
     expect(diagnostics().map(({ message }) => message)).toEqual([
       expect.stringMatching(/`use=true` and `both=true`\.$/),
     ]);
+  });
+
+  test('is tried with each text that a value is compared with', () => {
+    const port = (number: number) => guarded('eq .Values.type "NodePort"', `      nodePort: ${number}`);
+    const template = `${service(`    - port: 80\n${port(30080)}${port(30443)}`)}\n  type: {{ .Values.type }}\n  selector: { a: b }`;
+    const { diagnostics } = opened(folderWith(chart(template, 'type: ClusterIP')).root);
+    expect(diagnostics().map(({ rule, message }) => `${rule} ${message}`)).toEqual([
+      expect.stringMatching(/^duplicate-key `nodePort` .* with `type=NodePort`\.$/),
+    ]);
+  });
+
+  test.each([
+    ['annotations', []],
+    ['anotations', [expect.stringMatching(/no field `anotations`.* with entries in `annotations`\.$/)]],
+  ])('is tried with entries in a blank map of annotations, printed under `%s`', (key, expected) => {
+    const block = guarded('.Values.annotations', `  ${key}:\n{{ toYaml .Values.annotations | indent 4 }}`);
+    const template = `apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: b\n${block}`;
+    const { diagnostics } = opened(folderWith(chart(template, 'annotations: {}')).root);
+    expect(diagnostics().map(({ message }) => message)).toEqual(expected);
   });
 
   test('may hold a PodSecurityPolicy, for old clusters', () => {

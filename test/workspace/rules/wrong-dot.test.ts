@@ -1,0 +1,21 @@
+import { describe, expect, test } from 'vitest';
+import { isInstalled } from '../../support/folder';
+import { slipsOf } from '../helm/slips-support';
+
+describe.runIf(isInstalled('helm'))('wrong-dot', () => {
+  test('marks a context that is printed, and one that is lost', () =>
+    expect(
+      slipsOf(`{{ if .Values.extra }}{{ . | toYaml | nindent 2 }}{{ end }}
+{{ range .Values.hosts }}{{ if .tls }}{{ quote .Release.Name }}{{ end }}{{ end }}`),
+    ).toEqual([
+      ['wrong-dot', 1, 'with'],
+      ['wrong-dot', 2, '$.Release'],
+    ]));
+
+  test('is silent where the dot is what the template takes it for', () =>
+    expect(
+      slipsOf(`{{ with .Values.extra }}{{ toYaml . }}{{ $.Release.Name }}{{ else }}{{ .Release.Name }}{{ end }}
+{{ range .Values.hosts }}{{ with $ }}{{ .Release.Name }}{{ end }}{{ end }}
+{{ toYaml . | sha256sum }}{{ tpl "a" . }}`),
+    ).toEqual([]));
+});
