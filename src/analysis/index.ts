@@ -12,7 +12,7 @@ export { fixesFor, mayHaveFix } from './fixes/prove';
 export { causesNoFinding, type Rewrite, sleepOffersOf } from './fixes/sleep-before-stop';
 export { impactOf } from './impact/impact';
 export type { Baseline, RemovedObject, SimulationInput } from './input';
-export { shapeErrorsOf } from './near-miss/fields';
+export { shapeErrorsOf, slipsAmong } from './near-miss/fields';
 export { SpellingIndex } from './near-miss/typos';
 export { checkOnDefinitions, type Definitions, definitionsIn } from './definitions';
 export { isUnplayedDeployer, type Omission, undefinedKindsIn, unplayedIn, unplayedInRun } from './not-simulated';

@@ -124,10 +124,13 @@ describe('ways to send', () => {
       'data refused',
     ]));
 
-  test('an unknown field is dropped, and with Validate=false that is meant', () => {
+  test('an unknown field is dropped, and with Validate=false that is meant, unless it is a slip', () => {
     const web = workload('web', { spec: 'replicass: 2' });
     expect(summariesOf(web, byApplication())).toEqual([expect.stringMatching(/^warning .* at spec.replicass/)]);
-    expect(summariesOf(web, byApplication(['Validate=false']))).toEqual([]);
+    expect(summariesOf(web, byApplication(['Validate=false']))).toEqual(summariesOf(web, byApplication()));
+    const other = workload('web', { spec: 'ofTheNextRelease: 2' });
+    expect(summariesOf(other, byApplication())).toHaveLength(1);
+    expect(summariesOf(other, byApplication(['Validate=false']))).toEqual([]);
   });
 });
 

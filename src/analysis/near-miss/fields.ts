@@ -23,8 +23,10 @@ import {
   type FieldError,
   parseQuantity,
   pathsLike,
+  type Shape,
   writtenRefOf,
 } from '../../kube';
+import { podTemplateShapeOf } from './pod-templates';
 import { isTypoOf } from './typos';
 
 const GO_DURATION = /^[+-]?(?:0|(?:(?:\d+(?:\.\d*)?|\.\d+)(?:ns|us|µs|ms|s|m|h))+)$/;
@@ -35,7 +37,7 @@ const LONG_NAME_LENGTH = 8;
 
 export const shapeErrorsOf: (body: JsonObject) => readonly FieldError[] = memoize((body) => {
   const root = addOnShapeOf(body);
-  if (!root) return [];
+  if (!root) return podTemplateErrorsOf(body);
   // The API server checks the first three whatever the kind, and ignores the last.
   const { apiVersion, kind, metadata, status, ...fields } = body;
   const subject = { body, root, kind: ADD_ON_KINDS.get(writtenRefOf(body).kind) };
@@ -43,6 +45,22 @@ export const shapeErrorsOf: (body: JsonObject) => readonly FieldError[] = memoiz
   const unjudged = [...durations.map(({ field }) => field), ...(subject.kind?.unsettled ?? [])];
   return [...durations, ...[...errorsIn(fields, root, [], subject)].filter(({ field }) => !unjudged.includes(field))];
 });
+
+/** Its operator may fill in a field, or add some of its own, so only a field that is misspelt or misplaced counts. */
+function podTemplateErrorsOf(body: JsonObject): FieldError[] {
+  const root = podTemplateShapeOf(body);
+  if (!root) return [];
+  const isInTemplate = ({ path }: FieldError): boolean =>
+    path.slice(0, -1).some((step) => /template/i.test(String(step)));
+  const staysInside = ({ remedy }: FieldError): boolean => remedy?.action !== 'move' || remedy.to.includes('spec', 1);
+  return slipsAmong(body, root).filter((each) => isInTemplate(each) && staysInside(each));
+}
+
+/** The fields that are plainly misspelt or misplaced, by a shape of Kubernetes' own. The body may be only a part. */
+export function slipsAmong(body: JsonObject, root: Shape): FieldError[] {
+  const errors = errorsIn(body, root, [], { body, root, kind: undefined, isBuiltIn: true });
+  return [...errors].filter(({ type }) => type === 'unknown field');
+}
 
 function* durationErrorsOf({ body, kind }: Subject): Iterable<FieldError> {
   for (const pattern of kind?.durations ?? []) {
@@ -59,6 +77,8 @@ interface Subject {
   readonly body: JsonObject;
   readonly root: AddOnShape;
   readonly kind: AddOnKind | undefined;
+  /** The shape is one of Kubernetes' own, which do not repeat a field at another level in a later release. */
+  readonly isBuiltIn?: boolean;
 }
 
 function* errorsIn(
@@ -154,8 +174,8 @@ function isListOf(key: string, value: Json, name: string, field: AddOnShape): bo
  * A later release often repeats a field at another level, most often further in, so the name alone is no evidence. But no
  * kind grows at its top, and a deployer is hardly ever given such a field.
  */
-function isMisplaced(value: Json, path: FieldPath, to: FieldPath, { body, root, kind }: Subject): boolean {
-  if (path.length === 1 || kind?.isDeployer) return true;
+function isMisplaced(value: Json, path: FieldPath, to: FieldPath, { body, root, kind, isBuiltIn }: Subject): boolean {
+  if (path.length === 1 || kind?.isDeployer || isBuiltIn) return true;
   const isTooFarOut = to.length > path.length && !isJsonObject(value);
   return valueAt(body, to.slice(0, -1)) !== undefined && (isTooFarOut || addOnShapeAt(root, to)?.isRequired === true);
 }

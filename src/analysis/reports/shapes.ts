@@ -2,6 +2,7 @@ import { type JsonObject, memoize } from '../../base';
 import { addOnShapeOf, type FieldErrorType, kindServedBy, textAt, writtenRefOf } from '../../kube';
 import type { Outcome } from '../../kubectl';
 import { shapeErrorsOf } from '../near-miss/fields';
+import { podTemplateShapeOf } from '../near-miss/pod-templates';
 import type { Report, Rule } from '../rules/rule';
 import type { Simulation } from '../simulate';
 import type { Trial } from '../trial';
@@ -15,7 +16,9 @@ function isDefined({ cluster }: Trial, body: JsonObject): boolean {
 const shapedIn = memoize(({ step }: Trial) =>
   step.outcomes.flatMap((outcome) => {
     const { ref, written } = outcome;
-    return written && ref.kind.includes('.') && addOnShapeOf(written) ? { outcome, written } : [];
+    return written && ref.kind.includes('.') && (addOnShapeOf(written) ?? podTemplateShapeOf(written))
+      ? { outcome, written }
+      : [];
   }),
 );
 

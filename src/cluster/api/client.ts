@@ -26,8 +26,11 @@ export interface RequestOptions {
   readonly dryRun?: boolean;
   /** The field manager, such as `kubectl-client-side-apply`. */
   readonly manager: string;
-  /** What to do about unknown fields. Strict by default, as kubectl asks. */
-  readonly fieldValidation?: 'Strict' | 'Warn' | 'Ignore';
+  /**
+   * What to do about unknown fields. Strict by default, as kubectl asks. `WarnOfSlips` is Drydock's own: as `Ignore`, but
+   * it still tells of a field that is plainly misspelt or misplaced.
+   */
+  readonly fieldValidation?: 'Strict' | 'Warn' | 'WarnOfSlips' | 'Ignore';
 }
 
 export interface ApplyRequest extends RequestOptions {

@@ -14,7 +14,7 @@ export function send(written: Item, given: SendContext, delivery: Delivery): Out
   const { client } = given;
   const { body, ref } = written;
   const skipsValidation = isAskedFor('Validate=false', delivery, body);
-  const options = skipsValidation ? { ...given.options, fieldValidation: 'Ignore' as const } : given.options;
+  const options = skipsValidation ? { ...given.options, fieldValidation: 'WarnOfSlips' as const } : given.options;
   const context = { client, options };
   const live = client.api.get(ref);
   if (isHook(body) && isCreatedAnew(body, live)) return recreateItem(client, written, options);

@@ -21,6 +21,7 @@ import { brokenTransformer } from './failures';
 import { Inflation } from './inflation';
 import { offlineCopyOf } from './offline-copy';
 import { needsUnknown, unbuiltOf } from './partial';
+import { slipsInPatches } from './skipped-patches';
 import { type BuildStep, stepsOf } from './steps';
 import { KustomizeTrace } from './trace';
 
@@ -99,7 +100,8 @@ export function startKustomization(
   return build(programs, inflation.view, inflation.tree, skipped, liftsRestrictions).map((outcome) => {
     const content = inflation.traced(contentOf(inflation.view, inflation.tree, outcome, options, !!unbuilt));
     const omissions = unbuilt?.parts.map(({ omission }) => omission) ?? [];
-    return { ...content, unbuilt, notSimulated: [...omissions, ...(content.notSimulated ?? [])] };
+    const diagnostics = [...content.diagnostics, ...slipsInPatches(skipped)];
+    return { ...content, diagnostics, unbuilt, notSimulated: [...omissions, ...(content.notSimulated ?? [])] };
   });
 }
 

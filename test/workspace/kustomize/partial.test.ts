@@ -37,6 +37,13 @@ describe.runIf(isInstalled('kustomize'))('a kustomization whose remote parts are
     ]);
   });
 
+  test('a misplaced field in a patch for one of their objects is marked', () => {
+    const files = { 'far.yaml': `${patch('far', 2)}  spec: { containers: [{ name: far }] }\n  $patch: merge\n` };
+    expect(folderWith(overlay('patches: [{ path: far.yaml }]', files)).check()).toEqual([
+      'far.yaml:7 warning unknown-field',
+    ]);
+  });
+
   test('what is meant for their objects neither fails nor is reported', () => {
     const settings = `- service.yaml
 patches:

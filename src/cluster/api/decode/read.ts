@@ -37,7 +37,9 @@ export function read(
   });
   if (wrongTypes.length > 0) return malformed(wrongTypes, 'has a value of the wrong type');
   if (unknownFields.length > 0 && fieldValidation === 'Strict') return malformed(unknownFields, 'has an unknown field');
-  if (fieldValidation === 'Warn') for (const error of unknownFields) warnings.push(prunedField(error));
+  for (const error of unknownFields)
+    if (fieldValidation === 'Warn' || (fieldValidation === 'WarnOfSlips' && error.remedy))
+      warnings.push(prunedField(error));
   // The resource's own strings are interned, which makes each later test of the kind a comparison of pointers.
   if (object.apiVersion === apiVersion) object.apiVersion = apiVersion;
   if (object.kind === kind) object.kind = kind;

@@ -37,7 +37,14 @@ export function unknownField(body: JsonObject, root: Shape, path: FieldPath, rel
   if (known && release) return error(` ${whereToFind(release, known)}`);
   const unset = [...fields.keys()].filter((name) => valueAt(body, [...parent.path, name]) === undefined);
   const name = nearest(key, unset) ?? nearest(key.replace(/[-_ ]/g, ''), unset);
-  const candidates = likelyParentsOf(key, valueAt(body, path), body, ancestors, release);
+  const fits = fitting(key, valueAt(body, path), release);
+  const near = likelyParentsOf(key, fits, body, ancestors);
+  const candidates =
+    near.length > 0 || name
+      ? near
+      : cousinsOf(path, body, ancestors)
+          .filter(fits)
+          .map((each) => each.path);
   const [candidate] = candidates;
   if (name && (!candidate || name.toLowerCase() === key.toLowerCase()))
     return error(` Did you mean ${code(name)}?`, { action: 'rename', to: name });
@@ -59,15 +66,9 @@ function structsAlong(root: Shape, path: FieldPath): Struct[] {
   return structs;
 }
 
-/** The nearest structs that have a field of this name. Those that the body already has win over those it lacks. */
-function likelyParentsOf(
-  key: string,
-  value: Json | undefined,
-  body: JsonObject,
-  ancestors: readonly Struct[],
-  release: Release | undefined,
-): FieldPath[] {
-  const fits = ({ shape }: Struct): boolean => {
+/** Tests whether a struct has a field of this name, for such a value. */
+function fitting(key: string, value: Json | undefined, release: Release | undefined): (struct: Struct) => boolean {
+  return ({ shape }) => {
     const field = shape.fields?.().get(key);
     const isNested = field?.type === 'struct' || field?.type === 'map' || field?.type === 'list';
     return (
@@ -76,6 +77,27 @@ function likelyParentsOf(
       (value === null || isNested === (typeof value === 'object'))
     );
   };
+}
+
+/**
+ * The structs beside the field's ancestors with which its parent may have been confused: one of the same name, as a pod's
+ * `securityContext` is to a container's, or for a whole block, one that the body has.
+ */
+function cousinsOf(path: FieldPath, body: JsonObject, ancestors: readonly Struct[]): Struct[] {
+  const isBlock = isJsonObject(valueAt(body, path));
+  return ancestors
+    .slice(-1 - LEVELS_MAX, -1)
+    .flatMap((ancestor) => structsIn(ancestor, body))
+    .filter((each) => each.path.at(-1) === path.at(-2) || (isBlock && isJsonObject(valueAt(body, each.path))));
+}
+
+/** The nearest structs that fit. Those that the body already has win over those it lacks. */
+function likelyParentsOf(
+  key: string,
+  fits: (struct: Struct) => boolean,
+  body: JsonObject,
+  ancestors: readonly Struct[],
+): FieldPath[] {
   let inner = ancestors.slice(-1);
   let unwritten: Struct[] = [];
   for (let level = 1; level <= LEVELS_MAX; level++) {
@@ -83,7 +105,10 @@ function likelyParentsOf(
     const outer = ancestors.at(-1 - level);
     const found = [...(outer ? [outer] : []), ...inner].filter(fits);
     const written = found.filter(({ path }) => isJsonObject(valueAt(body, path)));
-    if (written.length > 0) return written.map(({ path }) => path);
+    const vacant = found.filter(({ path }) => valueAt(body, [...path, key]) === undefined);
+    // `spec` in a Deployment's `spec` is meant for its template, although that is not written.
+    const isTaken = level === 1 && vacant.length > 0 && !written.some((each) => vacant.includes(each));
+    if (written.length > 0) return (isTaken ? vacant : written).map(({ path }) => path);
     if (level === 1) unwritten = found;
   }
   return unwritten.map(({ path }) => path);

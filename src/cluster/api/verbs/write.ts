@@ -104,7 +104,12 @@ export function store(request: RequestScope, body: JsonObject, live: Live | unde
   const { state, codec, agent, options } = request;
   const { why, origin, dryRun, fieldValidation } = options;
   const { apiVersion } = codec.resource;
-  const isRepeatable = !live && !dryRun && fieldValidation !== 'Ignore' && SELF_CONTAINED.has(codec.resource.id);
+  const isRepeatable =
+    !live &&
+    !dryRun &&
+    fieldValidation !== 'Ignore' &&
+    fieldValidation !== 'WarnOfSlips' &&
+    SELF_CONTAINED.has(codec.resource.id);
   const cache = isRepeatable ? accepted.in(state.caches) : undefined;
   const known = cache?.get(body);
   const result =
