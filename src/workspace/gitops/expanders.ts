@@ -5,6 +5,7 @@ import { expandApplicationSet } from './argocd/application-set/expand';
 import type { SentObject } from './deployer';
 import { APPLICATION, APPLICATION_SET, FLUX_INSTANCE, HELM_RELEASE, KUSTOMIZATION } from './deployer';
 import { cutShort, type Expander, type Expansion, type ExpansionContext } from './expansion';
+import { ARTIFACT_GENERATOR, expandGenerator } from './flux/artifacts';
 import { expandHelmRelease } from './flux/helm-release';
 import { expandInstance } from './flux/instance';
 import { expandKustomization } from './flux/kustomization';
@@ -14,6 +15,7 @@ const EXPANDERS: ReadonlyMap<string, Expander> = new Map([
   [KUSTOMIZATION, expandKustomization],
   [HELM_RELEASE, expandHelmRelease],
   [FLUX_INSTANCE, expandInstance],
+  [ARTIFACT_GENERATOR, expandGenerator],
   [APPLICATION, expandApplication],
   [APPLICATION_SET, expandApplicationSet],
 ]);

@@ -55,9 +55,14 @@ export function notCheckedOut(deployer: SentObject, field: FieldPath, absence: s
 }
 
 /** One that is spelt nearly the same, the only one that ends the same, or the only one that this change adds in its place. */
-function likelyPath({ path, noun }: NamedPath, { layout, view, existedBefore }: ExpansionContext): string | undefined {
+function likelyPath(
+  { from, path, noun }: NamedPath,
+  { layout, view, existedBefore }: ExpansionContext,
+): string | undefined {
   const { byName, byParent } = pathsIn(layout)[noun === 'file' ? 'files' : 'folders'];
-  const isCandidate = (each: string): boolean => !isWithin(path, each);
+  // A generated artifact is not on the disk, and no path leads out of it.
+  const isCandidate = (each: string): boolean =>
+    !isWithin(path, each) && (view.list(from) !== undefined || isWithin(each, from));
   const endsAlike = (steps: number): string[] => {
     const tail = `/${path.split('/').slice(-steps).join('/')}`;
     return (byName.get(nameOf(path)) ?? []).filter((each) => each.endsWith(tail) && isCandidate(each));

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { repository, yaml } from '../gitops/flux/support';
 import { application, note, REPO } from '../gitops/argocd/support';
 
-const marksUnder = (spec, metadata = {}) =>
+const marksUnder = (spec, metadata = {}, deployed = note('a')) =>
   repository({
     'argo/shop.yaml': application('shop', { path: 'shop' }, { project: 'team' }),
     'argo/team.yaml': yaml(
@@ -12,7 +12,7 @@ const marksUnder = (spec, metadata = {}) =>
       { spec },
       { namespace: 'argocd', ...metadata },
     ),
-    'shop/a.yaml': note('a'),
+    'shop/a.yaml': deployed,
   }).marks();
 
 test.each([
@@ -33,3 +33,18 @@ test.each([
 
 test('a project with labels may inherit from a global one', () =>
   expect(marksUnder({ sourceRepos: ['https://far.example.test/*'] }, { labels: { tier: 'a' } })).toEqual([]));
+
+test.each([
+  ['till', ['project-forbids argo/shop.yaml: project: team']],
+  ['shop', []],
+])('each object is held against the destinations: one in %s', (namespace, marks) => {
+  const spec = { destinations: [{ server: '*', namespace: 'shop' }] };
+  expect(marksUnder(spec, {}, yaml('v1', 'ConfigMap', 'a', {}, { namespace }))).toEqual(marks);
+});
+
+test.each([
+  [{}, ['project-forbids argo/shop.yaml: namespace: argocd']],
+  [{ sourceNamespaces: ['argo*'] }, []],
+])("an Application outside Argo CD's namespace, under %j", (spec, marks) =>
+  expect(marksUnder(spec, { namespace: 'delivery' })).toEqual(marks),
+);

@@ -37,3 +37,14 @@ test("a part of a Secret's value is not taken for a name", () => {
   const { diagnostics } = substituting(SET, settings('a', { password: 'x${hunter2}' }, 'Secret')).checked();
   expect(diagnostics).toMatchObject([{ rule: 'unset-variable', message: expect.not.stringContaining('hunter2') }]);
 });
+
+test.each([
+  ['set -e\nDIR=/tmp\nls ${DIR}', 1],
+  ['for each in a b; do echo ${each}; done', 1],
+  ['set -e\nDIR=/tmp\nls $${DIR} ${OTHER}', 0],
+  ['set -e\nDIR="${DIR}"', 0],
+  ['HOST=a\nURL=${HOST}', 0],
+])("a script's own variable is not among those of an unknown object: %j", (script, count) => {
+  const { marks } = substituting({ substituteFrom: [{ kind: 'Secret', name: 'by-hand' }] }, settings('a', { script }));
+  expect(marks()).toEqual(Array(count).fill(expect.stringMatching(/^unset-variable/)));
+});

@@ -1,5 +1,5 @@
 import { code, groupBy, memoize, named } from '../../../base';
-import { type KubeObject, objectKey, type Origin, type Reference } from '../../../kube';
+import { type KubeObject, objectKey, type ObjectRef, type Origin, type Reference } from '../../../kube';
 import type { Fix, Place } from '../../finding';
 import { operatedNamesakesOf } from '../../relations/made';
 import { placeOfName, type Provided } from '../../relations/provided';
@@ -72,9 +72,12 @@ export function hasKeysFor({ references }: Sought, { keys: held }: Provided): bo
   return !held || references.every(({ keys }) => keys.every(({ key }) => held.includes(key)));
 }
 
-/** Whether an operator, or a chart that was not rendered, may make it. A Kustomization makes only what its files hold. */
-export function mayBeOperated({ trial, references: [{ ref }] }: Sought): boolean {
-  return (
-    !ref.kind.includes('.') && operatedNamesakesOf(trial, ref).some(({ kind }) => !kind.startsWith('Kustomization.'))
-  );
+/**
+ * Whether an operator, or a chart that was not rendered, may make it. A Kustomization makes only what its files hold, and
+ * an Application that is named after `otherNamespace` is taken to deploy there.
+ */
+export function mayBeOperated({ trial, references: [{ ref }] }: Sought, otherNamespace?: string): boolean {
+  const mayMake = ({ kind, name }: ObjectRef): boolean =>
+    !kind.startsWith('Kustomization.') && !(kind.startsWith('Application.') && name === otherNamespace);
+  return !ref.kind.includes('.') && operatedNamesakesOf(trial, ref).some(mayMake);
 }

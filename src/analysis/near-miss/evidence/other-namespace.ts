@@ -58,7 +58,7 @@ function inOtherSets(sought: Sought): Provided[] {
     .namesakesOf(ref)
     .filter(({ body, origin }) => origin && isOutside(input, { body, origin }));
   const only = onlyOf(namesakes);
-  if (!only || mayBeOperated(sought)) return [];
+  if (!only || mayBeOperated(sought, only.ref.namespace)) return [];
   return SHARED.includes(use) || (!!input.delivery.deployer && isUnused(trial, only)) ? [only] : [];
 }
 

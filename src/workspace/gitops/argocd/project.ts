@@ -10,13 +10,9 @@ const NAMESPACES_NAMED_MAX = 5;
 
 /** They are warnings, since a repository or a cluster can join a project through a Secret that is in no file. */
 export function forbiddenBy(project: SentObject, application: SentObject): Diagnostic[] {
-  // A global project lends its permissions to the projects that it selects by their labels.
-  if (Object.keys(labelsAt(project.body, 'metadata', 'labels')).length > 0) return [];
-  const refusal = (field: string, cause: string, at: Location): Diagnostic => {
-    const message = `Argo CD cannot sync ${named(application.ref)}: ${named(project.ref)} ${cause}.`;
-    const related = [{ ...project.locate(['spec', field], 'key'), message: 'What the project permits' }];
-    return { ...notice('project-forbids', 'warning', message, at), related };
-  };
+  if (mayInherit(project)) return [];
+  const refusal = (field: string, cause: string, at: Location): Diagnostic =>
+    refusalOf(project, application, field, cause, at);
   const repositories = textsIn(listAt(project.body, 'spec', 'sourceRepos')).map(normalized);
   const sources = sourcesIn(application)
     .filter((source) => !permits(repositories, normalized(textOf(source, 'repoURL'))))
@@ -29,7 +25,49 @@ export function forbiddenBy(project: SentObject, application: SentObject): Diagn
     : sources;
 }
 
-function forbiddenDestination(project: SentObject, { body }: SentObject): [key: string, cause: string] | undefined {
+/** Models the permission validator in controller/sync.go, which holds each object against the destinations. */
+export function forbiddenNamespaces(
+  project: SentObject,
+  application: SentObject,
+  namespaces: readonly string[],
+): Diagnostic[] {
+  if (mayInherit(project) || forbiddenDestination(project, application)) return [];
+  const [, cause] = namespaces.map((each) => forbiddenDestination(project, application, each)).find(Boolean) ?? [];
+  const at = application.locate(['spec', 'project']);
+  return cause ? [refusalOf(project, application, 'destinations', `${cause}, and it has objects there`, at)] : [];
+}
+
+/**
+ * Models IsAppNamespacePermitted() in pkg/apis/application/v1alpha1/app_project_types.go. A project lies in Argo CD's own
+ * namespace. `homes` are those of all projects, since there may be several installations.
+ */
+export function unwatched(project: SentObject, application: SentObject, homes: readonly string[]): Diagnostic[] {
+  const [{ namespace }, home] = [application.ref, project.ref.namespace];
+  // Whoever applies the files may give these another.
+  if ([namespace, home].some((each) => each === 'default' || each.includes('${')) || homes.includes(namespace))
+    return [];
+  const others = textsIn(listAt(project.body, 'spec', 'sourceNamespaces'));
+  if (others.some((each) => each.startsWith('/')) || (others.length > 0 && permits(others, namespace))) return [];
+  const cause = `takes Applications from ${code(home)}, and does not list ${code(namespace)} in \`sourceNamespaces\``;
+  return [refusalOf(project, application, 'sourceNamespaces', cause, application.locate(['metadata', 'namespace']))];
+}
+
+/** A global project lends its permissions to the projects that it selects by their labels. */
+function mayInherit({ body }: SentObject): boolean {
+  return Object.keys(labelsAt(body, 'metadata', 'labels')).length > 0;
+}
+
+function refusalOf(project: SentObject, { ref }: SentObject, field: string, cause: string, at: Location): Diagnostic {
+  const message = `Argo CD cannot sync ${named(ref)}: ${named(project.ref)} ${cause}.`;
+  const related = [{ ...project.locate(['spec', field], 'key'), message: 'What the project permits' }];
+  return { ...notice('project-forbids', 'warning', message, at), related };
+}
+
+function forbiddenDestination(
+  project: SentObject,
+  { body }: SentObject,
+  namespace = textAt(body, ...DESTINATION, 'namespace'),
+): [key: string, cause: string] | undefined {
   const written = (key: string): string => textAt(body, ...DESTINATION, key);
   const [key, otherKey] = written('name') === '' ? ['server', 'name'] : ['name', 'server'];
   // Which name goes with which server is not in the files.
@@ -38,9 +76,9 @@ function forbiddenDestination(project: SentObject, { body }: SentObject): [key: 
   const entries = listAt(project.body, 'spec', 'destinations');
   const namespaces = entries.filter(mayBeItsCluster).map((entry) => textAt(entry, 'namespace'));
   if (entries.length > 0 && namespaces.length === 0) return [key, 'does not list this cluster in `destinations`'];
-  if (permits(namespaces, written('namespace'))) return undefined;
+  if (permits(namespaces, namespace)) return undefined;
   const permitted = list([...new Set(namespaces)].map(code), 'and', NAMESPACES_NAMED_MAX);
-  return ['namespace', `does not permit the namespace ${code(written('namespace'))}, only ${permitted}`];
+  return ['namespace', `does not permit the namespace ${code(namespace)}, only ${permitted}`];
 }
 
 /** It says yes where it cannot tell: for an empty list, a pattern that denies, and a text that is yet to be filled in. */

@@ -1,16 +1,17 @@
 // Models applyCopyOperation() in internal/builder/builder.go of fluxcd/source-watcher.
 import picomatch from 'picomatch/posix';
-import { code, type FieldPath, type Json, named, valueAt } from '../../../base';
+import { code, type FieldPath, groupsOf, type Json, named, valueAt } from '../../../base';
 import { merged, valuesIn } from '../../../chart';
-import { listAt, textAt, textsIn } from '../../../kube';
+import { EACH, listAt, pathsLike, textAt, textsIn } from '../../../kube';
 import { filesUnder } from '../../discovery/scan';
+import { notice } from '../../findings/diagnostic';
 import { child, nameOf, relative } from '../../io/paths';
 import type { View } from '../../io/view';
 import { fieldsOf, printedFile } from '../../render/generated';
 import type { GeneratedFile } from '../../render/workdir';
 import { fileOf, type SentObject } from '../deployer';
 import { type Expansion, type ExpansionContext, failed, unplayed } from '../expansion';
-import { inRepository } from '../repositories';
+import { inRepository, isPresent } from '../repositories';
 import { repositoryArtifact, type Sought, sourceRefAt } from './sources';
 
 export const ARTIFACT_GENERATOR = 'ArtifactGenerator.source.extensions.fluxcd.io';
@@ -45,6 +46,56 @@ function makerOf(
   return undefined;
 }
 
+/** Where a copy takes its files from. `source` is an index, and `base` the pattern up to its first wildcard. */
+function originOf(
+  generator: SentObject,
+  copy: Json,
+): { alias?: string; source: number; pattern: string; base: string } {
+  const [, alias, pattern = ''] = /^@([^/]+)\/(.*)$/.exec(textAt(copy, 'from')) ?? [];
+  const source = listAt(generator.body, 'spec', 'sources').findIndex((each) => textAt(each, 'alias') === alias);
+  return { alias, source, pattern, base: picomatch.scan(pattern).base };
+}
+
+const nothingFits = (pattern: string): string => `Flux cannot make the artifact: no file fits ${code(pattern)}.`;
+
+/** One copy that fails stops all of a generator's artifacts, also if nothing uses the one that it is for. */
+export function expandGenerator(generator: SentObject, context: ExpansionContext): Expansion {
+  const { view } = context;
+  const copies = pathsLike(generator.body, ['spec', 'artifacts', EACH, 'copy', EACH])
+    .map((field) => ({ field, ...originOf(generator, valueAt(generator.body, field) ?? null) }))
+    .filter(({ source, base }) => source >= 0 && !base.includes('{'));
+  const diagnostics = groupsOf(copies, ({ source }) => source).flatMap((group) => {
+    const field = ['spec', 'sources', group[0].source];
+    const top = firstTopOf(
+      group.map(({ base }) => base),
+      (base) => repositoryArtifact(generator, field, base, context),
+    );
+    if (top === undefined) return [];
+    const pathOf = ({ base }: { base: string }): string => inRepository(top, base);
+    const lost = group.filter((each) => !isPresent(view, pathOf(each)) && !view.whyAbsent(pathOf(each)));
+    const isGit = textAt(generator.body, ...field, 'kind') === 'GitRepository';
+    // Any folder may have been pushed to a registry. It is this one if it has most of the paths.
+    if (!isGit && lost.length * 2 >= group.length) return [];
+    return lost.map((each) =>
+      notice(
+        'path-missing',
+        isGit ? 'error' : 'warning',
+        nothingFits(each.pattern),
+        generator.locate([...each.field, 'from']),
+      ),
+    );
+  });
+  return { diagnostics };
+}
+
+function firstTopOf(paths: readonly string[], seek: (path: string) => Sought): string | undefined {
+  for (const path of paths) {
+    const { artifact } = seek(path);
+    if (artifact) return artifact.top;
+  }
+  return undefined;
+}
+
 function generatedArtifact(
   user: SentObject,
   generator: SentObject,
@@ -57,14 +108,14 @@ function generatedArtifact(
   let top: string | undefined;
   let failure: Expansion | undefined;
   for (const [index, copy] of listAt(generator.body, ...field, 'copy').entries()) {
-    const [, alias, pattern = ''] = /^@([^/]+)\/(.*)$/.exec(textAt(copy, 'from')) ?? [];
+    const { alias, source, pattern, base } = originOf(generator, copy);
     const from = [...field, 'copy', index, 'from'];
-    const source = listAt(generator.body, 'spec', 'sources').findIndex((each) => textAt(each, 'alias') === alias);
     if (source < 0) {
-      const message = `Flux cannot make the artifact: no source has the alias ${code(alias ?? '')}.`;
+      const cause =
+        alias === undefined ? 'a copy needs a `from` such as `@ALIAS/PATH`' : `no source has the alias ${code(alias)}`;
+      const message = `Flux cannot make the artifact: ${cause}.`;
       return { instead: failed('dependency-missing', message, generator.locate(from)) };
     }
-    const { base } = picomatch.scan(pattern);
     const sought = repositoryArtifact(generator, ['spec', 'sources', source], base, context);
     if (!sought.artifact) {
       const [cause] = sought.instead.notSimulated ?? [];
@@ -78,10 +129,7 @@ function generatedArtifact(
       .filter((file) => !artifact.isIgnored(file))
       .map((file) => relative(artifact.top, file));
     const targets = targetsOf(copy, pattern.replace(/^\.\/|\/$/g, ''), names, (path) => isFolderIn(layers, path));
-    if (targets.length === 0) {
-      const message = `Flux cannot make the artifact: no file fits ${code(pattern)}.`;
-      failure ??= failed('path-missing', message, generator.locate(from));
-    }
+    if (targets.length === 0) failure ??= failed('path-missing', nothingFits(pattern), generator.locate(from));
     for (const [name, target] of targets) {
       const below = textAt(copy, 'strategy') === 'Merge' ? (layers.get(target) ?? []) : [];
       layers.set(target, [...below, child(artifact.top, name)]);

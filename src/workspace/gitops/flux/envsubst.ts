@@ -21,6 +21,9 @@ export function substitute(text: string, { values, areAll }: Variables): Substit
   const unset: string[] = [];
   let [position, isMalformed, growth] = [0, false, 0];
 
+  let assigned: ReadonlySet<string> | undefined;
+  const isOwnVariable = (name: string): boolean => (assigned ??= assignedIn(text)).has(name);
+
   /** Up to the end, or inside an expression, up to its closing brace. */
   const read = (depth: number): string => {
     let result = '';
@@ -44,7 +47,7 @@ export function substitute(text: string, { values, areAll }: Variables): Substit
     }
     position++;
     const value = own(values, name);
-    if (value === undefined && areAll && !DEFAULTS.test(operator)) unset.push(name);
+    if (value === undefined && (areAll || isOwnVariable(name)) && !DEFAULTS.test(operator)) unset.push(name);
     const known = value === undefined && areAll && DEFAULTS.test(operator) ? '' : value;
     if (typeof known !== 'string' || growth > GROWTH_MAX) return `\${${name}}`;
     const result = length ? String(new TextEncoder().encode(known).length) : applied(operator, known, argument);
@@ -53,6 +56,15 @@ export function substitute(text: string, { values, areAll }: Variables): Substit
   };
 
   return { text: read(0), unset, isMalformed };
+}
+
+/** The variables that a shell script sets, and so does not expect of Flux. `A=${A}` is how it takes one from Flux. */
+function assignedIn(text: string): Set<string> {
+  const isScript = /^#!|\$\(|^[ \t]*(?:set -|echo |if \[|for \w+ in )/m.test(text);
+  const settings = isScript
+    ? text.matchAll(/^[ \t]*(?:(?:(?:export|local) )?(\w+)=(?!.*\$\{\1\b)|for (\w+) in )/gm)
+    : [];
+  return new Set([...settings].map(([, name, ofLoop]) => name ?? ofLoop ?? ''));
 }
 
 function takes(operator: string, argument: string): boolean {

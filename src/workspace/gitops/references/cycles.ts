@@ -5,7 +5,7 @@ import { type Diagnostic, notice } from '../../findings/diagnostic';
 import { HELM_RELEASE, isSuspended, KUSTOMIZATION, type SentObject } from '../deployer';
 import { dependenciesOf, hasHealthExpression, healthChecksOf, waitsForAll } from '../waits';
 import type { ReferenceCatalog } from './catalog';
-import { referencesOf } from './fields';
+import { referencesOf, sourceKind } from './fields';
 
 const STEPS_NAMED_MAX = 8;
 
@@ -19,7 +19,7 @@ interface Wait {
 
 interface Step {
   readonly waiter: SentObject;
-  readonly verb: 'depends on' | 'waits for the health of' | 'is deployed by';
+  readonly verb: 'depends on' | 'waits for the health of' | 'is deployed by' | 'gets its artifact through';
   readonly awaited: SentObject;
   readonly field: FieldPath;
 }
@@ -49,6 +49,7 @@ function waitsIn(catalog: ReferenceCatalog): Wait[] {
     const steps: Step[] = [
       ...dependencySteps(deployer, catalog),
       ...healthCheckSteps(deployer, byKey),
+      ...artifactSteps(deployer, catalog, byKey),
       ...(parent ? [{ waiter: deployer, verb: 'is deployed by', awaited: parent, field: [] } as const] : []),
       ...(parent && waitsForAll(parent) ? healthStep(parent, deployer, ['spec', 'wait']) : []),
     ];
@@ -60,7 +61,7 @@ function waitOf(step: Step): Wait {
   const { waiter, verb, awaited } = step;
   return {
     from: verb === 'waits for the health of' ? ready(waiter) : applied(waiter),
-    to: verb === 'is deployed by' ? applied(awaited) : ready(awaited),
+    to: verb === 'depends on' || verb === 'waits for the health of' ? ready(awaited) : applied(awaited),
     step,
   };
 }
@@ -69,6 +70,15 @@ function dependencySteps(waiter: SentObject, catalog: ReferenceCatalog): Step[] 
   return dependenciesOf(waiter).flatMap((reference) => {
     const awaited = catalog.resolve(reference)?.object;
     return awaited ? { waiter, verb: 'depends on', awaited, field: reference.path } : [];
+  });
+}
+
+/** Other sources are often made by hand before Flux takes them over. */
+function artifactSteps(waiter: SentObject, catalog: ReferenceCatalog, byKey: ReadonlyMap<string, SentObject>): Step[] {
+  return referencesOf(waiter).flatMap((reference) => {
+    const generator = reference.ref.kind === sourceKind('ExternalArtifact') ? catalog.resolve(reference) : undefined;
+    const awaited = byKey.get(generator?.object.set.deployer?.key ?? '');
+    return awaited ? { waiter, verb: 'gets its artifact through', awaited, field: reference.path } : [];
   });
 }
 

@@ -3,13 +3,12 @@ import type { FleetChanges } from '../../baseline/fleet-changes';
 import type { ApplySet } from '../../discovery/apply-set';
 import type { View } from '../../io/view';
 import { type SetResult, withNotices } from '../../set-result';
-import { forbiddenBy } from '../argocd/project';
-import { APPLICATION } from '../deployer';
 import type { Link } from '../expansion';
 import type { AbsenceContext } from './absence';
 import type { ReferenceCatalog } from './catalog';
 import { cyclesBySet } from './cycles';
 import { missingAmong } from './missing';
+import { forbiddenIn } from './projects';
 
 export function withReferences(result: SetResult, around: AbsenceContext, view: View): SetResult {
   const { set, links } = result;
@@ -18,10 +17,7 @@ export function withReferences(result: SetResult, around: AbsenceContext, view: 
   const found = [
     ...missingAmong(catalog.sentBy(set.id), catalog, around, view),
     ...(cyclesBySet(catalog).get(set.id) ?? []),
-    ...catalog.sentBy(set.id).flatMap((reference) => {
-      const project = reference.holder.ref.kind === APPLICATION ? catalog.resolve(reference) : undefined;
-      return project ? forbiddenBy(project.object, reference.holder) : [];
-    }),
+    ...forbiddenIn(result, catalog),
   ];
   return {
     ...withNotices(result, found, view),

@@ -4,12 +4,34 @@ import { describe, expect, test } from 'vitest';
 import { Source } from '../../../../src/manifest';
 import { isInstalled } from '../../../support/folder';
 import { block } from '../../../support/manifests';
-import { disk, repository } from '../flux/support';
+import { disk, repository, yaml } from '../flux/support';
 import { application, applicationOf, FINALIZED, note, REPO } from './support';
 
 const namesIn = (bodies) => bodies.map(({ metadata }) => metadata.name);
 const sourced = (source, files) =>
   repository({ 'argo/shop.yaml': application('shop', { path: 'shop', ...source }), ...files });
+
+test("a route that names another application's Service is marked, although an Application has that name", () => {
+  const backend = { service: { name: 'till', port: { number: 80 } } };
+  const repo = repository({
+    'argo/all.yaml': application('shop', { path: 'shop' }) + application('till', { path: 'till' }),
+    'shop/a.yaml': yaml(
+      'networking.k8s.io/v1',
+      'Ingress',
+      'a',
+      { spec: { defaultBackend: backend } },
+      { namespace: 'shop' },
+    ),
+    'till/a.yaml': yaml(
+      'v1',
+      'Service',
+      'till',
+      { spec: { type: 'ExternalName', externalName: 'a.test' } },
+      { namespace: 'till' },
+    ),
+  });
+  expect(repo.marks()).toEqual(['backend-missing shop/a.yaml: name: till']);
+});
 
 describe('a directory', () => {
   const FILES = {

@@ -118,6 +118,37 @@ describe('an ArtifactGenerator', () => {
     'apps/deep/b.yaml': web('b'),
   });
 
+  const generator = (kind, ...folders) =>
+    yaml('source.extensions.fluxcd.io/v1beta1', 'ArtifactGenerator', 'all', {
+      spec: {
+        sources: [{ alias: 'repo', kind, name: 'flux-system' }],
+        artifacts: folders.map((name) => ({ name, copy: [{ from: `@repo/${name}/**`, to: '@artifact/' }] })),
+      },
+    });
+
+  test.each([
+    ['GitRepository', ['gone'], 1],
+    ['OCIRepository', ['a', 'b', 'gone'], 1],
+    ['OCIRepository', ['a', 'gone', 'lost'], 0],
+  ])('of a %s is marked for a lost folder that nothing uses: %j', (kind, folders, count) => {
+    const files = {
+      'sync/a.yaml': kustomization('a') + generator(kind, ...folders),
+      'a/a.yaml': web('a'),
+      'b/b.yaml': web('b'),
+    };
+    expect(repository(files).marks()).toEqual(Array(count).fill(expect.stringMatching(/^path-missing .*gone/)));
+  });
+
+  test('cannot be deployed after a user of its artifact', () => {
+    const user = kustomization('a', { path: './', sourceRef: { kind: 'ExternalArtifact', name: 'a' } });
+    const files = {
+      'sync/a.yaml': user + kustomization('makers', { dependsOn: [{ name: 'a' }] }),
+      'makers/all.yaml': generator('GitRepository', 'a'),
+      'a/a.yaml': web('a'),
+    };
+    expect(repository(files).marks()).toEqual(['dependency-cycle sync/a.yaml: - name: a']);
+  });
+
   test('that fails does not leave its other files to kubectl', () => {
     const copy = ['gone', 'apps'].map((folder) => ({ from: `@repo/${folder}/**`, to: '@artifact/' }));
     const { played, marks } = repository(generated(copy, './'));
