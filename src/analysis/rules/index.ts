@@ -25,6 +25,7 @@ import { hostUnresolved } from './host-unresolved';
 import { immutableField } from './immutable-field';
 import { invalidField } from './invalid-field';
 import { jobOvershootsBackoff } from './job-overshoots-backoff';
+import { labelOrAnnotation } from './label-or-annotation';
 import { leftBehind } from './left-behind';
 import { mergeRefused } from './merge-refused';
 import { mergeSurprise } from './merge-surprise';
@@ -68,6 +69,7 @@ import { routeUnattached } from './route-unattached';
 import type { Rule } from './rule';
 import { ruleGrantsNothing } from './rule-grants-nothing';
 import { runningPodsNoncompliant } from './running-pods-noncompliant';
+import { secretTemplateMismatch } from './secret-template-mismatch';
 import { selectorNearlyMatches } from './selector-nearly-matches';
 import { selectorsOverlap } from './selectors-overlap';
 import { serviceSelectsNothing } from './service-selects-nothing';
@@ -113,6 +115,7 @@ export const RULES: readonly Rule[] = [
   immutableField,
   invalidField,
   jobOvershootsBackoff,
+  labelOrAnnotation,
   leftBehind,
   mergeRefused,
   mergeSurprise,
@@ -155,6 +158,7 @@ export const RULES: readonly Rule[] = [
   routeUnattached,
   ruleGrantsNothing,
   runningPodsNoncompliant,
+  secretTemplateMismatch,
   selectorNearlyMatches,
   selectorsOverlap,
   serviceSelectsNothing,

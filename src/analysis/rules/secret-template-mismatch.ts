@@ -1,0 +1,50 @@
+// Models ApplyTemplate() in pkg/controllers/externalsecret of external-secrets/external-secrets.
+import { code, list, named, nearest } from '../../base';
+import { type KubeObject, labelsAt, listAt, textAt } from '../../kube';
+import type { Trial } from '../trial';
+import { type Report, rule } from './rule';
+
+const TEMPLATE = ['spec', 'target', 'template'];
+const KEYS_NAMED_MAX = 5;
+
+export const secretTemplateMismatch = rule('secret-template-mismatch', 'install', function* (trial) {
+  for (const secret of trial.all('ExternalSecret.external-secrets.io')) {
+    const fetched = listAt(secret, 'spec', 'data').map((each) => textAt(each, 'secretKey'));
+    // What `dataFrom` fetches is unknown, and so is a template that is kept elsewhere.
+    const isKnown =
+      listAt(secret, 'spec', 'dataFrom').length + listAt(secret, ...TEMPLATE, 'templateFrom').length === 0;
+    if (isKnown && fetched.length > 0) yield* mismatchesIn(trial, secret, fetched);
+  }
+});
+
+function* mismatchesIn(trial: Trial, secret: KubeObject, fetched: readonly string[]): Iterable<Report> {
+  const templates = Object.entries(labelsAt(secret, ...TEMPLATE, 'data'));
+  const isConstant = templates.length > 0 && templates.every(([, text]) => !text.includes('{{'));
+  if (isConstant && textAt(secret, ...TEMPLATE, 'mergePolicy') !== 'Merge') {
+    const keys = list(fetched.map(code), 'and', KEYS_NAMED_MAX);
+    yield {
+      at: trial.at(secret, 'spec', 'data', 0, 'secretKey'),
+      effect: 'harms',
+      message: `The Secret never gets ${keys}: it has only the keys of the template, which uses nothing that is fetched.`,
+    };
+  }
+  for (const [key, text] of templates) {
+    const lacking = keysReadBy(text).find((each) => !fetched.includes(each));
+    if (lacking === undefined) continue;
+    const meant = nearest(lacking, fetched);
+    yield {
+      at: trial.at(secret, ...TEMPLATE, 'data', key),
+      effect: 'harms',
+      message: `The template reads ${code(lacking)}, which ${named(secret)} does not fetch.${meant ? ` Did you mean ${code(meant)}?` : ''}`,
+    };
+  }
+}
+
+/** None where the dot moves, or where a key may be tested for. */
+function keysReadBy(template: string): string[] {
+  const actions = [...template.matchAll(/\{\{(?!-? *\/\*)([^{}]*)\}\}/g)].map(([, action = '']) =>
+    action.replace(/"[^"]*"|`[^`]*`/g, ' '),
+  );
+  if (actions.some((action) => /\b(?:range|with|define|if|default)\b/.test(action))) return [];
+  return actions.flatMap((action) => action.match(/(?<=(?:^|[\s(|])\.)[A-Za-z_]\w*/g) ?? []);
+}
