@@ -3,7 +3,16 @@ export { documentOf } from './idle/anchors';
 export { type IdleValue, type IdleValues, idleValuesOf } from './idle/idle-values';
 export { isMisspelling } from './idle/mismatched';
 export { type Slip, slipsIn } from './slips';
-export { areCompatible, type Block, implies, makesChoice, overridesOf, type Toggle, togglesOf } from './switches';
+export {
+  addsEntries,
+  areCompatible,
+  type Block,
+  implies,
+  makesChoice,
+  overridesOf,
+  type Toggle,
+  togglesOf,
+} from './switches';
 export { coalesced, enabledSubcharts, merged, type Subchart, valuesIn } from './values';
 
 // Which templates read which values. `readsOf` gives every `Read`; template/read.ts says what one holds.

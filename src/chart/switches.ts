@@ -78,6 +78,10 @@ export function makesChoice({ changes }: Toggle): boolean {
   return changes.some(({ value }) => typeof value === 'string');
 }
 
+export function addsEntries({ changes }: Toggle): boolean {
+  return changes.some(({ value }) => value === SAMPLE_PAIRS);
+}
+
 /** Whether one render can serve both. */
 export function areCompatible(a: Toggle, b: Toggle): boolean {
   const undoes = ({ changes }: Toggle, { needs }: Toggle): boolean =>

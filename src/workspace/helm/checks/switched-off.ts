@@ -2,6 +2,7 @@
 // what fails there is rendered again by itself, to learn which values bring it about.
 import { code, deepEqual, firstOfEach, formatPath, type JsonObject, list, valueAt } from '../../../base';
 import {
+  addsEntries,
   areCompatible,
   type Block,
   type Chart,
@@ -36,6 +37,9 @@ const INCONCLUSIVE_RULES = [
   'unknown-kind',
   'cut-short',
 ];
+
+/** Made-up entries can show that a template prints them wrongly, and nothing else. */
+const PRINTING_RULES = ['render-failed', 'unknown-field', 'wrong-type', 'duplicate-key'];
 
 export interface Bench {
   readonly chart: Chart;
@@ -85,7 +89,8 @@ export function trySwitchedOff(bench: Bench, toggles: readonly Toggle[]): ChartF
     const faults = outcome.faults.filter(({ diagnostic }) => !known.has(keyOf(diagnostic)));
     const [only, another] = batch;
     if (only && !another) {
-      for (const { diagnostic } of firstOfEach(faults, (each) => keyOf(each.diagnostic))) {
+      const shown = faults.filter(({ diagnostic }) => !addsEntries(only) || PRINTING_RULES.includes(diagnostic.rule));
+      for (const { diagnostic } of firstOfEach(shown, (each) => keyOf(each.diagnostic))) {
         diagnostics.push(attributed(diagnostic, only));
         known.add(keyOf(diagnostic));
       }
@@ -93,7 +98,8 @@ export function trySwitchedOff(bench: Bench, toggles: readonly Toggle[]): ChartF
     } else if (isRendered) queue.unshift(...suspectsIn(batch, faults));
     else queue = afterFailure(bench.chart, batch, stop, faults.length > 0, queue);
   }
-  return { diagnostics, notSimulated: leftOut(queue.flatMap(({ batch }) => batch)) };
+  const untried = queue.flatMap(({ batch }) => batch).filter((each) => !makesChoice(each) && !addsEntries(each));
+  return { diagnostics, notSimulated: leftOut(untried) };
 }
 
 function batchesOf(toggles: readonly Toggle[]): Toggle[][] {

@@ -124,6 +124,19 @@ describe.runIf(isInstalled('helm'))('a template that no set renders', { timeout:
     expect(diagnostics().map(({ message }) => message)).toEqual(expected);
   });
 
+  test('is not blamed on such entries for what another switch brings about', () => {
+    const labels = guarded('.Values.labels', '  labels: {{ toJson .Values.labels }}');
+    const template = guarded(
+      '.Values.use',
+      budget('minAvailable: {{ .Values.least }}').replace('spec:', `${labels}spec:`),
+    );
+    const files = {
+      ...chart(template, 'use: false\nleast: -1\nlabels: {}'),
+      'shop/ci/a-values.yaml': 'use: true\nleast: 0',
+    };
+    expect(opened(folderWith(files).root).found()).toEqual([]);
+  });
+
   test('may hold a PodSecurityPolicy, for old clusters', () => {
     const policy = 'apiVersion: policy/v1beta1\nkind: PodSecurityPolicy\nmetadata: { name: web }';
     expect(opened(folderWith(chart(guarded('.Values.pdb.enabled', policy))).root).found()).toEqual([]);
