@@ -1,6 +1,8 @@
 // `with` and `range` move the dot, and `if` does not. A helper is left out, since its caller decides what the dot is.
+import type { Span } from '../../manifest';
 import type { ChartFile } from '../chart';
 import { templateOf } from '../template/entries';
+import type { Site } from '../template/read';
 import type { Control, Expression, Node } from '../template/syntax';
 import type { Slip } from './slip';
 
@@ -22,24 +24,26 @@ export function wrongDotsIn(file: ChartFile): Slip[] {
         continue;
       }
       if (node.type === 'if') yield* inContext(node.body.nodes, node);
-      else if (isValue(expression) && !EDITS_DOT.test(file.text)) yield* inValue(node.body.nodes, node.type);
+      else if (isValue(expression) && !EDITS_DOT.test(file.text)) {
+        const fields = [...inValue(node.body.nodes)];
+        if (fields[0]) yield { type: 'context-lost', at: fields[0], fields, control: node.type };
+      }
       yield* inContext(node.otherwise?.nodes ?? []);
     }
   }
 
-  function* inValue(nodes: readonly Node[], control: 'with' | 'range'): Generator<Slip> {
+  function* inValue(nodes: readonly Node[]): Generator<Site> {
     for (const node of nodes) {
       if (node.type === 'text') continue;
-      for (const { name, start, end } of contextFieldsIn(node.action.expression))
-        yield { type: 'context-lost', at: { file, start, end }, name, control };
+      const { expression } = node.action;
+      for (const span of contextFieldsIn(expression)) yield { file, ...span };
       if (node.type === 'action') continue;
-      if (node.type === 'if' || isValue(node.action.expression) || isFieldOfDot(node.action.expression))
-        yield* inValue(node.body.nodes, node.type === 'if' ? control : node.type);
-      yield* inValue(node.otherwise?.nodes ?? [], control);
+      if (node.type === 'if' || isValue(expression) || isFieldOfDot(expression)) yield* inValue(node.body.nodes);
+      yield* inValue(node.otherwise?.nodes ?? []);
     }
   }
 
-  function keywordOf(control: Control | undefined): Slip['at'] | undefined {
+  function keywordOf(control: Control | undefined): Site | undefined {
     if (!control || !isFieldChain(control.action.expression)) return undefined;
     const start = file.text.indexOf('if', control.action.start);
     return { file, start, end: start + 'if'.length };
@@ -62,11 +66,11 @@ function printsDot(expression: Expression): boolean {
 }
 
 /** With one key only, such a field is just empty. With more, Helm stops. */
-function contextFieldsIn(expression: Expression): { name: string; start: number; end: number }[] {
+function contextFieldsIn(expression: Expression): Span[] {
   if (expression.type === 'call') return expression.args.flatMap(contextFieldsIn);
   if (expression.type !== 'field') return [];
   const { of, keys, args, start } = expression;
   const [first, second] = keys;
-  const own = isDot(of) && first && second && CONTEXT_KEYS.includes(first.name) ? [{ ...first, start }] : [];
+  const own = isDot(of) && first && second && CONTEXT_KEYS.includes(first.name) ? [{ start, end: first.end }] : [];
   return [...own, ...[of, ...args].flatMap(contextFieldsIn)];
 }

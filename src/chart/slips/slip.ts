@@ -5,8 +5,8 @@ import type { Site } from '../template/read';
 export type Slip = { readonly at: Site } & (
   | /** The dot is the chart's whole context, and is printed. `keyword` is the `if` that was meant to be a `with`. */
     { readonly type: 'context-printed'; readonly keyword: Site | undefined }
-    /** The dot is a value, and is asked for a part of the context, such as `Values`. */
-  | { readonly type: 'context-lost'; readonly name: string; readonly control: 'with' | 'range' }
+    /** In one block the dot is a value, and each of `fields` asks it for a part of the context, such as `.Values`. */
+  | { readonly type: 'context-lost'; readonly fields: readonly Site[]; readonly control: 'with' | 'range' }
   /** A block tests one value, and prints another that nothing offers. */
   | { readonly type: 'other-value'; readonly tested: FieldPath; readonly printed: FieldPath }
   /** An object stays in the release's namespace, while `others` follow the value `override`. */

@@ -6,7 +6,7 @@ describe.runIf(isInstalled('helm'))('wrong-dot', () => {
   test('marks a context that is printed, and one that is lost', () =>
     expect(
       slipsOf(`{{ if .Values.extra }}{{ . | toYaml | nindent 2 }}{{ end }}
-{{ range .Values.hosts }}{{ if .tls }}{{ quote .Release.Name }}{{ end }}{{ end }}`),
+{{ range .Values.hosts }}{{ if .tls }}{{ quote .Release.Name }}{{ .Chart.Name }}{{ end }}{{ end }}`),
     ).toEqual([
       ['wrong-dot', 1, 'with'],
       ['wrong-dot', 2, '$.Release'],

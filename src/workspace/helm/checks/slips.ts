@@ -22,9 +22,10 @@ export function slipDiagnostic(slip: Slip): Diagnostic {
       return { ...notice('wrong-dot', 'warning', message, at), fix: keyword && changing(keyword, 'with') };
     }
     case 'context-lost': {
-      const { control, name } = slip;
-      const message = `Helm fails once this is rendered: inside ${code(control)}, the dot is a value, which has no ${code(name)}.`;
-      return { ...notice('wrong-dot', 'warning', message, at), fix: changing(slip.at, `$.${name}`) };
+      const { control, fields } = slip;
+      const message = `Helm fails once this is rendered: inside ${code(control)}, the dot is a value, which has no ${code(textOf(slip.at))}.`;
+      const edits = fields.map((each) => ({ ...locationOf(each), newText: `$${textOf(each)}` }));
+      return { ...notice('wrong-dot', 'warning', message, at), fix: { title: 'Start from `$`', edits } };
     }
     case 'other-value': {
       const { tested, printed } = slip;

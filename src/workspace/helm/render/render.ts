@@ -17,7 +17,7 @@ import { fromProblem, type Location, startOf } from '../../findings/diagnostic';
 import { child } from '../../io/paths';
 import { Pending } from '../../io/pending';
 import type { Programs } from '../../io/programs';
-import type { View } from '../../io/view';
+import { textOf, type View } from '../../io/view';
 import { unplayedDependency, unplayedSchema, unplayedTemplate } from '../../not-simulated';
 import { notRendered, pastLimit, rendererFailed } from '../../render/failure';
 import { helmRedactor } from '../../render/redaction';
@@ -137,7 +137,9 @@ function renderOf(request: RenderRequest, prepared: Prepared, attempted: Attempt
     ...definitions.flatMap((source) =>
       problemsOf(source).map((each) => (view.entry(each.file) ? each : { ...each, ...startOf(root), fix: undefined })),
     ),
-    ...problemsOf(text).map((each) => ({ ...each, ...trace.locateRange(each.range), fix: undefined })),
+    ...problemsOf(text)
+      .map((each) => ({ ...each, ...trace.locateRange(each.range), fix: undefined }))
+      .filter((each) => each.rule !== 'duplicate-key' || isWrittenTwice(view, each)),
   ];
   const notSimulated = [
     ...(attempt.skipsSchemas && remoteSchemas.length === 0 ? [root] : remoteSchemas).map(unplayedSchema),
@@ -193,7 +195,16 @@ function problemsOf(source: Source): Content['diagnostics'] {
     .map((each) => fromProblem(source, each));
 }
 
-/** Charts often repeat a label or a whole field, or let the user's entry follow their own. That does no harm. */
+/** If the template writes the key once, the other comes from the values, and is meant to win. */
+function isWrittenTwice(view: View, { file, range }: Location): boolean {
+  const lines = textOf(view, file).split('\n');
+  const [key] = /^[\s-]*[\w.-]+:/.exec(lines[range.start.line] ?? '') ?? [];
+  return (
+    key !== undefined && lines.slice(range.start.line + 1).some((line) => line.startsWith(key.replaceAll('- ', '  ')))
+  );
+}
+
+/** Charts often repeat a label or a whole field. That does no harm. */
 function losesField(source: Source, { start, isLossy }: Problem): boolean {
   const path = source.fieldAt(source.lines.positionAt(start))?.origin.path ?? [];
   return !!isLossy && !/(?:labels|annotations|selector)$/i.test(String(path.at(-2)));

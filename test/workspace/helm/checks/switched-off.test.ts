@@ -137,6 +137,11 @@ describe.runIf(isInstalled('helm'))('a template that no set renders', { timeout:
     expect(opened(folderWith(files).root).found()).toEqual([]);
   });
 
+  test("may let the user's values override a field", () => {
+    const template = guarded('.Values.use', budget('minAvailable: 1\n  {{- toYaml .Values.more | nindent 2 }}'));
+    expect(opened(folderWith(chart(template, 'use: false\nmore: { minAvailable: 0 }')).root).found()).toEqual([]);
+  });
+
   test('may hold a PodSecurityPolicy, for old clusters', () => {
     const policy = 'apiVersion: policy/v1beta1\nkind: PodSecurityPolicy\nmetadata: { name: web }';
     expect(opened(folderWith(chart(guarded('.Values.pdb.enabled', policy))).root).found()).toEqual([]);
