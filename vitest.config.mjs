@@ -34,8 +34,8 @@ export default defineConfig({
       NODE_EXTRA_CA_CERTS: '',
       TEST_RUN_FOLDER: runFolder,
     },
-    // Runs make much short-lived garbage.
-    execArgv: ['--min-semi-space-size=64', '--max-semi-space-size=64'],
+    // Runs make much short-lived garbage, and no core is free for V8's own threads.
+    execArgv: ['--min-semi-space-size=64', '--max-semi-space-size=64', '--single-threaded-gc', '--no-turbo-inlining'],
     include: ['test/**/*.test.ts'],
     exclude: ['test/editor/**'],
     isolate: false,

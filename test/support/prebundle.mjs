@@ -51,7 +51,8 @@ export function prebundle(folder, define) {
         platform: 'node',
         sourcemap: true,
         sourcesContent: false,
-        define,
+        // CommonJS packages need these two.
+        define: { ...define, __filename: 'import.meta.filename' },
         banner: {
           js: "import { createRequire as requireAt } from 'node:module'; const require = requireAt(import.meta.url), __filename = import.meta.filename;",
         },
