@@ -39,7 +39,7 @@ test.each([
 );
 
 test('no program runs in a workspace that is not trusted', () => {
-  const host = { ...nodeHost, run: () => expect.unreachable() };
+  const host = { ...nodeHost, start: () => expect.unreachable() };
   expect(open('helm install shop shop', host, false).steps[0].stderr).toContain('only in a trusted workspace');
 });
 

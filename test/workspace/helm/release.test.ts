@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { nodeHost, Workspace } from '../../../src/workspace';
+import { Pending } from '../../../src/workspace/io/pending';
 import { folderWith } from '../../support/folder';
 import { configMap } from '../../support/manifests';
 import { chartAt } from './support';
@@ -7,13 +8,13 @@ import { chartAt } from './support';
 /** Checks every set with a `helm` that gives these answers. */
 function checked(files: Record<string, string>, version: string | undefined, renders = true) {
   const verbs: string[] = [];
-  const run = ({ program, args: [verb] }) => {
+  const start = ({ program, args: [verb] }) => {
     if (program === 'helm') verbs.push(verb);
     const text = verb === 'version' ? version : renders && program === 'helm' ? configMap('a') : undefined;
     const ending = text === undefined ? ('timed-out' as const) : ('succeeded' as const);
-    return { ending, stdout: new TextEncoder().encode(text), stderr: '' };
+    return Pending.of({ ending, stdout: new TextEncoder().encode(text), stderr: '' });
   };
-  const workspace = new Workspace({ host: { ...nodeHost, run }, roots: [folderWith(files).root], trusted: true });
+  const workspace = new Workspace({ host: { ...nodeHost, start }, roots: [folderWith(files).root], trusted: true });
   const majors = workspace.sets().map((set) => workspace.check(set).simulation?.input.delivery.helmMajor);
   return { majors, asked: verbs.filter((verb) => verb === 'version').length };
 }
