@@ -108,7 +108,7 @@ describe('in a git checkout', () => {
   });
 
   test("the extension's page shows the README's pictures", { skip: !process.env.VSIX }, async () => {
-    await editor.command('Extensions: Show Installed Extensions');
+    await editor.command('View: Show Extensions');
     await editor.page.locator('.extension-list-item', { hasText: 'Drydock' }).first().click();
     const picture = editor.webview.getByRole('img', { name: /^An edit to a Flux application/ });
     await picture.evaluate((image) => image.decode());
