@@ -1,20 +1,18 @@
-// Builds drydock.vsix. The extension's page in the editor reads no file, so its README carries its pictures inside it.
+// Builds drydock.vsix.
+// usage: npm run package [-- URL]     where URL serves this repository's files over HTTPS
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { createVSIX } from '@vscode/vsce';
 
 const root = resolve(import.meta.dirname, '..');
 const PAGE = 'out/extension-page.md';
+const [published] = process.argv.slice(2);
 
-const page = readFileSync(join(root, 'README.md'), 'utf8')
-  .replace(
-    /(?<=!\[.*?\]\().+?\.png(?=\))/g,
-    (path) => `data:image/png;base64,${readFileSync(join(root, path), 'base64')}`,
-  )
-  // A link to a file would lead nowhere from there.
-  .replace(/(?<!!)\[([^\]]+)\]\((?!https:|#)[^)]+\)/g, '$1');
+// The extension's page in the editor takes pictures and links only from the web. Without an address they would be broken.
+const readme = readFileSync(join(root, 'README.md'), 'utf8');
+const offline = readme.replace(/^!\[.*\n\n/gm, '').replace(/\[([^\]]+)\]\((?!https:|#)[^)]+\)/g, '$1');
 mkdirSync(join(root, 'out'), { recursive: true });
-writeFileSync(join(root, PAGE), page);
+writeFileSync(join(root, PAGE), published ? readme : offline);
 
 await createVSIX({
   cwd: root,
@@ -22,5 +20,7 @@ await createVSIX({
   readmePath: PAGE,
   dependencies: false,
   allowMissingRepository: true,
-  rewriteRelativeLinks: false,
+  rewriteRelativeLinks: !!published,
+  baseContentUrl: published,
+  baseImagesUrl: published,
 });

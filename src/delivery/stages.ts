@@ -1,6 +1,6 @@
 // The one loop through a tool's stages, for a set and for a scenario's `helm` line alike.
 import { duration, list, mapDefined, named } from '../base';
-import { asJson, type KubeObject, type Manifest, type ObjectRef } from '../kube';
+import { asJson, type KubeObject, type Manifest, type ObjectRef, refOf } from '../kube';
 import {
   applyAll,
   Client,
@@ -47,7 +47,8 @@ export function sendStages({ stages, send, leftovers }: Schedule, dispatch: Disp
     const awaited = stage.awaitsAll ? client.outcomes.filter(({ written }) => written) : outcomes;
     const unhealthy = refused.length > 0 ? [] : awaitHealth(stage, awaited, dispatch);
     const record = { ...recordOf(stage, client), startMs, outcomes: client.outcomes.slice(sentBefore) };
-    if (refused.length + unhealthy.length > 0) client.stages.push({ ...record, result: 'failed' });
+    const faulty = [...refused.map(({ ref }) => ref), ...unhealthy.map(({ object }) => refOf(object))];
+    if (faulty.length > 0) client.stages.push({ ...record, result: 'failed', faulty });
     else if (record.outcomes.length > 0 || record.endMs > startMs) client.stages.push({ ...record, result: 'done' });
     // A run that goes on leaves what is stuck as it is, for the rules to explain.
     const isEvidence = keepsGoing && [{ unhealthy }, ...failures].some((each) => each.unhealthy.length > 0);

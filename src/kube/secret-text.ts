@@ -1,5 +1,5 @@
 // Decides what is secret in text that is no object: a broken file, a program's error, a command's output.
-import { decodeBase64, encodeBase64 } from '../base';
+import { decodeBase64, encodeBase64, groupBy } from '../base';
 
 /** Stands in for each of a Secret's values. It is also valid base64, so a redacted Secret still applies. */
 export const REDACTED = 'REDACTED';
@@ -41,6 +41,8 @@ type Span = readonly [start: number, end: number];
 /** Finds known values in a text: whole, by line or in part, and plain, escaped or in base64. */
 export class SecretValues {
   readonly #forms: readonly string[];
+  /** By their first letters, so that a text is searched only for those that it may hold. */
+  readonly #byStart: ReadonlyMap<string, readonly string[]>;
   readonly #joined: string;
   readonly #names: ReadonlySet<string>;
 
@@ -49,6 +51,7 @@ export class SecretValues {
     this.#names = new Set(names);
     const forms = new Set([...new Set(values)].flatMap(formsOf));
     this.#forms = [...forms].filter((form) => form.length >= VALUE_LENGTH_MIN && !this.#names.has(form));
+    this.#byStart = groupBy(this.#forms, (form) => form.slice(0, VALUE_LENGTH_MIN));
     this.#joined = this.#forms.join('\n');
   }
 
@@ -57,7 +60,7 @@ export class SecretValues {
     if (this.#forms.length === 0) return text;
     const safe = kept ? spansOf(text, kept, () => true) : [];
     const spans = [
-      ...this.#forms.flatMap((form) => occurrencesOf(form, text)),
+      ...this.#candidatesIn(text).flatMap((form) => occurrencesOf(form, text)),
       ...spansOf(text, TOKEN, (token) => !isWord(token) && !this.#names.has(token) && this.#joined.includes(token)),
       ...spansOf(text, BASE64_RUN, (run) => this.#isEncodedIn(run)),
     ].filter(([start, end]) => !safe.some(([from, to]) => from <= start && end <= to));
@@ -69,13 +72,19 @@ export class SecretValues {
     return shown + text.slice(at);
   }
 
+  #candidatesIn(text: string): readonly string[] {
+    if (text.length > this.#forms.length) return this.#forms;
+    const starts = new Set(Array.from({ length: text.length }, (_, i) => text.slice(i, i + VALUE_LENGTH_MIN)));
+    return [...starts].flatMap((start) => this.#byStart.get(start) ?? []);
+  }
+
   /** The run may start with other letters, so each of base64's four alignments is tried. */
   #isEncodedIn(run: string): boolean {
     if (isWord(run)) return false;
     return [0, 1, 2, 3].some((skipped) => {
       const digits = run.slice(skipped).replace(/=+$/, '');
       const decoded = decodeBase64(digits.length % 4 === 1 ? digits.slice(0, -1) : digits) ?? '';
-      return this.#forms.some((form) => decoded.includes(form));
+      return this.#candidatesIn(decoded).some((form) => decoded.includes(form));
     });
   }
 }

@@ -45,6 +45,8 @@ export interface StageRecord {
   readonly result: 'done' | 'failed' | 'unsent';
   readonly manifests: readonly Manifest[];
   readonly outcomes: readonly Outcome[];
+  /** The objects that make it fail. */
+  readonly faulty?: readonly ObjectRef[];
   /** The tool waits until `endMs`. */
   readonly startMs: number;
   readonly endMs: number;

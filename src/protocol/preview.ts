@@ -32,6 +32,13 @@ export type Result =
     }
   | { readonly status: 'empty' | 'failed'; readonly message: string };
 
+/** `entry` is an index into the plan. A save may have made another plan since, so its object is named too. */
+interface Comparison {
+  readonly type: 'compare';
+  readonly entry: number;
+  readonly lane: string;
+}
+
 /** From the extension to the server. All but `open` and `folders` are about the result that was last opened. */
 export type PreviewRequest = PreviewTarget &
   (
@@ -39,8 +46,7 @@ export type PreviewRequest = PreviewTarget &
     | { readonly type: 'folders' }
     | { readonly type: 'ask'; readonly question: Question }
     | { readonly type: 'locate'; readonly place: OriginId }
-    /** `entry` is an index into the plan. */
-    | { readonly type: 'compare'; readonly entry: number }
+    | Comparison
     | { readonly type: 'identify'; readonly file: string; readonly position: TextPosition }
     /** `name` is the scenario's file name without its extension. */
     | { readonly type: 'scenario'; readonly name: string }
@@ -68,7 +74,7 @@ export type PreviewResponse =
 /** An action that the user asks for in the webview, and that the extension carries out. */
 export type Intent =
   | { readonly type: 'reveal'; readonly place: OriginId }
-  | { readonly type: 'compare'; readonly entry: number }
+  | Comparison
   | { readonly type: 'reveal-line'; readonly line: number }
   | { readonly type: 'what-if'; readonly whatIf: WhatIf }
   | { readonly type: 'switch-set' | 'switch-baseline' | 'save-scenario' | 'export' | 'retry' };

@@ -130,6 +130,6 @@ function differencesOf(before: JsonObject | undefined, object: JsonObject): Deta
     }));
 }
 
-export function yamlOf(value: Json): string {
-  return dump(value, { noRefs: true, lineWidth: -1, skipInvalid: true }).trimEnd();
+export function yamlOf(value: Json, sortKeys = false): string {
+  return dump(value, { sortKeys, noRefs: true, lineWidth: -1, skipInvalid: true }).trimEnd();
 }

@@ -8,7 +8,14 @@ export { type Filter, isNarrowed } from './filter';
 export type * from './model';
 export type { Paged } from './pages';
 export type { Changes, ListedEntry, ObjectTexts, PlanEntry } from './plan';
-export type { Connection, ConnectionState, MapNode, Passage, Traffic } from './traffic';
+export {
+  changeBetween,
+  type Connection,
+  type ConnectionState,
+  type MapNode,
+  type Passage,
+  type Traffic,
+} from './traffic';
 export type { Card, CardPods, CardRow, TrafficMap, Wire } from './traffic-map';
 export { answer, type Answer, type Answers, type Question, type Questions, type Topic } from './queries';
 export { withFold, type Folds, type Row } from './rows';

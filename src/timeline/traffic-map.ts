@@ -9,7 +9,7 @@ import type { Paged } from './pages';
 import type { PodCell } from './pod-grid';
 import { clamp, latest, spanAt } from './search';
 import type { Lookups, Timeline } from './timeline';
-import { type Connection, type Fare, faresAt, type MapNode } from './traffic';
+import { type Connection, type Fare, faresAt, type MapNode, type Traffic } from './traffic';
 
 export interface MapQuery {
   readonly at: Moment;
@@ -55,6 +55,8 @@ export interface Wire extends Route, Fare {
 export interface TrafficMap extends Paged {
   readonly cards: readonly Card[];
   readonly wires: readonly Wire[];
+  /** How many more wires there are than a page holds. */
+  readonly omitted: number;
   /** The card that holds the selected lane. */
   readonly selected?: string;
   /** The drawn pods that the selected Service captures. */
@@ -84,8 +86,9 @@ export function trafficMapOf(timeline: Timeline, lookups: Lookups, query: MapQue
     return !!selector && !!pod && !!spanAt(pod.spans, at) && hasLabels(lookups, pod, selector, at);
   };
   const fareOf = faresAt(timeline, traffic, at);
-  const connections = traffic.connections.filter(isDrawn).slice(0, WIRES_MAX);
-  const routes = timeline.routes.filter(isDrawn).slice(0, WIRES_MAX - connections.length);
+  const [meant, selecting] = [byInterest(traffic).filter(isDrawn), timeline.routes.filter(isDrawn)];
+  const connections = meant.slice(0, WIRES_MAX);
+  const routes = selecting.slice(0, WIRES_MAX - connections.length);
   const wires = [
     ...connections.map((connection): Wire => {
       const { from, to, type, passages } = connection;
@@ -105,8 +108,16 @@ export function trafficMapOf(timeline: Timeline, lookups: Lookups, query: MapQue
   const captured = drawn
     .flatMap(({ pods }) => pods?.cells ?? [])
     .flatMap(({ id }) => (selects(lane?.id ?? '', laneOf(timeline, id)) ? id : []));
-  return { page, pages: Math.max(1, pages.length), cards, wires, selected: selected?.node.id, captured };
+  const omitted = meant.length + selecting.length - wires.length;
+  return { page, pages: Math.max(1, pages.length), cards, wires, omitted, selected: selected?.node.id, captured };
 }
+
+/** Those that change come first, and then those that are blocked, so that a full page drops neither. */
+const byInterest = memoize(({ connections }: Traffic) => {
+  const rankOf = ({ passages }: Connection): number =>
+    passages.length > 1 ? 0 : passages[0]?.answer === 'no' ? 1 : passages[0]?.at === 0 ? 3 : 2;
+  return connections.length > WIRES_MAX ? connections.toSorted((a, b) => rankOf(a) - rankOf(b)) : connections;
+});
 
 function cardOf(timeline: Timeline, { node, services }: CardNodes, at: Moment, isContext?: boolean): Card {
   const lane = node.role === 'workload' ? laneOf(timeline, node.id) : undefined;

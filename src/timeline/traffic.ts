@@ -19,6 +19,8 @@ export interface MapNode extends Identity {
 export interface Passage {
   readonly at: Moment;
   readonly answer?: 'yes' | 'no' | 'unknown';
+  /** The ports on which it gets through, or may. */
+  readonly open?: readonly string[];
   /** A sentence on what blocks it, or on why that is unknown. */
   readonly reason?: string;
   readonly policy?: Identity;
@@ -38,7 +40,7 @@ export interface Traffic {
   readonly connections: readonly Connection[];
 }
 
-export interface Fare extends Omit<Passage, 'at'> {
+export interface Fare extends Omit<Passage, 'at' | 'open'> {
   /** Since before the last command that changed any connection. One that is `cut` is still meant. */
   readonly change?: 'added' | 'cut' | 'removed';
 }
@@ -55,14 +57,24 @@ const turningPointsOf = memoize(({ connections }: Traffic) =>
   [...new Set(connections.flatMap(({ passages }) => passages.map(({ at }) => at)))].sort((a, b) => a - b),
 );
 
+type Ports = Pick<Passage, 'answer' | 'open'>;
+
+/** A connection on several ports is cut if one that was open is lost while it is blocked, whatever the others do. */
+export function changeBetween(before: Ports | undefined, after: Ports | undefined): Fare['change'] {
+  const [was, is] = [before?.open ?? [], after?.open ?? []];
+  if (!after?.answer) return was.length > 0 ? 'removed' : undefined;
+  if (after.answer === 'no' && was.some((port) => !is.includes(port))) return 'cut';
+  const wasClosed = was.length === 0 || before?.answer === 'no';
+  return wasClosed && is.some((port) => !was.includes(port)) ? 'added' : undefined;
+}
+
 /** Gives how any connection fares at a moment. */
 export function faresAt(timeline: Timeline, traffic: Traffic, at: Moment): (connection: Connection) => Fare {
   const before = referenceFor(timeline, traffic, at);
   return ({ passages }) => {
-    const { answer, reason, policy, place } = latest(passages, at) ?? {};
-    const was = before === undefined ? answer : latest(passages, before)?.answer;
-    const [isOpen, wasOpen] = [answer, was].map((each) => each !== undefined && each !== 'no');
-    const change = isOpen === wasOpen ? undefined : isOpen ? 'added' : answer ? 'cut' : 'removed';
+    const now = latest(passages, at);
+    const { answer, reason, policy, place } = now ?? {};
+    const change = before === undefined ? undefined : changeBetween(latest(passages, before), now);
     return { answer, reason, policy, place, change };
   };
 }

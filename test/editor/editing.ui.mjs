@@ -107,16 +107,26 @@ describe('in a git checkout', () => {
     await shown(editor, '3 pods ready').waitFor();
   });
 
-  test("the extension's page shows the README's pictures", { skip: !process.env.VSIX }, async () => {
-    await editor.command('View: Show Extensions');
-    await editor.page.locator('.extension-list-item', { hasText: 'Drydock' }).first().click();
-    const picture = editor.webview.getByRole('img', { name: /^An edit to a Flux application/ });
-    await picture.evaluate((image) => image.decode());
-    assert.ok((await picture.evaluate((image) => image.naturalWidth)) > 1000);
-    await editor.screenshot('extension-page');
-    await editor.command('View: Close Editor');
-    await editor.command('View: Show Explorer');
-  });
+  test(
+    "the extension's page has no broken picture, and the walkthrough shows one",
+    { skip: !process.env.VSIX },
+    async () => {
+      await editor.command('View: Show Extensions');
+      await editor.page.locator('.extension-list-item', { hasText: 'Drydock' }).first().click();
+      await editor.webview.getByRole('heading', { name: 'What it tells you' }).waitFor();
+      assert.equal(await editor.webview.locator('img:not([src^="https:"])').count(), 0);
+      await editor.command('View: Close Editor');
+      await editor.command('View: Show Explorer');
+
+      await editor.command('Welcome: Open Walkthrough...');
+      await editor.pick('Get started with Drydock');
+      await editor.page.getByText('Try it on your own repository').first().click();
+      const picture = editor.webview.getByRole('img', { name: /^An edit to a Flux application/ });
+      await picture.evaluate((image) => image.decode());
+      await editor.screenshot('walkthrough');
+      await editor.command('View: Close Editor');
+    },
+  );
 
   test('a scenario shows its results inline, and its expectations in the Testing view', async () => {
     await editor.openFile('4-terminating-pods/solved/rollout.drydock');

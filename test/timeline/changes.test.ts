@@ -17,7 +17,12 @@ function planned(before: string | undefined, after: string, whatIf: WhatIf = AS_
     const question = { topic: 'changes', query: { filter: { ...OPEN.filter, ...filter } } } as const;
     return (preview.send({ type: 'ask', question }) as { answer: { value: Changes } }).answer.value;
   };
-  return { ...preview, changes, compare: (entry: number) => preview.send({ type: 'compare', entry }) };
+  return {
+    ...preview,
+    changes,
+    compare: (entry: number, lane = changes().entries[entry].about!.id) =>
+      preview.send({ type: 'compare', entry, lane }),
+  };
 }
 
 describe('the plan of a set', () => {
@@ -57,6 +62,14 @@ describe('the plan of a set', () => {
     expect(after).toContain('image: stock:2');
     expect(after).not.toMatch(/imagePullPolicy|status|uid/);
   });
+
+  test('gives no versions for an entry that is now about another object', () =>
+    expect(edited().compare(1, 'NetworkPolicy/default/guard')).toEqual({ type: 'nothing' }));
+
+  test('tells that a mended policy lets a call through', () =>
+    expect(linesOf(planned(shop('stock:1', 81), shop('stock:1', 80)).changes())).toContain(
+      'remark stock: Deployment `till` can now reach Service `stock`.',
+    ));
 
   test('goes on with what is tried in "what if"', () => {
     const workload = { id: 'Deployment/default/web', kind: 'Deployment', name: 'web', namespace: 'default' };
@@ -101,6 +114,26 @@ test('a scenario tells each command against the state before it', () => {
     { type: 'create', pods: '2 pods' },
     { type: 'update', pods: '2 → 3 pods', details: ['spec.replicas: 2 → 3'] },
     { type: 'delete', command: { text: 'kubectl delete deployment/web' } },
+  ]);
+});
+
+test.each([
+  ['kubectl delete deployment/web --dry-run=server', []],
+  [apply(deployment('api'), '--dry-run=server'), []],
+  [apply(deployment('web', { replicas: 3 })).replace('apply', 'replace'), ['update web: changes']],
+])('a command that keeps the object is not told as its end: %#', (command, lines) =>
+  expect(linesOf(chart(apply(deployment('web')) + command).ask('changes', { filter: OPEN.filter })).slice(1)).toEqual(
+    lines,
+  ),
+);
+
+test('a pod that a budget keeps from a drain cannot be evicted', () => {
+  const budget = `apiVersion: policy/v1\nkind: PodDisruptionBudget\nmetadata: { name: web }\nspec: { minAvailable: 3, selector: {} }\n`;
+  const { ask } = chart(
+    `${apply(together(deployment('web', { replicas: 3 }), budget))}kubectl drain node-1 --timeout 10s`,
+  );
+  expect(ask('changes', { filter: OPEN.filter }).entries.filter(({ type }) => type === 'refuse')).toMatchObject([
+    { text: 'cannot be evicted' },
   ]);
 });
 

@@ -219,6 +219,19 @@ describe('on a snapshot', () => {
     expect(html().match(/private-\w+/g)).toEqual(['private-policy']); // In the finding.
   });
 
+  test("an export does not compare a generated ConfigMap with the snapshot's earlier one", () => {
+    const { steps } = play(
+      `${apply(object('ConfigMap', 'settings-7g2hk4m9bt', 'data: { dsn: private-value }'))}kubectl get cm -o yaml`,
+    );
+    const files = {
+      ...onSnapshot(object('ConfigMap', 'settings-c5t8f6d2hk', 'data: { mode: new }')),
+      'prod.yaml': steps[1].stdout,
+    };
+    const { exported, html } = previewOf(files, 'shop/web.yaml');
+    expect(exported().lookups.plan()).toMatchObject([{ text: 'takes the place of settings-7g2hk4m9bt' }]);
+    expect(html().match(/private-\w+/g)).toBeNull();
+  });
+
   test('what a drain evicts is named, and its contents are not', () => {
     const { preview, saved, headline } = savedAndReplayed(
       onSnapshot(update('')),

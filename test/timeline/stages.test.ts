@@ -42,6 +42,16 @@ test('a hook that hangs lasts to the end, and what follows is never sent', () =>
   expect(summary.stages[0].to).toBe(1);
 });
 
+test('a wave that fails leads to the object that makes it fail', () => {
+  const stuck = wave(deployment('api', { container: 'envFrom: [{ secretRef: { name: db } }]' }), 0);
+  const secret = wave('apiVersion: v1\nkind: Secret\nmetadata: { name: db }\n', 1);
+  expect(summaryOf(together(stuck, deployment('zed'), secret)).stages[0]).toMatchObject({
+    state: 'failed',
+    objects: 'Deployment `api`',
+    lane: 'Deployment/default/api',
+  });
+});
+
 test('a hook that runs again counts as replaced, and not as deleted too', () => {
   const release = (image: string) =>
     together(job('migrate', "'pre-install,pre-upgrade'"), deployment('web', { image }));

@@ -109,6 +109,43 @@ describe('calls', () => {
     ],
   ])('a change shows where %s', (_, command, wire) => expect(wiresOf(pictureOf(after(command))).at(-1)).toBe(wire));
 
+  test('each port of a call counts by itself', () => {
+    const ports = (...hosts: string[]) =>
+      deployment('till', {
+        container: `env: [${hosts.map((host, i) => `{ name: URL_${i}, value: 'http://${host}' }`).join()}]`,
+      });
+    const twoPorts = service('stock').replace('{ port: 80 }', '{ name: a, port: 80 }, { name: b, port: 90 }');
+    const guarded = (...hosts: string[]) =>
+      together(deployment('stock'), twoPorts, policy('guard', 'stock', 80), ports(...hosts));
+    const both = ['stock:80', 'stock:90'];
+    expect(wiresOf(pictureOf(after(apply(policy('guard', 'stock', 81)), guarded(...both))))).toEqual([
+      `${TILL} no cut guard`,
+    ]);
+    expect(wiresOf(pictureOf(after(apply(ports(...both)), guarded('stock:80'))))).toEqual([`${TILL} no guard`]);
+  });
+
+  test('a call under a new name is still cut when its Service goes, and so is a route', () => {
+    const routed = together(stock, INGRESS.replace('name: web', 'name: stock'));
+    const gone = after(`${apply(caller('till', 'stock.default.svc'))}kubectl delete service stock`, routed);
+    expect(wiresOf(pictureOf(gone))).toEqual(['Ingress/shop Service/stock no cut', `${TILL} no cut`]);
+  });
+
+  test('a Service with no pods casts doubt on what leads to it', () =>
+    expect(pictureOf(after('kubectl delete deployment stock')).wires).toMatchObject([
+      { answer: 'unknown', reason: 'Service `stock` leads to no pod that is known.' },
+    ]));
+
+  test('a full page keeps the wire that is cut', () => {
+    const names = Array.from({ length: 46 }, (_, i) => `app-${i}`);
+    const urls = `apiVersion: v1\nkind: ConfigMap\nmetadata: { name: urls }\ndata: { ${names.map((name, i) => `URL_${i}: 'http://${name}'`).join()} }\n`;
+    const mesh = names.flatMap((name) => [
+      deployment(name, { replicas: 0, container: 'envFrom: [{ configMapRef: { name: urls } }]' }),
+      service(name),
+    ]);
+    const picture = pictureOf(after(apply(policy('guard', 'stock', 81)), together(urls, ...mesh, stock)));
+    expect([wiresOf(picture)[0], picture.omitted]).toEqual([`${TILL} no cut guard`, 71]);
+  });
+
   test('one that was always blocked is not cut', () => {
     const blocked = after('kubectl scale deployment/till --replicas 3', together(stock, policy('guard', 'stock', 81)));
     expect(wiresOf(pictureOf(blocked))).toEqual([`${TILL} no guard`]);

@@ -25,11 +25,11 @@ const entryIdOf = (index: number): string => `entry-${index}`;
 /** What `drydock plan` says of the set, and then what each later command changes. */
 export function ChangesView(): VNode | null {
   const preview = usePreview();
-  const { lane, summary } = preview;
+  const { lane, summary, edition } = preview;
   const { filter } = preview.view;
   // Several entries may be about one object.
-  const [visited, setVisited] = useState<{ index: number; page: number; lane: string | undefined }>();
-  const isOwnChoice = !!visited && visited.lane === lane;
+  const [visited, setVisited] = useState<{ index: number; edition: number; page: number; lane: string | undefined }>();
+  const isOwnChoice = !!visited && visited.lane === lane && visited.edition === edition;
   const [turned, turnTo] = usePage(JSON.stringify([lane, filter]));
   const changes = useAnswer('changes', { filter, lane, page: turned ?? (isOwnChoice ? visited.page : undefined) });
   const entries = changes?.entries ?? [];
@@ -45,7 +45,7 @@ export function ChangesView(): VNode | null {
   if (entries.length === 0) return changes.total > 0 ? <NothingPasses /> : <p class="hint">No object changes.</p>;
 
   const select = ({ index, about }: ListedEntry): void => {
-    setVisited({ index, page: changes.page, lane: about?.id ?? lane });
+    setVisited({ index, edition, page: changes.page, lane: about?.id ?? lane });
     preview.select(about?.id);
   };
   const stop = selected ?? entries[0];
@@ -109,7 +109,7 @@ function Entry({ entry, isSelected, isStop, onSelect }: EntryProps): VNode {
   const { source, summary } = usePreview();
   const { index, type, about, text, pods, details, place } = entry;
   const object = isConsequence(entry) ? undefined : about;
-  const compare = (): void => object && source.send?.({ type: 'compare', entry: index });
+  const compare = (): void => object && source.send?.({ type: 'compare', entry: index, lane: object.id });
   const tabIndex = isStop ? 0 : -1;
   return (
     <li class={`change type-${type} ${isSelected ? 'selected' : ''}`}>

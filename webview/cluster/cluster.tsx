@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { NothingPasses } from '../filter';
-import { isNarrowed, type TrafficMap } from '../../src/timeline';
+import { count, isNarrowed, type TrafficMap } from '../../src/timeline';
 import { useAnswer, usePreview } from '../preview';
 import { Playhead, Scrubber } from '../timeline/scrubber';
 import { useTrack } from '../timeline/track';
@@ -31,6 +31,7 @@ export function ClusterView(): VNode {
       {map && (
         <div class="footer">
           <Legend map={map} />
+          {map.omitted > 0 && <span class="omitted">{count(map.omitted, 'more wire')} not drawn</span>}
           <Pager {...map} onTurn={turnTo} />
         </div>
       )}

@@ -44,11 +44,17 @@ export function Picture({ map }: { map: TrafficMap }): VNode {
     });
 
   const isDetailed = camera.scale >= DETAILED_FROM;
-  const stops = map.cards.flatMap((card) => (isDetailed ? [card, ...card.services] : card));
+  const stops = useMemo(
+    () =>
+      new Map(
+        map.cards.flatMap((card) => (isDetailed ? [card, ...card.services] : card)).map((node) => [node.id, node]),
+      ),
+    [map, isDetailed],
+  );
   // A node with no lane of its own, such as a load balancer, can have the focus though it is not the selection.
   const [visited, setVisited] = useState<{ id: string; lane: string | undefined }>();
-  const wanted = [visited?.lane === lane && visited?.id, lane, map.selected, stops[0]?.id];
-  const stop = stops.find(({ id }) => id === wanted.find((each) => stops.some((node) => node.id === each)));
+  const wanted = [visited?.lane === lane ? visited?.id : undefined, lane, map.selected, map.cards[0]?.id];
+  const stop = wanted.map((id) => stops.get(id ?? '')).find(Boolean);
   const hasPanned = useRef(false);
   const select: Selection['select'] = (node) => {
     if (hasPanned.current) return;
@@ -63,9 +69,9 @@ export function Picture({ map }: { map: TrafficMap }): VNode {
   }, [stop?.id]);
 
   const step = (direction: Point): void => {
-    const boxes = [...layout.rows].filter(([id]) => stops.some((node) => node.id === id));
+    const boxes = [...layout.rows].filter(([id]) => stops.has(id));
     const id = stopBox && nextAmong(boxes, stopBox, direction);
-    const next = stops.find((node) => node.id === id);
+    const next = stops.get(id ?? '');
     if (!next) return;
     select(next);
     document.getElementById(stopIdOf(next.id))?.focus({ preventScroll: true });

@@ -1,6 +1,6 @@
 // Each step that traffic is meant to take on its way to a Service, from outside the cluster or from a workload.
 import { type FieldPath, groupsOf, memoize, named } from '../../base';
-import { type KubeObject, objectKey, type ObjectRef, refOf } from '../../kube';
+import { type KubeObject, objectKey, type ObjectRef, podSelectorOf, refOf } from '../../kube';
 import {
   type Answer,
   type Backend,
@@ -23,6 +23,10 @@ export interface Hop {
   readonly from: ObjectRef;
   readonly to: ObjectRef;
   readonly answer: Answer;
+  /** The ports, as they are asked for, on which it gets through or may. */
+  readonly open: readonly string[];
+  /** The Service or Gateway that it names, if the cluster has that or had it. */
+  readonly target?: ObjectRef;
   /** A sentence on what blocks it, or on why that is unknown. */
   readonly reason?: string;
   readonly policy?: KubeObject;
@@ -46,17 +50,25 @@ const rankOf = ({ answer, isDoubtful }: Hop): number => (isDoubtful ? BY_GRAVITY
 export const hopsIn: (scene: Scene) => ReadonlyMap<string, Hop> = memoize((scene) => {
   const calls = connectionsIn(scene).flatMap((each) => (isToItself(each) ? [] : callOf(scene, each)));
   const hops = [...waysIn(scene).flatMap((way) => hopsOn(scene, way)), ...calls];
-  const worst = groupsOf(hops, hopKey).map((group) => group.reduce((a, b) => (rankOf(b) < rankOf(a) ? b : a)));
+  const worst = groupsOf(hops, hopKey).map((group) => ({
+    ...group.reduce((a, b) => (rankOf(b) < rankOf(a) ? b : a)),
+    open: [...new Set(group.flatMap(({ open }) => open))],
+  }));
   return new Map(worst.map((hop) => [hopKey(hop), hop]));
 });
 
-/** What is left of an earlier hop that a scene lacks: a call whose Service is gone is still dialled, and fails. */
-export function remainsOf(hop: Hop, scene: Scene): Hop | undefined {
-  const call = callsByHost(scene).get(`${objectKey(hop.from)} ${hop.host ?? ''}`);
-  if (!call || findIn(scene, hop.to)) return undefined;
-  const field = { object: call.setting.holder, path: call.setting.path };
-  return { ...hop, answer: 'no', reason: `${named(hop.to)} is gone.`, policy: undefined, field };
+/** What an earlier hop is in a later scene. One whose target is gone is still asked for, and fails. */
+export function successorOf(earlier: Hop, scene: Scene): Hop | undefined {
+  const hop = hopsIn(scene).get(hopKey(earlier));
+  const { target, from, host = '' } = earlier;
+  if (!target || findIn(scene, target)) return hop;
+  const setting = callsByHost(scene).get(`${objectKey(from)} ${host}`)?.setting;
+  const field = hop?.field ?? (setting && { object: setting.holder, path: setting.path });
+  return field && { ...earlier, answer: 'no', open: [], reason: `${named(target)} is gone.`, policy: undefined, field };
 }
+
+const openOn = (port: string | number | undefined, answer: Answer): string[] =>
+  answer === 'no' ? [] : [String(port ?? '')];
 
 const callsByHost = memoize(
   (scene: Scene) => new Map(callsIn(scene).map((call) => [`${objectKey(refOf(call.from.object))} ${call.host}`, call])),
@@ -71,7 +83,9 @@ function callOf(scene: Scene, connection: MeantConnection): Hop {
     : ((answer === 'no' ? undefined : withoutDns(scene, call.from)) ?? judge(scene, call.from, connection, field));
   const isDoubtful =
     judged.answer === 'no' && (lacksPort ? call.port === undefined : !isSurelyMeant(scene, connection));
-  return { type: 'call', from: refOf(call.from.object), to: refOf(service), host: call.host, isDoubtful, ...judged };
+  const [from, to] = [refOf(call.from.object), refOf(service)];
+  const open = openOn(call.port ?? call.impliedPort, judged.answer);
+  return { type: 'call', from, to, target: to, host: call.host, open, isDoubtful, ...judged };
 }
 
 function withoutDns(scene: Scene, pods: Pods): Judged | undefined {
@@ -89,6 +103,8 @@ function judge(
   field: Hop['field'],
 ): Judged {
   if (answer !== 'no') {
+    if (service && legs.length === 0 && podSelectorOf(service))
+      return { answer, field, reason: `${named(service)} leads to no pod that is known.` };
     const doubt = answer === 'unknown' ? doubtOn(legs) : undefined;
     return { answer, field, reason: doubt && `It is unknown whether this is let through: ${doubt}.` };
   }
@@ -115,7 +131,8 @@ function hopsOn(scene: Scene, way: Way): Hop[] {
     const { reference, answer, doubt } = attachment;
     const detachment = detachmentOf(way, attachment);
     return {
-      ...{ type: 'attachment', from: reference.ref, to: refOf(holder), answer },
+      ...{ type: 'attachment', from: reference.ref, to: refOf(holder), answer, open: openOn('', answer) },
+      target: attachment.parent && !attachment.isPresumed ? reference.ref : undefined,
       reason: detachment?.text ?? (doubt && `It is unknown whether the route attaches: ${doubt}.`),
       field: { object: holder, path: detachment?.inRoute ?? reference.path },
     };
@@ -126,6 +143,8 @@ function hopsOn(scene: Scene, way: Way): Hop[] {
     const isEntrance = way.type === 'load-balancer';
     return {
       ...{ type: isEntrance ? 'entrance' : 'route', from: refOf(holder), to: ref, ...judged },
+      open: openOn(backend.port?.value ?? backend.servicePort?.port, judged.answer),
+      target: backend.service && ref,
       ...(isEntrance && { isNodePort: backend.service?.spec.type === 'NodePort' }),
       ...(lack && { reason: `${named(ref)} ${LACKS[lack]}.` }),
     };

@@ -1,7 +1,7 @@
 // What the tool sends or prunes, object by object.
 import { firstOfEach, groupBy, groupsOf, type JsonObject, shortKind } from '../../base';
 import { applierOf } from '../../delivery';
-import { type KubeObject, objectKey, type ObjectRef, refOf, writtenRefOf } from '../../kube';
+import { type KubeObject, objectKey, type ObjectRef, refOf, type Refusal, writtenRefOf } from '../../kube';
 import type { Outcome, Run } from '../../kubectl';
 import { changesObject, faultsOf } from '../impact/fates';
 import { impactOf } from '../impact/impact';
@@ -48,6 +48,7 @@ export interface ObjectChange {
 export interface Told {
   readonly ref: ObjectRef;
   readonly change: ObjectChange;
+  readonly refusal?: Refusal;
   /** The object before and after, without defaults or Secret values. */
   readonly versions: () => Versions;
 }
@@ -58,9 +59,10 @@ export function changesIn({ input, shown, upgrade }: Simulation): Told[] {
   return [...changesBy(context), ...left];
 }
 
-/** What the first command of a run does. */
+/** What the first command of a run does. A dry run answers as if it wrote, and stores nothing. */
 export function changesByCommand(run: Run): Told[] {
-  return changesBy(contextOf(run));
+  const stored = new Set(run.steps[0]?.changes.map(({ object }) => objectKey(refOf(object))));
+  return changesBy(contextOf(run)).filter(({ ref, refusal }) => refusal ?? stored.has(objectKey(ref)));
 }
 
 function changesBy(context: Context): Told[] {
@@ -127,7 +129,7 @@ function changeOf(outcomes: readonly [Outcome, ...Outcome[]], context: Context):
   const [{ ref }] = outcomes;
   const { after, written } = outcomes.findLast((each) => each.written) ?? outcomes.at(-1) ?? {};
   const before = context.storedBefore(ref);
-  const action = actionOf(outcomes, before !== undefined);
+  const action = actionOf(outcomes, before);
   if (!action) return undefined;
   if (action === 'delete') return removed(action, ref, context);
   const predecessor = action === 'create' ? context.predecessorOf(ref) : undefined;
@@ -148,14 +150,17 @@ function changeOf(outcomes: readonly [Outcome, ...Outcome[]], context: Context):
   return {
     ref,
     change,
+    refusal: action === 'refuse' ? outcomes.at(-1)?.refusal : undefined,
     versions: () => context.copies.hideIn(to ? shownVersions(from, to) : writtenVersions(from, written)),
   };
 }
 
-function actionOf(outcomes: readonly Outcome[], existed: boolean): Action | undefined {
+function actionOf(outcomes: readonly Outcome[], before: KubeObject | undefined): Action | undefined {
   const has = (...results: Outcome['result'][]): boolean => outcomes.some(({ result }) => results.includes(result));
   if (outcomes.at(-1)?.result === 'refused') return 'refuse';
-  if (has('created', 'replaced')) return existed ? 'replace' : 'create';
+  // `kubectl replace` keeps the object, unless it is forced.
+  const isAnother = outcomes.some(({ after }) => after && after.metadata.uid !== before?.metadata.uid);
+  if (has('created', 'replaced') && isAnother) return before ? 'replace' : 'create';
   if (has('deleted', 'pruned')) return 'delete';
   return outcomes.some(changesObject) ? 'update' : undefined;
 }

@@ -52,7 +52,9 @@ export function shownVersions(from: Version | undefined, to: Version | undefined
 /** For a write that is refused, and so is never stored. */
 export function writtenVersions(from: Version | undefined, written: JsonObject | undefined): Versions {
   const redactor = new Redactor();
-  const before = from && redactor.object(from.written ?? withoutBookkeeping(withoutCopies(from.stored)));
+  const stored = (object: KubeObject): Json =>
+    onlyWritten(withoutBookkeeping(redactor.object(withoutCopies(object))), [written]);
+  const before = from && (from.written ? redactor.object(from.written) : stored(from.stored));
   return [before, written ? redactor.object(written) : before];
 }
 

@@ -1,6 +1,6 @@
 import type { Simulation } from '../simulate';
-import { changesIn, type ObjectChange } from './changes';
-import { type Consequence, consequencesOf } from './consequences';
+import { changesIn, type ObjectChange, type Told } from './changes';
+import { type Consequence, consequencesOf, type PlacedConsequence } from './consequences';
 
 /** What applying one set does, gravest first. It is plain data that holds no Secret value. */
 export interface SetPlan {
@@ -13,12 +13,22 @@ export function planOf(simulation: Simulation): SetPlan {
   const isNew = input.baseline.label === undefined;
   // A set that is as its baseline has it is played only as a first install, which nobody will send.
   if (!upgrade && !isNew) return { changes: [], consequences: [] };
-  const changes = changesIn(simulation).map(({ change }) => change);
-  const consequences = consequencesOf(simulation, changes).map(({ type, text }) => ({ type, text }));
+  const { told, consequences } = tell(simulation);
+  return {
+    changes: told.map(({ change }) => change),
+    consequences: consequences.map(({ type, text }) => ({ type, text })),
+  };
+}
+
+/** What a simulation's command does, with the objects that each part is about. */
+export function tell(simulation: Simulation): { told: Told[]; consequences: PlacedConsequence[] } {
+  const told = changesIn(simulation);
+  const changes = told.map(({ change }) => change);
+  const consequences = consequencesOf(simulation, changes);
   // Flux and Argo CD send nothing, and so no hook, while the cluster is as the files have it.
   const isInSync =
-    !!input.delivery.trackedBy &&
+    !!simulation.input.delivery.trackedBy &&
     consequences.length === 0 &&
     changes.every(({ hook, action, fields }) => hook && action !== 'refuse' && fields.length === 0);
-  return { changes: isInSync ? [] : changes, consequences };
+  return { told: isInSync ? [] : told, consequences };
 }

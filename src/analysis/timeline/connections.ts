@@ -1,10 +1,10 @@
 // How each hop fares through a run. The network is judged anew whenever a command changes what it rests on.
-import { ensure } from '../../base';
+import { deepEqual, ensure } from '../../base';
 import type { Change } from '../../cluster';
 import { asJson, controllerOf, type KubeObject } from '../../kube';
 import type { Run } from '../../kubectl';
 import type { Moment } from '../../timeline';
-import { type Hop, hopsIn, remainsOf } from '../connections/hops';
+import { type Hop, hopsIn, successorOf } from '../connections/hops';
 import { type Scene, sceneAmong, type Surroundings } from '../connections/worlds';
 import type { TimeScale } from './time-scale';
 
@@ -16,17 +16,19 @@ const SCENES_MAX = 30;
 
 export function hopHistoriesOf(run: Run, scale: TimeScale, around: Surroundings): HopHistory[] {
   const histories = new Map<string, HopHistory[number][]>();
+  const latest = new Map<string, Hop | undefined>();
   for (const { at, scene } of scenesOf(run, scale, around)) {
-    const hops = hopsIn(scene);
-    for (const key of hops.keys()) ensure(histories, key, () => []);
-    for (const [key, history] of histories) {
-      const last = history.at(-1)?.hop;
-      const hop = hops.get(key) ?? (last && remainsOf(last, scene));
-      if (hop?.answer !== last?.answer || hop?.reason !== last?.reason) history.push({ at, hop });
+    for (const key of new Set([...latest.keys(), ...hopsIn(scene).keys()])) {
+      const last = latest.get(key);
+      const hop = last ? successorOf(last, scene) : hopsIn(scene).get(key);
+      latest.set(key, hop);
+      if (!deepEqual(fareOf(hop), fareOf(last))) ensure(histories, key, () => []).push({ at, hop });
     }
   }
   return [...histories.values()].filter((history) => history.some(({ hop }) => hop && !hop.isDoubtful));
 }
+
+const fareOf = (hop: Hop | undefined): unknown[] => [hop?.answer, hop?.reason, hop?.open, hop?.isNodePort];
 
 function* scenesOf(run: Run, scale: TimeScale, around: Surroundings): Generator<{ at: Moment; scene: Scene }> {
   const uids = new Set(run.start.map(({ metadata }) => metadata.uid));

@@ -3,10 +3,11 @@ import { count, memoize } from '../../base';
 import type { KubeObject } from '../../kube';
 import type { Run, Step } from '../../kubectl';
 import { type ObjectTexts, type PlanEntry, yamlOf } from '../../timeline';
+import { refusalPhrase } from '../impact/fates';
 import { commandOf } from '../impact/redaction';
-import { changesByCommand, changesIn, type Told } from '../plan/changes';
-import { consequencesOf } from '../plan/consequences';
+import { changesByCommand, type Told } from '../plan/changes';
 import { consequenceLine, describePods, detailsOf, isOnlyRelabelled, isRunHook, predicateOf } from '../plan/lines';
+import { tell } from '../plan/plan';
 import type { Simulation } from '../simulate';
 import { identityOf, type RunHistory } from './history';
 import type { OriginTable } from './origin-table';
@@ -41,9 +42,9 @@ export function plannedIn(run: Run, context: Context): Planned[] {
 }
 
 function planOfSet(simulation: Simulation, context: Context): Planned[] {
-  const told = changesIn(simulation);
+  const { told, consequences: all } = tell(simulation);
   const changes = told.map(({ change }) => change);
-  const consequences = consequencesOf(simulation, changes).flatMap((consequence): Planned | [] => {
+  const consequences = all.flatMap((consequence): Planned | [] => {
     const { text, about } = consequence;
     const type = consequenceLine(consequence).mark === '!' ? 'harm' : 'remark';
     // Like a finding, a harm may name an object of the snapshot. No remark is worth that.
@@ -60,20 +61,31 @@ function planOfSet(simulation: Simulation, context: Context): Planned[] {
   ];
 }
 
-function plannedOf({ ref, change, versions }: Told, context: Context, command?: PlanEntry['command']): Planned {
+function plannedOf(
+  { ref, change, refusal, versions }: Told,
+  context: Context,
+  command?: PlanEntry['command'],
+): Planned {
   const { runHistory, originTable, disclosure } = context;
   const history = runHistory.find(ref);
+  const isWithheld = [ref.name, change.formerly ?? ref.name].some(
+    (name) => disclosure?.reads({ ...ref, name }) === false,
+  );
   const entry: PlanEntry = {
     type: isRunHook(change) ? 'hook' : change.action,
     command,
     about: history?.about ?? identityOf(ref),
-    text: predicateOf(change),
+    text: refusal ? refusalPhrase(refusal) : predicateOf(change),
     pods: describePods(change) || undefined,
-    details: disclosure?.reads(ref) === false ? [] : detailsOf(change),
+    details: isWithheld ? [] : detailsOf(change),
     place: history && originTable.ofObject(history.object),
   };
   const texts = (): ObjectTexts => {
-    const [before = '', after = ''] = versions().map((each) => (each === undefined ? '' : `${yamlOf(each)}\n`));
+    // What is refused is never stored, so its keys are in another order than the stored object's.
+    const sortsKeys = change.action === 'refuse';
+    const [before = '', after = ''] = versions().map((each) =>
+      each === undefined ? '' : `${yamlOf(each, sortsKeys)}\n`,
+    );
     return { title: `${change.kind} ${change.name}`, before, after };
   };
   return { entry, texts };

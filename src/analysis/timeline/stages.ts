@@ -43,11 +43,11 @@ function titleOf({ title }: StageRecord): string {
   return title.replace(/^(?:a |the |its )?(.)/, (_, first: string) => first.toUpperCase());
 }
 
-function contentsOf({ manifests, outcomes }: StageRecord): Pick<StageMark, 'objects' | 'lane'> {
-  const sent = outcomes.map(({ ref }) => ref);
+function contentsOf({ manifests, outcomes, faulty }: StageRecord): Pick<StageMark, 'objects' | 'lane'> {
+  const sent = faulty ?? outcomes.map(({ ref }) => ref);
   const refs = sent.length > 0 ? sent : manifests.map(({ body }) => writtenRefOf(body));
   const names = [...new Set(refs.map((ref) => named(ref)))];
-  const lead = outcomes.find(({ refusal }) => refusal)?.ref ?? sent.at(-1);
+  const lead = faulty?.[0] ?? sent.at(-1);
   return {
     objects: list(names, 'and', NAMES_SHOWN),
     lane: lead && laneIdOf(lead),

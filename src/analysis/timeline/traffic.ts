@@ -36,7 +36,7 @@ export function trafficOf(
   const byId = new Map(inRun.map((node) => [node.id, node]));
   const outside: MapNode[] = [];
   const connections = hops.flatMap((history): Connection | [] => {
-    const hop = history.find((each) => each.hop)?.hop;
+    const hop = history.findLast((each) => each.hop)?.hop;
     if (!hop || !reads(hop.type === 'attachment' ? hop.to : hop.from)) return [];
     if (!names(hop.from) || !names(hop.to)) return [];
     const from = hop.type === 'entrance' ? entranceOf(hop, byId.get(laneIdOf(hop.to))) : endOf(hop.from, byId);
@@ -117,11 +117,12 @@ function entranceOf({ to, isNodePort }: Hop, service: MapNode | undefined): MapN
 }
 
 function told(hop: Hop, originTable: OriginTable, disclosure: Disclosure | undefined): Omit<Passage, 'at'> {
-  const { answer, reason, policy, field } = hop;
+  const { answer, open, reason, policy, field } = hop;
   // A doubt names policies too, and nothing tells whose they are.
-  if (disclosure && answer === 'unknown') return { answer };
+  if (disclosure && answer === 'unknown')
+    return { answer, open, reason: reason && 'It is unknown whether this gets through.' };
   if (disclosure && !disclosure.reads(refOf(field.object)))
-    return { answer, reason: policy && 'A policy of the snapshot blocks it.' };
+    return { answer, open, reason: policy && 'A policy of the snapshot blocks it.' };
   const place = originTable.of(field.object.metadata.uid, field.path);
-  return { answer, reason, policy: policy && identityOf(refOf(policy)), place };
+  return { answer, open, reason, policy: policy && identityOf(refOf(policy)), place };
 }

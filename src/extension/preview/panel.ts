@@ -117,7 +117,7 @@ export class Panel {
         return;
       }
       case 'compare': {
-        const response = await server.preview({ ...target, type: 'compare', entry: message.entry });
+        const response = await server.preview({ ...target, ...message });
         if (response.type === 'versions') await this.comparisons.show(response, this.#columnFor());
         return;
       }

@@ -56,7 +56,7 @@ export class Previews {
         return { type: 'location', uri, ...range };
       }
       case 'compare': {
-        const texts = versionsOf(request.entry);
+        const texts = lookups.plan()[request.entry]?.about?.id === request.lane && versionsOf(request.entry);
         return texts ? { type: 'versions', ...texts } : NOTHING;
       }
       case 'identify': {
