@@ -2,7 +2,7 @@ import { DEFAULT_RELEASE, RELEASES } from '../kube';
 
 const VERSIONS = `The cluster's version, ${RELEASES[0]?.version} to ${RELEASES.at(-1)?.version}; without any, ${DEFAULT_RELEASE.version}`;
 
-export const HELP = `Drydock shows what kubectl apply will do, on a simulated Kubernetes control plane.
+export const HELP = `Drydock shows what kubectl, Helm, Flux or Argo CD will do with your files, on a simulated Kubernetes cluster.
 
 Usage:
   drydock check [PATH...]   Print what will go wrong when these manifests are applied; - is standard input
@@ -21,7 +21,7 @@ Usage:
   drydock run FILE          Play a .drydock scenario, or apply a manifest or a folder
       --exact                 Assume nothing: start from a new cluster of three nodes
       --kubernetes VERSION    ${VERSIONS}
-      -o, --output FORMAT     text, json or html (the timeline as one page)
+      -o, --output FORMAT     text, json or html (the preview as one page)
 
   drydock fetch [PATH...]   Download the remote charts and bases that these files name, with your helm and git
       --baseline WHAT         Also those of this baseline, in place of git:HEAD

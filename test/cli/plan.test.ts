@@ -175,6 +175,17 @@ describe.runIf(isInstalled('git'))('consequences', () => {
   ])('%#', (before, after, line) => expect(textOf(before, after, PRUNES)).toContain(line));
 });
 
+test.runIf(isInstalled('git'))('a Service that goes with its Namespace has no outage', () => {
+  const inShop = (web() + service('web', 'app: web')).replaceAll('name: web }', 'name: web, namespace: shop }');
+  const text = textOf(
+    object('v1', 'Namespace', 'shop') + inShop + configMap('kept'),
+    inShop + configMap('kept'),
+    PRUNES,
+  );
+  expect(text).toContain('Namespace `shop` is deleted');
+  expect(text).not.toContain('has no backends');
+});
+
 describe.runIf(isInstalled('git'))('findings', () => {
   test('a note that repeats a change is only in the JSON', () => {
     const [before, after] = [web() + service('web', 'app: web'), web()];

@@ -44,9 +44,11 @@ export function consequencesOf({ shown, upgrade }: Simulation, changes: readonly
   const stops = stopsIn(shown);
   // A trial goes on where its tool stops, so it then ends in a state that the cluster never has.
   const sent = stops.length === 0 ? upgrade : undefined;
+  // A Service that is deleted is told as that, however its last pods go.
+  const lasting = outages.filter(({ service }) => shown.final.store.find({ ...service, uid: undefined }));
   const all: PlacedConsequence[] = [
     ...dataLosses.map((loss): PlacedConsequence => ({ type: 'data-lost', text: describeLoss(loss), about: loss.ref })),
-    ...groupsOf(outages, ({ service }) => objectKey(service)).map(([{ service, durationMs }]): PlacedConsequence => {
+    ...groupsOf(lasting, ({ service }) => objectKey(service)).map(([{ service, durationMs }]): PlacedConsequence => {
       const loss = durationMs === undefined ? 'loses all its backends' : `has no backends for ${duration(durationMs)}`;
       return { type: 'outage', text: `${named(service)} ${loss}.`, about: service };
     }),

@@ -37,8 +37,10 @@ export function objectsSentBy(set: ApplySet, { manifests = [], trace }: Content)
   });
 }
 
-/** The file in which the object's name is written. */
-export const fileOf = memoize((object: SentObject): string => pathOfId(object.locate([]).file));
+/** The file in which the object's name is written. A generated Application has its ApplicationSet's, with no parsing. */
+export const fileOf: (object: SentObject) => string = memoize(({ set: { deployer }, locate }) =>
+  deployer?.ref.kind === APPLICATION_SET ? fileOf(deployer) : pathOfId(locate([]).file),
+);
 
 const OF_FLUX = /\.fluxcd\.io\/v\d|fluxcd\.controlplane\.io\/v\d/;
 

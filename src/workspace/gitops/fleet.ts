@@ -172,7 +172,7 @@ export class Fleet {
   #follow(found: ApplySet, survey: Survey): Followed {
     const { view } = this.#input;
     const entry = this.#asApplied(found);
-    const walk = new Walk(this.#input, entry, survey, this.#rendered);
+    const walk = Walk.from(this.#input, entry, survey, this.#rendered);
     const clusters = [...walk.clusters.values()];
     const paths = walk.reached.flatMap(({ type, folder, files: own }) => (type === 'helm' ? folder : own));
     const managed = clusters

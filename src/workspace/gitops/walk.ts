@@ -40,6 +40,8 @@ const DEPLOYERS_MAX = 10_000;
 /** One chart may well render each level of an app of apps. Deeper than this, it includes itself without end. */
 const RECURSION_MAX = 3;
 
+class TooManyDeployers extends Error {}
+
 const mayConfigure = (text: string): boolean => /configmap|secret/i.test(text);
 const MAY_CONFIGURE = aspectOf((view, file) => mayConfigure(textOf(view, file)));
 
@@ -65,11 +67,22 @@ export class Walk {
   readonly #queued = new Set<string>();
   readonly #deployedFiles = new Set<string>();
 
-  constructor(
+  /** With too many deployers it follows none, since playing those up to the limit would take minutes. */
+  static from(input: WalkInput, entry: ApplySet, survey: Survey, rendered: RenderedSets): Walk {
+    try {
+      return new Walk(input, entry, survey, rendered, false);
+    } catch (error) {
+      if (error instanceof TooManyDeployers) return new Walk(input, entry, survey, rendered, true);
+      throw error;
+    }
+  }
+
+  private constructor(
     private readonly input: WalkInput,
     entry: ApplySet,
     private readonly survey: Survey,
     private readonly rendered: RenderedSets,
+    private readonly isPastLimit: boolean,
   ) {
     this.#repositories = new Repositories(input, entry.folder);
     this.#trialRepositories = new Repositories(input, entry.folder);
@@ -113,6 +126,7 @@ export class Walk {
     const key = `${task.cluster.id} ${task.deployer.key}`;
     if (!this.#queued.has(key)) this.#queue.add(task);
     this.#queued.add(key);
+    if (!this.isPastLimit && this.#queued.size > DEPLOYERS_MAX) throw new TooManyDeployers();
   }
 
   #drain(givesUp: boolean): void {
@@ -142,8 +156,7 @@ export class Walk {
 
   #expand({ deployer, depth }: Task, context: ExpansionContext): Expansion {
     if (depth > DEPTH_MAX) return pastLimit(deployer, `${DEPTH_MAX} levels of deployers`);
-    if (this.#queued.size > DEPLOYERS_MAX)
-      return pastLimit(deployer, `${DEPLOYERS_MAX} deployers under one entry point`);
+    if (this.isPastLimit) return pastLimit(deployer, `${DEPLOYERS_MAX} deployers under one entry point`);
     const expansion = expand(deployer, context);
     return expansion.sets?.some((set) => timesAbove(set, deployer) >= RECURSION_MAX)
       ? pastLimit(deployer, `${RECURSION_MAX} levels for a folder or chart that deploys itself`)

@@ -13,6 +13,20 @@ const withSet = (set, files = {}) => repository({ 'argo/all.yaml': set, ...FOLDE
 const generated = (set, files?) => withSet(set, files).sent('all');
 const names = (set, files?) => generated(set, files).map(({ metadata }) => metadata.name);
 
+test('ApplicationSets that together make too many Applications are all refused', () => {
+  const many = (key, length) => list(...Array.from({ length }, (_, i) => ({ [key]: `${key}${i}` })));
+  const sets = Array.from({ length: 6 }, (_, i) =>
+    applicationSet(
+      [{ matrix: { generators: [many('a', 40), many('b', 50)] } }],
+      `set${i}-{{a}}-{{b}}`,
+      'apps/shop',
+    ).replace(/\ball\b/, `set${i}`),
+  );
+  const { marks, played } = withSet(sets.join('\n---\n'));
+  expect(marks().filter((mark) => mark.startsWith('input-limit'))).toHaveLength(6);
+  expect(played().filter((label) => label.includes('Application'))).toEqual([]);
+});
+
 describe('generators', () => {
   test('a list, with a selector and elementsYaml', () => {
     const generator = {
