@@ -20,7 +20,7 @@ import type { PodWait } from '../journal/pod-notes';
 import { attachesToOneNode, claimsOf, SELECTED_NODE, podsUsingClaim } from '../store/claims';
 import type { Objects } from '../store/store';
 import { assignedNodeOf } from './cache';
-import { type Filter, type FilterFailure, type SchedulingCycle } from './cycle';
+import type { Filter, FilterFailure, SchedulingCycle } from './cycle';
 
 interface PodClaim {
   readonly claim: PersistentVolumeClaim;
