@@ -132,14 +132,11 @@ export class ChartChecker {
     const isWanted = ({ entry, file }: Block): boolean => wanted.has(entry.file.path) || wanted.has(file.path);
     const toggles = togglesOf(chart, environments, isWanted);
     const { diagnostics, notSimulated } = trySwitchedOff({ chart, values, play: this.#player(base) }, toggles);
-    const shown = [...diagnostics, ...siblings.flatMap((each) => renderer.contentOf(each).diagnostics)];
-    const slips = slipsIn(chart, environments)
-      .filter(({ at }) => wanted.has(at.file.path))
-      .map(slipDiagnostic)
-      .filter(
-        (slip) => !shown.some((each) => each.file === slip.file && each.range.start.line === slip.range.start.line),
-      );
-    return { diagnostics: [...diagnostics, ...slips], notSimulated };
+    const failures = siblings.flatMap((each) => renderer.contentOf(each).diagnostics);
+    const all = slipsIn(chart, environments).filter(({ at }) => wanted.has(at.file.path));
+    // A slip names the cause, where a trial shows only its effect.
+    const slips = offLinesOf(failures, all.map(slipDiagnostic));
+    return { diagnostics: [...offLinesOf(slips, diagnostics), ...slips], notSimulated };
   }
 
   /** No set shows a default that every environment overrides, so the defaults are tried alone while they are edited. */
@@ -203,4 +200,10 @@ export class ChartChecker {
 
 function templatePathsOf(chart: Chart): string[] {
   return [...chartsIn(chart)].flatMap(({ templates }) => templates.flatMap(({ path }) => path ?? []));
+}
+
+function offLinesOf(taken: readonly Diagnostic[], diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  const isOnLine = (a: Diagnostic, b: Diagnostic): boolean =>
+    a.file === b.file && a.range.start.line === b.range.start.line;
+  return diagnostics.filter((each) => !taken.some((other) => isOnLine(each, other)));
 }

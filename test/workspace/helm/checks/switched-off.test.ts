@@ -45,6 +45,7 @@ describe.runIf(isInstalled('helm'))('a template that no set renders', { timeout:
     ['a helper that is not defined', 'minAvailable: {{ include "nowhere" . }}', 'render-failed'],
     ['a path that the values lack', 'minAvailable: {{ .Values.budget.limits.low }}', 'render-failed'],
     ['such a path behind a blank', 'minAvailable: {{ .Values.pdb.low | default .Values.budget.low }}', 'render-failed'],
+    ['a lost context, once', 'minAvailable: {{ with .Values.pdb }}{{ .Values.low }}{{ end }}', 'wrong-dot'],
     ['a misspelt field', 'minAvailible: 1', 'suspect-value|unknown-field'],
     ['a value of the wrong type', 'selector: web', 'wrong-type'],
   ])('is marked for %s', (_, spec, rule) => {
