@@ -21,6 +21,6 @@ if (only !== 'ui') {
 
 if (only !== 'api') {
   const files = readdirSync(here).filter((name) => name.endsWith('.ui.mjs'));
-  const args = ['--test', '--test-concurrency=1', '--test-reporter=spec', ...files];
+  const args = ['--test', '--test-concurrency=2', '--test-reporter=spec', ...files];
   process.exitCode = spawnSync(process.execPath, args, { cwd: here, stdio: 'inherit' }).status ?? 1;
 }

@@ -33,7 +33,9 @@ export function CardBox({ card, box, isSelected, isDetailed, selection }: CardBo
       style={{ ...styleOf(box), '--letters': lettersOf(name) }}
     >
       <Stop row={card} look="head" selection={selection}>
-        {isDetailed && <Icon name={role === 'entrance' ? 'cloud' : kindIcon(kind)} />}
+        {(isDetailed || (role !== 'workload' && role !== 'entrance')) && (
+          <Icon name={role === 'entrance' ? 'cloud' : kindIcon(kind)} />
+        )}
         <b class="clip">{name}</b>
         {fate && fate !== 'unchanged' && (
           <span class={`fate fate-${fate}`}>
