@@ -19,7 +19,7 @@ export interface Page {
 }
 
 const SERVICES_MAX = 6;
-const PAGE_CARDS_MAX = 300;
+const PAGE_CARDS_MAX = 240;
 
 /** By the id of each node on a card. They are in order of name, so that a new run moves as few as may be. */
 export const cardsOf = memoize((timeline: Timeline) =>

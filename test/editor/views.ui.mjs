@@ -57,14 +57,14 @@ async function simulate(file) {
 before(async () => {
   const run = (program, ...args) => execFileSync(program, args, { cwd: folder, maxBuffer: 1e8 });
   const git = (...args) => run('git', '-c', 'user.name=t', '-c', 'user.email=t@example.com', ...args);
-  const many = Array.from({ length: 320 }, (_, i) => app(`app-${100 + i}`)).join('---\n');
+  const many = Array.from({ length: 260 }, (_, i) => app(`app-${100 + i}`)).join('---\n');
   write('take.drydock', `kubectl apply -f - <<EOF\n${many}EOF\nkubectl get all,endpointslices -o yaml\n`);
   const { steps } = JSON.parse(run(process.execPath, join(ROOT, 'dist/cli.js'), 'run', 'take.drydock', '-o', 'json'));
   write('prod.yaml', steps.at(-1).stdout);
   write('.drydockrc', 'sets:\n  - { path: shop }\n  - { path: new }\n  - { path: large, baseline: prod.yaml }\n');
   write('shop/shop.yaml', ...shop('till:1', 80));
   write('new/new.yaml', app('web'));
-  write('large/last.yaml', app('app-419', { image: 'app:2', calls: 'app-418' }));
+  write('large/last.yaml', app('app-359', { image: 'app:2', calls: 'app-358' }));
   git('init', '--quiet');
   git('add', '.');
   git('commit', '--quiet', '--message', 'First version');
@@ -80,7 +80,9 @@ after(() => editor?.close());
 test('a first install: it opens on Cluster, and stays there when a save makes it an upgrade', async () => {
   await isOpen('Cluster');
   await node(/^Deployment web, 1\/1 ready/).waitFor();
-  write('new/new.yaml', app('web', { image: 'web:2' }));
+  await editor.command('View: Focus First Editor Group');
+  await editor.retype(10, 9, "- { name: main, image: 'web:2' }");
+  await editor.save();
   await node(/^Deployment web.*changed/).waitFor();
   await isOpen('Cluster');
 });
@@ -159,7 +161,7 @@ test('a snapshot: its cluster is paged, and the page follows the selection', asy
   await simulate('large/last.yaml');
   await view.getByRole('button', { name: /prod\.yaml/ }).waitFor();
   await headline(view, 'Applies cleanly');
-  await entry(/^Deployment app-419 will now call Service app-418/).waitFor();
+  await entry(/^Deployment app-359 will now call Service app-358/).waitFor();
   await openTab(view, 'Timeline');
   await openTab(view, 'Cluster');
   await view.getByText('Page 2 of 2').waitFor();
@@ -167,5 +169,5 @@ test('a snapshot: its cluster is paged, and the page follows the selection', asy
   await assertAccessible(view);
   await view.getByRole('button', { name: 'Previous page' }).press('Enter');
   await node(/^Deployment app-100/).waitFor();
-  assert.equal(await view.locator('.picture .card').count(), 300);
+  assert.equal(await view.locator('.picture .card').count(), 240);
 });

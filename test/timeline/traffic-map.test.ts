@@ -169,8 +169,8 @@ test('no pod moves on its node as the moment does', () => {
 });
 
 test('a large cluster is paged, and the page follows the selection', () => {
-  const names = Array.from({ length: 310 }, (_, i) => `app-${1000 + i}`);
+  const names = Array.from({ length: 250 }, (_, i) => `app-${1000 + i}`);
   const many = chart(apply(together(...names.flatMap((name) => [deployment(name, { replicas: 1 }), service(name)]))));
   const { page, pages, cards } = pictureOf(many, 1, {}, many.pods.at(-1)!.id);
-  expect([page, pages, cards.length, cards.at(-1)!.name]).toEqual([1, 2, 10, 'app-1309']);
+  expect([page, pages, cards.length, cards.at(-1)!.name]).toEqual([1, 2, 10, 'app-1249']);
 });

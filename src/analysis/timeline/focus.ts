@@ -1,5 +1,5 @@
 // What a reader is shown first.
-import { isKind } from '../../kube';
+import { isDeleting, isKind } from '../../kube';
 import { isBackend, WAY_TYPES } from '../../network';
 import type { Concern, Lane, Rollout, Route } from '../../timeline';
 import { referencesOf } from '../relations/references';
@@ -21,6 +21,12 @@ export function exposedIn(routes: readonly Route[], { histories }: RunHistory): 
   return new Set(routes.filter(({ from }) => isEntrance(from)).map(({ to }) => to));
 }
 
+export function stopsPods({ entries }: RunHistory): boolean {
+  return entries.some(
+    (entry) => 'object' in entry && entry.object.kind === 'Pod' && (entry.isGone || isDeleting(entry.object)),
+  );
+}
+
 /** Where nothing goes wrong and no pod is stopped, no workload stands out, so the view stays at the top. */
 export function focusOf(
   concerns: readonly Concern[],
@@ -28,7 +34,6 @@ export function focusOf(
   lanes: readonly Lane[],
 ): string | undefined {
   const stopping = rollouts.find(({ peaks }) => peaks.some(({ type }) => type === 'terminating'));
-  const charted = new Set(rollouts.map(({ about }) => about.id));
-  const first = stopping?.about ?? lanes.find(({ id }) => charted.has(id)) ?? lanes[0];
+  const first = stopping?.about ?? lanes.find(({ descendants }) => descendants > 0) ?? lanes[0];
   return concerns.find(({ lane }) => lane)?.lane ?? first?.id;
 }

@@ -7,6 +7,7 @@ import {
   describeWhatIf,
   type Lookups,
   type ObjectTexts,
+  type Rollout,
   type StepMark,
   type Timeline,
   type Traffic,
@@ -22,7 +23,7 @@ import { assumptionsOf, imagesOf } from './assumptions';
 import { hopHistoriesOf } from './connections';
 import { Describer } from './describer';
 import { environmentsOf } from './environments';
-import { exposedIn, focusOf } from './focus';
+import { exposedIn, focusOf, stopsPods } from './focus';
 import { RunHistory, type History, laneIdOf } from './history';
 import { lanesOf } from './lanes';
 import { OriginTable } from './origin-table';
@@ -98,7 +99,8 @@ export function timelineOf(played: Run, options: TimelineOptions): BuiltTimeline
     exposed: exposedIn(traffic.routes, runHistory),
     revisionOf: revisionsIn(runHistory.histories.values()),
   });
-  const rollouts = rolloutsOf(impact, trees, scale);
+  let charted: Rollout[] | undefined;
+  const rollouts = (): Rollout[] => (charted ??= rolloutsOf(impact, trees, scale));
   const concerns = verdict.concerns.map((concern) => concernOnAxis(concern, scale, originTable));
   const nodes = [...runHistory.histories.values()].filter(({ about }) => about.kind === 'Node');
   const distinct = (key: 'kind' | 'namespace'): string[] =>
@@ -111,7 +113,7 @@ export function timelineOf(played: Run, options: TimelineOptions): BuiltTimeline
       whatIf: describeWhatIf(whatIf),
       verdict: { ...verdict, firstInstall, concerns },
       assumptions: assumptionsOf(run, originTable),
-      focus: focusOf(concerns, rollouts, lanes),
+      focus: focusOf(concerns, stopsPods(runHistory) ? rollouts() : [], lanes),
       axis: scale.axis,
       steps,
       stages: stagesOf(run, scale, steps, options.deployStages),
@@ -124,7 +126,9 @@ export function timelineOf(played: Run, options: TimelineOptions): BuiltTimeline
       nodes: nodes.flatMap(({ about, versions }) => (versions.at(-1)?.isGone === false ? about.name : [])),
     },
     lanes,
-    rollouts,
+    get rollouts() {
+      return rollouts();
+    },
     ...traffic,
     dangling: impact.services.flatMap(({ ref, selectsNothing }) => (selectsNothing ? laneIdOf(ref) : [])),
     nodes: nodes.map((history) => ({ name: history.about.name, spans: spansOf(history) })),

@@ -67,6 +67,8 @@ interface VariantResult {
   readonly faults: readonly Fault[];
   /** Where Helm gave up, if that is known. */
   readonly stop?: TemplateLine;
+  /** Why Helm was stopped, if it was. */
+  readonly notRun?: string;
 }
 
 interface Fault {
@@ -79,13 +81,18 @@ export function trySwitchedOff(bench: Bench, toggles: readonly Toggle[]): ChartF
   const asItIs = bench.play({});
   const known = new Set([...asItIs.content.diagnostics, ...asItIs.diagnostics].map(keyOf));
   const diagnostics: Diagnostic[] = [];
+  const stopped: NotSimulated[] = [];
   // A choice more often needs other values as well, so it gets the renders that are left.
   const rounds = [toggles.filter((each) => !makesChoice(each)), toggles.filter(makesChoice)];
   let queue: Experiment[] = rounds.flatMap(batchesOf).map((batch) => ({ batch }));
   for (let renders = 0; renders < RENDERS_MAX; renders++) {
     const { batch, otherwise = [] } = queue.shift() ?? {};
     if (!batch) break;
-    const { isRendered, stop, ...outcome } = outcomeOf(bench, batch);
+    const { isRendered, stop, notRun, ...outcome } = outcomeOf(bench, batch);
+    if (notRun !== undefined) {
+      stopped.push(...leftOut(batch, `their render did not end. ${notRun}`));
+      continue;
+    }
     const faults = outcome.faults.filter(({ diagnostic }) => !known.has(keyOf(diagnostic)));
     const [only, another] = batch;
     if (only && !another) {
@@ -99,7 +106,10 @@ export function trySwitchedOff(bench: Bench, toggles: readonly Toggle[]): ChartF
     else queue = afterFailure(bench.chart, batch, stop, faults.length > 0, queue);
   }
   const untried = queue.flatMap(({ batch }) => batch).filter((each) => !makesChoice(each) && !addsEntries(each));
-  return { diagnostics, notSimulated: leftOut(untried) };
+  return {
+    diagnostics,
+    notSimulated: [...stopped, ...leftOut(untried, `the chart's ${RENDERS_MAX} renders for such parts were used up.`)],
+  };
 }
 
 function batchesOf(toggles: readonly Toggle[]): Toggle[][] {
@@ -170,6 +180,7 @@ function outcomeOf({ chart, values: base, play }: Bench, batch: readonly Toggle[
   const { content, diagnostics } = play({ overrides, assumedApis: [...new Set(batch.flatMap(({ apis }) => apis))] });
   const [failure] = content.diagnostics;
   if (!content.manifests) {
+    if (content.hasTimedOut) return { isRendered: false, faults: [], notRun: causeOf(content) };
     const at = failure && templateLineOf(chart, failure);
     const isFault = at && failure.rule === 'render-failed' && !renderNeedsValue(chart, values, failure.message, at);
     const faults = isFault ? [{ diagnostic: { ...failure, message: causeOf(content) }, at }] : [];
@@ -240,13 +251,13 @@ function settingsOf({ changes }: Toggle): string[] {
   );
 }
 
-function leftOut(toggles: readonly Toggle[]): NotSimulated[] {
+function leftOut(toggles: readonly Toggle[], cause: string): NotSimulated[] {
   const files = new Set(toggles.flatMap(({ blocks }) => blocks.flatMap(({ entry }: Block) => entry.file.path ?? [])));
   return [...files].map((file) => ({
     kind: 'template',
     name: nameOf(file),
     ...startOf(file),
-    reason: `Parts of it are switched off, and the chart's ${RENDERS_MAX} renders for such parts were used up.`,
+    reason: `Parts of it are switched off, and ${cause}`,
     advice: 'Check that template alone, or switch them on in a `ci/*-values.yaml`.',
   }));
 }
