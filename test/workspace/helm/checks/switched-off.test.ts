@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { nodeHost, Workspace } from '../../../../src/workspace';
+import { Pending } from '../../../../src/workspace/io/pending';
 import { brief, folderWith, isInstalled } from '../../../support/folder';
 import { block } from '../../../support/manifests';
 import { chartYaml } from '../values-support';
@@ -15,12 +16,13 @@ const chart = (template: string, values = 'pdb: { enabled: false }', folder = 's
   [`${folder}/templates/off.yaml`]: template,
 });
 
-/** A workspace that counts Helm's renders. */
-function opened(root: string, targets: string[] = []) {
+/** A workspace that counts Helm's renders, and stops those after the first `finishing`. */
+function opened(root: string, targets: string[] = [], finishing = Infinity) {
   const runs: string[] = [];
   const start: typeof nodeHost.start = (command) => {
     if (command.args.includes('template') || command.args.includes('upgrade')) runs.push(command.program);
-    return nodeHost.start(command);
+    const stopped = { ending: 'timed-out', stdout: new Uint8Array(), stderr: '' } as const;
+    return runs.length > finishing ? Pending.of(stopped) : nodeHost.start(command);
   };
   const workspace = new Workspace({ host: { ...nodeHost, start }, roots: [root], targets, trusted: true });
   const results = () => workspace.sets().map((set) => workspace.check(set));
@@ -196,6 +198,11 @@ describe.runIf(isInstalled('helm'))('a template that no set renders', { timeout:
     const notes = { 'shop/templates/NOTES.txt': '{{ if .Values.t7 }}{{ fail "Give more" }}{{ end }}' };
     const { found, runs } = opened(folderWith({ ...many((i) => block.configMap(`c${i}`)), ...notes }).root);
     expect([found(), runs.length]).toEqual([[], 4]);
+  });
+
+  test('is named as not played if its render is stopped', () => {
+    const [result] = opened(folderWith(chart(BROKEN)).root, [], 1).results();
+    expect(result?.notSimulated).toMatchObject([{ name: 'off.yaml', reason: expect.stringContaining('was stopped') }]);
   });
 
   test('is named as not played once the renders are used up', () => {
