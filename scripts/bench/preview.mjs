@@ -3,6 +3,7 @@
 // usage: npm run build && node scripts/bench/preview.mjs
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { chromium } from 'playwright-core';
 import { temporaryFolder } from '../../test/editor/harness/editor.mjs';
@@ -44,7 +45,13 @@ function loadServer() {
 
 async function openPage(browser, main, ask) {
   const page = await browser.newPage({ viewport: { width: 1400, height: 850 } });
-  await page.exposeFunction('askServer', ask);
+  // As in the editor, one answer is on its way before the server starts on the next question.
+  let turn = Promise.resolve();
+  await page.exposeFunction('askServer', (question) => {
+    const answer = turn.then(() => ask(question));
+    turn = answer.then(() => setTimeout(1));
+    return answer;
+  });
   await page.evaluate((main) => {
     const postMessage = async ({ type, id, question }) => {
       if (type === 'ask')

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { RUNS_ALL } from '../../../support/runs';
 import { disk, repository } from '../flux/support';
 import { applicationSet, note, REPO } from './support';
 
@@ -13,7 +14,7 @@ const withSet = (set, files = {}) => repository({ 'argo/all.yaml': set, ...FOLDE
 const generated = (set, files?) => withSet(set, files).sent('all');
 const names = (set, files?) => generated(set, files).map(({ metadata }) => metadata.name);
 
-test('ApplicationSets that together make too many Applications are all refused', () => {
+test.runIf(RUNS_ALL)('ApplicationSets that together make too many Applications are all refused', () => {
   const many = (key, length) => list(...Array.from({ length }, (_, i) => ({ [key]: `${key}${i}` })));
   const sets = Array.from({ length: 6 }, (_, i) =>
     applicationSet(
