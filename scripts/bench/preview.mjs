@@ -65,12 +65,13 @@ async function openPage(browser, main, ask) {
   return page;
 }
 
-/** Runs in the page. */
+/** Runs in the page, and returns its clock: this process may by then be busy with the panes' questions. */
 async function paint({ update, drawn }) {
   window.postMessage(JSON.parse(update), '*');
   const frame = () => new Promise(requestAnimationFrame);
   while (!document.querySelector(drawn)) await frame();
   await frame();
+  return Date.now();
 }
 
 /** Runs in the page. Moves a little on each frame, and returns the times between frames. */
@@ -110,14 +111,14 @@ for (const { name, apps, replicas, next, view } of CASES) {
   });
   workspace.playScenario(file);
 
-  const [start, cpu] = [performance.now(), process.cpuUsage()];
+  const [start, cpu] = [Date.now(), process.cpuUsage()];
   const { result } = previews.handle({ ...target, type: 'open' });
-  const [built, { user, system }] = [performance.now(), process.cpuUsage(cpu)];
-  await page.evaluate(paint, {
+  const [built, { user, system }] = [Date.now(), process.cpuUsage(cpu)];
+  const painted = await page.evaluate(paint, {
     update: JSON.stringify({ type: 'show', target, result, freshness: 'current' }),
     drawn: FIRST_DRAWN[view],
   });
-  const [paintMs, buildMs] = [performance.now() - start, built - start].map(Math.round);
+  const [paintMs, buildMs] = [painted - start, built - start];
   console.log(
     `${name}: ${view}\n  result to paint: ${paintMs} ms, of which the timeline ${buildMs} ms (${Math.round((user + system) / 1000)} ms of CPU)`,
   );

@@ -16,7 +16,7 @@ export {
   type Passage,
   type Traffic,
 } from './traffic';
-export type { Card, CardPods, CardRow, TrafficMap, Wire } from './traffic-map';
+export { CELLS_MAX, type Card, type CardPods, type CardRow, type TrafficMap, type Wire } from './traffic-map';
 export { answer, type Answer, type Answers, type Question, type Questions, type Topic } from './queries';
 export { withFold, type Folds, type Row } from './rows';
 export { clamp, latest, spanAt } from './search';

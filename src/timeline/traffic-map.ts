@@ -17,6 +17,8 @@ export interface MapQuery {
   readonly lane?: string;
   /** By default, the page that holds the lane. */
   readonly page?: number;
+  /** A page of many cards lists its pods only for one who has zoomed in on them. */
+  readonly isZoomedIn?: boolean;
 }
 
 /** One object on a card. */
@@ -63,7 +65,8 @@ export interface TrafficMap extends Paged {
   readonly captured: readonly string[];
 }
 
-const CELLS_MAX = 20;
+export const CELLS_MAX = 20;
+const LISTING_CARDS_MAX = 100;
 const WIRES_MAX = 2000;
 
 export function trafficMapOf(timeline: Timeline, lookups: Lookups, query: MapQuery): TrafficMap {
@@ -76,7 +79,8 @@ export function trafficMapOf(timeline: Timeline, lookups: Lookups, query: MapQue
   const holding = pages.findIndex(({ cards }) => !!selected && cards.includes(selected));
   const page = clamp(query.page ?? holding, 0, Math.max(0, pages.length - 1));
   const { cards: shown = [], context } = pages[page] ?? {};
-  const cards = shown.map((each) => cardOf(timeline, each, at, context?.has(each.node.id)));
+  const cellsMax = shown.length <= LISTING_CARDS_MAX || query.isZoomedIn ? CELLS_MAX : 0;
+  const cards = shown.map((each) => cardOf(timeline, each, at, cellsMax, context?.has(each.node.id)));
 
   const onPage = new Set<CardNodes | undefined>(shown);
   const isDrawn = ({ from, to }: Route): boolean =>
@@ -119,12 +123,18 @@ const byInterest = memoize(({ connections }: Traffic) => {
   return connections.length > WIRES_MAX ? connections.toSorted((a, b) => rankOf(a) - rankOf(b)) : connections;
 });
 
-function cardOf(timeline: Timeline, { node, services }: CardNodes, at: Moment, isContext?: boolean): Card {
+function cardOf(
+  timeline: Timeline,
+  { node, services }: CardNodes,
+  at: Moment,
+  cellsMax: number,
+  isContext?: boolean,
+): Card {
   const lane = node.role === 'workload' ? laneOf(timeline, node.id) : undefined;
   return {
     ...rowOf(timeline, node, at),
     services: services.map((service) => rowOf(timeline, service, at)),
-    pods: lane && lane.kind !== 'Pod' ? podsAt(podsOf(timeline)(lane), at) : undefined,
+    pods: lane && lane.kind !== 'Pod' ? podsAt(podsOf(timeline)(lane), at, cellsMax) : undefined,
     isContext: isContext === true || undefined,
   };
 }
@@ -143,7 +153,7 @@ function rowOf(timeline: Timeline, node: MapNode, at: Moment): CardRow {
   };
 }
 
-function podsAt(pods: readonly Lane[], at: Moment): CardPods {
+function podsAt(pods: readonly Lane[], at: Moment, cellsMax: number): CardPods {
   const cells = pods.flatMap(({ id, name, spans }): PodCell | [] => {
     const span = spanAt(spans, at);
     return span ? { id, name, state: span.state, label: span.label, old: span.old } : [];
@@ -153,7 +163,7 @@ function podsAt(pods: readonly Lane[], at: Moment): CardPods {
     const [{ state, old }] = group;
     return { state, old: state === 'ready' ? old : undefined, count: group.length };
   });
-  return { peak, cells: peak <= CELLS_MAX ? cells : undefined, tally };
+  return { peak, cells: peak <= cellsMax ? cells : undefined, tally };
 }
 
 const peakOf = memoize((pods: readonly Lane[]): number => {

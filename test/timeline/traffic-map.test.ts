@@ -173,4 +173,7 @@ test('a large cluster is paged, and the page follows the selection', () => {
   const many = chart(apply(together(...names.flatMap((name) => [deployment(name, { replicas: 1 }), service(name)]))));
   const { page, pages, cards } = pictureOf(many, 1, {}, many.pods.at(-1)!.id);
   expect([page, pages, cards.length, cards.at(-1)!.name]).toEqual([1, 2, 10, 'app-1249']);
+  const first = (isZoomedIn: boolean) =>
+    many.ask('picture', { ...OPEN, at: 1, isZoomedIn }).cards[0].pods!.cells?.length;
+  expect([first(false), first(true)]).toEqual([undefined, 1]);
 });

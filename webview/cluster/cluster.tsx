@@ -6,6 +6,7 @@ import { Playhead, Scrubber } from '../timeline/scrubber';
 import { useTrack } from '../timeline/track';
 import { Pager, usePage } from '../ui/controls';
 import { type Fare, FARE_NAMES, fareOf } from '../ui/fares';
+import { DETAILED_FROM } from './camera';
 import { Picture } from './picture';
 
 /** The cluster at the scrubber's moment. */
@@ -15,7 +16,8 @@ export function ClusterView(): VNode {
   const { filter } = view;
   const [ref, track] = useTrack();
   const [page, turnTo] = usePage(JSON.stringify([lane, filter]));
-  const map = useAnswer('picture', { at: preview.lastChange, filter, lane, page });
+  const isZoomedIn = (view.camera?.scale ?? 0) >= DETAILED_FROM;
+  const map = useAnswer('picture', { at: preview.lastChange, filter, lane, page, isZoomedIn });
   const nothing = isNarrowed(filter) ? (
     <NothingPasses />
   ) : (

@@ -1,5 +1,5 @@
 // The sizes of a card's parts, which the style sheet repeats, and the curves between cards.
-import type { Card } from '../../src/timeline';
+import { type Card, CELLS_MAX } from '../../src/timeline';
 
 export interface Point {
   readonly x: number;
@@ -22,7 +22,7 @@ const CHIPS_BESIDE_STATUS = 4;
 
 export function chipRowsOf({ pods }: Card): number {
   const peak = pods?.peak ?? 0;
-  return peak <= CHIPS_BESIDE_STATUS ? 0 : pods?.cells ? Math.ceil(peak / CHIPS_PER_ROW) : 1;
+  return peak <= CHIPS_BESIDE_STATUS ? 0 : peak <= CELLS_MAX ? Math.ceil(peak / CHIPS_PER_ROW) : 1;
 }
 
 export function sizeOf(card: Card): Size {

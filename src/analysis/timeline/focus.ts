@@ -1,5 +1,6 @@
 // What a reader is shown first.
 import { isDeleting, isKind } from '../../kube';
+import type { Run } from '../../kubectl';
 import { isBackend, WAY_TYPES } from '../../network';
 import type { Concern, Lane, Rollout, Route } from '../../timeline';
 import { referencesOf } from '../relations/references';
@@ -21,9 +22,9 @@ export function exposedIn(routes: readonly Route[], { histories }: RunHistory): 
   return new Set(routes.filter(({ from }) => isEntrance(from)).map(({ to }) => to));
 }
 
-export function stopsPods({ entries }: RunHistory): boolean {
-  return entries.some(
-    (entry) => 'object' in entry && entry.object.kind === 'Pod' && (entry.isGone || isDeleting(entry.object)),
+export function stopsPods({ steps }: Run): boolean {
+  return steps.some(({ changes }) =>
+    changes.some(({ type, object }) => object.kind === 'Pod' && (type === 'DELETED' || isDeleting(object))),
   );
 }
 

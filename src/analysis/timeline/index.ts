@@ -113,7 +113,7 @@ export function timelineOf(played: Run, options: TimelineOptions): BuiltTimeline
       whatIf: describeWhatIf(whatIf),
       verdict: { ...verdict, firstInstall, concerns },
       assumptions: assumptionsOf(run, originTable),
-      focus: focusOf(concerns, stopsPods(runHistory) ? rollouts() : [], lanes),
+      focus: focusOf(concerns, stopsPods(run) ? rollouts() : [], lanes),
       axis: scale.axis,
       steps,
       stages: stagesOf(run, scale, steps, options.deployStages),
