@@ -1,6 +1,6 @@
 // Times the preview with 5,000 pods, from the result of a run to the first paint, and then a scrub and a scroll.
 // The built webview runs in Chromium and asks the server's own code for each window, by message, as in the editor.
-// usage: npm run build && node scripts/bench/preview.mjs
+// usage: npm run build && node --max-semi-space-size=64 scripts/bench/preview.mjs     (as the server's worker has it)
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
