@@ -3,7 +3,7 @@ import { useEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { TrafficMap } from '../../src/timeline';
 import { usePreview } from '../preview';
 import { IconButton } from '../ui/controls';
-import { CLICK_SLACK_PX, onDrag, onKeys, useSize } from '../ui/input';
+import { CLICK_SLACK_PX, onDrag, onKeys, useSize, zoomFactorOf } from '../ui/input';
 import { Icon } from '../ui/text';
 import { type Camera, DETAILED_FROM, fitted, magnified, moved, showing } from './camera';
 import { CardBox, type Selection, stopIdOf } from './card';
@@ -11,7 +11,7 @@ import { middleOf, nextAmong, type Point, type Size, styleOf } from './geometry'
 import { type Frame, type Layout, layOut, shapeOf } from './layout';
 import { Wires } from './wires';
 
-const [ZOOM_STEP, PAN_STEP_PX, WHEEL_PX_PER_DOUBLING] = [1.4, 80, 240];
+const [ZOOM_STEP, PAN_STEP_PX] = [1.4, 80];
 const DIRECTIONS = {
   ArrowLeft: { x: -1, y: 0 },
   ArrowRight: { x: 1, y: 0 },
@@ -96,7 +96,7 @@ export function Picture({ map }: { map: TrafficMap }): VNode {
     const { ctrlKey, metaKey, deltaX, deltaY, clientX, clientY } = event;
     const { left = 0, top = 0 } = ref.current?.getBoundingClientRect() ?? {};
     const pointer = { x: clientX - left, y: clientY - top };
-    if (ctrlKey || metaKey) aim((from) => magnified(from, 2 ** (-deltaY / WHEEL_PX_PER_DOUBLING), pointer));
+    if (ctrlKey || metaKey) aim((from) => magnified(from, zoomFactorOf(event), pointer));
     else pan({ x: -deltaX, y: -deltaY });
   };
 

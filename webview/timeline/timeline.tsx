@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import type { State } from '../../src/timeline';
 import { usePreview } from '../preview';
+import { zoomFactorOf } from '../ui/input';
 import { panned, zoomed } from '../view';
 import { RolloutChart } from './chart';
 import { Lanes } from './lanes';
@@ -8,7 +9,6 @@ import { Playhead, Scrubber } from './scrubber';
 import { Stages } from './stages';
 import { useTrack } from './track';
 
-const WHEEL_PX_PER_DOUBLING = 240;
 const LEGEND: readonly State[] = ['pending', 'starting', 'ready', 'terminating', 'failed'];
 
 export function TimelineView(): VNode {
@@ -22,7 +22,7 @@ export function TimelineView(): VNode {
     event.preventDefault();
     preview.change(({ range }) => ({
       range: isZoom
-        ? zoomed(range, 2 ** (-deltaY / WHEEL_PX_PER_DOUBLING), track.momentAt(clientX) ?? at)
+        ? zoomed(range, zoomFactorOf(event), track.momentAt(clientX) ?? at)
         : panned(range, (deltaX || deltaY) / track.widthPx),
     }));
   };

@@ -34,6 +34,11 @@ export function onKeys(actions: Readonly<Record<string, () => void>>): (event: K
   };
 }
 
+const WHEEL_PX_PER_DOUBLING = 240;
+
+/** By how much a turn of the wheel zooms in. */
+export const zoomFactorOf = ({ deltaY }: WheelEvent): number => 2 ** (-deltaY / WHEEL_PX_PER_DOUBLING);
+
 /** A press that moves no further than this is a click. */
 export const CLICK_SLACK_PX = 4;
 

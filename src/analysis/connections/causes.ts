@@ -31,8 +31,13 @@ export function causeOf(
   scene: Scene,
   from: Pods | undefined,
   service: Service | undefined,
-  leg: Leg,
+  legs: readonly Leg[],
 ): Cause | undefined {
+  const causes = legs.flatMap((leg) => causeOnLeg(scene, from, service, leg) ?? []);
+  return causes.find(({ isNearMiss }) => isNearMiss) ?? causes[0];
+}
+
+function causeOnLeg(scene: Scene, from: Pods | undefined, service: Service | undefined, leg: Leg): Cause | undefined {
   const causes = leg.gates.flatMap((gate) =>
     gate.answer === 'no' ? (causeAt(scene, gate, from, service, leg) ?? []) : [],
   );

@@ -13,7 +13,7 @@ import {
   waysIn,
 } from '../../network';
 import { detachmentOf } from '../inbound/detachments';
-import { type Cause, causeOf, pathOfRules } from './causes';
+import { causeOf, pathOfRules } from './causes';
 import { callsIn, connectionsIn, isSurelyMeant, isToItself, type MeantConnection } from './connections';
 import type { Scene } from './worlds';
 
@@ -108,8 +108,7 @@ function judge(
     const doubt = answer === 'unknown' ? doubtOn(legs) : undefined;
     return { answer, field, reason: doubt && `It is unknown whether this is let through: ${doubt}.` };
   }
-  const causes = legs.flatMap((leg): Cause | [] => causeOf(scene, from, service, leg) ?? []);
-  const cause = causes.find(({ isNearMiss }) => isNearMiss) ?? causes[0];
+  const cause = causeOf(scene, from, service, legs);
   if (!cause) return { answer, field };
   return { answer, reason: cause.text, policy: cause.policy, field: { object: cause.policy, path: cause.path } };
 }

@@ -22,8 +22,7 @@ export function closedWaysIn(trial: Trial, simulation: Simulation): ClosedWay[] 
   return waysIn(scene).flatMap((way) =>
     (isDetached(way) ? [] : way.backends).flatMap((backend) => {
       if (!isBlockedByPolicy({ way, backend })) return [];
-      const causes = backend.legs.flatMap((leg) => causeOf(scene, way.caller, backend.service, leg) ?? []);
-      const cause = causes.find(({ isNearMiss }) => isNearMiss) ?? causes[0];
+      const cause = causeOf(scene, way.caller, backend.service, backend.legs);
       const before = (wayBefore(simulation, way)?.backends ?? []).filter(
         ({ ref, port, path }) =>
           objectKey(ref) === objectKey(backend.ref) &&

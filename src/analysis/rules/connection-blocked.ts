@@ -47,8 +47,7 @@ const blocksOf = memoize((simulation: Simulation) =>
       .filter(isBlocked)
       .flatMap((connection) => {
         const { call, service, legs } = connection;
-        const causes = legs.flatMap((leg) => causeOf(scene, call.from, service, leg) ?? []);
-        const cause = causes.find(({ isNearMiss }) => isNearMiss) ?? causes[0];
+        const cause = causeOf(scene, call.from, service, legs);
         const before = upgrade && (connectionsByKey(sceneBefore(upgrade)).get(connectionKey(connection)) ?? []);
         const isCut = !!before?.length && before.every(({ answer }) => answer !== 'no');
         if (!cause || !(isCut || cause.isNearMiss || isSurelyMeant(scene, connection))) return [];
