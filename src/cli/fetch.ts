@@ -14,7 +14,7 @@ export async function main(args: string[]): Promise<number> {
   const { fetched, kept, failures } = await fetchAll({
     needed() {
       workspace.invalidate([nodeHost.cacheFolder()]);
-      return workspace.remotes(...targets);
+      return workspace.remotes.neededBy(workspace.sets(...targets));
     },
     allows(hosts) {
       printError(`Fetching from ${hosts.join(', ')}.`);

@@ -132,7 +132,7 @@ function outputsOfCheck(host: Host, root: string, file: string): unknown[] {
   const path = `${root}/${file}`;
   const inEditor = workspace.sets().flatMap((set) => {
     const { diagnostics, simulation } = workspace.check(set);
-    const typed = checkSource(workspace.sourceOf(path), workspace.contextOf(path));
+    const typed = checkSource(workspace.sourceOf(path), workspace.editor.contextOf(path));
     const said = [...diagnostics, ...typed].map(({ message, related, fix }) => [message, related, fix?.title]);
     const explained = (simulation?.input.manifests ?? []).flatMap(({ body, origin }) => [
       hoversOf(simulation, origin.source).map(({ markdown }) => markdown),

@@ -115,7 +115,7 @@ test.each([
   ['live/all.yaml', 1, false],
 ])('the deployers are followed anew only if they can tell: %s, version %i', (file, version, isKept) => {
   const tree = inMemory();
-  const deployed = () => tree.workspace.activeSet('/repo/web/web.yaml');
+  const deployed = () => tree.workspace.editor.activeSet('/repo/web/web.yaml');
   seen(tree.workspace);
   const before = deployed();
   expect(before?.deployer?.ref.name).toBe('web');

@@ -43,7 +43,10 @@ describe('.drydockrc', () => {
     const text = workload('web', { pod: 'hostUsers: false' });
     const { workspace } = memoryWorkspace({ 'a.yaml': text, '.drydockrc': 'kubernetes: 1.33' });
     const typed = () =>
-      checkSource(new Source('/repo/a.yaml', text), JSON.parse(JSON.stringify(workspace.contextOf('/repo/a.yaml'))));
+      checkSource(
+        new Source('/repo/a.yaml', text),
+        JSON.parse(JSON.stringify(workspace.editor.contextOf('/repo/a.yaml'))),
+      );
     expect([findings(workspace), typed()]).toEqual([[], []]);
     workspace.setBuffer('/repo/.drydockrc', 'kubernetes: 1.32');
     expect([findings(workspace), typed()]).toMatchObject([

@@ -51,7 +51,7 @@ export type Unplayable = Exclude<Result, { status: 'ready' }>;
 /** What the workspace knows of a file. It is the same object until something changes. */
 export function resultFor(workspace: Workspace, file: string): SetResult | ScenarioResult | undefined {
   if (file.endsWith('.drydock')) return workspace.playScenario(file);
-  const set = workspace.activeSet(file);
+  const set = workspace.editor.activeSet(file);
   return set && workspace.check(set);
 }
 

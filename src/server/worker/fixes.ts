@@ -27,7 +27,7 @@ type Offered = Fix & { diagnostic: Diagnostic };
 /** The fixes for the findings in a range. Each has been proved by a run, except a refusal's only possible remedy. */
 export function fixesIn(state: WorkerState, uri: string, range: Range): Offered[] {
   const { workspace } = state;
-  const results = workspace.setsToCheck(pathOf(uri)).map((set) => workspace.check(set));
+  const results = workspace.editor.setsToCheck(pathOf(uri)).map((set) => workspace.check(set));
   const offered = results.flatMap((result) => (state.canEdit(result) ? fixesOf(state, result, uri, range) : []));
   return firstOfEach(offered, ({ title, edit }) => JSON.stringify([title, edit]));
 }

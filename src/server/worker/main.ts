@@ -83,8 +83,9 @@ serve(Messages.PlayRequest, ({ uri }) => {
 });
 
 serve(Messages.RemotesRequest, ({ uri }) => {
-  state.workspace.invalidate([nodeHost.cacheFolder()]);
-  return state.workspace.remotes(...(uri === undefined ? [] : [pathOf(uri)]));
+  const { workspace } = state;
+  workspace.invalidate([nodeHost.cacheFolder()]);
+  return workspace.remotes.neededBy(uri === undefined ? workspace.sets() : workspace.sets(pathOf(uri)));
 });
 
 serve(Messages.PreviewCall, (request) => previews.handle(request));

@@ -31,7 +31,7 @@ export function runAll(state: WorkerState, sendAhead: Ahead): Results {
   const open = [...buffers, ...state.files.map((file) => ({ ...file, isScenario: file.uri.endsWith('.drydock') }))];
   const sets = new Set(
     open.flatMap(({ uri, isScenario }) =>
-      isScenario ? [] : workspace.setsToCheck(pathOf(uri)).map((set) => workspace.check(set)),
+      isScenario ? [] : workspace.editor.setsToCheck(pathOf(uri)).map((set) => workspace.check(set)),
     ),
   );
   for (const buffer of buffers) {
@@ -57,7 +57,7 @@ function failuresIn({ workspace, buffers }: WorkerState, uri: string): Diagnosti
     const played = workspace.playScenario(file);
     if (!played) return [];
     // The keystroke worker finds these in a buffer.
-    const inText = buffers.has(uri) ? [] : checkScenario(file, played.text, workspace.contextOf(file));
+    const inText = buffers.has(uri) ? [] : checkScenario(file, played.text, workspace.editor.contextOf(file));
     return [...inText, ...applyPolicy(failuresOf(file, played), workspace.rulesFor(file), () => undefined)];
   } catch (error) {
     if (error instanceof Cancelled) throw error;
@@ -76,10 +76,12 @@ function annotationsOf(state: WorkerState, { uri, isScenario }: OpenText): Omit<
     state.checkpoint();
     if (isScenario) return annotateScenario(workspace.playScenario(file));
     const [result, sender] = [state.resultFor(uri), state.senderFor(uri)];
+    const checked = workspace.editor.setsToCheck(file);
+    const unfetched = checked.flatMap((set) => workspace.remotes.unfetchedBy(workspace.check(set)));
     return {
       summary: summarize(workspace, file, result),
-      isInChart: workspace.setsToCheck(file).some(({ type }) => type === 'helm'),
-      unfetched: workspace.unfetchedIn(file).map(({ range }) => ({ range })),
+      isInChart: checked.some(({ type }) => type === 'helm'),
+      unfetched: unfetched.filter((at) => at.file === file).map(({ range }) => ({ range })),
       ...(sender && annotate(state, sender, file, result?.set.id)),
     };
   } catch (error) {

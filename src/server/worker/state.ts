@@ -59,7 +59,8 @@ export class WorkerState {
   sync(editor: EditorState): void {
     this.#configure(editor);
     this.#chooseBaselines(editor.choices);
-    for (const chosen of editor.recent) this.workspace.chooseSet(chosen.startsWith('file:') ? pathOf(chosen) : chosen);
+    for (const chosen of editor.recent)
+      this.workspace.editor.chooseSet(chosen.startsWith('file:') ? pathOf(chosen) : chosen);
     this.files = editor.files;
     const uris = [...editor.files, ...editor.buffers].map(({ uri }) => uri);
     this.convert = new Converter(uris);
@@ -85,7 +86,7 @@ export class WorkerState {
 
   /** What only a run can tell stays as the last one told it, until `learnFromRun`. */
   classify(uri: string): FileContext {
-    const context = { ...this.#contexts.get(uri), ...this.workspace.contextOf(pathOf(uri)) };
+    const context = { ...this.#contexts.get(uri), ...this.workspace.editor.contextOf(pathOf(uri)) };
     this.#contexts.set(uri, context);
     return context;
   }
@@ -124,13 +125,13 @@ export class WorkerState {
 
   /** The result of the file's active set. */
   resultFor(uri: string): SetResult | undefined {
-    const set = this.workspace.activeSet(pathOf(uri));
+    const set = this.workspace.editor.activeSet(pathOf(uri));
     return set && this.workspace.check(set);
   }
 
   /** The result of the set that sends the file's own objects. */
   senderFor(uri: string): SetResult | undefined {
-    const set = this.workspace.sendingSet(pathOf(uri));
+    const set = this.workspace.editor.sendingSet(pathOf(uri));
     return set && this.workspace.check(set);
   }
 

@@ -9,13 +9,13 @@ import type { WorkerState } from './state';
 function keyAt(state: WorkerState, buffer: OpenText, position: Position) {
   const { workspace } = state;
   const [file, written] = [pathOf(buffer.uri), state.parse(buffer)];
-  const charts = workspace.setsToCheck(file).filter(({ type }) => type === 'helm');
+  const charts = workspace.editor.setsToCheck(file).filter(({ type }) => type === 'helm');
   for (const set of charts) {
     const key = inlineKeyAt(set, written, position);
     const values = key && workspace.valuesOf(set);
     if (key && values) return { set, values, ...key };
   }
-  const set = workspace.activeSet(file);
+  const set = workspace.editor.activeSet(file);
   const values = set && workspace.valuesOf(set);
   return set && values?.scopesOf(file).length
     ? { set, values, source: written, position, range: undefined }
@@ -34,7 +34,7 @@ export function valueLinks(state: WorkerState, buffer: OpenText, position: Posit
   const file = pathOf(buffer.uri);
   const key = keyAt(state, buffer, position);
   if (key) return readsOfKeyAt(key.values, key.source, key.position).map((target) => convert.location(target));
-  const set = workspace.activeSet(file);
+  const set = workspace.editor.activeSet(file);
   const values = set && workspace.valuesOf(set);
   const targets = values ? keysReadAt(values, file, position) : [];
   return targets.map((target) => convert.location(inOwnFiles(set?.workdir, target)));

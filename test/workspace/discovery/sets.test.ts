@@ -52,13 +52,12 @@ describe('what is applied together', () => {
       'extra/kustomization.yaml': 'kind: Component',
     });
     expect(workspace.sets().map(({ label }) => label)).toEqual(['dev', 'prod']);
-    expect(workspace.activeSet('/repo/base/web.yaml').label).toBe('dev');
-    workspace.chooseSet('kustomize:/repo/prod');
-    expect(workspace.activeSet('/repo/base/web.yaml').label).toBe('prod');
-    expect(['base/web.yaml', 'prod/more.yaml'].map((file) => workspace.contextOf(`/repo/${file}`).role)).toEqual([
-      'resource',
-      'input',
-    ]);
+    expect(workspace.editor.activeSet('/repo/base/web.yaml').label).toBe('dev');
+    workspace.editor.chooseSet('kustomize:/repo/prod');
+    expect(workspace.editor.activeSet('/repo/base/web.yaml').label).toBe('prod');
+    expect(['base/web.yaml', 'prod/more.yaml'].map((file) => workspace.editor.contextOf(`/repo/${file}`).role)).toEqual(
+      ['resource', 'input'],
+    );
   });
 
   test('a template with no action in it still belongs to its chart', () => {
@@ -102,7 +101,7 @@ describe('what is applied together', () => {
   ])('%s is left alone, and counted', (name, text, reason) => {
     const { workspace } = memoryWorkspace({ [name]: text });
     expect(findings(workspace)).toEqual([]);
-    expect(checkSource(new Source(`/repo/${name}`, text), workspace.contextOf(`/repo/${name}`))).toEqual([]);
+    expect(checkSource(new Source(`/repo/${name}`, text), workspace.editor.contextOf(`/repo/${name}`))).toEqual([]);
     expect(workspace.coverage([]).skipped).toEqual([{ file: `/repo/${name}`, reason }]);
   });
 

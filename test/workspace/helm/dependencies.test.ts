@@ -142,5 +142,5 @@ test("the active set of a borrowed chart's file is that chart's own", () => {
   const { workspace } = memoryWorkspace({ ...shop(REMOTE), ...chartAt('stores/db', { 'templates/db.yaml': INVALID }) });
   const file = '/repo/stores/db/templates/db.yaml';
   expect(workspace.sets(file).map(({ label }) => label)).toEqual(['shop', 'stores/db']);
-  expect(workspace.activeSet(file).label).toBe('stores/db');
+  expect(workspace.editor.activeSet(file).label).toBe('stores/db');
 });

@@ -19,7 +19,7 @@ describe('Windows', () => {
       trusted: true,
     });
     workspace.setBuffer('C:\\repo\\a.yaml', block.configMap('A'));
-    expect(brief(workspace.check(workspace.activeSet('C:\\repo\\a.yaml')).diagnostics, 'c:/repo')).toEqual([
+    expect(brief(workspace.check(workspace.editor.activeSet('C:\\repo\\a.yaml')).diagnostics, 'c:/repo')).toEqual([
       'a.yaml:4 error invalid-field',
     ]);
   });

@@ -98,7 +98,7 @@ test.runIf(isInstalled('kustomize'))('a related place leads through the render o
 test("another set's webhooks are named as not played", () => {
   const base = object('admissionregistration.k8s.io/v1', 'ValidatingWebhookConfiguration', 'gate');
   const { workspace } = memoryWorkspace(fleet({ base, app: web() }));
-  const { notSimulated } = workspace.check(workspace.activeSet('/repo/app/all.yaml'));
+  const { notSimulated } = workspace.check(workspace.editor.activeSet('/repo/app/all.yaml'));
   expect(notSimulated).toMatchObject([{ name: 'gate', file: '/repo/base/all.yaml' }]);
 });
 
@@ -122,7 +122,7 @@ describe('a quota that several sets share', () => {
   const limited = (amount: number) => fleet({ base: inShop(quota('all', `requests.cpu: ${amount}`)), ...apps });
   const earlierOf = (files, folder: string) => {
     const { workspace } = memoryWorkspace(files);
-    return workspace.check(workspace.activeSet(`/repo/${folder}/all.yaml`)).simulation.input.earlier;
+    return workspace.check(workspace.editor.activeSet(`/repo/${folder}/all.yaml`)).simulation.input.earlier;
   };
 
   test('is told of on the first that does not fit', () => expect(told(limited(2))).toEqual(['c error pods-refused']));
@@ -135,7 +135,7 @@ describe('a quota that several sets share', () => {
 
   test('is not charged twice for what a snapshot holds', () => {
     const { workspace } = memoryWorkspace(limited(4));
-    const { store } = workspace.check(workspace.activeSet('/repo/d/all.yaml')).simulation.current;
+    const { store } = workspace.check(workspace.editor.activeSet('/repo/d/all.yaml')).simulation.current;
     const snapshot = JSON.stringify({
       apiVersion: 'v1',
       kind: 'List',
@@ -192,7 +192,8 @@ describe('a change to one set breaks another:', () => {
 
 test('a save in one set is seen by the others', () => {
   const { workspace } = memoryWorkspace(fleet({ base: inShop(secret('db')), app: web(reads('password')) }));
-  const rules = () => workspace.check(workspace.activeSet('/repo/app/all.yaml')).diagnostics.map(({ rule }) => rule);
+  const rules = () =>
+    workspace.check(workspace.editor.activeSet('/repo/app/all.yaml')).diagnostics.map(({ rule }) => rule);
   expect(rules()).toEqual([]);
   workspace.setBuffer('/repo/base/all.yaml', inShop(secret('db', 'user: a')));
   expect(rules()).toEqual(['missing-key']);

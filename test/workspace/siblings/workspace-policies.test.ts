@@ -25,7 +25,7 @@ test.each(['examples', 'prod'])('one under `%s` does not', (folder) => {
 
 test('of two versions of a policy neither counts, and that is said', () => {
   const { workspace } = memoryWorkspace({ 'a/a.yaml': atMost(4), 'b/a.yaml': atMost(9), 'web/a.yaml': WEB });
-  const { diagnostics, notSimulated } = workspace.check(workspace.activeSet('/repo/web/a.yaml'));
+  const { diagnostics, notSimulated } = workspace.check(workspace.editor.activeSet('/repo/web/a.yaml'));
   expect([diagnostics, notSimulated]).toMatchObject([
     [],
     [{ name: 'few', reason: expect.stringMatching(/different versions/) }],

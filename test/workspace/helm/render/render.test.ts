@@ -242,7 +242,7 @@ describe.runIf(isInstalled('helm'))('defaults that are left for an environment t
 
   test('leave the first set that renders as the active one', () => {
     const folder = folderWith(shop(template, { 'values.yaml': 'host:', 'ci/a-values.yaml': 'host: a' }));
-    expect(played(folder).workspace.activeSet(`${folder.root}/shop/templates/a.yaml`).label).toBe('shop (ci/a)');
+    expect(played(folder).workspace.editor.activeSet(`${folder.root}/shop/templates/a.yaml`).label).toBe('shop (ci/a)');
   });
 
   test('and a wrong one that every environment overrides is a warning only while it is edited', () => {
