@@ -55,7 +55,10 @@ export interface Host {
   readonly parallelism: number;
   /** No shell reads the arguments. Nothing that the program starts outlives it. */
   start(command: Command): Pending<Exit>;
-  /** Calls `use` with a temporary folder that holds these files, by relative path, until its work has ended. */
+  /**
+   * Calls `use` with a temporary folder that holds these files, by relative path, until its work has ended. It is for
+   * reading: with no files, the path leads nowhere.
+   */
   withScratch<T>(files: ReadonlyMap<string, Uint8Array>, use: (folder: string) => Pending<T>): Pending<T>;
   /** Calls `use` with a secret address on loopback, where `get` answers the programs that it starts. */
   withServer<T>(get: (url: string) => HttpResponse, use: (address: string) => Pending<T>): Pending<T>;

@@ -48,7 +48,7 @@ function supervised(launch: Launch): Pending<Exit> {
 
 /** A new, empty folder. It is deleted by `close`, or else when Drydock ends. */
 export function openScratch(parent: string): { folder: string; close: () => void } {
-  const folder = child(parent, `drydock-${randomUUID()}`);
+  const folder = unusedPathIn(parent);
   supervisor.await(supervisor.begin({ type: 'add', folder }));
   mkdirSync(folder, { mode: 0o700 });
   const close = (): void => {
@@ -58,11 +58,17 @@ export function openScratch(parent: string): { folder: string; close: () => void
   return { folder, close };
 }
 
+function unusedPathIn(parent: string): string {
+  return child(parent, `drydock-${randomUUID()}`);
+}
+
 export function withScratch<T>(
   files: ReadonlyMap<string, Uint8Array>,
   use: (folder: string) => Pending<T>,
 ): Pending<T> {
-  const { folder, close } = openScratch(normalize(tmpdir()));
+  const parent = normalize(tmpdir());
+  if (files.size === 0) return use(unusedPathIn(parent));
+  const { folder, close } = openScratch(parent);
   return Pending.closing(close, () => {
     for (const [name, bytes] of files) {
       mkdirSync(parentOf(child(folder, name)), { recursive: true });
