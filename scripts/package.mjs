@@ -1,12 +1,14 @@
 // Builds drydock.vsix.
-// usage: npm run package [-- URL]     where URL serves this repository's files over HTTPS
+// usage: npm run package [-- [--out FILE] URL]     where URL serves this repository's files over HTTPS
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { parseArgs } from 'node:util';
 import { createVSIX } from '@vscode/vsce';
 
 const root = resolve(import.meta.dirname, '..');
 const PAGE = 'out/extension-page.md';
-const [published] = process.argv.slice(2);
+const { values, positionals } = parseArgs({ options: { out: { type: 'string' } }, allowPositionals: true });
+const [published] = positionals;
 
 // The extension's page in the editor takes pictures and links only from the web. Without an address they would be broken.
 const readme = readFileSync(join(root, 'README.md'), 'utf8');
@@ -16,7 +18,7 @@ writeFileSync(join(root, PAGE), published ? readme : offline);
 
 await createVSIX({
   cwd: root,
-  packagePath: join(root, 'drydock.vsix'),
+  packagePath: values.out ? resolve(values.out) : join(root, 'drydock.vsix'),
   readmePath: PAGE,
   dependencies: false,
   allowMissingRepository: true,

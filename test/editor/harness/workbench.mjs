@@ -25,11 +25,10 @@ async function retried(attempt) {
 }
 
 /**
- * Opens `folder` in a fresh editor. Drydock is installed from the .vsix that the VSIX variable names, or else loaded
- * from dist/. The other options are those of `startEditor`.
+ * Opens `folder` in a fresh editor. Drydock is installed from `vsix`, by default the one that the VSIX variable names,
+ * or else loaded from dist/. The other options are those of `startEditor`.
  */
-export async function openWorkbench(folder, options = {}) {
-  const vsix = process.env.VSIX && resolve(process.env.VSIX);
+export async function openWorkbench(folder, { vsix = process.env.VSIX && resolve(process.env.VSIX), ...options } = {}) {
   const editor = await startEditor({ vsix, ...options });
   const { page } = editor;
   const consoleErrors = [];
