@@ -133,3 +133,16 @@ test('a server that dies is started again', async function () {
   await replace(document, 'replicas: 3', 'replicas: -5');
   await eventually(() => assert.equal(document.getText(harms(document)[0].range), '-5'));
 });
+
+test('an example gets a deleted file back, and keeps the edits of its others', async () => {
+  const { fs } = vscode.workspace;
+  await run('drydock.openExample', '1-service-before-pods/pods.yaml');
+  const pods = vscode.window.activeTextEditor.document.uri;
+  const services = vscode.Uri.joinPath(pods, '../services.yaml');
+  await run('workbench.action.closeAllEditors');
+  await fs.writeFile(services, Buffer.from('# mine\n'));
+  await fs.delete(pods);
+  await run('drydock.openExample', '1-service-before-pods/pods.yaml');
+  assert.match(String(await fs.readFile(pods)), /^kind: /m);
+  assert.equal(String(await fs.readFile(services)), '# mine\n');
+});
