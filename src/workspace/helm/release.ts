@@ -5,7 +5,7 @@ import type { HelmMajor } from '../../delivery';
 import { textAt } from '../../kube';
 import { RELEASE_NAME } from '../config/config';
 import type { ApplySet } from '../discovery/apply-set';
-import { ancestry, nameOf } from '../io/paths';
+import { nameOf } from '../io/paths';
 import type { Programs } from '../io/programs';
 import { helmVersionIn } from './render/program';
 
@@ -58,10 +58,8 @@ export class InstalledHelm {
 
   constructor(private readonly programs: Programs) {}
 
-  /** A version manager's shim chooses the version by the working directory. */
   majorIn(folder: string): HelmMajor {
-    const onDisk = (): string => [...ancestry(folder)].find((each) => this.programs.host.list(each)) ?? '.';
-    return (this.#major ??= (helmVersionIn(this.programs, onDisk()) ?? 3) >= 4 ? 4 : 3);
+    return (this.#major ??= (helmVersionIn(this.programs, folder) ?? 3) >= 4 ? 4 : 3);
   }
 
   forget(): void {

@@ -1,3 +1,4 @@
+import { ancestry } from './paths';
 import type { Pending } from './pending';
 
 export interface FolderEntry {
@@ -62,4 +63,12 @@ export interface Host {
   withScratch<T>(files: ReadonlyMap<string, Uint8Array>, use: (folder: string) => Pending<T>): Pending<T>;
   /** Calls `use` with a secret address on loopback, where `get` answers the programs that it starts. */
   withServer<T>(get: (url: string) => HttpResponse, use: (address: string) => Pending<T>): Pending<T>;
+}
+
+/**
+ * Where to run a program for a folder that may not be on disk. It is the nearest of the user's own, since a version
+ * manager's shim looks there for the version to run.
+ */
+export function workingFolderFor(host: Host, folder: string): string {
+  return [...ancestry(folder)].find((each) => host.list(each)) ?? '.';
 }

@@ -1,4 +1,4 @@
-import type { Host } from '../io/host';
+import { type Host, workingFolderFor } from '../io/host';
 import { ancestry, child, isWithin, parentOf, relative } from '../io/paths';
 import type { Pending } from '../io/pending';
 import type { View } from '../io/view';
@@ -6,9 +6,7 @@ import type { View } from '../io/view';
 /** Where a program finds the view's files. */
 export interface DiskPaths {
   readonly pathOf: (path: string) => string;
-  /**
-   * The working directory. It is the user's own folder, where a version manager's shim looks for the version to run.
-   */
+  /** The working directory. */
   readonly folder: string;
   /** Replaces the temporary paths in a program's message with the user's. */
   readonly restore: (message: string) => string;
@@ -22,7 +20,7 @@ export function withFilesOnDisk<T>(
   use: (paths: DiskPaths) => Pending<T>,
 ): Pending<T> {
   const folders = [...ancestry(parentOf(files[0] ?? ''))];
-  const folder = folders.find((each) => host.list(each)) ?? '.';
+  const folder = workingFolderFor(host, parentOf(files[0] ?? ''));
   if (files.every((file) => view.isOnDisk(file)))
     return use({ folder, pathOf: (path) => path, restore: (message) => message });
   const top = folders.find((each) => files.every((file) => isWithin(file, each))) ?? folders.at(-1) ?? '';

@@ -3,6 +3,7 @@ import { isJsonObject, type JsonObject } from '../../../base';
 import type { ChartFile } from '../../../chart';
 import { listAt, type Release, textAt } from '../../../kube';
 import { decode } from '../../../manifest';
+import { workingFolderFor } from '../../io/host';
 import { child } from '../../io/paths';
 import type { Pending } from '../../io/pending';
 import { type ProgramFailure, type Programs, SHORT_GO_RUN } from '../../io/programs';
@@ -71,7 +72,8 @@ export function startHelm(programs: Programs, run: HelmRun): Pending<HelmOutput>
 
 /** The major version of the `helm` that runs in a folder, if it says. */
 export function helmVersionIn(programs: Programs, folder: string): number | undefined {
-  const result = programs.run('helm', ['version', '--short'], { folder, env: { ...ENVIRONMENT, KUBECONFIG: '' } });
+  const options = { folder: workingFolderFor(programs.host, folder), env: { ...ENVIRONMENT, KUBECONFIG: '' } };
+  const result = programs.run('helm', ['version', '--short'], options);
   const [, major] = (result.ending === 'succeeded' && /^v(\d+)\./.exec(decode(result.stdout))) || [];
   return major === undefined ? undefined : Number(major);
 }

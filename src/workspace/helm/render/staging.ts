@@ -1,7 +1,7 @@
 // Helm reads a chart from disk, with each dependency in `charts/`. The user's folder is never written to.
 import type { Chart, ChartFile } from '../../../chart';
-import type { Host } from '../../io/host';
-import { ancestry, child, isWithin, nameOf, parentOf, relative } from '../../io/paths';
+import { type Host, workingFolderFor } from '../../io/host';
+import { child, isWithin, nameOf, parentOf, relative } from '../../io/paths';
 import type { Pending } from '../../io/pending';
 import type { View } from '../../io/view';
 import { versionWithin } from '../dependencies';
@@ -18,7 +18,7 @@ export interface ChartSources {
 export interface StagedChart {
   readonly chart: string;
   readonly values: readonly string[];
-  /** The working directory. It is the user's own, where a version manager's shim looks for the version to run. */
+  /** The working directory. */
   readonly folder: string;
   /** Replaces the temporary paths in Helm's message with the user's. */
   readonly restore: (message: string) => string;
@@ -32,7 +32,7 @@ export function withChartOnDisk<T>(
   use: (staged: StagedChart) => Pending<T>,
 ): Pending<T> {
   const { view, chart, files, values } = sources;
-  const folder = [...ancestry(sources.folder)].find((each) => host.list(each)) ?? '.';
+  const folder = workingFolderFor(host, sources.folder);
   if (leftOut.length === 0 && isComplete(chart) && [...files, ...values].every((file) => view.isOnDisk(file)))
     return use({ chart: sources.folder, values, folder, restore: (message) => message });
   const copies = new Map<string, Uint8Array>();
