@@ -6,9 +6,9 @@ import { type Finding, placeKey, type Severity } from './finding';
 import type { SimulationInput } from './input';
 import { REMOVAL_RULES, RULES } from './rules';
 import { RELATED_MAX, type Report, type Rule } from './rules/rule';
-import { withStopsTold } from './rules/stage-never-healthy';
 import { asGated } from './scale-to-zero';
 import { simulate, type SimulateOptions, type Simulation } from './simulate';
+import { withStopsTold } from './stops';
 import type { Trial } from './trial';
 
 export interface Findings {

@@ -23,7 +23,7 @@ export { removalsBetween } from './relations/removals';
 export { namesIn } from './relations/usage';
 export { definedKindsIn } from './reports/shapes';
 export { RULES } from './rules';
-export { causesAmong } from './rules/stage-never-healthy';
+export { causesAmong } from './stops';
 export * from './siblings';
 export { clusterBefore, simulate, type SimulateOptions, type Simulation } from './simulate';
 export * from './timeline';

@@ -4,7 +4,8 @@ import { code, groupBy, memoize, named } from '../../base';
 import { isFallbackNamespace } from '../../delivery';
 import { isKind, type Service } from '../../kube';
 import { backendsOf, isLocalName, namespaceOf, resolve, type ServiceName, serviceNamesOf } from '../../network';
-import { isTypoOf, SpellingIndex, stemOf } from '../near-miss/typos';
+import { spellingsOf } from '../near-miss/by-name';
+import { isTypoOf, stemOf } from '../near-miss/typos';
 import { makingsOf, operatedNamesakesOf } from '../relations/made';
 import { removalOf } from '../relations/removals';
 import type { Trial } from '../trial';
@@ -87,10 +88,6 @@ function malformation(trial: Trial, call: Call): MissingHost | undefined {
   const fault = isZone ? 'It lacks the namespace.' : `${code(domain)} is not the domain of Services.`;
   return { text: `${fault} ${named(service)} is ${code(meant)}.`, service, meant };
 }
-
-const spellingsOf = memoize(
-  (services: readonly Service[]) => new SpellingIndex(services.map(({ metadata }) => metadata.name)),
-);
 
 function misspelt(trial: Trial, call: Call, name: ServiceName): MissingHost | undefined {
   const [meant = ''] = spellingsOf(trial.store.list('Service', name.namespace)).meantBy(name.name);

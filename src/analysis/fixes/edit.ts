@@ -19,7 +19,7 @@ export function applyEdits(manifests: readonly Manifest[], edits: readonly Manif
       });
     } else {
       const body = edited(target.body, edit.at.path.slice(target.origin.path.length), edit);
-      if (isJsonObject(body) && !deepEqual(body, target.body)) result[i] = { body, origin: target.origin };
+      if (isJsonObject(body) && !deepEqual(body, target.body)) result[i] = { ...target, body };
     }
   }
   return result;

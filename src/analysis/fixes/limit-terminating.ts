@@ -1,4 +1,4 @@
-import { code, count, duration, type FieldPath, type Json } from '../../base';
+import { code, count, duration, type Json, leavesOf } from '../../base';
 import {
   type ArgoRollout,
   type Deployment,
@@ -115,7 +115,7 @@ export function limitTerminating(
 
   const edits = leavesOf(best.spec, ['spec'])
     .filter(([path, value]) => value !== (trial.written(deployment, ...path) ?? 'RollingUpdate'))
-    .map(([path, value]): ManifestEdit => ({ action: 'set', at: within(origin, ...path), value }));
+    .map(([path, value = null]): ManifestEdit => ({ action: 'set', at: within(origin, ...path), value }));
   const fix = { title: `Keep terminating pods to at most ${goal.max}`, edits };
   if (!findingsWith(simulation, fix, options))
     return { reason: 'The setting that would do it causes another finding.' };
@@ -156,11 +156,4 @@ function specFor(
     // The progress deadline must outlast the wait for one batch of pods.
     ...(progressDeadlineSeconds < 2 * minReadySeconds && { progressDeadlineSeconds: 2 * minReadySeconds }),
   };
-}
-
-function leavesOf(value: Json | undefined, path: FieldPath): [FieldPath, Json][] {
-  if (value === undefined) return [];
-  return typeof value === 'object' && value !== null
-    ? Object.entries(value).flatMap(([key, child]) => leavesOf(child, [...path, key]))
-    : [[path, value]];
 }

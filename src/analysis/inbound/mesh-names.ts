@@ -4,7 +4,8 @@ import { deepEqual } from '../../base';
 import { type ObjectRef, refOf, textAt } from '../../kube';
 import { fullNameOf } from '../../network';
 import { changeTo } from '../fixes/proposals';
-import { type Dangling, namesakesIn, reportDangling } from '../near-miss/dangling';
+import { namesakesIn } from '../near-miss/by-name';
+import { type Dangling, reportDangling } from '../near-miss/dangling';
 import type { Report } from '../rules/rule';
 import type { Trial } from '../trial';
 

@@ -27,26 +27,26 @@ import type { Trial } from '../trial';
 import { isReleaseGuessedIn } from './ways';
 
 /** A Service for a ServiceMonitor, or a workload for a PodMonitor. */
-export interface Target {
+export interface ScrapeTarget {
   readonly object: KubeObject;
   readonly labels: Labels;
   readonly labelsPath: FieldPath;
   readonly ports: readonly { readonly name?: string; readonly number: number }[];
 }
 
-export const ofService = (object: Service): Target => ({
+export const ofService = (object: Service): ScrapeTarget => ({
   ...{ object, labels: object.metadata.labels ?? {}, labelsPath: ['metadata', 'labels'] },
   ports: (object.spec.ports ?? []).map(({ name, port }) => ({ name, number: port })),
 });
 
-export const ofPods = ({ object, labels, path, spec }: PodSource): Target => ({
+export const ofPods = ({ object, labels, path, spec }: PodSource): ScrapeTarget => ({
   ...{ object, labels, labelsPath: [...path, 'metadata', 'labels'] },
   ports: declaredPortsOf(spec).map(({ name, containerPort }) => ({ name, number: containerPort })),
 });
 
 export const isForServices = (monitor: KubeObject): boolean => kindOf(monitor) === SERVICE_MONITOR;
 
-const indexOf = (targets: readonly Target[]) => ({
+const indexOf = (targets: readonly ScrapeTarget[]) => ({
   byLabel: new LabelIndex(targets),
   byStem: groupBy(targets, ({ object }) => baseNameOf(object)),
 });
@@ -97,7 +97,7 @@ export function selectsUnseen(trial: Trial, monitor: KubeObject, selector: Label
 }
 
 export interface SelectorMiss {
-  readonly target: Target;
+  readonly target: ScrapeTarget;
   /** A sentence. */
   readonly text: string;
   /** The selector's key that is at fault, if it is one key. */
@@ -117,8 +117,9 @@ export function selectorMissOf(
   if (Object.keys(wanted).length === 0) return undefined;
   const { byLabel, byStem } = isForServices(monitor) ? servicesIn(trial) : podsIn(trial);
   const namespaces = namespacesScrapedBy(monitor);
-  const isInScope = ({ object }: Target): boolean => namespaces?.includes(object.metadata.namespace ?? '') ?? true;
-  const hasPort = (target: Target): boolean => target.ports.some(({ name = '' }) => ports.includes(name));
+  const isInScope = ({ object }: ScrapeTarget): boolean =>
+    namespaces?.includes(object.metadata.namespace ?? '') ?? true;
+  const hasPort = (target: ScrapeTarget): boolean => target.ports.some(({ name = '' }) => ports.includes(name));
 
   for (const { key, meant, corrected } of respellingsOf(wanted, byLabel)) {
     const target = byLabel.matching({ ...selector, matchLabels: corrected }, CANDIDATES_MAX).find(isInScope);
@@ -151,7 +152,7 @@ export function selectorMissOf(
 }
 
 /** The Services over the pods that a ServiceMonitor's selector fits, or the pods behind the Services that a PodMonitor's does. */
-function counterpartsOf(trial: Trial, monitor: KubeObject, selector: LabelSelector): Target[] {
+function counterpartsOf(trial: Trial, monitor: KubeObject, selector: LabelSelector): ScrapeTarget[] {
   if (isForServices(monitor))
     return trial.sources.everywhere
       .matching(selector, CANDIDATES_MAX)
@@ -164,7 +165,7 @@ function counterpartsOf(trial: Trial, monitor: KubeObject, selector: LabelSelect
 }
 
 /** Keeps the keys that the target has too. Labels that change with each release would not last. */
-function relabelled(target: Target, wanted: Labels): Omit<SelectorMiss, 'text'> {
+function relabelled(target: ScrapeTarget, wanted: Labels): Omit<SelectorMiss, 'text'> {
   const [key, another] = Object.keys(wanted).filter((each) => own(target.labels, each) !== wanted[each]);
   const lasting = Object.entries(target.labels).filter(
     ([name]) => !/version|chart|managed-by|heritage|fluxcd/.test(name),

@@ -18,6 +18,7 @@ import { referencesIn } from '../relations/references';
 import { removalOf } from '../relations/removals';
 import type { Report } from '../rules/rule';
 import type { Trial } from '../trial';
+import { namesakesIn, spellingsOf } from './by-name';
 import { didYouMean, type Evidence, evidenceFor, providedLater, renaming, type Sought } from './evidence';
 import { SpellingIndex, stemOf } from './typos';
 
@@ -130,11 +131,7 @@ function partyOf(trial: Trial, object: KubeObject, { namespace }: ObjectRef): Ev
 const SUFFIXED_KINDS = ['Service', 'Deployment', 'StatefulSet', ARGO_ROLLOUT];
 
 const nameOf = ({ metadata }: KubeObject): string => metadata.name;
-export const namesakesIn: (objects: readonly KubeObject[]) => ReadonlyMap<string, readonly KubeObject[]> = memoize(
-  (objects: readonly KubeObject[]) => groupBy(objects, nameOf),
-);
 const stemsIn = memoize((objects: readonly KubeObject[]) => groupBy(objects, (object) => stemOf(nameOf(object))));
-const spellingsOf = memoize((objects: readonly KubeObject[]) => new SpellingIndex(objects.map(nameOf)));
 
 /** The object of the same kind and namespace whose name was likely meant. */
 export function meantBy(trial: Trial, { kind, namespace, name }: ObjectRef): KubeObject | undefined {

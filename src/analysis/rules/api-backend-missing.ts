@@ -10,13 +10,13 @@ import {
 } from '../../kube';
 import { backendsOf } from '../../network';
 import { sceneOf } from '../connections/worlds';
+import { missingPort } from '../inbound/missing-port';
 import { ownWaysIn, wayBefore } from '../inbound/ways';
 import { danglingIn, reportDangling } from '../near-miss/dangling';
 import { nearMissOf } from '../near-miss/selector';
 import { referencesOf } from '../relations/references';
 import { names, pairs } from '../reports/phrases';
 import type { Trial } from '../trial';
-import { missingPort } from './backend-missing';
 import { rule } from './rule';
 
 const isNeeded = ({ use, optional }: Reference): boolean => use === 'api' && !optional;

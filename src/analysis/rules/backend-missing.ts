@@ -1,18 +1,7 @@
 import { code, named } from '../../base';
+import { EACH, isSameObject, type KubeObject, pathsLike, textAt } from '../../kube';
 import {
-  EACH,
-  isKind,
-  isSameObject,
-  type KubeObject,
-  type MadeService,
-  type ObjectRef,
-  pathsLike,
-  type Reference,
-  textAt,
-  within,
-} from '../../kube';
-import {
-  type Backend as WayBackend,
+  type Backend,
   destinationRulesFor,
   fullNameOf,
   isBackend,
@@ -23,13 +12,12 @@ import {
   type Way,
 } from '../../network';
 import { sceneOf } from '../connections/worlds';
-import type { Place } from '../finding';
 import { changeTo } from '../fixes/proposals';
 import { reportDanglingInMesh } from '../inbound/mesh-names';
+import { missingPort } from '../inbound/missing-port';
 import { ownWaysIn, placeOf, wayBefore } from '../inbound/ways';
 import { danglingIn, reportDangling } from '../near-miss/dangling';
 import { isTypoOf } from '../near-miss/typos';
-import { makingsOf, partyOf } from '../relations/made';
 import { referencesIn } from '../relations/references';
 import { names, some } from '../reports/phrases';
 import type { Simulation } from '../simulate';
@@ -76,13 +64,13 @@ function* halfQualifiedHosts(trial: Trial, holder: KubeObject): Iterable<Report>
 }
 
 /** The change takes the host's last DestinationRule away. */
-function losesSubset(simulation: Simulation, way: Way, backend: WayBackend): boolean {
+function losesSubset(simulation: Simulation, way: Way, backend: Backend): boolean {
   if (backend.via || backend.lack || !backend.service || textAt(way.holder, ...subsetPathOf(backend)) === '')
     return false;
   return !!wayBefore(simulation, way)?.backends.some(({ via, ref }) => via && isSameObject(ref, backend.ref));
 }
 
-function missingSubset(trial: Trial, holder: KubeObject, backend: WayBackend): Report {
+function missingSubset(trial: Trial, holder: KubeObject, backend: Backend): Report {
   const path = subsetPathOf(backend);
   const wanted = textAt(holder, ...path);
   const rules = destinationRulesFor(sceneOf(trial), backend.ref, holder);
@@ -99,53 +87,5 @@ function missingSubset(trial: Trial, holder: KubeObject, backend: WayBackend): R
     related: rules.map((each) => ({ at: placeOf(trial, each, 'spec', 'subsets'), message: named(each) })),
     restsOn: subsets.flatMap((each) => trial.at(each.object, ...each.path, 'name') ?? []),
     proposals: changeTo(subsets.find(({ name }) => isTypoOf(wanted, name))?.name, at),
-  };
-}
-
-interface Backend {
-  readonly ports: MadeService['ports'];
-  readonly isUnsure: boolean;
-  readonly party: { at: Place | undefined; message: string };
-}
-
-/** The Service that is written or that an operator makes, unless it takes any port. */
-function backendAt(trial: Trial, ref: ObjectRef): Backend | undefined {
-  const { object, at, isElsewhere = false } = trial.find(ref) ?? {};
-  if (isKind(object, 'Service')) {
-    const party = { at: at && within(at, 'spec', 'ports'), message: named(ref) };
-    return object.spec.type === 'ExternalName'
-      ? undefined
-      : { ports: object.spec.ports ?? [], isUnsure: isElsewhere, party };
-  }
-  const makings = makingsOf(trial, ref);
-  const [making] = makings;
-  return (
-    making && { ports: makings.flatMap(({ service }) => service?.ports ?? []), isUnsure: true, party: partyOf(making) }
-  );
-}
-
-export function* missingPort(
-  trial: Trial,
-  route: KubeObject,
-  { ref, port: wanted }: Reference,
-  consequence: string,
-): Iterable<Report> {
-  const service = wanted && !trial.wasRefused(ref) ? backendAt(trial, ref) : undefined;
-  if (!wanted || !service) return;
-  const { value } = wanted;
-  const { ports } = service;
-  if (ports.some(({ name, port }) => value === name || value === port)) return;
-  const asTarget = ports.find(({ targetPort }) => targetPort === value);
-  const meant = asTarget ?? ports.find(({ name = '' }) => ports.length === 1 || isTypoOf(String(value), name));
-  const has = some(ports.map(({ name, port }) => (name ? `${code(name)} (${port})` : String(port))));
-  const at = trial.at(route, ...wanted.path);
-  yield {
-    at,
-    effect: 'fails',
-    // Some ingress controllers also accept a Service's target port.
-    assumes: service.isUnsure || asTarget !== undefined,
-    message: `${consequence}: ${named(ref)} has no port ${code(value)}${trial.written(route, ...wanted.path) === undefined ? ', the default' : ''}${asTarget ? '; that is the port of its pods' : ''}. It has ${has}.`,
-    related: [service.party],
-    proposals: changeTo(typeof value === 'number' ? meant?.port : meant?.name, at),
   };
 }

@@ -37,7 +37,13 @@ export const connectionBlocked = rule('connection-blocked', 'install', (trial, s
   groupsOf(blocksIn(trial, simulation), ({ at }) => placeKey(at)).map((blocks) => reportOf(trial, blocks)),
 );
 
-export const blocksIn = (trial: Trial, simulation: Simulation): readonly Block[] => blocksOf(simulation)(trial);
+/** Passes the reports on places at which this rule tells of no connection. */
+export function untoldAsBlock(trial: Trial, simulation: Simulation): (report: Report) => boolean {
+  const told = new Set(blocksIn(trial, simulation).map(({ at }) => placeKey(at)));
+  return ({ at }) => !!at && !told.has(placeKey(at));
+}
+
+const blocksIn = (trial: Trial, simulation: Simulation): readonly Block[] => blocksOf(simulation)(trial);
 
 const blocksOf = memoize((simulation: Simulation) =>
   memoize((trial: Trial): Block[] => {

@@ -2,10 +2,10 @@ import { code, type FieldPath } from '../../base';
 import { type Manifest, objectAt, traitsOf, within, writtenRefOf } from '../../kube';
 import { type Report, rule } from './rule';
 
-type Place = 'labels' | 'annotations';
+type MetadataField = 'labels' | 'annotations';
 
 /** The keys that their reader seeks in one place only. */
-const READERS: readonly (readonly [reader: string, place: Place, keys: RegExp])[] = [
+const READERS: readonly (readonly [reader: string, field: MetadataField, keys: RegExp])[] = [
   ['Pod Security admission', 'labels', /^pod-security\.kubernetes\.io\/(?:enforce|audit|warn)$/],
   ['Istio', 'labels', /^(?:istio-injection|istio\.io\/(?:dataplane-mode|use-waypoint))$/],
   ['Kueue', 'labels', /^kueue\.x-k8s\.io\/(?:queue-name|priority-class)$/],
@@ -30,12 +30,12 @@ export const labelOrAnnotation = rule('label-or-annotation', 'install', function
 function* misplacedIn({ body, origin }: Manifest, metadata: FieldPath): Iterable<Report> {
   for (const written of ['labels', 'annotations'] as const)
     for (const key of Object.keys(objectAt(body, ...metadata, written))) {
-      const [reader, place] = READERS.find(([, each, keys]) => each !== written && keys.test(key)) ?? [];
-      if (!reader || !place || key in objectAt(body, ...metadata, place)) continue;
+      const [reader, field] = READERS.find(([, each, keys]) => each !== written && keys.test(key)) ?? [];
+      if (!reader || !field || key in objectAt(body, ...metadata, field)) continue;
       yield {
         at: { ...within(origin, ...metadata, written, key), part: 'key' },
         effect: 'harms',
-        message: `This has no effect: ${reader} reads ${code(key)} only under ${code(place)}.`,
+        message: `This has no effect: ${reader} reads ${code(key)} only under ${code(field)}.`,
       };
     }
 }

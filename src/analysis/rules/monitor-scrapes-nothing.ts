@@ -19,7 +19,7 @@ import {
   type SelectorMiss,
   selectorMissOf,
   selectsUnseen,
-  type Target,
+  type ScrapeTarget,
 } from '../inbound/scrapes';
 import { ownWaysIn, wayBefore } from '../inbound/ways';
 import { isTypoOf } from '../near-miss/typos';
@@ -115,7 +115,7 @@ function missingPort(
   const isIdle = backends.every(({ lack }) => lack);
   const isAimed = Object.keys(selector.matchLabels ?? {}).length > 0 && namespacesScrapedBy(holder) !== undefined;
   const mayBeInjected = !isForServices(holder) && INJECTED_PORT.test(name);
-  const isScraped = ({ name: other }: Target['ports'][number]): boolean =>
+  const isScraped = ({ name: other }: ScrapeTarget['ports'][number]): boolean =>
     backends.some((each) => each.port?.value === other);
   const meant = confused ?? slip;
   if ((!meant || isScraped(meant)) && (!isIdle || !isAimed || mayBeInjected)) return [];
@@ -135,7 +135,7 @@ function missingPort(
   ];
 }
 
-function targetOf(trial: Trial, { service, ref }: Backend): Target[] {
+function targetOf(trial: Trial, { service, ref }: Backend): ScrapeTarget[] {
   if (service) return [ofService(service)];
   const workload = trial.store.find(ref);
   const source = workload && trial.sources.of(workload);
@@ -143,7 +143,7 @@ function targetOf(trial: Trial, { service, ref }: Backend): Target[] {
 }
 
 /** The target's ports that go by this name at their other end: in the pods of a Service, or in a Service over the pods. */
-function otherSideOf(trial: Trial, { object }: Target, name: string): Target['ports'] {
+function otherSideOf(trial: Trial, { object }: ScrapeTarget, name: string): ScrapeTarget['ports'] {
   if (isKind(object, 'Service'))
     return sourcesBehind(trial, object).flatMap(({ spec }) => {
       const number = declaredPortsOf(spec).find((each) => each.name === name)?.containerPort;

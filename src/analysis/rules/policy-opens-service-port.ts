@@ -3,19 +3,19 @@ import { declaredPortsOf, targetPortIn } from '../../kube';
 import { gateForAnyone, opensPort, type Pods, type PolicyRule, rulesOf } from '../../network';
 import { podsOfPeer } from '../connections/peers';
 import { type Scene, sceneOf } from '../connections/worlds';
-import { placeKey } from '../finding';
 import { changeTo } from '../fixes/proposals';
 import { servicesOver } from '../relations/services';
 import type { Trial } from '../trial';
-import { blocksIn } from './connection-blocked';
+import { untoldAsBlock } from './connection-blocked';
 import { type Report, rule } from './rule';
 
 export const policyOpensServicePort = rule('policy-opens-service-port', 'install', function* (trial, simulation) {
   const policies = trial.all('NetworkPolicy');
-  const told = new Set(policies.length > 0 ? blocksIn(trial, simulation).map(({ at }) => placeKey(at)) : []);
+  if (policies.length === 0) return;
+  const isUntold = untoldAsBlock(trial, simulation);
   for (const policy of policies) {
     for (const each of [...rulesOf(policy, 'ingress'), ...rulesOf(policy, 'egress')])
-      yield* reportsOn(trial, each).filter(({ at }) => at && !told.has(placeKey(at)));
+      yield* reportsOn(trial, each).filter(isUntold);
   }
 });
 

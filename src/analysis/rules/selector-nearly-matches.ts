@@ -1,8 +1,7 @@
-import { memoize, named } from '../../base';
+import { named } from '../../base';
 import {
   type LabelSelector,
   matches,
-  type Namespace,
   NAMESPACE_NAME_LABEL,
   type PodSelector,
   podSelectorsOf,
@@ -11,14 +10,14 @@ import {
 import { asksForLaterLabel, type PolicyRule, rulesOf } from '../../network';
 import { namespaceMissOf, namespacesOfPeer, type Slip, slipIn } from '../connections/peers';
 import { sceneOf } from '../connections/worlds';
-import { type Fix, type Place, placeKey } from '../finding';
+import { type Fix, type Place } from '../finding';
 import { changeTo } from '../fixes/proposals';
+import { spellingsOf } from '../near-miss/by-name';
 import { respellingsOf } from '../near-miss/labels';
-import { SpellingIndex } from '../near-miss/typos';
 import type { PodSource } from '../relations/pod-sources';
 import { pair, pairs } from '../reports/phrases';
 import type { Trial } from '../trial';
-import { blocksIn } from './connection-blocked';
+import { untoldAsBlock } from './connection-blocked';
 import { cutOffFromDnsIn } from './policy-blocks-dns';
 import { type Report, rule } from './rule';
 
@@ -29,11 +28,12 @@ export const selectorNearlyMatches = rule('selector-nearly-matches', 'install', 
     for (const selector of podSelectorsOf(source.object)) yield* inPlacement(trial, source, selector);
   }
   const policies = trial.all('NetworkPolicy');
-  const told = new Set(policies.length > 0 ? blocksIn(trial, simulation).map(({ at }) => placeKey(at)) : []);
+  if (policies.length === 0) return;
+  const isUntold = untoldAsBlock(trial, simulation);
   const rules = policies.flatMap((policy) => [...rulesOf(policy, 'ingress'), ...rulesOf(policy, 'egress')]);
   const forDns = new Set([...cutOffFromDnsIn(trial).values()].map(({ attempt }) => attempt));
   for (const each of rules.filter((other) => !forDns.has(other)))
-    for (const i of each.peers.keys()) yield* inPeer(trial, each, i).filter(({ at }) => at && !told.has(placeKey(at)));
+    for (const i of each.peers.keys()) yield* inPeer(trial, each, i).filter(isUntold);
 });
 
 const CONSEQUENCES: Partial<Record<PodSelector['role'], string>> = {
@@ -123,10 +123,6 @@ function misspeltBy({ sources }: Trial, namespace: string | undefined, selector:
   const local = sources.in(namespace);
   return respellingsOf(wanted, local).flatMap(({ corrected }) => local.matching({ matchLabels: corrected }, 1));
 }
-
-const spellingsOf = memoize(
-  (namespaces: readonly Namespace[]) => new SpellingIndex(namespaces.map(({ metadata }) => metadata.name)),
-);
 
 /** The known namespaces whose name the selector holds under some key, or misspells. */
 function namespacesMeantBy(trial: Trial, selector: LabelSelector): string[] {

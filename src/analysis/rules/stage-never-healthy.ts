@@ -1,4 +1,4 @@
-import { mapDefined, named, startsWith } from '../../base';
+import { mapDefined, named } from '../../base';
 import type { Wait } from '../../cluster';
 import {
   isCustom,
@@ -7,13 +7,11 @@ import {
   type Manifest,
   objectKey,
   type ObjectRef,
-  type Origin,
   within,
   writtenRefOf,
 } from '../../kube';
 import type { StageFailure } from '../../kubectl';
 import { isOutside } from '../elsewhere';
-import type { Finding } from '../finding';
 import { names } from '../reports/phrases';
 import type { Trial } from '../trial';
 import { type Report, rule } from './rule';
@@ -94,47 +92,8 @@ function isToldElsewhere(trial: Trial, { unhealthy }: StageFailure): boolean {
   return unhealthy.some(({ object }) => isBlocked(object));
 }
 
-function consequenceOf({ tool, stage, unsent }: StageFailure): string {
+export function consequenceOf({ tool, stage, unsent }: StageFailure): string {
   const never = names(unsent.map(({ body }) => writtenRefOf(body)));
   if (unsent.length === 0) return `${tool} fails at ${stage}.`;
   return `${tool} stops at ${stage}, so ${never} ${unsent.length > 1 ? 'are' : 'is'} never applied.`;
-}
-
-/** The rules that say why an object is refused, or why it never becomes healthy. */
-const CAUSES = new Set([
-  ...['created-too-late', 'immutable-field', 'invalid-field', 'merge-refused', 'object-refused', 'removed-api'],
-  ...['too-large-for-client-side', 'unknown-field', 'unknown-kind', 'wrong-type', 'claim-never-binds'],
-  ...['deployment-paused', 'missing-key', 'missing-object', 'peers-hidden', 'pod-never-ready', 'pod-unschedulable'],
-  ...['pods-refused', 'probe-kills-slow-start', 'probe-port-missing', 'rollout-stalls', stageNeverHealthy.name],
-  ...['crds-not-upgraded', 'not-owned-by-release', 'rollout-invalid'],
-]);
-
-/** One root cause gives one finding: where another rule has told why a stage fails, its finding says what follows. */
-export function withStopsTold(findings: readonly Finding[], trials: readonly Trial[]): Finding[] {
-  const consequences = new Map<Finding, string>();
-  for (const trial of trials) {
-    const [failure] = trial.firstAttempt.failures ?? [];
-    if (!failure || failure.unsent.length === 0) continue;
-    const culprits = [
-      ...failure.refused.map(({ origin }) => origin),
-      ...failure.unhealthy.map(({ object }) => trial.at(object)),
-    ];
-    const causes = causesAmong(findings, culprits);
-    const [cause] = causes;
-    if (cause && !consequences.has(cause) && !causes.some(({ rule }) => rule === stageNeverHealthy.name))
-      consequences.set(cause, consequenceOf(failure));
-  }
-  return findings.map((finding) => {
-    const consequence = consequences.get(finding);
-    return consequence ? { ...finding, message: `${finding.message} ${consequence}` } : finding;
-  });
-}
-
-/** The findings that say why one of these objects is refused or never healthy. */
-export function causesAmong(findings: readonly Finding[], culprits: readonly (Origin | undefined)[]): Finding[] {
-  return findings.filter(({ rule, at }) => CAUSES.has(rule) && culprits.some((each) => isWithin(at, each)));
-}
-
-function isWithin({ source, document, path }: Origin, object: Origin | undefined): boolean {
-  return source === object?.source && document === object.document && startsWith(path, object.path);
 }
