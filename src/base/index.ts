@@ -34,4 +34,5 @@ export {
   valueAt,
   withoutKeys,
 } from './json';
+export { formatPointer, parsePointer } from './json-pointer';
 export { code, count, duration, editsBetween, list, named, nearest, quotation, shellWord, shortKind } from './wording';

@@ -1,14 +1,20 @@
 // Fields that a tool is told to leave as they run. A pattern is a path in which `EACH` stands for every index.
-import { clone, type FieldPath, isJsonArray, isJsonObject, type JsonObject, setOwn, valueAt } from '../base';
+import {
+  clone,
+  type FieldPath,
+  isJsonArray,
+  isJsonObject,
+  type JsonObject,
+  parsePointer,
+  setOwn,
+  valueAt,
+} from '../base';
 import { pathsLike } from '../kube';
 import type { Client, Item } from '../kubectl';
 
-/** Reads a JSON Pointer of RFC 6901. */
+/** A JSON Pointer, with each number as an index. */
 export function pointerPath(pointer: string): FieldPath {
-  return pointer
-    .split('/')
-    .slice(1)
-    .map((step) => (/^\d+$/.test(step) ? Number(step) : step.replaceAll('~1', '/').replaceAll('~0', '~')));
+  return parsePointer(pointer).map((step) => (/^\d+$/.test(step) ? Number(step) : step));
 }
 
 /** The item with these fields as they are in the object that runs, if one does. */

@@ -11,7 +11,14 @@ import { firstDocumentOf } from './first-document';
 import { chartsListedIn, type ListedChart } from './helm-charts';
 
 const NAMES = ['kustomization.yaml', 'kustomization.yml', 'Kustomization'];
-const RESOURCE_FIELDS = new Set(['resources', 'bases', 'components']);
+export const RESOURCE_FIELDS: ReadonlySet<string> = new Set(['resources', 'bases', 'components']);
+/** Each with the kind that it makes. */
+export const GENERATORS = [
+  ['configMapGenerator', 'ConfigMap'],
+  ['secretGenerator', 'Secret'],
+] as const;
+/** In the order in which Kustomize applies them. */
+export const PATCH_FIELDS = ['patchesStrategicMerge', 'patches', 'patchesJson6902'];
 const PLUGIN_FIELDS = new Set(['generators', 'transformers', 'validators']);
 const PATH_FIELDS = new Set([
   ...['patches', 'patchesstrategicmerge', 'patchesjson6902', 'replacements', 'configmapgenerator', 'secretgenerator'],

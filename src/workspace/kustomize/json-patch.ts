@@ -1,8 +1,8 @@
-import { code, type Json, type JsonObject, list, nearest } from '../../base';
+import { code, formatPointer, type Json, type JsonObject, list, nearest, parsePointer } from '../../base';
 import { objectAt, textAt } from '../../kube';
 import { editsSetting, fieldBelow, type SourceField } from './transformers';
 import { changeTo, type Mistake } from './mistake';
-import { deadEndOf, formatPointer, parsePointer } from './paths';
+import { deadEndOf } from './paths';
 import { nameOfResource, type Resource } from './selector';
 import { afterOperation } from './steps';
 

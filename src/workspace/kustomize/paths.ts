@@ -14,17 +14,6 @@ export interface DeadEnd {
 /** `[name=web]`, by which a replacement picks an item of a list. */
 const ITEM_FILTER = /^\[([^=]+)=(.*)\]$/;
 
-export function parsePointer(text: string): string[] {
-  return text
-    .split('/')
-    .slice(1)
-    .map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
-}
-
-export function formatPointer(steps: readonly string[]): string {
-  return steps.map((step) => `/${step.replaceAll('~', '~0').replaceAll('/', '~1')}`).join('');
-}
-
 /** `spec.containers.[name=web].image`. A key with a dot in it is written in brackets, or with a backslash. */
 export function parseFieldPath(text: string): string[] {
   const steps = text.match(/\[[^\]]*\]|(?:\\\.|[^.])+/g) ?? [];

@@ -6,7 +6,7 @@ import { envLinesOf, listAt, objectAt, REDACTED, textAt, textsIn, writtenNameOf 
 import type { Source } from '../../manifest';
 import { firstDocumentOf } from '../discovery/first-document';
 import { outputOf } from '../discovery/helm-charts';
-import { kustomizationIn, type RemoteReference, treeOf } from '../discovery/kustomization';
+import { GENERATORS, kustomizationIn, PATCH_FIELDS, type RemoteReference, treeOf } from '../discovery/kustomization';
 import { nameOf, parentOf, resolve } from '../io/paths';
 import type { View } from '../io/view';
 import { textOf } from '../io/view';
@@ -33,14 +33,6 @@ type Unknown = 'objects' | 'changes';
 type Accumulated = Pick<BuildStep, 'resources' | 'unknown'>;
 
 const NOTHING: Accumulated = { resources: [] };
-
-const GENERATORS = [
-  ['configMapGenerator', 'ConfigMap'],
-  ['secretGenerator', 'Secret'],
-] as const;
-
-/** In the order in which Kustomize applies them. */
-const PATCH_FIELDS = ['patchesStrategicMerge', 'patches', 'patchesJson6902'];
 
 /** Models accumulateTarget() in api/internal/target/kusttarget.go. There are none if the build is too large to follow. */
 export function stepsOf(view: View, root: string): BuildStep[] {

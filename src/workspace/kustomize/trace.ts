@@ -13,7 +13,7 @@ import { listAt, type Manifest, objectKey, type Origin, textAt, within, writtenN
 import type { Field, Position, Source } from '../../manifest';
 import { sourcesOf, type Trace } from '../content';
 import { firstDocumentOf } from '../discovery/first-document';
-import type { KustomizeTree } from '../discovery/kustomization';
+import { GENERATORS, type KustomizeTree } from '../discovery/kustomization';
 import { type Location, startOf } from '../findings/diagnostic';
 import type { View } from '../io/view';
 import {
@@ -33,11 +33,6 @@ interface Layer {
   readonly settings: JsonObject;
   readonly patches: readonly Patch[];
 }
-
-const GENERATORS = new Map([
-  ['ConfigMap', 'configMapGenerator'],
-  ['Secret', 'secretGenerator'],
-]);
 
 /** Kustomize gives no source for a field, so a field is traced to the last thing that writes its final value. */
 export class KustomizeTrace implements Trace {
@@ -175,7 +170,7 @@ function baseFinder(objects: readonly SourceObject[]): (manifest: Manifest) => S
 }
 
 function generatedBy({ source, settings }: Layer): SourceObject[] {
-  return [...GENERATORS].flatMap(([kind, field]) =>
+  return GENERATORS.flatMap(([field, kind]) =>
     listAt(settings, field).map((entry, index) => ({
       source,
       document: 0,

@@ -6,12 +6,14 @@ import {
   isJsonObject,
   type Json,
   type JsonObject,
+  parsePointer,
   unlessEmpty,
   valueAt,
 } from '../../base';
 import { listAt, type Origin, textAt } from '../../kube';
 import { type Position, type Range, setField, Source } from '../../manifest';
 import { firstDocumentOf } from '../discovery/first-document';
+import { PATCH_FIELDS } from '../discovery/kustomization';
 import { type FileEdit, fileEdits, type Location } from '../findings/diagnostic';
 import { parentOf, resolve } from '../io/paths';
 import type { View } from '../io/view';
@@ -42,7 +44,7 @@ export function patchesOf(view: View, file: string): Patch[] {
   const kustomization = view.source(file);
   const settings = firstDocumentOf(view, file);
   if (!kustomization) return [];
-  return ['patchesStrategicMerge', 'patches', 'patchesJson6902'].flatMap((field) =>
+  return PATCH_FIELDS.flatMap((field) =>
     listAt(settings, field).flatMap((entry, index) => {
       const [inline, path] =
         typeof entry === 'string'
@@ -78,10 +80,8 @@ export function fieldInPatch({ at, value }: Patch, rendered: JsonObject, path: F
     return inner.length === path.length && isPartOf(valueAt(value, inner), wanted) ? { ...at, path: inner } : undefined;
   }
   for (const [index, operation] of [...listAt(value).entries()].reverse()) {
-    const steps = textAt(operation, 'path').split('/').slice(1);
-    const isAbove = steps.every(
-      (step, i) => step === '-' || step.replaceAll('~1', '/').replaceAll('~0', '~') === String(path[i]),
-    );
+    const steps = parsePointer(textAt(operation, 'path'));
+    const isAbove = steps.every((step, i) => step === '-' || step === String(path[i]));
     if (!isAbove || steps.length > path.length) continue;
     if (valueAt(operation, ['op']) === 'remove') {
       if (wanted === undefined) return { ...at, path: [index, 'path'] };

@@ -16,7 +16,7 @@ import { fieldBelow, type SourceField, valueOfField } from './transformers';
 
 type Root = Pick<ApplySet, 'files' | 'inputs' | 'workdir'>;
 
-interface Target {
+interface TargetField {
   readonly step: BuildStep;
   readonly at: SourceField;
   readonly selector: JsonObject;
@@ -62,7 +62,7 @@ function hasTargets({ patches, patchesJson6902, replacements }: JsonObject): boo
   return [patchesJson6902, replacements].some(Boolean) || listAt(patches).some((each) => valueAt(each, ['target']));
 }
 
-function targetsOf(view: View, root: string): Target[] {
+function targetsOf(view: View, root: string): TargetField[] {
   return stepsOf(view, root).flatMap((step) => {
     const fields =
       step.type === 'patch'
@@ -80,12 +80,12 @@ function keyOf({ source, path }: SourceField): string {
 }
 
 /** It may select what is not at hand. */
-function selects({ selector, step }: Target): boolean {
+function selects({ selector, step }: TargetField): boolean {
   return step.unknown !== undefined || selectedBy(selector, step.resources).length > 0;
 }
 
 /** One root may meet a target several times, if it includes a Component or a file of replacements twice. */
-function idleTargetsOf(view: View, root: string): Target[] {
+function idleTargetsOf(view: View, root: string): TargetField[] {
   const targets = targetsOf(view, root);
   const busy = new Set(targets.filter(selects).map(({ at }) => keyOf(at)));
   return targets.filter(({ at }) => !busy.has(keyOf(at)));
@@ -98,7 +98,12 @@ function selectsInAny(view: View, at: SourceField, sets: readonly ApplySet[]): b
 }
 
 /** Plugins and replacements make and rename objects in ways that `stepsOf` does not follow, so the render is asked. */
-function mayBeMadeByPlugin(view: View, root: string, { at, selector }: Target, rendered: readonly Manifest[]): boolean {
+function mayBeMadeByPlugin(
+  view: View,
+  root: string,
+  { at, selector }: TargetField,
+  rendered: readonly Manifest[],
+): boolean {
   const usesPlugins = treeOf(view, root).kustomizations.some((file) => {
     const { generators, transformers, replacements, vars } = firstDocumentOf(view, file);
     return [generators, transformers, replacements, vars].some(Boolean);

@@ -3,7 +3,7 @@ import { groupBy, type JsonObject } from '../../base';
 import { listAt, textsIn } from '../../kube';
 import { sourcesOf } from '../content';
 import { firstDocumentOf } from '../discovery/first-document';
-import { kustomizationIn, treeOf } from '../discovery/kustomization';
+import { kustomizationIn, RESOURCE_FIELDS, treeOf } from '../discovery/kustomization';
 import type { Layout } from '../discovery/layout';
 import { child, isWithin, nameOf, parentOf, relative, resolve } from '../io/paths';
 import type { View } from '../io/view';
@@ -24,7 +24,7 @@ export interface Candidate {
 /** The paths under `resources`, `bases` and `components`. */
 export function listedBy(view: View, kustomization: string): string[] {
   const settings = firstDocumentOf(view, kustomization);
-  return ['resources', 'bases', 'components']
+  return [...RESOURCE_FIELDS]
     .flatMap((field) => textsIn(listAt(settings, field)))
     .map((entry) => resolve(parentOf(kustomization), entry));
 }

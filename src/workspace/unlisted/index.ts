@@ -4,7 +4,7 @@ import { listAt, textAt, textsIn } from '../../kube';
 import { setField, type Source } from '../../manifest';
 import type { ApplySet } from '../discovery/apply-set';
 import { firstDocumentOf } from '../discovery/first-document';
-import { kustomizationIn, type KustomizeTree, treeOf } from '../discovery/kustomization';
+import { GENERATORS, kustomizationIn, type KustomizeTree, treeOf } from '../discovery/kustomization';
 import { type Diagnostic, fileEdits, notice, startOf } from '../findings/diagnostic';
 import type { Fleet } from '../gitops/fleet';
 import { ancestry, parentOf, relative } from '../io/paths';
@@ -85,7 +85,7 @@ export class UnlistedFiles {
 
 function generatedIn({ kustomizations }: KustomizeTree, view: View): JsonObject[] {
   return kustomizations.flatMap((file) =>
-    Object.entries({ configMapGenerator: 'ConfigMap', secretGenerator: 'Secret' }).flatMap(([field, kind]) =>
+    GENERATORS.flatMap(([field, kind]) =>
       listAt(firstDocumentOf(view, file), field).map((each) => ({ kind, metadata: { name: textAt(each, 'name') } })),
     ),
   );

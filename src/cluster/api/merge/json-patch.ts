@@ -7,6 +7,7 @@ import {
   type Json,
   type JsonObject,
   own,
+  parsePointer,
   setOwn,
 } from '../../../base';
 import { PatchError } from './patch-error';
@@ -21,12 +22,12 @@ export function jsonPatch(target: JsonObject, operations: readonly JsonObject[])
   let root: Json = target;
   let copied = 0;
   for (const { op, path, from, value = null } of operations) {
-    const to = parsePointer(path);
+    const to = pointerOf(path);
     if (op === 'add' || op === 'replace' || op === 'remove') root = edit(root, to, op, value);
     else if (op === 'test') {
       if (!deepEqual(read(root, to) ?? null, value)) throw new PatchError(`The patch's test of ${show(to)} fails.`);
     } else if (op === 'move' || op === 'copy') {
-      const source = parsePointer(from);
+      const source = pointerOf(from);
       const moved = read(root, source);
       if (moved === undefined) throw missing(source);
       if (op === 'move') root = edit(root, source, 'remove', null);
@@ -39,13 +40,10 @@ export function jsonPatch(target: JsonObject, operations: readonly JsonObject[])
   return root;
 }
 
-function parsePointer(text: Json | undefined): Pointer {
+function pointerOf(text: Json | undefined): Pointer {
   if (typeof text !== 'string' || (text !== '' && !text.includes('/')))
     throw new PatchError('Each operation needs a path such as `/spec/replicas`.');
-  return text
-    .split('/')
-    .slice(1)
-    .map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
+  return parsePointer(text);
 }
 
 function indexOf(step: string, length: number): number {

@@ -1,5 +1,15 @@
 // What Helm finds wrong with the values by a chart's `values.schema.json`.
-import { code, type FieldPath, firstOfEach, isJsonArray, type Json, nearest, startsWith, valueAt } from '../../../base';
+import {
+  code,
+  type FieldPath,
+  firstOfEach,
+  isJsonArray,
+  type Json,
+  nearest,
+  parsePointer,
+  startsWith,
+  valueAt,
+} from '../../../base';
 import type { Chart } from '../../../chart';
 import { objectAt, type Remedy, textsIn } from '../../../kube';
 import { Source } from '../../../manifest';
@@ -65,10 +75,7 @@ function* errorsIn(values: ChartValues, stderr: string): Generator<SchemaError> 
     const [, pointer, said] = BY_POINTER.exec(line) ?? [];
     const [, dotted = '', detail = ''] = said === undefined ? (BY_DOTS.exec(line) ?? []) : ['', '', said];
     if (!owner || detail === '' || SUMMARY.test(detail)) continue;
-    const steps = pointer
-      ?.split('/')
-      .slice(1)
-      .map((step) => step.replaceAll('~1', '/').replaceAll('~0', '~'));
+    const steps = pointer === undefined ? undefined : parsePointer(pointer);
     const key = keyOf(values.values, [
       ...owner.scope.map(String),
       ...(steps ?? (dotted === '(root)' ? [] : dotted.split('.'))),
