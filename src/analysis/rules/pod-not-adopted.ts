@@ -1,6 +1,7 @@
 import { code, count, memoize, named } from '../../base';
 import { selected, selecting } from '../../cluster';
-import { controllerOf, isActive, type KubeObject, podSelectorOf } from '../../kube';
+import { hookEventsOf } from '../../delivery';
+import { asJson, controllerOf, isActive, type KubeObject, podSelectorOf } from '../../kube';
 import { HASH_LABELS } from '../workloads/rollouts';
 import { rule } from './rule';
 
@@ -11,12 +12,15 @@ const REASONS = [
   ['StatefulSet', 'it takes only pods that are named as its members'],
 ] as const;
 
+/** A chart gives its hooks the labels of all its objects. They run to their end, and nobody expects them to be adopted. */
+const isHook = (pod: KubeObject): boolean => hookEventsOf(asJson(pod)).length > 0;
+
 export const podNotAdopted = rule('pod-not-adopted', 'install', function* (trial) {
   const podsMatching = memoize(
     (workload: KubeObject) =>
       selected(trial.store, 'Pod', workload.metadata.namespace, podSelectorOf(workload)).filter(isActive).length,
   );
-  for (const pod of trial.all('Pod').filter((each) => !controllerOf(each) && isActive(each))) {
+  for (const pod of trial.all('Pod').filter((each) => !controllerOf(each) && isActive(each) && !isHook(each))) {
     for (const [kind, reason] of REASONS) {
       const [workload] = selecting(trial.store, kind, pod.metadata);
       if (!workload) continue;

@@ -10,3 +10,8 @@ test('a Deployment leaves a look-alike alone', () => {
 });
 
 test('silent for a pod with other labels', () => void checkFindings(workload('web') + pod('bare', 'app: debug')));
+
+test("silent for a chart's hook, also where its render is applied with kubectl", () => {
+  const hook = pod('probe', 'app: web').replace('labels:', 'annotations: { helm.sh/hook: test }, labels:');
+  checkFindings(workload('web') + hook);
+});
