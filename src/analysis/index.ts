@@ -10,6 +10,7 @@ export { checkManifests, type Findings, findingsOf, withPresumptionsTold } from 
 export { limitTerminating, type TerminationOffer, terminationOffersOf } from './fixes/limit-terminating';
 export { fixesFor, mayHaveFix } from './fixes/prove';
 export { causesNoFinding, type Rewrite, sleepOffersOf } from './fixes/sleep-before-stop';
+export { withoutHandedOnValues } from './handed-on';
 export { impactOf } from './impact/impact';
 export type { Baseline, RemovedObject, SimulationInput } from './input';
 export { shapeErrorsOf, slipsAmong } from './near-miss/fields';

@@ -32,12 +32,17 @@ export class Redactor {
     const { namespace, name } = writtenRefOf(owner);
     const versions = ensure(this.#values, JSON.stringify([namespace, name, key]), () => new Map());
     const version = ensure(versions, value, () => versions.size + 1);
-    const text = version === 1 ? REDACTED : `${REDACTED}${String(version).padStart(4, '0')}`;
+    const text = placeholderText(version);
     if (field === 'data' && decodeBase64(value) === undefined) return `(${text})`;
     if (!DOCKER_KEYS.has(key[0])) return text;
     const json = JSON.stringify({ [text]: {} });
     return field === 'data' ? btoa(json) : json;
   }
+}
+
+/** For the first, second or a later value of one field. Each is valid base64. */
+export function placeholderText(version: number): string {
+  return version === 1 ? REDACTED : `${REDACTED}${String(version).padStart(4, '0')}`;
 }
 
 /** The part of a path that may be shown: it ends before a key that a Secret's value has slipped into. */

@@ -10,6 +10,7 @@ import {
   type Simulation,
   startsFromSnapshot,
   withImages,
+  withoutHandedOnValues,
 } from '../../analysis';
 import { code } from '../../base';
 import type { Origin } from '../../kube';
@@ -77,9 +78,10 @@ function playSet(workspace: Workspace, result: SetResult, whatIf: WhatIf): Playe
       status: 'failed',
       message: [...notices.map(tell), 'Mend that and save, and the preview runs again.'].join('\n'),
     };
-  const { input: written } = simulation;
+  const written = withoutHandedOnValues(simulation.input, (keys) => workspace.deployedBy(set, keys));
   const imageRules = [...written.imageRules, ...imageRulesOf(whatIf.images)];
-  const played = whatIf.images.length > 0 ? simulate({ ...written, imageRules }) : simulation;
+  const isAsChecked = written === simulation.input && whatIf.images.length === 0;
+  const played = isAsChecked ? simulation : simulate({ ...written, imageRules });
   const baseline = written.baseline.label ?? 'empty cluster';
   return {
     title: set.label,
