@@ -39,10 +39,14 @@ export interface WorkspaceOptions {
   readonly checkpoint?: () => void;
 }
 
-/** Repositories that are read as a commit has them, and the renderer whose results serve where nothing differs. */
+/** Makes a workspace that of a baseline commit. Nothing has changed there, so some checks run only if they are asked for. */
 export interface PastSource {
   readonly repositories: readonly PastRepository[];
-  readonly renderer: Renderer;
+  readonly present: Parts;
+  /** Whether the set is also played as an upgrade onto itself. */
+  readonly isReapplied: (set: ApplySet) => boolean;
+  /** Whether the set's files that the present has edited get the checks of an edited file. */
+  readonly mirrorsEdits: (set: ApplySet) => boolean;
 }
 
 /** Wires the parts of a workspace together, and tells each what a change outdates. */
@@ -76,7 +80,7 @@ export class Parts {
       programs,
       files,
       { clusterBefore: (set) => this.player.inputs.clusterBefore(set), versionOf: (set) => versions.of(set) },
-      past?.renderer,
+      past?.present.renderer,
     );
     const workTree = {
       view: files,
@@ -91,10 +95,14 @@ export class Parts {
     this.renderer = renderer;
     this.#commits = new Commits(programs, workTree, renderer, project);
     this.#clones = new Clones(programs, files);
-    this.baselines = new Baselines(this.#commits, workTree, renderer, project, choiceFor);
+    this.baselines = new Baselines(this.#commits, workTree, renderer, project, choiceFor, past?.isReapplied);
     this.player = new Player({
       ...{ programs, files, renderer, versions, baselines: this.baselines },
       ...{ project, exact, releasesSeenMax, targets, checkpoint },
+      isBeingEdited: (file, set) =>
+        past
+          ? past.present.baselines.hasChanged(file, set) && past.mirrorsEdits(set)
+          : files.buffers.has(file) || this.baselines.hasChanged(file, set),
     });
   }
 

@@ -1,22 +1,19 @@
+import { code } from '../base';
 import { EMPTY } from './baseline/baselines';
 import { placeOfDeletion } from './baseline/deleted-lines';
 import { Checker } from './checker';
-import { anchorOf } from './content';
+import { anchorOf, NO_TRACE } from './content';
 import type { ApplySet } from './discovery/apply-set';
+import { internalFault } from './findings/diagnostic';
 import { inUsersFiles } from './gitops/attribution';
 import { asStray, withExpansions, withSuspension } from './gitops/deployer-findings';
 import { withReferences } from './gitops/references';
 import { ChartChecker } from './helm/checks/chart-checker';
 import { withChangedParts } from './kustomize/unbuilt';
 import { outOfCache } from './remote/attribution';
-import { type SetResult, withNotices } from './set-result';
-import { withSiblings } from './siblings/findings';
-
-import { code } from '../base';
-import { NO_TRACE } from './content';
-import { internalFault } from './findings/diagnostic';
 import { type PlayContext, SetInputs } from './set-inputs';
-import { resultOf } from './set-result';
+import { resultOf, type SetResult, withNotices } from './set-result';
+import { withSiblings } from './siblings/findings';
 
 /** Checks a set, and adds what is to be said of it among the other files and the other sets of its cluster. */
 export class Player {
@@ -25,7 +22,7 @@ export class Player {
   readonly #checker: Checker;
 
   constructor(private readonly context: PlayContext) {
-    const { files, renderer, baselines, project, targets, checkpoint } = context;
+    const { files, renderer, baselines, project, targets, isBeingEdited, checkpoint } = context;
     this.inputs = new SetInputs(context);
     const setsWith = (file: string): readonly ApplySet[] => project().sets([file]);
     this.#charts = new ChartChecker({
@@ -35,7 +32,7 @@ export class Player {
       renderedSets: () => project().renderedSets,
       targets,
       hasChanged: (file, set) => baselines.hasChanged(file, set),
-      isBeingEdited: (file, set) => files.buffers.has(file) || baselines.hasChanged(file, set),
+      isBeingEdited,
       inputFor: (set, manifests) => this.inputs.renderedOnto(EMPTY, set, manifests),
       checkpoint,
     });

@@ -2,7 +2,7 @@ import { type Baseline, clusterBefore, type SimulationInput } from '../analysis'
 import { Caches, memoize } from '../base';
 import type { Cluster } from '../cluster';
 import type { Manifest } from '../kube';
-import { Baselines, EMPTY } from './baseline/baselines';
+import { type Baselines, EMPTY } from './baseline/baselines';
 import { type BaselineGap, gapOf, namespaceGapOf } from './baseline/gap';
 import { withTracking } from './baseline/tracking';
 import type { InputFor } from './checker';
@@ -11,10 +11,10 @@ import { WorkspaceError } from './errors';
 import { isPlayed } from './gitops/deployer-findings';
 import { InstalledHelm } from './helm/release';
 import { inputFor, withHelm } from './input';
-import { Programs } from './io/programs';
-import { WorkingFiles } from './io/working-files';
-import { Project } from './project';
-import { Renderer } from './render/renderer';
+import type { Programs } from './io/programs';
+import type { WorkingFiles } from './io/working-files';
+import type { Project } from './project';
+import type { Renderer } from './render/renderer';
 import type { History } from './siblings/cluster-view';
 import { Siblings } from './siblings/siblings';
 import type { Surroundings } from './siblings/surroundings';
@@ -34,6 +34,8 @@ export interface PlayContext {
   readonly releasesSeenMax: number;
   /** The paths on the command line. */
   readonly targets: readonly string[];
+  /** Whether the file is open, or differs from the set's baseline. */
+  readonly isBeingEdited: (file: string, set: ApplySet) => boolean;
   readonly checkpoint: () => void;
 }
 

@@ -1,9 +1,9 @@
-import { ensure } from '../base';
+import { ensure, type JsonObject } from '../base';
 import type { Release } from '../kube';
 import type { Source } from '../manifest';
 import type { BaselineCommit } from './baseline/baselines';
 import type { BaselineChoice } from './baseline/choice';
-import { leftBehindBy, type Remains, remainsOf, type SetObjects, unknownDeletionsIn } from './baseline/deleted-sets';
+import { type Deletions, leftBehindBy, type Remains, remainsOf, unknownDeletionsIn } from './baseline/deleted-sets';
 import { givenValuesOf } from './content';
 import type { ApplySet } from './discovery/apply-set';
 import { EditorSets } from './editor-sets';
@@ -14,7 +14,7 @@ import { changedMissingDependencies } from './helm/partial';
 import { ChartValues } from './helm/trace/chart-values';
 import { isWithin, normalize, parentOf } from './io/paths';
 import type { NotSimulated } from './not-simulated';
-import { Parts, type WorkspaceOptions } from './parts';
+import { Parts, type PastSource, type WorkspaceOptions } from './parts';
 import type { PastRepository } from './plan/past-files';
 import { Reach, type Side } from './plan/reach';
 import type { Coverage } from './project';
@@ -23,11 +23,8 @@ import { playFile, type ScenarioResult } from './scenario';
 import type { SetResult } from './set-result';
 import { declaredVersionAt } from './version';
 
-/** Repositories that are read as a commit has them, and the workspace whose renders serve where nothing differs. */
-export interface PastOptions {
-  readonly repositories: readonly PastRepository[];
-  readonly present: Workspace;
-}
+/** `present` is the workspace whose renders serve where nothing differs. */
+export type PastOptions = Omit<PastSource, 'present'> & { readonly present: Workspace };
 
 /** Finds the apply sets and their baselines, and checks them. It works lazily, and caches its results. */
 export class Workspace {
@@ -42,7 +39,7 @@ export class Workspace {
       this.#results.clear();
       this.#scenarios.clear();
     };
-    const source = past && { repositories: past.repositories, renderer: past.present.#parts.renderer };
+    const source = past && { ...past, present: past.present.#parts };
     this.#parts = new Parts(options, forgetResults, source);
     this.editor = new EditorSets(this.#parts, (file) => this.sets(file));
     this.remotes = new Remotes(this.#parts);
@@ -85,6 +82,20 @@ export class Workspace {
     return withDeployed(senders, this.#parts.project).filter(
       (set) => !known.has(set.id) && this.differsFromBaseline(set),
     );
+  }
+
+  /** All that some deployers of a set's cluster deploy, directly or not, now and at its baseline. It plays nothing. */
+  deployedBy(set: ApplySet, keys: readonly string[]): JsonObject[] {
+    const { project, renderer, baselines } = this.#parts;
+    const before = set.cluster && baselines.fleetChangesOf(set)?.before;
+    return [{ fleet: project.fleet, renderer }, ...(before ? [before] : [])].flatMap((version) => {
+      const cluster = version.fleet.clusterOf(set.cluster?.id);
+      const direct = keys.flatMap((key) => cluster?.expansions.get(key)?.sets ?? []);
+      const manifests = withDeployed(direct, version).flatMap(
+        (each) => version.renderer.contentOf(each).manifests ?? [],
+      );
+      return manifests.map(({ body }) => body);
+    });
   }
 
   /** A chart's values as this set has them. It renders nothing. */
@@ -141,13 +152,12 @@ export class Workspace {
 
   /** The objects of deleted sets that no other set takes over. `checked` are the sets that may have. */
   remains(checked: readonly ApplySet[]): Remains[] {
-    const sets = this.#parts.baselines.deletions(this.#parts.options.baseline).flatMap((each) => each.sets);
-    return remainsOf(sets, this.#objectsOf(checked), this.#parts.project.neighbours);
+    return this.#deletions().flatMap((each) => remainsOf(each, this.inTurn(checked), this.#parts));
   }
 
   /** What deleted sets leave in the cluster. */
   leftBehind(checked: readonly ApplySet[]): Diagnostic[] {
-    const unknown = this.#parts.baselines.deletions(this.#parts.options.baseline).flatMap(unknownDeletionsIn);
+    const unknown = this.#deletions().flatMap(unknownDeletionsIn);
     return [...this.remains(checked).flatMap(leftBehindBy), ...this.#underPolicy(unknown)];
   }
 
@@ -219,12 +229,8 @@ export class Workspace {
     return { project, renderer, view: files };
   }
 
-  /** Each that renders, with what it sent at its baseline too: its own run reports what it leaves behind. */
-  *#objectsOf(sets: readonly ApplySet[]): Generator<SetObjects> {
-    for (const set of this.inTurn(sets)) {
-      const { manifests } = this.#parts.renderer.contentOf(this.#parts.baselines.asInstalled(set));
-      if (manifests) yield { set, manifests: [...manifests, ...this.#parts.baselines.committed(set)] };
-    }
+  #deletions(): Deletions[] {
+    return this.#parts.baselines.deletions(this.#parts.options.baseline);
   }
 
   #underPolicy(diagnostics: readonly Diagnostic[]): Diagnostic[] {

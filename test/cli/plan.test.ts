@@ -75,6 +75,15 @@ describe.runIf(isInstalled('git'))('changes', () => {
     expect(sets).toMatchObject([{ label: 'a', changes: [{ action, name: 'a' }] }]);
   });
 
+  test('what a finalizer holds is not told as deleted', () => {
+    const held = object('v1', 'ConfigMap', 'a', '', 'finalizers: [example.com/keep]');
+    const text = textOf(web() + held + configMap('b'), web(), PRUNES);
+    expect(text).toContain(
+      'default/a stays in the cluster, terminating: its deletion waits for finalizer example.com/keep',
+    );
+    expect(text).toContain('Plan: 1 deleted and 1 left terminating');
+  });
+
   test('a refusal has its cause, and comes before a creation', () =>
     expect(changesOf(web(), configMap('a') + web({ labels: 'app: shop' }))).toMatchObject([
       { action: 'refuse', faults: [expect.stringContaining('spec.selector')] },
@@ -233,6 +242,64 @@ describe.runIf(isInstalled('git'))('findings', () => {
     const { stdout, status } = planOf(OLD, {}, '--baseline', 'git:nowhere');
     expect(status).toBe(2);
     expect(stdout).toContain('No changes in what was played. The changes to 1 set cannot be told.');
+  });
+});
+
+describe.runIf(isInstalled('git') && isInstalled('helm'))('a chart', () => {
+  const chart = (name: string, files: Files) =>
+    Object.fromEntries(
+      Object.entries({ 'Chart.yaml': `apiVersion: v2\nname: ${name}\nversion: 1.0.0`, ...files }).map(
+        ([file, text]) => [`${name}/${file}`, text],
+      ),
+    );
+  const noveltyOf = (before: Files, after: Files) =>
+    jsonOf(before, after).findings.map(
+      (each) => `${each.rule} ${each.uncovered ? 'uncovered' : each.new ? 'new' : 'old'}`,
+    );
+  const whenOn = (text: string) => `{{- if .Values.extra }}\n${text}{{- end }}\n`;
+  const template = (text: string) => ({ 'shop/templates/a.yaml': text });
+  const SHOP = chart('shop', { 'values.yaml': 'extra: false', 'templates/b.yaml': configMap('b') + whenOn('') });
+
+  test('a value that each upgrade draws anew is old, unless the change adds it', () => {
+    const drawn = template(secret('db', 'token: {{ randAlphaNum 9 }}'));
+    const edit = { 'shop/templates/b.yaml': configMap('b', 'a: b') + whenOn('') };
+    expect(noveltyOf({ ...SHOP, ...drawn }, edit)).toEqual(['redrawn-on-upgrade old']);
+    expect(noveltyOf({ ...SHOP, ...template(secret('db', 'token: fixed')) }, drawn)).toEqual([
+      'redrawn-on-upgrade new',
+    ]);
+  });
+
+  test('a fault in a part that is off is old, though only the edit of its template has it tried', () => {
+    const before = {
+      ...SHOP,
+      ...chart('other', { 'templates/c.yaml': configMap('c') }),
+      ...template(whenOn(broken('a'))),
+    };
+    expect(noveltyOf(before, template(whenOn(broken('a')) + configMap('d')))).toEqual(['invalid-field old']);
+  });
+
+  test.each([
+    ['the chart', (text: string) => text],
+    ['a part that is off', whenOn],
+  ])('what a failed render of %s hid is neither old nor blamed on the repair', (_, wrap) => {
+    const repaired = configMap('d', 'a: b');
+    const before = { ...SHOP, ...template(wrap(broken('a') + configMap('d', 'a: {{ .Values.no.such }}'))) };
+    const after = template(wrap(broken('a') + repaired + workload('e', { spec: 'replicas: -2' })));
+    expect(noveltyOf(before, after).filter((each) => each.startsWith('invalid'))).toEqual([
+      'invalid-field new',
+      'invalid-field uncovered',
+    ]);
+    const { stdout, status } = planOf(before, template(wrap(broken('a') + repaired)), '--fail-on', 'warning');
+    expect(stdout).toMatch(/The baseline could not show 1 (error|warning), which may be old/);
+    expect(status).toBe(1);
+  });
+
+  test('a deleted environment leaves its release behind', () => {
+    const before = { ...SHOP, ...PRUNES, 'shop/values-dev.yaml': 'extra: 1', 'shop/values-prod.yaml': 'extra: 2' };
+    expect(jsonOf(before, { 'shop/values-dev.yaml': null })).toMatchObject({
+      sets: [{ label: 'shop (dev)', changes: [{ action: 'leave', name: 'b' }] }],
+      findings: [{ file: 'shop/values-dev.yaml', message: expect.stringContaining('nothing uninstalls its release') }],
+    });
   });
 });
 

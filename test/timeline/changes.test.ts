@@ -25,6 +25,13 @@ function planned(before: string | undefined, after: string, whatIf: WhatIf = AS_
   };
 }
 
+test('an object that a finalizer holds is not told as deleted', () => {
+  const held = settings('a').replace('name: settings', 'name: settings, finalizers: [example.com/keep]');
+  const scenario = 'kubectl apply -f a.yaml\nkubectl delete configmap settings --wait=false\n';
+  const { lookups } = previewOf({ 'a.yaml': held, 'a.drydock': scenario }, 'a.drydock').exported();
+  expect(lookups.plan().at(-1).text).toMatch(/^stays in the cluster, terminating: .* example.com.keep$/);
+});
+
 describe('the plan of a set', () => {
   const shop = (image: string, port: number) =>
     together(deployment('stock', { image }), service('stock'), caller('till', 'stock'), policy('guard', 'stock', port));

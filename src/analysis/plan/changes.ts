@@ -1,7 +1,17 @@
 // What the tool sends or prunes, object by object.
-import { firstOfEach, groupBy, groupsOf, type JsonObject, shortKind } from '../../base';
+import { firstOfEach, groupBy, groupsOf, type JsonObject, memoize, shortKind } from '../../base';
 import { applierOf } from '../../delivery';
-import { type KubeObject, objectKey, type ObjectRef, refOf, type Refusal, writtenRefOf } from '../../kube';
+import {
+  isDeleting,
+  isKind,
+  type KubeObject,
+  objectKey,
+  type ObjectRef,
+  refOf,
+  type Refusal,
+  textsAt,
+  writtenRefOf,
+} from '../../kube';
 import type { Outcome, Run } from '../../kubectl';
 import { changesObject, faultsOf } from '../impact/fates';
 import { impactOf } from '../impact/impact';
@@ -40,6 +50,8 @@ export interface ObjectChange {
   readonly faults?: readonly string[];
   /** The name that a generator gave to its earlier contents. `fields` then holds what differs from those. */
   readonly formerly?: string;
+  /** The finalizers that keep it in the cluster although it is deleted. */
+  readonly heldBy?: readonly string[];
   /** The tool runs it at each delivery. */
   readonly hook?: true;
 }
@@ -76,9 +88,10 @@ function changesBy(context: Context): Told[] {
 function removed(action: 'delete' | 'leave', ref: ObjectRef, context: Context): Told {
   const stored = context.storedBefore(ref);
   const before = stored && { stored, written: context.writtenBefore(ref) };
+  const heldBy = action === 'delete' ? context.finalizersHolding(ref) : [];
   return {
     ref,
-    change: removalOf(action, ref),
+    change: { ...removalOf(action, ref), ...(heldBy.length > 0 && { heldBy }) },
     versions: () => context.copies.hideIn(shownVersions(before, undefined)),
   };
 }
@@ -97,6 +110,8 @@ interface Context {
   readonly isHook: (body: JsonObject) => boolean;
   readonly storedBefore: (ref: ObjectRef) => KubeObject | undefined;
   readonly writtenBefore: (ref: ObjectRef) => JsonObject | undefined;
+  /** None if it is gone once the command has come to rest. */
+  readonly finalizersHolding: (ref: ObjectRef) => readonly string[];
   /** The object that a generator made under another hash, if there is just one. */
   readonly predecessorOf: (ref: ObjectRef) => KubeObject | undefined;
 }
@@ -117,12 +132,25 @@ function contextOf(run: Run, input?: SimulationInput): Context {
     isHook: (body) => !!input && applierOf(input.delivery).isHook(body),
     storedBefore: (ref) => stored.get(objectKey(ref)),
     writtenBefore: (ref) => written.get(objectKey({ ...ref, namespace: ref.namespace ?? namespace })),
+    finalizersHolding(ref) {
+      const change = lastChangesIn(run).get(objectKey(ref));
+      const object = change ? change.type !== 'DELETED' && change.object : stored.get(objectKey(ref));
+      if (!object || !isDeleting(object)) return [];
+      return [
+        ...(object.metadata.finalizers ?? []),
+        ...(isKind(object, 'Namespace') ? textsAt(object, 'spec', 'finalizers') : []),
+      ];
+    },
     predecessorOf(ref) {
       const [only, other] = (CONTENT_HASH.test(ref.name) && generated.get(stemOf(ref))) || [];
       return other ? undefined : only;
     },
   };
 }
+
+const lastChangesIn = memoize(
+  ({ steps: [step] }: Run) => new Map(step?.changes.map((change) => [objectKey(refOf(change.object)), change])),
+);
 
 /** A tool may write one object several times, as it does to replace it. */
 function changeOf(outcomes: readonly [Outcome, ...Outcome[]], context: Context): Told | undefined {

@@ -53,7 +53,9 @@ export function changeLines(change: ObjectChange, name: string, pods: string): L
 }
 
 export function predicateOf(change: ObjectChange): string {
-  const { action, formerly } = change;
+  const { action, formerly, heldBy } = change;
+  if (heldBy)
+    return `stays in the cluster, terminating: its deletion waits for ${heldBy.length > 1 ? 'finalizers' : 'finalizer'} ${list(heldBy)}`;
   return isRunHook(change) ? 'is sent as a hook' : formerly ? `takes the place of ${formerly}` : PREDICATES[action];
 }
 

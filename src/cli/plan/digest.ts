@@ -81,9 +81,9 @@ function rankOf({ subject }: Item): number {
 function linesOf(groups: readonly Alike[]): Line[] {
   const bulkOf = ([{ subject }]: Alike): string | undefined => {
     if ('type' in subject) return undefined;
-    const { action, kind, fields, faults, hook, formerly } = subject;
+    const { action, kind, fields, faults, hook, formerly, heldBy } = subject;
     const told = fields.map(({ label, before, after }) => [label, before, after]);
-    return faults || hook || formerly ? undefined : JSON.stringify([action, kind, told]);
+    return faults || hook || formerly || heldBy ? undefined : JSON.stringify([action, kind, told]);
   };
   return groupsOf(groups, (group) => bulkOf(group) ?? group).flatMap((bulk) => {
     const changes = bulk.flatMap(([{ subject }]) => ('type' in subject ? [] : subject));
@@ -126,15 +126,17 @@ export function headlineOf(plan: Plan): string {
   const { sets, untold, unaffected, report, old, mended, shortfalls } = plan;
   const changes = sets.flatMap((set) => set.changes);
   const fates = ACTIONS.flatMap((action) => {
-    const { length } = changes.filter((change) => change.action === action && !isRunHook(change));
+    const { length } = changes.filter((change) => change.action === action && !isRunHook(change) && !change.heldBy);
     return length > 0 ? `${length} ${PARTICIPLES[action]}` : [];
   });
+  const held = changes.filter(({ heldBy }) => heldBy).length;
+  if (held > 0) fates.push(`${held} left terminating`);
   const hooks = changes.filter(isRunHook).length;
   if (hooks > 0) fates.push(`${count(hooks, 'hook')} sent`);
   const restarts = sum(changes, (change) => (change.hook ? 0 : change.restarts));
   const isPartial = untold.length + report.notSimulated.length + shortfalls.length > 0;
   const scope = isPartial ? ' in what was played' : '';
-  const tallies = talliesOf(newsIn(plan), 'new ');
+  const [tallies, uncovered] = [talliesOf(newsIn(plan), 'new '), talliesOf(plan.uncovered)];
   const earlier = [old.length > 0 && `${old.length} old`, mended.length > 0 && `${mended.length} mended`];
   const others = earlier.filter((each) => each !== false);
   return [
@@ -143,6 +145,7 @@ export function headlineOf(plan: Plan): string {
     restarts > 0 && `${count(restarts, 'pod restarts', 'pods restart')}.`,
     untold.length > 0 && `The changes to ${count(untold.length, 'set')} cannot be told.`,
     `${tallies.length > 0 ? list(tallies) : `No new findings${scope}`}${others.length > 0 ? ` (${list(others)})` : ''}.`,
+    uncovered.length > 0 && `The baseline could not show ${list(uncovered)}, which may be old.`,
     unaffected > 0 && `Skipped ${count(unaffected, 'set')} that the change cannot affect.`,
   ]
     .filter(Boolean)
@@ -150,10 +153,18 @@ export function headlineOf(plan: Plan): string {
 }
 
 export function findingLines(plan: Plan): Line[] {
-  return newsIn(plan).entries.map(({ severity, file, line, message, rule }) => ({
-    mark: severity === 'information' ? '#' : '!',
-    text: `${file}:${line}: ${severity}: ${message} [${rule}]`,
-  }));
+  return newsIn(plan).entries.map(lineOfFinding);
+}
+
+export function uncoveredSection({ uncovered }: Plan): Section {
+  return {
+    title: 'On unchanged lines, where the baseline could not be checked',
+    lines: uncovered.entries.map(lineOfFinding),
+  };
+}
+
+function lineOfFinding({ severity, file, line, message, rule }: ReportedFinding): Line {
+  return { mark: severity === 'information' ? '#' : '!', text: `${file}:${line}: ${severity}: ${message} [${rule}]` };
 }
 
 export function mendedLines({ mended }: Plan): Line[] {

@@ -15,8 +15,13 @@ const FORMATS = new Map<string, Format<Plan>>([
   ['text', { write: text, pathsFrom: 'working directory' }],
   ['json', { write: json, pathsFrom: 'working directory' }],
   ['markdown', { write: markdown, pathsFrom: 'repository' }],
-  ['github', { write: (plan) => github(plan.report, `Plan: ${headlineOf(plan)}`), pathsFrom: 'repository' }],
+  ['github', { write: annotations, pathsFrom: 'repository' }],
 ]);
+
+function annotations(plan: Plan): Iterable<string> {
+  const { report, uncovered } = plan;
+  return github({ ...report, entries: [...report.entries, ...uncovered.entries] }, `Plan: ${headlineOf(plan)}`);
+}
 
 export async function main(args: string[]): Promise<number> {
   const flags = parseFlags(args, { ...CHECK_FLAGS, summary: { type: 'string' } });

@@ -2,7 +2,15 @@
 import type { Line } from '../../analysis';
 import { count } from '../../base';
 import { oneLine } from '../report/terminal';
-import { findingLines, headlineOf, mendedLines, type Section, sectionsOf, unplayedLines } from './digest';
+import {
+  findingLines,
+  headlineOf,
+  mendedLines,
+  type Section,
+  sectionsOf,
+  uncoveredSection,
+  unplayedLines,
+} from './digest';
 import type { Plan } from './plan';
 
 /** GitHub takes 65,536 characters. The rest is left for what a job adds. */
@@ -17,6 +25,7 @@ export function markdown(plan: Plan): string[] {
       .map(({ mark, text }) => ({ mark, text: `${title}: ${text}` })),
   );
   const shortfalls = plan.shortfalls.map((text): Line => ({ mark: '!', text }));
+  const uncovered = uncoveredSection(plan);
   const open = (heading: string, lines: readonly Line[]): string[] =>
     lines.length > 0 ? [`**${heading}**\n\n${fenced(lines, LEADING_MAX)}\n`] : [];
   const pieces = [
@@ -24,6 +33,7 @@ export function markdown(plan: Plan): string[] {
     ...open('Not checked', shortfalls),
     ...open('Look at these first', harms),
     ...open('New findings', findingLines(plan)),
+    ...open(uncovered.title, uncovered.lines),
     ...folded({ title: 'Not played', lines: unplayedLines(plan) }),
   ];
   let length = pieces.join('').length;

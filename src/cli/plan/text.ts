@@ -1,6 +1,14 @@
 import type { Line } from '../../analysis';
 import { oneLine, painter } from '../report/terminal';
-import { findingLines, headlineOf, mendedLines, type Section, sectionsOf, unplayedLines } from './digest';
+import {
+  findingLines,
+  headlineOf,
+  mendedLines,
+  type Section,
+  sectionsOf,
+  uncoveredSection,
+  unplayedLines,
+} from './digest';
 import type { Plan } from './plan';
 
 const BOLD = '1';
@@ -11,6 +19,7 @@ export function* text(plan: Plan): Generator<string> {
   const sections: Section[] = [
     ...sectionsOf(plan.sets),
     { title: 'New findings', lines: findingLines(plan) },
+    uncoveredSection(plan),
     { title: 'Mended', lines: mendedLines(plan) },
     { title: 'Not played', lines: unplayedLines(plan) },
   ];

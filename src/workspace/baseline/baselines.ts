@@ -4,6 +4,7 @@ import type { Manifest } from '../../kube';
 import { type Content, homeOf } from '../content';
 import { deliveryOf } from '../delivery';
 import type { ApplySet } from '../discovery/apply-set';
+import { environmentFileOf } from '../discovery/environments';
 import { WorkspaceError } from '../errors';
 import { withStandInsFor } from '../findings/placeholders';
 import { comparableManifests } from '../helm/partial';
@@ -20,7 +21,7 @@ import type { Renderer } from '../render/renderer';
 import { type Changes, unavailableMessage, type WorkTree } from './changes';
 import type { BaselineChoice } from './choice';
 import type { Commit, Commits } from './commits';
-import type { Deletions } from './deleted-sets';
+import { type Deletions, isEnvironmentOnly } from './deleted-sets';
 import { FleetChanges } from './fleet-changes';
 import { SetBaselineError } from './gap';
 import { Revision } from './revision';
@@ -48,13 +49,17 @@ export class Baselines {
   readonly #latest = new Map<string, Baseline>();
   readonly #changedSets = new WeakMap<Changes, ChangedSets>();
 
-  /** `choiceFor` gives the baseline that the user chose for a set, if any. */
+  /**
+   * `choiceFor` gives the baseline that the user chose for a set, if any. A set that `isReapplied` gets its commit's render as
+   * its baseline even if it has not changed.
+   */
   constructor(
     private readonly commits: Commits,
     private readonly workTree: WorkTree,
     private readonly renderer: Renderer,
     private readonly project: () => Project,
     readonly choiceFor: (set: ApplySet) => BaselineChoice | undefined,
+    private readonly isReapplied: (set: ApplySet) => boolean = () => false,
   ) {}
 
   /** The set's baseline. The default is git's HEAD, or an empty cluster if there is no HEAD. */
@@ -120,7 +125,9 @@ export class Baselines {
       const [project, { edited, deleted }] = [this.project(), changes.files()];
       if (edited.length + deleted.length === 0) return NO_CHANGES;
       const sets = project.sets([...edited, ...deleted.map(parentOf)]).filter(({ cluster }) => !cluster);
-      return { edited: sets, deleted: deleted.length > 0 ? this.#deletionsSince(commit, () => true).sets : [] };
+      const gone = deleted.length > 0 ? this.#deletionsSince(commit, () => true).sets : [];
+      // Nothing uninstalls the release of a deleted environment, so its objects are still there.
+      return { edited: sets, deleted: gone.filter(({ set }) => !isEnvironmentOnly(set, this.workTree.view)) };
     });
   }
 
@@ -146,12 +153,19 @@ export class Baselines {
     const { revision, renderer } = commit;
     const changes = this.commits.changesSince(revision);
     const lost = new Set(changes.removedFiles(isWanted));
-    const isLost = ({ type, files }: ApplySet): boolean =>
-      (type === 'plain' ? files : files.slice(0, 1)).every((file) => lost.has(file));
-    const found = lost.size > 0 ? project.layoutOf(revision).sets([...lost]) : [];
+    const isLost = (set: ApplySet): boolean => {
+      const [roots, environment] = [set.type === 'plain' ? set.files : set.files.slice(0, 1), environmentFileOf(set)];
+      if (roots.every((file) => lost.has(file))) return true;
+      return environment !== undefined && lost.has(environment) && !this.workTree.view.entry(environment);
+    };
+    const layout = lost.size > 0 ? project.layoutOf(revision) : undefined;
+    const found = layout?.sets([...lost]) ?? [];
+    let ids: ReadonlySet<string> | undefined;
     const sets = found.flatMap((set) => this.commits.fleetSince(commit).before.fleet.undeployed(set) ?? []);
     return {
-      ref: revision.ref,
+      revision,
+      changes,
+      existed: ({ id }) => (ids ??= new Set(layout?.sets([]).map((set) => set.id))).has(id),
       sets: sets.filter(isLost).map((set) => ({ set, manifests: renderer.contentOf(set).manifests ?? [] })),
       unknown: changes
         .unknownDeletions()
@@ -250,7 +264,7 @@ export class Baselines {
     const changes = this.commits.changesSince(revision);
     if (set.type === 'plain') return changes.plainManifests(set);
     const earlier = changes.renderedSet(set);
-    if (!earlier || isUnchangedSince(set, earlier, revision)) return undefined;
+    if (!earlier || (isUnchangedSince(set, earlier, revision) && !this.isReapplied(set))) return undefined;
     // If no file has changed, the render failed only for lack of an untracked file, which is no error.
     return this.#renderedAt(
       commit,
@@ -264,7 +278,7 @@ export class Baselines {
     const { revision } = commit;
     const changes = this.commits.fleetSince(commit);
     if (set.type === 'helm' && !set.fetchedFrom) this.commits.changesSince(revision).lendDependencies(set);
-    if (!changes.differs(set)) return undefined;
+    if (!changes.differs(set) && !this.isReapplied(set)) return undefined;
     const earlier = changes.earlierOf(set);
     const unknown = earlier?.files.find((file) => revision.isUnknown(file));
     if (unknown !== undefined) throw new SetBaselineError(unavailableMessage(nameOf(unknown), revision.ref));

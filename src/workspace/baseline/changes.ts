@@ -6,6 +6,7 @@ import { type ManifestFile, withoutConflicts } from '../discovery/alternatives';
 import type { ApplySet } from '../discovery/apply-set';
 import { borrowedBy, ownFilesOf } from '../discovery/chart';
 import { mightBeManifest, whySkipped } from '../discovery/classify';
+import { environmentFileOf, environmentsOf } from '../discovery/environments';
 import { firstDocumentOf } from '../discovery/first-document';
 import { kustomizationIn, treeOf } from '../discovery/kustomization';
 import { chartIndexOf } from '../helm/dependencies';
@@ -86,7 +87,7 @@ export class Changes {
     const known = new Set(earlier.map((each) => manifestKey(each)));
     // An object that moved between sets was not deleted: its earlier version belongs to its new set's baseline.
     return [
-      ...earlier.filter((each) => current.has(manifestKey(each)) || !this.#movesSince().added.has(manifestKey(each))),
+      ...earlier.filter((each) => current.has(manifestKey(each)) || !this.isAdded(manifestKey(each))),
       ...[...current].flatMap((key) => (known.has(key) ? [] : (this.#movesSince().removed.get(key) ?? []))),
     ];
   }
@@ -119,6 +120,11 @@ export class Changes {
     return { edited, deleted: this.#missingFiles() };
   }
 
+  /** Whether a file has gained an object with this `manifestKey`. */
+  isAdded(key: string): boolean {
+    return this.#movesSince().added.has(key);
+  }
+
   /** The commit's YAML and JSON files that have been deleted or emptied. */
   removedFiles(isWanted: (file: string) => boolean): string[] {
     const isEmptied = (file: string): boolean =>
@@ -146,17 +152,29 @@ export class Changes {
       isWithin(file, set.folder) ? child(folder, relative(set.folder, file)) : file;
     const named = set.values?.map((file) => (revision.has(moved(file)) ? moved(file) : file)) ?? [];
     for (const file of named.filter(this.#isGitIgnored)) revision.addUntracked(file);
-    const values = named.flatMap((file, i) =>
+    const kept = named.flatMap((file, i) =>
       revision.has(file) ? file : (this.#renamedValues(set.values?.[i] ?? file, folder) ?? []),
     );
     // A new values file beside a chart is a new environment.
-    if (!set.declared && values.length === 0 && named.length > 0) return undefined;
+    if (!set.declared && kept.length === 0 && named.length > 0) return undefined;
+    const values = (environmentFileOf(set) && this.#withDeletedShared(root, kept)) || kept;
     if (folder === set.folder) this.lendDependencies(set);
     const own = ownFilesOf(revision, root, values);
     const { borrowed, files } = borrowedBy(revision, root, chartIndexOf(revision, set.borrowed ?? []));
     // A release keeps its name when the chart's folder gets another.
     const installedAs = releaseNameOf(set);
     return { ...set, folder, files: [...new Set([...own, ...values, ...files])], values, borrowed, installedAs };
+  }
+
+  /** An environment's values files at the commit, if one that all environments were given has been deleted since. */
+  #withDeletedShared(chart: string, values: readonly string[]): string[] | undefined {
+    const isNear = (file: string): boolean => values.some((each) => isWithin(file, parentOf(parentOf(each))));
+    const deleted = this.#missingFiles().filter((file) => isNear(file));
+    if (deleted.length === 0) return undefined;
+    const found = (folder: string): string[] =>
+      [...new Set([...deleted, ...values])].filter((file) => isWithin(file, folder)).sort(comparePaths);
+    const earlier = environmentsOf(this.#revision, chart, found).find(({ file }) => file === values.at(-1));
+    return earlier?.shared.some((file) => deleted.includes(file)) ? [...earlier.shared, earlier.file] : undefined;
   }
 
   /** The deleted values file, in or beside the chart, that shares the most lines with a new one. */

@@ -1,5 +1,5 @@
 import { memoize } from '../../base';
-import { writtenNameOf } from '../../kube';
+import { type Manifest, writtenNameOf } from '../../kube';
 import type { Source } from '../../manifest';
 import { manifestKey } from '../identity';
 
@@ -33,10 +33,15 @@ function firstWithEachKey(all: readonly KeyedFile[]): Set<string> {
   return files;
 }
 
-/** The keys of a file's objects. Files often repeat a shared Namespace or ServiceAccount, so those do not conflict. */
+/** Files that go to one cluster often each hold the Namespace or the ServiceAccount that they share. */
+export function isOftenRepeated({ body }: Manifest): boolean {
+  return body.kind === 'Namespace' || body.kind === 'ServiceAccount';
+}
+
+/** The keys of those of a file's objects that no other file of its set may hold. */
 export const conflictKeysOf = memoize(({ manifests }: Source): string[] => {
   const named = manifests.filter(({ body }) => writtenNameOf(body) !== '');
-  const unshared = named.filter(({ body }) => body.kind !== 'Namespace' && body.kind !== 'ServiceAccount');
+  const unshared = named.filter((each) => !isOftenRepeated(each));
   return (unshared.length > 0 ? unshared : named).map((each) => manifestKey(each));
 });
 

@@ -3,6 +3,7 @@ import { firstOfEach, type JsonObject } from '../../base';
 import { requirementsIn } from '../helm/dependencies';
 import { child, isWithin, parentOf, relative } from '../io/paths';
 import type { View } from '../io/view';
+import type { ApplySet } from './apply-set';
 import { firstDocumentOf } from './first-document';
 
 /** The usual names for one environment's values file. The capture group is the environment's name. */
@@ -36,6 +37,12 @@ export interface Environment extends Named {
   readonly shared: readonly string[];
   /** The chart is tested with these values, but deployed with others. */
   readonly isTest: boolean;
+}
+
+/** The values file that makes a set an environment of its chart. Those of its tests are deployed nowhere. */
+export function environmentFileOf({ type, folder, values, declared, deployer }: ApplySet): string | undefined {
+  const file = type === 'helm' && !declared && !deployer ? values?.at(-1) : undefined;
+  return file === undefined || TEST_VALUES.test(relative(folder, file)) ? undefined : file;
 }
 
 /** Whether Helm reads this file of a chart only when it is given with `--values`. */

@@ -119,7 +119,7 @@ export class Layout {
     return [
       ...this.explicit,
       ...folders.flatMap((folder) => ensure(this.#folderSets, folder, () => this.#setsIn(folder))),
-      ...standalone.map((file) => ({ ...this.#set('plain', parentOf(file), [file], file), isStray: true })),
+      ...standalone.map((file) => ({ ...this.#set('plain', parentOf(file), [file], file), isStandalone: true })),
     ].filter(({ files }) => files.some(wanted));
   }
 

@@ -1,7 +1,7 @@
 // Tells the findings that a change brings from those that were there before it.
 import { groupBy } from '../../base';
 import { objectKey, writtenRefOf } from '../../kube';
-import type { Source } from '../../manifest';
+import { PROBLEM_RULES, type Source } from '../../manifest';
 import type { Diagnostic } from '../findings/diagnostic';
 
 /** Findings, with the files that they are in. */
@@ -12,6 +12,8 @@ export interface Found {
 
 export interface Novelty {
   readonly old: ReadonlySet<Diagnostic>;
+  /** Neither old nor known to be new: the baseline could not have shown them, and their lines have not changed. */
+  readonly uncovered: ReadonlySet<Diagnostic>;
   /** Their places are those of the baseline's files. */
   readonly mended: readonly Diagnostic[];
 }
@@ -21,7 +23,7 @@ type PlaceOf = (diagnostic: Diagnostic, found: Found) => unknown;
 const lineOf: PlaceOf = ({ file, range }, { sourceOf }) => [file, sourceOf(file)?.lineAt(range.start.line)];
 
 /** A finding is old if the baseline says the same of the same object, wherever that has moved. Each counts once. */
-export function noveltyOf(now: Found, before: Found): Novelty {
+export function noveltyOf(now: Found, before: Found): Omit<Novelty, 'uncovered'> {
   const [old, unmatched] = [new Set<Diagnostic>(), new Set(before.diagnostics)];
   const places: readonly PlaceOf[] = [
     lineOf,
@@ -37,6 +39,22 @@ export function noveltyOf(now: Found, before: Found): Novelty {
     }
   }
   return { old, mended: [...unmatched] };
+}
+
+/** Whether the baseline has each line that a finding points at, and as often. */
+export function isOnUnchangedLines(diagnostic: Diagnostic, now: Found, before: Found): boolean {
+  return [diagnostic, ...diagnostic.related].every(({ file, range }) => {
+    const [current, earlier] = [now.sourceOf(file), before.sourceOf(file)];
+    if (!current || !earlier) return false;
+    const line = current.lineAt(range.start.line);
+    const countIn = ({ text }: Source): number => text.split(/\r?\n/).filter((each) => each === line).length;
+    return countIn(current) <= countIn(earlier);
+  });
+}
+
+/** The objects of a document that cannot be read are missing from its set. */
+export function hidesObjects({ rule, severity }: Diagnostic): boolean {
+  return severity === 'error' && PROBLEM_RULES.some((each) => each === rule);
 }
 
 /** The files whose findings are not, line for line, what they were. */

@@ -4,15 +4,20 @@ import { Check } from '../check/check';
 import { workspaceFor } from '../check/check-targets';
 import { type CheckOptions, STDIN, targetsOf } from '../check/options';
 import { type Share, shareOf } from '../check/shard';
+import type { SetOutcome } from '../check/shortfalls';
 import type { ApplySet } from '../discovery/apply-set';
 import type { Diagnostic } from '../findings/diagnostic';
-import { type Found, type Novelty, noveltyOf, unsettledFilesOf } from './novelty';
+import { type Found, hidesObjects, isOnUnchangedLines, type Novelty, noveltyOf, unsettledFilesOf } from './novelty';
 import type { PastRepository } from './past-files';
 import type { Reach } from './reach';
+
+/** These stop the render of a part of a chart that is switched off. */
+const RENDER_FAULTS = ['render-failed', 'wrong-dot'];
 
 /** The same check at the baseline commit. */
 export class Past {
   readonly #before: Check;
+  readonly #successors: ReadonlyMap<string, ApplySet>;
   #reach: Reach | undefined;
 
   /** Undefined if no commit is the baseline, or it has none of the targets. */
@@ -33,7 +38,15 @@ export class Past {
   ) {
     // Comparing a set lends the commit what git does not track, such as built dependencies, so that comes first.
     now.sets.forEach(this.#isUnchanged);
-    this.#before = new Check(workspaceFor(options, { repositories, present: now.workspace }), options);
+    this.#successors = new Map(now.sets.map((set) => [set.id, set]));
+    // What only a change makes Drydock look for must be looked for at the commit too, or it would always seem new.
+    const past = workspaceFor(options, {
+      repositories,
+      present: now.workspace,
+      isReapplied: (set) => set.type === 'helm' && !!this.#outcomeIfChanged(set)?.input?.upgrade?.drawn.length,
+      mirrorsEdits: (set) => !!this.#outcomeIfChanged(set)?.diagnostics.some(({ finding }) => !finding),
+    });
+    this.#before = new Check(past, options);
   }
 
   /** Whether the set may send other objects than at the commit, or have other findings. */
@@ -46,8 +59,7 @@ export class Past {
 
   /** Which of the share's findings are old, and which of those that it had are mended. */
   noveltyIn({ has, hasRest }: Share): Novelty {
-    const [now, before] = [this.now, this.#before];
-    const successors = new Map(now.sets.map((set) => [set.id, set]));
+    const [now, before, successors] = [this.now, this.#before, this.#successors];
     const gone = shareOf(
       before.sets.filter(({ id }) => !successors.has(id)),
       this.options.shard,
@@ -70,10 +82,33 @@ export class Past {
     const unknown = new Set(stopped.flatMap((set) => before.outcomeOf(set).diagnostics));
     const isMended = (each: Diagnostic): boolean =>
       (isRun(each.file) && !unknown.has(each)) || !current.sourceOf(each.file);
+    const uncovered = before.sets
+      .flatMap((set) => (had(set) ? this.#hiddenFrom(set) : []))
+      .filter((each) => current.own.has(each) && !old.has(each) && isOnUnchangedLines(each, current, earlier));
     return {
       old: new Set([...old].filter((each) => current.own.has(each))),
+      uncovered: new Set(uncovered),
       mended: mended.filter((each) => earlier.own.has(each) && isMended(each)),
     };
+  }
+
+  /** The present findings of a set that a fault of its earlier version, which the change mends, may have hidden. */
+  #hiddenFrom(earlier: ApplySet): readonly Diagnostic[] {
+    const current = this.#outcomeIfChanged(earlier);
+    if (!current?.input) return [];
+    const previous = this.#before.outcomeOf(earlier);
+    const isMended = (isFault: (each: Diagnostic) => boolean): boolean =>
+      previous.diagnostics.filter(isFault).length > current.diagnostics.filter(isFault).length;
+    const findings = this.now.findingsOf(current.set);
+    if (!previous.input || isMended(hidesObjects)) return findings;
+    // Those of switched-off parts come from other runs than the set's, and so have no `finding`.
+    return isMended(({ rule }) => RENDER_FAULTS.includes(rule)) ? findings.filter(({ finding }) => !finding) : [];
+  }
+
+  /** What comes of a set of the commit now, if it is still there and has changed. */
+  #outcomeIfChanged({ id }: ApplySet): SetOutcome | undefined {
+    const set = this.#successors.get(id);
+    return set && this.#isOntoPast(set) && !this.#isUnchanged(set) ? this.now.outcomeOf(set) : undefined;
   }
 
   /** A finding in a file that one side lacks may have its match in any file that the other lacks. */

@@ -1,14 +1,12 @@
 import { planOf, removalOf, type SetPlan, type SimulationInput, withoutHandedOnSecrets } from '../../analysis';
 import { writtenRefOf } from '../../kube';
-import { PROBLEM_RULES } from '../../manifest';
 import { Check } from '../check/check';
 import { workspaceFor } from '../check/check-targets';
 import type { CheckOptions, CheckResult } from '../check/options';
 import { shareOf } from '../check/shard';
 import type { ApplySet } from '../discovery/apply-set';
-import type { Diagnostic } from '../findings/diagnostic';
 import { isNamespaced } from '../identity';
-import type { Novelty } from './novelty';
+import { hidesObjects, type Novelty } from './novelty';
 import { Past } from './past';
 
 export interface PlannedSet extends SetPlan {
@@ -54,7 +52,7 @@ export function planTargets(options: CheckOptions): PlanResult {
       .filter((set) => !plans.has(set.id) && (!!check.outcomeOf(set).baselineGap || workspace.differsFromBaseline(set)))
       .map(({ label }) => label),
     unaffected: own.length - affected.size,
-    ...(past?.noveltyIn(share) ?? { old: new Set(), mended: [] }),
+    ...(past?.noveltyIn(share) ?? { old: new Set(), uncovered: new Set(), mended: [] }),
   };
 }
 
@@ -68,18 +66,13 @@ function changedUnder(sender: ApplySet, check: Check): SimulationInput[] {
   return sets.filter((set) => isUnder(set) && mayChange(set)).flatMap((set) => check.outcomeOf(set).input ?? []);
 }
 
-/** The objects of a document that cannot be read would seem to have left the files. */
-function hidesObjects({ rule, severity }: Diagnostic): boolean {
-  return severity === 'error' && PROBLEM_RULES.some((each) => each === rule);
-}
-
 /** Outside Flux and Argo CD, a set that has left the files is not played: nothing is left to apply. */
 function deletedSetsIn({ workspace, sets }: Check): PlannedSet[] {
-  return workspace.remains(sets).map(({ set, manifests, namespace }) => ({
+  return workspace.remains(sets).map(({ set, manifests, namespace, isPruned }) => ({
     label: set.label,
     changes: manifests.map(({ body }) => {
       const ref = writtenRefOf(body, namespace);
-      const action = set.config.prune ? 'delete' : 'leave';
+      const action = isPruned ? 'delete' : 'leave';
       return removalOf(action, isNamespaced(ref.kind) ? ref : { ...ref, namespace: undefined });
     }),
     consequences: [],

@@ -130,6 +130,49 @@ describe.runIf(isInstalled('git'))('git', () => {
     },
   );
 
+  test('also if another environment names its objects alike, but for a Namespace that they share', () => {
+    const namespace = 'apiVersion: v1\nkind: Namespace\nmetadata: { name: shop }\n';
+    const both = { 'dev/a.yaml': block.configMap('a'), 'prod/a.yaml': block.configMap('a') };
+    const { write, checked } = committed({ ...both, 'dev/ns.yaml': namespace, 'prod/ns.yaml': namespace });
+    write({ dev: null, 'prod/a.yaml': `${block.configMap('a')}data: { a: b }\n` });
+    expect(checked().diagnostics).toMatchObject([
+      { message: '`dev` has left the files, but nothing deletes ConfigMap `a` from the cluster.' },
+    ]);
+  });
+
+  describe.runIf(isInstalled('helm'))("a chart's values file", () => {
+    const [DEV, PROD, COMMON] = ['dev', 'prod', 'common'].map((name) => `shop/values-${name}.yaml`);
+    const CHART = {
+      'shop/Chart.yaml': 'apiVersion: v2\nname: shop\nversion: 1.0.0\n',
+      'shop/templates/web.yaml': block.deployment('shop', '{{ .Values.app | default "shop" }}'),
+      [DEV]: 'app: dev\n',
+    };
+    const LEFT = [`${DEV}:1 information left-behind`];
+
+    test.each([
+      ['is one of two environments', { [PROD]: 'app: prod\n' }, { [DEV]: null }, LEFT],
+      ['is the last environment', {}, { [DEV]: null }, LEFT],
+      ['is renamed', {}, { [DEV]: null, 'shop/values-qa.yaml': 'app: dev\n' }, []],
+      ['is only for tests', { 'shop/ci/a-values.yaml': 'app: a\n' }, { 'shop/ci': null }, []],
+      [
+        'is shared',
+        { [COMMON]: 'app: a\n', [DEV]: '{}' },
+        { [COMMON]: null },
+        [expect.stringMatching('immutable-field')],
+      ],
+    ])('that %s', (_, more, change, expected) => {
+      const { write, check } = committed({ ...CHART, ...more });
+      write(change);
+      expect(check()).toEqual(expected);
+    });
+  });
+
+  test('a named file that is a set by itself has not lost what was deleted beside it', () => {
+    const { write, check } = committed({ 'k8s/extra.txt': block.configMap('extra') });
+    write({ 'k8s/web.yaml': null });
+    expect(check('k8s/extra.txt')).toEqual([]);
+  });
+
   test('but not if it is pruned, or was part of a set that is still there', () => {
     const pruned = committed({ '.drydockrc': 'prune: true' });
     pruned.write({ k8s: null });
