@@ -99,7 +99,7 @@ export class Past {
     const previous = this.#before.outcomeOf(earlier);
     const isMended = (isFault: (each: Diagnostic) => boolean): boolean =>
       previous.diagnostics.filter(isFault).length > current.diagnostics.filter(isFault).length;
-    const findings = this.now.findingsOf(current.set);
+    const findings = this.now.findingsOf(current.set).filter(({ rule }) => rule !== 'no-baseline');
     if (!previous.input || isMended(hidesObjects)) return findings;
     // Those of switched-off parts come from other runs than the set's, and so have no `finding`.
     return isMended(({ rule }) => RENDER_FAULTS.includes(rule)) ? findings.filter(({ finding }) => !finding) : [];
