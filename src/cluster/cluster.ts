@@ -112,7 +112,7 @@ export class Cluster {
     });
   }
 
-  get knowledge(): Omit<Knowledge, 'settle' | 'fork' | 'expected'> {
+  get knowledge(): Omit<Knowledge, 'close' | 'fork' | 'expected'> {
     return this.state.knowledge;
   }
 
@@ -199,7 +199,7 @@ export class Cluster {
 
   /** The run will create this object, so until then it is absent rather than assumed to exist. */
   announce(ref: ObjectRef): void {
-    this.state.knowledge.settle(ref);
+    this.state.knowledge.close(ref);
   }
 
   /** An operator will make these because of an object that the run sends, so they are assumed to exist. */

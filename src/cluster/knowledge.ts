@@ -39,25 +39,25 @@ export class Knowledge {
   readonly exact: boolean;
   readonly elsewhere: Elsewhere | undefined;
   expected = new Expected();
-  #closed: Set<string>;
+  #closedScopes: Set<string>;
   #existing: Set<string>;
-  #settled = new Set<string>();
+  #closedObjects = new Set<string>();
 
   constructor({ exact = false, closed = [], elsewhere, existing = [] }: KnowledgeOptions) {
     this.exact = exact;
     this.elsewhere = elsewhere;
     this.#existing = new Set(existing.map(objectKey));
-    this.#closed = new Set(closed.map(({ kind, namespace }) => scopeKey(kind, namespace)));
+    this.#closedScopes = new Set(closed.map(({ kind, namespace }) => scopeKey(kind, namespace)));
   }
 
   knowsAll(kind: string, namespace?: string): boolean {
-    return this.exact || this.#closed.has(scopeKey(kind)) || this.#closed.has(scopeKey(kind, namespace));
+    return this.exact || this.#closedScopes.has(scopeKey(kind)) || this.#closedScopes.has(scopeKey(kind, namespace));
   }
 
   /** Whether the store's lack of this object means that the cluster lacks it. */
   knows(ref: ObjectRef): boolean {
     const isClosed = this.knowsAll(ref.kind, ref.namespace) && this.expected.about(ref) === undefined;
-    return !this.isDeclared(ref) && (isClosed || this.#settled.has(objectKey(ref)));
+    return !this.isDeclared(ref) && (isClosed || this.#closedObjects.has(objectKey(ref)));
   }
 
   isDeclared(ref: ObjectRef): boolean {
@@ -68,16 +68,16 @@ export class Knowledge {
   }
 
   /** From now on the store alone says whether this exists: the run will create it, or has deleted it. */
-  settle(ref: ObjectRef): void {
-    if (!this.exact) this.#settled.add(objectKey(ref));
+  close(ref: ObjectRef): void {
+    if (!this.exact) this.#closedObjects.add(objectKey(ref));
   }
 
   fork(elsewhere = this.elsewhere): Knowledge {
     const copy = new Knowledge({ exact: this.exact, elsewhere });
     copy.expected = this.expected.fork();
-    copy.#closed = this.#closed;
+    copy.#closedScopes = this.#closedScopes;
     copy.#existing = this.#existing;
-    copy.#settled = new Set(this.#settled);
+    copy.#closedObjects = new Set(this.#closedObjects);
     return copy;
   }
 }

@@ -72,7 +72,7 @@ export class State {
       this.agenda.forget(uid);
       this.memory.forget(uid);
       if (isCustom(object)) this.knowledge.expected.forget(refOf(object));
-      if (kindOf(object) !== 'Pod' || byOwner.size(this.store, uid) > 0) this.knowledge.settle(refOf(object));
+      if (kindOf(object) !== 'Pod' || byOwner.size(this.store, uid) > 0) this.knowledge.close(refOf(object));
     }
     return object;
   }

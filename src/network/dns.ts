@@ -2,7 +2,7 @@
 
 import { editsBetween } from '../base';
 import { type LabelSelector, NAMESPACE_NAME_LABEL, termsOf } from '../kube';
-import { type Gate, gateOf } from './gates';
+import { gateOf, type PolicyGate } from './gates';
 import { mayHoldPods, type Peer, type PolicyRule } from './rules';
 import { type Answer, any, type Pods, type World } from './world';
 
@@ -11,7 +11,7 @@ const DNS_PORTS = [53, 5353];
 const DNS_NAMESPACE = 'kube-system';
 const DNS_LABEL = { key: 'k8s-app', value: 'kube-dns' };
 
-export function dnsGateOf(world: World, pods: Pods): Gate {
+export function dnsGateOf(world: World, pods: Pods): PolicyGate {
   return gateOf(world, pods, 'egress', (rule) => {
     if (!opensDnsPort(rule, 'UDP')) return 'no';
     const isNamed = rule.ports.length > 0;

@@ -7,7 +7,7 @@ import { admitsPeer, type Direction, type End, isolates, isPods, opensPort, type
 import { asksForLaterLabel, selectsPods } from './selectors';
 import { all, type Answer, namespaceOf, type Pods, type Port, type World } from './world';
 
-export interface Gate {
+export interface PolicyGate {
   readonly direction: Direction;
   /** The end whose policies these are. */
   readonly pods: Pods;
@@ -23,14 +23,14 @@ export interface Gate {
 /** Both gates of a connection. An address outside the cluster has none. */
 export interface Passage {
   readonly answer: Answer;
-  readonly gates: readonly Gate[];
+  readonly gates: readonly PolicyGate[];
 }
 
 export function passageOf(world: World, from: End, to: End, port: Port): Passage {
   // A pod cannot be cut off from itself.
   if (isPods(from) && isPods(to) && from.object === to.object && from.object.kind === 'Pod')
     return { answer: 'yes', gates: [] };
-  const gateAt = (end: End, direction: Direction, other: End): Gate[] => {
+  const gateAt = (end: End, direction: Direction, other: End): PolicyGate[] => {
     if (!isPods(end)) return [];
     const gate = gateOf(world, end, direction, (rule) =>
       opensPort(rule, port, to) ? admitsPeer(world, rule, other) : 'no',
@@ -44,7 +44,7 @@ export function passageOf(world: World, from: End, to: End, port: Port): Passage
 }
 
 /** For a caller whose pods are unknown, such as an ingress controller or the API server. */
-export function gateForAnyone(world: World, to: Pods, port: Port): Gate {
+export function gateForAnyone(world: World, to: Pods, port: Port): PolicyGate {
   return gateOf(world, to, 'ingress', (rule) =>
     !opensPort(rule, port, to) ? 'no' : rule.peers.length > 0 ? 'unknown' : 'yes',
   );
@@ -53,11 +53,16 @@ export function gateForAnyone(world: World, to: Pods, port: Port): Gate {
 const onNodeNetwork = ({ object }: Pods): string =>
   `${named(object)} is on its node's network, which network plugins treat in different ways`;
 
-export function gateOf(world: World, pods: Pods, direction: Direction, allows: (rule: PolicyRule) => Answer): Gate {
+export function gateOf(
+  world: World,
+  pods: Pods,
+  direction: Direction,
+  allows: (rule: PolicyRule) => Answer,
+): PolicyGate {
   const { sure, possible } = policiesOn(world, pods);
   const policies = sure.filter((policy) => isolates(policy, direction));
   const gate = { direction, pods, policies };
-  const unknown = (doubt: string, rule?: PolicyRule): Gate => ({ ...gate, answer: 'unknown', doubt, rule });
+  const unknown = (doubt: string, rule?: PolicyRule): PolicyGate => ({ ...gate, answer: 'unknown', doubt, rule });
   const rulesIn = (some: readonly NetworkPolicy[]): PolicyRule[] =>
     some.flatMap((policy) => rulesOf(policy, direction));
   const judged = rulesIn(policies).map((rule) => ({ rule, answer: allows(rule) }));

@@ -1,7 +1,7 @@
 export { backendsOf, connect, type Connection, type Leg } from './connection';
 export { dnsGateOf, opensDnsPort } from './dns';
 export { isForeignPolicy } from './foreign';
-export { type Gate, gateForAnyone, type Passage, passageOf, policiesOn } from './gates';
+export { type PolicyGate, gateForAnyone, type Passage, passageOf, policiesOn } from './gates';
 export { isLocalName, resolve, type ServiceName, serviceNamesOf, usesClusterDns } from './names';
 export {
   admitsPeer,

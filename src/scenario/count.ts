@@ -24,7 +24,7 @@ import type { AssertionOf, Measure } from './expect';
 import type { PlayedSteps } from './played-steps';
 
 /** Whose pods or backends are counted. Without a subject, those of the namespace. */
-interface Scope {
+interface CountScope {
   readonly subject: KubeObject | undefined;
   readonly namespace: string;
   readonly selector: LabelSelector | undefined;
@@ -38,7 +38,7 @@ interface Tally {
 
 export function verifyCount(
   assertion: AssertionOf<'count'>,
-  scope: Scope,
+  scope: CountScope,
   { cluster, budget }: Terminal,
   played: PlayedSteps,
 ): void {
@@ -62,7 +62,7 @@ export function verifyCount(
   throw new CommandError(always ? `Found ${found} at ${moment}.` : `Found ${found}.`);
 }
 
-function backendTally({ subject }: Scope, store: Objects): Tally {
+function backendTally({ subject }: CountScope, store: Objects): Tally {
   if (!isKind(subject, 'Service')) throw new CommandError('Only a Service has backends.');
   const { name, namespace } = subject.metadata;
   const feedsIt = (slice: KubeObject): boolean =>
@@ -81,18 +81,23 @@ const POD_WEIGHTS: Record<Exclude<Measure, 'backends'>, (pod: Pod) => boolean | 
   restarts: (pod) => podSummaryOf(pod).restarts,
 };
 
-function podTally(measure: keyof typeof POD_WEIGHTS, scope: Scope, store: Objects, changes: readonly Change[]): Tally {
+function podTally(
+  measure: keyof typeof POD_WEIGHTS,
+  scope: CountScope,
+  store: Objects,
+  changes: readonly Change[],
+): Tally {
   const { subject, namespace, selector = {} } = scope;
   const { candidates, has } = subject ? podsOf(subject, store, changes) : podsIn(namespace, selector, store);
   const counts = (pod: Pod): boolean => matches(selector, pod.metadata.labels) && has(pod);
   return { candidates, weigh: (pod) => (isKind(pod, 'Pod') && counts(pod) ? Number(POD_WEIGHTS[measure](pod)) : 0) };
 }
 
-interface Pods extends Pick<Tally, 'candidates'> {
+interface PodSet extends Pick<Tally, 'candidates'> {
   readonly has: (pod: Pod) => boolean;
 }
 
-function podsIn(namespace: string | undefined, selector: LabelSelector, store: Objects): Pods {
+function podsIn(namespace: string | undefined, selector: LabelSelector, store: Objects): PodSet {
   return {
     candidates: selected(store, 'Pod', namespace, { matchLabels: selector.matchLabels }),
     has: ({ metadata }) => metadata.namespace === namespace && matches(selector, metadata.labels),
@@ -100,7 +105,7 @@ function podsIn(namespace: string | undefined, selector: LabelSelector, store: O
 }
 
 /** The pods that a workload owns, that a Service or budget selects, or that are on a node or in a namespace. */
-function podsOf(subject: KubeObject, store: Objects, changes: readonly Change[]): Pods {
+function podsOf(subject: KubeObject, store: Objects, changes: readonly Change[]): PodSet {
   const { name, namespace } = subject.metadata;
   if (isKind(subject, 'Node'))
     return { candidates: podsByNode.get(store, name), has: ({ spec }) => spec.nodeName === name };
@@ -112,7 +117,7 @@ function podsOf(subject: KubeObject, store: Objects, changes: readonly Change[])
 }
 
 /** A pod itself, or those that a workload controls, directly or through a ReplicaSet or Job, which may be gone by now. */
-function podsUnder(top: KubeObject, store: Objects, changes: readonly Change[]): Pods {
+function podsUnder(top: KubeObject, store: Objects, changes: readonly Change[]): PodSet {
   const { uid } = top.metadata;
   const middle = [...byOwner.get(store, uid), ...changes.map(({ object }) => object)].filter(
     (object) => !isKind(object, 'Pod') && controllerOf(object)?.uid === uid,

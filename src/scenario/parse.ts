@@ -13,8 +13,8 @@ import {
   type Word,
 } from '../kubectl';
 import { parseAssume, parseTime } from './assume';
-import { parseExpect, type Expectation } from './expect';
-import { parseDeliver, parseGiven, type Given } from './given';
+import { type Expectation, parseExpect } from './expect';
+import { type Given, parseDeliver, parseGiven } from './given';
 import { HELM_VERBS, type HelmVerb } from './helm/verbs';
 import { withoutQuotedSecrets } from './redaction';
 
@@ -27,7 +27,7 @@ export interface Heredoc {
   readonly line: number;
 }
 
-type Action =
+type StatementAction =
   /** Each command of a pipeline reads what the one before it printed. */
   | { readonly type: 'kubectl'; readonly pipeline: readonly Invocation[]; readonly background: boolean }
   | { readonly type: 'helm'; readonly invocation: Invocation<HelmVerb>; readonly background: boolean }
@@ -42,7 +42,7 @@ export interface Statement extends Span {
   readonly command: string;
   /** From 1. */
   readonly line: number;
-  readonly action: Action;
+  readonly action: StatementAction;
   readonly heredoc?: Heredoc;
 }
 
@@ -158,7 +158,7 @@ function readHeredoc(text: string, start: number, operator: Word, delimiter?: Wo
   throw new SyntaxFault(delimiter, `No line with only ${code(delimiter.text)} ends this heredoc.`);
 }
 
-function parseAction(first: Word, words: readonly Word[]): Action {
+function parseAction(first: Word, words: readonly Word[]): StatementAction {
   // A pasted session keeps its prompts.
   const [keyword = first, ...rest] = words[0]?.text === '$' ? words.slice(1) : words;
   switch (keyword.text) {
@@ -181,7 +181,7 @@ function parseAction(first: Word, words: readonly Word[]): Action {
   }
 }
 
-function parsePipeline(program: Word, rest: readonly Word[]): Action {
+function parsePipeline(program: Word, rest: readonly Word[]): StatementAction {
   const background = rest.at(-1)?.isOperator === true && rest.at(-1)?.text === '&';
   const stages: Word[][] = [[program]];
   for (const word of background ? rest.slice(0, -1) : rest) {

@@ -8,10 +8,10 @@ import {
   connect,
   type End,
   formatPort,
-  type Gate,
   type Passage,
   passageOf,
   type Pods,
+  type PolicyGate,
   type Port,
   type World,
 } from '../network';
@@ -99,9 +99,9 @@ function podsOf(world: World, object: KubeObject): Pods[] {
 }
 
 function explain({ answer, gates, port }: Passage & { port: Port }): string {
-  const way = ({ direction, pods }: Gate): string =>
+  const way = ({ direction, pods }: PolicyGate): string =>
     `${direction === 'ingress' ? 'into' : 'out of'} ${named(pods.object)}`;
-  const clauseOf = (gate: Gate): string => {
+  const clauseOf = (gate: PolicyGate): string => {
     const { policies, rule, doubt } = gate;
     if (doubt) return doubt;
     if (gate.answer === 'no') return `no rule of ${list(policies.map(named), 'or')} lets it ${way(gate)}`;

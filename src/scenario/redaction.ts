@@ -118,9 +118,9 @@ export function withoutTypedSecrets(command: string, known = NOTHING_KNOWN): str
 }
 
 /** For each word, what to write in its place, if anything. */
-type Changes = (string | undefined)[];
+type Replacements = (string | undefined)[];
 
-function redactExpectation(words: readonly Word[], known: SecretValues): Changes {
+function redactExpectation(words: readonly Word[], known: SecretValues): Replacements {
   const texts = words.map(({ text }) => text);
   const [subject = '', path = ''] = texts.slice(texts.indexOf('expect') + 1);
   const sign = texts.findIndex((text) => /^(?:==?|!=)$/.test(text));
@@ -132,7 +132,7 @@ function redactExpectation(words: readonly Word[], known: SecretValues): Changes
   });
 }
 
-function redactCommand(words: readonly Word[], known: SecretValues): Changes {
+function redactCommand(words: readonly Word[], known: SecretValues): Replacements {
   let pending: string | undefined;
   let followsValue = false;
   const isAnnotating = words.some(({ text }) => text === 'annotate');

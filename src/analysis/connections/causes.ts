@@ -5,10 +5,10 @@ import { declaredPortsOf, type NetworkPolicy, type Service } from '../../kube';
 import {
   admitsPeer,
   formatPort,
-  type Gate,
   type Leg,
   opensPort,
   type Pods,
+  type PolicyGate,
   type PolicyRule,
   rulesOf,
 } from '../../network';
@@ -46,7 +46,7 @@ function causeOnLeg(scene: Scene, from: Pods | undefined, service: Service | und
 
 function causeAt(
   scene: Scene,
-  gate: Gate,
+  gate: PolicyGate,
   from: Pods | undefined,
   service: Service | undefined,
   leg: Leg,
@@ -92,7 +92,7 @@ function causeAt(
   );
 }
 
-export function pathOfRules({ spec }: NetworkPolicy, direction: Gate['direction']): FieldPath {
+export function pathOfRules({ spec }: NetworkPolicy, direction: PolicyGate['direction']): FieldPath {
   return spec[direction]?.length ? ['spec', direction] : ['spec', 'policyTypes'];
 }
 

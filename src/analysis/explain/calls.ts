@@ -1,6 +1,6 @@
 import { code, count, type FieldPath, firstOfEach, groupBy, groupsOf, list, memoize, named } from '../../base';
 import { isKind, type KubeObject } from '../../kube';
-import { backendsOf, dnsGateOf, formatPort, type Gate, type Leg, usesClusterDns } from '../../network';
+import { backendsOf, dnsGateOf, formatPort, type Leg, type PolicyGate, usesClusterDns } from '../../network';
 import type { Call } from '../connections/calls';
 import {
   callsIn,
@@ -132,7 +132,7 @@ function hopsOf({ to, port, gates, answer }: Leg): string[] {
   return answer === 'no' ? hops : [...hops, `The pods of ${named(to.object)} on port ${formatPort(port)}`];
 }
 
-function hopThrough({ answer, policies, rule, doubt }: Gate, hop: string): string[] {
+function hopThrough({ answer, policies, rule, doubt }: PolicyGate, hop: string): string[] {
   if (answer === 'no') return [`${hop} · **blocked** by ${names(policies)}`];
   if (answer === 'unknown') return [`${hop} · unknown, as ${doubt ?? ''}`];
   return rule ? [`${hop} · allowed by ${named(rule.policy)}`] : [];

@@ -33,7 +33,7 @@ export function clusterRolesIn(state: State): ClusterRole[] {
 }
 
 /** As old as the cluster, and with the rules that it gathers. */
-function served(state: State, object: KubeObject): KubeObject {
+function asStored(state: State, object: KubeObject): KubeObject {
   const { creationTimestamp } = state.store.get('Namespace', undefined, 'kube-system')?.metadata ?? {};
   const gathers = isKind(object, 'ClusterRole') && object.aggregationRule !== undefined;
   const rules = gathers ? gatheredRulesOf(object, clusterRolesIn(state)).map(({ rule }) => rule) : undefined;
@@ -46,13 +46,13 @@ function served(state: State, object: KubeObject): KubeObject {
 
 export function readBootstrapped(state: State, ref: ObjectRef): KubeObject | undefined {
   const object = isUnstored(state, ref) ? rbacAmong(bootstrapObjectsOf(state.release)).find(ref) : undefined;
-  return object && served(state, object);
+  return object && asStored(state, object);
 }
 
 export function listBootstrapped(state: State, kind: string, namespace: string | undefined): KubeObject[] {
   return (RBAC_KINDS.includes(kind) ? unstored(state, kind) : [])
     .filter(({ metadata }) => namespace === undefined || metadata.namespace === namespace)
-    .map((object) => served(state, object));
+    .map((object) => asStored(state, object));
 }
 
 /** Called before a client writes under this name. */

@@ -32,7 +32,7 @@ export function stamped(
   return { type, status, reason, message, lastTransitionTime: holdsStill ? current.lastTransitionTime : now };
 }
 
-export function withCondition(
+export function withPodCondition(
   conditions: readonly core.IPodCondition[] | undefined,
   condition: core.IPodCondition,
   now: string,
@@ -45,7 +45,7 @@ export function withCondition(
 /** The status of a pod that is about to be removed through no fault of its own. A Job's failure policy reads it. */
 export function disruptedStatus({ status }: Pod, reason: string, message: string, now: string): core.IPodStatus {
   const condition = { type: 'DisruptionTarget', status: 'True', reason, message };
-  return { ...status, conditions: withCondition(status?.conditions, condition, now) };
+  return { ...status, conditions: withPodCondition(status?.conditions, condition, now) };
 }
 
 export function disrupt(api: Api, pod: Pod, reason: string, why: Why, options?: DeleteOptions): void {

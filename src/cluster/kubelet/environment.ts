@@ -13,7 +13,7 @@ export type VariableSource =
   | { readonly from: 'config'; readonly ref: ObjectRef; readonly key: string };
 
 /** A text after `$(NAME)` expansion. */
-export interface Value {
+export interface ExpandedText {
   readonly value: string;
   /** It is, or was expanded from, a Secret's value: only `kubectl exec` may print it. */
   readonly secret: boolean;
@@ -21,7 +21,7 @@ export interface Value {
   readonly unknown: boolean;
 }
 
-export interface Variable extends Value {
+export interface Variable extends ExpandedText {
   readonly name: string;
   readonly source: VariableSource;
   /** The entry of the pod's `env` or `envFrom` that sets it. A Service's variable has none. */
@@ -42,8 +42,8 @@ export interface Substitution {
 /** What a container's manifest asks for. */
 export interface DeclaredEnvironment {
   readonly variables: readonly Variable[];
-  readonly command: readonly Value[];
-  readonly args: readonly Value[];
+  readonly command: readonly ExpandedText[];
+  readonly args: readonly ExpandedText[];
   readonly substitutions: readonly Substitution[];
   /** Objects in `envFrom` that are only assumed: they may set any variable. */
   readonly unknownSources: readonly ObjectRef[];
@@ -88,7 +88,7 @@ function linkNamed(launch: ContainerLaunch, name: string): Variable | undefined 
     .findLast((link) => link.name === name);
 }
 
-const plain = (value: string): Value => ({ value, secret: false, unknown: false });
+const plain = (value: string): ExpandedText => ({ value, secret: false, unknown: false });
 
 /**
  * Bounds `$(NAME)` expansion, which is exponential if each entry repeats the one before. Linux allows a process no
@@ -106,7 +106,7 @@ export function declaredEnvironmentOf(launch: ContainerLaunch): DeclaredEnvironm
 
   let room = EXPANDED_LENGTH_MAX;
 
-  const expand = (text: string, path: FieldPath, later: readonly core.IEnvVar[] = []): Value => {
+  const expand = (text: string, path: FieldPath, later: readonly core.IEnvVar[] = []): ExpandedText => {
     let [secret, unknown] = [false, false];
     const value = text.replace(/\$\$|\$\(([^)]*)\)/g, (written, name: string | undefined) => {
       if (name === undefined) return '$';
@@ -144,7 +144,7 @@ export function declaredEnvironmentOf(launch: ContainerLaunch): DeclaredEnvironm
   };
 }
 
-type Sourced = Value & Pick<Variable, 'source'>;
+type Sourced = ExpandedText & Pick<Variable, 'source'>;
 
 interface FoundConfig {
   readonly ref: ObjectRef;

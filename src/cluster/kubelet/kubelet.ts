@@ -1,7 +1,7 @@
 import { code } from '../../base';
 import { containersOf, isDeleting, isFinished, type Pod, podCondition } from '../../kube';
 import type { Api } from '../api/controller-api';
-import { withCondition } from '../api/pod-status';
+import { withPodCondition } from '../api/pod-status';
 import { controller } from '../controller';
 import { deniedInARow } from '../denials';
 import type { Why } from '../journal/journal';
@@ -86,7 +86,7 @@ function withAssumedReadinessGates(pod: Pod, api: Api): Pod {
     const text = `A controller in the cluster sets the condition ${code(type)}.`;
     const path = ['spec', 'readinessGates', i];
     api.assume({ reason: 'outside-controller', text, path });
-    const conditions = withCondition(current.status?.conditions, { type, status: 'True' }, api.now);
+    const conditions = withPodCondition(current.status?.conditions, { type, status: 'True' }, api.now);
     return api.writeStatus(current, { ...current.status, conditions }, { reason: 'readiness-gate', text, field: path });
   }, pod);
 }

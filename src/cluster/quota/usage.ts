@@ -19,7 +19,7 @@ import { likelyPlural } from '../api/custom/guesses';
 import { Overlay } from '../store/overlay';
 import type { Objects } from '../store/store';
 import { ANY_KIND, view } from '../store/view';
-import { inScope, type ScopeLabels, quotaScopesOf } from './scopes';
+import { inScope, quotaScopesOf, type ScopeLabels } from './scopes';
 
 /** By a quota's resource name, in thousandths. */
 export type Usage = Map<string, number>;
@@ -80,14 +80,14 @@ function addClaim(usage: Usage, claim: PersistentVolumeClaim): void {
 
 type Totals = Map<string, { readonly scopeLabels: ScopeLabels; readonly usage: Usage }>;
 
-function copyOf(shared?: Totals): Totals {
+function copyOfTotals(shared?: Totals): Totals {
   return new Map([...(shared ?? [])].map(([key, group]) => [key, { ...group, usage: new Map(group.usage) }]));
 }
 
 /** By namespace: running totals for each group of objects with the same scope labels. */
 const totals = view(
   ANY_KIND,
-  () => new Overlay<string, Totals>(copyOf),
+  () => new Overlay<string, Totals>(copyOfTotals),
   (namespaces, before, after) => {
     for (const [object, sign] of [
       [before, -1],

@@ -25,7 +25,7 @@ export interface AffinityTerm {
 
 const NO_PODS: LabelSelector = { matchExpressions: [{ key: '', operator: 'In', values: [] }] };
 
-export function termsOf({ metadata, spec: { affinity } }: Pod): AffinityTerm[] {
+export function affinityTermsOf({ metadata, spec: { affinity } }: Pod): AffinityTerm[] {
   if (!affinity) return [];
   return (['podAffinity', 'podAntiAffinity'] as const).flatMap((side) => {
     const termOf = (term: core.IPodAffinityTerm, weight: number, list: string, i: number): AffinityTerm => ({

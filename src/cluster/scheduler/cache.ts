@@ -18,7 +18,7 @@ import { Overlay } from '../store/overlay';
 import { SelectorMap } from '../store/selector-map';
 import type { Objects } from '../store/store';
 import { view } from '../store/view';
-import { type AffinityTerm, termsOf } from './affinity-terms';
+import { type AffinityTerm, affinityTermsOf } from './affinity-terms';
 import { type HostPort, podResourcesOf } from './pod-resources';
 
 /** A number of pods for each node name. A node with none is missing. */
@@ -148,7 +148,7 @@ export class SchedulerCache {
     if (owner && !isDeleting(pod)) addCount(this.#byOwner.edit(owner.uid), nodeName, sign);
     for (const { name } of claimsOf(pod)) addCount(this.#byClaim.edit(`${namespace} ${name}`), nodeName, sign);
     for (const count of this.#counts.get(namespace)?.matching(labels) ?? []) addToCount(count, delta);
-    for (const term of termsOf(pod)) {
+    for (const term of affinityTermsOf(pod)) {
       const existing = this.#existingTerms.ensure(JSON.stringify(term), term.selector, () => ({
         term,
         byNode: newCountByNode(),

@@ -1,13 +1,13 @@
 import { code, count, list } from '../../base';
 import { isDeleting, isFinished, type Node, type Pod } from '../../kube';
 import type { Api } from '../api/controller-api';
-import { draftStatus, withCondition } from '../api/pod-status';
+import { draftStatus, withPodCondition } from '../api/pod-status';
 import { type Wake, wakeAt } from '../clock/wake';
 import { controller } from '../controller';
 import { assumptionBackoffEndMs } from '../controllers/backoff';
 import type { PodWait } from '../journal/pod-notes';
 import { BY_ANOTHER_POD, isRequiredAffinity, podsMatchingTerms } from './affinity';
-import { termsOf } from './affinity-terms';
+import { affinityTermsOf } from './affinity-terms';
 import { assumeRoom } from './assumed-nodes';
 import { type NodeInfo, schedulerCacheOf } from './cache';
 import type { SchedulingCycle } from './cycle';
@@ -40,7 +40,7 @@ export const scheduler = controller(
     const cache = schedulerCacheOf(store);
     const cycle = {
       pod,
-      terms: termsOf(pod),
+      terms: affinityTermsOf(pod),
       podVolumes,
       nodeInfos: cache.nodeInfosOf(store.list('Node')),
       cache,
@@ -164,7 +164,7 @@ function bind({ pod, podVolumes }: SchedulingCycle, node: Node, because: string,
   const text = `Node ${code(nodeName)} ${because}.`;
   api.event('Normal', 'Scheduled', text);
   const status = draftStatus(pod);
-  status.conditions = withCondition(status.conditions, { type: 'PodScheduled', status: 'True' }, api.now);
+  status.conditions = withPodCondition(status.conditions, { type: 'PodScheduled', status: 'True' }, api.now);
   if (status.nominatedNodeName) status.nominatedNodeName = undefined;
   api.bind(pod, nodeName, status, { reason: 'scheduled', text });
 }
@@ -172,7 +172,7 @@ function bind({ pod, podVolumes }: SchedulingCycle, node: Node, because: string,
 /** Models handleSchedulingFailure() in pkg/scheduler/schedule_one.go. */
 function markUnschedulable(pod: Pod, wait: PodWait, message: string, api: Api, nominatedNodeName?: string): void {
   const condition = { type: 'PodScheduled', status: 'False', reason: 'Unschedulable', message };
-  const conditions = withCondition(pod.status?.conditions, condition, api.now);
+  const conditions = withPodCondition(pod.status?.conditions, condition, api.now);
   const why = { reason: 'unschedulable', text: wait.text, field: wait.path };
   if (api.writeStatus(pod, { ...pod.status, conditions, nominatedNodeName }, why) !== pod)
     api.event('Warning', 'FailedScheduling', message);

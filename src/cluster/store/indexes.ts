@@ -26,7 +26,7 @@ interface Bucket {
   needsSort: boolean;
 }
 
-const copyOf = (shared?: Bucket): Bucket => ({ uids: new Set(shared?.uids), needsSort: false });
+const copyOfBucket = (shared?: Bucket): Bucket => ({ uids: new Set(shared?.uids), needsSort: false });
 
 /** Finds objects by keys made from a `part` of each. Keys are made again only when that part is another value. */
 export function index<K extends string, Part>(
@@ -36,7 +36,7 @@ export function index<K extends string, Part>(
 ): Index<ObjectOf<K>> {
   const bucketsOf = view(
     kind,
-    () => new Overlay<string, Bucket>(copyOf),
+    () => new Overlay<string, Bucket>(copyOfBucket),
     (buckets, before, after) => {
       if (before && after && part(before) === part(after)) return;
       const keys = after ? keysOf(part(after), after) : [];

@@ -37,13 +37,13 @@ export function splitChanges({ args, trailing }: Command): { names: string[]; ch
   return first < 0 ? { names: all, changes: [] } : { names: all.slice(0, first), changes: all.slice(first) };
 }
 
-export interface Changes {
+export interface KeyChanges {
   readonly added: readonly [string, string][];
   readonly removed: readonly string[];
 }
 
 /** `key=value` sets, and `key-` removes. */
-export function parseChanges(words: readonly string[]): Changes {
+export function parseChanges(words: readonly string[]): KeyChanges {
   const isRemoval = (word: string): boolean => !word.includes('=') && word.endsWith('-');
   const added = words.filter((word) => !isRemoval(word)).map(parsePair);
   const removed = words.filter(isRemoval).map((word) => word.slice(0, -1));

@@ -5,7 +5,7 @@ import type { Outcome } from '../run';
 import { CommandError } from '../send/client';
 import { annotated, requestOf } from '../send/items';
 import type { Command } from './command';
-import type { Target } from './targets';
+import type { CommandTarget } from './targets';
 
 /** An error for one object is printed, and the command goes on with the others. */
 export function forEachTarget<T>({ client }: Command, targets: readonly T[], work: (target: T) => void): void {
@@ -15,7 +15,7 @@ export function forEachTarget<T>({ client }: Command, targets: readonly T[], wor
 /** `change` edits a copy of each object, and returns the word to report, or nothing to skip the object. */
 export function editEach(
   command: Command,
-  targets: readonly Target[],
+  targets: readonly CommandTarget[],
   change: (draft: KubeObject, live: KubeObject) => string | undefined,
 ): void {
   const { client, cluster } = command;
@@ -42,7 +42,7 @@ export function editEach(
 
 export function patchTarget(
   command: Command,
-  { resource, object }: Target,
+  { resource, object }: CommandTarget,
   patch: Patch,
   subresource?: 'status' | 'scale',
 ): Outcome {

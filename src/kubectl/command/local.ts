@@ -4,10 +4,10 @@ import { CommandError } from '../send/client';
 import { resolveAll } from '../send/items';
 import type { Command } from './command';
 import { hasInput, readInput } from './input';
-import type { Target } from './targets';
+import type { CommandTarget } from './targets';
 
 /** For `--local`: the objects of the files. Their types are checked, but they have no defaults and may be invalid. */
-export function localTargets(command: Command, args: readonly string[]): Target[] {
+export function localTargets(command: Command, args: readonly string[]): CommandTarget[] {
   const { client } = command;
   if (args.length > 0 || !hasInput(command)) throw new CommandError('`--local` takes its objects from `-f` only.');
   if (command.dryRun === 'server') throw new CommandError('Give `--local` or `--dry-run=server`, not both.');

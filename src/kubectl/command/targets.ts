@@ -9,7 +9,8 @@ import { didYouMean } from './invocation';
 import { localTargets } from './local';
 import { parseFieldSelector, parseSelector } from './selectors';
 
-export interface Target {
+/** An object, with the resource through which a command asked for it. */
+export interface CommandTarget {
   readonly resource: Resource;
   readonly object: KubeObject;
 }
@@ -110,7 +111,7 @@ export function targetsOf(
   command: Command,
   queries: readonly ResourceQuery[],
   ignoresMissing = command.flags.isOn('ignore-not-found'),
-): Target[] {
+): CommandTarget[] {
   const { flags, terminal, client } = command;
   const selector = parseSelector(command.selector ?? '');
   return queries.flatMap(({ resource, ref }) => {
@@ -134,7 +135,7 @@ export function targetsOf(
 }
 
 /** The objects that a command is to change. */
-export function findTargets(command: Command, args = command.args): Target[] {
+export function findTargets(command: Command, args = command.args): CommandTarget[] {
   if (command.flags.isOn('local')) return localTargets(command, args);
   return targetsOf(command, queriesOf(command, args));
 }

@@ -3,16 +3,16 @@ import { isKind } from '../../kube';
 import type { Command, Verb } from '../command/command';
 import { DRY_RUN, SELECTOR } from '../command/common-flags';
 import { editEach, wrongKindError } from '../command/edit';
-import { findTargets, type Target } from '../command/targets';
+import { type CommandTarget, findTargets } from '../command/targets';
 
 /** The named nodes. If one of them is missing, the command changes none. */
-export function findNodes(command: Command): Target[] {
+export function findNodes(command: Command): CommandTarget[] {
   const { args } = command;
   const nodes = findTargets(command, args.some((arg) => arg.includes('/')) ? args : ['nodes', ...args]);
   return command.client.exitCode === 0 ? nodes : [];
 }
 
-export function setCordon(command: Command, nodes: readonly Target[], verb: 'cordon' | 'uncordon'): void {
+export function setCordon(command: Command, nodes: readonly CommandTarget[], verb: 'cordon' | 'uncordon'): void {
   const unschedulable = verb === 'cordon' || undefined;
   editEach(command, nodes, (node) => {
     if (!isKind(node, 'Node')) throw wrongKindError(node, verb, 'nodes');

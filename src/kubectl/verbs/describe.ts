@@ -2,7 +2,7 @@
 import type { Command, Verb } from '../command/command';
 import { ALL_NAMESPACES, INPUT, SELECTOR } from '../command/common-flags';
 import { toggle } from '../command/flags';
-import { printNoneFound, targetsOf, queriesOf, type Target, type ResourceQuery } from '../command/targets';
+import { type CommandTarget, printNoneFound, queriesOf, type ResourceQuery, targetsOf } from '../command/targets';
 import { describeObject } from '../print/describe';
 
 export const describe: Verb = {
@@ -22,7 +22,7 @@ export const describe: Verb = {
 };
 
 /** If no object has the name, kubectl describes all whose names start with it. */
-function namedOrPrefixed(command: Command, query: ResourceQuery): Target[] {
+function namedOrPrefixed(command: Command, query: ResourceQuery): CommandTarget[] {
   const { resource, ref } = query;
   const isPrefix = ref && !command.client.api.get(ref) && command.args.length === 2;
   const alike = isPrefix

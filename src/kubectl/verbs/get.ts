@@ -12,7 +12,7 @@ import {
   SELECTOR,
 } from '../command/common-flags';
 import { choice, text, toggle } from '../command/flags';
-import { printNoneFound, targetsOf, queriesOf, type Target } from '../command/targets';
+import { type CommandTarget, printNoneFound, queriesOf, targetsOf } from '../command/targets';
 import { formatTable, joined, labelsCell } from '../print/cells';
 import { parseLooseQuery, textOf } from '../print/jsonpath';
 import { listOf, objectPrinter, qualifiedName } from '../print/objects';
@@ -60,7 +60,11 @@ export const get: Verb = {
 
 type PrintedColumn = Pick<Column, 'header' | 'cell'>;
 
-function standardColumns({ flags, cluster }: Command, [first]: readonly Target[], withKind: boolean): PrintedColumn[] {
+function standardColumns(
+  { flags, cluster }: Command,
+  [first]: readonly CommandTarget[],
+  withKind: boolean,
+): PrintedColumn[] {
   if (!first) return [];
   const columns: PrintedColumn[] = columnsOf(first.resource, cluster.store, withKind).filter(
     ({ isWide }) => !isWide || flags.text('output') === 'wide',
@@ -101,12 +105,16 @@ function goText(value: Json | undefined): string {
     .join(' ')}]`;
 }
 
-function tableOf({ flags, cluster }: Command, targets: readonly Target[], columns: readonly PrintedColumn[]): string {
+function tableOf(
+  { flags, cluster }: Command,
+  targets: readonly CommandTarget[],
+  columns: readonly PrintedColumn[],
+): string {
   const rows = targets.map(({ object }) => columns.map(({ cell }) => String(cell(object, cluster.nowMs) ?? '')));
   return formatTable(flags.isOn('no-headers') ? rows : [columns.map(({ header }) => header), ...rows]);
 }
 
-function sorted(targets: Target[], path: string | undefined): Target[] {
+function sorted(targets: CommandTarget[], path: string | undefined): CommandTarget[] {
   if (path === undefined) return targets;
   const query = parseLooseQuery(path);
   const keyed = targets.map((target) => ({ target, key: textOf(query(asJson(target.object))[0] ?? '') }));

@@ -2,7 +2,7 @@
 import { code, named, own, withoutKeys } from '../../base';
 import { labelValue } from '../../cluster';
 import { type KubeObject, type Labels, toGoJson } from '../../kube';
-import { checkArgument, parseChanges, splitChanges, type Changes } from '../command/arguments';
+import { checkArgument, type KeyChanges, parseChanges, splitChanges } from '../command/arguments';
 import { CHANGE_CAUSE, type Command, type Verb } from '../command/command';
 import { ALL, ALL_NAMESPACES, FIELD_SELECTOR, INPUT, LOCAL, RECORD, SELECTOR, WRITING } from '../command/common-flags';
 import { editEach } from '../command/edit';
@@ -18,7 +18,7 @@ const FLAGS = [
 
 type MapField = 'labels' | 'annotations';
 
-function changed({ flags }: Command, object: KubeObject, field: MapField, { added, removed }: Changes): Labels {
+function changed({ flags }: Command, object: KubeObject, field: MapField, { added, removed }: KeyChanges): Labels {
   const old = object.metadata[field];
   const guarded = field === 'annotations' ? withoutKeys(old, CHANGE_CAUSE) : old;
   const taken = added.find(([key, value]) => (own(guarded, key) ?? value) !== value);
@@ -30,7 +30,7 @@ function changed({ flags }: Command, object: KubeObject, field: MapField, { adde
 function editMap(
   command: Command,
   field: MapField,
-  operationOf: (changes: Changes, old: Labels | undefined, next: Labels) => string,
+  operationOf: (changes: KeyChanges, old: Labels | undefined, next: Labels) => string,
 ): void {
   const { names, changes: words } = splitChanges(command);
   const changes = parseChanges(words);

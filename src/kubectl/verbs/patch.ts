@@ -8,7 +8,7 @@ import { INPUT, LOCAL, RECORD, WRITING } from '../command/common-flags';
 import { patchTarget } from '../command/edit';
 import { choice, text } from '../command/flags';
 import { parsePatch } from '../command/patches';
-import { findTargets, type Target } from '../command/targets';
+import { type CommandTarget, findTargets } from '../command/targets';
 import { CommandError } from '../send/client';
 
 const SUBRESOURCES = ['status', 'scale'] as const;
@@ -53,7 +53,7 @@ function scaleOf(object: JsonObject): JsonObject {
   };
 }
 
-function patchLocally(command: Command, { object, resource }: Target, parsed: Patch): void {
+function patchLocally(command: Command, { object, resource }: CommandTarget, parsed: Patch): void {
   const served = command.serve(object, resource);
   const { value, refusal } = applyPatch(resource, served, parsed);
   if (refusal) command.client.printRefusal(refusal);

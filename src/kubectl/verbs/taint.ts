@@ -12,9 +12,9 @@ import { CommandError } from '../send/client';
 
 const EFFECTS = ['NoSchedule', 'PreferNoSchedule', 'NoExecute'] as const;
 
-type Pattern = Pick<core.ITaint, 'key'> & Partial<core.ITaint>;
+type TaintPattern = Pick<core.ITaint, 'key'> & Partial<core.ITaint>;
 
-function parseTaint(word: string): Pattern {
+function parseTaint(word: string): TaintPattern {
   const [, key, value, typed] = /^([\w./-]+)(?:=([^:]*))?(?::(.*))?$/.exec(word) ?? [];
   const effect = EFFECTS.find((known) => known === typed);
   if (!key || typed !== effect)
@@ -32,7 +32,7 @@ function completeTaint(word: string): core.ITaint {
   return { ...rest, effect };
 }
 
-const covers = ({ key, effect }: Pattern, taint: core.ITaint): boolean =>
+const covers = ({ key, effect }: TaintPattern, taint: core.ITaint): boolean =>
   key === taint.key && (effect ?? taint.effect) === taint.effect;
 
 export const taint: Verb = {

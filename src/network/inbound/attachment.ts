@@ -5,7 +5,7 @@ import { all, type Answer, any, type World } from '../world';
 import { type Attachment, type Listener, type Obstacle, versionsOf } from './way';
 
 /** What one listener says to each question, in order. */
-export interface Judgement {
+export interface ListenerChecks {
   readonly listener: Listener;
   readonly checks: readonly (readonly [Obstacle, Answer])[];
 }
@@ -21,17 +21,17 @@ const DOUBTS: Record<Obstacle, string> = {
 export function attachmentTo(
   world: World,
   reference: Reference,
-  judge: (parent: KubeObject) => readonly Judgement[],
+  judge: (parent: KubeObject) => readonly ListenerChecks[],
 ): Attachment {
   const { versions, isPresumed } = versionsOf(world, reference.ref);
   const each = versions.map((parent): Attachment => ({ reference, parent, isPresumed, ...verdictOf(judge(parent)) }));
   return each.find(({ answer }) => answer !== 'no') ?? each[0] ?? { reference, answer: 'unknown', listeners: [] };
 }
 
-export function verdictOf(judgements: readonly Judgement[]): Omit<Attachment, 'reference'> {
-  const answerOf = ({ checks }: Judgement): Answer => all(checks.map(([, answer]) => answer));
+export function verdictOf(judgements: readonly ListenerChecks[]): Omit<Attachment, 'reference'> {
+  const answerOf = ({ checks }: ListenerChecks): Answer => all(checks.map(([, answer]) => answer));
   const answer = judgements.length > 0 ? any(judgements.map(answerOf)) : 'unknown';
-  const stopOf = ({ checks }: Judgement): number => checks.findIndex(([, each]) => each === answer);
+  const stopOf = ({ checks }: ListenerChecks): number => checks.findIndex(([, each]) => each === answer);
   const alike = judgements.filter((each) => answerOf(each) === answer);
   if (answer === 'yes') return { answer, listeners: alike.map(({ listener }) => listener) };
   const furthest = Math.max(...alike.map(stopOf));

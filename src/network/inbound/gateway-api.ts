@@ -17,9 +17,9 @@ import {
 } from '../../kube';
 import { selectsNamespace } from '../selectors';
 import type { Answer, World } from '../world';
-import { attachmentTo, hostnamesMeet, type Judgement, verdictOf, yesIf } from './attachment';
+import { attachmentTo, hostnamesMeet, type ListenerChecks, verdictOf, yesIf } from './attachment';
 import { GATEWAY, GATEWAY_GROUP, LISTENER_SET } from './kinds';
-import { type Attachment, type Field, findIn, type Listener } from './way';
+import { type Attachment, findIn, type Listener, type ObjectField } from './way';
 
 /** The routes that each protocol carries. Only some implementations let a TCPRoute follow the end of TLS. */
 const CARRIED: Record<string, Record<string, Answer>> = {
@@ -55,7 +55,7 @@ export function gatewayAttachmentsOf(world: World, route: KubeObject): Attachmen
 }
 
 /** Whether a listener is one that a parent reference picks out. */
-function picks(route: KubeObject, { path }: Reference, { name, port }: Listener): Judgement['checks'] {
+function picks(route: KubeObject, { path }: Reference, { name, port }: Listener): ListenerChecks['checks'] {
   const section = textAt(route, ...path.slice(0, -1), 'sectionName');
   const wanted = numberAt(route, ...path.slice(0, -1), 'port');
   return [
@@ -124,7 +124,12 @@ function takesKind(listener: Listener, route: KubeObject): Answer {
   return carried ? (own(carried, route.kind) ?? 'no') : 'unknown';
 }
 
-function takesNamespace(world: World, { object, path }: Field, { metadata }: KubeObject, byDefault: string): Answer {
+function takesNamespace(
+  world: World,
+  { object, path }: ObjectField,
+  { metadata }: KubeObject,
+  byDefault: string,
+): Answer {
   const from = valueAt(object, [...path, 'from']) ?? byDefault;
   if (from === 'All' || from === 'None') return yesIf(from === 'All');
   if (from === 'Same') return yesIf(object.metadata.namespace === metadata.namespace);

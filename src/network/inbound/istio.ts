@@ -16,7 +16,7 @@ import {
 import type { Answer, Pods, World } from '../world';
 import { attachmentTo, hostnamesMeet, yesIf } from './attachment';
 import { DESTINATION_RULE, SERVICE_ENTRY } from './kinds';
-import { allIn, type Attachment, type Field, type Listener } from './way';
+import { allIn, type Attachment, type Listener, type ObjectField } from './way';
 
 export const fullNameOf = ({ name, namespace = '' }: Omit<ObjectRef, 'kind'>): string =>
   `${name}.${namespace}.svc.cluster.local`;
@@ -89,7 +89,7 @@ export function destinationRulesFor(world: World, service: ObjectRef, from: Kube
     .filter((rule) => hostnamesMeet([completed(textAt(rule, 'spec', 'host'), rule)], [host]) !== 'no');
 }
 
-export interface Subset extends Field {
+export interface Subset extends ObjectField {
   readonly name: string;
 }
 

@@ -11,7 +11,7 @@ export interface InboundWorld extends World {
 }
 
 /** One field of an object. */
-export interface Field {
+export interface ObjectField {
   readonly object: KubeObject;
   readonly path: FieldPath;
 }
@@ -31,7 +31,7 @@ export interface Way {
 }
 
 /** A Gateway's listener, or a server of Istio's Gateway. */
-export interface Listener extends Field {
+export interface Listener extends ObjectField {
   readonly name: string;
   readonly port: number | undefined;
   readonly protocol: string;
@@ -67,7 +67,7 @@ export interface Backend {
   readonly service?: Service;
   readonly servicePort?: core.IServicePort;
   /** The ReferenceGrant that lets a route into another namespace, or the entry of a DestinationRule's subset. */
-  readonly via?: Field;
+  readonly via?: ObjectField;
   /** What it lacks, so that it ends before the pods. */
   readonly lack?: 'port' | 'grant' | 'subset';
   readonly legs: readonly Leg[];

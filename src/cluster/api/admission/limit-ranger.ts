@@ -13,7 +13,7 @@ import {
   refOf,
   requestsOf,
 } from '../../../kube';
-import { newPodOf, refuse, type Plugin } from './plugin';
+import { newPodOf, type Plugin, refuse } from './plugin';
 
 // Models LimitRanger, in plugin/pkg/admission/limitranger.
 
@@ -68,7 +68,7 @@ interface Bounded {
   readonly limit: (name: string) => number | undefined;
 }
 
-interface Violation {
+interface LimitViolation {
   readonly text: string;
   readonly path: FieldPath;
 }
@@ -117,8 +117,11 @@ function boundedIn(object: KubeObject): Bounded[] {
   ];
 }
 
-function* violationsOf({ type, who, path, request, limit }: Bounded, item: core.ILimitRangeItem): Generator<Violation> {
-  const violation = (field: 'requests' | 'limits', name: string, rule: string): Violation => {
+function* violationsOf(
+  { type, who, path, request, limit }: Bounded,
+  item: core.ILimitRangeItem,
+): Generator<LimitViolation> {
+  const violation = (field: 'requests' | 'limits', name: string, rule: string): LimitViolation => {
     const amount = (field === 'requests' ? request : limit)(name);
     const noun = `${name} ${field.slice(0, -1)}`;
     const has = amount === undefined ? `no ${noun}` : `a ${noun} of ${formatResource(name, amount)}`;

@@ -14,7 +14,7 @@ import {
 import { inScope, quotaScopesOf } from '../../quota/scopes';
 import { usageOf, usedOf } from '../../quota/usage';
 import type { Objects } from '../../store/store';
-import { refuse, type Plugin } from './plugin';
+import { type Plugin, refuse } from './plugin';
 
 // Models ResourceQuota admission, in k8s.io/apiserver/pkg/admission/plugin/resourcequota.
 
@@ -23,10 +23,10 @@ const REQUIRED_RESOURCES = /^(?:(requests|limits)\.)?(cpu|memory)$/;
 
 export const checkQuota: Plugin = ({ object, old, store }) => {
   if (store.count('ResourceQuota') === 0) return undefined;
-  const traits = quotaScopesOf(object);
+  const scopes = quotaScopesOf(object);
   const quotas = store
     .list('ResourceQuota', object.metadata.namespace ?? '')
-    .filter((quota) => inScope(quota, traits))
+    .filter((quota) => inScope(quota, scopes))
     // An edit of a pod is charged only where it brings the pod into a scope.
     .filter((quota) => !old || !isKind(old, 'Pod') || !inScope(quota, quotaScopesOf(old)))
     .sort(byName);

@@ -10,7 +10,7 @@ import type { DraftOf } from './drafts';
 import type { Strategy } from './strategy';
 
 type Metric = Draft<autoscaling.IMetricSpec>;
-type Target = Draft<autoscaling.IMetricTarget>;
+type MetricTarget = Draft<autoscaling.IMetricTarget>;
 type Reference = Draft<autoscaling.ICrossVersionObjectReference>;
 
 const SOURCES = ['object', 'external', 'pods', 'resource', 'containerResource'] as const;
@@ -111,19 +111,19 @@ function validateMetric(at: Field<Metric>, metric: Metric): void {
   }
 }
 
-type Amounts = readonly [keyof Target, ...(keyof Target)[]];
+type MeasureFields = readonly [keyof MetricTarget, ...(keyof MetricTarget)[]];
 
-function validateCustomMetric(at: Field<Draft<autoscaling.IPodsMetricSource>>, amounts: Amounts): void {
+function validateCustomMetric(at: Field<Draft<autoscaling.IPodsMetricSource>>, amounts: MeasureFields): void {
   at.to('metric').to('name').require(pathSegment);
   validateTarget(at.to('target'), amounts);
 }
 
-function validateResourceTarget(at: Field<Target>): void {
+function validateResourceTarget(at: Field<MetricTarget>): void {
   validateTarget(at, ['averageUtilization', 'averageValue']);
   if (at.value?.averageUtilization !== undefined) forbidAll(at, ['averageValue'], 'together with `averageUtilization`');
 }
 
-function validateTarget(at: Field<Target>, amounts: Amounts): void {
+function validateTarget(at: Field<MetricTarget>, amounts: MeasureFields): void {
   at.to('type').require();
   targetType(at.to('type'));
   at.to('value').ifSet(quantityPositive);

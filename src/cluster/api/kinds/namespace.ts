@@ -6,7 +6,7 @@ import { dnsLabel, qualifiedName } from '../validation/names';
 import type { DraftOf } from './drafts';
 import type { Strategy } from './strategy';
 
-const SYSTEM_NAMESPACES = ['default', 'kube-system', 'kube-public'];
+const IMMORTAL_NAMESPACES = ['default', 'kube-system', 'kube-public'];
 
 /** Models pkg/registry/core/namespace/strategy.go. */
 export const namespaceStrategy: Strategy<'Namespace'> = {
@@ -16,7 +16,7 @@ export const namespaceStrategy: Strategy<'Namespace'> = {
   applyDefaults: defaultNamespace,
   prepare: prepareNamespace,
   validate: validateNamespace,
-  isUndeletable: ({ metadata }) => SYSTEM_NAMESPACES.includes(metadata.name),
+  isUndeletable: ({ metadata }) => IMMORTAL_NAMESPACES.includes(metadata.name),
 };
 
 function defaultNamespace(namespace: DraftOf<'Namespace'>): void {

@@ -21,7 +21,7 @@ import { view } from '../../store/view';
 import { withCondition } from '../workloads/conditions';
 
 /** Running totals over the pods that match one selector. */
-class PodCounts {
+class BudgetCounts {
   pods = 0;
   healthy = 0;
   readonly owners = new Map<string, { readonly owner: OwnerReference; pods: number }>();
@@ -47,7 +47,7 @@ function countsAlike({ before, after }: Omit<Transition<Pod>, 'object'>): boolea
 
 const countsBySelector = view(
   'Pod',
-  () => new Map<string | undefined, SelectorMap<PodCounts>>(),
+  () => new Map<string | undefined, SelectorMap<BudgetCounts>>(),
   (byNamespace, before, after) => {
     const asked = byNamespace.get((after ?? before)?.metadata.namespace);
     if (!asked || countsAlike({ before, after })) return;
@@ -57,13 +57,16 @@ const countsBySelector = view(
   () => new Map(),
 );
 
-function podCountsOf({ metadata: { namespace }, spec: { selector } }: PodDisruptionBudget, store: Objects): PodCounts {
-  if (!selector) return new PodCounts();
+function podCountsOf(
+  { metadata: { namespace }, spec: { selector } }: PodDisruptionBudget,
+  store: Objects,
+): BudgetCounts {
+  if (!selector) return new BudgetCounts();
   return ensure(countsBySelector(store), namespace, () => new SelectorMap()).ensure(
     formatSelector(selector),
     selector,
     () => {
-      const counts = new PodCounts();
+      const counts = new BudgetCounts();
       for (const pod of selected(store, 'Pod', namespace, selector)) counts.adjust(pod, 1);
       return counts;
     },
@@ -124,7 +127,7 @@ type Status = NonNullable<PodDisruptionBudget['status']>;
  * The replicas that the pods' controllers ask for, or the first controller that has no such number.
  * Models getExpectedScale() in pkg/controller/disruption/disruption.go.
  */
-function expectedScaleOf({ owners }: PodCounts, { store, knowledge }: Api): number | OwnerReference {
+function expectedScaleOf({ owners }: BudgetCounts, { store, knowledge }: Api): number | OwnerReference {
   const replicas = new Map<string, number>();
   for (const { owner, pods } of owners.values()) {
     const direct = store.byUid(owner.uid);

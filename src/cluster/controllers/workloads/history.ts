@@ -23,7 +23,7 @@ const byController = index('ControllerRevision', controllerOf, (owner) => (owner
 type Versioned = DaemonSet | StatefulSet;
 
 /** The ControllerRevisions of a StatefulSet or DaemonSet. */
-export interface History {
+export interface RevisionHistory {
   /** It holds the owner's template. */
   readonly latest: ControllerRevision;
   /** Oldest first. */
@@ -36,7 +36,7 @@ export interface History {
  * Models getStatefulSetRevisions() in pkg/controller/statefulset/stateful_set_control.go and constructHistory() in
  * pkg/controller/daemon/update.go.
  */
-export function syncHistory(api: Api, owner: Versioned, creation: Creation): History | undefined {
+export function syncHistory(api: Api, owner: Versioned, creation: Creation): RevisionHistory | undefined {
   REVISIONS.claim(api, owner);
   const all = byController.get(api.store, owner.metadata.uid).sort((a, b) => a.revision - b.revision);
   const match = all.findLast((each) => isSameTemplate(templateIn(each), owner.spec.template));

@@ -25,10 +25,10 @@ export function describer<K extends string>(
   return { kind, lines: (object, context) => (isKind(object, kind) ? lines(object, context) : []) };
 }
 
-type Value = string | number | boolean | undefined;
+type Printable = string | number | boolean | undefined;
 
 /** `Label:  value` for each that is set. A list's items stand one below the other. */
-export function fields(values: Readonly<Record<string, Value | Lines>>): string[] {
+export function fields(values: Readonly<Record<string, Printable | Lines>>): string[] {
   return Object.entries(values).flatMap(([label, value]) => {
     if (value === undefined) return [];
     const [first = NONE, ...others] = typeof value === 'object' ? value : [value];
@@ -47,7 +47,7 @@ export function section(heading: string, lines: Lines, empty?: string): string[]
 }
 
 /** Underlined headers and rows, or nothing if there are no rows. */
-export function grid(headers: Lines, rows: readonly (readonly Value[])[], ruleLengthMin = 0): string[] {
+export function grid(headers: Lines, rows: readonly (readonly Printable[])[], ruleLengthMin = 0): string[] {
   const rules = headers.map((header) => '-'.repeat(Math.max(header.length, ruleLengthMin)));
   return rows.length > 0 ? [headers, rules, ...rows].map((row) => row.join('\t')) : [];
 }

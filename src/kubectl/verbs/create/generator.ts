@@ -5,10 +5,10 @@ import { SAVE_CONFIG, VALIDATE, WRITING } from '../../command/common-flags';
 import type { Flag } from '../../command/flags';
 import { createItem, withLastApplied } from '../../send/apply';
 import { CommandError } from '../../send/client';
-import { announceAll, resolveAll, type Item } from '../../send/items';
+import { announceAll, type Item, resolveAll } from '../../send/items';
 
 /** A command that makes one object from a name and flags. */
-export interface Generator extends Pick<Verb, 'name' | 'summary'> {
+export interface GeneratorSpec extends Pick<Verb, 'name' | 'summary'> {
   readonly apiVersion: string;
   readonly kind: string;
   readonly flags?: readonly Flag[];
@@ -16,7 +16,7 @@ export interface Generator extends Pick<Verb, 'name' | 'summary'> {
   readonly make?: (command: Command, name: string) => JsonObject;
 }
 
-export function generator({ apiVersion, kind, flags = [], make, ...verb }: Generator): Verb {
+export function generator({ apiVersion, kind, flags = [], make, ...verb }: GeneratorSpec): Verb {
   const nameOf = ({ args }: Command): string => {
     const [name, extra] = args;
     if (!name || extra !== undefined) throw new CommandError(`${code(`kubectl ${verb.name}`)} takes one name.`);

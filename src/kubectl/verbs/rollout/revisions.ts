@@ -13,13 +13,13 @@ import {
 } from '../../../kube';
 import type { Command } from '../../command/command';
 import { wrongKindError } from '../../command/edit';
-import { targetsOf, queriesOf, type Target } from '../../command/targets';
+import { type CommandTarget, queriesOf, targetsOf } from '../../command/targets';
 import { CommandError } from '../../send/client';
 
 export type RolloutWorkload = Deployment | StatefulSet | DaemonSet;
 
 /** For `kubectl rollout`, a kind with no name means all objects of that kind. */
-export function workloadsOf(command: Command): Target[] {
+export function workloadsOf(command: Command): CommandTarget[] {
   return targetsOf(command, queriesOf(command, command.args, true));
 }
 

@@ -51,7 +51,7 @@ test.each([
 
 test('a kind is not assumed once its definition is known to be absent', () => {
   const { cluster, send } = connect();
-  cluster.knowledge.settle({ kind: 'CustomResourceDefinition', name: 'Widget.example.com' });
+  cluster.knowledge.close({ kind: 'CustomResourceDefinition', name: 'Widget.example.com' });
   expect(send('create', widget({})).refusal?.reason).toBe('unknown-kind');
 });
 

@@ -6,13 +6,13 @@ import { APP_ARMOR_ANNOTATION } from '../../kinds/pod-spec/app-armor';
 
 export type Level = 'privileged' | 'baseline' | 'restricted';
 
-export interface Policy {
+export interface LevelVersion {
   readonly level: Level;
   /** The standard as of Kubernetes 1.`minor`. */
   readonly minor: number;
 }
 
-export interface Violation {
+export interface SecurityViolation {
   readonly text: string;
   /** Relative to the pod or its template. */
   readonly path: FieldPath;
@@ -24,7 +24,7 @@ interface CheckedPod {
 }
 
 /** Yields each violation of one part of the standards, as they were in Kubernetes 1.`minor`. */
-type Check = (pod: CheckedPod, minor: number) => Iterable<Violation>;
+type Check = (pod: CheckedPod, minor: number) => Iterable<SecurityViolation>;
 
 const BASELINE_CAPABILITIES = new Set(
   'AUDIT_WRITE CHOWN DAC_OVERRIDE FOWNER FSETID KILL MKNOD NET_BIND_SERVICE SETFCAP SETGID SETPCAP SETUID SYS_CHROOT'.split(
@@ -71,15 +71,15 @@ function allContexts(spec: PodSpec): ContextAt<core.ISecurityContext | core.IPod
   ];
 }
 
-function mustNot({ who, path }: ContextAt<unknown>, what: string, ...field: FieldPath): Violation {
+function mustNot({ who, path }: ContextAt<unknown>, what: string, ...field: FieldPath): SecurityViolation {
   return { text: `${who} must not ${what}`, path: [...path, ...field] };
 }
 
-function mustSet({ who, path }: ContextAt<unknown>, what: string, ...field: FieldPath): Violation {
+function mustSet({ who, path }: ContextAt<unknown>, what: string, ...field: FieldPath): SecurityViolation {
   return { text: `${who} must set ${what}`, path: [...path, ...field] };
 }
 
-function* hostAccess({ spec }: CheckedPod, minor: number): Iterable<Violation> {
+function* hostAccess({ spec }: CheckedPod, minor: number): Iterable<SecurityViolation> {
   for (const field of ['hostNetwork', 'hostPID', 'hostIPC'] as const) {
     if (spec[field]) yield { text: `the pod must not set ${code(field)}`, path: ['spec', field] };
   }
@@ -98,7 +98,7 @@ function* hostAccess({ spec }: CheckedPod, minor: number): Iterable<Violation> {
   }
 }
 
-function* privileges({ spec }: CheckedPod): Iterable<Violation> {
+function* privileges({ spec }: CheckedPod): Iterable<SecurityViolation> {
   for (const at of containerContexts(spec)) {
     const { privileged, capabilities } = at.context;
     if (privileged) yield mustNot(at, 'be `privileged`', 'privileged');
@@ -107,7 +107,7 @@ function* privileges({ spec }: CheckedPod): Iterable<Violation> {
   }
 }
 
-function* defaultProcMount({ spec }: CheckedPod): Iterable<Violation> {
+function* defaultProcMount({ spec }: CheckedPod): Iterable<SecurityViolation> {
   for (const at of containerContexts(spec))
     if ((at.context.procMount ?? 'Default') !== 'Default') yield mustNot(at, 'set `procMount`', 'procMount');
 }
@@ -117,7 +117,7 @@ function unlessInUserNamespace(check: Check): Check {
   return (pod, minor) => (minor >= 35 && pod.spec.hostUsers === false ? [] : check(pod, minor));
 }
 
-function* confinement({ spec, annotations }: CheckedPod, minor: number): Iterable<Violation> {
+function* confinement({ spec, annotations }: CheckedPod, minor: number): Iterable<SecurityViolation> {
   for (const at of allContexts(spec)) {
     const { windowsOptions, appArmorProfile, seccompProfile, seLinuxOptions: { type, user, role } = {} } = at.context;
     if (windowsOptions?.hostProcess) yield mustNot(at, 'be a `hostProcess`', 'windowsOptions', 'hostProcess');
@@ -138,7 +138,7 @@ function* confinement({ spec, annotations }: CheckedPod, minor: number): Iterabl
   }
 }
 
-function* volumeTypes({ spec }: CheckedPod): Iterable<Violation> {
+function* volumeTypes({ spec }: CheckedPod): Iterable<SecurityViolation> {
   for (const [i, volume] of (spec.volumes ?? []).entries()) {
     const type = Object.keys(volume).find((key) => !RESTRICTED_VOLUMES.has(key) && key !== 'hostPath');
     if (type)
@@ -149,7 +149,7 @@ function* volumeTypes({ spec }: CheckedPod): Iterable<Violation> {
   }
 }
 
-function* nonRoot({ spec }: CheckedPod, minor: number): Iterable<Violation> {
+function* nonRoot({ spec }: CheckedPod, minor: number): Iterable<SecurityViolation> {
   for (const at of allContexts(spec)) {
     if (at.context.runAsUser === 0 && minor >= 23) yield mustNot(at, 'run as user 0', 'runAsUser');
     if (at.context.runAsNonRoot === false) yield mustSet(at, '`runAsNonRoot: true`', 'runAsNonRoot');
@@ -159,7 +159,7 @@ function* nonRoot({ spec }: CheckedPod, minor: number): Iterable<Violation> {
   }
 }
 
-function* linuxHardening({ spec }: CheckedPod, minor: number): Iterable<Violation> {
+function* linuxHardening({ spec }: CheckedPod, minor: number): Iterable<SecurityViolation> {
   if (spec.os?.name === 'windows' && minor >= 25) return;
   for (const at of containerContexts(spec)) {
     const {
@@ -184,6 +184,10 @@ const CHECKS: Record<Level, readonly Check[]> = {
   restricted: [...BASELINE, defaultProcMount, volumeTypes, unlessInUserNamespace(nonRoot), linuxHardening],
 };
 
-export function violationsOf(spec: PodSpec, annotations: Labels | undefined, { level, minor }: Policy): Violation[] {
+export function violationsOf(
+  spec: PodSpec,
+  annotations: Labels | undefined,
+  { level, minor }: LevelVersion,
+): SecurityViolation[] {
   return CHECKS[level].flatMap((check) => [...check({ spec, annotations: annotations ?? {} }, minor)]);
 }

@@ -11,8 +11,8 @@ import {
   type Refusal,
   type Release,
 } from '../../../../kube';
-import { refuse, type Plugin, type Review } from '../plugin';
-import { violationsOf, type Level, type Policy, type Violation } from './checks';
+import { type Plugin, refuse, type Review } from '../plugin';
+import { type Level, type LevelVersion, type SecurityViolation, violationsOf } from './checks';
 
 // Models PodSecurity admission, in k8s.io/pod-security-admission/admission/admission.go.
 
@@ -59,7 +59,7 @@ export const checkPodSecurity: Plugin = (review) => {
   return undefined;
 };
 
-function policyOf(labels: Labels, mode: 'enforce' | 'warn', { minor: latest }: Release): Policy {
+function policyOf(labels: Labels, mode: 'enforce' | 'warn', { minor: latest }: Release): LevelVersion {
   const level = LEVELS.find((name) => name === labels[PREFIX + mode]) ?? 'privileged';
   const minor = VERSION.exec(labels[`${PREFIX}${mode}-version`] ?? '')?.[1];
   return { level, minor: Math.min(Number(minor ?? latest), latest) };
@@ -72,7 +72,7 @@ function imagesOf({ spec }: Pod): string {
     .join();
 }
 
-function describe(violations: readonly Violation[]): string {
+function describe(violations: readonly SecurityViolation[]): string {
   return list(
     violations.map(({ text }) => text),
     'and',

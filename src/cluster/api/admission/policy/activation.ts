@@ -21,7 +21,7 @@ export interface Context {
   readonly overruns: Overruns;
 }
 
-export interface Subjects {
+export interface RequestObjects {
   readonly object: Input;
   readonly oldObject: Input;
   readonly params: Input;
@@ -35,7 +35,7 @@ export class Activation {
   constructor(
     { variables }: CompiledPolicy,
     private readonly context: Context,
-    private readonly subjects: Subjects,
+    private readonly subjects: RequestObjects,
   ) {
     this.#budget = Budget.forRequest(context.overruns);
     this.#variables = lazyFields(new Map(variables.map((each) => [each.name, () => this.evaluate(each)])));

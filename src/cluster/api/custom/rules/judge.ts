@@ -2,9 +2,9 @@ import { code, type FieldPath, formatPath, type Json, quotation, valueAt } from 
 import {
   blame,
   type Budget,
-  type Overruns,
   type Evaluation,
   optional,
+  type Overruns,
   type Program,
   typed,
   unknown,
@@ -26,7 +26,7 @@ import type { Rule } from './compile';
 import { stepsOf } from './field-path';
 
 /** A part of an object, with the schema that describes it. */
-export interface Subject {
+export interface SchemaPart {
   readonly value: Json;
   readonly old: Json | undefined;
   readonly schema: Schema;
@@ -39,7 +39,7 @@ export interface Subject {
   readonly isSpared: () => boolean;
 }
 
-export interface Settings {
+export interface EvaluationSettings {
   readonly release: Release;
   /** Where the outermost schema is written. */
   readonly source?: Origin;
@@ -63,8 +63,8 @@ const holds = (result: Evaluation): boolean => result.status === 'value' && resu
 export function judge(
   rule: Rule,
   index: number,
-  subject: Subject,
-  settings: Settings,
+  subject: SchemaPart,
+  settings: EvaluationSettings,
   budget: Budget,
 ): FieldError | ApiWarning | undefined {
   const compiled = rule.compiled('rule', settings.release);
@@ -85,7 +85,7 @@ export function judge(
 function evaluate(
   program: Program,
   rule: Rule,
-  subject: Subject,
+  subject: SchemaPart,
   budget: Budget,
   watcher?: Watcher,
   watchesOld = true,
@@ -96,7 +96,7 @@ function evaluate(
   return program.evaluate({ self: typed(value, schema, watcher), oldSelf }, budget);
 }
 
-function notEvaluated({ path }: Subject, reason: string): ApiWarning {
+function notEvaluated({ path }: SchemaPart, reason: string): ApiWarning {
   const message = `A CEL rule on ${path.length > 0 ? code(formatPath(path)) : 'the object'} was not evaluated: ${reason}.`;
   return { reason: 'not-evaluated', message, path };
 }
@@ -106,8 +106,8 @@ class Breach {
   constructor(
     private readonly program: Program,
     private readonly rule: Rule,
-    private readonly subject: Subject,
-    private readonly settings: Settings,
+    private readonly subject: SchemaPart,
+    private readonly settings: EvaluationSettings,
     private readonly budget: Budget,
   ) {}
 

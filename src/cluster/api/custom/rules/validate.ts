@@ -4,7 +4,7 @@ import type { ApiWarning, FieldError } from '../../../../kube';
 import { earlierItems, isUnchanged } from '../correlation';
 import { type Schema, schemaOf } from '../schema';
 import { rulesOf } from './compile';
-import { judge, type Settings, type Subject } from './judge';
+import { type EvaluationSettings, judge, type SchemaPart } from './judge';
 
 // Models k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel/validation.go.
 
@@ -18,12 +18,12 @@ export function validateRules(
   value: Json,
   old: Json | undefined,
   schema: Schema,
-  settings: Settings,
+  settings: EvaluationSettings,
   path: FieldPath = [],
 ): Judgement {
   const judgement: Judgement = { errors: [], warnings: [] };
   const budget = Budget.forRequest(settings.overruns);
-  const visit = (subject: Subject): void => {
+  const visit = (subject: SchemaPart): void => {
     if (subject.value === null) return;
     for (const [index, rule] of rulesOf(subject.schema).entries()) {
       const result = judge(rule, index, subject, settings, budget);
@@ -37,9 +37,15 @@ export function validateRules(
   return judgement;
 }
 
-function* partsOf(whole: Subject): Generator<Subject> {
+function* partsOf(whole: SchemaPart): Generator<SchemaPart> {
   const { value, schema, path, printed } = whole;
-  const part = (inner: Json, old: Json | undefined, member: Schema, step: string | number, at: FieldPath): Subject => ({
+  const part = (
+    inner: Json,
+    old: Json | undefined,
+    member: Schema,
+    step: string | number,
+    at: FieldPath,
+  ): SchemaPart => ({
     value: inner,
     old: old ?? undefined,
     schema: member,

@@ -61,7 +61,7 @@ export function validateRuleFields(at: Field<Schema>, rule: Schema, schema: Sche
 }
 
 /** Where a schema stands in the one that holds it. */
-interface Position {
+interface Nesting {
   /** How many of its values one object can hold, if the lists and maps around it have limits. */
   readonly count: number | undefined;
   /** Whether an update can tell which stored value a new one replaces. */
@@ -78,7 +78,7 @@ export function compileRules(root: Field<Schema>, settings: RuleSettings): void 
   if (root.value && settings.isUnchanged(root.value)) return;
   const faults = root.errors.map(({ path }) => path);
   const costs: Cost[] = [];
-  const visit = (at: Field<Schema>, schema: Schema, position: Position): void => {
+  const visit = (at: Field<Schema>, schema: Schema, position: Nesting): void => {
     for (const [child, inner] of childrenOf(at, schema, position))
       child.ifSet((field, value) => visit(field, value, inner));
     if (rulesOf(schema).length === 0 || faults.some((path) => startsWith(path, at.path))) return;
@@ -98,7 +98,7 @@ export function compileRules(root: Field<Schema>, settings: RuleSettings): void 
   (costliest[0]?.at.printedAs(root) ?? root).forbidden(explanation);
 }
 
-function* childrenOf(at: Field<Schema>, schema: Schema, outer: Position): Generator<[Field<Schema>, Position]> {
+function* childrenOf(at: Field<Schema>, schema: Schema, outer: Nesting): Generator<[Field<Schema>, Nesting]> {
   const isMap = schema.additionalProperties !== undefined;
   const limit = schema.type === 'array' ? schema.maxItems : isMap ? schema.maxProperties : 1;
   const count = outer.count !== undefined && typeof limit === 'number' ? outer.count * Math.max(0, limit) : undefined;
@@ -110,7 +110,7 @@ function* childrenOf(at: Field<Schema>, schema: Schema, outer: Position): Genera
     if (isJsonObject(schema[key])) yield [at.to(key).holding(schema[key]), position];
 }
 
-function compileRule(at: Field<Schema>, rule: Rule, position: Position, { release, isStored }: RuleSettings): Cost[] {
+function compileRule(at: Field<Schema>, rule: Rule, position: Nesting, { release, isStored }: RuleSettings): Cost[] {
   const { written, schema } = rule;
   const self = declarationOf(schema);
   const costs: Cost[] = [];

@@ -23,7 +23,7 @@ const MARKS: SetMarks = {
   uncopied: [MAX_ANNOTATION, 'deprecated.deployment.rollback.to'],
 };
 
-export const numberAt = (set: ReplicaSet, annotation: string): number =>
+export const annotatedNumber = (set: ReplicaSet, annotation: string): number =>
   Number(own(set.metadata.annotations, annotation));
 
 /** A Deployment and its ReplicaSets during one reconcile. */

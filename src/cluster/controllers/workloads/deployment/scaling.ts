@@ -2,7 +2,7 @@ import { count, named } from '../../../../base';
 import type { ReplicaSet } from '../../../../kube';
 import { byCreation } from '../pods';
 import { availableIn, type ScaleCause, sizeOf } from '../revisions/owned-sets';
-import { DESIRED_ANNOTATION, MAX_ANNOTATION, numberAt, type Rollout } from './rollout';
+import { annotatedNumber, DESIRED_ANNOTATION, MAX_ANNOTATION, type Rollout } from './rollout';
 
 /**
  * Whether `replicas` changed since the sets were last sized.
@@ -10,7 +10,7 @@ import { DESIRED_ANNOTATION, MAX_ANNOTATION, numberAt, type Rollout } from './ro
  */
 export function isScalingEvent({ active, wanted }: Rollout): boolean {
   return active.some((set) => {
-    const desired = numberAt(set, DESIRED_ANNOTATION);
+    const desired = annotatedNumber(set, DESIRED_ANNOTATION);
     return !Number.isNaN(desired) && desired !== wanted;
   });
 }
@@ -28,7 +28,7 @@ export function scale(rollout: Rollout): void {
     if (only && sizeOf(only) !== wanted) rollout.resize(only, wanted, cause);
   } else if (
     newSet &&
-    [sizeOf(newSet), availableIn(newSet), numberAt(newSet, DESIRED_ANNOTATION)].every((n) => n === wanted)
+    [sizeOf(newSet), availableIn(newSet), annotatedNumber(newSet, DESIRED_ANNOTATION)].every((n) => n === wanted)
   ) {
     for (const set of active)
       if (set !== newSet)
@@ -61,6 +61,6 @@ function scaleInProportion(rollout: Rollout, cause: ScaleCause): void {
  */
 function proportionOf({ deployment, wanted, sizeMax }: Rollout, set: ReplicaSet): number {
   if (wanted === 0) return -sizeOf(set);
-  const formerMax = numberAt(set, MAX_ANNOTATION) || deployment.status?.replicas;
+  const formerMax = annotatedNumber(set, MAX_ANNOTATION) || deployment.status?.replicas;
   return formerMax ? Math.round((sizeOf(set) * sizeMax) / formerMax) - sizeOf(set) : 0;
 }

@@ -29,7 +29,7 @@ function storedClaimsOf({ store }: Api, { metadata, spec }: StatefulSet, podName
  * A claim template takes the place of the pod template's volume of the same name.
  * Models updateStorage() in pkg/controller/statefulset/stateful_set_utils.go.
  */
-export function volumesFor(
+export function volumesWithClaims(
   { spec }: StatefulSet,
   podName: string,
   volumes?: core.IVolume[],

@@ -19,7 +19,7 @@ import { Slot } from '../../../store/memory';
 import type { Creation } from '../creation';
 import { templateIn } from '../history';
 import { deletePod, podFrom } from '../pods';
-import { applyRetention, createClaims, staleClaim, volumesFor } from './claims';
+import { applyRetention, createClaims, staleClaim, volumesWithClaims } from './claims';
 import { isWithin, ordinalIn, type Range, rangeOf, type StatefulPods } from './pods';
 
 const REPLICAS = ['spec', 'replicas'];
@@ -182,7 +182,7 @@ export class StatefulSetSync {
     const revision = this.#revisionFor(ordinal);
     const labels = { ...identityLabels(name, ordinal), [REVISION_HASH_LABEL]: revision.metadata.name };
     const pod = podFrom(set, templateIn(revision), { name, labels });
-    const volumes = volumesFor(set, name, pod.spec.volumes);
+    const volumes = volumesWithClaims(set, name, pod.spec.volumes);
     const spec = { ...pod.spec, volumes, hostname: name, subdomain: set.spec.serviceName || undefined };
     const turn = this.#isOrdered && ordinal > this.#range.start ? ', and those before it are ready' : '';
     const text = `${named(set)} wants ${count(set.spec.replicas ?? 1, 'pod')}: number ${ordinal} is missing${turn}.`;
