@@ -14,6 +14,7 @@ import type { State } from '../state';
 import { selecting } from '../store/indexes';
 import { type DeleteOptions, remove } from './deletion';
 import { disruptedStatus } from './pod-status';
+import { notFoundRefusal, refuse } from './refusals';
 import { overwrite } from './registry';
 import { admit, type Writer } from './request';
 
@@ -23,14 +24,14 @@ import { admit, type Writer } from './request';
  */
 export function evict(state: State, target: ObjectRef, writer: Writer, options: DeleteOptions): Refusal | undefined {
   const pod = state.store.get('Pod', target.namespace, target.name);
-  if (!pod) return { reason: 'not-found', message: `${named(target)} does not exist.`, errors: [] };
+  if (!pod) return notFoundRefusal(target);
   const { refusal } = admit(state, { writer, verb: 'create', subresource: 'eviction', object: pod });
   if (refusal) return refusal;
   const isHarmless = isFinished(pod) || isDeleting(pod) || pod.status?.phase === 'Pending';
   const budgets = isHarmless ? [] : selecting(state.store, 'PodDisruptionBudget', pod.metadata);
   if (budgets.length > 1) {
     const message = `${named(pod)} cannot be evicted, because more than one budget selects it: ${list(budgets.map(named))}.`;
-    return { reason: 'forbidden', message, errors: [] };
+    return refuse('forbidden', message);
   }
   const budget = budgets.find((each) => isChargedTo(each, pod));
   if (budget && !budget.status?.disruptionsAllowed) return overBudget(pod, budget);

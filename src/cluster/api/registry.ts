@@ -8,6 +8,7 @@ import { isReleased } from './deletion';
 import { nextVersion } from './generation';
 import { identify, type Identity } from './identity';
 import { allocate, applyDefaults, getsSameAddress, prepare, validate, warningsOf } from './kinds';
+import { invalidRefusal, refuse } from './refusals';
 import { admit, type Check, mutate, NO_WARNINGS, type Request, type Writer, type WriteResult } from './request';
 import { checkSibling } from './siblings';
 
@@ -122,9 +123,7 @@ function add(state: State, { object, keep }: Identity, options: WriteOptions, ch
   const { metadata } = object;
   if (kind === 'Pod' && state.store.count(kind) >= state.limits.pods) {
     state.exceeded = 'pods';
-    return {
-      refusal: { reason: 'forbidden', message: `Drydock simulates at most ${state.limits.pods} pods.`, errors: [] },
-    };
+    return { refusal: refuse('forbidden', `Drydock simulates at most ${state.limits.pods} pods.`) };
   }
   // Admission may make an assumption about the object, which must lead to the YAML even if it is then refused.
   if (options.origin && !options.dryRun) state.origins.set(metadata.uid, options.origin);
@@ -132,7 +131,7 @@ function add(state: State, { object, keep }: Identity, options: WriteOptions, ch
   if (refusal) return { refusal };
   if (state.store.get(kind, metadata.namespace, metadata.name)) {
     const message = `${named(object)} already exists${metadata.namespace ? ` in namespace ${code(metadata.namespace)}` : ''}.`;
-    return { refusal: { reason: 'already-exists', message, errors: [], path: ['metadata', 'name'] } };
+    return { refusal: refuse('already-exists', message, ['metadata', 'name']) };
   }
   if (options.dryRun) return { object, warnings };
   keep();
@@ -149,7 +148,7 @@ function check(review: Review, options: WriteOptions): Refusal | undefined {
     for (const warning of prepare(object, old, release)) review.warnings.push(warning);
     errors = [...validate(object, old, release), ...(options.validate?.(object) ?? [])];
   }
-  if (errors.length > 0) return { reason: 'invalid', message: `${named(object)} is invalid.`, errors };
+  if (errors.length > 0) return invalidRefusal(object, errors);
   if (options.agent.isClient) for (const warning of warningsOf(object, release)) review.warnings.push(warning);
   return undefined;
 }

@@ -10,9 +10,10 @@ import { remove } from './deletion';
 import { evict } from './eviction';
 import { managedFields, managersOf } from './merge/ownership';
 import { listObjects, objectToWrite, readObject } from './objects';
+import { notFoundRefusal } from './refusals';
 import { applyObject } from './verbs/apply';
 import { patchObject } from './verbs/patch';
-import { createObject, notFound, replaceObject, type RequestScope } from './verbs/write';
+import { createObject, replaceObject, type RequestScope } from './verbs/write';
 import { rolloutCodec } from './versions/argo-rollout';
 import { discover, resourceNamed, servedResources } from './versions/discovery';
 
@@ -56,7 +57,7 @@ export function apiServer(state: State, agent: Agent, runDue: () => void): ApiSe
       redacted(resource, body, applyObject(requestTo(resource, options), body, options, runDue)),
     delete(target, { why, dryRun, ...options }) {
       const old = objectToWrite(state, target, dryRun);
-      if (!old) return notFound(target);
+      if (!old) return { refusal: notFoundRefusal(target) };
       const { refusal, warnings } = remove(state, old, { agent, why, dryRun }, options);
       return refusal ? { refusal } : { object: state.store.byUid(old.metadata.uid) ?? old, before: old, warnings };
     },

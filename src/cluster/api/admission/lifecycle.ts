@@ -1,7 +1,8 @@
 import { named } from '../../../base';
 import { isCustom, isDeleting, kindOf, refOf } from '../../../kube';
+import { refuse } from '../refusals';
 import { definitionOf } from '../versions/discovery';
-import { refuse, type Plugin } from './plugin';
+import type { Plugin } from './plugin';
 
 const PATH = ['metadata', 'namespace'];
 

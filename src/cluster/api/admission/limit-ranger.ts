@@ -13,7 +13,8 @@ import {
   refOf,
   requestsOf,
 } from '../../../kube';
-import { newPodOf, type Plugin, refuse } from './plugin';
+import { refuse } from '../refusals';
+import { newPodOf, type Plugin } from './plugin';
 
 // Models LimitRanger, in plugin/pkg/admission/limitranger.
 

@@ -43,7 +43,3 @@ export function defaultClassOf<T extends KubeObject>(classes: readonly T[], ...a
         compareText(b.creationTimestamp ?? '', a.creationTimestamp ?? '') || compareText(a.name, b.name),
     )[0];
 }
-
-export function refuse(reason: Refusal['reason'], message: string, path: FieldPath, party?: Refusal['party']): Refusal {
-  return { reason, message, errors: [], path, party };
-}

@@ -1,7 +1,8 @@
 import { code, named } from '../../../base';
 import { type Draft, isKind, type Pod, type PriorityClass } from '../../../kube';
 import type { Objects } from '../../store/store';
-import { refuse, type Plugin } from './plugin';
+import { refuse } from '../refusals';
+import type { Plugin } from './plugin';
 
 // Models Priority admission, in plugin/pkg/admission/priority.
 

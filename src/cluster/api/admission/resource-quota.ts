@@ -14,7 +14,8 @@ import {
 import { inScope, quotaScopesOf } from '../../quota/scopes';
 import { usageOf, usedOf } from '../../quota/usage';
 import type { Objects } from '../../store/store';
-import { type Plugin, refuse } from './plugin';
+import { refuse } from '../refusals';
+import type { Plugin } from './plugin';
 
 // Models ResourceQuota admission, in k8s.io/apiserver/pkg/admission/plugin/resourcequota.
 

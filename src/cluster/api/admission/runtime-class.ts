@@ -1,5 +1,6 @@
 import { code, deepEqual, named, own } from '../../../base';
-import { newPodOf, refuse, type Plugin } from './plugin';
+import { refuse } from '../refusals';
+import { newPodOf, type Plugin } from './plugin';
 
 // Models RuntimeClass admission, in plugin/pkg/admission/runtimeclass.
 

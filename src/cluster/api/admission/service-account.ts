@@ -1,7 +1,8 @@
 import { code, named } from '../../../base';
 import { type core, type Draft, nameSuffix, type Pod, refOf, type Refusal, type ServiceAccount } from '../../../kube';
 import { allContainers } from '../kinds/drafts';
-import { newPodOf, refuse, type Plugin } from './plugin';
+import { refuse } from '../refusals';
+import { newPodOf, type Plugin } from './plugin';
 
 // Models ServiceAccount admission, in plugin/pkg/admission/serviceaccount.
 

@@ -9,7 +9,8 @@ import {
   type StorageClass,
 } from '../../../kube';
 import type { Objects } from '../../store/store';
-import { defaultClassOf, refuse, type Plugin } from './plugin';
+import { refuse } from '../refusals';
+import { defaultClassOf, type Plugin } from './plugin';
 
 const SIZE_PATH = ['spec', 'resources', 'requests', 'storage'];
 

@@ -9,8 +9,9 @@ import {
   type Refusal,
   type Release,
 } from '../../../kube';
-import { refuse, type Review } from '../admission/plugin';
+import type { Review } from '../admission/plugin';
 import { droppedField } from '../decode/versioned-field';
+import { refuse } from '../refusals';
 import { acrossReleases, commonErrors } from '../validation/across-releases';
 import { Field } from '../validation/field';
 import { domainFinalizer, type Metadata, validateMetadata } from '../validation/metadata';

@@ -1,5 +1,6 @@
 import type { FieldPath } from '../../../base';
 import type { Refusal } from '../../../kube';
+import { refuse } from '../refusals';
 
 /** Ends a merge from deep within it. `attempt` turns it into a refusal, so it never leaves this folder. */
 export class PatchError extends Error {
@@ -19,6 +20,6 @@ export function attempt<T>(merge: () => T): Attempt<T> {
     return { value: merge() };
   } catch (error) {
     if (!(error instanceof PatchError)) throw error;
-    return { refusal: { reason: 'malformed', message: error.message, errors: [], path: error.path } };
+    return { refusal: refuse('malformed', error.message, error.path) };
   }
 }

@@ -1,8 +1,9 @@
 import { code, deepEqual, formatPath, isJsonObject, type JsonObject, list } from '../../../base';
 import { ANNOTATION_BYTES_MAX, LAST_APPLIED, type Refusal, type Shape, textAt, toGoJson } from '../../../kube';
 import { annotated, parseAnnotation } from '../decode/annotations';
-import { changedFields, claimedFields, fieldsOf, withNamedAncestors, type FieldId, type Fields } from './field-set';
-import { fieldsOwnedBy, idOf, isSameManager, reassigned, type Manager } from './managers';
+import { refuse } from '../refusals';
+import { changedFields, claimedFields, type FieldId, type Fields, fieldsOf, withNamedAncestors } from './field-set';
+import { fieldsOwnedBy, idOf, isSameManager, type Manager, reassigned } from './managers';
 import { validateForApply } from './typed-validation';
 import type { Attempt } from './patch-error';
 import { mergeObjects, withoutFields } from './typed-merge';
@@ -101,7 +102,7 @@ function conflict(changed: readonly FieldId[], others: readonly Manager[], wante
     CONFLICTS_SHOWN_MAX,
   );
   const message = `The apply conflicts with another field manager over ${fields}. Leave the field out, match its value, or use \`--force-conflicts\`.`;
-  return { reason: 'conflict', message, errors: [], path: first.path };
+  return refuse('conflict', message, first.path);
 }
 
 function hasLastApplied(object: JsonObject): boolean {

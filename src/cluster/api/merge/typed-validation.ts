@@ -10,6 +10,7 @@ import {
 } from '../../../base';
 import { ANY, childOf, type FieldError, type Shape } from '../../../kube';
 import { wrongType } from '../decode/wrong-type';
+import { fieldError } from '../refusals';
 import { stepTo } from './field-set';
 
 // Models sigs.k8s.io/structured-merge-diff/typed/validate.go.
@@ -46,7 +47,7 @@ function* ambiguousItems(items: readonly Json[], shape: Shape, path: FieldPath):
     if (isKeyless || seen.has(step)) {
       const identity = shape.keys.length > 0 ? list(shape.keys.map(code)) : 'value';
       const explanation = `Each item of ${code(formatPath(path))} needs its own ${identity}.`;
-      yield { type: 'Duplicate value', field: formatPath([...path, i]), path: [...path, i], explanation };
+      yield fieldError('Duplicate value', [...path, i], explanation);
     }
     seen.add(step);
   }

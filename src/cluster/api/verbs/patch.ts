@@ -1,30 +1,29 @@
-import { code, type FieldPath, formatPath, type Json, type JsonObject, valueAt } from '../../../base';
+import { code, type FieldPath, type Json, type JsonObject, valueAt } from '../../../base';
 import { type ObjectRef, textAt } from '../../../kube';
 import { isInteger } from '../decode/scalars';
 import { jsonMerge } from '../merge/json-merge';
 import { applyPatch } from '../merge/patch';
 import type { Patch, Response } from '../client';
-import { invalid, liveAt, notFound, write, type Live, type RequestScope } from './write';
+import { fieldError, invalidRefusal, notFoundRefusal, refuse } from '../refusals';
+import { type Live, liveAt, type RequestScope, write } from './write';
 
 export function patchObject(request: RequestScope, target: ObjectRef, patch: Patch): Response {
   const { codec, options } = request;
   const { resource, hasStatus, scalePath } = codec;
   const { subresource } = options;
   const live = liveAt(request, target);
-  if (!live) return notFound(target);
+  if (!live) return { refusal: notFoundRefusal(target) };
   const isAssumed = resource.source === 'assumed';
   if (subresource === 'scale' && scalePath) return scale(request, live, patch, scalePath);
   if (subresource === 'scale' || (subresource && !hasStatus && !isAssumed)) {
     const message = `${code(resource.kind)} has no ${code(subresource)} subresource.`;
-    return { refusal: { reason: 'not-found', message, errors: [] } };
+    return { refusal: refuse('not-found', message) };
   }
   const { value, refusal } = applyPatch(resource, live.served, patch);
   if (refusal) return { refusal };
   const retyped = (['apiVersion', 'kind'] as const).find((key) => textAt(value, key) !== resource[key]);
   if (!retyped || patch.type === 'strategic') return blamingThePatch(write(request, value, live));
-  return {
-    refusal: { reason: 'malformed', message: `A patch cannot change ${code(retyped)}.`, errors: [], path: [retyped] },
-  };
+  return { refusal: refuse('malformed', `A patch cannot change ${code(retyped)}.`, [retyped]) };
 }
 
 /** Kubernetes reports a result that it cannot decode as an error in a field named `patch`. */
@@ -43,7 +42,7 @@ function scale(request: RequestScope, live: Live, patch: Patch, replicasPath: Fi
   const replicas = valueAt(value, path) ?? 0;
   if (!isInteger(replicas, 31) || Number(replicas) < 0) {
     const explanation = '`replicas` must be a whole number, and not negative.';
-    return invalid(live.stored, [{ type: 'Invalid value', field: formatPath(path), path, explanation }]);
+    return { refusal: invalidRefusal(live.stored, [fieldError('Invalid value', path, explanation)]) };
   }
   return write(request, jsonMerge(live.served, nestedAt(replicasPath, replicas)), live);
 }

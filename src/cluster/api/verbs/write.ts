@@ -1,4 +1,4 @@
-import { Cache, code, deepEqual, formatPath, type JsonObject, named } from '../../../base';
+import { Cache, code, deepEqual, type JsonObject, named } from '../../../base';
 import {
   type ApiWarning,
   asJson,
@@ -23,6 +23,7 @@ import { read, served } from '../decode/read';
 import { isOversized, OVERSIZED } from '../decode/request-size';
 import { noteUpdate } from '../merge/ownership';
 import { objectToWrite } from '../objects';
+import { fieldError, invalidRefusal, notFoundRefusal, refuse } from '../refusals';
 import { create, createAgain, overwrite, update } from '../registry';
 import type { WriteResult } from '../request';
 import { assumptionBehind, definitionOriginOf } from '../versions/discovery';
@@ -58,10 +59,6 @@ export function targetOf({ id }: Resource, body: JsonObject): ObjectRef {
   };
 }
 
-export function notFound(target: ObjectRef): { refusal: Refusal } {
-  return { refusal: { reason: 'not-found', message: `${named(target)} does not exist.`, errors: [] } };
-}
-
 export function createObject(request: RequestScope, body: JsonObject): Response {
   const { resource } = request.codec;
   // Derived Endpoints and built-in roles hold their name as stored objects do.
@@ -72,11 +69,11 @@ export function createObject(request: RequestScope, body: JsonObject): Response 
 export function replaceObject(request: RequestScope, body: JsonObject): Response {
   const target = targetOf(request.codec.resource, body);
   const live = liveAt(request, target);
-  if (!live) return notFound(target);
+  if (!live) return { refusal: notFoundRefusal(target) };
   const uid = textAt(body, 'metadata', 'uid');
   if (uid === '' || uid === live.stored.metadata.uid) return write(request, body, live);
   const message = `${named(target)} has another \`uid\` in the cluster. Leave that field out of a manifest.`;
-  return { refusal: { reason: 'conflict', message, errors: [], path: ['metadata', 'uid'] } };
+  return { refusal: refuse('conflict', message, ['metadata', 'uid']) };
 }
 
 /** Writes a whole object, whose manager then owns the fields that it changed. */
@@ -170,31 +167,21 @@ function withDropsTold(refusal: Refusal, warnings: readonly ApiWarning[]): Refus
 
 function unmetPrecondition(body: JsonObject, { metadata }: Unsaved, old: KubeObject): Refusal | undefined {
   const moved = (['name', 'namespace'] as const).find((key) => metadata[key] !== old.metadata[key]);
-  if (moved)
-    return {
-      reason: 'malformed',
-      message: `An update cannot change the ${moved} of ${named(old)}.`,
-      errors: [],
-      path: ['metadata', moved],
-    };
+  if (moved) return refuse('malformed', `An update cannot change the ${moved} of ${named(old)}.`, ['metadata', moved]);
   const version = textAt(body, 'metadata', 'resourceVersion');
   if (version !== '' && version !== old.metadata.resourceVersion) {
     const message = `${named(old)} has changed since \`resourceVersion\` ${code(version)}. Leave that field out of a manifest.`;
-    return { reason: 'conflict', message, errors: [], path: ['metadata', 'resourceVersion'] };
+    return refuse('conflict', message, ['metadata', 'resourceVersion']);
   }
   const path = ['metadata', 'deletionTimestamp'];
   if (isDeleting(old) || textAt(body, ...path) === '') return undefined;
   const explanation = 'Only a deletion can set `deletionTimestamp`.';
-  return invalid(old, [{ type: 'Invalid value', field: formatPath(path), path, explanation, immutable: true }]).refusal;
+  return invalidRefusal(old, [{ ...fieldError('Invalid value', path, explanation), immutable: true }]);
 }
 
 /** A snapshot's `managedFields` stay where they are, so that a request that changes nothing is seen to. */
 function withManagedFieldsOf({ metadata: { managedFields } }: KubeObject, object: Unsaved): Unsaved {
   return managedFields ? { ...object, metadata: { ...object.metadata, managedFields } } : object;
-}
-
-export function invalid(object: KubeObject, errors: Refusal['errors']): { refusal: Refusal } {
-  return { refusal: { reason: 'invalid', message: `${named(object)} is invalid.`, errors } };
 }
 
 function storeStatus(
@@ -203,7 +190,7 @@ function storeStatus(
   old: KubeObject,
   errors: Refusal['errors'] = [],
 ): WriteResult {
-  if (errors.length > 0) return invalid(old, errors);
+  if (errors.length > 0) return { refusal: invalidRefusal(old, errors) };
   const next = { ...old, status: asJson(object).status };
   if (options.dryRun) return { object: next, warnings: [] };
   const result = overwrite(state, next, { agent, why: options.why }, 'status');

@@ -25,6 +25,7 @@ import {
 import type { Codec } from '../decode/codec';
 import { Decoder, type Faults } from '../decode/decoder';
 import { podSpecWarnings } from '../kinds/pod-spec/warnings';
+import { fieldError } from '../refusals';
 
 const ROLLOUT = structOf({ spec: ROLLOUT_SPEC });
 const POD_SPEC = ['spec', 'template', 'spec'];
@@ -103,7 +104,7 @@ function leftoversIn(object: JsonObject): FieldError[] {
   const path = ['spec', 'strategy', key];
   const explanation =
     "A Rollout's `strategy` has no `type` or `rollingUpdate`. `canary` takes `maxSurge` and `maxUnavailable`.";
-  return [{ type: 'unknown field', field: formatPath(path), path, inKey: true, explanation }];
+  return [{ ...fieldError('unknown field', path, explanation), inKey: true }];
 }
 
 function ignoredField({ explanation, path, remedy }: FieldError): ApiWarning {
@@ -116,10 +117,7 @@ function missingFieldsOf(object: JsonObject): FieldError[] {
     valueAt(object, path) === undefined && valueAt(object, path.slice(0, -1)) !== undefined;
   return required
     .filter((path) => isChecked(path) && isMissing(path))
-    .map((path) => {
-      const explanation = `${code(path.at(-1) ?? '')} is required.`;
-      return { type: 'Required value', field: formatPath(path), path, explanation };
-    });
+    .map((path) => fieldError('Required value', path, `${code(path.at(-1) ?? '')} is required.`));
 }
 
 /** All of `first`, and those of `others` that are about other fields. */

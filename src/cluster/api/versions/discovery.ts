@@ -8,8 +8,8 @@ import {
   isKind,
   kindOf,
   kindServedBy,
-  refOf,
   type Origin,
+  refOf,
   type Refusal,
   textAt,
 } from '../../../kube';
@@ -20,6 +20,7 @@ import type { Resource } from '../client';
 import { assumedCodec, customCodecs } from '../custom/codec';
 import { isEstablished } from '../custom/names';
 import type { Codec } from '../decode/codec';
+import { refuse } from '../refusals';
 import { misspeltAddOn } from './add-ons';
 import { builtInCodec } from './built-in';
 import { isMisspeltGroup, notYetServed, removal, unknownBuiltIn, unknownKind } from './unserved';
@@ -77,7 +78,7 @@ export function discover(state: State, apiVersion: string, kind: string): Discov
   const { warning, mayBeServed } = notYetServed(release, apiVersion, kind) ?? {};
   if (!warning) return { refusal: unknownBuiltIn(release, apiVersion, kind) };
   if (mayBeServed && !state.knowledge.exact) return { codec: assumedCodec(apiVersion, kind, warning) };
-  return { refusal: { reason: 'unknown-kind', message: warning.message, errors: [], path: warning.path } };
+  return { refusal: refuse('unknown-kind', warning.message, warning.path) };
 }
 
 function discoverUndefined(state: State, apiVersion: string, kind: string): Discovered {
@@ -89,14 +90,12 @@ function discoverUndefined(state: State, apiVersion: string, kind: string): Disc
     const unnamed = siblings.find((each) => kindDefinedBy(each) === kind);
     if (unnamed) {
       const message = `The cluster does not serve ${code(kind)}, as ${named(unnamed)} asks for a name that another definition has.`;
-      return { refusal: { reason: 'unknown-kind', message, errors: [], path: ['kind'], party: refOf(unnamed) } };
+      return { refusal: refuse('unknown-kind', message, ['kind'], refOf(unnamed)) };
     }
     const meant = nearest(kind, siblings.map(kindDefinedBy));
     if (meant) return { refusal: misspeltKind(apiVersion, kind, meant) };
     const message = `The cluster serves no kind ${code(kind)} in ${code(apiVersion)}: its ${DEFINITION} must be applied first, by an earlier command.`;
-    return {
-      refusal: { reason: 'unknown-kind', message, errors: [], path: ['kind'], party: { kind: DEFINITION, name: id } },
-    };
+    return { refusal: refuse('unknown-kind', message, ['kind'], { kind: DEFINITION, name: id }) };
   }
   const found = state.knowledge.elsewhere?.definitionOf(id)?.object;
   const refusal = found ? undefined : misspeltAddOn(apiVersion, kind);

@@ -11,7 +11,8 @@ import {
   type Refusal,
   type Release,
 } from '../../../../kube';
-import { type Plugin, refuse, type Review } from '../plugin';
+import { invalidRefusal, refuse } from '../../refusals';
+import type { Plugin, Review } from '../plugin';
 import { type Level, type LevelVersion, type SecurityViolation, violationsOf } from './checks';
 
 // Models PodSecurity admission, in k8s.io/pod-security-admission/admission/admission.go.
@@ -89,7 +90,7 @@ function checkLabels(namespace: Namespace): Refusal | undefined {
       { type: 'Invalid value', field: `metadata.labels[${key}]`, path: ['metadata', 'labels', key], explanation },
     ];
   });
-  return errors.length > 0 ? { reason: 'invalid', message: `${named(namespace)} is invalid.`, errors } : undefined;
+  return errors.length > 0 ? invalidRefusal(namespace, errors) : undefined;
 }
 
 /** A stricter `enforce` label evicts no running pod, but their replacements will be refused. */

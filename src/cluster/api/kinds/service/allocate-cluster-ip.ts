@@ -1,10 +1,11 @@
-import { code, deepEqual, type FieldPath, formatPath, named } from '../../../../base';
+import { code, deepEqual, type FieldPath, named } from '../../../../base';
 import { type FieldError, hash32, type Service } from '../../../../kube';
 import { index } from '../../../store/indexes';
 import type { Objects } from '../../../store/store';
 import type { Review } from '../../admission/plugin';
+import { fieldError } from '../../refusals';
 import { Field } from '../../validation/field';
-import type { DraftOf } from '../drafts';
+import { type DraftOf, isEmpty } from '../drafts';
 import type { ServiceSpec } from './spec';
 import { validateAddresses } from './validation';
 
@@ -54,7 +55,7 @@ function chooseFamilies(
   { knowledge }: Review,
 ): FieldError | undefined {
   // Nothing is allocated for a headless Service without a selector, so it may have any family.
-  const isHeadlessWithoutSelector = spec.clusterIP === 'None' && Object.keys(spec.selector ?? {}).length === 0;
+  const isHeadlessWithoutSelector = spec.clusterIP === 'None' && isEmpty(spec.selector);
   const policy = (spec.ipFamilyPolicy ??=
     old?.ipFamilyPolicy ?? (isHeadlessWithoutSelector ? 'RequireDualStack' : 'SingleStack'));
   const families = (spec.ipFamilies ??= []);
@@ -116,8 +117,7 @@ export function getsSameAddress(store: Objects, { metadata, spec }: Service): bo
 }
 
 function invalid(field: FieldPath, explanation: string): FieldError {
-  const path = ['spec', ...field];
-  return { type: 'Invalid value', field: formatPath(path), path, explanation };
+  return fieldError('Invalid value', ['spec', ...field], explanation);
 }
 
 function unavailable(explanation: string): FieldError {

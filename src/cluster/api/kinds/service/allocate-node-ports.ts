@@ -1,7 +1,8 @@
-import { type FieldPath, formatPath, named } from '../../../../base';
+import { named } from '../../../../base';
 import { type FieldError, hash32, type Service } from '../../../../kube';
 import { index } from '../../../store/indexes';
 import type { Review } from '../../admission/plugin';
+import { fieldError } from '../../refusals';
 import { hasNodePorts, needsHealthCheckPort, type ServiceSpec } from './spec';
 
 // Models pkg/registry/core/service/storage/alloc.go.
@@ -37,17 +38,17 @@ export function allocateNodePorts(spec: ServiceSpec, old: Service['spec'] | unde
     if (port.nodePort === undefined && !allocatesPorts(spec)) continue;
     port.nodePort ??= shared ?? requested ?? allocator.pick();
     const fault = port.nodePort === shared ? undefined : allocator.take(port.nodePort);
-    if (fault) return [invalid(['spec', 'ports', i, 'nodePort'], fault)];
+    if (fault) return [fieldError('Invalid value', ['spec', 'ports', i, 'nodePort'], fault)];
     // In an update, a repeated node port fails in the allocator, before validation can report it.
     if (old && isRepeated(spec, i)) {
       const explanation = `Node port ${port.nodePort ?? ''} already serves another port of this Service.`;
-      return [{ ...invalid(['spec', 'ports', i, 'nodePort'], explanation), type: 'Internal error' }];
+      return [fieldError('Internal error', ['spec', 'ports', i, 'nodePort'], explanation)];
     }
     if (port.nodePort !== undefined && shared === undefined) byServicePort.set(port.port, port.nodePort);
   }
   if (!needsHealthCheckPort(spec) || (old && needsHealthCheckPort(old))) return [];
   const fault = allocator.take((spec.healthCheckNodePort ??= allocator.pick()));
-  return fault ? [{ ...invalid(['spec', 'healthCheckNodePort'], fault), type: 'Internal error' }] : [];
+  return fault ? [fieldError('Internal error', ['spec', 'healthCheckNodePort'], fault)] : [];
 }
 
 function isRepeated({ ports = [] }: ServiceSpec, i: number): boolean {
@@ -101,8 +102,4 @@ class NodePortAllocator {
     this.#taken.add(port);
     return undefined;
   }
-}
-
-function invalid(path: FieldPath, explanation: string): FieldError {
-  return { type: 'Invalid value', field: formatPath(path), path, explanation };
 }
