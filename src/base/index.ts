@@ -28,6 +28,7 @@ export {
   type JsonObject,
   leavesOf,
   own,
+  parseJson,
   setOwn,
   shareStructure,
   startsWith,

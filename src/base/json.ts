@@ -16,6 +16,16 @@ export function isJsonArray(value: unknown): value is Json[] {
   return Array.isArray(value);
 }
 
+/** `undefined` if the text is not JSON. */
+export function parseJson(text: string): Json | undefined;
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
 /** Reads a key that a user chose: `constructor` is an ordinary label, not something inherited. */
 export function own<T>(map: Readonly<Record<string, T>> | undefined, key: string): T | undefined {
   return map !== undefined && Object.hasOwn(map, key) ? map[key] : undefined;

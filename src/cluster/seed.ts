@@ -16,7 +16,9 @@ import {
   type Unsaved,
   ZONE_LABEL,
 } from '../kube';
+import { SYSTEM_PRIORITIES } from './api/kinds/priority-class';
 import { insert } from './api/registry';
+import { BOOTSTRAP } from './api/request';
 import type { State } from './state';
 
 const EPOCH_MS = Date.UTC(2026, 0, 1);
@@ -110,16 +112,15 @@ export function seed(state: State): void {
   const objects: Unsaved[] = [
     ...SYSTEM_NAMESPACES.map(systemNamespace),
     API_SERVICE,
-    priorityClass('system-cluster-critical', 2_000_000_000),
-    priorityClass('system-node-critical', 2_000_001_000),
+    ...[...SYSTEM_PRIORITIES].map(([name, value]) => priorityClass(name, value)),
     ...(hasOwnNodes ? [] : [1, 2, 3].map((ordinal) => standardNode(ordinal, state.release))),
     // An unknown cluster has classes of its own, and a manifest may well define one of this name.
     ...(knowledge.exact && store.count('StorageClass') === 0 ? [STANDARD_CLASS] : []),
   ];
-  const request = { agent: { actor: 'cluster' }, why: { reason: 'bootstrap', text: 'A new cluster has it.' } };
+
   for (const object of objects) {
     if (!store.get(kindOf(object), object.metadata.namespace, object.metadata.name ?? ''))
-      insert(state, object, request);
+      insert(state, object, BOOTSTRAP);
   }
 }
 

@@ -1,6 +1,7 @@
 import { type Caches, ensure, type FieldPath, named } from '../base';
 import {
   isCustom,
+  isKind,
   kindOf,
   type KubeObject,
   type Namespace,
@@ -122,7 +123,7 @@ export class State {
     const stored = this.store.get('Namespace', undefined, name);
     if (stored && (this.knowledge.knowsAll('Namespace') || this.origins.of(stored.metadata.uid))) return stored;
     const found = this.knowledge.elsewhere?.find({ kind: 'Namespace', name })?.object;
-    return isOfKind(found, 'Namespace') ? found : undefined;
+    return isKind(found, 'Namespace') ? found : undefined;
   }
 
   fork(elsewhere?: Elsewhere): State {

@@ -63,6 +63,7 @@ export {
   type ObjectRef,
   parseRef,
   refOf,
+  versionIn,
 } from './object';
 export { holds, type Origin, WHOLE_SET, within } from './origin';
 export { compilePattern, type Pattern } from './pattern';

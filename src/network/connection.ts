@@ -23,6 +23,11 @@ export function backendsOf(world: World, service: Service): readonly Pods[] {
   return selector ? world.podsMatching(service.metadata.namespace ?? '', selector) : [];
 }
 
+/** With no leg, no pod is known, and so neither is the answer. */
+export function endingIn(legs: readonly Leg[]): Pick<Connection, 'legs' | 'answer'> {
+  return { legs, answer: legs.length > 0 ? any(legs.map(({ answer }) => answer)) : 'unknown' };
+}
+
 /** A name of a headless Service leads to the pods themselves, so the port that is dialled is theirs. */
 export function connect(world: World, from: End, service: Service, dialled: number | undefined): Connection {
   const { ports = [], clusterIP, type } = service.spec;
@@ -44,5 +49,5 @@ export function connect(world: World, from: End, service: Service, dialled: numb
   const legs = backendsOf(world, service).flatMap((to) =>
     portsOf(to).map((port) => ({ to, port, ...passageOf(world, from, to, port) })),
   );
-  return { service, servicePort, legs, answer: legs.length > 0 ? any(legs.map(({ answer }) => answer)) : 'unknown' };
+  return { service, servicePort, ...endingIn(legs) };
 }

@@ -1,7 +1,7 @@
 // The policies of network plugins. Drydock does not read their rules, so one that covers a pod may allow anything.
 
 import { type KubeObject, labelsAt } from '../kube';
-import { namespaceOf, type Pods, type World } from './world';
+import { allIn, namespaceOf, type Pods, type World } from './world';
 
 const NAMESPACED = [
   'CiliumNetworkPolicy.cilium.io',
@@ -25,13 +25,9 @@ const CLUSTER_WIDE = [
 export const isForeignPolicy = (kind: string): boolean => NAMESPACED.includes(kind) || CLUSTER_WIDE.includes(kind);
 
 export function foreignPolicyOn(world: World, pods: Pods): KubeObject | undefined {
-  const known = (kind: string, namespace?: string): KubeObject[] => [
-    ...world.list(kind, namespace),
-    ...world.presumed(kind, namespace),
-  ];
   return [
-    ...NAMESPACED.flatMap((kind) => known(kind, namespaceOf(pods))),
-    ...CLUSTER_WIDE.flatMap((kind) => known(kind)),
+    ...NAMESPACED.flatMap((kind) => allIn(world, kind, namespaceOf(pods))),
+    ...CLUSTER_WIDE.flatMap((kind) => allIn(world, kind)),
   ].find((policy) => mayCover(policy, pods));
 }
 

@@ -14,5 +14,5 @@ export {
   rulesOf,
 } from './rules';
 export { asksForLaterLabel, selectsNamespace, selectsPods } from './selectors';
-export { type Answer, formatPort, namespaceOf, type Pods, type Port, type World } from './world';
+export { type Answer, findIn, formatPort, namespaceOf, type Pods, type Port, type World } from './world';
 export * from './inbound';

@@ -1,9 +1,8 @@
 // From a host name to a Service. Models the search path of generateSearchesForDNSClusterFirst() in
 // pkg/kubelet/network/dns/dns.go, and the records of docs/specification.md in kubernetes/dns.
 
-import { memoize } from '../base';
-import type { ObjectRef, Service } from '../kube';
-import { namespaceOf, type Pods, type World } from './world';
+import { isKind, type ObjectRef, type Service } from '../kube';
+import { findIn, namespaceOf, type Pods, type World } from './world';
 
 const ZONE = 'svc.cluster.local';
 
@@ -51,14 +50,13 @@ export interface Resolution {
   readonly hostname?: string;
 }
 
-const byName = memoize((services: readonly Service[]) => new Map(services.map((each) => [each.metadata.name, each])));
-
 /** Only the pods of a headless Service have names of their own. */
 export function resolve(world: World, from: Pods, host: string): Resolution | undefined {
   if (isLocalName(from, host)) return undefined;
   for (const { namespace, name, hostname } of serviceNamesOf(host, namespaceOf(from), from.spec.dnsConfig?.searches)) {
-    const service = byName(world.list('Service', namespace)).get(name);
-    if (service && (hostname === undefined || service.spec.clusterIP === 'None')) return { service, hostname };
+    const service = findIn(world, { kind: 'Service', namespace, name });
+    if (isKind(service, 'Service') && (hostname === undefined || service.spec.clusterIP === 'None'))
+      return { service, hostname };
   }
   return undefined;
 }

@@ -11,7 +11,7 @@ const answerOf = (isMatch: boolean | undefined): Answer => (isMatch === undefine
 
 export function selectsPods(selector: LabelSelector, { labels, path }: Pods): Answer {
   const isTemplate = path.length > 0;
-  return answerOf(matchesKnown(selector, labels, (key) => !isTemplate || key in labels || !SET_LATER.test(key)));
+  return answerOf(matchesKnown(selector, labels, (key) => !isTemplate || key in labels || !asksForLaterLabel(key)));
 }
 
 export function selectsNamespace(world: World, selector: LabelSelector, name: string): Answer {

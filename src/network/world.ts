@@ -1,4 +1,5 @@
-import type { KubeObject, Labels, LabelSelector, ObjectOf, PodShape } from '../kube';
+import { groupBy, memoize } from '../base';
+import type { KubeObject, Labels, LabelSelector, ObjectOf, ObjectRef, PodShape } from '../kube';
 
 /** A pod, or all the pods of a workload. Those of one template fare alike, so they are judged once. */
 export interface Pods extends PodShape {
@@ -36,4 +37,23 @@ export function all(answers: readonly Answer[]): Answer {
 
 export function any(answers: readonly Answer[]): Answer {
   return answers.includes('yes') ? 'yes' : answers.includes('unknown') ? 'unknown' : 'no';
+}
+
+const byName = memoize((objects: readonly KubeObject[]) => groupBy(objects, ({ metadata }) => metadata.name));
+
+export function findIn(world: World, { kind, namespace, name }: ObjectRef): KubeObject | undefined {
+  return byName(world.list(kind, namespace)).get(name)?.[0];
+}
+
+/** The cluster's object or, failing that, each version of it that may be in force. */
+export function versionsOf(world: World, ref: ObjectRef): { versions: readonly KubeObject[]; isPresumed: boolean } {
+  const found = findIn(world, ref);
+  return found
+    ? { versions: [found], isPresumed: false }
+    : { versions: byName(world.presumed(ref.kind, ref.namespace)).get(ref.name) ?? [], isPresumed: true };
+}
+
+/** The cluster's objects, and those that may be in force. */
+export function allIn(world: World, kind: string, namespace?: string): KubeObject[] {
+  return [...world.list(kind, namespace), ...world.presumed(kind, namespace)];
 }

@@ -1,13 +1,13 @@
 // The lines that let a scenario play as an apply set does: `given` and `deliver`.
-import { code, isJsonObject, list, shellWord } from '../base';
+import { code, isJsonObject, list, parseJson, shellWord } from '../base';
 import {
   APPLY_MEANINGS,
   APPLY_VALUES,
   type ApplyValue,
   applyValueOf,
-  syncMethodOf,
   type Delivery,
   type DeployerSettings,
+  syncMethodOf,
 } from '../delivery';
 import { type ObjectRef, parseRef, PLAYED_VERSIONS, type Release, releaseNamed } from '../kube';
 import { SyntaxFault, type Word } from '../kubectl';
@@ -129,12 +129,8 @@ function parseDeployer(
 ): DeployerSettings {
   if (settings.findLast(({ text }) => text.startsWith('apply='))?.text !== `apply=${apply}`)
     throw new SyntaxFault(word, `${code(`${key}=`)} needs ${code(`apply=${apply}`)}.`);
-  try {
-    const spec: unknown = JSON.parse(value);
-    if (isJsonObject(spec)) return { kind, spec };
-  } catch (error) {
-    if (!(error instanceof SyntaxError)) throw error;
-  }
+  const spec = parseJson(value);
+  if (isJsonObject(spec)) return { kind, spec };
   throw new SyntaxFault(
     word,
     `${code(`${key}=`)} takes the ${kind}'s \`spec\` as JSON in single quotes, such as \`'{}'\`.`,

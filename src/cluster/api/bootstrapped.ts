@@ -10,6 +10,7 @@ import type { State } from '../state';
 import { Slot } from '../store/memory';
 import { noteUpdate } from './merge/ownership';
 import { insert } from './registry';
+import { BOOTSTRAP } from './request';
 
 /** By `objectKey`: those that were written to. From then on the store alone says whether they exist. */
 const written = new Slot<true>();
@@ -60,7 +61,7 @@ export function storeBootstrapped(state: State, ref: ObjectRef): void {
   if (!RBAC_KINDS.includes(ref.kind) || !isBootstrapped(state.release, ref)) return;
   const object = readBootstrapped(state, ref);
   written.in(state.memory).set(objectKey(ref), true);
-  const why = { reason: 'bootstrap', text: 'A new cluster has it.' };
-  const after = object && insert(state, object, { agent: { actor: 'cluster' }, why });
+
+  const after = object && insert(state, object, BOOTSTRAP);
   if (after) noteUpdate(state, { manager: 'kube-apiserver', before: undefined, after });
 }

@@ -1,4 +1,4 @@
-import { deepEqual } from '../../base';
+import { deepEqual, unlessEmpty } from '../../base';
 import { isDeleting, isFinished, isKind, type KubeObject, msOf, timestamp } from '../../kube';
 import type { State } from '../state';
 import { copyOf } from './copy';
@@ -65,5 +65,5 @@ function finalizersFor(object: KubeObject, { propagation }: DeleteOptions): stri
     else finalizers.delete(FOREGROUND_FINALIZER);
   }
   if (isKind(object, 'CustomResourceDefinition') && !isDeleting(object)) finalizers.add(DEFINITION_FINALIZER);
-  return finalizers.size > 0 ? [...finalizers] : undefined;
+  return unlessEmpty([...finalizers]);
 }

@@ -1,7 +1,7 @@
 // Nothing in the cluster reads a Service's Endpoints, so they are derived from its EndpointSlices when a client asks,
 // and stored only once one writes to them.
 
-import { groupBy, named, unlessEmpty } from '../../base';
+import { groupsOf, named, unlessEmpty } from '../../base';
 import {
   compareText,
   type Endpoints,
@@ -73,11 +73,11 @@ export function endpointsOf(store: Objects, service: Service): Unsaved<Endpoints
 
 function subsetsOf(store: Objects, service: Service): Endpoints['subsets'] {
   const all = controlledBy(store, 'EndpointSlice', service);
-  const subsets = [...groupBy(all, ({ ports }) => JSON.stringify(ports)).values()]
+  const subsets = groupsOf(all, ({ ports }) => JSON.stringify(ports))
     .map((slices) => ({
       addresses: addressesIn(slices, true),
       notReadyAddresses: addressesIn(slices, false),
-      ports: slices[0]?.ports?.map(({ port = 0, ...rest }) => ({
+      ports: slices[0].ports?.map(({ port = 0, ...rest }) => ({
         ...rest,
         port,
         name: rest.name === '' ? undefined : rest.name,

@@ -17,6 +17,12 @@ export interface Writer {
   readonly apiVersion?: string;
 }
 
+/** Writes what a new cluster has. */
+export const BOOTSTRAP: Writer = {
+  agent: { actor: 'cluster' },
+  why: { reason: 'bootstrap', text: 'A new cluster has it.' },
+};
+
 /** One write, by a client or a controller. Its resource is the kind of `object`. */
 export interface Request {
   readonly writer: Writer;

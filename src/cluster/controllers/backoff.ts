@@ -1,3 +1,4 @@
+import { ensure } from '../../base';
 import type { KubeObject } from '../../kube';
 import type { Api } from '../api/controller-api';
 import { retryAfter, type Wake } from '../clock/wake';
@@ -27,7 +28,5 @@ const assumptionBackoffEnds = new Slot<number>();
 
 /** When to stop waiting for what an object needs, and assume it. Until then, the same command may still create it. */
 export function assumptionBackoffEndMs({ metadata: { uid } }: KubeObject, api: Api): number {
-  const endMs = api.memory(assumptionBackoffEnds).get(uid) ?? api.nowMs + ASSUMPTION_BACKOFF_MS;
-  api.memory(assumptionBackoffEnds).set(uid, endMs);
-  return endMs;
+  return ensure(api.memory(assumptionBackoffEnds), uid, () => api.nowMs + ASSUMPTION_BACKOFF_MS);
 }

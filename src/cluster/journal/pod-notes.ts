@@ -3,7 +3,7 @@ import type { ObjectRef } from '../../kube';
 import type { ContainerLaunch } from './launch';
 
 /** `path` is the field to change, in the waiting object. */
-interface Explained {
+export interface Explained {
   readonly text: string;
   readonly path?: FieldPath;
 }

@@ -1,11 +1,6 @@
 import type { FieldPath } from '../../base';
 import type { ObjectRef, Refusal } from '../../kube';
-
-/** `path` is the field to change, in the workload. */
-interface Explained {
-  readonly text: string;
-  readonly path?: FieldPath;
-}
+import type { Explained } from './pod-notes';
 
 /** A reason for which Argo Rollouts rejects a Rollout. */
 export interface SpecFault {

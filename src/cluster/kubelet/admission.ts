@@ -1,4 +1,4 @@
-import { code } from '../../base';
+import { code, ensure } from '../../base';
 import { formatTaint, type Node, type Pod, podCondition, untoleratedTaint } from '../../kube';
 import type { Api } from '../api/controller-api';
 import { type Wake, wakeAt } from '../clock/wake';
@@ -48,9 +48,7 @@ const REJECTION_MS = 100;
 
 /** Models rejectPod() in pkg/kubelet/kubelet.go. */
 export function reject(pod: Pod, { reason, text: failure, path }: Rejection, api: Api): Wake | undefined {
-  const { uid } = pod.metadata;
-  const atMs = api.memory(rejectionTimes).get(uid) ?? api.nowMs + REJECTION_MS;
-  api.memory(rejectionTimes).set(uid, atMs);
+  const atMs = ensure(api.memory(rejectionTimes), pod.metadata.uid, () => api.nowMs + REJECTION_MS);
   if (api.nowMs < atMs) return wakeAt(atMs);
   const text = `Node ${code(pod.spec.nodeName ?? '')} rejects the pod, as it has ${failure}.`;
   api.event('Warning', reason, text);

@@ -1,4 +1,5 @@
 import { isKind, type KubeObject, type Labels, meets, type PodSpec, type ResourceQuota } from '../../kube';
+import { podAffinityTermsOf } from '../api/kinds/drafts';
 
 /** What scopes can ask of an object, as labels named after them. */
 export type ScopeLabels = Labels & { kind: string };
@@ -31,11 +32,8 @@ export function inScope({ spec: { scopes = [], scopeSelector } }: ResourceQuota,
   );
 }
 
-function usesCrossNamespaceAffinity({ affinity }: PodSpec): boolean {
-  return [affinity?.podAffinity, affinity?.podAntiAffinity]
-    .flatMap((rules) => [
-      ...(rules?.requiredDuringSchedulingIgnoredDuringExecution ?? []),
-      ...(rules?.preferredDuringSchedulingIgnoredDuringExecution ?? []).map(({ podAffinityTerm }) => podAffinityTerm),
-    ])
-    .some(({ namespaces = [], namespaceSelector }) => namespaces.length > 0 || namespaceSelector);
+function usesCrossNamespaceAffinity(spec: PodSpec): boolean {
+  return podAffinityTermsOf(spec).some(
+    ({ namespaces = [], namespaceSelector }) => namespaces.length > 0 || namespaceSelector,
+  );
 }

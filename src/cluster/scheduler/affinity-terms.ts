@@ -8,6 +8,7 @@ import {
   type Pod,
   PREFERRED,
   REQUIRED,
+  termsOf,
 } from '../../kube';
 import type { Objects } from '../store/store';
 
@@ -51,17 +52,12 @@ export function selectorOf({ labelSelector }: { labelSelector?: LabelSelector })
 /** The conjunction of selectors, with as much as possible in `matchLabels`, where an index can use it. */
 export function allOf(selectors: readonly LabelSelector[]): LabelSelector {
   const matchLabels: Labels = {};
-  const matchExpressions = selectors
-    .flatMap((selector) => [
-      ...Object.entries(selector.matchLabels ?? {}).map(([key, value]) => ({ key, operator: 'In', values: [value] })),
-      ...(selector.matchExpressions ?? []),
-    ])
-    .filter(({ key, operator, values = [] }) => {
-      const value = operator === 'In' && values.length === 1 ? values[0] : undefined;
-      if (value === undefined || (own(matchLabels, key) ?? value) !== value) return true;
-      setOwn(matchLabels, key, value);
-      return false;
-    });
+  const matchExpressions = selectors.flatMap(termsOf).filter(({ key, operator, values = [] }) => {
+    const value = operator === 'In' && values.length === 1 ? values[0] : undefined;
+    if (value === undefined || (own(matchLabels, key) ?? value) !== value) return true;
+    setOwn(matchLabels, key, value);
+    return false;
+  });
   return { matchLabels, matchExpressions };
 }
 

@@ -12,7 +12,7 @@ import {
   type Node,
   type Pod,
 } from '../../kube';
-import { claimsOf } from '../store/claims';
+import { claimKey, claimsOf } from '../store/claims';
 import { selected } from '../store/indexes';
 import { Overlay } from '../store/overlay';
 import { SelectorMap } from '../store/selector-map';
@@ -101,7 +101,7 @@ export class SchedulerCache {
   }
 
   usersOf(namespace: string | undefined, claimName: string): CountByNode {
-    return this.#byClaim.read(`${namespace ?? ''} ${claimName}`) ?? NO_COUNTS;
+    return this.#byClaim.read(claimKey(namespace, claimName)) ?? NO_COUNTS;
   }
 
   hasPriorityBelow(priority: number): boolean {
@@ -146,7 +146,7 @@ export class SchedulerCache {
     addCount(this.#byPriority, pod.spec.priority ?? 0, sign);
     const owner = controllerOf(pod);
     if (owner && !isDeleting(pod)) addCount(this.#byOwner.edit(owner.uid), nodeName, sign);
-    for (const { name } of claimsOf(pod)) addCount(this.#byClaim.edit(`${namespace} ${name}`), nodeName, sign);
+    for (const { name } of claimsOf(pod)) addCount(this.#byClaim.edit(claimKey(namespace, name)), nodeName, sign);
     for (const count of this.#counts.get(namespace)?.matching(labels) ?? []) addToCount(count, delta);
     for (const term of affinityTermsOf(pod)) {
       const existing = this.#existingTerms.ensure(JSON.stringify(term), term.selector, () => ({

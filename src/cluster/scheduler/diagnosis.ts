@@ -1,4 +1,4 @@
-import { count, groupBy, list } from '../../base';
+import { count, groupBy, groupsOf, list } from '../../base';
 import type { FitFailure, PodWait } from '../journal/pod-notes';
 import { BY_ANOTHER_POD } from './affinity';
 import type { NodeInfo } from './cache';
@@ -38,9 +38,10 @@ export function diagnose(cycle: SchedulingCycle, candidates: readonly NodeInfo[]
       first?.reason === 'resource' ? insufficientResourcesOf(cycle.pod.spec, nodeInfo) : first ? [first] : [];
     return failures.map((failure) => ({ failure, name: nodeInfo.node.metadata.name }));
   });
-  return [...groupBy(found, ({ failure }) => failure.text).values()].flatMap((group) =>
-    group[0] ? [{ ...group[0].failure, nodes: group.map(({ name }) => name) }] : [],
-  );
+  return groupsOf(found, ({ failure }) => failure.text).map((group) => ({
+    ...group[0].failure,
+    nodes: group.map(({ name }) => name),
+  }));
 }
 
 export function waitFor(failures: readonly GroupedFailure[]): PodWait {

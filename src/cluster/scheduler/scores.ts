@@ -1,5 +1,5 @@
 import { sum } from '../../base';
-import { meetsNodeTerm, tolerationOf } from '../../kube';
+import { meetsNodeTerm, PREFERRED, tolerationOf } from '../../kube';
 import { affinityScorer } from './affinity';
 import type { NodeInfo } from './cache';
 import type { SchedulingCycle, Scorer } from './cycle';
@@ -76,7 +76,7 @@ function taintScorer({ pod }: SchedulingCycle, feasible: readonly NodeInfo[]): S
 
 /** Models Score() in pkg/scheduler/framework/plugins/nodeaffinity/node_affinity.go. */
 function nodeAffinityScorer({ pod }: SchedulingCycle): Scorer | undefined {
-  const preferred = pod.spec.affinity?.nodeAffinity?.preferredDuringSchedulingIgnoredDuringExecution;
+  const preferred = pod.spec.affinity?.nodeAffinity?.[PREFERRED];
   return (
     preferred &&
     (({ node }) => sum(preferred, ({ weight, preference }) => (meetsNodeTerm(preference, node) ? weight : 0)))

@@ -1,10 +1,21 @@
-import { Cache, code, isJsonObject, type JsonObject, memoize, named, own, setOwn, valueAt } from '../../base';
+import {
+  Cache,
+  code,
+  isJsonObject,
+  type JsonObject,
+  memoize,
+  named,
+  own,
+  parseJson,
+  setOwn,
+  valueAt,
+} from '../../base';
 import { type Response, threeWayPatch, withoutNulls } from '../../cluster';
 import { isDeleting, type KubeObject, LAST_APPLIED, objectAt, type Refusal, textAt, toGoJson } from '../../kube';
 import type { Outcome } from '../run';
 import type { Client } from './client';
-import { annotated, requestOf, type Item, type WriteOptions } from './items';
-import { removeObject, waitUntilGone, type RemoveOptions } from './remove';
+import { annotated, type Item, requestOf, type WriteOptions } from './items';
+import { removeObject, type RemoveOptions, waitUntilGone } from './remove';
 
 export interface ApplyOptions extends WriteOptions {
   readonly isServerSide?: boolean;
@@ -75,8 +86,9 @@ function applyClientSide(client: Client, item: Item, options: ApplyOptions): Out
     client.warn(
       `${named(live)} was not made by \`kubectl apply\`, so no field that the file lacks is removed this time.`,
     );
-  const last = lastText ? parseLastApplied(lastText) : {};
-  if (!last) return client.refuse(item, malformed(`The last applied configuration of ${named(item.ref)} is not JSON.`));
+  const last = lastText ? parseJson(lastText) : {};
+  if (!isJsonObject(last))
+    return client.refuse(item, malformed(`The last applied configuration of ${named(item.ref)} is not JSON.`));
   const outcome = mergeItem(client, { ...item, body: withLastApplied(item.body) }, last, options);
   if (live && outcome.result === 'unchanged') unchangedBy.in(client.cluster.caches).set(item.body, live);
   return outcome;
@@ -125,7 +137,7 @@ function recordOrRecreate(client: Client, item: Item, response: Response, option
   // kubectl puts the old object back if the new one is refused.
   if (outcome.refusal && !client.api.get(item.ref)) {
     const old = client.api.serve(live, item.resource);
-    const metadata = { ...(isJsonObject(old.metadata) && old.metadata), resourceVersion: undefined };
+    const metadata = { ...objectAt(old, 'metadata'), resourceVersion: undefined };
     client.api.create(item.resource, { ...old, metadata }, requestOf(options, item.origin));
   }
   return outcome;
@@ -157,13 +169,4 @@ export function refuseUnnamed(client: Client, item: Item): Outcome | undefined {
 
 function malformed(message: string, field?: string): Refusal {
   return { reason: 'malformed', message, errors: [], path: field ? ['metadata', field] : ['metadata'] };
-}
-
-function parseLastApplied(text: string): JsonObject | undefined {
-  try {
-    const value: unknown = JSON.parse(text);
-    return isJsonObject(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
 }

@@ -1,5 +1,6 @@
 // Models kubectl's pkg/cmd/get/get.go.
-import { code, groupBy, type Json, own } from '../../base';
+import { code, groupsOf, type Json, own } from '../../base';
+import type { Resource } from '../../cluster';
 import { asJson, compareText, parseQuantity } from '../../kube';
 import type { Command, Verb } from '../command/command';
 import {
@@ -50,8 +51,8 @@ export const get: Verb = {
     else if (targets.length === 0) printNoneFound(command, queries);
     else {
       const withKind = flags.isOn('show-kind') || new Set(queries.map(({ resource }) => resource.id)).size > 1;
-      const tables = [...groupBy(targets, ({ resource }) => resource.id).values()].map((ofKind) =>
-        tableOf(command, ofKind, standardColumns(command, ofKind, withKind)),
+      const tables = groupsOf(targets, ({ resource }) => resource.id).map((ofKind) =>
+        tableOf(command, ofKind, standardColumns(command, ofKind[0].resource, withKind)),
       );
       client.stdout += tables.join(flags.isOn('no-headers') ? '' : '\n');
     }
@@ -60,16 +61,11 @@ export const get: Verb = {
 
 type PrintedColumn = Pick<Column, 'header' | 'cell'>;
 
-function standardColumns(
-  { flags, cluster }: Command,
-  [first]: readonly CommandTarget[],
-  withKind: boolean,
-): PrintedColumn[] {
-  if (!first) return [];
-  const columns: PrintedColumn[] = columnsOf(first.resource, cluster.store, withKind).filter(
+function standardColumns({ flags, cluster }: Command, resource: Resource, withKind: boolean): PrintedColumn[] {
+  const columns: PrintedColumn[] = columnsOf(resource, cluster.store, withKind).filter(
     ({ isWide }) => !isWide || flags.text('output') === 'wide',
   );
-  if (flags.isOn('all-namespaces') && first.resource.namespaced)
+  if (flags.isOn('all-namespaces') && resource.namespaced)
     columns.unshift({ header: 'NAMESPACE', cell: ({ metadata }) => metadata.namespace });
   for (const key of flags.list('label-columns'))
     columns.push({

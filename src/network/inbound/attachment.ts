@@ -1,8 +1,8 @@
 // Which listeners of a parent take a route. The Gateway API and Istio differ only in what a listener checks.
 
 import { hasPlaceholder, type KubeObject, type Reference } from '../../kube';
-import { all, type Answer, any, type World } from '../world';
-import { type Attachment, type Listener, type Obstacle, versionsOf } from './way';
+import { all, type Answer, any, versionsOf, type World } from '../world';
+import type { Attachment, Listener, Obstacle } from './way';
 
 /** What one listener says to each question, in order. */
 export interface ListenerChecks {

@@ -13,12 +13,12 @@ import {
   targetPortIn,
   textAt,
 } from '../../kube';
-import { backendsOf, type Leg } from '../connection';
+import { backendsOf, endingIn, type Leg } from '../connection';
 import { gateForAnyone, passageOf } from '../gates';
-import { type Answer, any, type Pods, type Port, type World } from '../world';
+import { findIn, type Pods, type Port, type World } from '../world';
 import { grantFor, needsGrant } from './grants';
 import { destinationRulesFor, subsetsOf } from './istio';
-import { type Backend, findIn } from './way';
+import type { Backend } from './way';
 
 /** Tells the AWS load balancer controller that an annotation, not a Service, describes the backend. */
 const ANNOTATED_ACTION = 'use-annotation';
@@ -37,10 +37,6 @@ export function legsThrough(world: World, from: Pods | undefined, service: Servi
     const number = targetPortIn(to.spec, port);
     return number === undefined ? [] : legTo(world, from, to, { number, protocol: port.protocol ?? 'TCP' });
   });
-}
-
-export function endingIn(legs: readonly Leg[]): { legs: readonly Leg[]; answer: Answer } {
-  return { legs, answer: legs.length > 0 ? any(legs.map(({ answer }) => answer)) : 'unknown' };
 }
 
 export function backendAt(world: World, holder: KubeObject, reference: Reference, from: Pods | undefined): Backend {

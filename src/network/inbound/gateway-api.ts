@@ -16,10 +16,10 @@ import {
   textsAt,
 } from '../../kube';
 import { selectsNamespace } from '../selectors';
-import type { Answer, World } from '../world';
+import { type Answer, findIn, type World } from '../world';
 import { attachmentTo, hostnamesMeet, type ListenerChecks, verdictOf, yesIf } from './attachment';
 import { GATEWAY, GATEWAY_GROUP, LISTENER_SET } from './kinds';
-import { type Attachment, findIn, type Listener, type ObjectField } from './way';
+import type { Attachment, Listener, ObjectField } from './way';
 
 /** The routes that each protocol carries. Only some implementations let a TCPRoute follow the end of TLS. */
 const CARRIED: Record<string, Record<string, Answer>> = {

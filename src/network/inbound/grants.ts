@@ -2,9 +2,8 @@
 
 import type { FieldPath } from '../../base';
 import { allReferencesOf, groupOf, hasPlaceholder, type KubeObject, listAt, type Reference, textAt } from '../../kube';
-import type { World } from '../world';
+import { allIn, type World } from '../world';
 import { GATEWAY_GROUP, REFERENCE_GRANT } from './kinds';
-import { allIn } from './way';
 
 const GUARDED_USES = ['backend', 'certificate', 'subject'];
 

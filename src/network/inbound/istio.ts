@@ -13,10 +13,10 @@ import {
   textAt,
   textsAt,
 } from '../../kube';
-import type { Answer, Pods, World } from '../world';
+import { allIn, type Answer, type Pods, type World } from '../world';
 import { attachmentTo, hostnamesMeet, yesIf } from './attachment';
 import { DESTINATION_RULE, SERVICE_ENTRY } from './kinds';
-import { allIn, type Attachment, type Listener, type ObjectField } from './way';
+import type { Attachment, Listener, ObjectField } from './way';
 
 export const fullNameOf = ({ name, namespace = '' }: Omit<ObjectRef, 'kind'>): string =>
   `${name}.${namespace}.svc.cluster.local`;

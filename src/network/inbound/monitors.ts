@@ -17,10 +17,10 @@ import {
   type Service,
   traitsOf,
 } from '../../kube';
-import { backendsOf, type Leg } from '../connection';
+import { backendsOf, endingIn, type Leg } from '../connection';
 import { selectsNamespace } from '../selectors';
 import type { Pods, World } from '../world';
-import { endingIn, legsThrough, legTo } from './backends';
+import { legsThrough, legTo } from './backends';
 import { PROMETHEUS_KINDS, SERVICE_MONITOR } from './kinds';
 import type { Backend, InboundWorld } from './way';
 

@@ -1,6 +1,6 @@
 // A way in to pods for a caller that is in no pod template: a load balancer, a proxy, the API server or Prometheus.
 
-import { type FieldPath, groupBy, memoize } from '../../base';
+import type { FieldPath } from '../../base';
 import type { core, KubeObject, LabelSelector, ObjectRef, Reference, Service } from '../../kube';
 import type { Leg } from '../connection';
 import type { Answer, Pods, World } from '../world';
@@ -72,22 +72,4 @@ export interface Backend {
   readonly lack?: 'port' | 'grant' | 'subset';
   readonly legs: readonly Leg[];
   readonly answer: Answer;
-}
-
-const byName = memoize((objects: readonly KubeObject[]) => groupBy(objects, ({ metadata }) => metadata.name));
-
-export function findIn(world: World, { kind, namespace, name }: ObjectRef): KubeObject | undefined {
-  return byName(world.list(kind, namespace)).get(name)?.[0];
-}
-
-/** The cluster's object or, failing that, each version of it that may be in force. */
-export function versionsOf(world: World, ref: ObjectRef): { versions: readonly KubeObject[]; isPresumed: boolean } {
-  const found = findIn(world, ref);
-  return found
-    ? { versions: [found], isPresumed: false }
-    : { versions: byName(world.presumed(ref.kind, ref.namespace)).get(ref.name) ?? [], isPresumed: true };
-}
-
-export function allIn(world: World, kind: string, namespace: string | undefined): KubeObject[] {
-  return [...world.list(kind, namespace), ...world.presumed(kind, namespace)];
 }

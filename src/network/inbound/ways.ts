@@ -10,8 +10,9 @@ import {
   textAt,
   textsAt,
 } from '../../kube';
+import { endingIn } from '../connection';
 import { all, type Answer, any, type Pods } from '../world';
-import { backendAt, endingIn, isBackend, legsThrough } from './backends';
+import { backendAt, isBackend, legsThrough } from './backends';
 import { gatewayAttachmentsOf } from './gateway-api';
 import { isDestination, istioAttachmentsOf, proxiesOf } from './istio';
 import { WAY_TYPES, type WayType } from './kinds';

@@ -14,6 +14,9 @@ import { defaultClassOf, type Plugin } from './plugin';
 
 const SIZE_PATH = ['spec', 'resources', 'requests', 'storage'];
 
+export const CLAIM_PROTECTION = 'kubernetes.io/pvc-protection';
+export const VOLUME_PROTECTION = 'kubernetes.io/pv-protection';
+
 export function defaultStorageClassIn(store: Objects): StorageClass | undefined {
   return defaultClassOf(
     store.list('StorageClass'),
@@ -37,9 +40,10 @@ export const defaultStorageClass: Plugin = ({ object, old, store }) => {
 
 /** Models StorageObjectInUseProtection, in plugin/pkg/admission/storage/storageobjectinuseprotection. */
 export const protectStorage: Plugin = ({ object, old }) => {
-  const short = isKind(object, 'PersistentVolumeClaim') ? 'pvc' : isKind(object, 'PersistentVolume') ? 'pv' : undefined;
-  if (!old && short)
-    object.metadata.finalizers = [...new Set(object.metadata.finalizers).add(`kubernetes.io/${short}-protection`)];
+  const finalizer = isKind(object, 'PersistentVolumeClaim')
+    ? CLAIM_PROTECTION
+    : isKind(object, 'PersistentVolume') && VOLUME_PROTECTION;
+  if (!old && finalizer) object.metadata.finalizers = [...new Set(object.metadata.finalizers).add(finalizer)];
   return undefined;
 };
 

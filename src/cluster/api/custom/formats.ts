@@ -1,3 +1,4 @@
+import { sum } from '../../../base';
 import { NAME_PATTERNS } from '../../../kube';
 import { decodeScalar } from '../decode/scalars';
 
@@ -27,7 +28,7 @@ function checksummed(shape: RegExp, modulus: number, weigh: (digit: number, from
   return (text) => {
     const bare = text.replace(/[\s-]/g, '');
     const digits = Array.from(bare, (digit) => (digit === 'X' ? 10 : Number(digit))).reverse();
-    return shape.test(bare) && digits.reduce((sum, digit, i) => sum + weigh(digit, i), 0) % modulus === 0;
+    return shape.test(bare) && sum(digits.entries(), ([i, digit]) => weigh(digit, i)) % modulus === 0;
   };
 }
 

@@ -1,13 +1,9 @@
-import type { JsonObject } from '../../../base';
+import { type Json, type JsonObject, parseJson } from '../../../base';
 import { objectAt, textAt } from '../../../kube';
 
 /** An annotation's value parsed as JSON, or `undefined` if it is missing or malformed. */
-export function parseAnnotation(object: JsonObject, name: string): unknown {
-  try {
-    return JSON.parse(textAt(object, 'metadata', 'annotations', name));
-  } catch {
-    return undefined;
-  }
+export function parseAnnotation(object: JsonObject, name: string): Json | undefined {
+  return parseJson(textAt(object, 'metadata', 'annotations', name));
 }
 
 /** A copy with these annotations set or, where they are `undefined`, removed. */

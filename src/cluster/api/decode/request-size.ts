@@ -1,8 +1,9 @@
 import type { JsonObject } from '../../../base';
+import { REQUEST_BYTES_MAX } from '../../../cel';
 import type { Refusal } from '../../../kube';
 import { byteLength } from '../validation/text';
 
-const REQUEST_BYTES_MAX = 3 * 1024 * 1024;
+/** The most bytes of UTF-8 that one unit of a JavaScript string takes. */
 const BYTES_PER_UNIT_MAX = 3;
 
 export function isOversized(body: JsonObject): boolean {

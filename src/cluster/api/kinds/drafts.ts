@@ -1,7 +1,7 @@
 import type { IAPIService } from 'kubernetes-models/apiregistration.k8s.io/v1';
 import type { ILease } from 'kubernetes-models/coordination.k8s.io/v1';
 import type * as flowcontrol from 'kubernetes-models/flowcontrol.apiserver.k8s.io/v1';
-import type { core, Draft, Kinds, registration, storage } from '../../../kube';
+import { type core, type Draft, type Kinds, PREFERRED, type registration, REQUIRED, type storage } from '../../../kube';
 import type { Field, Rule } from '../validation/field';
 
 /** With the kinds that the API server checks but that no controller reads. */
@@ -30,6 +30,14 @@ export function isEmpty(map: object | undefined): boolean {
 
 export function allContainers({ initContainers, containers = [] }: PodSpec): Container[] {
   return initContainers ? [...initContainers, ...containers] : containers;
+}
+
+/** Of affinity and anti-affinity, required and preferred alike. */
+export function podAffinityTermsOf({ affinity }: PodSpec): Draft<core.IPodAffinityTerm>[] {
+  return [affinity?.podAffinity, affinity?.podAntiAffinity].flatMap((rules) => [
+    ...(rules?.[REQUIRED] ?? []),
+    ...(rules?.[PREFERRED]?.flatMap((term) => term.podAffinityTerm ?? []) ?? []),
+  ]);
 }
 
 export function eachContainer(at: Field<PodSpec>, rule: Rule<Container>): void {

@@ -1,4 +1,4 @@
-import { clone, named, valueAt } from '../../../base';
+import { clone, firstOfEach, named, valueAt } from '../../../base';
 import {
   type ApiWarning,
   asJson,
@@ -55,8 +55,7 @@ export function prepare(object: KubeObject, old: KubeObject | undefined, release
 
 function dropRepeatedOwners(metadata: ObjectMeta): void {
   const { ownerReferences: owners = [] } = metadata;
-  if (owners.length > 1)
-    metadata.ownerReferences = [...new Map(owners.map((owner) => [JSON.stringify(owner), owner])).values()];
+  if (owners.length > 1) metadata.ownerReferences = firstOfEach(owners, (owner) => JSON.stringify(owner));
 }
 
 /** Every error of a new object, or of an update to `old`. */

@@ -6,7 +6,7 @@ import { preemptionPolicy } from './pod-spec/validation';
 import type { Strategy } from './strategy';
 
 const USER_PRIORITY_MAX = 1_000_000_000;
-const SYSTEM_PRIORITIES = new Map([
+export const SYSTEM_PRIORITIES: ReadonlyMap<string, number> = new Map([
   ['system-cluster-critical', 2_000_000_000],
   ['system-node-critical', 2_000_001_000],
 ]);

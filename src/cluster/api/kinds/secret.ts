@@ -1,10 +1,10 @@
-import { code, decodeBase64, decodedLength, encodeBase64, isJsonObject, own, setOwn } from '../../../base';
+import { code, decodeBase64, decodedLength, encodeBase64, isJsonObject, own, parseJson, setOwn } from '../../../base';
 import { ACCOUNT_NAME_ANNOTATION, type Labels, TOKEN_SECRET_TYPE } from '../../../kube';
 import type { Field } from '../validation/field';
 import { dataKey } from '../validation/names';
 import { immutable } from '../validation/updates';
 import type { DraftOf } from './drafts';
-import { staysImmutable, validateDataUnchanged, validateDataSize } from './shared/data';
+import { staysImmutable, validateDataSize, validateDataUnchanged } from './shared/data';
 import type { Strategy } from './strategy';
 
 type Secret = DraftOf<'Secret'>;
@@ -76,10 +76,6 @@ function validateType(at: Field<Secret>, entry: (key: string) => Field<string>):
 }
 
 function holdsJsonMap(encoded = ''): boolean {
-  try {
-    const parsed: unknown = JSON.parse(decodeBase64(encoded) ?? '');
-    return parsed === null || isJsonObject(parsed);
-  } catch {
-    return false;
-  }
+  const parsed = parseJson(decodeBase64(encoded) ?? '');
+  return parsed === null || isJsonObject(parsed);
 }

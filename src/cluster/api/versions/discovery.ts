@@ -12,6 +12,7 @@ import {
   refOf,
   type Refusal,
   textAt,
+  versionIn,
 } from '../../../kube';
 import type { Assumption } from '../../journal/assumptions';
 import type { State } from '../../state';
@@ -159,8 +160,8 @@ export function resourceNamed(resources: readonly Resource[], typed: string): Re
   const suffix = rest.join('.');
   const isInGroup = ({ apiVersion }: Resource): boolean => {
     const group = groupOf(apiVersion);
-    const version = apiVersion.slice(apiVersion.indexOf('/') + 1);
-    return suffix === '' || suffix === `${version}.${group}` || `${group}.`.startsWith(`${suffix}.`);
+
+    return suffix === '' || suffix === `${versionIn(apiVersion)}.${group}` || `${group}.`.startsWith(`${suffix}.`);
   };
   const isCalled = ({ plural, singular, kind }: Resource): boolean =>
     name === plural || name === singular || name === kind.toLowerCase();

@@ -1,12 +1,12 @@
-import { count, ensure, named, sum, valueAt } from '../../../base';
+import { count, ensure, named, sum } from '../../../base';
 import {
   controllerOf,
   formatSelector,
+  isCustom,
   isDeleting,
   isKind,
   isReady,
-  kindOf,
-  type KubeObject,
+  numberAt,
   type OwnerReference,
   type Pod,
   type PodDisruptionBudget,
@@ -134,15 +134,10 @@ function expectedScaleOf({ owners }: BudgetCounts, { store, knowledge }: Api): n
     const above = isKind(direct, 'ReplicaSet') ? controllerOf(direct) : undefined;
     const top = above?.kind === 'Deployment' ? above : owner;
     const object = store.byUid(top.uid);
-    const isUnknownOwner = kindOf(top) !== top.kind || (!object && !knowledge.knowsAll(top.kind));
-    const wanted = replicasOf(object) ?? (isUnknownOwner ? pods : undefined);
+    const isUnknownOwner = isCustom(top) || (!object && !knowledge.knowsAll(top.kind));
+    const wanted = numberAt(object, 'spec', 'replicas') ?? (isUnknownOwner ? pods : undefined);
     if (wanted === undefined) return top;
     replicas.set(top.uid, wanted);
   }
   return sum(replicas.values(), (wanted) => wanted);
-}
-
-function replicasOf(object: KubeObject | undefined): number | undefined {
-  const replicas = valueAt(object, ['spec', 'replicas']);
-  return typeof replicas === 'number' ? replicas : undefined;
 }

@@ -1,4 +1,4 @@
-import { code } from '../../../base';
+import { code, ensure } from '../../../base';
 import { isDeleting, isFinished } from '../../../kube';
 import { disruptedStatus } from '../../api/pod-status';
 import { wakeAt } from '../../clock/wake';
@@ -34,8 +34,7 @@ export const podGC = controller(
     const { uid } = pod.metadata;
     const isOrphan = name && !api.store.get('Node', undefined, name) && api.knowledge.knows({ kind: 'Node', name });
     if (name ? !isOrphan : isFinished(pod)) return undefined;
-    const atMs = api.memory(collectionTimes).get(uid) ?? api.nowMs + (name ? ORPHAN_MS : GC_PERIOD_MS);
-    api.memory(collectionTimes).set(uid, atMs);
+    const atMs = ensure(api.memory(collectionTimes), uid, () => api.nowMs + (name ? ORPHAN_MS : GC_PERIOD_MS));
     if (api.nowMs < atMs) return wakeAt(atMs, isDeleting(pod) ? 'alive' : 'background');
     const text = name ? `Node ${code(name)} does not exist.` : 'The pod was deleted before it had a node.';
     const why = { reason: 'collected', text };

@@ -1,4 +1,4 @@
-import { code, duration } from '../../../base';
+import { code, duration, ensure } from '../../../base';
 import { type core, formatTaint, isDeleting, type Node, tolerationOf } from '../../../kube';
 import { disrupt } from '../../api/pod-status';
 import { expiresAt } from '../../clock/wake';
@@ -45,9 +45,7 @@ export const taintEviction = controller(
       api.memory(toleratedSince).delete(uid);
       return undefined;
     }
-    const sinceMs = api.memory(toleratedSince).get(uid) ?? api.nowMs;
-    const untilMs = sinceMs + 1000 * soonest.seconds;
-    api.memory(toleratedSince).set(uid, sinceMs);
+    const untilMs = ensure(api.memory(toleratedSince), uid, () => api.nowMs) + 1000 * soonest.seconds;
     if (api.nowMs < untilMs) return expiresAt(untilMs, soonest.seconds);
     const how = soonest.seconds > 0 ? `tolerates for only ${duration(1000 * soonest.seconds)}` : 'does not tolerate';
     const text = `Node ${code(nodeName)} has the taint ${code(formatTaint(soonest.taint))}, which the pod ${how}.`;

@@ -1,3 +1,4 @@
+import { ensure } from '../../../base';
 import { hash32 } from '../../../kube';
 import { wakeAt } from '../../clock/wake';
 import { controller } from '../../controller';
@@ -16,13 +17,9 @@ export const loadBalancers = controller(
   (service, api) => {
     const { uid } = service.metadata;
     if (service.spec.type !== 'LoadBalancer' || service.status?.loadBalancer?.ingress?.length) return undefined;
-    const times = api.memory(readyTimes);
-    const readyMs = times.get(uid) ?? api.nowMs + PROVISIONING_MS;
-    if (api.nowMs < readyMs) {
-      times.set(uid, readyMs);
-      return wakeAt(readyMs);
-    }
-    times.delete(uid);
+    const readyMs = ensure(api.memory(readyTimes), uid, () => api.nowMs + PROVISIONING_MS);
+    if (api.nowMs < readyMs) return wakeAt(readyMs);
+    api.memory(readyTimes).delete(uid);
     const ip = service.spec.loadBalancerIP ?? `192.0.2.${1 + (hash32(uid) % 254)}`;
     const why = { reason: 'load-balancer', text: `Its load balancer is ready, at ${ip}.`, field: ['spec', 'type'] };
     api.writeStatus(service, { loadBalancer: { ingress: [{ ip, ipMode: 'VIP' }] } }, why);

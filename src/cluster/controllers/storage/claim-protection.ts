@@ -1,10 +1,9 @@
 import { code, list } from '../../../base';
 import { isDeleting } from '../../../kube';
+import { CLAIM_PROTECTION } from '../../api/admission/storage';
 import { controller, watch } from '../../controller';
 import { claimsOf, claimsUsedBy, podsUsingClaim } from '../../store/claims';
 import { removeFinalizer } from '../finalizers';
-
-const CLAIM_PROTECTION = 'kubernetes.io/pvc-protection';
 
 /**
  * A deleted claim stays while any scheduled pod names it, even one that has finished.

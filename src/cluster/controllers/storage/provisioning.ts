@@ -6,7 +6,7 @@ import {
   refOf,
   type StorageClass,
 } from '../../../kube';
-import { classNameOf } from '../../api/admission/storage';
+import { classNameOf, VOLUME_PROTECTION } from '../../api/admission/storage';
 import type { Api } from '../../api/controller-api';
 import { type Wake, wakeAt } from '../../clock/wake';
 import type { VolumeMiss } from '../../journal/assumptions';
@@ -16,7 +16,6 @@ import { assumptionBackoffEndMs } from '../backoff';
 import { CLASS_PATH, freeVolumes, mayAssumeVolume, mismatchOf, referenceTo } from './volume-match';
 
 const PROVISIONED_BY = 'pv.kubernetes.io/provisioned-by';
-export const VOLUME_PROTECTION = 'kubernetes.io/pv-protection';
 
 export function isProvisioned({ metadata }: PersistentVolume): boolean {
   return own(metadata.annotations, PROVISIONED_BY) !== undefined;

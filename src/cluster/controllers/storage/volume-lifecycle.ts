@@ -1,10 +1,11 @@
 import { named, own, withoutKeys } from '../../../base';
 import { isDeleting, type ObjectRef, type PersistentVolume } from '../../../kube';
+import { VOLUME_PROTECTION } from '../../api/admission/storage';
 import type { Api } from '../../api/controller-api';
 import { controller, watch } from '../../controller';
 import type { Why } from '../../journal/journal';
 import { removeFinalizer } from '../finalizers';
-import { isProvisioned, VOLUME_PROTECTION } from './provisioning';
+import { isProvisioned } from './provisioning';
 import { BOUND_BY_CONTROLLER, reservedFor } from './volume-match';
 
 const POLICY_PATH = ['spec', 'persistentVolumeReclaimPolicy'];

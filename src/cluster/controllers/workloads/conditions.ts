@@ -1,3 +1,5 @@
+import { unlessEmpty } from '../../../base';
+
 interface Condition {
   type: string;
   status: string;
@@ -29,8 +31,7 @@ export function withRenewedCondition<C extends Condition>(conditions: C[] | unde
 
 export function withoutCondition<C extends Condition>(conditions: C[] | undefined, type: string): C[] | undefined {
   if (!conditionOf(conditions, type)) return conditions;
-  const others = conditions?.filter((condition) => condition.type !== type);
-  return others?.length ? others : undefined;
+  return unlessEmpty(conditions?.filter((condition) => condition.type !== type));
 }
 
 /** The API leaves out most counts that are zero. */

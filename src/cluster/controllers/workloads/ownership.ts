@@ -1,4 +1,4 @@
-import { code, mapDefined, named } from '../../../base';
+import { code, mapDefined, named, unlessEmpty } from '../../../base';
 import {
   byName,
   controllerOf,
@@ -11,6 +11,7 @@ import {
   type LabelSelector,
   matches,
   type ObjectOf,
+  type OwnerReference,
   type Pod,
   podSelectorOf,
   refOf,
@@ -147,12 +148,11 @@ function adopt(api: Api, owner: Workload, object: KubeObject, selector: LabelSel
 
 function release(api: Api, owner: Workload, object: KubeObject, selector: LabelSelector): void {
   const text = `${named(owner)} lets go of ${named(object)}, which no longer matches ${code(formatSelector(selector))}.`;
-  const others = otherOwners(object, owner);
-  const ownerReferences = others.length > 0 ? others : undefined;
+  const ownerReferences = unlessEmpty(otherOwners(object, owner));
   writeOwners(api, { ...object, metadata: { ...object.metadata, ownerReferences } }, 'released', text);
 }
 
-function otherOwners(object: KubeObject, owner: Workload): NonNullable<KubeObject['metadata']['ownerReferences']> {
+function otherOwners(object: KubeObject, owner: Workload): OwnerReference[] {
   return object.metadata.ownerReferences?.filter(({ uid }) => uid !== owner.metadata.uid) ?? [];
 }
 

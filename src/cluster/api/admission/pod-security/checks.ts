@@ -133,7 +133,7 @@ function* confinement({ spec, annotations }: CheckedPod, minor: number): Iterabl
     }
   }
   for (const [i, { name }] of (spec.securityContext?.sysctls ?? []).entries()) {
-    if ((SAFE_SYSCTLS.get(name) ?? 100) > minor)
+    if ((SAFE_SYSCTLS.get(name) ?? Infinity) > minor)
       yield { text: `the pod must not set the sysctl ${code(name)}`, path: ['spec', 'securityContext', 'sysctls', i] };
   }
 }

@@ -7,6 +7,7 @@ import {
   type Labels,
   type Namespace,
   type Pod,
+  POD_SECURITY_LABEL,
   podShapeOf,
   type Refusal,
   type Release,
@@ -18,7 +19,7 @@ import { type Level, type LevelVersion, type SecurityViolation, violationsOf } f
 // Models PodSecurity admission, in k8s.io/pod-security-admission/admission/admission.go.
 
 const PREFIX = 'pod-security.kubernetes.io/';
-const ENFORCE = `${PREFIX}enforce`;
+
 const WARN = `${PREFIX}warn`;
 const LEVELS: readonly Level[] = ['privileged', 'baseline', 'restricted'];
 const VERSION = /^(?:latest|v1\.(0|[1-9]\d*))$/;
@@ -34,7 +35,7 @@ export const checkPodSecurity: Plugin = (review) => {
   const party = { kind: 'Namespace', name };
   const labels =
     (store.get('Namespace', undefined, name) ?? knowledge.elsewhere?.find(party)?.object)?.metadata.labels ?? {};
-  if (labels[ENFORCE] === undefined && labels[WARN] === undefined) return undefined;
+  if (labels[POD_SECURITY_LABEL] === undefined && labels[WARN] === undefined) return undefined;
   // Kubernetes itself does not look into a custom workload.
   const shape = knowledge.exact && isCustom(object) ? undefined : podShapeOf(object);
   if (!shape || (isKind(object, 'Pod') && isKind(old, 'Pod') && imagesOf(object) === imagesOf(old))) return undefined;
@@ -108,5 +109,5 @@ function warnOfRunningPods({ metadata: { name, labels = {} } }: Namespace, revie
     3,
   );
   const message = `The ${code(policy.level)} level would refuse ${count(pods.length, 'running pod')}: ${names}. They keep running, but cannot be replaced.`;
-  warnings.push({ reason: 'pod-security', message, path: ['metadata', 'labels', `${PREFIX}enforce`] });
+  warnings.push({ reason: 'pod-security', message, path: ['metadata', 'labels', POD_SECURITY_LABEL] });
 }

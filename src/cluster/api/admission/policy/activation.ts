@@ -2,7 +2,7 @@
 
 import { code, type JsonObject } from '../../../../base';
 import { Budget, type Evaluation, type Input, lazyFields, type Overruns, unknown } from '../../../../cel';
-import { asJson, groupOf, kindOf } from '../../../../kube';
+import { asJson, groupOf, kindOf, versionIn } from '../../../../kube';
 import type { State } from '../../../state';
 import { overrunsIn } from '../../cel-overruns';
 import type { Resource } from '../../client';
@@ -78,16 +78,16 @@ const SUBRESOURCE_KINDS: Readonly<Record<string, Pick<Resource, 'apiVersion' | '
 export function contextOf(state: State, attributes: Attributes, matched: Codec): Context {
   const { request, operation, name, namespace, codec } = attributes;
   const { subresource, writer, object } = request;
-  const versionOf = (apiVersion: string): Fields => ({
+  const groupVersionOf = (apiVersion: string): Fields => ({
     group: groupOf(apiVersion),
-    version: apiVersion.slice(apiVersion.indexOf('/') + 1),
+    version: versionIn(apiVersion),
   });
   const kindIn = ({ resource }: Codec): Fields => {
     const { apiVersion, kind } = SUBRESOURCE_KINDS[subresource ?? ''] ?? resource;
-    return { ...versionOf(apiVersion), kind };
+    return { ...groupVersionOf(apiVersion), kind };
   };
   const resourceIn = ({ resource }: Codec): Fields => ({
-    ...versionOf(resource.apiVersion),
+    ...groupVersionOf(resource.apiVersion),
     resource: resource.plural,
   });
   return {

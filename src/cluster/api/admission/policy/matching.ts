@@ -12,6 +12,7 @@ import {
   matchesKnown,
   NAMESPACE_NAME_LABEL,
   type registration,
+  versionIn,
 } from '../../../../kube';
 import type { State } from '../../../state';
 import type { Resource } from '../../client';
@@ -70,7 +71,7 @@ function covers(rule: Rule, { apiVersion, namespaced }: Resource, attributes: At
   return (
     has(apiGroups, groupOf(apiVersion)) &&
     namesRequest(rule, attributes) &&
-    has(apiVersions, apiVersion.slice(apiVersion.indexOf('/') + 1)) &&
+    has(apiVersions, versionIn(apiVersion)) &&
     has([scope], namespaced ? 'Namespaced' : 'Cluster') &&
     (resourceNames.length === 0 || resourceNames.includes(attributes.name))
   );

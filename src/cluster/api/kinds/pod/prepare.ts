@@ -1,7 +1,7 @@
 import { own } from '../../../../base';
 import { type core, type Draft, type Labels, qosClassOf, type Release } from '../../../../kube';
 import type { Metadata } from '../../validation/metadata';
-import { allContainers, type DraftOf, isEmpty, type PodSpec } from '../drafts';
+import { allContainers, type DraftOf, isEmpty, podAffinityTermsOf, type PodSpec } from '../drafts';
 import { APP_ARMOR_ANNOTATION, appArmorAnnotationOf, appArmorProfileOf } from '../pod-spec/app-armor';
 import { mirrorServiceAccount } from '../pod-spec/defaults';
 
@@ -15,7 +15,10 @@ export function preparePod(pod: DraftOf<'Pod'>, old: DraftOf<'Pod'> | undefined,
     pod.status.conditions = [{ type: 'PodScheduled', status: 'False', reason: 'SchedulingGated', message }];
   }
   const mergesSpread = release.enables('MatchLabelKeysInPodTopologySpreadSelectorMerge');
-  for (const term of [...affinityTermsOf(spec), ...((mergesSpread ? spec.topologySpreadConstraints : undefined) ?? [])])
+  for (const term of [
+    ...podAffinityTermsOf(spec),
+    ...((mergesSpread ? spec.topologySpreadConstraints : undefined) ?? []),
+  ])
     selectByOwnLabels(term, metadata?.labels);
   if (!metadata || spec.os?.name === 'windows') return;
   if (!release.atLeast(34)) annotateAppArmorProfiles(spec, metadata);
@@ -23,13 +26,6 @@ export function preparePod(pod: DraftOf<'Pod'>, old: DraftOf<'Pod'> | undefined,
 }
 
 type Term = Draft<core.IPodAffinityTerm>;
-
-function affinityTermsOf({ affinity }: PodSpec): Term[] {
-  return [affinity?.podAffinity, affinity?.podAntiAffinity].flatMap((rules) => [
-    ...(rules?.requiredDuringSchedulingIgnoredDuringExecution ?? []),
-    ...(rules?.preferredDuringSchedulingIgnoredDuringExecution?.flatMap((term) => term.podAffinityTerm ?? []) ?? []),
-  ]);
-}
 
 /** `matchLabelKeys` and `mismatchLabelKeys` become plain requirements, with the values that the pod has now. */
 function selectByOwnLabels({ labelSelector, matchLabelKeys, mismatchLabelKeys }: Term, labels?: Labels): void {

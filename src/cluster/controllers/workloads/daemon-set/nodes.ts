@@ -7,6 +7,7 @@ import {
   type Node,
   type Pod,
   type PodSpec,
+  REQUIRED,
   REVISION_HASH_LABEL,
   selectsNode,
   TEMPLATE_GENERATION_ANNOTATION,
@@ -33,7 +34,7 @@ export interface DaemonNode {
 /** A node that is gone still counts while a pod waits for it. */
 export function daemonNodeNamed(store: Objects, set: DaemonSet, name: string, pods: Pod[]): DaemonNode {
   // Timestamps count whole seconds, and several commands can fall within one. The store knows which pod came first.
-  const creationRankOf = (pod: Pod): number => store.list('Pod', pod.metadata.namespace).indexOf(pod);
+  const creationRankOf = (pod: Pod): number => store.rankOf(pod.metadata.uid);
   pods.sort(
     (a, b) =>
       Number(!a.spec.nodeName) - Number(!b.spec.nodeName) || byCreation(a, b) || creationRankOf(a) - creationRankOf(b),
@@ -61,7 +62,7 @@ function daemonNodeOf(node: Node, set: DaemonSet, pods: readonly Pod[]): DaemonN
 
 /** The node that a pod is on, or is meant for. */
 export function targetNodeOf({ spec }: Pod): string {
-  const terms = spec.affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution?.nodeSelectorTerms;
+  const terms = spec.affinity?.nodeAffinity?.[REQUIRED]?.nodeSelectorTerms;
   return spec.nodeName ?? terms?.[0]?.matchFields?.[0]?.values?.[0] ?? '';
 }
 
@@ -84,12 +85,12 @@ export function isUpdated({ metadata }: Pod, labels: Labels): boolean {
 export function podFor(set: DaemonSet, node: string, labels: Labels): Unsaved<Pod> {
   const pod = podFrom(set, set.spec.template, { labels });
   const { affinity } = pod.spec;
-  const terms = affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution?.nodeSelectorTerms;
+  const terms = affinity?.nodeAffinity?.[REQUIRED]?.nodeSelectorTerms;
   const matchFields: core.INodeSelectorRequirement[] = [{ key: 'metadata.name', operator: 'In', values: [node] }];
   const nodeSelectorTerms = (terms?.length ? terms : [{}]).map((term) => ({ ...term, matchFields }));
   const nodeAffinity = {
     ...affinity?.nodeAffinity,
-    requiredDuringSchedulingIgnoredDuringExecution: { nodeSelectorTerms },
+    [REQUIRED]: { nodeSelectorTerms },
   };
   return { ...pod, spec: { ...withDaemonTolerations(pod.spec), affinity: { ...affinity, nodeAffinity } } };
 }

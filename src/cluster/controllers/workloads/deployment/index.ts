@@ -3,6 +3,7 @@ import {
   controllerOf,
   type Deployment,
   isDeleting,
+  isKind,
   type ReplicaSet,
   REVISION_ANNOTATION,
   revisionOf,
@@ -14,7 +15,6 @@ import { controller, watch } from '../../../controller';
 import type { WorkloadWait } from '../../../journal/workload-notes';
 import { byOwner, controlledBy } from '../../../store/indexes';
 import type { Objects } from '../../../store/store';
-import { isOfKind } from '../../../store/view';
 import { Creation } from '../creation';
 import { REPLICA_SETS } from '../ownership';
 import { isStale, sizeOf } from '../revisions/owned-sets';
@@ -44,7 +44,7 @@ const podDeleted = watch('Pod', ({ object, after }, store) => {
   if (after) return undefined;
   const set = store.byUid(controllerOf(object)?.uid ?? '');
   const owner = set && store.byUid(controllerOf(set)?.uid ?? '');
-  if (!set || !isOfKind(owner, 'Deployment') || owner.spec.strategy?.type !== 'Recreate') return undefined;
+  if (!set || !isKind(owner, 'Deployment') || owner.spec.strategy?.type !== 'Recreate') return undefined;
   // Deleting a pod of the new ReplicaSet briefly changes that set's status, which wakes the Deployment.
   if (revisionOf(set) === revisionOf(owner)) return [owner];
   return controlledBy(store, 'ReplicaSet', owner).some((each) => hasPods(store, each)) ? undefined : [owner];

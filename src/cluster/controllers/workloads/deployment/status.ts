@@ -1,5 +1,6 @@
 import { sum } from '../../../../base';
 import { type apps, extended } from '../../../../kube';
+import { INT32_MAX } from '../../../api/validation/numbers';
 import { Slot } from '../../../store/memory';
 import { unlessZero, withCondition, withoutCondition, withRenewedCondition } from '../conditions';
 import { condition, deadlineMs, isProgressing, progressOf, withFailureOf } from '../revisions/progress';
@@ -8,7 +9,7 @@ import type { Rollout } from './rollout';
 export type Status = apps.IDeploymentStatus;
 
 /** The value of `progressDeadlineSeconds` that turns the Progressing condition off. */
-const NO_DEADLINE = 2 ** 31 - 1;
+const NO_DEADLINE = INT32_MAX;
 
 /**
  * By uid: whether the progress deadline passed only because the step ran until the cluster settled. A user at a

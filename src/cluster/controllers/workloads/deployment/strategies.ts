@@ -16,11 +16,11 @@ type CreateNewSet = (replicas: number) => void;
  */
 export function rolloutRolling(rollout: Rollout, create: CreateNewSet): void {
   const { wanted, sizeMax, bounds } = rollout;
-  const room = Math.max(0, sizeMax - rollout.size);
-  if (!rollout.newSet) create(Math.min(wanted, room));
+  const room = (): number => Math.max(0, sizeMax - rollout.size);
+  if (!rollout.newSet) create(Math.min(wanted, room()));
   const { newSet } = rollout;
   if (!newSet) return;
-  const size = Math.min(wanted, sizeOf(newSet) + Math.max(0, sizeMax - rollout.size));
+  const size = Math.min(wanted, sizeOf(newSet) + room());
   if (size === sizeOf(newSet)) {
     scaleDownOldSets(rollout, size - availableIn(newSet));
   } else {

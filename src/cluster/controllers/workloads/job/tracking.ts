@@ -1,10 +1,9 @@
 import { own, sum } from '../../../../base';
-import { type batch, byName, controllerOf, isDeleting, isFinished, type Job, type Pod } from '../../../../kube';
+import { type batch, byName, controllerOf, isDeleting, isFinished, isKind, type Job, type Pod } from '../../../../kube';
 import type { Api } from '../../../api/controller-api';
 import { controller, watch } from '../../../controller';
 import { controlledBy } from '../../../store/indexes';
 import type { Objects } from '../../../store/store';
-import { isOfKind } from '../../../store/view';
 import { addFinalizer, hasFinalizer, removeFinalizer } from '../../finalizers';
 import { type PodTotals, podTotalsByOwner } from '../pod-totals';
 
@@ -73,7 +72,7 @@ export const orphanedJobPods = controller(
   (pod, api) => {
     const owner = controllerOf(pod);
     const job = owner && api.store.byUid(owner.uid);
-    const isCounted = isOfKind(job, 'Job')
+    const isCounted = isKind(job, 'Job')
       ? !isDeleting(job) && !finishedConditionOf(job)
       : owner?.kind === 'Job' &&
         !api.knowledge.knows({ kind: 'Job', name: owner.name, namespace: pod.metadata.namespace });
