@@ -49,9 +49,16 @@ export function standardNode(ordinal: number, release?: Release): Unsaved<Node> 
 /** What the kubelet of a node that Drydock makes up reports of itself. */
 export function nodeInfoOf({ gitVersion }: Release): core.INodeSystemInfo {
   return {
-    ...{ kubeletVersion: gitVersion, architecture: 'amd64', operatingSystem: 'linux' },
-    ...{ bootID: '', machineID: '', systemUUID: '', osImage: '', kernelVersion: '' },
-    ...{ containerRuntimeVersion: '', kubeProxyVersion: '' },
+    kubeletVersion: gitVersion,
+    architecture: 'amd64',
+    operatingSystem: 'linux',
+    bootID: '',
+    machineID: '',
+    systemUUID: '',
+    osImage: '',
+    kernelVersion: '',
+    containerRuntimeVersion: '',
+    kubeProxyVersion: '',
   };
 }
 

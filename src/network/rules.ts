@@ -32,7 +32,10 @@ export interface PolicyRule {
 
 const rulesByDirection = memoize((policy: NetworkPolicy): Record<Direction, PolicyRule[]> => {
   const ruleOf = (path: FieldPath, key: string, peers: Peer[] = [], ports: PolicyRule['ports'] = []): PolicyRule => ({
-    ...{ policy, path, peers, ports },
+    policy,
+    path,
+    peers,
+    ports,
     peersPath: [...path, key],
   });
   const { ingress = [], egress = [] } = policy.spec;

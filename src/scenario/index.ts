@@ -1,6 +1,7 @@
 export { ASSUME_KEYS, parseTime } from './assume';
+export { deliverLine, DELIVERY_SETTINGS, PLAIN_DELIVERY } from './deliver';
 export { EXPECT_FORMS, MEASURES } from './expect';
-export { deliverLine, DELIVERY_SETTINGS, FACTS, type FileFact, givenLine, PLAIN_DELIVERY } from './given';
+export { FACTS, type FileFact, givenLine } from './given';
 export { type Heredoc, parseScenario, releaseGivenIn, type Scenario, type Statement } from './parse';
 export { playScenario } from './play';
 export { redactScenario, withoutTypedSecrets } from './redaction';

@@ -13,8 +13,9 @@ import {
   type Word,
 } from '../kubectl';
 import { parseAssume, parseTime } from './assume';
+import { parseDeliver } from './deliver';
 import { type Expectation, parseExpect } from './expect';
-import { type Given, parseDeliver, parseGiven } from './given';
+import { type Given, parseGiven } from './given';
 import { HELM_VERBS, type HelmVerb } from './helm/verbs';
 import { withoutQuotedSecrets } from './redaction';
 

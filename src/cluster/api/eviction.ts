@@ -11,7 +11,7 @@ import {
   timestamp,
 } from '../../kube';
 import type { State } from '../state';
-import { selecting } from '../store/indexes';
+import { selecting } from '../store/selection';
 import { type DeleteOptions, remove } from './deletion';
 import { disruptedStatus } from './pod-status';
 import { notFoundRefusal, refuse } from './refusals';

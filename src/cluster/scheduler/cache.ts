@@ -13,8 +13,8 @@ import {
   type Pod,
 } from '../../kube';
 import { claimKey, claimsOf } from '../store/claims';
-import { selected } from '../store/indexes';
 import { Overlay } from '../store/overlay';
+import { selected } from '../store/selection';
 import { SelectorMap } from '../store/selector-map';
 import type { Objects } from '../store/store';
 import { view } from '../store/view';

@@ -1,6 +1,6 @@
 import { code, ensure, list, memoize, nearest } from '../../base';
 import { NAMESPACE } from './common-flags';
-import { Flags, type Flag } from './flags';
+import { type Flag, Flags } from './flags';
 import type { Verb, VerbSyntax } from './command';
 import { SyntaxFault, type Word } from './words';
 
@@ -18,8 +18,16 @@ export const GLOBAL_FLAGS: readonly Flag[] = [NAMESPACE];
 /** Other spellings of the words of verbs. */
 const ALIASES = new Map(
   Object.entries({
-    ...{ ns: 'namespace', cm: 'configmap', deploy: 'deployment', cj: 'cronjob', svc: 'service', ing: 'ingress' },
-    ...{ resourcequota: 'quota', pdb: 'poddisruptionbudget', pc: 'priorityclass', sa: 'serviceaccount' },
+    ns: 'namespace',
+    cm: 'configmap',
+    deploy: 'deployment',
+    cj: 'cronjob',
+    svc: 'service',
+    ing: 'ingress',
+    resourcequota: 'quota',
+    pdb: 'poddisruptionbudget',
+    pc: 'priorityclass',
+    sa: 'serviceaccount',
   }),
 );
 

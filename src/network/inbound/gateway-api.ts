@@ -32,7 +32,8 @@ const CARRIED: Record<string, Record<string, Answer>> = {
 
 export const gatewayListenersOf: (parent: KubeObject) => readonly Listener[] = memoize((object) =>
   listAt(object, 'spec', 'listeners').map((listener, i) => ({
-    ...{ object, path: ['spec', 'listeners', i] },
+    object,
+    path: ['spec', 'listeners', i],
     name: textAt(listener, 'name'),
     port: numberAt(listener, 'port'),
     protocol: textAt(listener, 'protocol'),
@@ -102,7 +103,8 @@ function toService(route: KubeObject, reference: Reference, parent: Service): At
     return { object: parent, path: ['spec', 'ports', i], name, port, protocol, hostnames: [] };
   });
   return {
-    ...{ reference, parent },
+    reference,
+    parent,
     ...verdictOf(listeners.map((listener) => ({ listener, checks: picks(route, reference, listener) }))),
   };
 }

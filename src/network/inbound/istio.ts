@@ -29,7 +29,8 @@ function completed(host: string, { metadata: { namespace } }: KubeObject): strin
 /** Each of its `hostnames` may start with the namespace whose VirtualServices it takes. */
 export const serversOf: (gateway: KubeObject) => readonly Listener[] = memoize((object) =>
   listAt(object, 'spec', 'servers').map((server, i) => ({
-    ...{ object, path: ['spec', 'servers', i] },
+    object,
+    path: ['spec', 'servers', i],
     name: textAt(server, 'port', 'name'),
     port: numberAt(server, 'port', 'number'),
     protocol: textAt(server, 'port', 'protocol'),
@@ -95,7 +96,8 @@ export interface Subset extends ObjectField {
 
 export function subsetsOf(object: KubeObject): Subset[] {
   return listAt(object, 'spec', 'subsets').map((subset, i) => ({
-    ...{ object, path: ['spec', 'subsets', i] },
+    object,
+    path: ['spec', 'subsets', i],
     name: textAt(subset, 'name'),
   }));
 }

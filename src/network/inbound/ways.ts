@@ -83,7 +83,10 @@ function partsOf(world: InboundWorld, holder: KubeObject, type: WayType): Partia
 function portsOf(world: InboundWorld, service: KubeObject): Backend[] {
   if (!isKind(service, 'Service')) return [];
   return (service.spec.ports ?? []).map((servicePort, i) => ({
-    ...{ path: ['spec', 'ports', i, 'port'], ref: refOf(service), service, servicePort },
+    path: ['spec', 'ports', i, 'port'],
+    ref: refOf(service),
+    service,
+    servicePort,
     ...endingIn(legsThrough(world, undefined, service, servicePort)),
   }));
 }

@@ -67,7 +67,11 @@ function rendererOf(
       release.client.warn('The values of the revision that runs are not known, so none is reused.');
     const values = withReused(given, flags, current?.record);
     const { omissions, ...rendered } = charts.render({
-      ...{ name: reader.files.sourceOf(folder), line, folder, cluster, ...values },
+      name: reader.files.sourceOf(folder),
+      line,
+      folder,
+      cluster,
+      ...values,
       release: { ...release.id, revision, isUpgrade: current !== undefined },
       skipsCrds: flags.isOn('skip-crds'),
     });
@@ -89,7 +93,9 @@ function optionsOf(flags: Flags, major: HelmMajor): HelmOptions {
   const waits = rollsBackOnFailure || (wait !== 'false' && wait !== 'hookOnly');
   const cascade = flags.text('cascade');
   return {
-    ...{ replaces, forcesConflicts, rollsBackOnFailure },
+    replaces,
+    forcesConflicts,
+    rollsBackOnFailure,
     timeoutMs: Math.max(0, flags.durationMs('timeout') ?? TIMEOUT_MS),
     wait: !waits ? undefined : major === 3 || wait === 'legacy' ? 'legacy' : 'watcher',
     waitsForJobs: flags.isOn('wait-for-jobs'),

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { selected } from '../../../src/cluster/store/indexes';
+import { selected } from '../../../src/cluster/store/selection';
 import { Store } from '../../../src/cluster/store/store';
 
 const pod = (name: string, app: string) => ({

@@ -2,7 +2,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { usedOf } from '../../../src/cluster/quota/usage';
 import { schedulerCacheOf } from '../../../src/cluster/scheduler/cache';
-import { byOwner, selected, selecting } from '../../../src/cluster/store/indexes';
+import { byOwner } from '../../../src/cluster/store/indexes';
+import { selected, selecting } from '../../../src/cluster/store/selection';
 import { Store } from '../../../src/cluster/store/store';
 import { runs } from '../../support/runs';
 

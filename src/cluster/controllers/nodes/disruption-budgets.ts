@@ -14,7 +14,7 @@ import {
 } from '../../../kube';
 import type { Api } from '../../api/controller-api';
 import { controller, type Transition, watch } from '../../controller';
-import { selected, selecting } from '../../store/indexes';
+import { selected, selecting } from '../../store/selection';
 import { SelectorMap } from '../../store/selector-map';
 import type { Objects } from '../../store/store';
 import { view } from '../../store/view';

@@ -13,7 +13,7 @@ import {
 import type { Api } from '../../api/controller-api';
 import { controller, type Transition, watch } from '../../controller';
 import type { Why } from '../../journal/journal';
-import { selected, selecting } from '../../store/indexes';
+import { selected, selecting } from '../../store/selection';
 import type { Objects } from '../../store/store';
 import { view } from '../../store/view';
 import { backendOf, shouldBeInEndpoints } from './backend';

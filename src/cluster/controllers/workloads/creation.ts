@@ -1,11 +1,9 @@
 import { type FieldPath, named } from '../../../base';
-import { type KubeObject, type Pod, podShapeOf, type Refusal, TEMPLATE_PATH, type Unsaved } from '../../../kube';
+import { type KubeObject, type Pod, type Refusal, TEMPLATE_PATH, type Unsaved } from '../../../kube';
 import type { Api } from '../../api/controller-api';
 import type { Wake } from '../../clock/wake';
-import { watch, type Watch } from '../../controller';
 import type { Why } from '../../journal/journal';
 import type { WorkloadWait } from '../../journal/workload-notes';
-import { index } from '../../store/indexes';
 import { requeueWithBackoff, resetBackoff } from '../backoff';
 import { deletePod } from './pods';
 
@@ -102,20 +100,4 @@ export class Creation {
 
 export function refusalMessage({ message, errors }: Refusal): string {
   return [message, ...errors.map(({ field, type, explanation }) => `${field}: ${type}: ${explanation}`)].join(' ');
-}
-
-/** Wakes the workloads that run as a new ServiceAccount, so that the order within one apply costs no time. */
-export function serviceAccountCreated(kind: string): Watch {
-  const byAccount = index(
-    kind,
-    (workload) => ('spec' in workload ? workload.spec : undefined),
-    (_, workload) => [
-      `${workload.metadata.namespace ?? ''} ${podShapeOf(workload)?.spec.serviceAccountName ?? 'default'}`,
-    ],
-  );
-  return watch('ServiceAccount', ({ before, object: { metadata } }, store) =>
-    before || store.count(kind, metadata.namespace) === 0
-      ? undefined
-      : byAccount.get(store, `${metadata.namespace ?? ''} ${metadata.name}`),
-  );
 }

@@ -3,8 +3,9 @@ import { autoscalers } from './autoscaler';
 import { cronJobs } from './cron-job';
 import { daemonSets } from './daemon-set';
 import { deployments } from './deployment';
-import { jobs, ttlAfterFinished } from './job';
+import { jobs } from './job';
 import { orphanedJobPods } from './job/tracking';
+import { ttlAfterFinished } from './job/ttl';
 import { replicaSets, replicationControllers } from './replica-set';
 import { statefulSets } from './stateful-set';
 

@@ -19,7 +19,8 @@ import {
 } from '../../../kube';
 import type { Api } from '../../api/controller-api';
 import { type Transition, watch, type Watch } from '../../controller';
-import { controlledBy, index, selecting } from '../../store/indexes';
+import { controlledBy, index } from '../../store/indexes';
+import { selecting } from '../../store/selection';
 import type { Objects } from '../../store/store';
 import { isOfKind, view } from '../../store/view';
 

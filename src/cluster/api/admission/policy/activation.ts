@@ -92,13 +92,15 @@ export function contextOf(state: State, attributes: Attributes, matched: Codec):
   });
   return {
     request: {
-      ...{ name, namespace, operation, subResource: subresource, requestSubResource: subresource },
-      ...{
-        kind: kindIn(matched),
-        resource: resourceIn(matched),
-        requestKind: kindIn(codec),
-        requestResource: resourceIn(codec),
-      },
+      name,
+      namespace,
+      operation,
+      subResource: subresource,
+      requestSubResource: subresource,
+      kind: kindIn(matched),
+      resource: resourceIn(matched),
+      requestKind: kindIn(codec),
+      requestResource: resourceIn(codec),
       dryRun: writer.dryRun ?? false,
       options: {
         apiVersion: 'meta.k8s.io/v1',

@@ -37,15 +37,26 @@ function requestType(): CelType {
   });
   return objectOf('kubernetes.AdmissionRequest', {
     ...strings('subResource', 'requestSubResource', 'name', 'namespace', 'operation'),
-    ...{ kind, resource, requestKind: kind, requestResource: resource, userInfo, dryRun: BOOL, options: DYN },
+    kind,
+    resource,
+    requestKind: kind,
+    requestResource: resource,
+    userInfo,
+    dryRun: BOOL,
+    options: DYN,
   });
 }
 
 function namespaceType(): CelType {
   const metadata = objectOf('kubernetes.NamespaceMetadata', {
     ...strings('name', 'generateName', 'namespace', 'UID', 'resourceVersion'),
-    ...{ labels: mapOf(STRING, STRING), annotations: mapOf(STRING, STRING), finalizers: listOf(STRING) },
-    ...{ creationTimestamp: TIMESTAMP, deletionTimestamp: TIMESTAMP, deletionGracePeriodSeconds: INT, generation: INT },
+    labels: mapOf(STRING, STRING),
+    annotations: mapOf(STRING, STRING),
+    finalizers: listOf(STRING),
+    creationTimestamp: TIMESTAMP,
+    deletionTimestamp: TIMESTAMP,
+    deletionGracePeriodSeconds: INT,
+    generation: INT,
   });
   const condition = objectOf('kubernetes.NamespaceCondition', {
     ...strings('status', 'type', 'message', 'reason'),

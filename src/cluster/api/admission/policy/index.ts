@@ -92,8 +92,13 @@ function violationsOf(state: State, bound: BoundPolicy, attributes: Attributes):
     ].filter((doubt) => doubt !== undefined);
     const origin = originOf(state, holder);
     return {
-      ...{ policy: policy.metadata.name, binding: binding.metadata.name, action, operation: attributes.operation },
-      ...{ text: failure.text, path: failure.path, doubt: gravestOf(doubts) },
+      policy: policy.metadata.name,
+      binding: binding.metadata.name,
+      action,
+      operation: attributes.operation,
+      text: failure.text,
+      path: failure.path,
+      doubt: gravestOf(doubts),
       source: origin && within(origin, ...failure.source),
     };
   };

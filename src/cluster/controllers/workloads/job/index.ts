@@ -1,10 +1,10 @@
-import { duration, named } from '../../../../base';
-import { isDeleting, type Job, msOf, type Pod } from '../../../../kube';
+import { named } from '../../../../base';
+import type { Job, Pod } from '../../../../kube';
 import type { Api } from '../../../api/controller-api';
-import { earliest, expiresAt, type Wake, wakeAt } from '../../../clock/wake';
+import { earliest, type Wake, wakeAt } from '../../../clock/wake';
 import { controller, type Transition } from '../../../controller';
 import { Slot } from '../../../store/memory';
-import { serviceAccountCreated } from '../creation';
+import { serviceAccountCreated } from '../account-watch';
 import { affectsReplicaCounts, PODS } from '../ownership';
 import { sync } from './sync';
 import { finishedConditionOf, isManagedHere, restartsOf } from './tracking';
@@ -57,18 +57,3 @@ function reconcile(job: Job, api: Api): Wake | undefined {
   api.memory(lastSyncs).set(uid, { generation, wake });
   return wake;
 }
-
-/** Models processJob() in pkg/controller/ttlafterfinished/ttlafterfinished_controller.go. */
-export const ttlAfterFinished = controller(
-  'ttl-after-finished-controller',
-  { kind: 'Job', cares: ({ spec }) => spec.ttlSecondsAfterFinished !== undefined },
-  (job, api) => {
-    const { ttlSecondsAfterFinished: seconds = NaN } = job.spec;
-    const dueMs = msOf(finishedConditionOf(job)?.lastTransitionTime) + 1000 * seconds;
-    if (Number.isNaN(dueMs) || isDeleting(job)) return undefined;
-    if (dueMs > api.nowMs) return expiresAt(dueMs, seconds);
-    const text = `${named(job)} is kept for ${duration(1000 * seconds)} after it finishes.`;
-    api.delete(job, { reason: 'ttl', text, field: ['spec', 'ttlSecondsAfterFinished'] }, { propagation: 'Foreground' });
-    return undefined;
-  },
-);

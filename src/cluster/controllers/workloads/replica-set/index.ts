@@ -3,8 +3,9 @@ import { isActive, isDeleting, type Refusal, type ReplicaSet, type ReplicationCo
 import type { Api } from '../../../api/controller-api';
 import { earliest, type Wake } from '../../../clock/wake';
 import { controller, type Controller } from '../../../controller';
+import { serviceAccountCreated } from '../account-watch';
 import { unlessZero, withCondition, withoutCondition } from '../conditions';
-import { Creation, refusalMessage, serviceAccountCreated } from '../creation';
+import { Creation, refusalMessage } from '../creation';
 import { affectsReplicaCounts, PODS } from '../ownership';
 import { podFrom } from '../pods';
 import { podsToDelete, type ReplicaSetPods, replicaSetPodsOf } from './pods';
