@@ -6,7 +6,7 @@ import { type FieldPath, isJsonArray, isJsonObject, type Json, type JsonObject, 
 export type Probe = (object: JsonObject) => readonly FieldPath[] | undefined;
 
 /** Expressions read these to choose what to check, or whom to exempt. */
-const SAYS_WHO = /^(?:kind|apiVersion|metadata\.namespace|metadata\.name)$/;
+const IDENTITY_FIELD = /^(?:kind|apiVersion|metadata\.namespace|metadata\.name)$/;
 const ITEMS_TRIED_MAX = 50;
 
 export function blame(object: JsonObject, probe: Probe): FieldPath | undefined {
@@ -17,7 +17,8 @@ export function blame(object: JsonObject, probe: Probe): FieldPath | undefined {
 function lastOf(reads: readonly FieldPath[]): FieldPath | undefined {
   const leaves = reads.filter((path, i) => !startsWith(reads[i + 1] ?? [], path));
   return (
-    leaves.findLast((path) => !SAYS_WHO.test(path.join('.'))) ?? leaves.findLast(([first]) => first === 'metadata')
+    leaves.findLast((path) => !IDENTITY_FIELD.test(path.join('.'))) ??
+    leaves.findLast(([first]) => first === 'metadata')
   );
 }
 

@@ -27,7 +27,7 @@ export function retryingDenial(
   if ((!denial && failed === 0) || !api.current(subject)) return wake;
   api.memory(denials).set(uid, { ...api.memory(denials).get(uid), [controller]: denial ? failed + 1 : 0 });
   const isTold = api.memory(waits).get(uid)?.[controller]?.reason === 'create-refused';
-  // It is another actor's wait, so that the controller's own stays as it is.
+  // The wait is noted under another actor, so that the controller's own stays as it is.
   new Api(state, { actor: 'admission' }, subject).waitsFor(
     denial && !isTold ? { reason: 'denied', text: denial.message } : undefined,
   );

@@ -67,7 +67,7 @@ export class Knowledge {
     );
   }
 
-  /** From now on the store alone says whether this exists: the run will create it, or has deleted it. */
+  /** From now on the store alone says whether this object exists: the run will create it, or has deleted it. */
   close(ref: ObjectRef): void {
     if (!this.exact) this.#closedObjects.add(objectKey(ref));
   }

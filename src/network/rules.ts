@@ -24,7 +24,7 @@ export const isPods = (end: End): end is Pods => 'object' in end;
 export interface PolicyRule {
   readonly policy: NetworkPolicy;
   readonly path: FieldPath;
-  /** With none, it is for any. */
+  /** With none, the rule admits any peer. */
   readonly peers: readonly Peer[];
   readonly peersPath: FieldPath;
   readonly ports: readonly networking.INetworkPolicyPort[];

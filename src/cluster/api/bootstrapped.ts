@@ -33,7 +33,7 @@ export function clusterRolesIn(state: State): ClusterRole[] {
   return [...state.store.list('ClusterRole'), ...builtIn];
 }
 
-/** As old as the cluster, and with the rules that it gathers. */
+/** A built-in object as a real cluster holds it: as old as the cluster, and with an aggregated role's rules. */
 function asStored(state: State, object: KubeObject): KubeObject {
   const { creationTimestamp } = state.store.get('Namespace', undefined, 'kube-system')?.metadata ?? {};
   const gathers = isKind(object, 'ClusterRole') && object.aggregationRule !== undefined;

@@ -4,5 +4,5 @@ import { Slot } from '../store/memory';
 
 const overruns = new Slot<number>();
 
-/** Policies and the rules of definitions share these. */
+/** How often each CEL expression has run out of budget, be it in a policy or in a definition. */
 export const overrunsIn = ({ memory }: State): Overruns => overruns.in(memory);

@@ -36,7 +36,7 @@ export class Api {
   readonly store: Objects;
   readonly knowledge: Knowledge;
   readonly nowMs: number;
-  /** The subject's last version that this controller wrote the status of. */
+  /** The revision of this controller's last write to its subject's status, which must not wake it again. */
   quietRevision = -1;
   /** The first of its writes that an admission policy denied. */
   denial: Refusal | undefined;

@@ -22,7 +22,7 @@ export function readEndpoints(state: State, ref: ObjectRef): KubeObject | undefi
   return ref.kind === 'Endpoints' ? derived(state, unstoredFor(state.store, ref)) : undefined;
 }
 
-/** Those that are not stored. */
+/** The derived Endpoints: those of the Services that have none in the store. */
 export function listEndpoints(state: State, namespace: string | undefined): KubeObject[] {
   const { store } = state;
   const services = store.list('Service', namespace).map(({ metadata }) => unstoredFor(store, metadata));

@@ -18,7 +18,7 @@ import { strategyOf } from './kinds';
 const counters = new Slot<number>();
 
 export interface Identity {
-  /** A copy, with its name, uid and birth. */
+  /** A copy, with its name, uid and `creationTimestamp`. */
   readonly object: KubeObject;
   /** Uses the name up. A dry run or a refusal leaves the next name as it was. */
   readonly keep: () => void;
@@ -50,7 +50,7 @@ interface Draw {
   name: string | undefined;
 }
 
-/** The next run of the same files draws the same, and then finds the strings made and hashed. */
+/** A draw depends only on its lineage and ordinal, so later runs reuse it in place of hashing again. */
 const drawsOf = memoizeRecent<string, Draw[]>(() => []);
 
 function draw(lineage: string, ordinal: number): Draw {

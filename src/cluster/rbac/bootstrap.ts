@@ -29,7 +29,7 @@ const rowsOf = memoize((release: Release): Rows =>
   ),
 );
 
-/** It parses no row. */
+/** This looks only at the keys, so it is cheap enough for every write. */
 export function isBootstrapped(release: Release, ref: ObjectRef): boolean {
   return !!own(rowsOf(release), objectKey(ref));
 }

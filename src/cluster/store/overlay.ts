@@ -19,12 +19,12 @@ export class Overlay<K, V> {
     return value;
   }
 
-  /** For a value that has become as good as a new one. It stays if it hides another. */
+  /** Forgets a value that has become empty, unless it hides one in the map below. */
   drop(key: K): void {
     if (this.below?.read(key) === undefined) this.#own.delete(key);
   }
 
-  /** This one must not be edited any more. */
+  /** A map that lies over this one, which must not be edited any more. */
   fork(): Overlay<K, V> {
     return new Overlay(this.copy, this);
   }

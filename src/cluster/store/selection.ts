@@ -95,7 +95,7 @@ function selectorIndex(kind: string): (store: Objects) => Overlay<string | undef
   );
 }
 
-/** As `labelIndexes`: definitions by kind, without any store's data. */
+/** Like `labelIndexes`, this holds definitions by kind, without any store's data. */
 const selectorIndexes = new Map<string, ReturnType<typeof selectorIndex>>();
 
 /** The objects of a kind whose `spec.selector` matches these labels, by name. */

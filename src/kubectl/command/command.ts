@@ -3,7 +3,7 @@ import type { Cluster, Resource } from '../../cluster';
 import { type KubeObject, objectAt, textAt } from '../../kube';
 import type { EventLog } from '../events';
 import type { SourceReader } from '../files';
-import { objectPrinter, qualifiedName } from '../print/objects';
+import { kindAndName, objectPrinter } from '../print/objects';
 import type { Client } from '../send/client';
 import type { TargetNamespace, WriteOptions } from '../send/items';
 import type { RemoveOptions } from '../send/remove';
@@ -141,7 +141,7 @@ export class Command {
     const format = this.flags.text('output');
     const print = objectPrinter(format);
     if (print) this.client.stdout += `${format === 'yaml' && this.#hasPrinted ? '---\n' : ''}${print(object)}`;
-    else this.client.print(`${qualifiedName(object)}${format ? '' : ` ${operation}${this.dryRunSuffix}`}`);
+    else this.client.print(`${kindAndName(object)}${format ? '' : ` ${operation}${this.dryRunSuffix}`}`);
     this.#hasPrinted = true;
   }
 }

@@ -3,7 +3,7 @@ import type { Patch } from '../../cluster';
 import { asJson, type KubeObject, refOf } from '../../kube';
 import type { Outcome } from '../run';
 import { CommandError } from '../send/client';
-import { annotated, requestOf } from '../send/items';
+import { requestOf, withAnnotations } from '../send/items';
 import type { Command } from './command';
 import type { CommandTarget } from './targets';
 
@@ -30,7 +30,7 @@ export function editEach(
     }
     const { resource = asked } = client.api.resolve(live.apiVersion, live.kind);
     const edited = { ...asJson(draft), metadata: { ...asJson(draft.metadata), managedFields: undefined } };
-    const body = command.flags.isOn('record') ? annotated(edited, command.changeCause) : edited;
+    const body = command.flags.isOn('record') ? withAnnotations(edited, command.changeCause) : edited;
     const response = client.api.replace(resource, body, {
       ...requestOf(command.writeOptions()),
       fieldValidation: 'Ignore',

@@ -3,7 +3,7 @@ import { type Manifest, matches, objectAt, textAt, writtenRefOf } from '../../ku
 import { Source } from '../../manifest';
 import { CommandError } from '../send/client';
 import { isListed, mistypedListMetadata, refusalInList, refusalOfList } from '../send/client-checks';
-import { annotated, announceAll, resolveAll, type Item } from '../send/items';
+import { announceAll, type Item, resolveAll, withAnnotations } from '../send/items';
 import type { Command } from './command';
 import { parseSelector } from './selectors';
 
@@ -56,7 +56,9 @@ export function readItems(command: Command): Item[] {
     return matches(selector, Object.fromEntries(labels));
   });
   if (items.length === 0 && client.exitCode === 0) throw new CommandError('The input holds no objects.');
-  return flags.isOn('record') ? items.map((item) => ({ ...item, body: annotated(item.body, changeCause) })) : items;
+  return flags.isOn('record')
+    ? items.map((item) => ({ ...item, body: withAnnotations(item.body, changeCause) }))
+    : items;
 }
 
 export function announceInput(command: Command): void {

@@ -70,10 +70,10 @@ interface VerbTree {
 }
 
 const treeOf = memoize((verbs: readonly VerbSyntax[]): VerbTree => {
-  const twig = (): VerbTree => ({ next: new Map() });
-  const root = twig();
+  const newTree = (): VerbTree => ({ next: new Map() });
+  const root = newTree();
   for (const verb of verbs)
-    verb.name.split(' ').reduce((branch, word) => ensure(branch.next, word, twig), root).verb = verb;
+    verb.name.split(' ').reduce((branch, word) => ensure(branch.next, word, newTree), root).verb = verb;
   return root;
 });
 

@@ -7,7 +7,7 @@ import { toYaml } from './yaml';
 const INDENT = '    ';
 
 /** As kubectl names an object in its output: `deployment.apps/web`. */
-export function qualifiedName(object: JsonObject): string {
+export function kindAndName(object: JsonObject): string {
   const kind = qualifiedKind({ kind: textAt(object, 'kind'), apiVersion: textAt(object, 'apiVersion') });
   return `${kind}/${textAt(object, 'metadata', 'name')}`;
 }

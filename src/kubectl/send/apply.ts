@@ -14,7 +14,7 @@ import { type Response, threeWayPatch, withoutNulls } from '../../cluster';
 import { isDeleting, type KubeObject, LAST_APPLIED, objectAt, type Refusal, textAt, toGoJson } from '../../kube';
 import type { Outcome } from '../run';
 import type { Client } from './client';
-import { annotated, type Item, requestOf, type WriteOptions } from './items';
+import { type Item, requestOf, withAnnotations, type WriteOptions } from './items';
 import { removeObject, type RemoveOptions, waitUntilGone } from './remove';
 
 export interface ApplyOptions extends WriteOptions {
@@ -34,8 +34,8 @@ export const withLastApplied = memoize((body: JsonObject): JsonObject => {
   // kubectl reads annotations as text, so a null one comes out empty.
   for (const key in annotations) if (annotations[key] === null) setOwn(changes, key, '');
   changes[LAST_APPLIED] = undefined;
-  changes[LAST_APPLIED] = `${toGoJson(annotated(body, changes))}\n`;
-  return annotated(body, changes);
+  changes[LAST_APPLIED] = `${toGoJson(withAnnotations(body, changes))}\n`;
+  return withAnnotations(body, changes);
 });
 
 const asCreated = memoize(withoutNulls);

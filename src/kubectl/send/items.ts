@@ -1,14 +1,14 @@
 import { code, ensure, isJsonObject, type Json, type JsonObject, mapDefined, memoize, named } from '../../base';
 import type { Cluster, RequestOptions, Resource } from '../../cluster';
 import {
-  groupOf,
   asNamed,
-  traitsOf,
+  groupOf,
   kindServedBy,
   type ObjectRef,
   type Origin,
   type Refusal,
   textAt,
+  traitsOf,
   withEntry,
   writtenRefOf,
 } from '../../kube';
@@ -99,7 +99,7 @@ export function qualifiedKind({ kind, apiVersion }: { kind: string; apiVersion: 
 }
 
 /** The body with more annotations. If it has some of the wrong type, it is left for the API server to point at. */
-export function annotated(body: JsonObject, added: JsonObject): JsonObject {
+export function withAnnotations(body: JsonObject, added: JsonObject): JsonObject {
   const { metadata } = body;
   const annotations = isJsonObject(metadata) ? (metadata.annotations ?? {}) : undefined;
   if (!isJsonObject(metadata) || !isJsonObject(annotations)) return body;

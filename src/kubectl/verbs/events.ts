@@ -5,7 +5,7 @@ import { text } from '../command/flags';
 import { parseResourceName } from '../command/targets';
 import type { Verb } from '../command/command';
 import { formatTable, seenCell } from '../print/cells';
-import { objectPrinter, qualifiedName } from '../print/objects';
+import { kindAndName, objectPrinter } from '../print/objects';
 import { CommandError } from '../send/client';
 
 export const events: Verb = {
@@ -35,7 +35,7 @@ export const events: Verb = {
     if (chosen.length === 0) client.printError(`No events found${isEverywhere ? '' : ` in ${namespace} namespace`}.`);
     else if (print)
       client.stdout += print({ apiVersion: 'v1', kind: 'EventList', metadata: {}, items: chosen.map(asJson) });
-    else if (flags.has('output')) for (const event of chosen) client.print(qualifiedName(asJson(event)));
+    else if (flags.has('output')) for (const event of chosen) client.print(kindAndName(asJson(event)));
     else {
       const rows = chosen.map((event) => {
         const {

@@ -16,7 +16,7 @@ import { choice, text, toggle } from '../command/flags';
 import { type CommandTarget, printNoneFound, queriesOf, targetsOf } from '../command/targets';
 import { formatTable, joined, labelsCell } from '../print/cells';
 import { parseLooseQuery, textOf } from '../print/jsonpath';
-import { listOf, objectPrinter, qualifiedName } from '../print/objects';
+import { kindAndName, listOf, objectPrinter } from '../print/objects';
 import { columnsOf } from '../print/tables';
 import type { Column } from '../print/tables/table';
 import { CommandError } from '../send/client';
@@ -46,7 +46,7 @@ export const get: Verb = {
       const items = targets.map(({ object, resource }) => command.serve(object, resource));
       const shown = queries.length === 1 && queries[0]?.ref ? items : [listOf(items, { resourceVersion: '' })];
       client.stdout += shown.map(print).join('');
-    } else if (format === 'name') for (const { object } of targets) client.print(qualifiedName(asJson(object)));
+    } else if (format === 'name') for (const { object } of targets) client.print(kindAndName(asJson(object)));
     else if (format?.startsWith(CUSTOM_COLUMNS)) client.stdout += tableOf(command, targets, parseColumns(format));
     else if (targets.length === 0) printNoneFound(command, queries);
     else {

@@ -43,7 +43,7 @@ export function verdictOf(judgements: readonly ListenerChecks[]): Omit<Attachmen
 
 export const yesIf = (holds: boolean): Answer => (holds ? 'yes' : 'no');
 
-/** A wildcard stands for one label or more, on either side. With no names, a side is for any. */
+/** A wildcard stands for one label or more, on either side. A side with no names takes any host. */
 export function hostnamesMeet(some: readonly string[], others: readonly string[]): Answer {
   if (some.length === 0 || others.length === 0) return 'yes';
   const covers = (a: string, b: string): boolean => a === b || (a.startsWith('*') && b.endsWith(a.slice(1)));

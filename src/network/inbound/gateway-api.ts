@@ -1,4 +1,4 @@
-// After ParentReference, Listener and AllowedRoutes in apis/v1 of kubernetes-sigs/gateway-api.
+// Models ParentReference, Listener and AllowedRoutes in apis/v1 of kubernetes-sigs/gateway-api.
 
 import { type FieldPath, memoize, named, own, valueAt } from '../../base';
 import {

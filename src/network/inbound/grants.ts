@@ -1,4 +1,4 @@
-// After apis/v1/referencegrant_types.go of kubernetes-sigs/gateway-api.
+// Models apis/v1/referencegrant_types.go of kubernetes-sigs/gateway-api.
 
 import type { FieldPath } from '../../base';
 import { allReferencesOf, groupOf, hasPlaceholder, type KubeObject, listAt, type Reference, textAt } from '../../kube';
@@ -7,7 +7,7 @@ import { GATEWAY_GROUP, REFERENCE_GRANT } from './kinds';
 
 const GUARDED_USES = ['backend', 'certificate', 'subject'];
 
-/** A mesh needs none for a route that attaches only to Services. */
+/** In a mesh, a route that attaches only to Services needs no ReferenceGrant. */
 export function needsGrant(holder: KubeObject, { ref, use }: Reference): boolean {
   if (groupOf(holder.apiVersion) !== GATEWAY_GROUP || !GUARDED_USES.includes(use)) return false;
   if (ref.namespace === undefined || ref.namespace === holder.metadata.namespace) return false;

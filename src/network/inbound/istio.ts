@@ -1,4 +1,4 @@
-// After networking/v1alpha3 of istio/api, and ResolveShortnameToFQDN() in pilot/pkg/model/config.go of istio/istio.
+// Models networking/v1alpha3 of istio/api, and ResolveShortnameToFQDN() in pilot/pkg/model/config.go of istio/istio.
 
 import { groupBy, memoize } from '../../base';
 import {
@@ -69,7 +69,7 @@ export function proxiesOf(world: World, service: KubeObject, attachments: readon
   return others ? undefined : pods;
 }
 
-/** A mirror is none: requests are answered without it. */
+/** A mirror is not a destination: requests are answered without it. */
 export const isDestination = ({ use, path }: Reference): boolean => use === 'host' && path.includes('route');
 
 const byHost = memoize((rules: readonly KubeObject[]) =>
@@ -79,7 +79,7 @@ const byHost = memoize((rules: readonly KubeObject[]) =>
   }),
 );
 
-/** A proxy takes them from its own namespace too, so those of any namespace count. */
+/** A proxy takes DestinationRules from its own namespace too, so those of any namespace count. */
 export function destinationRulesFor(world: World, service: ObjectRef, from: KubeObject): KubeObject[] {
   const host = fullNameOf(service);
   const presumed = [...new Set([service.namespace, from.metadata.namespace])].map((namespace) =>

@@ -1,4 +1,4 @@
-// After generateServiceMonitorConfig() and generatePodMonitorConfig() in pkg/prometheus/promcfg.go of
+// Models generateServiceMonitorConfig() and generatePodMonitorConfig() in pkg/prometheus/promcfg.go of
 // prometheus-operator/prometheus-operator. Prometheus dials the pods themselves.
 
 import { type FieldPath, memoize, valueAt } from '../../base';
@@ -31,7 +31,7 @@ export function monitorSelectorOf(monitor: KubeObject): SelectorField | undefine
   return traitsOf(kindOf(monitor)).serviceSelector?.(monitor) ?? podSelectorsOf(monitor)[0];
 }
 
-/** Undefined if it is for any. */
+/** Undefined if the monitor scrapes every namespace. */
 export function namespacesScrapedBy(monitor: KubeObject): readonly string[] | undefined {
   const { namespaceSelector, namespaces = [monitor.metadata.namespace ?? ''] } = monitorSelectorOf(monitor) ?? {};
   return namespaceSelector ? undefined : namespaces;

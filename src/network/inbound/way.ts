@@ -35,7 +35,7 @@ export interface Listener extends ObjectField {
   readonly name: string;
   readonly port: number | undefined;
   readonly protocol: string;
-  /** With none, it is for any. */
+  /** With none, the listener takes any host. */
   readonly hostnames: readonly string[];
 }
 

@@ -22,7 +22,7 @@ export function redactHelmLine(words: readonly Word[]): (string | undefined)[] {
   });
 }
 
-/** In its flags and its heredoc. */
+/** The values that a `helm` line types out, in its flags and its heredoc. */
 export function chartValuesIn({ action, heredoc }: Statement): string[] {
   if (action.type !== 'helm') return [];
   const { flags } = action.invocation;
@@ -47,7 +47,7 @@ export function withoutQuotedValues(step: Step, values: SecretValues): Step {
   return { ...step, stderr: hide(step.stderr), outcomes: step.outcomes.map(shown) };
 }
 
-/** A heredoc of values. */
+/** A heredoc of values, with each one that may be a credential hidden. */
 export function withoutChartValues(text: string): string {
   return printYaml(redacted(valuesIn(new Source('values', text))));
 }

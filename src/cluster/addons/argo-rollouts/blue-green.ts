@@ -18,15 +18,15 @@ export function rolloutBlueGreen(update: Update, strategy: BlueGreen, newSet: Re
   const hash = hashOf(newSet);
   const service = serviceAt(update, ACTIVE);
   const activeHash = service ? selectedHashOf(service) : update.status.blueGreen?.activeSelector;
-  noteOf(update, { activeSelector: activeHash });
+  noteBlueGreen(update, { activeSelector: activeHash });
   if (!stableSet) update.promote('it is the first', BLUE_GREEN_PATH);
   if (strategy.previewService && !paused) {
     switchService(update, PREVIEW, newSet, 'it is the newest');
-    noteOf(update, { previewSelector: hash });
+    noteBlueGreen(update, { previewSelector: hash });
   }
 
   // An active Service that is tied to no revision, as after a forced apply, is switched without a pause.
-  const skips = [undefined, hash].includes(activeHash) || update.isPromoted || isHurried(update);
+  const skips = [undefined, hash].includes(activeHash) || update.isPromoted || skipsPromotionSteps(update);
   const isCleared = skips || update.status.blueGreen?.scaleUpPreviewCheckPoint === true;
   const { previewReplicaCount } = strategy;
   const wants = `${named(owner)} wants ${count(wanted, 'replica')}`;
@@ -51,14 +51,17 @@ export function rolloutBlueGreen(update: Update, strategy: BlueGreen, newSet: Re
     switchService(update, ACTIVE, newSet, 'all its pods are available');
     const text = `All ${count(wanted, 'new pod')} are available, so the active Service switches to them.`;
     update.note({}, { reason: 'switched', text, field: ACTIVE });
-    noteOf(update, { activeSelector: hash });
-  } else if (!update.isPromoted && (isHurried(update) || passesAnalysis(update, strategy, 'postPromotionAnalysis'))) {
-    noteOf(update, { scaleUpPreviewCheckPoint: undefined });
+    noteBlueGreen(update, { activeSelector: hash });
+  } else if (
+    !update.isPromoted &&
+    (skipsPromotionSteps(update) || passesAnalysis(update, strategy, 'postPromotionAnalysis'))
+  ) {
+    noteBlueGreen(update, { scaleUpPreviewCheckPoint: undefined });
     update.promote('the active Service leads to it', ACTIVE);
   }
 }
 
-function isHurried(update: Update): boolean {
+function skipsPromotionSteps(update: Update): boolean {
   return update.status.promoteFull === true || update.isWithinRollbackWindow;
 }
 
@@ -75,7 +78,7 @@ function clearForPromotion(update: Update, strategy: BlueGreen): void {
   const text =
     lengthMs > 0 ? 'The pause before the switch is over.' : 'The strategy asks for no pause before the switch.';
   update.note({}, { reason: 'cleared', text, field });
-  noteOf(update, { scaleUpPreviewCheckPoint: true });
+  noteBlueGreen(update, { scaleUpPreviewCheckPoint: true });
 }
 
 function passesAnalysis(update: Update, strategy: BlueGreen, key: `${'pre' | 'post'}PromotionAnalysis`): boolean {
@@ -86,10 +89,10 @@ function passesAnalysis(update: Update, strategy: BlueGreen, key: `${'pre' | 'po
   const isOver = hasPassed(update, field);
   if (!run) update.note({}, { reason: 'analysis', text: `\`${key}\` runs, and is assumed to pass.`, field });
   const name = run?.name ?? `${owner.metadata.name}-${status.currentPodHash ?? ''}-${key.replace(/P.*/, '')}`;
-  noteOf(update, { [`${key}RunStatus`]: { ...run, name, status: isOver ? 'Successful' : 'Running' } });
+  noteBlueGreen(update, { [`${key}RunStatus`]: { ...run, name, status: isOver ? 'Successful' : 'Running' } });
   return isOver;
 }
 
-function noteOf(update: Update, blueGreen: RolloutStatus['blueGreen']): void {
+function noteBlueGreen(update: Update, blueGreen: RolloutStatus['blueGreen']): void {
   update.note({ blueGreen: { ...update.status.blueGreen, ...blueGreen } });
 }

@@ -105,7 +105,7 @@ function* destinationFaults(
 
 const analysisPathOf = (templateName: FieldPath): FieldPath => templateName.slice(0, -3);
 
-/** Of the templates of one analysis. They pool their arguments, so one that is unknown may give any a value. */
+/** The templates of one analysis pool their arguments, so an unknown template may give any of them a value. */
 function* analysisFaults(rollout: Resolved, templates: readonly [Part, ...Part[]]): Iterable<SpecFault> {
   const analysis = analysisPathOf(templates[0].path);
   const argumentsOf = (template: KubeObject | undefined): unknown[] => listAt(template, 'spec', 'args');

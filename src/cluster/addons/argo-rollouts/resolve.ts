@@ -10,7 +10,7 @@ import { readSpec } from './spec';
 import type { Resolved } from './update';
 import { selectorFaultsOf, withTemplateOf } from './workload-ref';
 
-/** It has neither if its template is unknown. */
+/** Both fields are missing if the Rollout's template is unknown. */
 export interface Resolution {
   readonly rollout?: Resolved;
   readonly rejection?: WorkloadWait;

@@ -36,5 +36,5 @@ export const VALIDATING: readonly Plugin[] = [
   checkClaimResize,
 ];
 
-/** It comes after the admission policies, so that nothing is charged for what they deny. */
+/** Quota is checked after the admission policies, so that nothing is charged for what they deny. */
 export { checkQuota };

@@ -33,7 +33,7 @@ const byAcceptedName = index(
   (accepted, { spec }) => (accepted ? claimedNames(accepted).map((each) => nameKey(spec.group, each)) : []),
 );
 
-/** With the oldest definition that has any of its names. */
+/** The conflict with the oldest definition that has taken any of this one's names. */
 function conflictOf({ metadata, spec }: CustomResourceDefinition, store: Objects) {
   const clashes = claimedNames(spec.names).flatMap((wanted) =>
     byAcceptedName

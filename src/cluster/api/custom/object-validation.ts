@@ -13,7 +13,7 @@ export interface Write extends Validation {
   readonly writesStatus: boolean;
 }
 
-/** After one of these, the rules are not evaluated, since they rely on the schema's types and limits. */
+/** After an error of these types, CEL rules are not evaluated, since they rely on the schema's types and limits. */
 const BLOCKING: readonly FieldError['type'][] = ['Required value', 'Unsupported value', 'Too long', 'Too many'];
 
 const isUnknownText = (text: string): boolean => text === REDACTED || hasPlaceholder(text);

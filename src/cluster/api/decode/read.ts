@@ -51,7 +51,7 @@ function prunedField({ explanation, path, remedy }: FieldError): ApiWarning {
   return { reason: 'pruned-field', message: `${explanation} It is dropped.`, path, remedy };
 }
 
-/** An exported object carries these, and the API server ignores them. An update is checked against its uid. */
+/** The API server ignores the fields that it sets itself, which an export carries. An update keeps its uid, to be checked. */
 function withoutServerFields(metadata: JsonObject, namespaced: boolean, isUpdate: boolean): JsonObject {
   const { managedFields, selfLink, creationTimestamp, generation, resourceVersion, ...rest } = metadata;
   const { deletionTimestamp, deletionGracePeriodSeconds, uid, namespace, ...kept } = rest;

@@ -13,7 +13,7 @@ const SAME_AS_UNSET: Readonly<Record<string, unknown>> = {
   volumeAttributesClassName: '',
 };
 
-/** For a later release's field, where the real cluster may be that new. */
+/** The warning for a later release's field, if the real cluster may be that new. */
 export function newerField(
   release: Release,
   { lifespan: { since = 0 } = {} }: Shape,

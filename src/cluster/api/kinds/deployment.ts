@@ -14,7 +14,7 @@ const strategyType = oneOf('RollingUpdate', 'Recreate');
 
 /** Models pkg/registry/apps/deployment/strategy.go. */
 export const deploymentStrategy: Strategy<'Deployment'> = {
-  // They are copied to its ReplicaSets.
+  // A Deployment's annotations are copied to its ReplicaSets.
   annotationsAreIntent: true,
   initialStatus: {},
   applyDefaults: defaultDeployment,

@@ -3,7 +3,7 @@ import type { Field } from '../validation/field';
 import { dnsLabel, dnsSubdomain, noBacksteps } from '../validation/names';
 import { quantityPositive } from '../validation/numbers';
 import { oneOf } from '../validation/text';
-import { unionMemberOf, requireAll } from '../validation/unions';
+import { requireAll, unionMemberOf } from '../validation/unions';
 import { immutable } from '../validation/updates';
 import { type DraftOf, isEmpty, type ResourceList } from './drafts';
 import { validateAccessModes, volumeMode } from './persistent-volume-claim';
@@ -12,8 +12,8 @@ import { roundUp } from './shared/quantities';
 import {
   csiDriverName,
   defaultSharedSources,
-  SHARED_SOURCE_RULES,
   removedPlugin,
+  SHARED_SOURCE_RULES,
   type SourceRules,
   validateSource,
 } from './shared/volume-sources';
@@ -67,7 +67,7 @@ export const persistentVolumeStrategy: Strategy<'PersistentVolume'> = {
   initialStatus: { phase: 'Pending' },
   applyDefaults: defaultPersistentVolume,
   dropDisabledFields(at, drops) {
-    // 1.30 forgot to drop it.
+    // Kubernetes 1.30 keeps the field although its gate is off.
     if (at.release.atLeast(31) && drops(at.to('spec').to('volumeAttributesClassName'), 'VolumeAttributesClass'))
       delete at.value?.spec?.volumeAttributesClassName;
   },

@@ -5,13 +5,13 @@ import { validateForApply } from '../merge/typed-validation';
 import { managersOf, noteManagers } from '../merge/ownership';
 import {
   isClientSideManaged,
+  type Managed,
   migrateToServerSide,
   serverSideApply,
   withUpdatesApplied,
-  type Managed,
 } from '../merge/server-side-apply';
 import type { ApplyRequest, Response } from '../client';
-import { liveAt, store, targetOf, type Live, type RequestScope } from './write';
+import { type Live, liveAt, type RequestScope, store, targetOf } from './write';
 
 const MANAGED_FIELDS = ['metadata', 'managedFields'];
 const UID = ['metadata', 'uid'];
@@ -25,7 +25,7 @@ export function applyObject(
 ): Response {
   const { state, codec, options } = request;
   const target = targetOf(codec.resource, body);
-  const refusal = unusable(request, body);
+  const refusal = refusalBeforeMerge(request, body);
   if (refusal) return { refusal };
   const manifest = codec.hasStatus ? { ...body, status: undefined } : body;
   const application = { manifest, shape: codec.shape, manager: options.manager, time: timestamp(state.nowMs), force };
@@ -61,7 +61,7 @@ function storeManaged(request: RequestScope, { object, managers }: Managed): Res
 }
 
 /** The manifest is checked against the schema before any merge, whatever validation was asked for. */
-function unusable(request: RequestScope, body: JsonObject): Refusal | undefined {
+function refusalBeforeMerge(request: RequestScope, body: JsonObject): Refusal | undefined {
   const { state, codec } = request;
   const target = targetOf(codec.resource, body);
   const refused = (cause: string, path: FieldPath, remedy?: Remedy): Refusal => {

@@ -22,12 +22,12 @@ export function patchObject(request: RequestScope, target: ObjectRef, patch: Pat
   const { value, refusal } = applyPatch(resource, live.served, patch);
   if (refusal) return { refusal };
   const retyped = (['apiVersion', 'kind'] as const).find((key) => textAt(value, key) !== resource[key]);
-  if (!retyped || patch.type === 'strategic') return blamingThePatch(write(request, value, live));
+  if (!retyped || patch.type === 'strategic') return asPatchError(write(request, value, live));
   return { refusal: refuse('malformed', `A patch cannot change ${code(retyped)}.`, [retyped]) };
 }
 
 /** Kubernetes reports a result that it cannot decode as an error in a field named `patch`. */
-function blamingThePatch(response: Response): Response {
+function asPatchError(response: Response): Response {
   const { refusal } = response;
   if (!refusal?.errors.some(({ isUndecodable }) => isUndecodable ?? refusal.reason === 'malformed')) return response;
   return { refusal: { ...refusal, message: `patch: Invalid value: ${refusal.message}` } };

@@ -150,12 +150,12 @@ function decodeAndStore(request: RequestScope, body: JsonObject, live: Live | un
   else result = update(state, withManagedFieldsOf(old, object), old, writing);
   const spared = reading.warnings.filter(({ reason }) => reason === 'ratcheted');
   if (result.refusal && spared.length > 0) result = { refusal: { ...result.refusal, warnings: spared } };
-  if (result.refusal) return { refusal: withDropsTold(result.refusal, reading.warnings) };
+  if (result.refusal) return { refusal: withDropsExplained(result.refusal, reading.warnings) };
   return { object: result.object, warnings: [...reading.warnings, ...result.warnings] };
 }
 
 /** An object may be invalid only for want of a field that was dropped from it. */
-function withDropsTold(refusal: Refusal, warnings: readonly ApiWarning[]): Refusal {
+function withDropsExplained(refusal: Refusal, warnings: readonly ApiWarning[]): Refusal {
   const drops = warnings.filter(({ reason }) => reason === 'dropped-field');
   if (drops.length === 0) return refusal;
   const errors = refusal.errors.map((error) => {

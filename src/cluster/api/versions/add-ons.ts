@@ -3,7 +3,7 @@ import { editsBetween, nearest } from '../../../base';
 import { ADD_ON_KINDS, groupOf, hasPlaceholder, type Refusal } from '../../../kube';
 import { unknownKind } from './unserved';
 
-/** A newer release may have more kinds, so it takes one slip in the name of a known one. */
+/** A newer release may have more kinds, so only a name that is one slip away from a known one is refused. */
 export function misspeltAddOn(apiVersion: string, kind: string): Refusal | undefined {
   const group = groupOf(apiVersion);
   if (ADD_ON_KINDS.has(`${kind}.${group}`)) return undefined;

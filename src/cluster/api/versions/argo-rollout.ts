@@ -89,7 +89,7 @@ function isChecked(path: FieldPath): boolean {
   return list !== 'volumes' && !(field === 'resources' && (amounts === 'requests' || amounts === 'limits'));
 }
 
-/** The API server prunes these from a custom object, inside lists too. */
+/** The API server prunes null fields from a custom object, inside lists too. */
 function withoutNullFields(value: Json | undefined): Json | undefined {
   if (isJsonArray(value)) return value.map((item) => withoutNullFields(item) ?? null);
   if (!isJsonObject(value)) return value;

@@ -24,14 +24,14 @@ import type { Codec } from '../decode/codec';
 import { refuse } from '../refusals';
 import { misspeltAddOn } from './add-ons';
 import { builtInCodec } from './built-in';
-import { isMisspeltGroup, notYetServed, removal, unknownBuiltIn, unknownKind } from './unserved';
+import { isMisspeltGroup, notYetServed, removedApiRefusal, unknownBuiltIn, unknownKind } from './unserved';
 
 export type Discovered =
   { readonly codec: Codec; readonly refusal?: undefined } | { readonly refusal: Refusal; readonly codec?: undefined };
 
 const DEFINITION = 'CustomResourceDefinition';
 
-/** A snapshot's definitions were never checked here. */
+/** A snapshot's definitions are not validated, so any field may be missing. */
 const kindDefinedBy = (definition: CustomResourceDefinition): string => textAt(definition, 'spec', 'names', 'kind');
 
 /** By kind id. The first definition to claim a kind has it. */
@@ -71,7 +71,7 @@ export function discover(state: State, apiVersion: string, kind: string): Discov
       ? { codec }
       : { refusal: unknownKind(apiVersion, kind, preferred ? ['apiVersion', preferred] : undefined) };
   }
-  const refusal = removal(release, apiVersion, kind);
+  const refusal = removedApiRefusal(release, apiVersion, kind);
   if (refusal) return { refusal };
   const group = groupOf(apiVersion);
   if (!isBuiltInGroup(group) && !isMisspeltGroup(release, group, kind))

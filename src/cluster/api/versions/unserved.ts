@@ -14,7 +14,7 @@ const SUCCESSORS: Readonly<Record<string, string>> = {
   PodPreset: ' Nothing took its place.',
 };
 
-export function removal(release: Release, apiVersion: string, kind: string): Refusal | undefined {
+export function removedApiRefusal(release: Release, apiVersion: string, kind: string): Refusal | undefined {
   const { until } = lifespanOf(apiVersion, kind) ?? {};
   if (until === undefined || !release.atLeast(until)) return undefined;
   const replacement = servedVersion(release, apiVersion, kind);

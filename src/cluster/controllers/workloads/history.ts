@@ -17,7 +17,7 @@ import { isSameTemplate, templateHash } from './template';
 
 const PREFIX_LENGTH_MAX = 223;
 
-/** An index of their own, as `byOwner` would mix an owner's few revisions with its many pods. */
+/** `byOwner` would mix an owner's few ControllerRevisions with its many pods. */
 const byController = index('ControllerRevision', controllerOf, (owner) => (owner ? [owner.uid] : []));
 
 type Versioned = DaemonSet | StatefulSet;

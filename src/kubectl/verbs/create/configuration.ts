@@ -129,7 +129,7 @@ function dockerConfiguration(command: Command): string {
   const server = command.flags.text('docker-server') ?? 'https://index.docker.io/v1/';
   const email = command.flags.text('docker-email');
   const account = { username, password, email, auth: encodeBase64(`${username}:${password}`) };
-  // Go keeps a struct's fields in their order, which `toJson` would sort.
+  // Go keeps a struct's fields in their order, which `toGoJson` would sort.
   return JSON.stringify({ auths: { [server]: account } }).replace(/[<>&]/g, unicodeEscape);
 }
 

@@ -8,9 +8,9 @@ import { editEach, forEachTarget, wrongKindError } from '../../command/edit';
 import { integer } from '../../command/flags';
 import { align, NONE } from '../../print/cells';
 import { describeTemplate } from '../../print/describe/pod';
-import { qualifiedName } from '../../print/objects';
+import { kindAndName } from '../../print/objects';
 import { CommandError } from '../../send/client';
-import { revisionNumbered, revisionsOf, asRolloutWorkload, workloadsOf, type RolloutWorkload } from './revisions';
+import { asRolloutWorkload, revisionNumbered, revisionsOf, type RolloutWorkload, workloadsOf } from './revisions';
 import { rolloutStatus } from './status';
 
 const FLAGS = [...INPUT, ...OUTPUT, SELECTOR, FIELD_MANAGER];
@@ -105,7 +105,7 @@ const history: Verb = {
     forEachTarget(command, workloadsOf(command), ({ object }) => {
       const workload = asRolloutWorkload(object);
       const revisions = revisionsOf(cluster.store, workload);
-      const name = qualifiedName(asJson(object));
+      const name = kindAndName(asJson(object));
       if (wanted !== 0) {
         const { template } = revisionNumbered(revisions, wanted, workload);
         client.print(`${name} with revision #${wanted}\n${describeTemplate(template).join('\n')}\n`);

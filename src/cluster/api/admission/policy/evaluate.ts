@@ -104,7 +104,7 @@ class Validator {
     return [{ text, source, path, doubt: this.#doubtOfValues(expression) ?? (mayBeDefaulted ? defaulted : undefined) }];
   }
 
-  /** Undefined unless it fails in the same way for this object. */
+  /** The fields that the expression reads, if it fails in the same way for this other object. */
   #readsOf(expression: Expression, object: JsonObject, status: Evaluation['status']): FieldPath[] | undefined {
     const reads: FieldPath[] = [];
     const { oldObject = null, params = null } = this.documents;

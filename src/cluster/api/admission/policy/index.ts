@@ -56,7 +56,7 @@ function siblingSpecOf({ writer, verb, subresource, object }: Request): PodSpec 
 
 const byResource = memoize<readonly BoundPolicy[], Map<string, readonly BoundPolicy[]>>(() => new Map());
 
-/** Those that name the request's resource and operation. Most requests, such as a status, have none. */
+/** The policies that name the request's resource and operation. Most requests, such as a status, have none. */
 function candidatesFor(state: State, request: Request, inForce: readonly BoundPolicy[]): readonly BoundPolicy[] {
   const { verb, subresource = '', object } = request;
   return ensure(byResource(inForce), `${verb} ${kindOf(object)} ${subresource}`, () => {
@@ -120,7 +120,7 @@ function originOf({ policies, origins }: State, object: KubeObject): Origin | un
   return standing?.origin ?? origins.of(object.metadata.uid);
 }
 
-/** Once for all the objects that stem from one manifest. */
+/** Notes each violation once for all the objects that stem from one manifest. */
 function noteViolations(state: State, { writer, object }: Request, violations: readonly Violation[]): void {
   const root = state.origins.rootOf(object.metadata.uid);
   for (const violation of violations) {
@@ -130,7 +130,7 @@ function noteViolations(state: State, { writer, object }: Request, violations: r
   }
 }
 
-/** In the words by which scripts know a policy's answer. */
+/** The API server's own wording, which scripts search for. */
 function cited({ policy, binding }: Violation): string {
   return `${POLICY} '${policy}' with binding '${binding}'`;
 }

@@ -4,7 +4,7 @@ import { type JsonObject, own } from '../../../../base';
 import { AUTHENTICATED, textAt } from '../../../../kube';
 import type { Request } from '../../request';
 
-/** By the name that a controller has here, where its account has another. */
+/** The ServiceAccount of each controller whose name here differs from that account's. */
 const ACCOUNTS: Readonly<Record<string, string>> = {
   'claim-binder': 'persistent-volume-binder',
   'claim-protection': 'pvc-protection-controller',

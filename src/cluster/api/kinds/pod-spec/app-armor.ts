@@ -11,7 +11,7 @@ export function appArmorProfileOf(annotation = ''): Draft<core.IAppArmorProfile>
   return localhostProfile === undefined ? undefined : { type: 'Localhost', localhostProfile };
 }
 
-/** The other way round. */
+/** The annotation's value that names a profile. */
 export function appArmorAnnotationOf({ type, localhostProfile }: Draft<core.IAppArmorProfile> = {}):
   string | undefined {
   if (type === 'Unconfined') return 'unconfined';

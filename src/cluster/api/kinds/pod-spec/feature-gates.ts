@@ -30,7 +30,7 @@ function dropInContainer(at: Field<Container>, container: Container, drops: Drop
   if (!lifecycle.postStart && !lifecycle.preStop) delete container.lifecycle;
 }
 
-/** Their mounts go with them. */
+/** Drops the mounts of those volumes too. */
 function dropImageVolumes(at: Field<PodSpec>, spec: PodSpec, drops: Drops): void {
   const names = new Set<string | undefined>();
   at.to('volumes').each((volume, { name }) => {
