@@ -270,3 +270,8 @@ describe('--local', () => {
     });
   });
 });
+
+test.each(['limitrange empty', 'namespace default'])('describe %s takes a LimitRange with no limits', (target) => {
+  const range = '{ apiVersion: v1, kind: LimitRange, metadata: { name: empty }, spec: {} }';
+  expect(last(`${apply(range)}\nkubectl describe ${target}`).stdout).toMatch(/Type +Resource +Min.*\n[- ]+\n$/);
+});

@@ -16,7 +16,19 @@ import {
 import { accessModesCell, since, sortedEntries } from '../cells';
 import { claimPhaseOf, rolesOf } from '../tables/cluster';
 import { amountLines } from './containers';
-import { date, describer, fields, grid, indented, names, section, tags, type Describer, type Lines } from './lines';
+import {
+  date,
+  describer,
+  type Describer,
+  fields,
+  grid,
+  headed,
+  indented,
+  type Lines,
+  names,
+  section,
+  tags,
+} from './lines';
 
 const sizeLine = ([key, base64]: [string, string], gap: string): string =>
   `${key}:${gap}${decodedLength(base64)} bytes`;
@@ -72,25 +84,30 @@ function usageLines({ status }: ResourceQuota): Lines {
   );
 }
 
-function limitLines({ spec }: LimitRange): Lines {
-  const rows = spec.limits.flatMap((limit) => {
+/** The API server accepts a LimitRange with no limits, of which kubectl prints the headers alone. */
+function limitLines(ranges: readonly LimitRange[]): Lines {
+  const limits = ranges.flatMap(({ spec }: { spec: Partial<LimitRange['spec']> }) => spec.limits ?? []);
+  const rows = limits.flatMap((limit) => {
     const bounds = [limit.min, limit.max, limit.defaultRequest, limit.default, limit.maxLimitRequestRatio];
     const resources = new Set(bounds.flatMap((bound) => Object.keys(bound ?? {})));
     return [...resources].sort().map((name) => [limit.type, name, ...bounds.map((bound) => own(bound, name) ?? '-')]);
   });
-  return grid(['Type', 'Resource', 'Min', 'Max', 'Default Request', 'Default Limit', 'Max Limit/Request Ratio'], rows);
+  return headed(
+    ['Type', 'Resource', 'Min', 'Max', 'Default Request', 'Default Limit', 'Max Limit/Request Ratio'],
+    rows,
+  );
 }
 
 const namespace = describer('Namespace', (object, { store }) => {
   const quotas = store
     .list('ResourceQuota', object.metadata.name)
     .flatMap((quota) => [`Name:\t${quota.metadata.name}`, ...usageLines(quota)]);
-  const limits = store.list('LimitRange', object.metadata.name).flatMap(limitLines);
+  const ranges = store.list('LimitRange', object.metadata.name);
   return [
     ...[...names(object), ...tags(object), ...fields({ Status: object.status?.phase }), ''],
     ...(quotas.length > 0 ? ['Resource Quotas', ...indented(quotas)] : ['No resource quota.']),
     '',
-    ...(limits.length > 0 ? ['Resource Limits', ...indented(limits, ' ')] : ['No LimitRange resource.']),
+    ...(ranges.length > 0 ? ['Resource Limits', ...indented(limitLines(ranges), ' ')] : ['No LimitRange resource.']),
   ];
 });
 
@@ -156,6 +173,6 @@ export const CLUSTER_DESCRIBERS: readonly Describer[] = [
     secret,
     namespace,
     describer('ResourceQuota', (quota) => [...names(quota), ...usageLines(quota)]),
-    describer('LimitRange', (range) => [...names(range), ...limitLines(range)]),
+    describer('LimitRange', (range) => [...names(range), ...limitLines([range])]),
   ].map((each) => ({ ...each, isEventless: true })),
 ];

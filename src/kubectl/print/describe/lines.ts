@@ -46,10 +46,17 @@ export function section(heading: string, lines: Lines, empty?: string): string[]
   return fields({ [heading]: empty });
 }
 
-/** Underlined headers and rows, or nothing if there are no rows. */
-export function grid(headers: Lines, rows: readonly (readonly Printable[])[], ruleLengthMin = 0): string[] {
+type Row = readonly Printable[];
+
+/** Underlined headers, and the rows below them. */
+export function headed(headers: Lines, rows: readonly Row[], ruleLengthMin = 0): string[] {
   const rules = headers.map((header) => '-'.repeat(Math.max(header.length, ruleLengthMin)));
-  return rows.length > 0 ? [headers, rules, ...rows].map((row) => row.join('\t')) : [];
+  return [headers, rules, ...rows].map((row) => row.join('\t'));
+}
+
+/** As `headed`, but nothing at all if there are no rows. */
+export function grid(headers: Lines, rows: readonly Row[], ruleLengthMin = 0): string[] {
+  return rows.length > 0 ? headed(headers, rows, ruleLengthMin) : [];
 }
 
 export function pairs(labels: Labels | undefined): string[] {
