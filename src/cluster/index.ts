@@ -15,6 +15,7 @@ export type { DeleteOptions } from './api/deletion';
 export { applyDefaults, errorsInEveryRelease } from './api/kinds';
 export { jsonMerge, withoutNulls } from './api/merge/json-merge';
 export { applyPatch, threeWayPatch } from './api/merge/patch';
+export { mayBeUnstored } from './api/objects';
 export { dataKey, dnsSubdomain, labelValue, qualifiedName } from './api/validation/names';
 export { textErrorOf, type TextRule } from './api/validation/text';
 export { builtInCodec } from './api/versions/built-in';

@@ -25,7 +25,7 @@ export function verify(expectation: Expectation, client: Client, terminal: Termi
   if (assertion.type === 'reach') return verifyReach(assertion, client, namespace);
   const pair = subject === undefined ? undefined : parseResourceName({ client }, subject);
   const ref = pair && refIn(namespace, pair);
-  const object = ref && client.cluster.store.find(ref);
+  const object = ref && client.api.get(ref);
   if (assertion.type === 'existence' && !assertion.exists) return verifyAbsence(object);
   if (ref && !object) throw new CommandError(`${named(ref)} does not exist.`);
   if (assertion.type === 'count') verifyCount(assertion, { subject: object, namespace, selector }, terminal, played);

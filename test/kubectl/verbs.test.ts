@@ -275,3 +275,30 @@ test.each(['limitrange empty', 'namespace default'])('describe %s takes a LimitR
   const range = '{ apiVersion: v1, kind: LimitRange, metadata: { name: empty }, spec: {} }';
   expect(last(`${apply(range)}\nkubectl describe ${target}`).stdout).toMatch(/Type +Resource +Min.*\n[- ]+\n$/);
 });
+
+describe('what is made up when it is read', () => {
+  test('is found by a selector', () => {
+    expect(last('kubectl get roles -n kube-public -l kubernetes.io/bootstrapping=rbac-defaults -o name').stdout).toBe(
+      'role.rbac.authorization.k8s.io/system:controller:bootstrap-signer\n',
+    );
+  });
+
+  test('can be replaced by force', () => {
+    const role =
+      '{ apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRole, metadata: { name: "system:heapster" } }';
+    expect(last('kubectl replace --force -f role.yaml', { 'role.yaml': role }).stdout).toBe(
+      lines(
+        'clusterrole.rbac.authorization.k8s.io "system:heapster" deleted',
+        'clusterrole.rbac.authorization.k8s.io/system:heapster replaced',
+      ),
+    );
+  });
+
+  test.each([
+    ['clusterrole/view exists', 'met'],
+    ['endpoints/web .subsets[0].ports[0].port = 80', 'met'],
+    ['endpoints/web is absent', 'failed'],
+  ])('is there for `expect %s`', (claim, expectation) => {
+    expect(afterWeb(`kubectl expose deploy/web\nexpect ${claim}`).expectation).toBe(expectation);
+  });
+});

@@ -1,9 +1,14 @@
 // What a client finds: the stored objects, and those that are made up when it asks for them.
 
-import type { KubeObject, ObjectRef } from '../../kube';
+import { type KubeObject, type ObjectRef, RBAC_KINDS } from '../../kube';
 import type { State } from '../state';
 import { listBootstrapped, readBootstrapped, storeBootstrapped } from './bootstrapped';
 import { listEndpoints, readEndpoints, storeEndpoints } from './endpoints';
+
+/** Whether a client may find objects of this kind that the store lacks. */
+export function mayBeUnstored(kind: string): boolean {
+  return kind === 'Endpoints' || RBAC_KINDS.includes(kind);
+}
 
 export function readObject(state: State, ref: ObjectRef): KubeObject | undefined {
   return state.store.find(ref) ?? readEndpoints(state, ref) ?? readBootstrapped(state, ref);

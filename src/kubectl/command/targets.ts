@@ -1,5 +1,5 @@
 import { code, named } from '../../base';
-import { type Resource, selected } from '../../cluster';
+import { mayBeUnstored, type Resource, selected } from '../../cluster';
 import { byName, type KubeObject, type LabelSelector, matches, type ObjectRef } from '../../kube';
 import { CommandError } from '../send/client';
 import { requestOf, resolveAll } from '../send/items';
@@ -100,7 +100,7 @@ function candidatesOf(
   { matchLabels }: LabelSelector,
 ): readonly KubeObject[] {
   if (kind === 'Event') return events.list(namespace);
-  const isIndexed = namespace && matchLabels && kind !== 'Endpoints';
+  const isIndexed = namespace && matchLabels && !mayBeUnstored(kind);
   return isIndexed
     ? selected(cluster.store, kind, namespace, { matchLabels })
     : cluster.connect().list(kind, namespace);

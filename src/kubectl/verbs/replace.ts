@@ -37,7 +37,7 @@ export const replace: Verb = {
         ...command.removeOptions,
         ...(!flags.has('grace-period') && { gracePeriodSeconds: undefined }),
       };
-      const doomed = items.flatMap(({ ref }) => cluster.store.find(ref) ?? []);
+      const doomed = items.flatMap(({ ref }) => client.api.get(ref) ?? []);
       for (const live of doomed)
         if (!removeObject(client, live, writeOptions, removeOptions).refusal)
           reportDeleted(command, live, removeOptions);

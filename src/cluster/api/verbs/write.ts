@@ -7,7 +7,6 @@ import {
   isKind,
   type KubeObject,
   type ObjectRef,
-  RBAC_KINDS,
   type Refusal,
   textAt,
   timestamp,
@@ -22,7 +21,7 @@ import type { Codec } from '../decode/codec';
 import { read, served } from '../decode/read';
 import { isOversized, OVERSIZED } from '../decode/request-size';
 import { noteUpdate } from '../merge/ownership';
-import { objectToWrite } from '../objects';
+import { mayBeUnstored, objectToWrite } from '../objects';
 import { fieldError, invalidRefusal, notFoundRefusal, refuse } from '../refusals';
 import { create, createAgain, overwrite, update } from '../registry';
 import type { WriteResult } from '../request';
@@ -62,7 +61,7 @@ export function targetOf({ id }: Resource, body: JsonObject): ObjectRef {
 export function createObject(request: RequestScope, body: JsonObject): Response {
   const { resource } = request.codec;
   // Derived Endpoints and built-in roles hold their name as stored objects do.
-  if (resource.id === 'Endpoints' || RBAC_KINDS.includes(resource.id)) liveAt(request, targetOf(resource, body));
+  if (mayBeUnstored(resource.id)) liveAt(request, targetOf(resource, body));
   return write(request, body);
 }
 
