@@ -1,6 +1,6 @@
-import { code, named } from '../base';
+import { code, deepEqual, named } from '../base';
 import type { Resource } from '../cluster';
-import { isDeleting, type KubeObject } from '../kube';
+import { isDeleting, type KubeObject, withoutSecretValues } from '../kube';
 import {
   type Client,
   CommandError,
@@ -53,12 +53,14 @@ function verifyField(
   { api }: Client,
 ): void {
   const served = api.serve(object, resource);
-  const values = parseQuery(path)(served);
+  const query = parseQuery(path);
+  const values = query(served);
   const fault = values.length === 0 ? faultIn(path, api.shapeOf(resource), served) : undefined;
   if (fault) throw new CommandError(`${code(path)} is not a path in ${named(object)}. ${fault}`);
   const found = values.map(textOf).join(' ');
   if ((found === value) === isEqual) return;
   const shown = found === '' ? 'not set' : code(found);
   const veiled = isEqual ? 'something else' : 'that value';
-  throw new CommandError(`${code(path)} of ${named(object)} is ${object.kind === 'Secret' ? veiled : shown}.`);
+  const isSecret = object.kind === 'Secret' || !deepEqual(values, query(withoutSecretValues(served)));
+  throw new CommandError(`${code(path)} of ${named(object)} is ${isSecret ? veiled : shown}.`);
 }

@@ -83,3 +83,15 @@ spec:
     expect(play(`${boat}expect boat/a ${path} != 3`, {}, { exact: false }).steps.at(-1)).toMatchObject({ expectation }),
   );
 });
+
+test.each([
+  ['.spec.template.stringData.password', 'something else'],
+  ['.spec.interval', '`5m`'],
+])('a failed claim about %s of an object that carries a Secret shows %s', (path, shown) => {
+  const carrier = `apiVersion: example.com/v1
+kind: Vault
+metadata: { name: db }
+spec: { interval: 5m, template: { stringData: { password: hunter2 } } }`;
+  const { steps } = play(`${apply(carrier)}\nexpect vault/db ${path} = other`, {}, { exact: false });
+  expect(steps.at(-1)?.stderr).toBe(`error: \`${path}\` of Vault \`db\` is ${shown}.\n`);
+});
