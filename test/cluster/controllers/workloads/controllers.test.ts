@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { Cluster } from '../../../../src/cluster/cluster';
 import { standardNode } from '../../../../src/cluster/seed';
+import { REQUIRED } from '../../../../src/kube';
 import { autoscaler, cronJob, object, workload } from '../../../support/manifests';
 import { apply, play } from '../../../support/play';
 import { created, incidentsOf, waitsOfKind } from '../../support';
@@ -192,4 +193,13 @@ test('a LimitRange with no limits lets every pod through', () => {
   expect(
     created(play(apply(range + workload('web', { kind: 'ReplicaSet', spec: { replicas: 1 } }))), 'Pod'),
   ).toHaveLength(1);
+});
+
+test("a DaemonSet's pod requires its node in place of the template's node affinity", () => {
+  const terms = '[{ matchExpressions: [{ key: kubernetes.io/hostname, operator: In, values: [node-1] }] }]';
+  const pod = `affinity: { nodeAffinity: { ${REQUIRED}: { nodeSelectorTerms: ${terms} } } }`;
+  const pods = play(apply(workload('agent', { kind: 'DaemonSet', pod }))).final.store.list('Pod');
+  expect(pods.map(({ spec }) => spec.affinity?.nodeAffinity?.[REQUIRED]?.nodeSelectorTerms)).toEqual([
+    [{ matchFields: [{ key: 'metadata.name', operator: 'In', values: ['node-1'] }] }],
+  ]);
 });

@@ -79,19 +79,15 @@ export function isUpdated({ metadata }: Pod, labels: Labels): boolean {
 }
 
 /**
- * A pod whose node affinity allows only `node`. The scheduler still binds it.
+ * A pod whose required node affinity is replaced by one for `node` alone. The scheduler still binds it.
  * Models ReplaceDaemonSetPodNodeNameNodeAffinity() in pkg/controller/daemon/util/daemonset_util.go.
  */
 export function podFor(set: DaemonSet, node: string, labels: Labels): Unsaved<Pod> {
   const pod = podFrom(set, set.spec.template, { labels });
   const { affinity } = pod.spec;
-  const terms = affinity?.nodeAffinity?.[REQUIRED]?.nodeSelectorTerms;
   const matchFields: core.INodeSelectorRequirement[] = [{ key: 'metadata.name', operator: 'In', values: [node] }];
-  const nodeSelectorTerms = (terms?.length ? terms : [{}]).map((term) => ({ ...term, matchFields }));
-  const nodeAffinity = {
-    ...affinity?.nodeAffinity,
-    [REQUIRED]: { nodeSelectorTerms },
-  };
+
+  const nodeAffinity = { ...affinity?.nodeAffinity, [REQUIRED]: { nodeSelectorTerms: [{ matchFields }] } };
   return { ...pod, spec: { ...withDaemonTolerations(pod.spec), affinity: { ...affinity, nodeAffinity } } };
 }
 
