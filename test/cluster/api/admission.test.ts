@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { claim, object, pod } from '../../support/manifests';
+import { claim, namespace, object, pod, workload } from '../../support/manifests';
 import { apply, play } from '../../support/play';
 
 function applied(...texts: string[]) {
@@ -68,4 +68,13 @@ test('a claim grows only if its class allows it', () => {
   const data = (name: string, size: string) => claim('data', { size, spec: `storageClassName: ${name}` });
   const refusalOn = (name: string) => applied(rigid + data(name, '1Gi'), data(name, '2Gi')).refusal?.reason;
   expect(['standard', 'rigid'].map(refusalOn)).toEqual([undefined, 'forbidden']);
+});
+
+test("Pod Security warns of a template's AppArmor annotation", () => {
+  const key = 'container.apparmor.security.beta.kubernetes.io/main';
+  const web = workload('web').replace('{ labels:', `{ annotations: { ${key}: unconfined }, labels:`);
+  const { steps } = play(apply(namespace('shop', 'baseline')) + apply(web, '-n shop'));
+  expect(steps[1].outcomes[0].warnings).toMatchObject([
+    { reason: 'pod-security', path: ['spec', 'template', 'metadata', 'annotations', key] },
+  ]);
 });

@@ -5,6 +5,7 @@ import {
   isCustom,
   isKind,
   type Labels,
+  labelsAt,
   type Namespace,
   type Pod,
   POD_SECURITY_LABEL,
@@ -42,7 +43,7 @@ export const checkPodSecurity: Plugin = (review) => {
 
   const enforced = policyOf(labels, 'enforce', review.release);
   const isPod = isKind(object, 'Pod');
-  const annotations = isPod ? object.metadata.annotations : undefined;
+  const annotations = labelsAt(object, ...shape.path, 'metadata', 'annotations');
   const violations = isPod ? violationsOf(shape.spec, annotations, enforced) : [];
   if (violations[0]) {
     return refuse(
@@ -53,7 +54,7 @@ export const checkPodSecurity: Plugin = (review) => {
     );
   }
   const warned = labels[WARN] === undefined ? enforced : policyOf(labels, 'warn', review.release);
-  const warnedViolations = review.object.metadata.ownerReferences ? [] : violationsOf(shape.spec, annotations, warned);
+  const warnedViolations = object.metadata.ownerReferences ? [] : violationsOf(shape.spec, annotations, warned);
   if (warnedViolations[0]) {
     const message = `It would break the ${code(warned.level)} Pod Security level of ${named(party)}: ${describe(warnedViolations)}.`;
     review.warnings.push({ reason: 'pod-security', message, path: [...shape.path, ...warnedViolations[0].path] });
