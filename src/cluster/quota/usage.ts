@@ -13,6 +13,7 @@ import {
   requestsOf,
   type ResourceQuota,
   type Service,
+  textAt,
 } from '../../kube';
 import { classNameOf } from '../api/admission/storage';
 import { likelyPlural } from '../api/custom/guesses';
@@ -25,6 +26,7 @@ import { inScope, quotaScopesOf, type ScopeLabels } from './scopes';
 export type Usage = Map<string, number>;
 
 const ONE = 1000;
+const COUNT = 'count/';
 const COUNTED_BY_PLURAL = new Set([
   'ConfigMap',
   'Secret',
@@ -39,7 +41,7 @@ const BARE_NAMES = /^(cpu|memory|ephemeral-storage|hugepages-.*)$/;
 export function usageOf(object: KubeObject): Usage {
   const group = groupOf(object.apiVersion);
   const plural = builtInKind(object.apiVersion, object.kind)?.plural ?? likelyPlural(object.kind);
-  const usage: Usage = new Map([[`count/${plural}${group && `.${group}`}`, ONE]]);
+  const usage: Usage = new Map([[`${COUNT}${plural}${group && `.${group}`}`, ONE]]);
   if (group === '' && COUNTED_BY_PLURAL.has(object.kind)) usage.set(plural, ONE);
   if (isKind(object, 'Pod')) addPod(usage, object);
   if (isKind(object, 'Service')) addService(usage, object);
@@ -103,12 +105,22 @@ const totals = view(
   (shared) => shared.fork(),
 );
 
+/** The key in a `Usage` for a quota's resource name. `usageOf` has no definition at hand, and guesses a custom plural. */
+export function usageKeyOf(store: Objects, name: string): string {
+  const counted = name.startsWith(COUNT)
+    ? store.get('CustomResourceDefinition', undefined, name.slice(COUNT.length))
+    : undefined;
+  if (!counted) return name;
+  return `${COUNT}${likelyPlural(textAt(counted, 'spec', 'names', 'kind'))}.${textAt(counted, 'spec', 'group')}`;
+}
+
 export function usedOf(store: Objects, quota: ResourceQuota, name: string): number {
+  const key = usageKeyOf(store, name);
   let used = 0;
   for (const { scopeLabels, usage } of totals(store)
     .read(quota.metadata.namespace ?? '')
     ?.values() ?? []) {
-    if (inScope(quota, scopeLabels)) used += usage.get(name) ?? 0;
+    if (inScope(quota, scopeLabels)) used += usage.get(key) ?? 0;
   }
   return used;
 }

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { claim, namespace, object, pod, workload } from '../../support/manifests';
+import { claim, namespace, object, pod, quota, workload } from '../../support/manifests';
 import { apply, play } from '../../support/play';
 
 function applied(...texts: string[]) {
@@ -77,4 +77,19 @@ test("Pod Security warns of a template's AppArmor annotation", () => {
   expect(steps[1].outcomes[0].warnings).toMatchObject([
     { reason: 'pod-security', path: ['spec', 'template', 'metadata', 'annotations', key] },
   ]);
+});
+
+test("a quota counts a custom kind by its definition's plural", () => {
+  const spec = `spec:
+  group: example.com
+  scope: Namespaced
+  names: { kind: Box, plural: boxes }
+  versions: [{ name: v1, served: true, storage: true, schema: { openAPIV3Schema: { type: object } } }]`;
+  const { store, refusal } = applied(
+    object('apiextensions.k8s.io/v1', 'CustomResourceDefinition', 'boxes.example.com', spec),
+    quota('q', 'count/boxes.example.com: 1'),
+    object('example.com/v1', 'Box', 'a') + object('example.com/v1', 'Box', 'b'),
+  );
+  expect(refusal?.reason).toBe('quota');
+  expect(store.get('ResourceQuota', 'default', 'q')?.status?.used).toEqual({ 'count/boxes.example.com': '1' });
 });

@@ -12,7 +12,7 @@ import {
   type ResourceQuota,
 } from '../../../kube';
 import { inScope, quotaScopesOf } from '../../quota/scopes';
-import { usageOf, usedOf } from '../../quota/usage';
+import { usageKeyOf, usageOf, usedOf } from '../../quota/usage';
 import type { Objects } from '../../store/store';
 import { refuse } from '../refusals';
 import type { Plugin } from './plugin';
@@ -62,9 +62,11 @@ function checkHardLimits(
   old: KubeObject | undefined,
 ): Refusal | undefined {
   const held = old && inScope(quota, quotaScopesOf(old)) ? usageOf(old) : undefined;
-  const excesses = [...usageOf(object)].flatMap(([name, amount]) => {
+  const names = new Map(Object.keys(quota.spec.hard ?? {}).map((name) => [usageKeyOf(store, name), name]));
+  const excesses = [...usageOf(object)].flatMap(([key, amount]) => {
+    const name = names.get(key) ?? key;
     const hard = own(quota.spec.hard, name);
-    const wanted = amount - (held?.get(name) ?? 0);
+    const wanted = amount - (held?.get(key) ?? 0);
     if (hard === undefined || wanted <= 0) return [];
     const used = usedOf(store, quota, name);
     if (used + wanted <= millisOf(hard)) return [];
