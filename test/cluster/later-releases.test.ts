@@ -1,7 +1,7 @@
 // What Kubernetes does from 1.35 on, as its source says. No recording can show it.
 import { expect, test } from 'vitest';
 import { isDeleting, releaseNamed } from '../../src/kube';
-import { autoscaler, namespace, pod, workload } from '../support/manifests';
+import { autoscaler, namespace, object, pod, workload } from '../support/manifests';
 import { apply, play } from '../support/play';
 
 const playOn = (version: string, text: string) => play(text, {}, { release: releaseNamed(version) });
@@ -111,3 +111,16 @@ test.each([
     );
   },
 );
+
+test("on 1.36 a Service's name may start with a digit, but the version of a policy's parameters may not", () => {
+  const spec = `spec:
+  paramKind: { apiVersion: 1v, kind: ConfigMap }
+  matchConstraints: { resourceRules: [{ apiGroups: [""], apiVersions: [v1], operations: [CREATE], resources: [pods] }] }
+  validations: [{ expression: "true" }]`;
+  const [service, policy] = playOn(
+    '1.36',
+    `kubectl create service clusterip 1v --tcp=80\n${apply(object('admissionregistration.k8s.io/v1', 'ValidatingAdmissionPolicy', 'p', spec))}`,
+  ).steps;
+  expect(service.exitCode).toBe(0);
+  expect(policy.stderr).toContain('`1v` is not valid as a name in an API.');
+});

@@ -3,7 +3,7 @@ import { isKeyword } from '../../../cel';
 import type { Draft, registration } from '../../../kube';
 import { type CompiledPolicy, compilePolicy } from '../admission/policy/compile';
 import type { Field } from '../validation/field';
-import { dnsSubdomain, inAnyCase, qualifiedName, serviceName } from '../validation/names';
+import { dns1035Label, dnsSubdomain, inAnyCase, qualifiedName } from '../validation/names';
 import { byteLength, oneOf, unique } from '../validation/text';
 import { requireAll } from '../validation/unions';
 import type { DraftOf } from './drafts';
@@ -64,12 +64,12 @@ function validateAdmissionPolicy(at: Field<Policy>, old: Policy | undefined): vo
 
 function validateParamKind(at: Field<Draft<registration.IParamKind>>): void {
   requireAll(at, 'apiVersion', 'kind');
-  if (at.value?.kind) inAnyCase(at.to('kind'), serviceName);
+  if (at.value?.kind) inAnyCase(at.to('kind'), dns1035Label);
   at.to('apiVersion').ifSet((apiVersion, text) => {
     const [version = '', group, ...rest] = text.split('/').reverse();
     if (rest.length > 0 || (text && !version)) return apiVersion.invalid(`${code(text)} is not a group and a version.`);
     if (group) dnsSubdomain(apiVersion.holding(group));
-    if (version) serviceName(apiVersion.holding(version));
+    if (version) dns1035Label(apiVersion.holding(version));
   });
 }
 

@@ -41,16 +41,19 @@ export const searchDomain = format({
   suggest: (text) => text.toLowerCase(),
 });
 
-export const dns1035Label = format({
-  noun: "a Service's name",
+const DNS_1035 = {
   pattern: NAME_PATTERNS.dns1035Label,
   lengthMax: 63,
   rule: 'may hold only lower-case letters, digits and `-`, and must start with a letter and not end with `-`',
   suggest: toDns,
-});
+};
+
+/** For the versions, kinds and plurals of an API. */
+export const dns1035Label = format({ ...DNS_1035, noun: 'a name in an API' });
+const strictServiceName = format({ ...DNS_1035, noun: "a Service's name" });
 
 export function serviceName(at: Field<string>): void {
-  (at.release.enables('RelaxedServiceNameValidation') ? dnsLabel : dns1035Label)(at);
+  (at.release.enables('RelaxedServiceNameValidation') ? dnsLabel : strictServiceName)(at);
 }
 
 export const isQualifiedName = (text: string): boolean => NAME_PATTERNS.qualifiedName.test(text);

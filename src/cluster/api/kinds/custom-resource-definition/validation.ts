@@ -1,12 +1,12 @@
 import { code, deepEqual } from '../../../../base';
 import type { CustomResourceDefinition, Draft, FieldError, Release } from '../../../../kube';
 import { Field } from '../../validation/field';
-import { dnsSubdomain } from '../../validation/names';
+import { dns1035Label, dnsSubdomain } from '../../validation/names';
 import { portNumber } from '../../validation/numbers';
 import { oneOf } from '../../validation/text';
 import { immutable } from '../../validation/updates';
 import { ruleSettingsOf } from './rule-validation';
-import { apiName, validateVersions } from './version-validation';
+import { validateVersions } from './version-validation';
 
 // Models k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/validation/validation.go.
 
@@ -59,10 +59,10 @@ function validateIdentity(at: Field<Definition>, old: Definition | undefined): v
 }
 
 function validateNames(at: Field<NonNullable<Spec['names']>>): void {
-  for (const key of ['plural', 'singular'] as const) at.to(key).require(apiName);
+  for (const key of ['plural', 'singular'] as const) at.to(key).require(dns1035Label);
   for (const key of ['kind', 'listKind'] as const)
-    at.to(key).require((field, kind) => apiName(field.holding(kind.toLowerCase())));
-  for (const key of ['shortNames', 'categories'] as const) at.to(key).each(apiName);
+    at.to(key).require((field, kind) => dns1035Label(field.holding(kind.toLowerCase())));
+  for (const key of ['shortNames', 'categories'] as const) at.to(key).each(dns1035Label);
   if (at.value?.kind && at.value.kind === at.value.listKind)
     at.to('listKind').invalid('`listKind` must differ from `kind`.');
 }

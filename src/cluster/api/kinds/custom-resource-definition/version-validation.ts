@@ -1,6 +1,7 @@
 import { code, deepEqual } from '../../../../base';
 import { type apiextensions, asJson, type CustomResourceDefinition, type Draft, MAP_TYPE } from '../../../../kube';
 import type { Field } from '../../validation/field';
+import { dns1035Label } from '../../validation/names';
 import { format, validIfOneOf } from '../../validation/text';
 import { memberOf, type Schema } from '../../custom/schema';
 import type { RuleSettings } from './rule-validation';
@@ -21,13 +22,6 @@ const NOT_BESIDE_STATUS = [
   'default',
   MAP_TYPE,
 ];
-
-export const apiName = format({
-  noun: 'a name in an API',
-  pattern: /^[a-z](?:[-a-z0-9]*[a-z0-9])?$/,
-  lengthMax: 63,
-  rule: 'must start with a lower-case letter, and may go on with more of them, digits and inner `-`',
-});
 
 export function validateVersions(definition: Field<Draft<CustomResourceDefinition>>, settings: RuleSettings): void {
   const spec = definition.to('spec');
@@ -51,8 +45,8 @@ export function validateVersions(definition: Field<Draft<CustomResourceDefinitio
     else at.each((version) => rule(version.to(key)));
   };
   at.each((version, { deprecated }, i) => {
-    apiName(version.to('name'));
-    if (i === 0 && version.value?.name) apiName(version.to('name').printedIn(spec, 'version'));
+    dns1035Label(version.to('name'));
+    if (i === 0 && version.value?.name) dns1035Label(version.to('name').printedIn(spec, 'version'));
     if (!deprecated) version.to('deprecationWarning').ifSet((field) => field.invalid('It needs `deprecated: true`.'));
     version.to('schema').to('openAPIV3Schema').require();
   });
