@@ -17,7 +17,6 @@ export function isJsonArray(value: unknown): value is Json[] {
 }
 
 /** `undefined` if the text is not JSON. */
-export function parseJson(text: string): Json | undefined;
 export function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);

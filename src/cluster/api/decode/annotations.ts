@@ -1,8 +1,8 @@
-import { type Json, type JsonObject, parseJson } from '../../../base';
+import { type JsonObject, parseJson } from '../../../base';
 import { objectAt, textAt } from '../../../kube';
 
 /** An annotation's value parsed as JSON, or `undefined` if it is missing or malformed. */
-export function parseAnnotation(object: JsonObject, name: string): Json | undefined {
+export function parseAnnotation(object: JsonObject, name: string): unknown {
   return parseJson(textAt(object, 'metadata', 'annotations', name));
 }
 

@@ -2,7 +2,7 @@ import { code, deepEqual } from '../../../../base';
 import { type apiextensions, asJson, type CustomResourceDefinition, type Draft, MAP_TYPE } from '../../../../kube';
 import type { Field } from '../../validation/field';
 import { dns1035Label } from '../../validation/names';
-import { format, validIfOneOf } from '../../validation/text';
+import { validIfOneOf } from '../../validation/text';
 import { memberOf, type Schema } from '../../custom/schema';
 import type { RuleSettings } from './rule-validation';
 import { validateStructure } from './structural-schema';

@@ -1,5 +1,5 @@
 import { duration, named } from '../../../../base';
-import { isDeleting, type Job, msOf } from '../../../../kube';
+import { isDeleting, msOf } from '../../../../kube';
 import { expiresAt } from '../../../clock/wake';
 import { controller } from '../../../controller';
 import { finishedConditionOf } from './tracking';
