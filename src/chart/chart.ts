@@ -56,6 +56,11 @@ export function* chartsIn(chart: Chart): Generator<Chart> {
   for (const dependency of chart.dependencies) if (dependency.chart) yield* chartsIn(dependency.chart);
 }
 
+/** The chart, and its own subcharts at every depth. */
+export function ownChartsIn(chart: Chart): Chart[] {
+  return [chart, ...ownSubcharts(chart).flatMap((each) => ownChartsIn(each.chart))];
+}
+
 /** The subcharts that are kept in the chart's folder and come from no repository, and so are the user's to mend. */
 export function ownSubcharts({ dependencies }: Chart): (Dependency & { readonly chart: Chart })[] {
   return dependencies.flatMap(({ chart, ...rest }) =>

@@ -1,7 +1,8 @@
-export { type Chart, type ChartFile, chartsIn, type Dependency } from './chart';
+export { type Chart, type ChartFile, chartsIn, type Dependency, ownChartsIn } from './chart';
 export { documentOf } from './idle/anchors';
 export { type IdleValue, type IdleValues, idleValuesOf } from './idle/idle-values';
 export { isMisspelling } from './idle/mismatched';
+export { type Misprint, misprintsIn } from './sketch/misprints';
 export { type Slip, slipsIn } from './slips';
 export {
   addsEntries,
@@ -23,8 +24,8 @@ export { coalesced, enabledSubcharts, merged, type Subchart, valuesIn } from './
 //   `global` and `import-values` paths from which Helm fills it.
 export { holds, type Condition, pathsIn } from './template/condition';
 export { templateOf } from './template/entries';
-export type { ChartReads, Entry, Guard, Read, Site, Use } from './template/read';
+export { type ChartReads, type Entry, type Guard, type Read, type Site, textOf } from './template/read';
 export { readsAt, readsOf, readsOfKey } from './template/reads';
 export { type Action, type Control, type Expression, type Node, parseTemplate, type Template } from './template/syntax';
-export { ANY, isExact, originsOf, overlaps, type ValuePath } from './value-path';
+export { ANY, formatValuePath, isExact, originsOf, overlaps, type ValuePath } from './value-path';
 export { type Assignment, assignmentsIn, SET_FLAGS, type SetFlag, withAssignment } from './set-flags';

@@ -1,4 +1,4 @@
-import { type FieldPath, isJsonArray, isJsonObject } from '../base';
+import { type FieldPath, formatPath, isJsonArray, isJsonObject } from '../base';
 import { textAt } from '../kube';
 import type { Chart } from './chart';
 
@@ -13,8 +13,17 @@ export function overlaps(a: ValuePath, b: ValuePath): boolean {
   return a.every((step, i) => i >= b.length || step === b[i] || step === ANY || b[i] === ANY);
 }
 
+/** Whether it is `outer`, or a key at any depth under that. */
+export function isWithin(path: ValuePath, outer: ValuePath): boolean {
+  return path.length >= outer.length && overlaps(path, outer);
+}
+
 export function isExact(path: ValuePath): path is FieldPath {
   return !path.includes(ANY);
+}
+
+export function formatValuePath(path: ValuePath): string {
+  return formatPath(path.map((step) => (step === ANY ? '*' : step)));
 }
 
 /** Equal paths have equal keys. */

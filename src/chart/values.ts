@@ -1,6 +1,6 @@
 // The values that a chart's templates see. Models pkg/chart/common/util/coalesce.go and pkg/chart/v2/util/dependencies.go.
 
-import { isJsonObject, type JsonObject, own, setOwn, valueAt } from '../base';
+import { isJsonObject, type JsonObject, memoize, own, setOwn, valueAt } from '../base';
 import { objectAt } from '../kube';
 import type { Source } from '../manifest';
 import type { Chart, Dependency } from './chart';
@@ -56,3 +56,10 @@ function isEnabled({ conditions, tags }: Dependency, values: JsonObject, scope: 
   const switches = tags.map((tag) => valueAt(values, ['tags', tag]));
   return decided ?? (switches.includes(true) || !switches.includes(false));
 }
+
+/** Whether a comment in the chart's `values.yaml` offers a key of this name. */
+export function isMentioned({ defaults }: Chart, key: string): boolean {
+  return !!defaults && keysInComments(defaults).has(key);
+}
+
+const keysInComments = memoize(({ text }: Source) => new Set(text.match(/(?<=#[# \t-]*)[\w-]+(?=:)/g)));

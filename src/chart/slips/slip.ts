@@ -7,6 +7,19 @@ export type Slip = { readonly at: Site } & (
     { readonly type: 'context-printed'; readonly keyword: Site | undefined }
     /** In one block the dot is a value, and each of `fields` asks it for a part of the context, such as `.Values`. */
   | { readonly type: 'context-lost'; readonly fields: readonly Site[]; readonly control: 'with' | 'range' }
+  /** A helper asks for `field`, a part of the context, and is handed a value. `dot` is the argument that should be `$`. */
+  | { readonly type: 'context-withheld'; readonly field: Site; readonly dot: Site | undefined }
+  | { readonly type: 'undefined-helper'; readonly name: string; readonly meant: string | undefined }
+  /** A chain of keys leads through `missing`, which the values do not have. */
+  | { readonly type: 'missing-map'; readonly missing: FieldPath }
+  /** A template reads a path that nothing offers, and the values have `meant`. */
+  | { readonly type: 'misspelt-value'; readonly read: FieldPath; readonly meant: FieldPath }
+  /** A block tests a map, which is never empty, and not the switch in it. */
+  | { readonly type: 'switch-ignored'; readonly tested: FieldPath }
+  /** A block tests one value, and prints the like of another part of the chart. */
+  | { readonly type: 'copied-block'; readonly tested: FieldPath; readonly printed: FieldPath }
+  /** A lower bound on the version of Kubernetes that no version with a suffix meets. */
+  | { readonly type: 'strict-bound' }
   /** A block tests one value, and prints another that nothing offers. */
   | { readonly type: 'other-value'; readonly tested: FieldPath; readonly printed: FieldPath }
   /** An object stays in the release's namespace, while `others` follow the value `override`. */

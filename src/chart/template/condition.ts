@@ -40,7 +40,7 @@ function sizeOf(condition: Condition): number {
 }
 
 /** Models IsTrue() in Go's text/template. */
-function isTruthy(value: Json | undefined): boolean {
+export function isTruthy(value: Json | undefined): boolean {
   if (Array.isArray(value)) return value.length > 0;
   return isJsonObject(value) ? Object.keys(value).length > 0 : Boolean(value);
 }

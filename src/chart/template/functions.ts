@@ -2,6 +2,7 @@
 import { own } from '../../base';
 import { ANY, type ValuePath } from '../value-path';
 import { type Condition, joined, not, type Scalar, UNDECIDED } from './condition';
+import { afterEdit, type Output } from './output';
 import type { Recorder } from './recorder';
 import {
   boolean,
@@ -12,6 +13,7 @@ import {
   listOf,
   NOTHING,
   onlyTerm,
+  outputOf,
   type Term,
   union,
   UNKNOWN,
@@ -23,10 +25,48 @@ type Model = (args: readonly Value[], recorder: Recorder) => Value;
 
 /** How many combinations of constants a text function is worked out for. */
 const COMBINATIONS_MAX = 32;
+/** What is indented further counts as unknown text. */
+const INDENT_MAX = 200;
 
 export function call(name: string, args: readonly Value[], recorder: Recorder): Value {
   const plain = name.startsWith('must') ? name.charAt(4).toLowerCase() + name.slice(5) : name;
-  return own(MODELS, plain)?.(args, recorder) ?? folded(own(TEXT_FUNCTIONS, plain), args) ?? recorder.derive(args);
+  const value =
+    own(MODELS, plain)?.(args, recorder) ?? folded(own(TEXT_FUNCTIONS, plain), args) ?? recorder.derive(args);
+  const output = outputOfCall(plain, args);
+  return output ? { terms: value.terms, condition: value.condition, output } : value;
+}
+
+function outputOfCall(name: string, args: readonly Value[]): Output | undefined {
+  const last = args.at(-1) ?? UNKNOWN;
+  switch (name) {
+    case 'toYaml':
+    case 'toYamlPretty': {
+      const inner = outputOf(last);
+      if (inner.type === 'value') return { type: 'yaml', path: inner.path };
+      return inner.type === 'unknown' ? { type: 'yaml', path: undefined } : undefined;
+    }
+    case 'indent':
+    case 'nindent': {
+      const [width, another] = constantsOf(args[0] ?? UNKNOWN) ?? [];
+      const isKnown = typeof width === 'number' && width >= 0 && width <= INDENT_MAX && another === undefined;
+      if (isKnown) return { type: 'indented', inner: outputOf(last), width, startsLine: name === 'nindent' };
+      return { type: 'indented', inner: outputOf(UNKNOWN), width: 0, startsLine: true };
+    }
+    case 'trim':
+      return { type: 'trimmed', inner: outputOf(last) };
+    case 'quote':
+    case 'squote':
+      return { type: 'quoted' };
+    case 'default':
+      return afterEdit(last.output, true);
+    case 'fail':
+      return { type: 'text', text: '' };
+    case 'replace':
+    case 'trimSuffix':
+      return afterEdit(last.output, false);
+    default:
+      return undefined;
+  }
 }
 
 const tested =

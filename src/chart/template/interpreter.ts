@@ -4,7 +4,8 @@ import { ANY, type ValuePath } from '../value-path';
 import { type Condition, joined, not, UNDECIDED } from './condition';
 import { inParseOrder, type Instance, templateOf } from './entries';
 import { call } from './functions';
-import type { ChartReads, Context, Entry, Guard, Site } from './read';
+import { afterEdit, type Part } from './output';
+import type { ChartReads, Context, Entry, Guard, Site, UndefinedHelper } from './read';
 import { Recorder } from './recorder';
 import type { Action, Branch, Control, Expression, Node } from './syntax';
 import {
@@ -16,6 +17,7 @@ import {
   leavesOf,
   onlyTerm,
   type OpenRead,
+  outputOf,
   type Term,
   union,
   UNKNOWN,
@@ -58,7 +60,7 @@ interface Frame extends Context {
   readonly depth: number;
   readonly callers: readonly Definition[];
   /** What the helper has printed so far. */
-  readonly output: { readonly value: Value; readonly guards: readonly Guard[] }[];
+  readonly output: (Part & { readonly value: Value })[];
 }
 
 type Caller = Pick<Frame, 'entry' | 'guards' | 'loops' | 'depth' | 'callers'>;
@@ -67,6 +69,8 @@ export class Interpreter implements ChartReads {
   readonly entries: readonly Entry[];
   readonly reads: OpenRead[] = [];
   readonly branches: Context[] = [];
+  readonly outputs = new Map<Entry, readonly Part[]>();
+  readonly undefinedHelpers: UndefinedHelper[] = [];
   readonly written: ValuePath[] = [];
   isComplete = true;
   readonly #definitions = new Map<string, Definition>();
@@ -86,12 +90,16 @@ export class Interpreter implements ChartReads {
     }
   }
 
+  get helperNames(): string[] {
+    return [...this.#definitions.keys()];
+  }
+
   hasRun(nodes: readonly Node[]): boolean {
     return this.#reached.has(nodes);
   }
 
-  run(entry: Entry, definition: Definition, dot: Value): void {
-    this.#enter(definition, dot, [], { entry, guards: [], loops: 0, depth: 0, callers: [] });
+  run(entry: Entry, definition: Definition, dot: Value): readonly Part[] {
+    return this.#enter(definition, dot, [], { entry, guards: [], loops: 0, depth: 0, callers: [] }).output;
   }
 
   #enter(definition: Definition, dot: Value, includes: readonly Site[], from: Caller): Frame {
@@ -107,10 +115,14 @@ export class Interpreter implements ChartReads {
   #nodes(nodes: readonly Node[], frame: Frame): void {
     for (const node of nodes) {
       if (this.#steps > STEPS_MAX || frame.depth > DEPTH_MAX) this.isComplete = false;
-      else if (node.type === 'text') frame.output.push({ value: constant(node.text), guards: frame.guards });
+      else if (node.type === 'text') this.#text(node, frame);
       else if (node.type === 'action') this.#action(node.action, frame);
       else this.#control(node, within(frame, frame.guards, frame.dot));
     }
+  }
+
+  #text(node: Node & { type: 'text' }, { output, file, guards }: Frame): void {
+    output.push({ value: constant(node.text), output: node, at: { file, start: node.start, end: node.end }, guards });
   }
 
   #recorder({ start, end }: Action, frame: Frame): Recorder {
@@ -122,7 +134,12 @@ export class Interpreter implements ChartReads {
     const value = this.#evaluate(action.expression, frame, recorder);
     if (action.variables.length > 0) return this.#bind(action, [value], frame, recorder);
     const printed = recorder.derive([value], 'printed');
-    frame.output.push({ value: constantsOf(value) ? value : printed, guards: frame.guards });
+    frame.output.push({
+      value: constantsOf(value) ? value : printed,
+      output: outputOf(value),
+      at: recorder.action,
+      guards: frame.guards,
+    });
   }
 
   /** The last of the values goes to the last of the variables. */
@@ -216,6 +233,9 @@ export class Interpreter implements ChartReads {
     const results = names.map((each) => {
       const definition = this.#definitions.get(String(each));
       if (definition) return this.#call(definition, dot, frame, recorder);
+      const { entry, includes, guards } = frame;
+      if (names.length === 1)
+        this.undefinedHelpers.push({ name: String(each), action: recorder.action, entry, includes, guards });
       return recorder.derive([{ terms: leavesOf(dot, this.#lacksHelpers) }]);
     });
     return results.length === 1 && results[0] ? results[0] : union(results);
@@ -235,7 +255,8 @@ export class Interpreter implements ChartReads {
       .filter(isTemplate)
       .map((file) => this.#call({ file, nodes: this.#define(file) }, dot, frame, recorder));
     if (leaves.some(isReference)) recorder.escape(dot);
-    return union([recorder.derive([{ terms: leaves.filter(isReference) }]), ...results]);
+    const { terms } = union([recorder.derive([{ terms: leaves.filter(isReference) }]), ...results]);
+    return { terms, output: afterEdit(text.output, true) };
   }
 
   /** A text that `tpl` runs may define helpers of its own. */
@@ -254,7 +275,8 @@ export class Interpreter implements ChartReads {
     const { output } = this.#enter(definition, dot, [...frame.includes, recorder.action], frame);
     const [only] = output;
     const texts = output.length === 1 && only?.guards === frame.guards ? constantsOf(only.value) : undefined;
-    if (texts) return union(texts.map((text) => constant(String(text))));
+    const parts = { type: 'parts', parts: output } as const;
+    if (texts) return { terms: union(texts.map((text) => constant(String(text)))).terms, output: parts };
     const terms = [...UNKNOWN.terms];
     for (const { value } of output)
       for (const term of value.terms) {
@@ -262,7 +284,7 @@ export class Interpreter implements ChartReads {
         if (isReference(term) && terms.length <= SOURCES_MAX)
           terms.push({ type: 'derived', path: term.path, action: recorder.action, read: term.read });
       }
-    return { terms, condition: whenPrinted(output, frame.guards.length) };
+    return { terms, condition: whenPrinted(output, frame.guards.length), output: parts };
   }
 }
 

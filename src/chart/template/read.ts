@@ -3,11 +3,25 @@ import type { Span } from '../../manifest';
 import type { ChartFile } from '../chart';
 import type { ValuePath } from '../value-path';
 import type { Condition } from './condition';
+import type { Part } from './output';
 import type { Branch, Key } from './syntax';
 
 /** Offsets into the file's text. */
 export interface Site extends Span {
   readonly file: ChartFile;
+}
+
+export function textOf({ file, start, end }: Site): string {
+  return file.text.slice(start, end);
+}
+
+/** Equal sites of one chart have equal keys. */
+export function siteKey({ file, start }: Site): string {
+  return `${start} ${file.path ?? file.name}`;
+}
+
+export function isInBranch({ file, start, end }: Site, { action, branch }: Guard): boolean {
+  return file === action.file && branch.start <= start && end <= branch.end;
 }
 
 /** A file under `templates/`, as Helm renders it for one chart. A chart with two aliases has each file twice. */
@@ -57,11 +71,22 @@ export interface Read extends Context {
   readonly keys: readonly Key[];
 }
 
+/** An action that includes a helper by a name that no template defines. */
+export interface UndefinedHelper extends Context {
+  readonly name: string;
+  readonly action: Site;
+}
+
 export interface ChartReads {
   readonly entries: readonly Entry[];
   readonly reads: readonly Read[];
   /** Each branch, once for each place from which it runs. It is the last of its own `guards`. */
   readonly branches: readonly Context[];
+  readonly undefinedHelpers: readonly UndefinedHelper[];
+  /** What each entry prints, but for partials. */
+  readonly outputs: ReadonlyMap<Entry, readonly Part[]>;
+  /** The names of the helpers and templates that can be included. */
+  readonly helperNames: readonly string[];
   /** The values that a template changes, with `set` or `merge`. A condition on one cannot be trusted. */
   readonly written: readonly ValuePath[];
   /** False if a template does not parse, or the analysis ran over its budget. Then any value may be read. */

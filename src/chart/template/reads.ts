@@ -12,7 +12,7 @@ import { type Chart, type ChartFile, chartsIn } from '../chart';
 import { originsOf, overlaps, pathKey, type ValuePath } from '../value-path';
 import { inParseOrder, instancesOf, isLibrary, isPartial, templateOf } from './entries';
 import { Interpreter } from './interpreter';
-import type { ChartReads, Read, Site } from './read';
+import type { ChartReads, Context, Read, Site } from './read';
 import { UNKNOWN } from './value';
 
 /** Under the chart's first file. Each environment loads a `Chart` of its own from the same files. */
@@ -37,6 +37,15 @@ export function readsOf(chart: Chart): ChartReads {
   return found;
 }
 
+/** False in a helper that nothing includes, and in a branch that is never taken. */
+export function mayBeRendered({ entry, guards }: Context): boolean {
+  return !isPartial(entry.file) && guards.every(({ condition }) => condition.type !== 'constant' || condition.holds);
+}
+
+export function renderedReadsOf(chart: Chart): Read[] {
+  return readsOf(chart).reads.filter(mayBeRendered);
+}
+
 function analyse(chart: Chart): ChartReads {
   const instances = instancesOf(chart);
   const interpreter = new Interpreter(instances);
@@ -45,7 +54,8 @@ function analyse(chart: Chart): ChartReads {
     .flatMap(({ entries, root }) => entries.map((entry) => ({ entry, root, file: entry.file })))
     .sort((a, b) => inParseOrder(a.entry, b.entry));
   for (const { entry, root, file } of runs)
-    if (!isPartial(file)) interpreter.run(entry, { file, nodes: templateOf(file).nodes }, root);
+    if (!isPartial(file))
+      interpreter.outputs.set(entry, interpreter.run(entry, { file, nodes: templateOf(file).nodes }, root));
   // A helper that nothing includes may be there for a parent chart, or for `tpl`.
   for (const { entry, file } of runs)
     for (const nodes of templateOf(file).definitions.values())

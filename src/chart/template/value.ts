@@ -2,6 +2,7 @@
 import type { Chart, ChartFile } from '../chart';
 import type { ValuePath } from '../value-path';
 import { type Condition, type Scalar, UNDECIDED } from './condition';
+import type { Output } from './output';
 import type { Read, Site, Use } from './read';
 
 export type OpenRead = Omit<Read, 'use'> & { use: Use };
@@ -44,9 +45,12 @@ export interface Value {
   readonly terms: readonly Term[];
   /** When it is not empty, if its terms do not tell. */
   readonly condition?: Condition;
+  /** How it prints, if its terms do not tell. */
+  readonly output?: Output;
 }
 
 const UNKNOWN_TERM: Term = { type: 'unknown' };
+const UNKNOWN_OUTPUT: Output = { type: 'unknown' };
 export const UNKNOWN = valueOf(UNKNOWN_TERM);
 export const NOTHING = valueOf();
 
@@ -105,6 +109,13 @@ export function conditionOf(value: Value): Condition {
   const term = onlyTerm(value);
   if (term?.type === 'values') return { type: 'set', path: term.path };
   return term?.type === 'constant' ? { type: 'constant', holds: Boolean(term.value) } : UNDECIDED;
+}
+
+export function outputOf(value: Value): Output {
+  if (value.output) return value.output;
+  const term = onlyTerm(value);
+  if (term?.type === 'values') return { type: 'value', path: term.path };
+  return term?.type === 'constant' && term.value !== null ? { type: 'text', text: String(term.value) } : UNKNOWN_OUTPUT;
 }
 
 /** The terms that it is or holds, at any depth, apart from maps and lists. */

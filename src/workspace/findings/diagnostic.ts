@@ -28,6 +28,7 @@ export const FILE_RULES = [
   'unset-variable',
   'unsupported-version',
   'unused-value',
+  'version-check-fails',
   'wrong-dot',
 ] as const;
 

@@ -17,4 +17,14 @@ describe.runIf(isInstalled('helm'))('namespace-override-ignored', () => {
     });
     expect(found).toEqual(expected);
   });
+
+  test.each([
+    ['ConfigMap', [['namespace-override-ignored', 3, undefined]]],
+    ['ClusterRole', []],
+  ])('a %s that names no namespace', (kind, expected) => {
+    const others = { 'templates/b.yaml': ['b', 'c', 'd'].map((name) => object(name, FOLLOWS)).join('') };
+    const version = kind === 'ConfigMap' ? 'v1' : 'rbac.authorization.k8s.io/v1';
+    const template = `apiVersion: ${version}\nkind: ${kind}\nmetadata:\n  name: e`;
+    expect(slipsOf(template, 'namespaceOverride: ""', others)).toEqual(expected);
+  });
 });

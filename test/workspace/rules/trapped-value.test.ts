@@ -63,8 +63,12 @@ test.each([
     'tracing: { enabled: false, more: [a] }',
   ],
   ['it is named after the feature', within(MORE_ENV.replace('more', 'tracingEnv')), `${OFF}tracingEnv: [a]`],
-  ["it is part of the feature's item", within('          value: {{ .Values.rate }}'), `${OFF}rate: 1`],
-  ['it is a further plain item', within('        - name: RATE\n          value: {{ .Values.rate }}'), `${OFF}rate: 1`],
+  ["it is part of the feature's item", within('          value: {{ .Values.rate }}'), `${OFF}rate: high`],
+  [
+    'it is a further plain item',
+    within('        - name: RATE\n          value: {{ .Values.rate }}'),
+    `${OFF}rate: high`,
+  ],
   ['the block has an `else`', within(`${MORE_ENV}\n{{- else }}`), `${OFF}more: [a]`],
   ['another feature takes its place', within(MORE_ENV, 'not .Values.auto'), 'auto: true\nmore: [a]'],
   [

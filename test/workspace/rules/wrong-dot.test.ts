@@ -12,6 +12,19 @@ describe.runIf(isInstalled('helm'))('wrong-dot', () => {
       ['wrong-dot', 2, '$.Release'],
     ]));
 
+  const HELPER = { 'templates/_name.tpl': '{{ define "name" }}{{ .Chart.Name }}{{ end }}' };
+
+  test('marks a helper that is handed a value, unless that is given the context', () => {
+    const included = (dot: string) =>
+      slipsOf(`{{ with .Values.extra }}{{ include "name" ${dot} }}{{ end }}`, '', HELPER);
+    expect([included('.'), included('$'), included('(merge . $)')]).toEqual([[['wrong-dot', 1, '$']], [], []]);
+  });
+
+  test('marks a context that a helper loses itself', () => {
+    const helper = '{{ define "a" }}\n\n{{ range .Values.hosts }}{{ .Values.port }}{{ end }}{{ end }}';
+    expect(slipsOf('{{ include "a" . }}', '', { 'templates/_a.tpl': helper })).toEqual([['wrong-dot', 2, '$.Values']]);
+  });
+
   test('is silent where the dot is what the template takes it for', () =>
     expect(
       slipsOf(`{{ with .Values.extra }}{{ toYaml . }}{{ $.Release.Name }}{{ else }}{{ .Release.Name }}{{ end }}

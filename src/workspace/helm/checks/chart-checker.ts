@@ -10,7 +10,6 @@ import {
   type IdleValues,
   idleValuesOf,
   merged,
-  slipsIn,
   togglesOf,
   valuesIn,
 } from '../../../chart';
@@ -28,8 +27,8 @@ import { resultOf, type SetResult } from '../../set-result';
 import { restsOnUnrendered } from '../partial';
 import { isBlankDefault, withoutBlankDefaults } from './blank-defaults';
 import { idleValueDiagnostics } from './idle-values';
-import { slipDiagnostic } from './slips';
 import { type Bench, type ChartFindings, trySwitchedOff } from './switched-off';
+import { withoutRepeats, withWhatTextShows } from './template-text';
 
 /** What the workspace knows. */
 export interface ChartSurroundings {
@@ -82,15 +81,14 @@ export class ChartChecker {
     );
     const siblings = this.#byChart.get(set.folder) ?? [];
     const idle = this.#idleValues(set, siblings);
-    const off = result.simulation && ensure(this.#switchedOff, set.folder, () => this.#trySwitchedOff(set, siblings));
+    const off = ensure(this.#switchedOff, set.folder, () => this.#trySwitchedOff(set, siblings));
     const defaults = ensure(this.#defaults, set.folder, () => this.#tryDefaults(set, siblings));
-    const added = applyPolicy([...idle, ...(off?.diagnostics ?? []), ...defaults], set.config.rules, (file) =>
-      view.source(file),
-    );
+    const unseen = withoutRepeats(off.diagnostics, result.diagnostics, idle);
+    const added = applyPolicy([...idle, ...unseen, ...defaults], set.config.rules, (file) => view.source(file));
     return {
       ...result,
       diagnostics: [...result.diagnostics.map((each) => this.#onChangedTemplate(each, result)), ...added],
-      notSimulated: [...result.notSimulated, ...(off?.notSimulated ?? [])],
+      notSimulated: [...result.notSimulated, ...off.notSimulated],
     };
   }
 
@@ -119,24 +117,23 @@ export class ChartChecker {
   }
 
   #trySwitchedOff(set: ApplySet, siblings: readonly ApplySet[]): ChartFindings {
-    const { renderer } = this.around;
+    const { renderer, checkpoint } = this.around;
     const wanted = this.#wantedFiles(set, renderer.chartOf(set));
     if (wanted.size === 0 || set.fetchedFrom) return { diagnostics: [], notSimulated: [] };
     const base = siblings.find((each) => renderer.contentOf(each).manifests) ?? set;
     const chart = renderer.chartOf(base);
-    const values = this.#valuesOf(base, chart);
-    const environments = [
-      values,
-      ...siblings.filter((each) => each !== base).map((each) => this.#valuesOf(each, chart)),
-    ];
+    const sets = [base, ...siblings.filter((each) => each !== base)];
+    const environments = sets.map((each) => this.#valuesOf(each, chart));
+    const [values = {}] = environments;
+    const rendered = environments.filter((_, i) => renderer.contentOf(sets[i] ?? base).manifests);
     const isWanted = ({ entry, file }: Block): boolean => wanted.has(entry.file.path) || wanted.has(file.path);
-    const toggles = togglesOf(chart, environments, isWanted);
+    // A chart that cannot be rendered as it is can still be read.
+    const { manifests } = renderer.contentOf(base);
+    const toggles = manifests && manifests.length <= OBJECTS_MAX ? togglesOf(chart, environments, isWanted) : [];
     const { diagnostics, notSimulated } = trySwitchedOff({ chart, values, play: this.#player(base) }, toggles);
     const failures = siblings.flatMap((each) => renderer.contentOf(each).diagnostics);
-    const all = slipsIn(chart, environments).filter(({ at }) => wanted.has(at.file.path));
-    // A slip names the cause, where a trial shows only its effect.
-    const slips = offLinesOf(failures, all.map(slipDiagnostic));
-    return { diagnostics: [...offLinesOf(slips, diagnostics), ...slips], notSimulated };
+    const reading = { chart, environments, rendered, wanted, minor: renderer.versionOf(base).minor, checkpoint };
+    return { diagnostics: withWhatTextShows(reading, failures, diagnostics), notSimulated };
   }
 
   /** No set shows a default that every environment overrides, so the defaults are tried alone while they are edited. */
@@ -200,10 +197,4 @@ export class ChartChecker {
 
 function templatePathsOf(chart: Chart): string[] {
   return [...chartsIn(chart)].flatMap(({ templates }) => templates.flatMap(({ path }) => path ?? []));
-}
-
-function offLinesOf(taken: readonly Diagnostic[], diagnostics: readonly Diagnostic[]): Diagnostic[] {
-  const isOnLine = (a: Diagnostic, b: Diagnostic): boolean =>
-    a.file === b.file && a.range.start.line === b.range.start.line;
-  return diagnostics.filter((each) => !taken.some((other) => isOnLine(each, other)));
 }

@@ -14,7 +14,7 @@ import { givenValuesOf } from '../../content';
 import type { ApplySet } from '../../discovery/apply-set';
 import { type Diagnostic, fileEdits, type Location, notice } from '../../findings/diagnostic';
 import type { View } from '../../io/view';
-import { linesOf } from '../trace/rendered-template';
+import { locationOf } from './sites';
 
 type Mismatch = IdleValue & { type: 'mismatched' };
 
@@ -135,9 +135,9 @@ function keyLocationOf({ file: { source, scope } }: IdleValue, key: FieldPath): 
 }
 
 function locationsOf(sites: readonly Site[]): Location[] {
-  return firstOfEach(sites, ({ file, start }) => `${start} ${file.path}`).flatMap(({ file, ...span }) =>
-    file.path === undefined ? [] : { file: file.path, range: linesOf(file).rangeOf(span) },
-  );
+  return firstOfEach(sites, ({ file, start }) => `${start} ${file.path}`)
+    .filter(({ file }) => file.path !== undefined)
+    .map(locationOf);
 }
 
 function relatedAt(sites: readonly Site[], message: string): Diagnostic['related'] {

@@ -1,12 +1,10 @@
 // The mistakes that a template's text shows, as findings.
 import { code, type FieldPath, formatPath } from '../../../base';
-import type { Site, Slip } from '../../../chart';
-import { type Diagnostic, type Location, notice } from '../../findings/diagnostic';
-import { linesOf } from '../trace/rendered-template';
+import { type Site, type Slip, textOf } from '../../../chart';
+import { type Diagnostic, notice } from '../../findings/diagnostic';
+import { locationOf } from './sites';
 
 const nameOf = (path: FieldPath): string => code(formatPath(path));
-const textOf = ({ file, start, end }: Site): string => file.text.slice(start, end);
-const locationOf = (site: Site): Location => ({ file: site.file.path ?? '', range: linesOf(site.file).rangeOf(site) });
 const changing = (site: Site, newText: string): Diagnostic['fix'] => ({
   title: `Change to ${code(newText)}`,
   edits: [{ ...locationOf(site), newText }],
@@ -26,6 +24,45 @@ export function slipDiagnostic(slip: Slip): Diagnostic {
       const message = `Helm fails once this is rendered: inside ${code(control)}, the dot is a value, which has no ${code(textOf(slip.at))}.`;
       const edits = fields.map((each) => ({ ...locationOf(each), newText: `$${textOf(each)}` }));
       return { ...notice('wrong-dot', 'warning', message, at), fix: { title: 'Start from `$`', edits } };
+    }
+    case 'context-withheld': {
+      const { field, dot } = slip;
+      const message = `Helm fails once this is rendered: the helper is handed a value, which has no ${code(textOf(field))}.`;
+      const related = field.file.path === undefined ? [] : [{ ...locationOf(field), message: 'It is asked for here.' }];
+      return { ...notice('wrong-dot', 'warning', message, at), related, fix: dot && changing(dot, '$') };
+    }
+    case 'undefined-helper': {
+      const hint = slip.meant === undefined ? '' : ` Did you mean ${code(slip.meant)}?`;
+      const message = `Helm fails once this is rendered: no template defines ${code(slip.name)}.${hint}`;
+      return notice('render-failed', 'warning', message, at);
+    }
+    case 'missing-map': {
+      const message = `Helm fails once this is rendered: the values have no ${nameOf(slip.missing)}.`;
+      return notice('render-failed', 'warning', message, at);
+    }
+    case 'misspelt-value': {
+      const { read, meant } = slip;
+      const message = `${nameOf(read)} is not set. The values have ${nameOf(meant)}.`;
+      const key = String(meant.at(-1));
+      return {
+        ...notice('mismatched-value', 'warning', message, at),
+        fix: /^\w+$/.test(key) ? changing(slip.at, key) : undefined,
+      };
+    }
+    case 'switch-ignored': {
+      const message = `${nameOf(slip.tested)} is a map that is never empty, so this block is on although ${nameOf([...slip.tested, 'enabled'])} is false.`;
+      return notice('mismatched-value', 'warning', message, at);
+    }
+    case 'copied-block': {
+      const message = `The block tests ${nameOf(slip.tested)}, but prints ${nameOf(slip.printed)} in its place.`;
+      return notice('mismatched-value', 'warning', message, at);
+    }
+    case 'strict-bound': {
+      const message = `On EKS and GKE this is false, whatever the version: their versions have a suffix, and so count as pre-releases.`;
+      return {
+        ...notice('version-check-fails', 'warning', message, at),
+        fix: changing(slip.at, `${textOf(slip.at)}-0`),
+      };
     }
     case 'other-value': {
       const { tested, printed } = slip;
