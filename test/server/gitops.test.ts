@@ -142,8 +142,11 @@ test('a half typed deployer raises nothing in other files, also once it is opene
   const client = await opened(folder, APPS);
   client.open(catalogue);
   client.type(APPS, 'prune: true', 'prune: [');
-  client.save(APPS);
+  // As in an editor, the server has the edit before the disk does. Otherwise it may read the file while that is empty.
   await eventually(() => client.diagnostics(APPS).map(({ code }) => code)).toEqual(['syntax']);
+  client.save(APPS);
+  await eventually(async () => (await client.status(catalogue)).state).not.toBe('running');
+  expect(client.diagnostics(APPS).map(({ code }) => code)).toEqual(['syntax']);
   client.close(APPS);
   await client.settled(catalogue);
   client.open(APPS, readFileSync(join(folder, APPS), 'utf8'));
