@@ -1,5 +1,6 @@
 import { code } from '../base';
 import { EMPTY } from './baseline/baselines';
+import { isCommit } from './baseline/choice';
 import { placeOfDeletion } from './baseline/deleted-lines';
 import { Checker } from './checker';
 import { anchorOf, NO_TRACE } from './content';
@@ -69,7 +70,7 @@ export class Player {
   #withUnbuiltChanges(result: SetResult): SetResult {
     const { baselines, renderer } = this.context;
     const { set, simulation, baselineGap, notSimulated } = result;
-    const isOntoCommit = !!simulation && !baselineGap && (baselines.choiceFor(set)?.type ?? 'git') === 'git';
+    const isOntoCommit = !!simulation && !baselineGap && isCommit(baselines.choiceFor(set));
     if (set.type !== 'kustomize' || !isOntoCommit || !baselines.differs(set)) return result;
     const [before, now] = [baselines.contentBefore(set), renderer.contentOf(set)];
     return { ...result, notSimulated: withChangedParts(notSimulated, before, now, anchorOf(set)) };

@@ -4,7 +4,6 @@ import type { Manifest } from '../../kube';
 import { type Content, homeOf } from '../content';
 import { deliveryOf } from '../delivery';
 import type { ApplySet } from '../discovery/apply-set';
-import { environmentFileOf } from '../discovery/environments';
 import { WorkspaceError } from '../errors';
 import { withStandInsFor } from '../findings/placeholders';
 import { comparableManifests } from '../helm/partial';
@@ -19,12 +18,12 @@ import { remotesUsedBy } from '../remote/uses';
 import { causeOf } from '../render/failure';
 import type { Renderer } from '../render/renderer';
 import { type Changes, unavailableMessage, type WorkTree } from './changes';
-import type { BaselineChoice } from './choice';
+import { type BaselineChoice, isCommit } from './choice';
 import type { Commit, Commits } from './commits';
-import { type Deletions, isEnvironmentOnly } from './deleted-sets';
-import { FleetChanges } from './fleet-changes';
+import { type Deletions, deletionsOf, isEnvironmentOnly } from './deletions';
+import type { FleetChanges } from './fleet-changes';
 import { SetBaselineError } from './gap';
-import { Revision } from './revision';
+import type { Revision } from './revision';
 import { type SnapshotBaseline, snapshotIn, unreadableSnapshot, withValuesOf } from './snapshot';
 
 export const EMPTY: Baseline = { type: 'empty' };
@@ -97,8 +96,7 @@ export class Baselines {
 
   /** How what Flux and Argo CD deploy differs from the baseline of a set, if that is a commit. */
   fleetChangesOf(set: ApplySet): FleetChanges | undefined {
-    const choice = this.choiceFor(set);
-    const commit = choice && choice.type !== 'git' ? null : this.#commitOf(set);
+    const commit = isCommit(this.choiceFor(set)) ? this.#commitOf(set) : null;
     return commit ? this.commits.fleetSince(commit) : undefined;
   }
 
@@ -136,7 +134,7 @@ export class Baselines {
     const project = this.project();
     const found = project.roots.flatMap(({ folder }) => {
       const [choice, top] = [chosen ?? project.configFor(folder).baseline, this.workTree.repositoryOf(folder)];
-      const commit = choice && choice.type !== 'git' ? null : this.commits.over(folder, choice);
+      const commit = isCommit(choice) ? this.commits.over(folder, choice) : null;
       return commit && top !== undefined ? { top, commit, choice } : [];
     });
     return firstOfEach(found, ({ commit }) => commit);
@@ -149,28 +147,15 @@ export class Baselines {
   }
 
   #deletionsSince(commit: Commit, isWanted: (file: string) => boolean): Deletions {
-    const project = this.project();
-    const { revision, renderer } = commit;
-    const changes = this.commits.changesSince(revision);
-    const lost = new Set(changes.removedFiles(isWanted));
-    const isLost = (set: ApplySet): boolean => {
-      const [roots, environment] = [set.type === 'plain' ? set.files : set.files.slice(0, 1), environmentFileOf(set)];
-      if (roots.every((file) => lost.has(file))) return true;
-      return environment !== undefined && lost.has(environment) && !this.workTree.view.entry(environment);
-    };
-    const layout = lost.size > 0 ? project.layoutOf(revision) : undefined;
-    const found = layout?.sets([...lost]) ?? [];
-    let ids: ReadonlySet<string> | undefined;
-    const sets = found.flatMap((set) => this.commits.fleetSince(commit).before.fleet.undeployed(set) ?? []);
-    return {
-      revision,
-      changes,
-      existed: ({ id }) => (ids ??= new Set(layout?.sets([]).map((set) => set.id))).has(id),
-      sets: sets.filter(isLost).map((set) => ({ set, manifests: renderer.contentOf(set).manifests ?? [] })),
-      unknown: changes
-        .unknownDeletions()
-        .filter((file) => lost.has(file) && project.sets([parentOf(file)]).length === 0),
-    };
+    const changes = this.commits.changesSince(commit.revision);
+    const undeployed = (set: ApplySet): ApplySet | undefined =>
+      this.commits.fleetSince(commit).before.fleet.undeployed(set);
+    return deletionsOf(
+      new Set(changes.removedFiles(isWanted)),
+      { ...commit, changes, undeployed },
+      this.project(),
+      this.workTree.view,
+    );
   }
 
   /** A chart's objects are named after its release, so on a snapshot it is rendered under the name that it has there. */
@@ -196,7 +181,7 @@ export class Baselines {
 
   /** Starts the render that the set's baseline will need, if it needs one. */
   startRender(set: ApplySet): Pending<unknown> | undefined {
-    const isOntoCommit = set.type !== 'plain' && !set.isSuspended && (this.choiceFor(set)?.type ?? 'git') === 'git';
+    const isOntoCommit = set.type !== 'plain' && !set.isSuspended && isCommit(this.choiceFor(set));
     const commit = isOntoCommit ? this.#commitOf(set) : null;
     const earlier = commit && this.differs(set) && this.#earlierOf(commit, set);
     return earlier ? commit.renderer.start(earlier) : undefined;
@@ -211,7 +196,7 @@ export class Baselines {
   /** What the set needed from elsewhere at its baseline in git. It throws if a named commit cannot be had. */
   remotesBefore(set: ApplySet): Remote[] {
     const choice = this.choiceFor(set);
-    const top = choice && choice.type !== 'git' ? undefined : this.workTree.repositoryOf(homeOf(set));
+    const top = isCommit(choice) ? this.workTree.repositoryOf(homeOf(set)) : undefined;
     const commit = top === undefined ? null : this.commits.at(top, choice);
     if (!commit) return [];
     const { revision } = commit;

@@ -6,7 +6,7 @@ import { type ManifestFile, withoutConflicts } from '../discovery/alternatives';
 import type { ApplySet } from '../discovery/apply-set';
 import { borrowedBy, ownFilesOf } from '../discovery/chart';
 import { mightBeManifest, whySkipped } from '../discovery/classify';
-import { environmentFileOf, environmentsOf } from '../discovery/environments';
+import { environmentsOf } from '../discovery/environments';
 import { firstDocumentOf } from '../discovery/first-document';
 import { kustomizationIn, treeOf } from '../discovery/kustomization';
 import { chartIndexOf } from '../helm/dependencies';
@@ -157,7 +157,7 @@ export class Changes {
     );
     // A new values file beside a chart is a new environment.
     if (!set.declared && kept.length === 0 && named.length > 0) return undefined;
-    const values = (environmentFileOf(set) && this.#withDeletedShared(root, kept)) || kept;
+    const values = (set.declared ? undefined : this.#withDeletedShared(root, kept)) ?? kept;
     if (folder === set.folder) this.lendDependencies(set);
     const own = ownFilesOf(revision, root, values);
     const { borrowed, files } = borrowedBy(revision, root, chartIndexOf(revision, set.borrowed ?? []));

@@ -40,8 +40,8 @@ export interface Environment extends Named {
 }
 
 /** The values file that makes a set an environment of its chart. Those of its tests are deployed nowhere. */
-export function environmentFileOf({ type, folder, values, declared, deployer }: ApplySet): string | undefined {
-  const file = type === 'helm' && !declared && !deployer ? values?.at(-1) : undefined;
+export function environmentFileOf({ type, folder, values, deployer }: ApplySet): string | undefined {
+  const file = type === 'helm' && !deployer ? values?.at(-1) : undefined;
   return file === undefined || TEST_VALUES.test(relative(folder, file)) ? undefined : file;
 }
 

@@ -147,11 +147,29 @@ describe.runIf(isInstalled('git'))('git', () => {
       'shop/templates/web.yaml': block.deployment('shop', '{{ .Values.app | default "shop" }}'),
       [DEV]: 'app: dev\n',
     };
+    const declaring = (sets: Record<string, string[]>, prod = 'app: prod') => ({
+      '.drydockrc': JSON.stringify({
+        sets: Object.entries(sets).map(([name, values]) => ({ name, path: 'shop', values })),
+      }),
+      [PROD]: prod,
+    });
     const LEFT = [`${DEV}:1 information left-behind`];
 
     test.each([
       ['is one of two environments', { [PROD]: 'app: prod\n' }, { [DEV]: null }, LEFT],
       ['is the last environment', {}, { [DEV]: null }, LEFT],
+      [
+        'goes with its entry in `.drydockrc`',
+        declaring({ dev: [DEV], prod: [PROD] }),
+        { ...declaring({ prod: [PROD] }), [DEV]: null },
+        LEFT,
+      ],
+      [
+        'leaves an entry that stays',
+        declaring({ prod: [PROD, DEV] }, 'app: dev'),
+        { ...declaring({ prod: [PROD] }, 'app: dev'), [DEV]: null },
+        [],
+      ],
       ['is renamed', {}, { [DEV]: null, 'shop/values-qa.yaml': 'app: dev\n' }, []],
       ['is only for tests', { 'shop/ci/a-values.yaml': 'app: a\n' }, { 'shop/ci': null }, []],
       [

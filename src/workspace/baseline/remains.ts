@@ -11,29 +11,11 @@ import { type Diagnostic, notice, startOf } from '../findings/diagnostic';
 import { applyPolicy } from '../findings/policy';
 import { manifestKey } from '../identity';
 import { nameOf } from '../io/paths';
-import type { View } from '../io/view';
 import type { Parts } from '../parts';
-import { type Changes, unavailableMessage } from './changes';
-import type { Revision } from './revision';
+import { unavailableMessage } from './changes';
+import { type Deletions, isEnvironmentOnly, type SetObjects } from './deletions';
 
 const NAMES_SHOWN = 3;
-
-export interface SetObjects {
-  readonly set: ApplySet;
-  readonly manifests: readonly Manifest[];
-}
-
-/** What has been deleted since a commit. */
-export interface Deletions {
-  readonly revision: Revision;
-  readonly changes: Changes;
-  /** Those that the baseline has and the files do not. */
-  readonly sets: readonly SetObjects[];
-  /** Whether the commit has a set too, in the same place. */
-  readonly existed: (set: ApplySet) => boolean;
-  /** Deleted files whose earlier contents git cannot give. */
-  readonly unknown: readonly string[];
-}
 
 /** The objects of a deleted set that have left the files. */
 export interface Remains extends SetObjects {
@@ -41,11 +23,6 @@ export interface Remains extends SetObjects {
   readonly namespace: string;
   /** A tool that prunes probably manages the parent folder too, and so deletes them. */
   readonly isPruned: boolean;
-}
-
-/** Whether a deleted set was an environment of a chart that is still there. */
-export function isEnvironmentOnly(set: ApplySet, now: View): boolean {
-  return environmentFileOf(set) !== undefined && now.entry(set.files[0] ?? '') !== undefined;
 }
 
 export function unknownDeletionsIn({ revision, unknown }: Deletions): Diagnostic[] {
