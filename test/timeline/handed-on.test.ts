@@ -4,6 +4,7 @@ import { Converter } from '../../src/server/worker/convert';
 import { AS_WRITTEN } from '../../src/timeline';
 import { isInstalled } from '../support/folder';
 import { CHART, kustomization, release, repository, settings, yaml } from '../workspace/gitops/flux/support';
+import { previewOf } from './preview';
 
 const VAULT = {
   ...CHART,
@@ -60,4 +61,9 @@ describe.runIf(isInstalled('git') && isInstalled('helm'))('a value that ends in 
     expect([html, saved]).toEqual([expect.stringContaining('crimson'), expect.stringContaining('crimson')]);
     expect(changes).toContain('"type":"update"');
   });
+});
+
+test("a scenario's copy lacks the password in a deployer that its heredoc holds", () => {
+  const scenario = `kubectl apply -f - <<EOF\n${release('web', { values: { password: 'marmalade' } })}EOF\n`;
+  expect(previewOf({ 'a.drydock': scenario }, 'a.drydock').save()['saved.drydock']).toContain('password: REDACTED');
 });

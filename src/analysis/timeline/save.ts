@@ -2,7 +2,7 @@
 import type { JsonObject } from '../../base';
 import type { Scope } from '../../cluster';
 import { deliver, staysEncrypted } from '../../delivery';
-import { DEFAULT_RELEASE, type Manifest, mayHoldSecrets, type Origin } from '../../kube';
+import { DEFAULT_RELEASE, holdsSecrets, type Manifest, mayHoldSecrets, type Origin } from '../../kube';
 import type { Run } from '../../kubectl';
 import { printYaml, Source } from '../../manifest';
 import {
@@ -123,11 +123,8 @@ export function scenarioWith(scenario: Scenario, run: Run, moves: readonly WhatI
 }
 
 function heredocOf({ source, text }: Heredoc, redactor: Redactor): string {
-  if (!mayHoldSecrets(text)) return text;
-  return documentsOf(
-    new Source(source, text).manifests.map(({ body }) => body),
-    redactor,
-  );
+  const bodies = new Source(source, text).manifests.map(({ body }) => body);
+  return mayHoldSecrets(text) || bodies.some(holdsSecrets) ? documentsOf(bodies, redactor) : text;
 }
 
 function documentsOf(bodies: readonly JsonObject[], redactor: Redactor): string {

@@ -34,10 +34,12 @@ export function markdown(plan: Plan): string[] {
     ...open('Look at these first', harms),
     ...open('New findings', findingLines(plan)),
     ...open(uncovered.title, uncovered.lines),
-    ...folded({ title: 'Not played', lines: unplayedLines(plan) }),
   ];
   let length = pieces.join('').length;
-  const details = [...sections, { title: 'Mended', lines: mendedLines(plan) }].flatMap((section) => folded(section));
+  const unplayed = { title: 'Not played', lines: unplayedLines(plan) };
+  const details = [unplayed, ...sections, { title: 'Mended', lines: mendedLines(plan) }].flatMap((section) =>
+    folded(section),
+  );
   const fitting = details.filter((piece) => (length += piece.length) <= LENGTH_MAX);
   const hidden = details.length - fitting.length;
   const rest = hidden > 0 ? [`${count(hidden, 'more section')} did not fit. \`drydock plan\` prints all.\n`] : [];
