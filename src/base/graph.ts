@@ -24,6 +24,16 @@ export function cyclesIn<E extends Edge>(edges: readonly E[], canStart: (edge: E
   });
 }
 
+/** The items in groups that reach each other, each in the order of a breadth-first search from its first item. */
+export function connectedGroupsOf<T>(items: readonly T[], neighboursOf: (item: T) => readonly T[]): T[][] {
+  const unplaced = new Set(items);
+  return items.flatMap((first) => {
+    const group = unplaced.delete(first) ? [first] : [];
+    for (const item of group) for (const next of neighboursOf(item)) if (unplaced.delete(next)) group.push(next);
+    return group.length > 0 ? [group] : [];
+  });
+}
+
 /** Kosaraju's algorithm. Each node is mapped to one member of its strongly connected component. */
 function componentsOf(edges: readonly Edge[]): Map<string, string> {
   const incoming = groupBy(edges, ({ to }) => to);

@@ -16,7 +16,7 @@ export {
   unlessEmpty,
 } from './collections';
 export { baseOfGlob, DOUBLESTAR, GOBWAS, matchesGlob, PATH_MATCH, PATHSPEC, reachOfGlob } from './glob';
-export { cyclesIn } from './graph';
+export { connectedGroupsOf, cyclesIn } from './graph';
 export {
   clone,
   deepEqual,
@@ -36,4 +36,16 @@ export {
   withoutKeys,
 } from './json';
 export { formatPointer, parsePointer } from './json-pointer';
-export { code, count, duration, editsBetween, list, named, nearest, quotation, shellWord, shortKind } from './wording';
+export {
+  code,
+  count,
+  countOfKind,
+  duration,
+  editsBetween,
+  list,
+  named,
+  nearest,
+  quotation,
+  shellWord,
+  shortKind,
+} from './wording';

@@ -79,3 +79,8 @@ export function quotation(text: string): string {
   const short = text.length > QUOTATION_LENGTH_MAX ? `${text.slice(0, QUOTATION_LENGTH_MAX - 1)}…` : text;
   return `“${short.replace(/\p{C}/gu, ' ')}”${/[.!?…]$/.test(short) ? '' : '.'}`;
 }
+
+/** `2 NetworkPolicies`, `3 Ingresses`. */
+export function countOfKind(n: number, kind: string): string {
+  return count(n, kind, `${kind.replace(/(?<=[^aeiou])y$/, 'ie').replace(/(?<=s|x|ch)$/, 'e')}s`);
+}

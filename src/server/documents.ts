@@ -1,7 +1,7 @@
 import { TextDocumentContentChangeEvent, type Range, type TextDocumentItem } from 'vscode-languageserver-protocol';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { savedText } from './uris';
-import { isDataFile, mayBeManifest } from './relevance';
+import { isDataFile, isScenarioFile, mayBeManifest } from './relevance';
 import { EditLog, spliceOf, type Splice } from './shift';
 import type { OpenText } from './worker/messages';
 
@@ -46,14 +46,14 @@ export class OpenDocument {
       uri,
       revision: this.revision,
       text: this.#document.getText(),
-      isScenario: languageId === 'drydock' || uri.endsWith('.drydock'),
+      isScenario: languageId === 'drydock' || isScenarioFile(uri),
     };
   }
 
   /** Whether its text can be checked by itself, as a template in another language cannot. */
   get isSelfContained(): boolean {
     const { uri, languageId } = this.#document;
-    return isDataFile(uri) || uri.endsWith('.drydock') || /^(?:yaml|json|helm|drydock)\b/.test(languageId);
+    return isDataFile(uri) || isScenarioFile(uri) || /^(?:yaml|json|helm|drydock)\b/.test(languageId);
   }
 
   get mayBeApplied(): boolean {

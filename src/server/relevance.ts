@@ -13,6 +13,10 @@ export function isDataFile(uri: string): boolean {
   return /\.(?:ya?ml|json|drydockrc)$/.test(uri);
 }
 
+export function isScenarioFile(uriOrPath: string): boolean {
+  return uriOrPath.endsWith('.drydock');
+}
+
 export function mayBeManifest(text: string): boolean {
   return MANIFEST_TEXT.test(text);
 }

@@ -1,7 +1,8 @@
 // Which cards the picture of a cluster has, and on which page. None of it changes with the moment.
-import { ensure, groupBy, groupsOf, memoize } from '../base';
+import { connectedGroupsOf, ensure, groupBy, groupsOf, memoize } from '../base';
 import { compareText } from '../kube';
 import { type Filter, isInScope, isNarrowed, keptBy, matchesText } from './filter';
+import { memoizeLast } from './memoize-last';
 import { paginate } from './pages';
 import type { Timeline } from './timeline';
 import { type MapNode, nodesById, type Traffic } from './traffic';
@@ -47,13 +48,11 @@ export const cardsOf = memoize((timeline: Timeline) =>
   }),
 );
 
-/** Scrubbing asks for the same filter again and again. */
-const lastPaged = new WeakMap<Timeline, { readonly key: string; readonly pages: readonly Page[] }>();
+export const pagesOf = memoize((timeline: Timeline) =>
+  memoize((traffic: Traffic) => memoizeLast((filter: Filter) => pagesUnder(filter, timeline, traffic))),
+);
 
-export function pagesOf(timeline: Timeline, traffic: Traffic, filter: Filter): readonly Page[] {
-  const key = JSON.stringify(filter);
-  const last = lastPaged.get(timeline);
-  if (last?.key === key) return last.pages;
+function pagesUnder(filter: Filter, timeline: Timeline, traffic: Traffic): readonly Page[] {
   const byNode = cardsOf(timeline)(traffic);
   const neighbours = new Map<CardNodes, CardNodes[]>();
   for (const link of [...timeline.routes, ...traffic.connections]) {
@@ -66,9 +65,7 @@ export function pagesOf(timeline: Timeline, traffic: Traffic, filter: Filter): r
   const passing = new Set(isNarrowed(filter) ? all.filter(passesOf(timeline, traffic, filter)) : all);
   const shown = all.filter((card) => passing.has(card) || neighbours.get(card)?.some((each) => passing.has(each)));
   const context = new Set(shown.flatMap((card) => (passing.has(card) ? [] : card.node.id)));
-  const pages = inPages(shown, neighbours).map((cards) => ({ cards, context }));
-  lastPaged.set(timeline, { key, pages });
-  return pages;
+  return inPages(shown, neighbours).map((cards) => ({ cards, context }));
 }
 
 function passesOf({ lanes }: Timeline, { connections }: Traffic, filter: Filter): (card: CardNodes) => boolean {
@@ -86,16 +83,8 @@ function passesOf({ lanes }: Timeline, { connections }: Traffic, filter: Filter)
 function inPages(cards: readonly CardNodes[], neighbours: ReadonlyMap<CardNodes, readonly CardNodes[]>): CardNodes[][] {
   const parts = groupsOf(cards, ({ node }) => node.namespace).flatMap((local): CardNodes[][] => {
     if (local.length <= PAGE_CARDS_MAX) return [local];
-    const unplaced = new Set(local);
-    const components: CardNodes[][] = [];
-    for (const first of unplaced) {
-      const reached = [first];
-      unplaced.delete(first);
-      for (const card of reached)
-        for (const next of neighbours.get(card) ?? []) if (unplaced.delete(next)) reached.push(next);
-      components.push(...paginate(reached, () => 1, PAGE_CARDS_MAX));
-    }
-    return components;
+    const groups = connectedGroupsOf(local, (card) => neighbours.get(card) ?? []);
+    return groups.flatMap((group) => paginate(group, () => 1, PAGE_CARDS_MAX));
   });
   return paginate(parts, ({ length }) => length, PAGE_CARDS_MAX).map((page) => page.flat());
 }

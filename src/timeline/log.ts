@@ -1,8 +1,7 @@
 import { countWhile } from '../base';
 import { linkTo, type Link } from './details';
 import type { LogEntry, Moment } from './model';
-import type { Paged } from './pages';
-import { clamp } from './search';
+import { type Paged, pageNear } from './pages';
 import type { Lookups } from './timeline';
 
 export interface LogQuery {
@@ -19,9 +18,11 @@ const PAGE_SIZE = 60;
 
 export function logOf(lookups: Lookups, query: LogQuery): Log {
   const entries = lookups.log();
-  const pages = Math.max(1, Math.ceil(entries.length / PAGE_SIZE));
   const current = countWhile(entries, ({ at }) => at <= query.at) - 1;
-  const page = clamp(query.page ?? Math.floor(current / PAGE_SIZE), 0, pages - 1);
+  const { page, pages } = pageNear(
+    query.page ?? Math.floor(current / PAGE_SIZE),
+    Math.ceil(entries.length / PAGE_SIZE),
+  );
   const shown = entries
     .slice(page * PAGE_SIZE, (page + 1) * PAGE_SIZE)
     .map(({ at, type, about, what, text, place }) => ({ at, type, about, what, text, link: linkTo(place, lookups) }));

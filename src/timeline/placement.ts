@@ -1,7 +1,7 @@
 import { ensure, groupBy, memoize } from '../base';
 import type { Moment, Span } from './model';
-import { type Paged, paginate } from './pages';
-import { clamp, spanAt } from './search';
+import { type Paged, pageNear, paginate } from './pages';
+import { spanAt } from './search';
 import { podGridOf, cellsAt, type PodGrid, type PodCells, type GridPod } from './pod-grid';
 import type { Timeline } from './timeline';
 
@@ -36,13 +36,13 @@ const PAGE_WEIGHT_MAX = 400;
 export function placementOf(timeline: Timeline, { at, lane, page: asked }: PlacementQuery): Placement {
   const pages = pagesOf(timeline);
   const holding = pages.findIndex((layouts) => layouts.some(({ pods }) => pods.has(lane)));
-  const page = clamp(asked ?? holding, 0, Math.max(0, pages.length - 1));
-  const shown = (pages[page] ?? []).map(({ node, spans, grid }) => ({
+  const paged = pageNear(asked ?? holding, pages.length);
+  const shown = (pages[paged.page] ?? []).map(({ node, spans, grid }) => ({
     node,
     span: spanAt(spans, at),
     ...cellsAt(grid, at),
   }));
-  return { page, pages: Math.max(1, pages.length), nodes: shown };
+  return { ...paged, nodes: shown };
 }
 
 const pagesOf = memoize(({ lanes, nodes }: Timeline): NodeLayout[][] => {

@@ -1,7 +1,6 @@
 import { type Filter, isInScope, matchesText } from './filter';
 import type { Identity, Moment, OriginId } from './model';
-import type { Paged } from './pages';
-import { clamp } from './search';
+import { type Paged, pageNear } from './pages';
 import type { Lookups } from './timeline';
 
 /** One line of a plan: what happens to an object, or a `harm` or `remark` that follows from the changes. */
@@ -52,8 +51,7 @@ export function changesOf(lookups: Lookups, { filter, lane, page: asked }: Chang
     const passes = isInScope(filter, about) && matchesText(filter, [about?.id, type, text, ...details].join(' '));
     return passes ? { ...entry, index } : [];
   });
-  const pages = Math.max(1, Math.ceil(kept.length / PAGE_SIZE));
   const holding = Math.floor(kept.findIndex(({ about }) => !!about && about.id === lane) / PAGE_SIZE);
-  const page = clamp(asked ?? holding, 0, pages - 1);
+  const { page, pages } = pageNear(asked ?? holding, Math.ceil(kept.length / PAGE_SIZE));
   return { page, pages, total: plan.length, entries: kept.slice(page * PAGE_SIZE, (page + 1) * PAGE_SIZE) };
 }

@@ -1,7 +1,8 @@
-import { countWhile } from '../base';
+import { countWhile, memoize } from '../base';
 import type { Window } from './axis';
 import { type Filter, keptBy } from './filter';
 import { ancestorsOf, headingOf, laneOf, rootOf } from './lanes';
+import { memoizeLast } from './memoize-last';
 import type { Lane, LaneHeading, Mark, Span, State } from './model';
 import { clamp } from './search';
 import type { Timeline } from './timeline';
@@ -46,7 +47,7 @@ export interface RowPosition {
 }
 
 export function rowsIn(timeline: Timeline, query: RowsQuery): Rows {
-  const shown = shownLanes(timeline, query);
+  const shown = shownIn(timeline)({ filter: query.filter, folds: query.folds });
   const first = clamp(query.first, 0, Math.max(0, shown.length - query.count));
   const rows = shown.slice(first, first + query.count).map((lane): Row => {
     const folded = lane.descendants > 0 && isFolded(query.folds, lane.id);
@@ -63,7 +64,7 @@ export function positionOf(timeline: Timeline, query: RowSelection & { readonly 
   if (!lane) return { folds: query.folds };
   const folds = ancestorsOf(timeline, lane).reduce((open, { id }) => withFold(open, id, false), query.folds);
   const nearest = (isHidden(lane, query.filter) && laneOf(timeline, lane.parent)) || lane;
-  const index = shownLanes(timeline, { filter: query.filter, folds }).indexOf(nearest);
+  const index = shownIn(timeline)({ filter: query.filter, folds }).indexOf(nearest);
   return { folds, index: index < 0 ? undefined : index, root: rootOf(timeline, lane).id };
 }
 
@@ -82,13 +83,11 @@ function isHidden({ isSilent, kind }: Lane, filter: Filter): boolean {
   return isSilent && filter.kind !== kind;
 }
 
-/** Scrolling asks for the same filter and folds again and again. */
-const lastShown = new WeakMap<Timeline, { readonly key: string; readonly lanes: readonly Lane[] }>();
+const shownIn = memoize((timeline: Timeline) =>
+  memoizeLast((selection: RowSelection) => shownLanes(timeline, selection)),
+);
 
 function shownLanes(timeline: Timeline, { filter, folds }: RowSelection): readonly Lane[] {
-  const key = JSON.stringify([filter, folds]);
-  const last = lastShown.get(timeline);
-  if (last?.key === key) return last.lanes;
   const kept = keptBy(filter, timeline.lanes);
   const lanes: Lane[] = [];
   let hiddenUntil = -1;
@@ -97,7 +96,6 @@ function shownLanes(timeline: Timeline, { filter, folds }: RowSelection): readon
     lanes.push(lane);
     if (lane.descendants > 0 && isFolded(folds, lane.id)) hiddenUntil = index + lane.descendants;
   });
-  lastShown.set(timeline, { key, lanes });
   return lanes;
 }
 

@@ -5,9 +5,9 @@ import { type CardNodes, cardsOf, pagesOf } from './cards';
 import type { Filter } from './filter';
 import { laneOf, objectAt, rootOf, subtreeOf } from './lanes';
 import type { Fate, Lane, Moment, OriginId, Route, Span } from './model';
-import type { Paged } from './pages';
+import { type Paged, pageNear } from './pages';
 import type { PodCell } from './pod-grid';
-import { clamp, latest, spanAt } from './search';
+import { latest, spanAt } from './search';
 import type { Lookups, Timeline } from './timeline';
 import { type Connection, type Fare, faresAt, type MapNode, type Traffic } from './traffic';
 
@@ -72,13 +72,13 @@ const WIRES_MAX = 2000;
 export function trafficMapOf(timeline: Timeline, lookups: Lookups, query: MapQuery): TrafficMap {
   const { at, filter } = query;
   const traffic = lookups.traffic();
-  const pages = pagesOf(timeline, traffic, filter);
+  const pages = pagesOf(timeline)(traffic)(filter);
   const byNode = cardsOf(timeline)(traffic);
   const lane = laneOf(timeline, query.lane);
   const selected = lane && (byNode.get(lane.id) ?? byNode.get(rootOf(timeline, lane).id));
   const holding = pages.findIndex(({ cards }) => !!selected && cards.includes(selected));
-  const page = clamp(query.page ?? holding, 0, Math.max(0, pages.length - 1));
-  const { cards: shown = [], context } = pages[page] ?? {};
+  const paged = pageNear(query.page ?? holding, pages.length);
+  const { cards: shown = [], context } = pages[paged.page] ?? {};
   const cellsMax = shown.length <= LISTING_CARDS_MAX || query.isZoomedIn ? CELLS_MAX : 0;
   const cards = shown.map((each) => cardOf(timeline, each, at, cellsMax, context?.has(each.node.id)));
 
@@ -113,7 +113,7 @@ export function trafficMapOf(timeline: Timeline, lookups: Lookups, query: MapQue
     .flatMap(({ pods }) => pods?.cells ?? [])
     .flatMap(({ id }) => (selects(lane?.id ?? '', laneOf(timeline, id)) ? id : []));
   const omitted = meant.length + selecting.length - wires.length;
-  return { page, pages: Math.max(1, pages.length), cards, wires, omitted, selected: selected?.node.id, captured };
+  return { ...paged, cards, wires, omitted, selected: selected?.node.id, captured };
 }
 
 /** Those that change come first, and then those that are blocked, so that a full page drops neither. */

@@ -4,8 +4,7 @@ import type { ApplySet } from './discovery/apply-set';
 import { fileOf } from './gitops/deployer';
 import type { Fleet } from './gitops/fleet';
 import { isWithin } from './io/paths';
-import type { View } from './io/view';
-import { textOf } from './io/view';
+import { textOf, type View } from './io/view';
 
 export interface ActiveSetInput {
   readonly file: string;

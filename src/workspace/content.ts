@@ -83,6 +83,11 @@ export interface Content {
   readonly hasTimedOut?: boolean;
 }
 
+/** Whether it is a chart that was rendered without some of its dependencies or templates. */
+export function isPartialChart({ chart }: Content): boolean {
+  return !!chart && chart.missing.length + chart.leftOut.length > 0;
+}
+
 export const NO_TRACE: Trace = { locate: () => undefined, fieldAt: () => undefined, editable: () => undefined };
 
 export function sourcesOf(view: View, files: Iterable<string>): Source[] {
@@ -111,6 +116,11 @@ export function plainContent(sources: readonly Source[]): Content {
 /** Where a finding goes that is about the set as a whole. */
 export function anchorOf({ files, folder, deployer, removal }: ApplySet): Location {
   return removal?.at ?? deployer?.locate([]) ?? startOf(files[0] ?? folder);
+}
+
+/** The set, the one that sends its deployer, and so on. */
+export function* lineageOf(set: ApplySet): Generator<ApplySet> {
+  for (let each: ApplySet | undefined = set; each; each = each.deployer?.set) yield each;
 }
 
 /** The user's folder whose settings and history hold for the set. */

@@ -1,7 +1,7 @@
 import type { Baseline, SimulationInput } from '../analysis';
 import type { Caches } from '../base';
 import type { Manifest, Release } from '../kube';
-import { type Content, homeOf } from './content';
+import { type Content, homeOf, isPartialChart } from './content';
 import { deliveryOf, isDeliveryDeclared } from './delivery';
 import type { ApplySet } from './discovery/apply-set';
 import type { InstalledHelm } from './helm/release';
@@ -49,15 +49,15 @@ export function inputFor(set: ApplySet, manifests: readonly Manifest[], context:
 export function withHelm(
   input: SimulationInput,
   set: ApplySet,
-  { chart, unbuilt }: Content,
+  content: Content,
   helm: InstalledHelm,
 ): SimulationInput {
   const { delivery, baseline } = input;
   // A snapshot does not say which objects come from a remote base.
-  if (unbuilt && baseline.type === 'snapshot') return { ...input, delivery: { ...delivery, prune: false } };
+  if (content.unbuilt && baseline.type === 'snapshot') return { ...input, delivery: { ...delivery, prune: false } };
   if (delivery.method !== 'helm') return input;
   // A snapshot does not say which of a release's objects come from the templates that could not be rendered.
-  const isPartial = baseline.type === 'snapshot' && !!chart && chart.missing.length + chart.leftOut.length > 0;
+  const isPartial = baseline.type === 'snapshot' && isPartialChart(content);
   return {
     ...input,
     delivery: {

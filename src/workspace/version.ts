@@ -3,7 +3,7 @@ import type { Source } from '../manifest';
 import type { BaselineChoice } from './baseline/choice';
 import { releaseOfSnapshot, unsupportedVersionIn } from './baseline/snapshot';
 import { nearestConfigFile, readConfig, type VersionScope } from './config/config';
-import { homeOf } from './content';
+import { homeOf, lineageOf } from './content';
 import type { ApplySet } from './discovery/apply-set';
 import type { Diagnostic } from './findings/diagnostic';
 import { isAbsolute, isWithin } from './io/paths';
@@ -25,7 +25,8 @@ export class Versions {
   /** What is to be said if the set's version comes from a snapshot, and cannot be played. */
   noticesOn(set: ApplySet): Diagnostic[] {
     const snapshot = this.#namedFor(set) ? undefined : this.#snapshotOf(set);
-    return [(snapshot && unsupportedVersionIn(snapshot)) ?? []].flat();
+    const unsupported = snapshot && unsupportedVersionIn(snapshot);
+    return unsupported ? [unsupported] : [];
   }
 
   #namedFor(set: ApplySet): Release | undefined {
@@ -40,7 +41,7 @@ export class Versions {
 
 /** The version that `.drydockrc` gives a set, or the sets that deploy it. The setting for the narrowest path wins. */
 function declaredVersionOf(set: ApplySet): Release | undefined {
-  const scopes = [...withSenders(set)].flatMap((each) => scopeOf(each) ?? []);
+  const scopes = [...lineageOf(set)].flatMap((each) => scopeOf(each) ?? []);
   const isWidened = ({ path }: VersionScope): boolean =>
     scopes.some((other) => other.path !== path && isWithin(other.path, path));
   return scopes.find((scope) => !isWidened(scope))?.kubernetes;
@@ -51,11 +52,6 @@ export function declaredVersionAt(view: View, path: string): Release | undefined
   const file = nearestConfigFile(view, path);
   const source = file === undefined ? undefined : view.source(file);
   return source && readConfig(source).versions.find((scope) => isWithin(path, scope.path))?.kubernetes;
-}
-
-function* withSenders(set: ApplySet): Iterable<ApplySet> {
-  yield set;
-  if (set.deployer) yield* withSenders(set.deployer.set);
 }
 
 function scopeOf(set: ApplySet): VersionScope | undefined {

@@ -1,6 +1,6 @@
 // Cards go into applications, and those into namespaces. At each level, what is connected runs from left to right.
 import { type EdgeLabel, Graph, type GraphLabel, layout, type NodeLabel } from '@dagrejs/dagre';
-import { ensure, groupsOf, sum } from '../../src/base';
+import { connectedGroupsOf, ensure, groupsOf, sum } from '../../src/base';
 import type { Card, TrafficMap, Wire } from '../../src/timeline';
 import { detoursBetween } from './detours';
 import { type Box, CARD_PX, type Point, rowsOf, type Size, sizeOf } from './geometry';
@@ -138,17 +138,12 @@ function componentsOf(blocks: readonly Block[], wires: readonly Wire[]): Compone
     if (!from || !to || from === to) continue;
     for (const end of [from, to]) ensure(linksOf, end, () => []).push({ wire, from, to });
   }
-  const unplaced = new Set(blocks);
-  const components: Component[] = [];
-  for (const first of unplaced) {
-    const reached = new Set([first]);
-    for (const block of reached) for (const { from, to } of linksOf.get(block) ?? []) reached.add(from).add(to);
-    const members = reached.size === 1 ? [first] : blocks.filter((block) => reached.has(block));
-    for (const block of members) unplaced.delete(block);
+  const neighboursOf = (block: Block): Block[] => linksOf.get(block)?.flatMap(({ from, to }) => [from, to]) ?? [];
+  return connectedGroupsOf(blocks, neighboursOf).map((group) => {
+    const members = group.sort((a, b) => blocks.indexOf(a) - blocks.indexOf(b));
     const links = members.flatMap((block) => linksOf.get(block)?.filter(({ from }) => from === block) ?? []);
-    components.push({ blocks: members, links });
-  }
-  return components;
+    return { blocks: members, links };
+  });
 }
 
 const extentOf = ({ width, height }: Size, aspect: number): number => Math.max(width / aspect, height);

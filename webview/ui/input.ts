@@ -1,10 +1,6 @@
 import type { RefObject } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-
-export interface Size {
-  readonly width: number;
-  readonly height: number;
-}
+import type { Size } from '../cluster/geometry';
 
 /** The size of an element that is there for as long as its component is. */
 export function useSize<T extends Element>(): [RefObject<T | null>, Size] {

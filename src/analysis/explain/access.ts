@@ -1,4 +1,4 @@
-import { code, count, type FieldPath, list, named } from '../../base';
+import { code, count, list, named } from '../../base';
 import { type Grant, isBootstrapped, type UserGrant } from '../../cluster';
 import {
   accountNamedBy,
@@ -18,10 +18,9 @@ import { accountOf, accountPathOf, mountsToken, sourcesRunningAs } from '../acce
 import { authorizerAt } from '../access/authorizers';
 import { permissionsOf } from '../access/changes';
 import { describePermissions, describeScope } from '../access/phrases';
-import type { Place } from '../finding';
 import { names } from '../reports/phrases';
 import type { Trial } from '../trial';
-import { bullets, type FieldHover, hoversAt, paragraphs } from './text';
+import { bullets, type FieldHover, hoversAt, type LinkedField, objectHovers, paragraphs } from './text';
 
 const GRANTS_SHOWN = 5;
 const LINES_PER_GRANT = 6;
@@ -30,10 +29,8 @@ const ROLES_IN_LENS = 2;
 
 /** What an account may do, wherever it is named, and what a binding's role allows. */
 export function* accessHovers(trial: Trial, object: KubeObject): Iterable<FieldHover> {
-  if (isKind(object, 'ServiceAccount')) {
-    const markdown = describeAccount(trial, accountRef(object.metadata.namespace, object.metadata.name));
-    for (const path of [['kind'], ['metadata', 'name']]) yield { path, markdown };
-  }
+  if (isKind(object, 'ServiceAccount'))
+    yield* objectHovers(describeAccount(trial, accountRef(object.metadata.namespace, object.metadata.name)));
   if (isRoleBinding(object)) yield* bindingHovers(trial, object);
   const source = trial.sources.of(object);
   if (source?.spec.serviceAccountName)
@@ -121,7 +118,7 @@ export function accountSummaryOf(trial: Trial, { metadata }: KubeObject): string
 }
 
 /** From a binding to its role and its accounts. */
-export function bindingLinks(trial: Trial, object: KubeObject): [from: FieldPath, to: Place[]][] {
+export function bindingLinks(trial: Trial, object: KubeObject): LinkedField[] {
   return (isRoleBinding(object) ? bindingReferencesOf(object) : []).map(({ path, ref }) => {
     const at = trial.find(ref)?.at;
     return [path, at ? [within(at, 'metadata', 'name')] : []];

@@ -1,4 +1,4 @@
-import { code, count, type FieldPath, firstOfEach, groupBy, groupsOf, list, memoize, named } from '../../base';
+import { code, count, firstOfEach, groupBy, groupsOf, list, memoize, named } from '../../base';
 import { isKind, type KubeObject } from '../../kube';
 import { backendsOf, dnsGateOf, formatPort, type Leg, type PolicyGate, usesClusterDns } from '../../network';
 import type { Call } from '../connections/calls';
@@ -16,10 +16,9 @@ import {
 import { missingHostOf } from '../connections/missing-hosts';
 import { addressOf, targetOf } from '../connections/places';
 import { type Scene, sceneOf } from '../connections/worlds';
-import type { Place } from '../finding';
 import { names } from '../reports/phrases';
 import type { Trial } from '../trial';
-import { bullets, type FieldHover, paragraphs } from './text';
+import { bullets, type FieldHover, type LinkedField, objectHovers, paragraphs } from './text';
 import { waysInto } from './ways';
 
 const distinct = (connections: readonly MeantConnection[]): MeantConnection[] =>
@@ -45,7 +44,7 @@ export function* callHovers(trial: Trial, object: KubeObject): Iterable<FieldHov
     made.length > 0 && `**Calls**\n\n${bullets(made, (each) => targetOf(each) + remarkOn(each))}`,
     callers.length > 0 && `**Is called by**\n\n${bullets(callers, String)}`,
   );
-  if (markdown) for (const path of [['kind'], ['metadata', 'name']]) yield { path, markdown };
+  yield* objectHovers(markdown);
 }
 
 /** Phrases for a workload's lens. */
@@ -90,7 +89,7 @@ export function* hostHovers(trial: Trial, object: KubeObject): Iterable<FieldHov
   }
 }
 
-export function* hostLinks(trial: Trial, object: KubeObject): Iterable<readonly [FieldPath, (Place | undefined)[]]> {
+export function* hostLinks(trial: Trial, object: KubeObject): Iterable<LinkedField> {
   const scene = sceneOf(trial);
   for (const calls of callsByField(scene, object)) {
     const services = new Set(calls.flatMap((call) => connectionsByCall(scene).get(call)?.service ?? []));

@@ -15,14 +15,13 @@ import {
 } from '../../kube';
 import { names } from '../reports/phrases';
 import type { Trial } from '../trial';
-import { bullets, paragraphs, stateOf, type FieldHover } from './text';
+import { bullets, objectHovers, paragraphs, stateOf, type FieldHover } from './text';
 
 const WAITS_SHOWN = 2;
 
 /** The hover on an object's kind and name says what became of it. */
-export function* identityHovers(trial: Trial, object: KubeObject): Iterable<FieldHover> {
-  const markdown = describe(trial, object);
-  if (markdown) for (const path of [['kind'], ['metadata', 'name']]) yield { path, markdown };
+export function identityHovers(trial: Trial, object: KubeObject): FieldHover[] {
+  return objectHovers(describe(trial, object));
 }
 
 function describe(trial: Trial, object: KubeObject): string | undefined {

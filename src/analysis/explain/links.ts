@@ -1,4 +1,4 @@
-import { type FieldPath, memoize } from '../../base';
+import { memoize } from '../../base';
 import { type Container, containersOf, isKind, type KubeObject, podSelectorsOf, within } from '../../kube';
 import type { Place } from '../finding';
 import { makingsOf, placeInMaker } from '../relations/made';
@@ -13,6 +13,7 @@ import { bindingLinks } from './access';
 import { hostLinks } from './calls';
 import { explainedTrialOf } from './explained';
 import { monitorLinks } from './monitors';
+import type { LinkedField } from './text';
 import { wayLinks } from './ways';
 
 /** From a field to what it names. Read backwards, links are the references to a thing. */
@@ -23,8 +24,6 @@ export interface Link {
 
 /** A policy may select every pod of a namespace, and a longer list is of no use in an editor. */
 const TARGETS_MAX = 100;
-
-type LinkedField = readonly [from: FieldPath, to: readonly (Place | undefined)[]];
 
 export const linksOf: (simulation: Simulation) => readonly Link[] = memoize((simulation) => {
   const trial = explainedTrialOf(simulation);

@@ -4,7 +4,7 @@ import type { Place } from '../finding';
 import { makingsIn, placeInMaker } from '../relations/made';
 import { namespacesOf } from '../relations/selectors';
 import type { Trial } from '../trial';
-import { bullets, type FieldHover, paragraphs } from './text';
+import { bullets, type FieldHover, type LinkedField, paragraphs } from './text';
 
 interface Scraped {
   readonly ref: ObjectRef;
@@ -57,10 +57,7 @@ export function* monitorHovers(trial: Trial, monitor: KubeObject): Iterable<Fiel
     yield { path, markdown };
 }
 
-export function* monitorLinks(
-  trial: Trial,
-  monitor: KubeObject,
-): Iterable<readonly [FieldPath, (Place | undefined)[]]> {
+export function* monitorLinks(trial: Trial, monitor: KubeObject): Iterable<LinkedField> {
   const field = traitsOf(kindOf(monitor)).serviceSelector?.(monitor);
   if (!field) return;
   const services = scrapedBy(trial, monitor);

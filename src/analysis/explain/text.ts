@@ -1,11 +1,20 @@
 import { code, type FieldPath, named } from '../../base';
 import type { Objects } from '../../cluster';
 import { byName, controllerOf, isReady, type OwnerReference, type Pod, podSummaryOf } from '../../kube';
+import type { Place } from '../finding';
 
 /** A hover for one field of one object, in Markdown. Users' text appears only in code spans. */
 export interface FieldHover {
   readonly path: FieldPath;
   readonly markdown: string;
+}
+
+/** A field, and the places that it leads to. */
+export type LinkedField = readonly [from: FieldPath, to: readonly (Place | undefined)[]];
+
+/** A hover on the object as a whole goes on its kind and its name. */
+export function objectHovers(markdown: string | undefined): FieldHover[] {
+  return markdown ? [['kind'], ['metadata', 'name']].map((path) => ({ path, markdown })) : [];
 }
 
 /** The same hover for several fields of one map. */

@@ -19,15 +19,12 @@ import {
   wayOf,
 } from '../../network';
 import { type Scene, sceneOf } from '../connections/worlds';
-import type { Place } from '../finding';
 import { callerOf, destinationOf } from '../inbound/blocks';
 import { describeParent, detachmentOf, hostnamesPathOf } from '../inbound/detachments';
 import { arrivalsAt, arrivalsThrough, type Attaching, isDetached, placeOf, routesNaming } from '../inbound/ways';
 import { lowerFirst, names, some } from '../reports/phrases';
 import type { Trial } from '../trial';
-import { bullets, type FieldHover, paragraphs } from './text';
-
-const OBJECT_FIELDS = [['kind'], ['metadata', 'name']];
+import { bullets, type FieldHover, type LinkedField, objectHovers, paragraphs } from './text';
 
 /** A Service has hovers of its own, and a monitor's selector lists what it selects. */
 function explainedWayOf(trial: Trial, holder: KubeObject): Way | undefined {
@@ -52,8 +49,7 @@ export function* wayHovers(trial: Trial, holder: KubeObject): Iterable<FieldHove
       some.map((backend) => describeBackend(trial, way, backend)),
     );
 
-  const markdown = paragraphs(parents(attachments), ends(backends));
-  if (markdown) for (const path of OBJECT_FIELDS) yield { path, markdown };
+  yield* objectHovers(paragraphs(parents(attachments), ends(backends)));
   for (const attachment of attachments) {
     const { path } = attachment.reference;
     const beside = way.type === 'mesh' ? [] : ['sectionName', 'port'].map((field) => [...path.slice(0, -1), field]);
@@ -193,7 +189,7 @@ const namePathOf = ({ object, path }: Listener): FieldPath => [
 export function* listenerHovers(trial: Trial, parent: KubeObject): Iterable<FieldHover> {
   const listeners = listenersOf(parent);
   if (listeners.length === 0) return;
-  for (const path of OBJECT_FIELDS) yield { path, markdown: describeRoutes(parent, routesOf(trial, parent)) };
+  yield* objectHovers(describeRoutes(parent, routesOf(trial, parent)));
   for (const listener of listeners) {
     // A route that asks for another section or port is no concern of this listener.
     const routes = routesAt(trial, listener).filter(
@@ -231,7 +227,7 @@ export function waySummaryOf(trial: Trial, object: KubeObject): string | undefin
   return phrases.filter(Boolean).join(' ') || undefined;
 }
 
-export function* wayLinks(trial: Trial, object: KubeObject): Iterable<readonly [FieldPath, (Place | undefined)[]]> {
+export function* wayLinks(trial: Trial, object: KubeObject): Iterable<LinkedField> {
   for (const listener of listenersOf(object)) {
     const routes = routesAt(trial, listener).filter(isTaken);
     yield [

@@ -1,6 +1,6 @@
 // What counts as an outage, for rules, hovers and the preview alike: a Service that had ready backends, or a workload
 // that had ready pods, has none for longer than an instant. One that has not come up yet has lost nothing.
-import { sum } from '../../base';
+import { duration, named, sum } from '../../base';
 import { ARGO_ROLLOUT, objectKey, type ObjectRef, trialServicesOf } from '../../kube';
 import type { Run } from '../../kubectl';
 import { type BackendCount, backendsIn } from './backends';
@@ -49,4 +49,10 @@ function downtimesIn(series: readonly ReadyCount[]): Downtime[] {
     else if (series[i - 1]?.ready) start = sample;
   });
   return start ? [...downtimes, { start: instantOf(start) }] : downtimes;
+}
+
+/** A clause. */
+export function describeOutage({ service, durationMs }: Outage): string {
+  const loss = durationMs === undefined ? 'loses all its backends' : `has no backends for ${duration(durationMs)}`;
+  return `${named(service)} ${loss}`;
 }

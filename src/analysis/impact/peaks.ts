@@ -63,12 +63,17 @@ export function peaksOf(run: Run): ReadonlyMap<string | undefined, Peaks> {
   return new Map(Object.values(workloadsIn(run)).map((workload) => [workload.ref.uid, workload]));
 }
 
+interface StepTally {
+  readonly counts: PodCounts;
+  created: number;
+}
+
 interface Tally {
   readonly ref: ObjectRef;
   /** The `at` of each extreme is an index into `series`. */
   readonly counts: PodCounts;
   readonly series: PodSample[];
-  readonly steps: Map<number, { readonly counts: PodCounts; created: number }>;
+  readonly steps: Map<number, StepTally>;
   lastChangeMs: number;
 }
 
@@ -137,7 +142,7 @@ function workloadFinderFor({ steps, final }: Run): (pod: KubeObject) => KubeObje
 }
 
 /** It starts from the counts as they are, so ask for it before the step's first change. */
-function inStep(tally: Tally | undefined, step: number): { readonly counts: PodCounts; created: number } | undefined {
+function inStep(tally: Tally | undefined, step: number): StepTally | undefined {
   return tally && ensure(tally.steps, step, () => ({ counts: new PodCounts(tally.counts), created: 0 }));
 }
 
@@ -169,27 +174,18 @@ function impactOn({ ref, counts, series, steps, lastChangeMs }: Tally, run: Run)
     readyAtStart: series[0]?.ready ?? 0,
     downMs: recoveredDowntimeMs(series),
     created: sum(steps.values(), ({ created }) => created),
-    steps: Object.fromEntries(
-      [...steps].map(
-        ([
-          step,
-          {
-            created,
-            counts: { active, terminating, ready },
-          },
-        ]) => [
-          step,
-          {
-            created,
-            mostActive: active.most.value,
-            mostTerminating: terminating.most.value,
-            leastReady: ready.least.value,
-          },
-        ],
-      ),
-    ),
+    steps: Object.fromEntries([...steps].map(([step, tally]) => [step, stepPeaksOf(tally)])),
     lengthMs: lastChangeMs - run.startMs,
     series,
+  };
+}
+
+function stepPeaksOf({ created, counts: { active, terminating, ready } }: StepTally): StepPeaks {
+  return {
+    created,
+    mostActive: active.most.value,
+    mostTerminating: terminating.most.value,
+    leastReady: ready.least.value,
   };
 }
 

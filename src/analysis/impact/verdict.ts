@@ -1,12 +1,12 @@
 // Sums an Impact and the findings up in a headline and a list of concerns.
-import { code, count, duration, firstOfEach, groupBy, list, memoize, named } from '../../base';
+import { code, count, countOfKind, duration, firstOfEach, groupBy, list, memoize, named } from '../../base';
 import { holds, objectKey, type ObjectRef, type Origin } from '../../kube';
 import type { Concern, Fate, Tone, Verdict } from '../../timeline';
 import type { Finding } from '../finding';
 import type { Omission } from '../not-simulated';
 import { NOT_EVICTED } from './fates';
 import type { Impact } from './impact';
-import type { Outage } from './outages';
+import { describeOutage } from './outages';
 import type { FailedStep, Instant, RunEnding } from './steps';
 import type { Stuck } from './stuck';
 
@@ -148,9 +148,7 @@ function notPlayedClause(all: readonly NotPlayed[]): string | undefined {
   const [first, second] = entries;
   if (!first) return undefined;
   if (!second) return `${named(first)} was not played`;
-  const kinds = [...groupBy(entries, ({ kind }) => kind)].map(([kind, { length }]) =>
-    count(length, kind, `${kind.replace(/(?<![aeiou])y$/, 'ie').replace(/(?<=ch|s)$/, 'e')}s`),
-  );
+  const kinds = [...groupBy(entries, ({ kind }) => kind)].map(([kind, { length }]) => countOfKind(length, kind));
   const subject = kinds.length > KINDS_NAMED_MAX ? `${entries.length} objects and files` : list(kinds);
   return `${subject} were not played`;
 }
@@ -253,11 +251,6 @@ function objectWrittenAt(impact: Impact, field: Origin): ObjectRef | undefined {
 function stuckConcern({ ref, part, origin, cause }: Stuck): RunConcern {
   const predicate = 'waits' in cause ? `is stuck. ${cause.waits}` : `ends as ${code(cause.status)}.`;
   return { tone: 'warning', text: `${named(ref)} ${predicate}`, about: part, at: 'end', origin };
-}
-
-function describeOutage({ service, durationMs }: Outage): string {
-  const loss = durationMs === undefined ? 'loses all its backends' : `has no backends for ${duration(durationMs)}`;
-  return `${named(service)} ${loss}`;
 }
 
 function describeFailedStep(step: FailedStep): string {

@@ -1,11 +1,12 @@
 // What follows from a set's changes, and shows in no difference of its files.
-import { code, count, duration, groupsOf, list, named, shortKind } from '../../base';
+import { code, count, firstOfEach, groupsOf, list, named, shortKind } from '../../base';
 import { objectKey, type ObjectRef, refOf } from '../../kube';
 import type { Run } from '../../kubectl';
 import { permissionChangesIn } from '../access/changes';
 import { describePermissions, describeScope } from '../access/phrases';
 import type { DataLoss } from '../impact/data-loss';
 import { impactOf } from '../impact/impact';
+import { describeOutage } from '../impact/outages';
 import type { Simulation } from '../simulate';
 import type { Trial } from '../trial';
 import type { ObjectChange } from './changes';
@@ -48,10 +49,11 @@ export function consequencesOf({ shown, upgrade }: Simulation, changes: readonly
   const lasting = outages.filter(({ service }) => shown.final.store.find({ ...service, uid: undefined }));
   const all: PlacedConsequence[] = [
     ...dataLosses.map((loss): PlacedConsequence => ({ type: 'data-lost', text: describeLoss(loss), about: loss.ref })),
-    ...groupsOf(lasting, ({ service }) => objectKey(service)).map(([{ service, durationMs }]): PlacedConsequence => {
-      const loss = durationMs === undefined ? 'loses all its backends' : `has no backends for ${duration(durationMs)}`;
-      return { type: 'outage', text: `${named(service)} ${loss}.`, about: service };
-    }),
+    ...firstOfEach(lasting, ({ service }) => objectKey(service)).map((outage): PlacedConsequence => ({
+      type: 'outage',
+      text: `${describeOutage(outage)}.`,
+      about: outage.service,
+    })),
     ...stops,
     ...stuck.flatMap(({ ref, cause }): PlacedConsequence | [] => {
       const predicate = 'waits' in cause ? `gets stuck. ${cause.waits}` : `ends as ${code(cause.status)}.`;

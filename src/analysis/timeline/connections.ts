@@ -6,6 +6,7 @@ import type { Run } from '../../kubectl';
 import type { Moment } from '../../timeline';
 import { type Hop, hopsIn, successorOf } from '../connections/hops';
 import { type Scene, sceneAmong, type Surroundings } from '../connections/worlds';
+import { Replay } from './replay';
 import type { TimeScale } from './time-scale';
 
 /** From each moment on. There is no hop while it is not meant. */
@@ -22,27 +23,25 @@ export function hopHistoriesOf(run: Run, scale: TimeScale, around: Surroundings)
       const last = latest.get(key);
       const hop = last ? successorOf(last, scene) : hopsIn(scene).get(key);
       latest.set(key, hop);
-      if (!deepEqual(fareOf(hop), fareOf(last))) ensure(histories, key, () => []).push({ at, hop });
+      if (!deepEqual(statusOf(hop), statusOf(last))) ensure(histories, key, () => []).push({ at, hop });
     }
   }
   return [...histories.values()].filter((history) => history.some(({ hop }) => hop && !hop.isDoubtful));
 }
 
-const fareOf = (hop: Hop | undefined): unknown[] => [hop?.answer, hop?.reason, hop?.open, hop?.isNodePort];
+const statusOf = (hop: Hop | undefined): unknown[] => [hop?.answer, hop?.reason, hop?.open, hop?.isNodePort];
 
 function* scenesOf(run: Run, scale: TimeScale, around: Surroundings): Generator<{ at: Moment; scene: Scene }> {
   const uids = new Set(run.start.map(({ metadata }) => metadata.uid));
   const start = run.start.filter((object) => object.kind === 'Service' || !uids.has(controllerOf(object)?.uid ?? ''));
-  const objects = new Map(start.map((object) => [object.metadata.uid, object]));
+  const replay = new Replay(start);
   yield { at: 0, scene: sceneAmong(start, around) };
 
   const edits = [...editsByMoment({ ...run, start }, scale)];
   const stride = Math.ceil(edits.length / SCENES_MAX);
   for (const [i, [at, changes]] of edits.entries()) {
-    for (const { type, object } of changes)
-      if (type === 'DELETED') objects.delete(object.metadata.uid);
-      else objects.set(object.metadata.uid, object);
-    if ((edits.length - 1 - i) % stride === 0) yield { at, scene: sceneAmong([...objects.values()], around) };
+    replay.apply(changes);
+    if ((edits.length - 1 - i) % stride === 0) yield { at, scene: sceneAmong(replay.objects(), around) };
   }
 }
 

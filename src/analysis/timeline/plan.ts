@@ -1,6 +1,5 @@
 // The plan of a set, and the changes of each later command, as the preview lists them.
 import { count, memoize } from '../../base';
-import type { KubeObject } from '../../kube';
 import type { Run, Step } from '../../kubectl';
 import { type ObjectTexts, type PlanEntry, yamlOf } from '../../timeline';
 import { refusalPhrase } from '../impact/fates';
@@ -11,6 +10,7 @@ import { tell } from '../plan/plan';
 import type { Simulation } from '../simulate';
 import { identityOf, type RunHistory } from './history';
 import type { OriginTable } from './origin-table';
+import { Replay } from './replay';
 import type { Disclosure } from './snapshot/export';
 import { momentOf, type TimeScale } from './time-scale';
 
@@ -100,12 +100,10 @@ function* commandsIn(run: Run, first: number): Generator<{ step: Step; index: nu
       .slice(-COMMANDS_MAX),
   );
   if (told.size === 0) return;
-  const objects = new Map<string, KubeObject>(run.start.map((object) => [object.metadata.uid, object]));
+  const replay = new Replay(run.start);
   for (const [index, step] of run.steps.entries()) {
     if (told.has(step))
-      yield { step, index, alone: { ...run, startMs: step.startMs, start: [...objects.values()], steps: [step] } };
-    for (const { type, object } of step.changes)
-      if (type === 'DELETED') objects.delete(object.metadata.uid);
-      else objects.set(object.metadata.uid, object);
+      yield { step, index, alone: { ...run, startMs: step.startMs, start: replay.objects(), steps: [step] } };
+    replay.apply(step.changes);
   }
 }

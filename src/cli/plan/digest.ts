@@ -12,10 +12,10 @@ import {
   MARKS,
   type ObjectChange,
 } from '../../analysis';
-import { count, groupBy, groupsOf, list, sum } from '../../base';
+import { count, countOfKind, groupBy, groupsOf, list, sum } from '../../base';
 import type { PlannedSet } from '../../workspace';
 import type { ReportedFinding } from '../report/report';
-import { omissionsOf, talliesOf, tally } from '../report/summary';
+import { omissionsOf, talliesOf } from '../report/summary';
 import type { Plan } from './plan';
 
 export interface Section {
@@ -92,7 +92,7 @@ function linesOf(groups: readonly Alike[]): Line[] {
     const names = changes.map(({ name }) => name);
     const restarts = sum(bulk.flat(), ({ subject }) => ('type' in subject ? 0 : subject.restarts));
     const pods = restarts > 0 ? `. ${count(restarts, 'pod restarts', 'pods restart')}` : '';
-    const fate = `${tally(changes.length, first.kind)} are ${PARTICIPLES[first.action]}`;
+    const fate = `${countOfKind(changes.length, first.kind)} are ${PARTICIPLES[first.action]}`;
     const text = `${fate}: ${list(names, 'and', NAMES_SHOWN)}${pods}`;
     return [{ mark: MARKS[first.action], text }, ...changeLines(first, first.name, '').slice(1)];
   });

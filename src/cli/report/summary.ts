@@ -1,4 +1,4 @@
-import { count, groupBy, groupsOf, list, sum } from '../../base';
+import { count, countOfKind, groupBy, groupsOf, list, sum } from '../../base';
 import type { Report, ReportedOmission } from './report';
 
 const KINDS_SHOWN = 4;
@@ -10,7 +10,7 @@ export function omissionsOf({ notSimulated }: Report): { heading: string; member
     .map((members) => {
       const [{ kind, reason, advice }] = members;
       const ofEach = members.length > 1 ? reason.replace(/^It /, 'Each ').replace(/^Its /, "Each one's ") : reason;
-      return { heading: `${tally(members.length, kind)}. ${ofEach} ${advice}`, members };
+      return { heading: `${countOfKind(members.length, kind)}. ${ofEach} ${advice}`, members };
     });
 }
 
@@ -18,7 +18,7 @@ export function summaryOf(report: Report): string {
   const { notSimulated, undefinedKinds, skipped } = report;
   const unplayed = [...groupBy(notSimulated, ({ kind }) => kind)]
     .sort(([, a], [, b]) => b.length - a.length)
-    .map(([kind, { length }]) => tally(length, kind));
+    .map(([kind, { length }]) => countOfKind(length, kind));
   const reasons = [...groupBy(skipped, ({ reason }) => reason)].map(([reason, files]) => `${reason}: ${files.length}`);
   return [
     report.shard && `Shard ${report.shard}:`,
@@ -63,12 +63,4 @@ function scopeOf({ sets, checkedFiles }: Report): string[] {
 /** The versions of Kubernetes that the sets were played on, oldest first. */
 export function versionsOf(sets: Report['sets']): string[] {
   return [...new Set(sets.map(({ kubernetes }) => kubernetes))].sort();
-}
-
-export function tally(n: number, kind: string): string {
-  return count(
-    n,
-    kind,
-    /[^aeiou]y$/.test(kind) ? `${kind.slice(0, -1)}ies` : /(?:s|x|ch)$/.test(kind) ? `${kind}es` : undefined,
-  );
 }

@@ -3,6 +3,7 @@ import { Cancelled, deepEqual } from '../../base';
 import type { PreviewRequest, PreviewResponse, Result, PreviewTarget } from '../../protocol';
 import { answer } from '../../timeline';
 import { isAbsolute } from '../../workspace';
+import { isScenarioFile } from '../relevance';
 import { pathOf } from '../uris';
 import type { WorkerState } from '../worker/state';
 import { htmlOf, type Assets } from './html';
@@ -76,7 +77,7 @@ export class Previews {
     const { workspace, convert } = this.state;
     if (!isAbsolute(file)) return { type: 'folders' };
     const beside = folderBeside(workspace, file);
-    const scenario = file.endsWith('.drydock') ? folderForCopy(workspace, file) : beside;
+    const scenario = isScenarioFile(file) ? folderForCopy(workspace, file) : beside;
     return { type: 'folders', export: convert.uri(beside), scenario: scenario && convert.uri(scenario) };
   }
 

@@ -26,6 +26,7 @@ import {
   type SetResult,
   type Workspace,
 } from '../../workspace';
+import { isScenarioFile } from '../relevance';
 import { notPlayedIn } from '../worker/file-summary';
 import { saveCopy, saveSet, type Saved } from './save';
 
@@ -51,7 +52,7 @@ export type Unplayable = Exclude<Result, { status: 'ready' }>;
 
 /** What the workspace knows of a file. It is the same object until something changes. */
 export function resultFor(workspace: Workspace, file: string): SetResult | ScenarioResult | undefined {
-  if (file.endsWith('.drydock')) return workspace.playScenario(file);
+  if (isScenarioFile(file)) return workspace.playScenario(file);
   const set = workspace.editor.activeSet(file);
   return set && workspace.check(set);
 }

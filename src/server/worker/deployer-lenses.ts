@@ -62,8 +62,8 @@ function holdupsOf(expansions: readonly ExpandedDeployer[], { diagnostics, field
       ({ deployer: { origin: own } }) => own.source === origin?.source && own.document === origin.document,
     );
   };
-  const notes = diagnostics.flatMap((each) =>
-    HOLDUPS.has(each.rule) && isOwn(each) ? (HOLDUPS.get(each.rule) ?? []) : [],
-  );
+  const notes = diagnostics
+    .filter((each) => HOLDUPS.has(each.rule) && isOwn(each))
+    .flatMap(({ rule }) => HOLDUPS.get(rule) ?? []);
   return [...new Set(notes)];
 }

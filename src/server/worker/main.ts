@@ -4,6 +4,7 @@ import { type CancellationToken, LSPErrorCodes, type RequestType, ResponseError 
 import { Cancelled } from '../../base';
 import { Downloader, nodeHost, requireReplaceable, saveSnapshot, Snapshots, WorkspaceError } from '../../workspace';
 import { Previews } from '../preview';
+import { isScenarioFile } from '../relevance';
 import { pathOf } from '../uris';
 import { complete } from './completion';
 import { connect } from './connect';
@@ -66,7 +67,7 @@ serve(Messages.RunRequest, () => {
   });
 });
 serve(Messages.FileSummaryRequest, ({ uri }) =>
-  uri.endsWith('.drydock')
+  isScenarioFile(uri)
     ? annotateScenario(state.workspace.playScenario(pathOf(uri))).summary
     : summarize(state.workspace, pathOf(uri), state.resultFor(uri)),
 );

@@ -10,8 +10,16 @@ import {
   RequestType,
   type WorkspaceEdit,
 } from 'vscode-languageserver-protocol';
-import type { Choice, PreviewRequest, PreviewResponse, Settings } from '../../protocol';
-import { type Expectations, type FileSummary, PREVIEW_METHOD, type QuickPickOption } from '../../protocol';
+import {
+  type Choice,
+  type Expectations,
+  type FileSummary,
+  PREVIEW_METHOD,
+  type PreviewRequest,
+  type PreviewResponse,
+  type QuickPickOption,
+  type Settings,
+} from '../../protocol';
 import type { FileContext, Needed, Remote, Snapshot } from '../../workspace';
 
 export interface OpenText {

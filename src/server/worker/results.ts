@@ -8,6 +8,7 @@ import {
   type SetResult,
   withoutRepeats,
 } from '../../workspace';
+import { isScenarioFile } from '../relevance';
 import { pathOf } from '../uris';
 import { annotate } from './annotations';
 import { summarize } from './file-summary';
@@ -28,7 +29,7 @@ export function runAll(state: WorkerState, sendAhead: Ahead): Results {
   const { workspace } = state;
   const buffers = [...state.buffers.values()];
   for (const { uri } of buffers) sendAhead.context(uri, state.classify(uri));
-  const open = [...buffers, ...state.files.map((file) => ({ ...file, isScenario: file.uri.endsWith('.drydock') }))];
+  const open = [...buffers, ...state.files.map((file) => ({ ...file, isScenario: isScenarioFile(file.uri) }))];
   const sets = new Set(
     open.flatMap(({ uri, isScenario }) =>
       isScenario ? [] : workspace.editor.setsToCheck(pathOf(uri)).map((set) => workspace.check(set)),

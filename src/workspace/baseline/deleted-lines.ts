@@ -1,6 +1,5 @@
 import { type Location, startOf } from '../findings/diagnostic';
-import type { View } from '../io/view';
-import { textOf } from '../io/view';
+import { textOf, type View } from '../io/view';
 
 /** Where a file has lost lines, if that is its only edit. Any other edit could be about something else. */
 export function placeOfDeletion(file: string, now: View, before: View | undefined): Location {

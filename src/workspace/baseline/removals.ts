@@ -3,15 +3,13 @@ import { ensure, groupBy, named } from '../../base';
 import { applierOf, deletedWith } from '../../delivery';
 import type { Manifest } from '../../kube';
 import { anchorOf } from '../content';
-import { deliveryOf } from '../delivery';
+import { deliveryOf, prunes } from '../delivery';
 import type { ApplySet } from '../discovery/apply-set';
 import type { Location } from '../findings/diagnostic';
 import type { ExpandedDeployer } from '../gitops/cluster';
 import { fileOf, type SentObject } from '../gitops/deployer';
 import { isPlayed } from '../gitops/deployer-findings';
 import { isWhole } from '../gitops/rendered';
-
-import { prunes } from '../delivery';
 import { placeOfDeletion } from './deleted-lines';
 import type { Version } from './fleet-changes';
 

@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import type { SimulationInput } from '../../analysis';
 import { type JsonObject, shortKind } from '../../base';
 import { hasPlaceholder, textAt } from '../../kube';
-import type { Content } from '../content';
+import { type Content, isPartialChart } from '../content';
 import type { ApplySet } from '../discovery/apply-set';
 import type { SentObject } from '../gitops/deployer';
 import { objectIn, type SnapshotBaseline } from './snapshot';
@@ -28,12 +28,12 @@ function isOfOtherCluster(snapshot: SnapshotBaseline, deployer: SentObject): boo
 }
 
 /** Otherwise an object that seems to have left may come from another source, or from what could not be read. */
-function isAllThatItSends({ set, key }: SentObject, { manifests = [], diagnostics, chart }: Content): boolean {
+function isAllThatItSends({ set, key }: SentObject, content: Content): boolean {
+  const { manifests = [], diagnostics } = content;
   const { sets = [], notSimulated = [] } = set.cluster?.expansions.get(key) ?? {};
   const isNameUnknown = manifests.some(({ body }) =>
     ['name', 'namespace'].some((field) => hasPlaceholder(textAt(body, 'metadata', field))),
   );
-  const isPartial = !!chart && chart.missing.length + chart.leftOut.length > 0;
   const isBroken = diagnostics.some(({ severity }) => severity === 'error');
-  return sets.length === 1 && notSimulated.length === 0 && !isNameUnknown && !isPartial && !isBroken;
+  return sets.length === 1 && notSimulated.length === 0 && !isNameUnknown && !isPartialChart(content) && !isBroken;
 }

@@ -67,9 +67,7 @@ export function checkSource(
 function isQuotedByKustomize(source: Source, { at, remedy }: Finding): boolean {
   if (remedy?.action !== 'quote') return false;
   const { start, end } = source.rangeOf(at);
-  return /^(?:y|n|yes|no|on|off)$/i.test(
-    source.text.split('\n')[start.line]?.slice(start.character, end.character) ?? '',
-  );
+  return /^(?:y|n|yes|no|on|off)$/i.test(source.lineAt(start.line).slice(start.character, end.character));
 }
 
 /** Whether it rests on what is built in of an add-on, while a definition decides, or may. Only a run has that. */

@@ -4,6 +4,7 @@ import { Check } from '../check/check';
 import { workspaceFor } from '../check/check-targets';
 import type { CheckOptions, CheckResult } from '../check/options';
 import { shareOf } from '../check/shard';
+import { lineageOf } from '../content';
 import type { ApplySet } from '../discovery/apply-set';
 import { isNamespaced } from '../identity';
 import { hidesObjects, type Novelty } from './novelty';
@@ -59,8 +60,7 @@ export function planTargets(options: CheckOptions): PlanResult {
 /** The inputs of the sets that this one deploys, directly or not, and that may change. They may be another shard's. */
 function changedUnder(sender: ApplySet, check: Check): SimulationInput[] {
   const { workspace, sets } = check;
-  const isUnder = ({ deployer }: ApplySet): boolean =>
-    !!deployer && (deployer.set.id === sender.id || isUnder(deployer.set));
+  const isUnder = (set: ApplySet): boolean => [...lineageOf(set)].slice(1).some(({ id }) => id === sender.id);
   const mayChange = (set: ApplySet): boolean =>
     workspace.namedBaselineOf(set)?.type === 'snapshot' || workspace.differsFromBaseline(set);
   return sets.filter((set) => isUnder(set) && mayChange(set)).flatMap((set) => check.outcomeOf(set).input ?? []);

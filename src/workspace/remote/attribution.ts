@@ -1,6 +1,6 @@
 // The user cannot edit a fetched chart or base, so what is found in one goes to the line that names it.
 import { memoize } from '../../base';
-import { anchorOf } from '../content';
+import { anchorOf, lineageOf } from '../content';
 import type { ApplySet } from '../discovery/apply-set';
 import { type Diagnostic, distinct, type Location } from '../findings/diagnostic';
 import { applyPolicy } from '../findings/policy';
@@ -53,11 +53,6 @@ export function outOfCache(result: SetResult, view: View): SetResult {
       return made?.some(({ file }) => cache.holds(file)) ? undefined : made;
     },
   };
-}
-
-/** The set, the one that sends its deployer, and so on. */
-function* lineageOf(set: ApplySet): Generator<ApplySet> {
-  for (let each: ApplySet | undefined = set; each; each = each.deployer?.set) yield each;
 }
 
 /** The field that brings in a file of the cache: one that names a folder above it, or else any in the same download. */
