@@ -14,7 +14,7 @@ export const CHECK_FLAGS = {
   output: { type: 'string', short: 'o' },
 } as const;
 
-export interface Request<Format> {
+export interface CheckRequest<Format> {
   readonly options: CheckOptions;
   readonly format: Format;
   /** Prints why the check fell short, if it did. Only `counted` can fail it otherwise. */
@@ -24,7 +24,7 @@ export interface Request<Format> {
 export async function requestOf<Format>(
   { values, positionals }: Parsed<typeof CHECK_FLAGS>,
   formats: ReadonlyMap<string, Format>,
-): Promise<Request<Format>> {
+): Promise<CheckRequest<Format>> {
   const { exact, output = 'text', 'fail-on': failOn = 'error' } = values;
   const format = formats.get(output);
   if (!format) throw new UsageError(`\`-o\` takes ${list([...formats.keys()].map(code), 'or')}, not ${code(output)}.`);

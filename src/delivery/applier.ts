@@ -16,7 +16,7 @@ export interface Applier {
   invocation(
     method: Delivery['method'],
   ): { readonly command: string } & Pick<WriteOptions, 'manager' | 'fieldValidation'>;
-  schedule(manifests: readonly Manifest[], target: Target): Schedule;
+  schedule(manifests: readonly Manifest[], target: Destination): Schedule;
   /** A hook is created anew each time, and is never pruned. */
   isHook(body: JsonObject): boolean;
   /** Whether an object that has left the files stays although pruning is on. */
@@ -30,7 +30,7 @@ export interface Applier {
 }
 
 /** Where a set goes, and what was there before. */
-export interface Target {
+export interface Destination {
   readonly cluster: Cluster;
   readonly delivery: Delivery;
   /** The step that delivered the set's earlier version. */

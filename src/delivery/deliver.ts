@@ -1,7 +1,7 @@
 import type { Cluster } from '../cluster';
 import { asJson, type KubeObject, type Manifest, objectKey, possibleKeysOf, refOf } from '../kube';
 import { announceAll, Client, type Outcome, type Step } from '../kubectl';
-import type { Schedule, Target } from './applier';
+import type { Schedule, Destination } from './applier';
 import type { Delivery } from './delivery';
 import { type Dispatch, sendStage, sendStages } from './stages';
 import { applierOf } from './tools';
@@ -36,7 +36,7 @@ export function deliver(
   return failures.length > 0 && !keepsGoing ? step : { ...step, dryRuns: dryRunHooks(schedule, dispatch) };
 }
 
-function droppedSince(previous: Step, manifests: readonly Manifest[], namespace: string): Target['dropped'] {
+function droppedSince(previous: Step, manifests: readonly Manifest[], namespace: string): Destination['dropped'] {
   const kept = possibleKeysOf(manifests, namespace);
   return previous.outcomes.flatMap(({ ref, written: body }) =>
     body && !kept.has(objectKey(ref)) ? { ref, body } : [],
@@ -44,7 +44,7 @@ function droppedSince(previous: Step, manifests: readonly Manifest[], namespace:
 }
 
 /** What has the deployer's marks and has left the set, with what that takes along. A release keeps track by itself. */
-function noLongerSent({ store }: Cluster, manifests: readonly Manifest[], delivery: Delivery): Target['dropped'] {
+function noLongerSent({ store }: Cluster, manifests: readonly Manifest[], delivery: Delivery): Destination['dropped'] {
   const { trackedBy, namespace, method } = delivery;
   if (!trackedBy || method === 'helm') return [];
   const [applier, kept] = [applierOf(delivery), possibleKeysOf(manifests, namespace)];

@@ -13,33 +13,33 @@ export interface DetailsQuery {
 }
 
 /** A field in the YAML, and what to call it. */
-export interface Link {
+export interface OriginLink {
   readonly place: OriginId;
   readonly label: string;
 }
 
 export interface Cause extends Pick<Change, 'at' | 'about' | 'what' | 'text'> {
-  readonly link?: Link;
+  readonly link?: OriginLink;
 }
 
 export interface LinkedEnvironment extends Environment {
-  readonly declared: readonly (Variable & { readonly link?: Link })[];
+  readonly declared: readonly (Variable & { readonly link?: OriginLink })[];
 }
 
 export interface Details {
   readonly about: Identity;
-  readonly link?: Link;
+  readonly link?: OriginLink;
   /** Missing if the object does not exist at the moment. */
   readonly span?: Span;
   /** When it first exists, if that is later. */
   readonly appearsAt?: Moment;
-  readonly wait?: { readonly text: string; readonly link?: Link };
+  readonly wait?: { readonly text: string; readonly link?: OriginLink };
   /** The latest change first, and the user's command last. */
   readonly causes: readonly Cause[];
   /** Against the object before the last step that changed it. Missing if there was none before. */
   readonly differences?: readonly { readonly path: string; readonly before?: string; readonly after?: string }[];
   /** Those that it is an end of or, for a policy, that it blocks. */
-  readonly connections: readonly (ConnectionState & { readonly link?: Link })[];
+  readonly connections: readonly (ConnectionState & { readonly link?: OriginLink })[];
   readonly yaml?: string;
   readonly events: LaneHistory['events'];
   readonly environments: readonly LinkedEnvironment[];
@@ -91,7 +91,7 @@ function environmentsAt(environments: readonly Environment[], at: Moment, lookup
   );
 }
 
-export function linkTo(place: OriginId | undefined, { labelOf }: Lookups): Link | undefined {
+export function linkTo(place: OriginId | undefined, { labelOf }: Lookups): OriginLink | undefined {
   const label = place === undefined ? undefined : labelOf(place);
   return place === undefined || label === undefined ? undefined : { place, label };
 }

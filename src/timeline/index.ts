@@ -2,7 +2,7 @@ export { count, countWhile, duration } from '../base';
 export { readArchive, writeArchive } from './archive';
 export { clockAt, ticksIn, type Axis, type AxisSegment, type Window } from './axis';
 export { podsIn, type Plot } from './chart';
-export { type Cause, type Details, type Link, type LinkedEnvironment, yamlOf } from './details';
+export { type Cause, type Details, type OriginLink, type LinkedEnvironment, yamlOf } from './details';
 export { differences, type FieldDifference, withoutBookkeeping } from './difference';
 export { type Filter, isNarrowed } from './filter';
 export type * from './model';

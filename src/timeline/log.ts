@@ -1,5 +1,5 @@
 import { countWhile } from '../base';
-import { linkTo, type Link } from './details';
+import { linkTo, type OriginLink } from './details';
 import type { LogEntry, Moment } from './model';
 import { type Paged, pageNear } from './pages';
 import type { Lookups } from './timeline';
@@ -11,7 +11,7 @@ export interface LogQuery {
 }
 
 export interface Log extends Paged {
-  readonly entries: readonly (LogEntry & { readonly link?: Link })[];
+  readonly entries: readonly (LogEntry & { readonly link?: OriginLink })[];
 }
 
 const PAGE_SIZE = 60;

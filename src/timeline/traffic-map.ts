@@ -9,7 +9,7 @@ import { type Paged, pageNear } from './pages';
 import type { PodCell } from './pod-grid';
 import { latest, spanAt } from './search';
 import type { Lookups, Timeline } from './timeline';
-import { type Connection, type Fare, faresAt, type MapNode, type Traffic } from './traffic';
+import { type Connection, type ConnectionStatus, statusesAt, type MapNode, type Traffic } from './traffic';
 
 export interface MapQuery {
   readonly at: Moment;
@@ -48,7 +48,7 @@ export interface Card extends CardRow {
 }
 
 /** Between two nodes. One that `selects` leads from a Service with a card of its own to a workload. */
-export interface Wire extends Route, Fare {
+export interface Wire extends Route, ConnectionStatus {
   readonly type: Connection['type'] | 'selects';
   /** It needs room for a policy's name at some moment. */
   readonly isLabelled?: boolean;
@@ -89,14 +89,20 @@ export function trafficMapOf(timeline: Timeline, lookups: Lookups, query: MapQue
     const selector = selectorAt(timeline, service, at);
     return !!selector && !!pod && !!spanAt(pod.spans, at) && hasLabels(lookups, pod, selector, at);
   };
-  const fareOf = faresAt(timeline, traffic, at);
+  const statusOf = statusesAt(timeline, traffic, at);
   const [meant, selecting] = [byInterest(traffic).filter(isDrawn), timeline.routes.filter(isDrawn)];
   const connections = meant.slice(0, WIRES_MAX);
   const routes = selecting.slice(0, WIRES_MAX - connections.length);
   const wires = [
     ...connections.map((connection): Wire => {
       const { from, to, type, passages } = connection;
-      return { from, to, type, ...fareOf(connection), isLabelled: passages.some(({ policy }) => policy) || undefined };
+      return {
+        from,
+        to,
+        type,
+        ...statusOf(connection),
+        isLabelled: passages.some(({ policy }) => policy) || undefined,
+      };
     }),
     ...routes.map(({ from, to }): Wire => {
       const [service, workload] = [laneOf(timeline, from), laneOf(timeline, to)];

@@ -40,12 +40,12 @@ export interface Traffic {
   readonly connections: readonly Connection[];
 }
 
-export interface Fare extends Omit<Passage, 'at' | 'open'> {
+export interface ConnectionStatus extends Omit<Passage, 'at' | 'open'> {
   /** Since before the last command that changed any connection. One that is `cut` is still meant. */
   readonly change?: 'added' | 'cut' | 'removed';
 }
 
-export interface ConnectionState extends Fare {
+export interface ConnectionState extends ConnectionStatus {
   readonly from: MapNode;
   readonly to: MapNode;
 }
@@ -60,7 +60,7 @@ const turningPointsOf = memoize(({ connections }: Traffic) =>
 type Ports = Pick<Passage, 'answer' | 'open'>;
 
 /** A connection on several ports is cut if one that was open is lost while it is blocked, whatever the others do. */
-export function changeBetween(before: Ports | undefined, after: Ports | undefined): Fare['change'] {
+export function changeBetween(before: Ports | undefined, after: Ports | undefined): ConnectionStatus['change'] {
   const [was, is] = [before?.open ?? [], after?.open ?? []];
   if (!after?.answer) return was.length > 0 ? 'removed' : undefined;
   if (after.answer === 'no' && was.some((port) => !is.includes(port))) return 'cut';
@@ -69,7 +69,11 @@ export function changeBetween(before: Ports | undefined, after: Ports | undefine
 }
 
 /** Gives how any connection fares at a moment. */
-export function faresAt(timeline: Timeline, traffic: Traffic, at: Moment): (connection: Connection) => Fare {
+export function statusesAt(
+  timeline: Timeline,
+  traffic: Traffic,
+  at: Moment,
+): (connection: Connection) => ConnectionStatus {
   const before = referenceFor(timeline, traffic, at);
   return ({ passages }) => {
     const now = latest(passages, at);
@@ -97,14 +101,14 @@ export function connectionsOf(timeline: Timeline, lookups: Lookups, lane: Lane, 
   const traffic = lookups.traffic();
   const { id: root } = rootOf(timeline, lane);
   const ends = new Set([lane.id, root, ...timeline.routes.flatMap(({ from, to }) => (to === root ? from : []))]);
-  const fareOf = faresAt(timeline, traffic, at);
-  const rankOf = ({ answer, change }: Fare): number => (answer === 'no' ? 0 : change ? 1 : 2);
+  const statusOf = statusesAt(timeline, traffic, at);
+  const rankOf = ({ answer, change }: ConnectionStatus): number => (answer === 'no' ? 0 : change ? 1 : 2);
   return traffic.connections
     .flatMap((connection) => {
-      const fare = fareOf(connection);
+      const status = statusOf(connection);
       const [from, to] = [connection.from, connection.to].map((id) => nodesById(traffic).get(id));
-      const isParty = ends.has(connection.from) || ends.has(connection.to) || fare.policy?.id === lane.id;
-      return from && to && isParty && (fare.answer ?? fare.change) ? { ...fare, from, to } : [];
+      const isParty = ends.has(connection.from) || ends.has(connection.to) || status.policy?.id === lane.id;
+      return from && to && isParty && (status.answer ?? status.change) ? { ...status, from, to } : [];
     })
     .sort((a, b) => rankOf(a) - rankOf(b))
     .slice(0, LISTED_MAX);

@@ -2,7 +2,7 @@ export { Cancelled } from '../base';
 export { parseBaseline } from './baseline/choice';
 export { snapshotList } from './baseline/snapshot';
 export { requireReplaceable, saveSnapshot } from './baseline/snapshot-file';
-export { type Snapshot, Snapshots } from './baseline/take-snapshot';
+export { type TakenSnapshot, Snapshots } from './baseline/take-snapshot';
 export { checkTargets } from './check/check-targets';
 export { type CheckOptions, type CheckResult, STDIN } from './check/options';
 export type { Shard } from './check/shard';

@@ -13,7 +13,7 @@ import { type ProgramPaths, Programs } from './io/programs';
 import { WorkingFiles } from './io/working-files';
 import { PastFiles, type PastRepository } from './plan/past-files';
 import { Player } from './player';
-import { Inheritance, Project } from './project';
+import { Project, ReusableParts } from './project';
 import { Renderer } from './render/renderer';
 import { Versions } from './version';
 
@@ -61,7 +61,7 @@ export class Parts {
   readonly #commits: Commits;
   readonly #clones: Clones;
   readonly #chosenBaselines = new Map<string, BaselineChoice | undefined>();
-  readonly #inheritance = new Inheritance();
+  readonly #reusable = new ReusableParts();
   #project: Project | undefined;
 
   constructor(
@@ -119,7 +119,7 @@ export class Parts {
       cloneAt: this.#clones.at,
       existedBefore: (path: string) => this.#commits.over(path, baseline)?.revision.entry(path) !== undefined,
     };
-    return (this.#project = new Project(this.files, this.renderer, scope, this.#inheritance));
+    return (this.#project = new Project(this.files, this.renderer, scope, this.#reusable));
   }
 
   setBuffer(path: string, text: string | undefined): void {

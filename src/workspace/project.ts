@@ -35,7 +35,7 @@ export interface Coverage {
 }
 
 /** What each project takes over from the one before it, as far as the change leaves it alone. */
-export class Inheritance {
+export class ReusableParts {
   readonly settings = new Reusable<Settings>();
   readonly layout = new Reusable<Layout>();
   readonly fleet = new Reusable<Fleet>();
@@ -63,18 +63,18 @@ export class Project {
   /** By the paths that were asked about. An editor asks many times for each open file. */
   readonly #sets = new Map<string, readonly ApplySet[]>();
   readonly #settings: Settings;
-  readonly #inherited: Inheritance;
+  readonly #reusable: ReusableParts;
 
-  /** Projects that share `inherited` must have the same files, renderer, roots, targets and home. */
-  constructor(files: WorkingFiles, renderer: Renderer, scope: ProjectOptions, inherited: Inheritance) {
+  /** Projects that share `reusable` must have the same files, renderer, roots, targets and home. */
+  constructor(files: WorkingFiles, renderer: Renderer, scope: ProjectOptions, reusable: ReusableParts) {
     const { roots, targets, home, baselines, checkpoint } = scope;
     this.#files = files;
     this.#renderer = renderer;
     this.#options = scope;
     this.roots = roots;
     this.#targets = new Set(targets);
-    this.#inherited = inherited;
-    const settings = inherited.settings.get([], (reads) => new Settings(reads.of(files), roots, checkpoint));
+    this.#reusable = reusable;
+    const settings = reusable.settings.get([], (reads) => new Settings(reads.of(files), roots, checkpoint));
     this.#settings = settings;
     this.scan = settings.scan;
     const configFor = (folder: string): Config => settings.configFor(isAbsolute(folder) ? folder : (home ?? folder));
@@ -96,7 +96,7 @@ export class Project {
       snapshots: choices.flatMap((choice) => (choice?.type === 'snapshot' ? choice.file : [])),
     };
     const input = { ...named, roots, scan: this.scan, targets: this.#targets, configs, configFor, checkpoint };
-    this.layout = inherited.layout.get(
+    this.layout = reusable.layout.get(
       [settings, JSON.stringify(named)],
       (reads) => new Layout({ ...input, view: reads.of(files) }),
     );
@@ -110,7 +110,7 @@ export class Project {
     this.#isFindingFleet = true;
     try {
       const find = (reads: Reads): Fleet => this.#findFleet(reads.of(this.#files), this.#renderer, reads, this.layout);
-      return (this.#fleet = this.#inherited.fleet.get([this.layout], find, (fleet) => fleet.refresh()));
+      return (this.#fleet = this.#reusable.fleet.get([this.layout], find, (fleet) => fleet.refresh()));
     } finally {
       this.#isFindingFleet = false;
     }
@@ -149,7 +149,7 @@ export class Project {
       const view = reads.of(files);
       return this.#findFleet(view, renderer, reads, this.layoutOf(view, this.#allConfigs));
     };
-    const known = ensure(this.#inherited.pastFleets, files, () => new Reusable());
+    const known = ensure(this.#reusable.pastFleets, files, () => new Reusable());
     return known.get([this.#settings, renderer], find, (fleet) => fleet.refresh());
   }
 

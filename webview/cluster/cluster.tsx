@@ -5,7 +5,7 @@ import { useAnswer, usePreview } from '../preview';
 import { Playhead, Scrubber } from '../timeline/scrubber';
 import { useTrack } from '../timeline/track';
 import { Pager, usePage } from '../ui/controls';
-import { type Fare, FARE_NAMES, fareOf } from '../ui/fares';
+import { type ConnectionLook, LOOK_NAMES, lookOf } from '../ui/connection-looks';
 import { DETAILED_FROM } from './camera';
 import { Picture } from './picture';
 
@@ -41,21 +41,21 @@ export function ClusterView(): VNode {
   );
 }
 
-const FARES: readonly Fare[] = ['open', 'unknown', 'blocked', 'added', 'cut', 'removed'];
+const LOOKS: readonly ConnectionLook[] = ['open', 'unknown', 'blocked', 'added', 'cut', 'removed'];
 
 function Legend({ map: { wires } }: { map: TrafficMap }): VNode | null {
-  const present = new Set(wires.map(fareOf));
-  if (FARES.every((fare) => fare === 'open' || !present.has(fare))) return null;
+  const present = new Set(wires.map(lookOf));
+  if (LOOKS.every((look) => look === 'open' || !present.has(look))) return null;
   return (
     <ul class="legend" aria-label="Legend">
-      {FARES.filter((fare) => present.has(fare)).map((fare) => (
-        <li key={fare}>
+      {LOOKS.filter((look) => present.has(look)).map((look) => (
+        <li key={look}>
           <svg width="22" height="6" aria-hidden="true">
-            <g class={`wire fare-${fare}`}>
+            <g class={`wire connection-${look}`}>
               <path d="M0 3H22" />
             </g>
           </svg>
-          {FARE_NAMES[fare]}
+          {LOOK_NAMES[look]}
         </li>
       ))}
     </ul>

@@ -117,7 +117,7 @@ function framed(inner: Block, type: Frame['type'], title: string): Block {
   };
 }
 
-interface Link {
+interface BlockWire {
   readonly wire: Wire;
   readonly from: Block;
   readonly to: Block;
@@ -125,14 +125,14 @@ interface Link {
 
 interface Component {
   readonly blocks: readonly Block[];
-  readonly links: readonly Link[];
+  readonly links: readonly BlockWire[];
 }
 
 function componentsOf(blocks: readonly Block[], wires: readonly Wire[]): Component[] {
   const holders = new Map<string, Block>();
   for (const block of blocks)
     for (const card of block.cards) for (const { id } of [card, ...card.services]) holders.set(id, block);
-  const linksOf = new Map<Block, Link[]>();
+  const linksOf = new Map<Block, BlockWire[]>();
   for (const wire of wires) {
     const [from, to] = [holders.get(wire.from), holders.get(wire.to)];
     if (!from || !to || from === to) continue;
@@ -162,7 +162,7 @@ function ranked({ blocks, links }: Component): Block {
   const idOf = (block: Block): string => String(blocks.indexOf(block));
   for (const block of blocks) graph.setNode(idOf(block), { width: block.width, height: block.height });
   const pairs = groupsOf(links, ({ from, to }) => `${idOf(from)} ${idOf(to)}`);
-  const isLabelled = (pair: readonly Link[]): boolean => pair.some(({ wire }) => wire.isLabelled);
+  const isLabelled = (pair: readonly BlockWire[]): boolean => pair.some(({ wire }) => wire.isLabelled);
   for (const pair of pairs)
     graph.setEdge(idOf(pair[0].from), idOf(pair[0].to), isLabelled(pair) ? { ...LABEL, labelpos: 'c' } : {});
   layout(graph);

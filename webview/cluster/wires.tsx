@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { Wire } from '../../src/timeline';
-import { describeFare, type Fare, FARE_ICONS, fareOf } from '../ui/fares';
+import { describeConnection, type ConnectionLook, LOOK_ICONS, lookOf } from '../ui/connection-looks';
 import { Icon, plain, Spoken } from '../ui/text';
 import { curveBetween } from './geometry';
 import type { Layout } from './layout';
@@ -20,13 +20,13 @@ interface WiresProps {
 export function Wires({ wires, layout, selected, onSelect }: WiresProps): VNode {
   const drawn = wires.flatMap((wire) => {
     const [from, to] = [layout.rows.get(wire.from), layout.rows.get(wire.to)];
-    const fare: Fare | 'idle' | undefined = fareOf(wire) ?? (wire.type === 'selects' ? 'idle' : undefined);
-    if (!from || !to || !fare) return [];
+    const look: ConnectionLook | 'idle' | undefined = lookOf(wire) ?? (wire.type === 'selects' ? 'idle' : undefined);
+    if (!from || !to || !look) return [];
     const course = layout.courses.get(wire.from)?.get(wire.to);
     const isSelected = [wire.from, wire.to, wire.policy?.id ?? ''].some((id) => selected.has(id));
     return {
       wire,
-      fare,
+      look,
       isSelected,
       room: course?.label,
       key: wire.from + wire.to,
@@ -35,11 +35,11 @@ export function Wires({ wires, layout, selected, onSelect }: WiresProps): VNode 
   });
   type Drawn = (typeof drawn)[number];
   const isCrowded = drawn.length > CROWDED_FROM;
-  const isRaised = ({ fare, isSelected }: Drawn): boolean => isCrowded && (isSelected || !ORDINARY.has(fare));
+  const isRaised = ({ look, isSelected }: Drawn): boolean => isCrowded && (isSelected || !ORDINARY.has(look));
   const layer = (name: string, holds: (wire: Drawn) => boolean): VNode => (
     <svg class={name} width={layout.width} height={layout.height} aria-hidden="true">
-      {drawn.filter(holds).map(({ key, fare, isSelected, line, arrow }) => (
-        <g key={key} class={`wire fare-${fare} ${isSelected ? 'selected' : ''}`}>
+      {drawn.filter(holds).map(({ key, look, isSelected, line, arrow }) => (
+        <g key={key} class={`wire connection-${look} ${isSelected ? 'selected' : ''}`}>
           <path d={line} />
           <path class="arrow" d={arrow} />
         </g>
@@ -50,15 +50,15 @@ export function Wires({ wires, layout, selected, onSelect }: WiresProps): VNode 
     <>
       {layer(isCrowded ? 'faint' : '', (each) => !isRaised(each))}
       {layer('raised', isRaised)}
-      {drawn.map(({ key, wire, fare, isSelected, room, middle }) => {
-        if (fare === 'open' || fare === 'idle') return null;
+      {drawn.map(({ key, wire, look, isSelected, room, middle }) => {
+        if (look === 'open' || look === 'idle') return null;
         const { policy } = wire;
         const { x, y } = room ?? middle;
-        const label = plain(describeFare(wire));
+        const label = plain(describeConnection(wire));
         return (
           <button
             key={key}
-            class={`wire-label fare-${fare}`}
+            class={`wire-label connection-${look}`}
             style={{ left: `${x}px`, top: `${y}px` }}
             // Details lists the same for the keyboard.
             tabIndex={-1}
@@ -66,7 +66,7 @@ export function Wires({ wires, layout, selected, onSelect }: WiresProps): VNode 
             onClick={() => onSelect(policy?.id ?? wire.to)}
           >
             <Spoken as={label}>
-              <Icon name={policy ? 'shield' : FARE_ICONS[fare]} />
+              <Icon name={policy ? 'shield' : LOOK_ICONS[look]} />
               {policy && (room ?? isSelected) && <span class="clip">{policy.name}</span>}
             </Spoken>
           </button>

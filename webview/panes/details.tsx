@@ -4,7 +4,7 @@ import { shortKind } from '../../src/base';
 import { count, type Details, type LinkedEnvironment } from '../../src/timeline';
 import { useAnswer, usePreview, type Preview } from '../preview';
 import { SourceLink, Status } from '../ui/controls';
-import { describeFare, FARE_ICONS, FARE_NAMES, fareOf } from '../ui/fares';
+import { describeConnection, LOOK_ICONS, LOOK_NAMES, lookOf } from '../ui/connection-looks';
 import { kindIcon } from '../ui/icons';
 import { Icon, Prose } from '../ui/text';
 import { EventRow } from './event-row';
@@ -21,7 +21,7 @@ export function DetailsPane(): VNode | null {
 
 function Body({ details, preview }: { details: Details; preview: Preview }): VNode {
   const { about, link, span, appearsAt, wait, causes, differences, connections, yaml, events, environments } = details;
-  const isNotable = connections.some((each) => fareOf(each) !== 'open');
+  const isNotable = connections.some((each) => lookOf(each) !== 'open');
   const connectionList = connections.length > 0 && (
     <Section title="Connections" note={String(connections.length)} startsOpen>
       <ul class="connections">
@@ -112,18 +112,18 @@ function ConnectionItem({
   connection: Details['connections'][number];
   preview: Preview;
 }): VNode {
-  const fare = fareOf(connection) ?? 'open';
+  const look = lookOf(connection) ?? 'open';
   const [from, to] = [connection.from, connection.to].map(({ kind, name, lane }, i) => (
     <button key={i} class="what" onClick={() => preview.select(lane)}>
       <span class="muted">{shortKind(kind)}</span> {name}
     </button>
   ));
   return (
-    <li class={`fare-${fare}`}>
-      {from} <Icon name={FARE_ICONS[fare]} label={FARE_NAMES[fare]} /> {to}
-      {fare !== 'open' && (
+    <li class={`connection-${look}`}>
+      {from} <Icon name={LOOK_ICONS[look]} label={LOOK_NAMES[look]} /> {to}
+      {look !== 'open' && (
         <p class="why">
-          <Prose text={describeFare(connection)} /> <SourceLink link={connection.link} />
+          <Prose text={describeConnection(connection)} /> <SourceLink link={connection.link} />
         </p>
       )}
     </li>

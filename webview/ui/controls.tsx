@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { LaneHeading, Link, Paged, OriginId, Span } from '../../src/timeline';
+import type { LaneHeading, OriginLink, Paged, OriginId, Span } from '../../src/timeline';
 import { usePreview } from '../preview';
 import { STATE_ICONS } from './icons';
 import { Icon } from './text';
@@ -53,7 +53,7 @@ export function Select<T>({ label, value, options, onChange }: SelectProps<T>): 
 }
 
 /** A link to a line of YAML. An exported file has no editor, and shows only its name. */
-export function SourceLink({ link }: { link: Link | undefined }): VNode | null {
+export function SourceLink({ link }: { link: OriginLink | undefined }): VNode | null {
   const { send } = usePreview().source;
   if (!link) return null;
   if (!send) return <span class="source muted">{link.label}</span>;

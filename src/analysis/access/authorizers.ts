@@ -21,12 +21,12 @@ import { hasLeftFiles } from './baseline';
 import { writtenSubjectsOf } from './written';
 
 /** `pruned` is the end as it would be if all that left the files were deleted, as on a new cluster. */
-export type Moment = 'start' | 'end' | 'pruned';
+export type TrialPoint = 'start' | 'end' | 'pruned';
 
 const authorizers = memoize<Trial, Map<string, Authorizer>>(() => new Map());
 
 /** A manifest of the workspace that names no namespace is taken to go to `home`. */
-export function authorizerAt(trial: Trial, moment: Moment, home = trial.input.delivery.namespace): Authorizer {
+export function authorizerAt(trial: Trial, moment: TrialPoint, home = trial.input.delivery.namespace): Authorizer {
   return ensure(authorizers(trial), `${moment} ${home}`, () => {
     const { knowledge, release } = trial.cluster;
     const stored = rbacAmong(STORED[moment](trial));
@@ -43,7 +43,7 @@ export function authorizerAt(trial: Trial, moment: Moment, home = trial.input.de
 
 const atEnd = memoize(({ store }: Trial) => RBAC_KINDS.flatMap((kind): readonly KubeObject[] => store.list(kind)));
 
-const STORED: Record<Moment, (trial: Trial) => readonly KubeObject[]> = {
+const STORED: Record<TrialPoint, (trial: Trial) => readonly KubeObject[]> = {
   start: ({ run }) => run.start,
   end: atEnd,
   pruned: memoize((trial) => atEnd(trial).filter((object) => !hasLeftFiles(trial, refOf(object)))),

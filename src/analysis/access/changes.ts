@@ -20,7 +20,7 @@ import {
 import type { PodSource } from '../relations/pod-sources';
 import type { Trial } from '../trial';
 import { accountOf, sourcesRunningAs } from './accounts';
-import { authorizerAt, type Moment } from './authorizers';
+import { authorizerAt, type TrialPoint } from './authorizers';
 import { hasLeftFiles } from './baseline';
 
 /** What one user, group or account gains and loses, or the workloads that go from one account to another. Plain data. */
@@ -87,7 +87,7 @@ export function beyond(grants: readonly Grant[], others: readonly Grant[]): Perm
 }
 
 /** From what one subject has at the start to what another, or the same, has later. */
-export function shiftOf(trial: Trial, from: ObjectRef, to: ObjectRef, moment: Moment): GrantShift {
+export function shiftOf(trial: Trial, from: ObjectRef, to: ObjectRef, moment: TrialPoint): GrantShift {
   const before = authorizerAt(trial, 'start', from.namespace).grantsTo(userOf(from));
   const after = authorizerAt(trial, moment, to.namespace).grantsTo(userOf(to));
   const without = (grants: readonly UserGrant[], others: readonly Grant[]): UserGrant[] =>

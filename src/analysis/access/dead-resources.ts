@@ -10,10 +10,10 @@ export interface DeadResource {
   readonly index: number;
   readonly written: string;
   /** More than one if several groups have such a resource. `resource` holds the subresource too. */
-  readonly meant: readonly [Target, ...Target[]];
+  readonly meant: readonly [GroupResource, ...GroupResource[]];
 }
 
-export interface Target {
+export interface GroupResource {
   readonly group: string;
   readonly resource: string;
 }
@@ -30,7 +30,7 @@ export function deadResourcesOf(trial: Trial, { apiGroups = [], resources = [] }
 }
 
 /** Empty if some group of the rule may serve it, or if nothing comes close. */
-function meantByResource(trial: Trial, groups: readonly string[], written: string): Target[] {
+function meantByResource(trial: Trial, groups: readonly string[], written: string): GroupResource[] {
   const [base = '', subresource] = written.split('/');
   const served = builtInResourcesOf(trial.cluster.release)
     .get(base)
@@ -42,9 +42,9 @@ function meantByResource(trial: Trial, groups: readonly string[], written: strin
   return served && targets[0]?.resource === written ? [] : targets;
 }
 
-const targetOf = ({ group, plural }: KnownResource): Target => ({ group, resource: plural });
+const targetOf = ({ group, plural }: KnownResource): GroupResource => ({ group, resource: plural });
 
-function meantByBase(trial: Trial, groups: readonly string[], base: string): Target[] {
+function meantByBase(trial: Trial, groups: readonly string[], base: string): GroupResource[] {
   const { release } = trial.cluster;
   const corrected = groups.flatMap((group) => meantByGroup(release, group) ?? []);
   if (base === '*')

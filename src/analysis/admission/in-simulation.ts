@@ -23,7 +23,7 @@ const offencesInTrial: (trial: Trial) => readonly Offence[] = memoize((trial) =>
   ];
 });
 
-/** A refusal by a policy that the same change relaxes or removes would be a riddle. */
+/** If the same change relaxes or removes the policy, says that its old version is the one that refuses. */
 function withCause(offence: Offence, all: readonly Offence[], { step }: Trial): Offence {
   const { violation, root } = offence;
   const { policy, binding, text, doubt } = violation;
@@ -43,7 +43,7 @@ export function offencesOf({ install, upgrade }: Simulation): Offence[] {
   return [install, upgrade].flatMap((trial) => (trial ? offencesInTrial(trial) : []));
 }
 
-/** What a first install would only slip past, an upgrade may be refused for. Then the refusal is told. */
+/** A violation that is doubtful on a first install gives way to the upgrade's sure one. */
 export function reportsOf(action: Violation['action'], trial: Trial, { upgrade }: Simulation): Report[] {
   const reports = reportOffences(offencesInTrial(trial), action);
   if (!upgrade || trial === upgrade) return reports;

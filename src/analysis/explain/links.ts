@@ -17,7 +17,7 @@ import type { LinkedField } from './text';
 import { wayLinks } from './ways';
 
 /** From a field to what it names. Read backwards, links are the references to a thing. */
-export interface Link {
+export interface FieldLink {
   readonly from: Place;
   readonly to: readonly Place[];
 }
@@ -25,9 +25,9 @@ export interface Link {
 /** A policy may select every pod of a namespace, and a longer list is of no use in an editor. */
 const TARGETS_MAX = 100;
 
-export const linksOf: (simulation: Simulation) => readonly Link[] = memoize((simulation) => {
+export const linksOf: (simulation: Simulation) => readonly FieldLink[] = memoize((simulation) => {
   const trial = explainedTrialOf(simulation);
-  const links: Link[] = [];
+  const links: FieldLink[] = [];
   for (const object of trial.objects) {
     for (const fieldsOf of [
       selectorLinks,

@@ -11,7 +11,7 @@ import {
 } from '../../kube';
 import { explainedTrialOf, objectsIn } from '../explain/explained';
 import type { Fix, Place } from '../finding';
-import { type Action, Fork } from '../forecast/fork';
+import { type ForkAction, Fork } from '../forecast/fork';
 import { containerTimesOf, forecastRollout, type RolloutForecast } from '../forecast/rollout';
 import type { SimulateOptions, Simulation } from '../simulate';
 import type { Trial } from '../trial';
@@ -89,7 +89,10 @@ export function limitTerminating(
   const play = (spec?: Record<string, Json>, lateMs = 0): RolloutForecast | undefined => {
     const behaviour = { startsMs: goal.startsMs, stopsMs: goal.stopsMs + lateMs };
     const { containers = [] } = podShapeOf(templateHolderOf(trial.store, deployment))?.spec ?? {};
-    const setup = containers.map(({ image = '' }): Action => ({ type: 'assume', rule: { glob: image, behaviour } }));
+    const setup = containers.map(({ image = '' }): ForkAction => ({
+      type: 'assume',
+      rule: { glob: image, behaviour },
+    }));
     if (spec) setup.push({ type: 'patch', object: deployment, spec });
     const forecast = forecastRollout(new Fork(trial.cluster, options), deployment, setup);
     return forecast?.stall || !forecast?.peaks.created ? undefined : forecast;

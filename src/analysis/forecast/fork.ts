@@ -33,7 +33,7 @@ export type KubectlAction =
   | { readonly type: 'patch-workload'; readonly workload: ObjectRef; readonly patch: Json }
   | { readonly type: 'drain'; readonly node: string };
 
-export type Action =
+export type ForkAction =
   | KubectlAction
   | { readonly type: 'assume'; readonly rule: ImageRule }
   /** A merge patch of the object's `spec`. */
@@ -60,7 +60,7 @@ export class Fork {
   }
 
   /** Takes the actions as one step, and runs until the cluster is at rest. If one is refused, the step's exit code is 1. */
-  play(actions: readonly Action[]): Step {
+  play(actions: readonly ForkAction[]): Step {
     const client = new Client(this.cluster);
     for (const action of actions) client.attempt(() => perform(action, client));
     const command = actions.filter(isKubectlAction).map(commandLineOf).join('; ');
@@ -69,7 +69,7 @@ export class Fork {
 }
 
 /** The run with one more step for each list of actions, played on a fork of its end. */
-export function continueRun(run: Run, steps: readonly (readonly Action[])[]): Run {
+export function continueRun(run: Run, steps: readonly (readonly ForkAction[])[]): Run {
   if (steps.length === 0) return run;
   const fork = new Fork(run.final);
   return { ...run, steps: [...run.steps, ...steps.map((actions) => fork.play(actions))], final: fork.cluster };
@@ -88,11 +88,11 @@ export function commandLineOf(action: KubectlAction): string {
   return ['kubectl', ...argumentsOf(action)].map(shellWord).join(' ');
 }
 
-function isKubectlAction(action: Action): action is KubectlAction {
+function isKubectlAction(action: ForkAction): action is KubectlAction {
   return ['restart', 'set-image', 'patch-workload', 'drain'].includes(action.type);
 }
 
-function perform(action: Action, client: Client): void {
+function perform(action: ForkAction, client: Client): void {
   if (isKubectlAction(action)) runKubectl(action, client);
   else if (action.type === 'assume') client.cluster.assume(action.rule);
   else if (action.type === 'patch') patchSpec(action.object, action.spec, client);

@@ -2,7 +2,7 @@ import { memoize } from '../../base';
 import { controllerOf, type Pod } from '../../kube';
 import type { Step } from '../../kubectl';
 import { Trial } from '../trial';
-import { type Action, Fork } from './fork';
+import { type ForkAction, Fork } from './fork';
 
 const LIMITING_KINDS = ['ResourceQuota', 'LimitRange'];
 
@@ -23,8 +23,8 @@ export const futureOf: (trial: Trial) => { trial: Trial; step: Step } | undefine
   if (cronJobs.length + pods.length === 0 || trial.step.ending.type === 'budget') return undefined;
   const fork = new Fork(trial.cluster);
   const step = fork.play([
-    ...pods.map((object): Action => ({ type: 'delete', object })),
-    ...cronJobs.map((cronJob): Action => ({ type: 'trigger', cronJob })),
+    ...pods.map((object): ForkAction => ({ type: 'delete', object })),
+    ...cronJobs.map((cronJob): ForkAction => ({ type: 'trigger', cronJob })),
   ]);
   if (step.ending.type === 'budget') return undefined;
   return { trial: new Trial(trial.input, { ...trial.run, final: fork.cluster }), step };

@@ -3,7 +3,7 @@ import { behaviourOf, type Cluster, DEFAULT_STARTS_MS, DEFAULT_STOPS_MS, selecte
 import { type KubeObject, podSelectorOf, podShapeOf, type Rolling, rolloutStatusOf } from '../../kube';
 import { peaksOf, type Peaks } from '../impact/peaks';
 import { templateHolderOf } from '../workloads/lenders';
-import { type Action, type Fork, restartOf } from './fork';
+import { type ForkAction, type Fork, restartOf } from './fork';
 import { stallOf, type Stall } from './stalls';
 
 export interface RolloutForecast {
@@ -20,7 +20,7 @@ export interface RolloutForecast {
 export function forecastRollout(
   fork: Fork,
   workload: Rolling,
-  setup: readonly Action[] = [],
+  setup: readonly ForkAction[] = [],
 ): RolloutForecast | undefined {
   const { cluster } = fork;
   const { origins } = cluster;

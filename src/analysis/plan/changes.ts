@@ -25,10 +25,10 @@ import { type FieldChange, fieldsBetween, shownVersions, type Versions, writtenV
 
 /** Gravest first. To `leave` is to go from the files and stay in the cluster. */
 export const ACTIONS = ['delete', 'refuse', 'replace', 'update', 'create', 'leave'] as const;
-export type Action = (typeof ACTIONS)[number];
+export type ChangeAction = (typeof ACTIONS)[number];
 
 /** What happens to a workload's pods. */
-export interface Rollout {
+export interface PodChange {
   readonly podsBefore: number;
   readonly podsAfter: number;
   readonly fewestReady: number;
@@ -36,7 +36,7 @@ export interface Rollout {
 }
 
 export interface ObjectChange {
-  readonly action: Action;
+  readonly action: ChangeAction;
   /** Without its group. */
   readonly kind: string;
   readonly namespace?: string;
@@ -45,7 +45,7 @@ export interface ObjectChange {
   /** The pods that are replaced. */
   readonly restarts: number;
   /** Missing if no pod starts or stops. */
-  readonly rollout?: Rollout;
+  readonly rollout?: PodChange;
   /** Why it is refused, a sentence each. */
   readonly faults?: readonly string[];
   /** The name that a generator gave to its earlier contents. `fields` then holds what differs from those. */
@@ -57,7 +57,7 @@ export interface ObjectChange {
 }
 
 /** A change, with what a plan does not print. */
-export interface Told {
+export interface DetailedChange {
   readonly ref: ObjectRef;
   readonly change: ObjectChange;
   readonly refusal?: Refusal;
@@ -65,19 +65,19 @@ export interface Told {
   readonly versions: () => Versions;
 }
 
-export function changesIn({ input, shown, upgrade }: Simulation): Told[] {
+export function changesIn({ input, shown, upgrade }: Simulation): DetailedChange[] {
   const context = contextOf(shown, input);
   const left = (upgrade ? leftIn(upgrade) : []).map((object) => removed('leave', refOf(object), context));
   return [...changesBy(context), ...left];
 }
 
 /** What the first command of a run does. A dry run answers as if it wrote, and stores nothing. */
-export function changesByCommand(run: Run): Told[] {
+export function changesByCommand(run: Run): DetailedChange[] {
   const stored = new Set(run.steps[0]?.changes.map(({ object }) => objectKey(refOf(object))));
   return changesBy(contextOf(run)).filter(({ ref, refusal }) => refusal ?? stored.has(objectKey(ref)));
 }
 
-function changesBy(context: Context): Told[] {
+function changesBy(context: Context): DetailedChange[] {
   const [step] = context.run.steps;
   const outcomes = [...(step?.outcomes ?? []), ...(step?.dryRuns ?? []).filter(({ refusal }) => refusal)];
   return groupsOf(outcomes, ({ ref }) => objectKey(ref))
@@ -85,7 +85,7 @@ function changesBy(context: Context): Told[] {
     .sort((a, b) => ACTIONS.indexOf(a.change.action) - ACTIONS.indexOf(b.change.action));
 }
 
-function removed(action: 'delete' | 'leave', ref: ObjectRef, context: Context): Told {
+function removed(action: 'delete' | 'leave', ref: ObjectRef, context: Context): DetailedChange {
   const stored = context.storedBefore(ref);
   const before = stored && { stored, written: context.writtenBefore(ref) };
   const heldBy = action === 'delete' ? context.finalizersHolding(ref) : [];
@@ -153,7 +153,7 @@ const lastChangesIn = memoize(
 );
 
 /** A tool may write one object several times, as it does to replace it. */
-function changeOf(outcomes: readonly [Outcome, ...Outcome[]], context: Context): Told | undefined {
+function changeOf(outcomes: readonly [Outcome, ...Outcome[]], context: Context): DetailedChange | undefined {
   const [{ ref }] = outcomes;
   const { after, written } = outcomes.findLast((each) => each.written) ?? outcomes.at(-1) ?? {};
   const before = context.storedBefore(ref);
@@ -183,7 +183,7 @@ function changeOf(outcomes: readonly [Outcome, ...Outcome[]], context: Context):
   };
 }
 
-function actionOf(outcomes: readonly Outcome[], before: KubeObject | undefined): Action | undefined {
+function actionOf(outcomes: readonly Outcome[], before: KubeObject | undefined): ChangeAction | undefined {
   const has = (...results: Outcome['result'][]): boolean => outcomes.some(({ result }) => results.includes(result));
   if (outcomes.at(-1)?.result === 'refused') return 'refuse';
   // `kubectl replace` keeps the object, unless it is forced.

@@ -27,7 +27,7 @@ export interface FieldChange {
 }
 
 /** An object as it is stored, and as it was written if that is known. */
-export interface Version {
+export interface ObjectVersion {
   readonly stored: KubeObject;
   readonly written: JsonObject | undefined;
 }
@@ -38,10 +38,10 @@ const POD_SPEC = /^spec\.(?:jobTemplate\.spec\.)?template\.spec\./;
 export type Versions = readonly [before: Json | undefined, after: Json | undefined];
 
 /** Each with only the fields that one of the two writes, and with stand-ins for a Secret's values. */
-export function shownVersions(from: Version | undefined, to: Version | undefined): Versions {
+export function shownVersions(from: ObjectVersion | undefined, to: ObjectVersion | undefined): Versions {
   const redactor = new Redactor();
   const masks = [from, to].map((version) => version && (version.written ?? withoutCopies(version.stored)));
-  const shown = ({ stored }: Version): Json => {
+  const shown = ({ stored }: ObjectVersion): Json => {
     const object = withoutBookkeeping(redactor.object(withoutCopies(stored)));
     // A Secret's `stringData` is stored as `data`.
     return stored.kind === 'Secret' ? object : onlyWritten(object, masks);
@@ -50,7 +50,7 @@ export function shownVersions(from: Version | undefined, to: Version | undefined
 }
 
 /** For a write that is refused, and so is never stored. */
-export function writtenVersions(from: Version | undefined, written: JsonObject | undefined): Versions {
+export function writtenVersions(from: ObjectVersion | undefined, written: JsonObject | undefined): Versions {
   const redactor = new Redactor();
   const stored = (object: KubeObject): Json =>
     onlyWritten(withoutBookkeeping(redactor.object(withoutCopies(object))), [written]);
@@ -58,7 +58,7 @@ export function writtenVersions(from: Version | undefined, written: JsonObject |
   return [before, written ? redactor.object(written) : before];
 }
 
-export function fieldsBetween(from: Version, to: Version): FieldChange[] {
+export function fieldsBetween(from: ObjectVersion, to: ObjectVersion): FieldChange[] {
   const [before, after] = shownVersions(from, to);
   const whole = [from, to].map(({ stored }) => withoutCopies(stored));
   const hides = (path: FieldPath): boolean => whole.some((object) => holdsSecrets(object) && isHiddenIn(object, path));

@@ -1,4 +1,4 @@
-export { type Action, ACTIONS, type ObjectChange, removalOf, type Rollout } from './changes';
+export { type ChangeAction, ACTIONS, type ObjectChange, removalOf, type PodChange } from './changes';
 export { type Consequence, CONSEQUENCES } from './consequences';
 export type { FieldChange } from './fields';
 export { withoutHandedOnSecrets } from './handed-on';

@@ -1,6 +1,6 @@
 // One change, as lines for a person to read.
 import { count, duration, isJsonObject, type Json, list, withoutKeys } from '../../base';
-import type { Action, ObjectChange } from './changes';
+import type { ChangeAction, ObjectChange } from './changes';
 import type { Consequence } from './consequences';
 import type { FieldChange } from './fields';
 
@@ -10,7 +10,7 @@ export interface Line {
   readonly text: string;
 }
 
-export const MARKS: Record<Action, Line['mark']> = {
+export const MARKS: Record<ChangeAction, Line['mark']> = {
   delete: '-',
   refuse: '!',
   replace: '!',
@@ -18,7 +18,7 @@ export const MARKS: Record<Action, Line['mark']> = {
   create: '+',
   leave: '#',
 };
-const PREDICATES: Record<Action, string> = {
+const PREDICATES: Record<ChangeAction, string> = {
   delete: 'is deleted',
   refuse: 'is refused',
   replace: 'is deleted and made anew',

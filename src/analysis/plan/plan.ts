@@ -1,5 +1,5 @@
 import type { Simulation } from '../simulate';
-import { changesIn, type ObjectChange, type Told } from './changes';
+import { changesIn, type ObjectChange, type DetailedChange } from './changes';
 import { type Consequence, consequencesOf, type PlacedConsequence } from './consequences';
 
 /** What applying one set does, gravest first. It is plain data that holds no Secret value. */
@@ -13,7 +13,7 @@ export function planOf(simulation: Simulation): SetPlan {
   const isNew = input.baseline.label === undefined;
   // A set that is as its baseline has it is played only as a first install, which nobody will send.
   if (!upgrade && !isNew) return { changes: [], consequences: [] };
-  const { told, consequences } = tell(simulation);
+  const { told, consequences } = detailedPlanOf(simulation);
   return {
     changes: told.map(({ change }) => change),
     consequences: consequences.map(({ type, text }) => ({ type, text })),
@@ -21,7 +21,7 @@ export function planOf(simulation: Simulation): SetPlan {
 }
 
 /** What a simulation's command does, with the objects that each part is about. */
-export function tell(simulation: Simulation): { told: Told[]; consequences: PlacedConsequence[] } {
+export function detailedPlanOf(simulation: Simulation): { told: DetailedChange[]; consequences: PlacedConsequence[] } {
   const told = changesIn(simulation);
   const changes = told.map(({ change }) => change);
   const consequences = consequencesOf(simulation, changes);

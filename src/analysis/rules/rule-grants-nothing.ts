@@ -11,7 +11,7 @@ import {
   ruleAllows,
   within,
 } from '../../kube';
-import { type DeadResource, deadResourcesOf, type Target } from '../access/dead-resources';
+import { type DeadResource, deadResourcesOf, type GroupResource } from '../access/dead-resources';
 import { deadVerbsOf } from '../access/dead-verbs';
 import { builtInResourcesOf } from '../access/resource-names';
 import type { Fix } from '../finding';
@@ -53,7 +53,7 @@ function* resourceReports(placed: PlacedRule, trial: Trial): Iterable<Report> {
   const { role, policy, at } = placed;
   const { apiGroups = [], resources = [] } = policy;
   const isLegacy = apiGroups.includes('extensions');
-  const isMet = ({ group, resource }: Target): boolean =>
+  const isMet = ({ group, resource }: GroupResource): boolean =>
     isGranted(role, { ...policy, apiGroups: [group], resources: [resource] }, isLegacy ? 'some' : 'every');
   const found = deadResourcesOf(trial, policy);
   const dead = found.filter(({ meant }) => !meant.some(isMet));

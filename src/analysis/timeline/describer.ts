@@ -11,7 +11,7 @@ import {
   entriesOf,
   type RunHistory,
   type Entry,
-  type History,
+  type ObjectHistory,
   type Refused,
   type Timed,
   type Version,
@@ -25,7 +25,7 @@ const causeByCommand = memoize((step: Step) => `${code(commandOf(step))} asks fo
 /** Puts a run's changes into words, each when it is first asked for. Objects without a lane appear only as causes. */
 export class Describer {
   readonly #changes: (Change | undefined)[];
-  readonly #laneHistories = new Map<History, LaneHistory>();
+  readonly #laneHistories = new Map<ObjectHistory, LaneHistory>();
   #indexByRevision: Map<number | undefined, number> | undefined;
   #log: readonly LogEntry[] | undefined;
 
@@ -41,7 +41,7 @@ export class Describer {
       'refusal' in entry ? this.#describeRefusal(entry) : this.#describeVersion(entry));
   }
 
-  storyOf(history: History): LaneHistory {
+  laneHistoryOf(history: ObjectHistory): LaneHistory {
     return ensure(this.#laneHistories, history, () => ({
       changes: entriesOf(history).map(({ index }) => index),
       waits: this.runHistory.notesOf(history).flatMap(({ at, item }) => {
@@ -57,7 +57,7 @@ export class Describer {
   }
 
   /** What a command or an adoption did to an object, and its warnings. */
-  marksOf(history: History): Mark[] {
+  marksOf(history: ObjectHistory): Mark[] {
     const marks: Mark[] = [];
     for (const entry of entriesOf(history)) {
       const { mark } = summarize(entry);
@@ -136,7 +136,9 @@ export class Describer {
   }
 }
 
-const notableEntriesOf = memoize((history: History) => entriesOf(history).filter((entry) => !summarize(entry).routine));
+const notableEntriesOf = memoize((history: ObjectHistory) =>
+  entriesOf(history).filter((entry) => !summarize(entry).routine),
+);
 
 function indexByRevision(entries: readonly Entry[]): Map<number | undefined, number> {
   const indexes = new Map<number | undefined, number>();
@@ -157,7 +159,7 @@ function redacted({ object, history }: Version): JsonObject | undefined {
 }
 
 /** All at once, since the placeholders are numbered in order of time. */
-const redactedVersionsOf = memoize(({ versions }: History) => {
+const redactedVersionsOf = memoize(({ versions }: ObjectHistory) => {
   const redactor = new Redactor();
   return new Map(versions.map(({ object }) => [object, redactor.object(withoutCopies(object))]));
 });

@@ -8,7 +8,7 @@ import {
 } from '../../cluster';
 import { containersOf, isKind, type ObjectRef, refOf } from '../../kube';
 import type { Environment, Moment, Variable } from '../../timeline';
-import type { RunHistory, History } from './history';
+import type { RunHistory, ObjectHistory } from './history';
 import type { OriginTable } from './origin-table';
 
 const SOURCES = { value: 'the manifest', field: "the pod's own fields", resource: 'its resources' };
@@ -18,7 +18,7 @@ type IsWithheld = (ref: ObjectRef) => boolean;
 
 /** Each start of a pod's containers. Those that started before the run count only if they still run at its end. */
 export function environmentsOf(
-  history: History,
+  history: ObjectHistory,
   runHistory: RunHistory,
   final: Cluster,
   originTable: OriginTable,

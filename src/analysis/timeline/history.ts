@@ -21,7 +21,7 @@ interface EntryBase {
   /** Its index in `RunHistory.entries`. */
   readonly index: number;
   readonly at: Moment;
-  readonly history: History;
+  readonly history: ObjectHistory;
   /** The latest version until then. */
   readonly previous: Version | undefined;
 }
@@ -50,19 +50,19 @@ export interface Timed<T> {
 }
 
 /** All that the run says of one name, in order of time. */
-export interface History {
+export interface ObjectHistory {
   readonly about: Identity;
   readonly object: RunObject;
   readonly versions: Version[];
   readonly refusals: Refused[];
 }
 
-export function entriesOf({ versions, refusals }: History): readonly Entry[] {
+export function entriesOf({ versions, refusals }: ObjectHistory): readonly Entry[] {
   return refusals.length === 0 ? versions : [...versions, ...refusals].sort((a, b) => a.index - b.index);
 }
 
 /** The pods that an object describes at any time in the run. Most versions only bring a new status. */
-export function shapesOf({ versions }: History): PodShape[] {
+export function shapesOf({ versions }: ObjectHistory): PodShape[] {
   const shapes: PodShape[] = [];
   for (const { object, previous } of versions) {
     if (previous && asJson(previous.object).spec === asJson(object).spec) continue;
@@ -84,15 +84,15 @@ export function identityOf(ref: ObjectRef): Identity {
 /** Sorts what happened in a run by the object that it happened to. It interprets nothing, and so is quick. */
 export class RunHistory {
   /** By lane id. */
-  readonly histories = new Map<string, History>();
-  readonly byUid = new Map<string | undefined, History>();
+  readonly histories = new Map<string, ObjectHistory>();
+  readonly byUid = new Map<string | undefined, ObjectHistory>();
   /** In order of time. */
   readonly entries: Entry[] = [];
-  readonly #byKey = new Map<string, History>();
+  readonly #byKey = new Map<string, ObjectHistory>();
   readonly #backends: Backends['counts'];
-  #events: Map<History | undefined, Timed<ClusterEvent>[]> | undefined;
-  #warnings: Map<History | undefined, Timed<ClusterEvent>[]> | undefined;
-  #notes: Map<History | undefined, Timed<Note>[]> | undefined;
+  #events: Map<ObjectHistory | undefined, Timed<ClusterEvent>[]> | undefined;
+  #warnings: Map<ObjectHistory | undefined, Timed<ClusterEvent>[]> | undefined;
+  #notes: Map<ObjectHistory | undefined, Timed<Note>[]> | undefined;
 
   constructor(
     private readonly run: Run,
@@ -113,11 +113,11 @@ export class RunHistory {
     run.steps.forEach((step, i) => this.#readStep(step, scale.steps[i] ?? new Map()));
   }
 
-  find(ref: ObjectRef): History | undefined {
+  find(ref: ObjectRef): ObjectHistory | undefined {
     return this.#byKey.get(objectKey(ref));
   }
 
-  eventsOf(history: History): readonly Timed<ClusterEvent>[] {
+  eventsOf(history: ObjectHistory): readonly Timed<ClusterEvent>[] {
     this.#events ??= this.#byHistory(
       ({ events }) => events,
       ({ object }) => object,
@@ -126,7 +126,7 @@ export class RunHistory {
   }
 
   /** Those of its events that are warnings, which are far fewer to sort. */
-  warningsOf(history: History): readonly Timed<ClusterEvent>[] {
+  warningsOf(history: ObjectHistory): readonly Timed<ClusterEvent>[] {
     this.#warnings ??= this.#byHistory(
       ({ events }) => events.filter(({ type }) => type === 'Warning'),
       ({ object }) => object,
@@ -134,7 +134,7 @@ export class RunHistory {
     return this.#warnings.get(history) ?? [];
   }
 
-  notesOf(history: History): readonly Timed<Note>[] {
+  notesOf(history: ObjectHistory): readonly Timed<Note>[] {
     this.#notes ??= this.#byHistory(
       ({ notes }) => notes,
       ({ subject }) => subject,
@@ -145,7 +145,7 @@ export class RunHistory {
   #byHistory<T extends { readonly atMs: number }>(
     itemsOf: (step: Step) => readonly T[],
     subjectOf: (item: T) => KubeObject | undefined,
-  ): Map<History | undefined, Timed<T>[]> {
+  ): Map<ObjectHistory | undefined, Timed<T>[]> {
     const timed = this.run.steps.flatMap((step, i) =>
       itemsOf(step).map((item) => ({ at: this.scale.steps[i]?.get(item.atMs) ?? 0, item })),
     );

@@ -24,7 +24,7 @@ import { hopHistoriesOf } from './connections';
 import { Describer } from './describer';
 import { environmentsOf } from './environments';
 import { exposedIn, focusOf, stopsPods } from './focus';
-import { RunHistory, type History, laneIdOf } from './history';
+import { RunHistory, type ObjectHistory, laneIdOf } from './history';
 import { lanesOf } from './lanes';
 import { OriginTable } from './origin-table';
 import { ownerTreesOf } from './owner-trees';
@@ -148,7 +148,7 @@ export function timelineOf(played: Run, options: TimelineOptions): BuiltTimeline
     },
     historyOf(lane) {
       const history = runHistory.histories.get(lane);
-      return history && describer.storyOf(history);
+      return history && describer.laneHistoryOf(history);
     },
     changeAt(index) {
       const entry = runHistory.entries[index];
@@ -177,7 +177,7 @@ function concernOnAxis(
   return { tone, text, lane: about && laneIdOf(about), at: moment, place: originTable.at(origin) };
 }
 
-function canRestart({ object: { last, isGone } }: History): boolean {
+function canRestart({ object: { last, isGone } }: ObjectHistory): boolean {
   return isRolling(last) && !isGone;
 }
 

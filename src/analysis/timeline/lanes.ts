@@ -3,7 +3,7 @@ import { type Fate, type Lane, type Mark, type OriginId, type Span, spanAt } fro
 import type { Impact } from '../impact/impact';
 import { summarize } from './change-summary';
 import type { Describer } from './describer';
-import { entriesOf, type History } from './history';
+import { entriesOf, type ObjectHistory } from './history';
 import type { OriginTable } from './origin-table';
 import type { OwnerTree, TreeNode } from './owner-trees';
 import { spansOf } from './spans';
@@ -29,7 +29,7 @@ class LazyLane implements Lane {
   readonly depth: number;
   readonly descendants: number;
   readonly fate: Fate | undefined;
-  readonly #history: History;
+  readonly #history: ObjectHistory;
   readonly #context: LaneContext;
   readonly #isSole: boolean;
   #changed: boolean | undefined;

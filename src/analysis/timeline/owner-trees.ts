@@ -1,31 +1,31 @@
 import { groupBy } from '../../base';
-import type { History, RunHistory } from './history';
+import type { ObjectHistory, RunHistory } from './history';
 
 export interface TreeNode {
-  readonly history: History;
-  readonly parent: History | undefined;
+  readonly history: ObjectHistory;
+  readonly parent: ObjectHistory | undefined;
   readonly depth: number;
   readonly descendants: number;
 }
 
 /** An object that has no owner in the run, and all that it owns. Each node gets a lane. */
 export interface OwnerTree {
-  readonly root: History;
+  readonly root: ObjectHistory;
   /** Depth first, from the root. */
   readonly nodes: readonly TreeNode[];
 }
 
-export function hasLane({ object }: History): boolean {
+export function hasLane({ object }: ObjectHistory): boolean {
   return !object.isPlumbing;
 }
 
 export function ownerTreesOf({ histories }: RunHistory): OwnerTree[] {
   const shown = [...histories.values()].filter(hasLane);
   const children = groupBy(shown, ({ object }) => object.owner);
-  const placed = new Set<History>();
-  const treeOf = (root: History): OwnerTree => {
+  const placed = new Set<ObjectHistory>();
+  const treeOf = (root: ObjectHistory): OwnerTree => {
     const nodes: TreeNode[] = [];
-    const add = (history: History, parent: History | undefined, depth: number): void => {
+    const add = (history: ObjectHistory, parent: ObjectHistory | undefined, depth: number): void => {
       const node = { history, parent, depth, descendants: 0 };
       const end = nodes.push(node);
       placed.add(history);

@@ -4,9 +4,9 @@ import type { Run, Step } from '../../kubectl';
 import { type ObjectTexts, type PlanEntry, yamlOf } from '../../timeline';
 import { refusalPhrase } from '../impact/fates';
 import { commandOf } from '../impact/redaction';
-import { changesByCommand, type Told } from '../plan/changes';
+import { changesByCommand, type DetailedChange } from '../plan/changes';
 import { consequenceLine, describePods, detailsOf, isOnlyRelabelled, isRunHook, predicateOf } from '../plan/lines';
-import { tell } from '../plan/plan';
+import { detailedPlanOf } from '../plan/plan';
 import type { Simulation } from '../simulate';
 import { identityOf, type RunHistory } from './history';
 import type { OriginTable } from './origin-table';
@@ -42,12 +42,12 @@ export function plannedIn(run: Run, context: Context): Planned[] {
 }
 
 function planOfSet(simulation: Simulation, context: Context): Planned[] {
-  const { told, consequences: all } = tell(simulation);
+  const { told, consequences: all } = detailedPlanOf(simulation);
   const changes = told.map(({ change }) => change);
   const consequences = all.flatMap((consequence): Planned | [] => {
     const { text, about } = consequence;
     const type = consequenceLine(consequence).mark === '!' ? 'harm' : 'remark';
-    // Like a finding, a harm may name an object of the snapshot. No remark is worth that.
+    // An export may name an object of the snapshot in a harm, as in a finding, but not in a mere remark.
     if (type === 'remark' && context.disclosure) return [];
     return { entry: { type, text, details: [], about: about && context.runHistory.find(about)?.about } };
   });
@@ -62,7 +62,7 @@ function planOfSet(simulation: Simulation, context: Context): Planned[] {
 }
 
 function plannedOf(
-  { ref, change, refusal, versions }: Told,
+  { ref, change, refusal, versions }: DetailedChange,
   context: Context,
   command?: PlanEntry['command'],
 ): Planned {

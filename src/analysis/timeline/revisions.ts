@@ -9,12 +9,12 @@ import {
   ROLLOUT_HASH_LABEL,
 } from '../../kube';
 import type { LaneHeading } from '../../timeline';
-import type { History } from './history';
+import type { ObjectHistory } from './history';
 
 type Revision = NonNullable<LaneHeading['revision']>;
 
 /** Tells old from new, for the ReplicaSets and pods of a workload that has more than one revision, and for a Service that is tied to one. */
-export function revisionsIn(histories: Iterable<History>): (object: KubeObject) => Revision | undefined {
+export function revisionsIn(histories: Iterable<ObjectHistory>): (object: KubeObject) => Revision | undefined {
   const records = [...histories].flatMap(({ about, versions }) => {
     const object =
       about.kind === 'ReplicaSet' || about.kind === 'ControllerRevision' ? versions.at(-1)?.object : undefined;

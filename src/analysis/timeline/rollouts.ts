@@ -14,7 +14,7 @@ import type { Impact } from '../impact/impact';
 import { stateOf } from '../impact/object-state';
 import type { Extreme, Peaks, WorkloadImpact } from '../impact/peaks';
 import { isPaced } from '../workloads/rollouts';
-import type { History } from './history';
+import type { ObjectHistory } from './history';
 import type { OwnerTree } from './owner-trees';
 import { momentOf, type TimeScale } from './time-scale';
 
@@ -48,7 +48,7 @@ export function rolloutsOf({ workloads }: Impact, trees: readonly OwnerTree[], s
     });
 }
 
-function isStopped({ versions }: History): boolean {
+function isStopped({ versions }: ObjectHistory): boolean {
   return versions.some(({ isGone, previous }) => isGone && previous && isDeleting(previous.object));
 }
 
@@ -63,9 +63,9 @@ function peaksOnAxis({ counts: { pods, terminating, ready } }: Peaks, scale: Tim
 
 /** The pod counts, and beside them the bounds of whichever version of the workload holds at the moment. */
 function seriesOf(
-  { versions }: History,
+  { versions }: ObjectHistory,
   workload: WorkloadImpact,
-  pods: readonly History[],
+  pods: readonly ObjectHistory[],
   scale: TimeScale,
 ): ReplicaCounts[] {
   const counts = workload.series.map((sample) => {
@@ -91,7 +91,7 @@ function seriesOf(
 }
 
 /** How many pods count as replicas although their lanes show them as failed, from each moment on. */
-function failuresOf(pods: readonly History[]): Pick<ReplicaCounts, 'at' | 'failed'>[] {
+function failuresOf(pods: readonly ObjectHistory[]): Pick<ReplicaCounts, 'at' | 'failed'>[] {
   const moves: { at: number; by: number }[] = [];
   for (const { versions } of pods) {
     let wasFailing = false;

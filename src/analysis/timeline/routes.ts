@@ -2,7 +2,7 @@ import { groupBy, memoize } from '../../base';
 import { type Labels, type LabelSelector, podSelectorOf } from '../../kube';
 import type { Route, Timeline } from '../../timeline';
 import { LabelIndex } from '../relations/label-index';
-import { type History, shapesOf } from './history';
+import { type ObjectHistory, shapesOf } from './history';
 import type { OwnerTree, TreeNode } from './owner-trees';
 
 /** Labels that pods under a top owner have or would have. Templates count: a workload with no replicas still has its route. */
@@ -56,7 +56,7 @@ function indexOf(trees: readonly OwnerTree[], counts: (node: TreeNode) => boolea
   return new LabelIndex(all);
 }
 
-function podLabelsIn(history: History): Iterable<Labels> {
+function podLabelsIn(history: ObjectHistory): Iterable<Labels> {
   return history.about.kind === 'Pod'
     ? new Set(history.versions.map(({ object }) => object.metadata.labels ?? {}))
     : shapesOf(history).map(({ labels }) => labels);

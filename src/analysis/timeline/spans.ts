@@ -2,10 +2,10 @@ import { count } from '../../base';
 import { isKind, type KubeObject, podSelectorOf, type Service } from '../../kube';
 import type { Span } from '../../timeline';
 import { type ObjectState, stateOf } from '../impact/object-state';
-import type { History, Version } from './history';
+import type { ObjectHistory, Version } from './history';
 
 /** Joins consecutive versions that are drawn alike. There is no span for one that lasts no time, or for a deleted object. */
-export function spansOf({ versions }: History, isOld?: (object: KubeObject) => boolean | undefined): Span[] {
+export function spansOf({ versions }: ObjectHistory, isOld?: (object: KubeObject) => boolean | undefined): Span[] {
   const spans: Span[] = [];
   versions.forEach((version, i) => {
     const { at, object } = version;

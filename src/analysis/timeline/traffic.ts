@@ -118,7 +118,7 @@ function entranceOf({ to, isNodePort }: Hop, service: MapNode | undefined): MapN
 
 function told(hop: Hop, originTable: OriginTable, disclosure: Disclosure | undefined): Omit<Passage, 'at'> {
   const { answer, open, reason, policy, field } = hop;
-  // A doubt names policies too, and nothing tells whose they are.
+  // The reason may name a policy of the snapshot, which an export withholds.
   if (disclosure && answer === 'unknown')
     return { answer, open, reason: reason && 'It is unknown whether this gets through.' };
   if (disclosure && !disclosure.reads(refOf(field.object)))

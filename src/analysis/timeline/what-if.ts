@@ -4,11 +4,11 @@ import { isCustom, podShapeOf, refOf } from '../../kube';
 import type { Run } from '../../kubectl';
 import { parseScenario, type Statement } from '../../scenario';
 import type { ImageBehaviour, WhatIfAction } from '../../timeline';
-import { type Action, commandLineOf, continueRun, type KubectlAction, restartOf } from '../forecast/fork';
+import { type ForkAction, commandLineOf, continueRun, type KubectlAction, restartOf } from '../forecast/fork';
 import { templateHolderOf } from '../workloads/lenders';
 
 /** The actions that a scenario can also say, each in one line. */
-type SavableAction = KubectlAction | Extract<Action, { type: 'assume' }>;
+type SavableAction = KubectlAction | Extract<ForkAction, { type: 'assume' }>;
 
 export function imageRulesOf(images: readonly ImageBehaviour[]): ImageRule[] {
   return images.map(({ image, ...behaviour }) => ({ glob: image, behaviour }));
@@ -47,7 +47,7 @@ export function withWhatIfActions(run: Run, moves: readonly WhatIfAction[]): Run
   return continueRun(run, steps);
 }
 
-/** The scenario lines that play the same as `continued`, on a run that ends in this cluster. */
+/** The scenario lines that play the same as `withWhatIfActions`, on a run that ends in this cluster. */
 export function linesOf(moves: readonly WhatIfAction[], cluster: Cluster): string[] {
   return moves
     .flatMap((move, i) => actionsOf(move, i, cluster))

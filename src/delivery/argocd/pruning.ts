@@ -1,7 +1,7 @@
 // What Argo CD prunes, and in which wave.
 import { type JsonObject, valueAt } from '../../base';
 import type { Manifest, ObjectRef } from '../../kube';
-import type { Target } from '../applier';
+import type { Destination } from '../applier';
 import type { Delivery } from '../delivery';
 import { isHook, optionIn, syncOptionsOf, waveOf } from './annotations';
 import { applicationOptionsOf, isAskedFor } from './application';
@@ -39,7 +39,7 @@ export function pruneObstacle(
 }
 
 /** Models getSyncTasks(): the waves of what is pruned are reversed, and `PruneLast` follows them all. */
-export function pruneTasksOf(manifests: readonly Manifest[], { dropped, delivery }: Target): PruneTask[] {
+export function pruneTasksOf(manifests: readonly Manifest[], { dropped, delivery }: Destination): PruneTask[] {
   if (!delivery.prune || refusesToEmpty(delivery, manifests)) return [];
   const pruned = dropped.filter(({ body }) => !isHook(body) && !isKept(body, delivery));
   const waves = [...new Set(pruned.map(({ body }) => waveOf(body)))].sort((a, b) => a - b);

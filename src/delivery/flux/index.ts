@@ -10,7 +10,7 @@ import {
   writtenNameOf,
   writtenRefOf,
 } from '../../kube';
-import type { Applier, Send, Stage, Target } from '../applier';
+import type { Applier, Send, Stage, Destination } from '../applier';
 import { isDecryptionDisabled, isExcluded, isNeverPruned, isOnlyCreated } from './annotations';
 import { statusCheck } from './health';
 import { ignoredPaths, staysEncrypted } from './kustomization';
@@ -88,7 +88,7 @@ const refuseEncrypted: Send = (item, { client }) => {
   return client.refuse(item, { reason: 'encrypted', message, errors: [], path: ['metadata', 'name'] });
 };
 
-function healthCheckOf(spec: JsonObject | undefined, { cluster }: Target): Stage['healthCheck'] {
+function healthCheckOf(spec: JsonObject | undefined, { cluster }: Destination): Stage['healthCheck'] {
   const check = statusCheck(cluster.store);
   if (spec?.wait === true) return check;
   const listed = objectsAt(spec, 'healthChecks');

@@ -1,7 +1,7 @@
 import { type KubeObject, type Manifest, objectKey, writtenRefOf } from '../../kube';
 import type { Step } from '../../kubectl';
 import { annotationOf } from '../annotations';
-import type { Applier, Schedule, Stage, Target } from '../applier';
+import type { Applier, Schedule, Stage, Destination } from '../applier';
 import { isHook } from './hooks';
 import { likelyRelease, liveRelease } from './live';
 import { Operation, type OperationOptions, type Released } from './operation';
@@ -25,7 +25,7 @@ export const helm: Applier = {
 export function scheduleOperation(
   manifests: readonly Manifest[],
   options: OperationOptions,
-  { previous }: Target,
+  { previous }: Destination,
   prepare?: Stage['prepare'],
 ): Schedule {
   const operation = new Operation(manifests, options);
@@ -42,7 +42,7 @@ export function scheduleOperation(
 
 export function operationOptionsFor(
   manifests: readonly Manifest[],
-  { cluster, delivery, previous }: Target,
+  { cluster, delivery, previous }: Destination,
 ): OperationOptions {
   const { namespace, helmMajor: major = 3, helmRelease: { name, isGuessed } = UNNAMED_RELEASE } = delivery;
   const release = (isGuessed && likelyRelease(cluster, manifests, namespace)) || { name, namespace };

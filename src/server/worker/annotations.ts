@@ -19,7 +19,7 @@ import type { SetResult } from '../../workspace';
 import type { Converter } from './convert';
 import { deployerLenses } from './deployer-lenses';
 import { deployerLinks } from './deployer-links';
-import type { Annotations, Link } from './messages';
+import type { Annotations, RangeLink } from './messages';
 import type { WorkerState } from './state';
 
 interface Explanation {
@@ -106,7 +106,7 @@ function annotateObjects(result: SetResult, file: string, convert: Converter): F
   };
 
   const own = new Set(sources);
-  const linked = (pairs: readonly (readonly [here: Place, there: Place])[]): Link[] => {
+  const linked = (pairs: readonly (readonly [here: Place, there: Place])[]): RangeLink[] => {
     const mine = pairs.filter(([here]) => own.has(here.source));
     const groups = groupBy(mine, ([{ source, document, path }]) => JSON.stringify([source, document, path]));
     return [...groups.values()].flatMap((group) => {

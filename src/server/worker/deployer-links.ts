@@ -2,7 +2,7 @@
 import { groupsOf } from '../../base';
 import type { Location, SetResult } from '../../workspace';
 import { type Converter, startKeyOf } from './convert';
-import type { Annotations, Link } from './messages';
+import type { Annotations, RangeLink } from './messages';
 
 /** A path leads to the top of a file, and a reference to an object's name. */
 export function deployerLinks(
@@ -12,7 +12,7 @@ export function deployerLinks(
 ): Required<Pick<Annotations, 'definitions' | 'references' | 'paths'>> {
   const all = links?.() ?? [];
   const isPath = ({ to: { range } }: { to: Location }): boolean => range.end.line + range.end.character === 0;
-  const inFile = (pairs: typeof all): Link[] =>
+  const inFile = (pairs: typeof all): RangeLink[] =>
     groupsOf(
       pairs.filter(({ from }) => from.file === file),
       ({ from }) => startKeyOf(from),

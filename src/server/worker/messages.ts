@@ -20,7 +20,7 @@ import {
   type QuickPickOption,
   type Settings,
 } from '../../protocol';
-import type { FileContext, Needed, Remote, Snapshot } from '../../workspace';
+import type { FileContext, Needed, Remote, TakenSnapshot } from '../../workspace';
 
 export interface OpenText {
   readonly uri: string;
@@ -60,7 +60,7 @@ export interface Lens extends RangeText {
   readonly set?: string;
 }
 
-export interface Link {
+export interface RangeLink {
   readonly range: Range;
   readonly targets: readonly Location[];
 }
@@ -74,10 +74,10 @@ export interface Annotations {
   readonly hovers?: readonly RangeText[];
   readonly lenses?: readonly Lens[];
   readonly inlays?: readonly RangeText[];
-  readonly definitions?: readonly Link[];
-  readonly references?: readonly Link[];
+  readonly definitions?: readonly RangeLink[];
+  readonly references?: readonly RangeLink[];
   /** The fields that name a file or a folder. */
-  readonly paths?: readonly Link[];
+  readonly paths?: readonly RangeLink[];
   /** The file is part of a chart or holds its values, so `ValueHoverRequest` and `ValueLinksRequest` may have answers. */
   readonly isInChart?: boolean;
   /** The fields that name a chart or a base which has not been fetched. */
@@ -173,7 +173,7 @@ export interface KubectlOptions {
 export const ContextRequest = request<KubectlOptions, OrProblem<{ context: string }>>('context');
 export const SnapshotRequest = request<
   KubectlOptions & { context: string; everywhere: boolean; file: string },
-  OrProblem<Omit<Snapshot, 'text'>>
+  OrProblem<Omit<TakenSnapshot, 'text'>>
 >('snapshot');
 
 // To the worker that fetches. It is started only in a trusted workspace.

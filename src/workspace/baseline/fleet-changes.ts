@@ -13,7 +13,7 @@ import type { View } from '../io/view';
 import type { Renderer } from '../render/renderer';
 import { Removals } from './removals';
 
-export interface Version {
+export interface FleetVersion {
   readonly fleet: Fleet;
   readonly renderer: Renderer;
   readonly view: View;
@@ -24,8 +24,8 @@ export class FleetChanges {
   #orphans: ReadonlyMap<string, readonly ApplySet[]> | undefined;
 
   constructor(
-    readonly now: Version,
-    readonly before: Version,
+    readonly now: FleetVersion,
+    readonly before: FleetVersion,
   ) {
     this.removals = new Removals(now, before);
   }
@@ -54,7 +54,10 @@ export class FleetChanges {
   hasOtherInputs(expansion: ExpandedDeployer): boolean {
     const earlier = this.before.fleet.expansionOf(expansion.deployer);
     if (!earlier || isPlayed(expansion)) return false;
-    const inputsOf = ({ notSimulated = [], reads = [], valueTexts }: ExpandedDeployer, { view }: Version): unknown => [
+    const inputsOf = (
+      { notSimulated = [], reads = [], valueTexts }: ExpandedDeployer,
+      { view }: FleetVersion,
+    ): unknown => [
       notSimulated.map(({ remote }) => remote),
       reads.map((file) => view.text(file)).filter((text) => typeof text === 'string'),
       valueTexts,

@@ -11,7 +11,7 @@ import { fileOf, type SentObject } from '../gitops/deployer';
 import { isPlayed } from '../gitops/deployer-findings';
 import { isWhole } from '../gitops/rendered';
 import { placeOfDeletion } from './deleted-lines';
-import type { Version } from './fleet-changes';
+import type { FleetVersion } from './fleet-changes';
 
 /** A set that the change takes away. */
 interface Removal {
@@ -33,8 +33,8 @@ export class Removals {
   #unplayedDeletions: ReadonlyMap<string | undefined, ExpandedDeployer[]> | undefined;
 
   constructor(
-    private readonly now: Version,
-    private readonly before: Version,
+    private readonly now: FleetVersion,
+    private readonly before: FleetVersion,
   ) {}
 
   /** Each is played as one that sends nothing. */

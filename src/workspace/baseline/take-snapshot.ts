@@ -67,7 +67,7 @@ export interface SnapshotRequest {
   readonly progress?: (kind: string, done: number, total: number) => void;
 }
 
-export interface Snapshot {
+export interface TakenSnapshot {
   readonly text: string;
   readonly objectCount: number;
   /** The kinds that could not be listed, and that so stay unknown. */
@@ -89,7 +89,7 @@ export class Snapshots {
     return outputOf(this.#kubectl(['config', 'current-context'])).trim();
   }
 
-  take({ context, namespaces = [this.#namespaceOf(context)], progress }: SnapshotRequest): Snapshot {
+  take({ context, namespaces = [this.#namespaceOf(context)], progress }: SnapshotRequest): TakenSnapshot {
     const queue = builtInResourceTypes();
     const items: JsonObject[] = [];
     const listed: Scope[] = [];

@@ -69,8 +69,8 @@ export class Past {
       return successor ? has(successor) : gone.has(set);
     };
     // Onto a snapshot or an empty cluster, nothing says which findings were there before.
-    const current = new Findings(now, has, hasRest, (set) => this.#isOntoPast(set));
-    const earlier = new Findings(before, had, hasRest, () => true);
+    const current = new ShareFindings(now, has, hasRest, (set) => this.#isOntoPast(set));
+    const earlier = new ShareFindings(before, had, hasRest, () => true);
     const unsettled = this.#withRenamed(unsettledFilesOf(current, earlier));
     const { old, mended } = noveltyOf(current.withAllOn(unsettled), earlier.withAllOn(unsettled));
     // What is no longer found in a set that was not run is not mended.
@@ -130,7 +130,7 @@ export class Past {
 }
 
 /** A share's findings in one version of the files. Only the sets that pass `isCompared` count. */
-class Findings implements Found {
+class ShareFindings implements Found {
   readonly diagnostics: readonly Diagnostic[];
   readonly own: ReadonlySet<Diagnostic>;
 

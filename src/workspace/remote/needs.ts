@@ -1,5 +1,5 @@
 // All that `drydock fetch` downloads for some sets.
-import type { Version } from '../baseline/fleet-changes';
+import type { FleetVersion } from '../baseline/fleet-changes';
 import type { ApplySet } from '../discovery/apply-set';
 import type { Location } from '../findings/diagnostic';
 import type { Parts } from '../parts';
@@ -32,7 +32,7 @@ export class Remotes {
 }
 
 /** The sets, and those that their deployers deploy in turn. */
-export function withDeployed(sets: readonly ApplySet[], { fleet }: Pick<Version, 'fleet'>): ApplySet[] {
+export function withDeployed(sets: readonly ApplySet[], { fleet }: Pick<FleetVersion, 'fleet'>): ApplySet[] {
   const found = new Map(sets.map((set) => [set.id, set]));
   for (const set of found.values())
     for (const next of fleet.expansionsIn(set).flatMap((each) => each.sets)) found.set(next.id, next);
@@ -40,7 +40,7 @@ export function withDeployed(sets: readonly ApplySet[], { fleet }: Pick<Version,
 }
 
 /** Fetched or not. What a remote that is not at hand names in turn is not known yet. */
-export function remotesOf(sets: readonly ApplySet[], { fleet, view }: Pick<Version, 'fleet' | 'view'>): Remote[] {
+export function remotesOf(sets: readonly ApplySet[], { fleet, view }: Pick<FleetVersion, 'fleet' | 'view'>): Remote[] {
   return sets.flatMap((set) => [
     ...(set.fetchedFrom ? [set.fetchedFrom] : []),
     ...remotesUsedBy(view, set).map(({ remote }) => remote),

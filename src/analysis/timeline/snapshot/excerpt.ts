@@ -1,6 +1,5 @@
 // The part of a snapshot that a saved scenario needs in order to play the same.
 import { ensure, type JsonObject, mapDefined, valueAt } from '../../../base';
-import type { Scope } from '../../../cluster';
 import {
   isCustom,
   isFinished,
@@ -22,20 +21,18 @@ import {
 } from '../../../kube';
 import type { Run } from '../../../kubectl';
 import { isClusterManaged } from '../../impact/inventory';
+import type { Snapshot } from '../../input';
 import { referencesOf } from '../../relations/references';
 import { TouchedObjects } from './touched-objects';
 import { othersNamespace, roomLeftBy, Anonymizer, placeholderPod } from './anonymize';
 
-interface Snapshot {
-  readonly objects: readonly JsonObject[];
-  readonly closed: readonly Scope[];
-}
+type Contents = Pick<Snapshot, 'objects' | 'closed'>;
 
 /**
  * What the run sends is whole. What it changes or depends on is there without its free text, and each other pod is
  * only the room that it takes.
  */
-export function excerptOf({ objects, closed }: Snapshot, run: Run): Snapshot {
+export function excerptOf({ objects, closed }: Contents, run: Run): Contents {
   const touched = new TouchedObjects(run);
   // The sets that come first are sent before the run, and leave an origin.
   const isSent = (object: KubeObject): boolean => touched.isSent(object) || !!run.final.originOf(object);

@@ -3,7 +3,7 @@ import type { ConnectionState } from '../../src/timeline';
 
 type Facts = Pick<ConnectionState, 'answer' | 'change' | 'reason'>;
 
-export const FARE_ICONS = {
+export const LOOK_ICONS = {
   open: 'arrow-right',
   unknown: 'question',
   blocked: 'circle-slash',
@@ -12,9 +12,9 @@ export const FARE_ICONS = {
   removed: 'remove',
 };
 
-export type Fare = keyof typeof FARE_ICONS;
+export type ConnectionLook = keyof typeof LOOK_ICONS;
 
-export const FARE_NAMES: Record<Fare, string> = {
+export const LOOK_NAMES: Record<ConnectionLook, string> = {
   open: 'open',
   unknown: 'unknown',
   blocked: 'blocked',
@@ -24,18 +24,18 @@ export const FARE_NAMES: Record<Fare, string> = {
 };
 
 /** Undefined while the connection is not meant. An unknown end alone casts no doubt on it. */
-export function fareOf({ answer, change, reason }: Facts): Fare | undefined {
+export function lookOf({ answer, change, reason }: Facts): ConnectionLook | undefined {
   if (change ?? !answer) return change;
   return answer === 'no' ? 'blocked' : answer === 'unknown' && reason !== undefined ? 'unknown' : 'open';
 }
 
-const LEADS: Partial<Record<Fare, string>> = {
+const LEADS: Partial<Record<ConnectionLook, string>> = {
   blocked: 'Blocked.',
   added: 'This change adds it.',
   cut: 'This change cuts it.',
   removed: 'This change removes it.',
 };
 
-export function describeFare(facts: Facts): string {
-  return [LEADS[fareOf(facts) ?? 'open'], facts.reason].filter(Boolean).join(' ');
+export function describeConnection(facts: Facts): string {
+  return [LEADS[lookOf(facts) ?? 'open'], facts.reason].filter(Boolean).join(' ');
 }
