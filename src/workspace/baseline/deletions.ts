@@ -1,11 +1,12 @@
 // Which sets a commit has that have left the files since, outside Flux and Argo CD.
 import type { Manifest } from '../../kube';
+import { Source } from '../../manifest';
 import { type Config, readConfig } from '../config/config';
 import { deliveryOf } from '../delivery';
 import type { ApplySet } from '../discovery/apply-set';
 import { environmentFileOf } from '../discovery/environments';
 import { parentOf } from '../io/paths';
-import type { View } from '../io/view';
+import { textOf, type View } from '../io/view';
 import type { Project } from '../project';
 import type { Changes } from './changes';
 import type { Commit } from './commits';
@@ -65,8 +66,8 @@ export function isEnvironmentOnly(set: ApplySet, now: View): boolean {
 /** The present settings, each with the charts that it gave values at the commit: an entry goes with its values file. */
 function declaredChartsAt(revision: Revision, project: Project): Config[] {
   return project.scan.configs.flatMap((file) => {
-    const source = revision.source(file);
-    const sets = source ? readConfig(source).sets.filter(({ values }) => values.length > 0) : [];
+    // Its paths start at its source's id, which for a commit's own source is no path.
+    const sets = readConfig(new Source(file, textOf(revision, file))).sets.filter(({ values }) => values.length > 0);
     return sets.length > 0 ? { ...project.configFor(parentOf(file)), sets } : [];
   });
 }
