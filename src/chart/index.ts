@@ -14,7 +14,7 @@ export {
   type Toggle,
   togglesOf,
 } from './switches';
-export { coalesced, enabledSubcharts, merged, type Subchart, valuesIn } from './values';
+export { coalesced, enabledSubcharts, isMentioned, merged, type Subchart, valuesIn, valuesInAll } from './values';
 
 // Which templates read which values. `readsOf` gives every `Read`; template/read.ts says what one holds.
 // - What does this line print? `readsAt(chart, file, span)`, with `use === 'printed'` and the `entry` that was rendered.
@@ -24,7 +24,8 @@ export { coalesced, enabledSubcharts, merged, type Subchart, valuesIn } from './
 //   `global` and `import-values` paths from which Helm fills it.
 export { holds, type Condition, pathsIn } from './template/condition';
 export { templateOf } from './template/entries';
-export { type ChartReads, type Entry, type Guard, type Read, type Site, textOf } from './template/read';
+export type { ChartReads } from './template/interpreter';
+export { type Entry, type Guard, type Read, type Site, siteKey, textOf } from './template/read';
 export { readsAt, readsOf, readsOfKey } from './template/reads';
 export { type Action, type Control, type Expression, type Node, parseTemplate, type Template } from './template/syntax';
 export { ANY, formatValuePath, isExact, originsOf, overlaps, type ValuePath } from './value-path';

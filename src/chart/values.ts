@@ -17,6 +17,11 @@ export function valuesIn(file: Source | undefined): JsonObject {
   return documents.filter(isJsonObject).reduce(merged, {});
 }
 
+/** Of files that are given with `--values`, the last wins. */
+export function valuesInAll(files: readonly Source[]): JsonObject {
+  return files.map(valuesIn).reduce(merged, {});
+}
+
 /** Maps are merged key by key. Anything else in `over`, a null too, takes the place of what `base` has. */
 export function merged(base: JsonObject, over: JsonObject): JsonObject {
   const result = { ...base };

@@ -16,7 +16,8 @@ export { ignoredSwitchesOf, isExcluded, isMerged, isOnlyCreated } from './flux/a
 export { helmReleaseDelivery, mayApplyOnClient, namespaceCreatedOnInstall } from './flux/helm-release';
 export { kustomizationDelivery, staysEncrypted } from './flux/kustomization';
 export { install, type RenderedRelease, rollback, uninstall, upgrade } from './helm/actions';
-export type { Rendered } from './helm/history';
+export { lastRevisionIn, type Rendered } from './helm/history';
 export { hasDeletePolicy, hookEventsOf } from './helm/hooks';
+export { releaseNamedIn } from './helm/ownership';
 export { type HelmOptions, HelmRelease } from './helm/release';
 export { applierOf, withInferredTool } from './tools';

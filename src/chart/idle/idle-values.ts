@@ -14,7 +14,7 @@ import { type Chart, ownSubcharts } from '../chart';
 import { isLibrary } from '../template/entries';
 import { readsInValues, readsOf } from '../template/reads';
 import { originsOf, overlaps, pathKey, type ValuePath } from '../value-path';
-import { coalesced, enabledSubcharts, merged, valuesIn } from '../values';
+import { coalesced, enabledSubcharts, valuesIn, valuesInAll } from '../values';
 import { isAnchored } from './anchors';
 import { ReadTree } from './read-tree';
 import { type Trap, trapOf } from './trapped';
@@ -55,7 +55,7 @@ export function idleValuesOf(chart: Chart, environments: readonly Environment[])
   const { isComplete, written } = readsOf(chart);
   // A chart with no name has a `Chart.yaml` that cannot be read, so its dependencies are unknown.
   if (!isComplete || chart.name === '') return { inDefaults: [], inEnvironment: () => [] };
-  const valuesWith = (files: Environment): JsonObject => coalesced(chart, files.map(valuesIn).reduce(merged, {}));
+  const valuesWith = (files: Environment): JsonObject => coalesced(chart, valuesInAll(files));
   const all = environments.map(valuesWith);
   const defaults = valuesWith([]);
   const tree = readTreeOf(chart, [defaults, ...all]);

@@ -3,7 +3,7 @@
 import { type FieldPath, type JsonObject, startsWith, valueAt } from '../../base';
 import { lineStart } from '../../manifest';
 import { type Condition, holds, pathsIn } from '../template/condition';
-import type { Guard, Read } from '../template/read';
+import { type Guard, isInBranch, type Read, textOf } from '../template/read';
 import { isExact, overlaps } from '../value-path';
 import { featureWordsOf } from './words';
 
@@ -71,9 +71,7 @@ function isPartOfObject({ action: { file }, branch }: Guard): boolean {
 /** Whether it comes after what the block starts with, and is no part of that. */
 function standsApart(key: FieldPath, { guard, read }: Trap): boolean {
   const { file } = guard.action;
-  const isInBlock = ({ start, end }: Guard['action']): boolean =>
-    guard.branch.start <= start && end <= guard.branch.end;
-  const site = [...read.includes, read.action].find((each) => each.file === file && isInBlock(each));
+  const site = [...read.includes, read.action].find((each) => isInBranch(each, guard));
   if (!site) return false;
   const own = read.guards
     .slice(read.guards.indexOf(guard) + 1)
@@ -84,7 +82,7 @@ function standsApart(key: FieldPath, { guard, read }: Trap): boolean {
   if (first === undefined || indent === undefined) return false;
   const spills = [...before, indent].some((each) => each < first);
   const lastLines = file.text.slice(lineStart(file.text, Math.max(0, start - 1)), site.end);
-  const isSibling = indent === first && (own !== undefined || /\btoYaml\b/.test(file.text.slice(site.start, site.end)));
+  const isSibling = indent === first && (own !== undefined || /\btoYaml\b/.test(textOf(site)));
   return spills || isSibling || (STANDALONE_LINE.exec(lastLines)?.[0].search(/\S/) ?? Infinity) <= first;
 }
 

@@ -2,9 +2,9 @@
 import { type FieldPath, firstOfEach, type JsonObject, valueAt } from '../../base';
 import type { Chart } from '../chart';
 import { SWITCH_WORDS } from '../idle/words';
-import type { Read } from '../template/read';
+import { type Read, siteKey, textOf } from '../template/read';
 import { readsOf, readsOfKey } from '../template/reads';
-import { isExact, overlaps, pathKey } from '../value-path';
+import { isExact, overlaps } from '../value-path';
 import { isMentioned } from '../values';
 import type { Slip } from './slip';
 
@@ -16,7 +16,7 @@ export function otherValuesIn(chart: Chart, environments: readonly JsonObject[])
     const tested = guard.condition.path;
     if (!isExact(tested) || tested.length !== printed.length || !overlaps(tested, printed.slice(0, -1))) return [];
     if (givenAt(printed).some((each) => each !== undefined) || isMentioned(chart, key.name)) return [];
-    if (/\b(?:default|required|coalesce|or)\b/.test(action.file.text.slice(action.start, action.end))) return [];
+    if (/\b(?:default|required|coalesce|or)\b/.test(textOf(action))) return [];
     // A switch is there only to be tested.
     const isOffered = givenAt(tested).every((each) => each !== undefined) || isMentioned(chart, String(tested.at(-1)));
     if (
@@ -29,5 +29,5 @@ export function otherValuesIn(chart: Chart, environments: readonly JsonObject[])
     return [{ type: 'other-value', at: { file: at.file, start: key.start, end: key.end }, tested, printed }];
   };
   const slips = readsOf(chart).reads.flatMap(slipOf);
-  return firstOfEach(slips, ({ at }) => pathKey([at.file.name, at.start]));
+  return firstOfEach(slips, ({ at }) => siteKey(at));
 }

@@ -5,7 +5,7 @@ import { type Condition, joined, not, UNDECIDED } from './condition';
 import { inParseOrder, type Instance, templateOf } from './entries';
 import { call } from './functions';
 import { afterEdit, type Part } from './output';
-import type { ChartReads, Context, Entry, Guard, Site, UndefinedHelper } from './read';
+import type { Context, Entry, Guard, Read, Site } from './read';
 import { Recorder } from './recorder';
 import type { Action, Branch, Control, Expression, Node } from './syntax';
 import {
@@ -36,6 +36,28 @@ const UNROLLED_MAX = 32;
 const SOURCES_MAX = 32;
 /** A helper that prints more parts is no answer to a question. */
 const ANSWER_PARTS_MAX = 8;
+
+/** An action that includes a helper by a name that no template defines. */
+interface UndefinedHelper extends Context {
+  readonly name: string;
+  readonly action: Site;
+}
+
+export interface ChartReads {
+  readonly entries: readonly Entry[];
+  readonly reads: readonly Read[];
+  /** Each branch, once for each place from which it runs. It is the last of its own `guards`. */
+  readonly branches: readonly Context[];
+  readonly undefinedHelpers: readonly UndefinedHelper[];
+  /** What each entry prints, but for partials. */
+  readonly outputs: ReadonlyMap<Entry, readonly Part[]>;
+  /** The names of the helpers and templates that can be included. */
+  readonly helperNames: readonly string[];
+  /** The values that a template changes, with `set` or `merge`. A condition on one cannot be trusted. */
+  readonly written: readonly ValuePath[];
+  /** False if a template does not parse, or the analysis ran over its budget. Then any value may be read. */
+  readonly isComplete: boolean;
+}
 
 export interface Definition {
   readonly file: ChartFile;

@@ -3,7 +3,6 @@ import type { Span } from '../../manifest';
 import type { ChartFile } from '../chart';
 import type { ValuePath } from '../value-path';
 import type { Condition } from './condition';
-import type { Part } from './output';
 import type { Branch, Key } from './syntax';
 
 /** Offsets into the file's text. */
@@ -69,26 +68,4 @@ export interface Read extends Context {
   readonly at: Site;
   /** The keys of that chain that spell the end of `path`: `image` and `tag` in `$.Values.image.tag`. */
   readonly keys: readonly Key[];
-}
-
-/** An action that includes a helper by a name that no template defines. */
-export interface UndefinedHelper extends Context {
-  readonly name: string;
-  readonly action: Site;
-}
-
-export interface ChartReads {
-  readonly entries: readonly Entry[];
-  readonly reads: readonly Read[];
-  /** Each branch, once for each place from which it runs. It is the last of its own `guards`. */
-  readonly branches: readonly Context[];
-  readonly undefinedHelpers: readonly UndefinedHelper[];
-  /** What each entry prints, but for partials. */
-  readonly outputs: ReadonlyMap<Entry, readonly Part[]>;
-  /** The names of the helpers and templates that can be included. */
-  readonly helperNames: readonly string[];
-  /** The values that a template changes, with `set` or `merge`. A condition on one cannot be trusted. */
-  readonly written: readonly ValuePath[];
-  /** False if a template does not parse, or the analysis ran over its budget. Then any value may be read. */
-  readonly isComplete: boolean;
 }

@@ -11,8 +11,8 @@ import type { Span } from '../../manifest';
 import { type Chart, type ChartFile, chartsIn } from '../chart';
 import { originsOf, overlaps, pathKey, type ValuePath } from '../value-path';
 import { inParseOrder, instancesOf, isLibrary, isPartial, templateOf } from './entries';
-import { Interpreter } from './interpreter';
-import type { ChartReads, Context, Read, Site } from './read';
+import { type ChartReads, Interpreter } from './interpreter';
+import type { Context, Read, Site } from './read';
 import { UNKNOWN } from './value';
 
 /** Under the chart's first file. Each environment loads a `Chart` of its own from the same files. */

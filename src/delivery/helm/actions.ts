@@ -6,6 +6,7 @@ import { annotationOf } from '../annotations';
 import type { Rendered, ReleaseRevision } from './history';
 import { hookStages } from './hooks';
 import { inInstallOrder, inUninstallOrder } from './order';
+import { RESOURCE_POLICY } from './ownership';
 import type { HelmRelease } from './release';
 import { create } from './send';
 
@@ -157,7 +158,7 @@ function deleteObjects(release: HelmRelease, revision: ReleaseRevision): void {
   const deleted = inUninstallOrder(release.objectsOf(revision), release.major).flatMap(({ ref, body }) => {
     const live = client.api.get(ref);
     if (!live) return [];
-    const isKept = annotationOf(revision.record ? body : asJson(live), 'helm.sh/resource-policy') !== '';
+    const isKept = annotationOf(revision.record ? body : asJson(live), RESOURCE_POLICY) !== '';
     if (!isKept && removeObject(client, live, dispatch.options, { propagation: options.propagation }).refusal)
       return [];
     client.print(`${qualifiedKind(live)}/${ref.name} ${isKept ? 'kept' : 'deleted'}`);

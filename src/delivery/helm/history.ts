@@ -1,10 +1,10 @@
 // A release's revisions, each in a Secret. Models pkg/storage/storage.go and pkg/storage/driver/secrets.go of helm/helm.
-import type { JsonObject } from '../../base';
-import { type Resource, Slot } from '../../cluster';
+import { deepEqual, type JsonObject } from '../../base';
+import { type Objects, type Resource, Slot } from '../../cluster';
 import { type KubeObject, type Manifest, refOf, type Refusal, RELEASE_SECRET_TYPE } from '../../kube';
 import { CommandError, requestOf } from '../../kubectl';
 import type { SendContext } from '../applier';
-import type { ReleaseId } from './ownership';
+import { type ReleaseId, releaseNamedIn } from './ownership';
 
 export type Status =
   | `pending-${'install' | 'upgrade' | 'rollback'}`
@@ -36,6 +36,22 @@ export interface ReleaseRevision {
 
 /** Kept beside each Secret and not in it, so that manifests keep their origins and need no compression. */
 const records = new Slot<ReleaseRecord>();
+
+/** The last revision of a release in a snapshot, or 0. Without its Secrets, any object that it owns shows a first one. */
+export function lastRevisionIn(store: Objects, release: ReleaseId): number {
+  const numbers = revisionSecretsIn(store, release).map(({ metadata }) => Number(metadata.labels?.version) || 0);
+  const isInstalled = [...store.all()].some(({ metadata }) => deepEqual(releaseNamedIn(metadata.annotations), release));
+  return Math.max(Number(isInstalled), ...numbers);
+}
+
+function revisionSecretsIn(
+  objects: { list(kind: string, namespace: string): readonly KubeObject[] },
+  { name, namespace }: ReleaseId,
+): KubeObject[] {
+  return objects
+    .list('Secret', namespace)
+    .filter(({ metadata: { labels } }) => labels?.owner === 'helm' && labels.name === name);
+}
 
 export class History {
   constructor(
@@ -97,10 +113,7 @@ export class History {
   }
 
   #secrets(): KubeObject[] {
-    const { name, namespace } = this.release;
-    return this.context.client.api
-      .list('Secret', namespace)
-      .filter(({ metadata: { labels } }) => labels?.owner === 'helm' && labels.name === name);
+    return revisionSecretsIn(this.context.client.api, this.release);
   }
 
   #identityOf(number: number): { name: string; namespace: string } {

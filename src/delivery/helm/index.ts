@@ -5,7 +5,7 @@ import type { Applier, Schedule, Stage, Destination } from '../applier';
 import { isHook } from './hooks';
 import { likelyRelease, liveRelease } from './live';
 import { Operation, type OperationOptions, type Released } from './operation';
-import { releaseOf } from './ownership';
+import { releaseOf, RESOURCE_POLICY } from './ownership';
 
 const UNNAMED_RELEASE = { name: 'release', isGuessed: true };
 
@@ -18,7 +18,7 @@ export const helm: Applier = {
   schedule: (manifests, target) => scheduleOperation(manifests, operationOptionsFor(manifests, target), target),
   isHook,
   // Models update() in pkg/kube/client.go of helm/helm.
-  keeps: (live) => annotationOf(live, 'helm.sh/resource-policy') === 'keep',
+  keeps: (live) => annotationOf(live, RESOURCE_POLICY) === 'keep',
 };
 
 /** `prepare` is called once the release has passed its check. */

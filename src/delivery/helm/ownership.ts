@@ -1,11 +1,12 @@
 // The label and annotations by which Helm knows a release's objects. Models pkg/action/validate.go of helm/helm.
-import { code, isJsonObject, type JsonObject, named } from '../../base';
+import { code, isJsonObject, type Json, type JsonObject, named } from '../../base';
 import type { Objects } from '../../cluster';
-import type { KubeObject, Refusal } from '../../kube';
+import { type KubeObject, type Refusal, textAt } from '../../kube';
 
 const MANAGED_BY = 'app.kubernetes.io/managed-by';
 const RELEASE_NAME = 'meta.helm.sh/release-name';
 const RELEASE_NAMESPACE = 'meta.helm.sh/release-namespace';
+export const RESOURCE_POLICY = 'helm.sh/resource-policy';
 
 export interface ReleaseId {
   readonly name: string;
@@ -26,8 +27,13 @@ export function withMarks(body: JsonObject, { name, namespace }: ReleaseId): Jso
 }
 
 export function releaseOf({ metadata: { labels, annotations } }: KubeObject): ReleaseId | undefined {
-  const [name, namespace] = [annotations?.[RELEASE_NAME], annotations?.[RELEASE_NAMESPACE]];
-  return name && namespace && labels?.[MANAGED_BY] === 'Helm' ? { name, namespace } : undefined;
+  return labels?.[MANAGED_BY] === 'Helm' ? releaseNamedIn(annotations) : undefined;
+}
+
+/** Whatever its label says. */
+export function releaseNamedIn(annotations: Json | undefined): ReleaseId | undefined {
+  const [name, namespace] = [textAt(annotations, RELEASE_NAME), textAt(annotations, RELEASE_NAMESPACE)];
+  return name && namespace ? { name, namespace } : undefined;
 }
 
 /** Models checkOwnership(). */

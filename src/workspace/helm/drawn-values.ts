@@ -12,7 +12,7 @@ const OMISSION = {
   advice: 'Set that value in the values, so that the rule can be evaluated.',
 };
 
-/** Takes out the findings of rules that read such a value, and names their objects as not played. */
+/** Takes out the findings of CEL rules that read a drawn value, and names their objects as not played. */
 export function withoutDrawnBreaches(
   findings: readonly Finding[],
   { renderer, set, content }: { renderer: Renderer; set: ApplySet; content: Content },

@@ -1,7 +1,6 @@
-import { groupBy, type JsonObject } from '../../base';
+import { groupBy, type JsonObject, valueAt } from '../../base';
 import { type Chart, chartsIn } from '../../chart';
-import type { Cluster } from '../../cluster';
-import type { HelmMajor } from '../../delivery';
+import { type HelmMajor, releaseNamedIn } from '../../delivery';
 import { textAt } from '../../kube';
 import { RELEASE_NAME } from '../config/config';
 import type { ApplySet } from '../discovery/apply-set';
@@ -23,33 +22,18 @@ export function releaseNameOf({ declared, folder, installedAs, delivery, helmTem
 
 /** The name under which a snapshot has this chart in a namespace, if it has it once. */
 export function installedNameOf(chart: Chart, namespace: string, objects: readonly JsonObject[]): string | undefined {
-  const annotation = (object: JsonObject, key: string): string => textAt(object, 'metadata', 'annotations', key);
-  const owned = objects.filter((object) => annotation(object, 'meta.helm.sh/release-namespace') === namespace);
+  const releaseOf = (object: JsonObject) => releaseNamedIn(valueAt(object, ['metadata', 'annotations']));
+  const owned = objects.filter((object) => releaseOf(object)?.namespace === namespace);
   const parts = [...chartsIn(chart)].flatMap(({ dependencies }) => dependencies.map(({ key }) => key));
-  const releases = [...groupBy(owned, (object) => annotation(object, 'meta.helm.sh/release-name'))].filter(
-    ([, all]) => {
-      const charts = all.flatMap(
-        (object) => CHART_LABEL.exec(textAt(object, 'metadata', 'labels', 'helm.sh/chart'))?.[1] ?? [],
-      );
-      // A release of which this chart is only a subchart is another's.
-      return charts.includes(chart.name) && charts.every((name) => name === chart.name || parts.includes(name));
-    },
-  );
+  const releases = [...groupBy(owned, (object) => releaseOf(object)?.name)].filter(([, all]) => {
+    const charts = all.flatMap(
+      (object) => CHART_LABEL.exec(textAt(object, 'metadata', 'labels', 'helm.sh/chart'))?.[1] ?? [],
+    );
+    // A release of which this chart is only a subchart is another's.
+    return charts.includes(chart.name) && charts.every((name) => name === chart.name || parts.includes(name));
+  });
   const [only, another] = releases.map(([name]) => name);
   return only !== undefined && another === undefined && RELEASE_NAME.test(only) ? only : undefined;
-}
-
-/** The last revision of a release in a snapshot, or 0. Without its Secrets, any object that it owns shows a first one. */
-export function lastRevisionIn({ store }: Cluster, name: string, namespace: string): number {
-  const revisions = store
-    .list('Secret', namespace)
-    .flatMap(({ metadata: { labels } }) => (labels?.owner === 'helm' && labels.name === name ? labels.version : []));
-  const isInstalled = [...store.all()].some(
-    ({ metadata: { annotations } }) =>
-      annotations?.['meta.helm.sh/release-name'] === name &&
-      annotations['meta.helm.sh/release-namespace'] === namespace,
-  );
-  return Math.max(Number(isInstalled), ...revisions.map((revision) => Number(revision) || 0));
 }
 
 /** Asks the `helm` program for its version, once. If it does not answer, Helm 3 is played. */

@@ -1,6 +1,7 @@
 // Helm renders a chart anew for an upgrade, and then it may find what the baseline left in the cluster.
 import { clusterBefore, type SimulateOptions, type SimulationInput } from '../../analysis';
 import { code } from '../../base';
+import { lastRevisionIn } from '../../delivery';
 import { anchorOf, type Content } from '../content';
 import type { ApplySet } from '../discovery/apply-set';
 import type { Diagnostic } from '../findings/diagnostic';
@@ -8,7 +9,7 @@ import { withStandInsFor } from '../findings/placeholders';
 import type { NotSimulated } from '../not-simulated';
 import { causeOf } from '../render/failure';
 import { drawnFields, withDrawnKeysKept } from './random';
-import { lastRevisionIn, releaseNameOf } from './release';
+import { releaseNameOf } from './release';
 import type { Renderer } from '../render/renderer';
 
 export interface Upgrade {
@@ -33,7 +34,8 @@ export function withUpgrade(
   if (!rendersAnew || baseline.type === 'empty' || !charts.variesOnUpgrade(set))
     return { input, diagnostics: [], notSimulated: [] };
   const { cluster } = clusterBefore(input, options);
-  const last = baseline.type === 'snapshot' ? lastRevisionIn(cluster, releaseNameOf(set), delivery.namespace) : 1;
+  const release = { name: releaseNameOf(set), namespace: delivery.namespace };
+  const last = baseline.type === 'snapshot' ? lastRevisionIn(cluster.store, release) : 1;
   const { content: rendered, again } = charts.onto(set, cluster, last + 1);
   const content = renderer.finished(set, rendered);
   if (!content.manifests) return unrendered(set, input, baseline.label, content);

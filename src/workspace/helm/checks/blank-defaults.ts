@@ -7,7 +7,7 @@ import type { View } from '../../io/view';
 import type { SetResult } from '../../set-result';
 import { isBlank } from './supplied-values';
 
-/** For a chart's bare defaults. If all that keeps them from being rendered is excused, the set is void. */
+/** For a chart's bare defaults. If only blank ones keep them from being rendered, nothing is said of the set. */
 export function withoutBlankDefaults(result: SetResult, view: View, awaitsValues: boolean): SetResult {
   const isExcused = (each: Diagnostic): boolean =>
     (awaitsValues && each.rule === 'not-rendered') || [each, ...each.related].some((at) => isBlankDefault(view, at));

@@ -9,9 +9,8 @@ import {
   coalesced,
   type IdleValues,
   idleValuesOf,
-  merged,
   togglesOf,
-  valuesIn,
+  valuesInAll,
 } from '../../../chart';
 import type { Manifest } from '../../../kube';
 import { OBJECTS_MAX, type Source } from '../../../manifest';
@@ -142,7 +141,7 @@ export class ChartChecker {
     const file = child(set.folder, 'values.yaml');
     const isWanted = (): boolean => targets.includes(file) || isBeingEdited(file, set);
     if (!set.files.includes(file) || siblings.some(({ values }) => !values?.length) || !isWanted()) return [];
-    const given = siblings.map((each) => givenValuesOf(view, each).map(valuesIn).reduce(merged, {}));
+    const given = siblings.map((each) => valuesInAll(givenValuesOf(view, each)));
     const isOverridden = ({ range }: Diagnostic): boolean => {
       const path = view.source(file)?.fieldAt(range.start)?.origin.path ?? [];
       const list = path.findIndex((step) => typeof step === 'number');
@@ -171,7 +170,7 @@ export class ChartChecker {
   }
 
   #valuesOf(set: ApplySet, chart: Chart): JsonObject {
-    return coalesced(chart, givenValuesOf(this.around.view, set).map(valuesIn).reduce(merged, {}));
+    return coalesced(chart, valuesInAll(givenValuesOf(this.around.view, set)));
   }
 
   #player(set: ApplySet): Bench['play'] {

@@ -8,13 +8,14 @@ import {
   type IdleValues,
   isMisspelling,
   type Site,
+  siteKey,
 } from '../../../chart';
 import { applyRemedy } from '../../../manifest';
 import { givenValuesOf } from '../../content';
 import type { ApplySet } from '../../discovery/apply-set';
 import { type Diagnostic, fileEdits, type Location, notice } from '../../findings/diagnostic';
 import type { View } from '../../io/view';
-import { locationOf } from './sites';
+import { locationOfSite } from '../sites';
 
 type Mismatch = IdleValue & { type: 'mismatched' };
 
@@ -135,9 +136,7 @@ function keyLocationOf({ file: { source, scope } }: IdleValue, key: FieldPath): 
 }
 
 function locationsOf(sites: readonly Site[]): Location[] {
-  return firstOfEach(sites, ({ file, start }) => `${start} ${file.path}`)
-    .filter(({ file }) => file.path !== undefined)
-    .map(locationOf);
+  return firstOfEach(sites, siteKey).flatMap((site) => locationOfSite(site) ?? []);
 }
 
 function relatedAt(sites: readonly Site[], message: string): Diagnostic['related'] {

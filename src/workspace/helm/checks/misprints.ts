@@ -2,7 +2,7 @@
 import { code, list } from '../../../base';
 import { formatValuePath, type Misprint } from '../../../chart';
 import type { Diagnostic } from '../../findings/diagnostic';
-import { locationOf } from './sites';
+import { locationInOwnFile } from '../sites';
 
 const TYPE_NAMES: Readonly<Record<string, string>> = {
   struct: 'a map',
@@ -18,7 +18,7 @@ export function misprintDiagnostic(misprint: Misprint): Diagnostic {
   const [rule, effect] = ruleAndEffectOf(misprint);
   const causes = misprint.changes.map(wordingOf);
   const message = causes.length === 0 ? effect : `${effect} This happens with ${list(causes)}.`;
-  return { rule, severity: 'warning', message, ...locationOf(misprint.at), related: [] };
+  return { rule, severity: 'warning', message, ...locationInOwnFile(misprint.at), related: [] };
 }
 
 function ruleAndEffectOf({ flaw, printed }: Misprint): [rule: string, effect: string] {

@@ -2,16 +2,16 @@
 import { code, type FieldPath, formatPath } from '../../../base';
 import { type Site, type Slip, textOf } from '../../../chart';
 import { type Diagnostic, notice } from '../../findings/diagnostic';
-import { locationOf } from './sites';
+import { locationInOwnFile } from '../sites';
 
 const nameOf = (path: FieldPath): string => code(formatPath(path));
 const changing = (site: Site, newText: string): Diagnostic['fix'] => ({
   title: `Change to ${code(newText)}`,
-  edits: [{ ...locationOf(site), newText }],
+  edits: [{ ...locationInOwnFile(site), newText }],
 });
 
 export function slipDiagnostic(slip: Slip): Diagnostic {
-  const at = locationOf(slip.at);
+  const at = locationInOwnFile(slip.at);
   switch (slip.type) {
     case 'context-printed': {
       const { keyword } = slip;
@@ -22,13 +22,14 @@ export function slipDiagnostic(slip: Slip): Diagnostic {
     case 'context-lost': {
       const { control, fields } = slip;
       const message = `Helm fails once this is rendered: inside ${code(control)}, the dot is a value, which has no ${code(textOf(slip.at))}.`;
-      const edits = fields.map((each) => ({ ...locationOf(each), newText: `$${textOf(each)}` }));
+      const edits = fields.map((each) => ({ ...locationInOwnFile(each), newText: `$${textOf(each)}` }));
       return { ...notice('wrong-dot', 'warning', message, at), fix: { title: 'Start from `$`', edits } };
     }
     case 'context-withheld': {
       const { field, dot } = slip;
       const message = `Helm fails once this is rendered: the helper is handed a value, which has no ${code(textOf(field))}.`;
-      const related = field.file.path === undefined ? [] : [{ ...locationOf(field), message: 'It is asked for here.' }];
+      const related =
+        field.file.path === undefined ? [] : [{ ...locationInOwnFile(field), message: 'It is asked for here.' }];
       return { ...notice('wrong-dot', 'warning', message, at), related, fix: dot && changing(dot, '$') };
     }
     case 'undefined-helper': {
@@ -74,7 +75,7 @@ export function slipDiagnostic(slip: Slip): Diagnostic {
       const message = `With ${nameOf(override)} set, this object stays in the release's namespace, while ${others.length} others move.`;
       const related = others
         .slice(0, 1)
-        .map((each) => ({ ...locationOf(each), message: `This follows it: ${code(textOf(each))}` }));
+        .map((each) => ({ ...locationInOwnFile(each), message: `This follows it: ${code(textOf(each))}` }));
       return { ...notice('namespace-override-ignored', 'warning', message, at), related };
     }
   }

@@ -1,9 +1,20 @@
 // A feature that is switched on often needs a value as well: a host, a Secret's name. To lack it is no fault.
 import { isJsonArray, isJsonObject, type Json, type JsonObject, valueAt } from '../../../base';
-import { type Chart, type ChartFile, holds, isExact, type Guard, type Read, readsAt, readsOf } from '../../../chart';
+import {
+  type Chart,
+  type ChartFile,
+  holds,
+  isExact,
+  isMentioned,
+  type Guard,
+  type Read,
+  readsAt,
+  readsOf,
+  textOf,
+} from '../../../chart';
 import { lineStart, type Span } from '../../../manifest';
 import type { Diagnostic } from '../../findings/diagnostic';
-import { linesOf } from '../trace/rendered-template';
+import { linesOf } from '../sites';
 
 /** A line of a template. */
 export interface TemplateLine {
@@ -79,13 +90,10 @@ export function renderNeedsValue(
 }
 
 /** The first key on its path that has no value is left blank in the defaults, or stands in a comment there. */
-function isOffered({ defaults }: Chart, values: JsonObject, path: readonly (string | number)[]): boolean {
+function isOffered(chart: Chart, values: JsonObject, path: readonly (string | number)[]): boolean {
   const length = path.findIndex((_, i) => isBlank(valueAt(values, path.slice(0, i + 1)))) + 1;
   if (length === path.length || valueAt(values, path.slice(0, length)) !== undefined) return true;
-  return (
-    defaults?.text.split('\n').some((line) => line.replace(/^\s*#[\s#]*/, '#').startsWith(`#${path[length - 1]}:`)) ??
-    false
-  );
+  return isMentioned(chart, String(path[length - 1]));
 }
 
 function blankReadsAt(chart: Chart, values: JsonObject, file: ChartFile, span: Span): Read[] {
@@ -107,8 +115,8 @@ export function isBlank(value: Json | undefined): boolean {
 }
 
 /** Helpers are left out, since most of them read a `nameOverride` that is blank. */
-function isPrintedAsIs({ use, includes, action: { file, start, end } }: Read): boolean {
-  return use === 'printed' && includes.length === 0 && !/\b(?:default|coalesce|or)\b/.test(file.text.slice(start, end));
+function isPrintedAsIs({ use, includes, action }: Read): boolean {
+  return use === 'printed' && includes.length === 0 && !/\b(?:default|coalesce|or)\b/.test(textOf(action));
 }
 
 /** It is all that follows a key, so the YAML parses if it is blank. A list may stand level with its key, but `[]` not. */

@@ -19,7 +19,7 @@ import { type Diagnostic, startOf } from '../../findings/diagnostic';
 import { nameOf } from '../../io/paths';
 import type { NotSimulated } from '../../not-simulated';
 import { causeOf } from '../../render/failure';
-import { linesOf } from '../trace/rendered-template';
+import { linesOf } from '../sites';
 import type { Variant } from '../render/renderer';
 import { fieldNeedsValue, isOfferedElsewhere, renderNeedsValue, type TemplateLine } from './supplied-values';
 

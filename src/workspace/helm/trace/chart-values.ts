@@ -17,13 +17,12 @@ import {
   type Guard,
   holds,
   isExact,
-  merged,
   originsOf,
   overlaps,
   pathsIn,
   readsOf,
   type ValuePath,
-  valuesIn,
+  valuesInAll,
 } from '../../../chart';
 import { strayKeyShown } from '../../../kube';
 import type { Source } from '../../../manifest';
@@ -56,7 +55,7 @@ export class ChartValues {
   constructor(
     readonly chart: Chart,
     readonly given: readonly Source[],
-    readonly values: JsonObject = coalesced(chart, given.map(valuesIn).reduce(merged, {})),
+    readonly values: JsonObject = coalesced(chart, valuesInAll(given)),
   ) {
     const own = given.flatMap((source) => layersOf(source, { scope: [], isGiven: true, isPacked: false }));
     this.#layers = [...own.reverse(), ...defaultsOf(chart, [])];

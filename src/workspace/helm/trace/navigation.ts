@@ -16,8 +16,8 @@ import type { Position, Range, Source } from '../../../manifest';
 import type { Assignment } from '../../content';
 import type { Location } from '../../findings/diagnostic';
 import { relative } from '../../io/paths';
+import { linesOf, locationOfSite } from '../sites';
 import { type ChartValues, formatKey, locationOf } from './chart-values';
-import { linesOf, locationOfSite } from './rendered-template';
 
 const OBJECTS_SHOWN_MAX = 10;
 const FIELDS_SHOWN_MAX = 4;

@@ -10,10 +10,9 @@ import {
   startsWith,
   valueAt,
 } from '../../../base';
-import { type ChartFile, type ChartReads, type Read, readsOf, type Site } from '../../../chart';
+import { type ChartFile, type ChartReads, type Read, readsOf, type Site, textOf } from '../../../chart';
 import { textsIn } from '../../../kube';
-import { Lines } from '../../../manifest';
-import type { Location } from '../../findings/diagnostic';
+import { linesOf } from '../sites';
 import { align, type Alignment } from './alignment';
 import type { ChartValues } from './chart-values';
 import { isCollection, isPrintedAs, pathWithin, textOfScalar } from './likeness';
@@ -44,8 +43,6 @@ interface Printed extends Pick<Ingredient, 'key' | 'value' | 'read'> {
   /** The literal text before the action on its line, such as `replicas:`. */
   readonly label: string;
 }
-
-export const linesOf = memoize(({ text }: ChartFile) => new Lines(text));
 
 const byEntry = memoize(({ reads, branches }: ChartReads) => ({
   reads: groupBy(reads, ({ entry }) => entry.name),
@@ -154,7 +151,7 @@ export class RenderedTemplate {
       .flatMap((read) => {
         const [first, last] = this.#linesOf(read.includes[0] ?? read.action);
         const loop = read.guards.find(
-          ({ action }) => action.file === this.file && /^\{\{-?\s*range\b/.test(textOfSite(action)),
+          ({ action }) => action.file === this.file && /^\{\{-?\s*range\b/.test(textOf(action)),
         );
         const reach = loop ? this.#linesOf(loop.branch) : ([first, last] as const);
         const label = labelOf([read.action, ...read.includes.toReversed()]);
@@ -191,19 +188,6 @@ export class RenderedTemplate {
   }
 }
 
-/** As far as its first line goes. */
-export function locationOfSite({ file, start, end }: Site): Location | undefined {
-  const lines = linesOf(file);
-  const lineEnd = lines.spanOfLine(lines.rangeOf({ start, end }).start.line).end;
-  return file.path === undefined
-    ? undefined
-    : { file: file.path, range: lines.rangeOf({ start, end: Math.min(end, lineEnd) }) };
-}
-
-export function textOfSite({ file, start, end }: Site): string {
-  return file.text.slice(start, end);
-}
-
 /** In lines. It is -1 on the line that surely made the output, and 0 wherever else that may have been. */
 function distanceOf({ first, last, reach }: Printed, { line, match, above, below }: Alignment): number {
   if (match && first <= line && line <= last) return -1;
@@ -213,7 +197,7 @@ function distanceOf({ first, last, reach }: Printed, { line, match, above, below
 /** The innermost action that has literal text before it gives the label, unless its output starts a new line. */
 function labelOf(sites: readonly Site[]): string {
   for (const site of sites) {
-    if (textOfSite(site).includes('indent')) break;
+    if (textOf(site).includes('indent')) break;
     const { text } = site.file;
     const [before = ''] = text.slice(text.lastIndexOf('\n', site.start) + 1, site.start).split('{{');
     const label = before.replace(/^[\s-]*/, '').trimEnd();

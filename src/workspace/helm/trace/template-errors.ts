@@ -1,11 +1,11 @@
 // Which value made a template fail.
 import { code, type FieldPath, firstOfEach, isJsonArray, isJsonObject, type Json, valueAt } from '../../../base';
-import { type ChartFile, type Read, readsOf, type Site } from '../../../chart';
+import { type ChartFile, type Read, readsOf, type Site, textOf } from '../../../chart';
 import type { Diagnostic, Location } from '../../findings/diagnostic';
-import { atAnchor, type ChartValues, formatKey, locationOf, nameOfKey, type WrittenValue } from './chart-values';
 import { templateNamed } from '../files';
+import { linesOf, locationOfSite } from '../sites';
+import { atAnchor, type ChartValues, formatKey, locationOf, nameOfKey, type WrittenValue } from './chart-values';
 import { textOfScalar } from './likeness';
-import { linesOf, locationOfSite, textOfSite } from './rendered-template';
 
 /** One reason why Helm refuses a set. */
 export interface Objection extends Partial<Pick<Diagnostic, 'related' | 'fix'>> {
@@ -184,11 +184,11 @@ function refused(
   const said = /execution error at \([^)]*\): *([^]*?)(?:\s*Use --debug flag.*\s*)?$/.exec(stderr)?.[1] ?? '';
   const within = reads.filter(({ action, includes }) => holdsFrame(includes[0] ?? action, outer));
   const quotes = (site: Site): boolean =>
-    [...textOfSite(site).matchAll(/"([^"%\\]{4,})|`([^`%]{4,})/g)].some(([, plain, raw]) =>
+    [...textOf(site).matchAll(/"([^"%\\]{4,})|`([^`%]{4,})/g)].some(([, plain, raw]) =>
       said.includes((plain ?? raw ?? '').trim()),
     );
   const requiring = within.filter(
-    ({ action }) => /\brequired\b/.test(textOfSite(action)) && (quotes(action) || holdsFrame(action, outer)),
+    ({ action }) => /\brequired\b/.test(textOf(action)) && (quotes(action) || holdsFrame(action, outer)),
   );
   const blank = suspectsOf(values, requiring).filter(({ value }) => (value ?? '') === '');
   const gist = redact(said)
@@ -256,7 +256,7 @@ function blankKeyNamedIn(values: ChartValues, said: string): WrittenValue | unde
 
 /** Whether the error repeats a run of words of this branch. Helpers often print a complaint for another to `fail` with. */
 function saysAnyOf(branch: Site, said: string): boolean {
-  return (textOfSite(branch).match(/[A-Za-z][\w.]*(?: [\w.]+){2,}/g) ?? []).some((words) => said.includes(words));
+  return (textOf(branch).match(/[A-Za-z][\w.]*(?: [\w.]+){2,}/g) ?? []).some((words) => said.includes(words));
 }
 
 /** Helm shows no output that it cannot parse, so this holds only if a single value could have broken it. */
@@ -265,8 +265,8 @@ function unquoted(values: ChartValues, name: string): Objection | undefined {
     ({ entry, use, action, includes, guards }) =>
       entry.name === name &&
       use === 'printed' &&
-      !QUOTES.test(textOfSite(action)) &&
-      !includes.some((site) => /quote|to\w*(?:Yaml|Json)/.test(textOfSite(site))) &&
+      !QUOTES.test(textOf(action)) &&
+      !includes.some((site) => /quote|to\w*(?:Yaml|Json)/.test(textOf(site))) &&
       values.mayRun(guards),
   );
   const breaks = ({ value, read: { action } }: Suspect): boolean => {

@@ -6,9 +6,10 @@ import type { Assignment, Trace } from '../../content';
 import { type Diagnostic, type Location, startOf } from '../../findings/diagnostic';
 import { child } from '../../io/paths';
 import { templateNamed } from '../files';
+import { linesOf } from '../sites';
 import { blamed, type TracedField } from './blame';
 import type { ChartValues } from './chart-values';
-import { type Ingredient, linesOf, RenderedTemplate } from './rendered-template';
+import { type Ingredient, RenderedTemplate } from './rendered-template';
 
 /** How many rendered fields are traced for the hovers of a values file. */
 const FIELDS_MAX = 50_000;
