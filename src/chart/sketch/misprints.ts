@@ -4,7 +4,7 @@ import type { Chart, ChartFile } from '../chart';
 import { isTruthy, type Scalar } from '../template/condition';
 import type { Output, Part } from '../template/output';
 import { type Guard, type Site, siteKey, textOf } from '../template/read';
-import { readsOf } from '../template/reads';
+import { outputsOf, readsOf } from '../template/reads';
 import { isExact, type ValuePath } from '../value-path';
 import { type Flaw, flawsIn } from './layout';
 import { answerTo, type Question, Questions, type Setting } from './setting';
@@ -47,11 +47,11 @@ const TESTS_TYPE = /\b(?:kind|type)(?:Is|Of)\b/;
 const AS_GIVEN: Setting = new Map();
 
 export function misprintsIn(chart: Chart, { values, rendered, isWanted }: Sketching): Misprint[] {
-  const { outputs, written, isComplete } = readsOf(chart);
+  const { written, isComplete } = readsOf(chart);
   const questions = new Questions(values, written);
   const misprints: Misprint[] = [];
   let stepsLeft = isComplete ? CHART_STEPS_MAX : 0;
-  for (const [{ file }, parts] of outputs) {
+  for (const [{ file }, parts] of outputsOf(chart)) {
     if (stepsLeft <= 0 || !/\.ya?ml$/.test(file.name) || !isWanted(file)) continue;
     const search = new Search(parts, questions);
     const found = search.certainFlaws().filter((each) => !rendered.some((other) => isShownBy(other, each)));

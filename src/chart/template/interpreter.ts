@@ -49,8 +49,6 @@ export interface ChartReads {
   /** Each branch, once for each place from which it runs. It is the last of its own `guards`. */
   readonly branches: readonly Context[];
   readonly undefinedHelpers: readonly UndefinedHelper[];
-  /** What each entry prints, but for partials. */
-  readonly outputs: ReadonlyMap<Entry, readonly Part[]>;
   /** The names of the helpers and templates that can be included. */
   readonly helperNames: readonly string[];
   /** The values that a template changes, with `set` or `merge`. A condition on one cannot be trusted. */
@@ -91,7 +89,6 @@ export class Interpreter implements ChartReads {
   readonly entries: readonly Entry[];
   readonly reads: OpenRead[] = [];
   readonly branches: Context[] = [];
-  readonly outputs = new Map<Entry, readonly Part[]>();
   readonly undefinedHelpers: UndefinedHelper[] = [];
   readonly written: ValuePath[] = [];
   isComplete = true;
@@ -222,9 +219,8 @@ export class Interpreter implements ChartReads {
       return expression.name === '.' ? frame.dot : (variableIn(frame, expression.name)?.value ?? UNKNOWN);
     const args = expression.args.map((arg) => this.#evaluate(arg, frame, recorder));
     if (expression.type === 'field') return this.#field(expression, args, frame, recorder);
-    const [first = UNKNOWN, second = UNKNOWN] = args;
-    if (expression.name === 'include') return this.#include(first, second, frame, recorder);
-    if (expression.name === 'tpl') return this.#tpl(first, second, frame, recorder);
+    if (expression.name === 'include') return this.#include(args[0] ?? UNKNOWN, args[1] ?? UNKNOWN, frame, recorder);
+    if (expression.name === 'tpl') return this.#tpl(args[0] ?? UNKNOWN, args[1] ?? UNKNOWN, frame, recorder);
     return call(expression.name, args, recorder);
   }
 

@@ -12,7 +12,8 @@ import { type Chart, type ChartFile, chartsIn } from '../chart';
 import { originsOf, overlaps, pathKey, type ValuePath } from '../value-path';
 import { inParseOrder, instancesOf, isLibrary, isPartial, templateOf } from './entries';
 import { type ChartReads, Interpreter } from './interpreter';
-import type { Context, Read, Site } from './read';
+import type { Part } from './output';
+import type { Context, Entry, Read, Site } from './read';
 import { UNKNOWN } from './value';
 
 /** Under the chart's first file. Each environment loads a `Chart` of its own from the same files. */
@@ -46,16 +47,24 @@ export function renderedReadsOf(chart: Chart): Read[] {
   return readsOf(chart).reads.filter(mayBeRendered);
 }
 
-function analyse(chart: Chart): ChartReads {
+/** What each entry prints, but for partials. Few charts are asked, so the analysis is run again and does not keep this. */
+export function outputsOf(chart: Chart): Map<Entry, readonly Part[]> {
+  const outputs = new Map<Entry, readonly Part[]>();
+  analyse(chart, outputs);
+  return outputs;
+}
+
+function analyse(chart: Chart, outputs?: Map<Entry, readonly Part[]>): ChartReads {
   const instances = instancesOf(chart);
   const interpreter = new Interpreter(instances);
   const runs = instances
     .filter((each) => !isLibrary(each.chart))
     .flatMap(({ entries, root }) => entries.map((entry) => ({ entry, root, file: entry.file })))
     .sort((a, b) => inParseOrder(a.entry, b.entry));
-  for (const { entry, root, file } of runs)
-    if (!isPartial(file))
-      interpreter.outputs.set(entry, interpreter.run(entry, { file, nodes: templateOf(file).nodes }, root));
+  for (const { entry, root, file } of runs.filter((each) => !isPartial(each.file))) {
+    const parts = interpreter.run(entry, { file, nodes: templateOf(file).nodes }, root);
+    outputs?.set(entry, parts);
+  }
   // A helper that nothing includes may be there for a parent chart, or for `tpl`.
   for (const { entry, file } of runs)
     for (const nodes of templateOf(file).definitions.values())

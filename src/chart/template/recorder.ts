@@ -6,6 +6,7 @@ import {
   constant,
   isReference,
   leavesOf,
+  onlyTerm,
   type OpenRead,
   type Reference,
   type Term,
@@ -72,12 +73,14 @@ export class Recorder {
   }
 
   /** What the value holds under a key. */
-  child(value: Value, key: ValuePath[number], seen = new Set<Term>()): Value {
-    const children = value.terms.map((term) => this.#childOf(term, key, seen));
-    return children.length === 1 && children[0] ? children[0] : union(children);
+  child(value: Value, key: ValuePath[number], seen?: Set<Term>): Value {
+    const only = onlyTerm(value);
+    if (only) return this.#childOf(only, key, seen);
+    const visited = seen ?? new Set();
+    return union(value.terms.map((term) => this.#childOf(term, key, visited)));
   }
 
-  #childOf(term: Term, key: ValuePath[number], seen: Set<Term>): Value {
+  #childOf(term: Term, key: ValuePath[number], seen: Set<Term> | undefined): Value {
     switch (term.type) {
       case 'values':
         if (term.path.length >= PATH_LENGTH_MAX) return this.derive([valueOf(term)]);
@@ -89,8 +92,14 @@ export class Recorder {
       case 'list':
         return (term.isExact && typeof key === 'number' ? term.items[key] : undefined) ?? union(term.items);
       case 'dict': {
-        if (seen.has(term)) return valueOf();
-        const merged = term.merged.terms.length > 0 ? this.child(term.merged, key, seen.add(term)) : term.merged;
+        if (seen?.has(term)) return valueOf();
+        const isPlain = key !== ANY && term.merged.terms.length + term.others.terms.length === 0;
+        const entry = isPlain ? term.entries.get(String(key)) : undefined;
+        if (entry?.terms.length) return entry;
+        const merged =
+          term.merged.terms.length > 0
+            ? this.child(term.merged, key, (seen ?? new Set<Term>()).add(term))
+            : term.merged;
         const own = key === ANY ? [...term.entries.values()] : [term.entries.get(String(key)) ?? valueOf()];
         const [first, ...rest] = [...own, term.others, merged].filter(({ terms }) => terms.length > 0);
         if (!first) return term.isRoot ? UNKNOWN : constant(null);

@@ -54,6 +54,8 @@ export interface Template {
 
 const NESTING_MAX = 100;
 
+/** Most tries at an operand meet one of these. */
+const ENDS_COMMAND = '|)}';
 const SPACE = /\s*/y;
 const CLOSE = /-?\}\}/y;
 const KEYWORD = /(?:if|with|range|else|end|define|block|template|break|continue)(?![\p{L}\p{N}_])/uy;
@@ -226,6 +228,7 @@ class Parser {
   #operand(): Expression | undefined {
     this.#match(SPACE);
     const start = this.#at;
+    if (ENDS_COMMAND.includes(this.#text[start] ?? '}')) return undefined;
     const of = this.#term(start);
     const keys: Key[] = [];
     for (let key = of && this.#match(KEY); key; key = this.#match(KEY))
