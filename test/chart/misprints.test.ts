@@ -111,6 +111,19 @@ describe('a sketch of a template', () => {
     expect(misprintsOf(template)).toEqual([['mixed', '{{- toYaml . | nindent 4 }}', 'extraContainers=true']]);
   });
 
+  test.each([
+    ['      tty: true', [['duplicate-key', 'tty: true', 'extraVolumes=true']]],
+    [guarded('.isFirst', '      tty: true'), []],
+    ['    - name: {{ .name }}\n      tty: true', []],
+  ])('gives a loop over %j a second turn', (body, expected) =>
+    expect(misprintsOf(`{{- range .Values.extraVolumes }}\n${body}\n{{- end }}`)).toEqual(expected),
+  );
+
+  test('shows objects that a loop does not separate', () => {
+    const loop = (start: string) => misprintsOf(`{{- range .Values.extraVolumes }}\n${start}${POD}{{- end }}`, '');
+    expect([loop(''), loop('---\n')]).toEqual([[['duplicate-key', 'apiVersion: v1', 'extraVolumes=true']], []]);
+  });
+
   test('takes two options for one field as a choice', () =>
     expect(
       misprintsOf(guarded('.Values.use', '      tty: true') + guarded('.Values.other', '      tty: false')),

@@ -32,6 +32,8 @@ export type IdleValue = {
   readonly file: ValuesFile;
   /** In the top chart's values, as are all paths here. */
   readonly key: FieldPath;
+  /** It is a default of a feature that every environment has off. */
+  readonly isOff?: boolean;
 } & (
   | { readonly type: 'unread'; readonly isBlank: boolean }
   /** `isDeclared`: the defaults have the twin, so the templates spell it right. */
@@ -113,17 +115,20 @@ function idleIn(file: ValuesFile, search: Search, deployed: readonly JsonObject[
   const own = scope.reduceRight((inner, key) => ({ [key]: inner }), valuesIn(source));
 
   // Charts that are installed beside this one, or around it, may share its globals.
-  const withoutTwin = (key: FieldPath): IdleValue | undefined =>
-    key.includes('global') ? undefined : { type: 'unread', file, key, isBlank: isBlank(valueAt(own, key), isDefaults) };
+  const withoutTwin = (key: FieldPath, isOff?: boolean): IdleValue | undefined =>
+    key.includes('global')
+      ? undefined
+      : { type: 'unread', file, key, isOff, isBlank: isBlank(valueAt(own, key), isDefaults) };
 
   const unread = (key: FieldPath, value: Json | undefined): IdleValue | undefined => {
-    if (deployed.every((values) => isSwitchedOff(key, values, search))) return undefined;
+    const isOff = deployed.every((values) => isSwitchedOff(key, values, search));
+    if (isOff && (!isDefaults || deployed.every((values) => isInOffChart(key, values, search.chart)))) return undefined;
     const isVacant = (path: FieldPath): boolean => valueAt(own, path) === undefined && !startsWith(key, path);
     const twin = twinOf(key, value, paths, (path) => isVacant(path) && isOffered(key, path, search));
     const isDeclared = !!twin && valueAt(defaults, twin.to) !== undefined;
-    if (twin && !(isDeclared && isDefaults && isBlank(value, false)))
-      return { type: 'mismatched', file, key, twin, isDeclared };
-    return withoutTwin(key);
+    if (twin && !(isDeclared && isDefaults && (isOff || isBlank(value, false))))
+      return { type: 'mismatched', file, key, twin, isDeclared, isOff };
+    return withoutTwin(key, isOff);
   };
 
   const trapped = (key: FieldPath, value: Json | undefined, nodes: readonly ReadTree[]): IdleValue | undefined => {
@@ -156,7 +161,7 @@ function idleIn(file: ValuesFile, search: Search, deployed: readonly JsonObject[
   const claims = groupBy(found, (idle) => idle.type === 'mismatched' && pathKey(idle.twin.to));
   return found.flatMap((idle) => {
     const isContested = idle.type === 'mismatched' && claims.get(pathKey(idle.twin.to))?.length !== 1;
-    return isContested ? (withoutTwin(idle.key) ?? []) : idle;
+    return isContested ? (withoutTwin(idle.key, idle.isOff) ?? []) : idle;
   });
 }
 
@@ -168,8 +173,7 @@ function isBlank(value: Json | undefined, countsFalse: boolean): boolean {
     : (value ?? '') === '' || value === CLUSTER_DOMAIN || (countsFalse && value === false);
 }
 
-/** Whether the key is a feature that is switched off, or one of the settings of such a feature. */
-function isSwitchedOff(key: FieldPath, values: JsonObject, { chart }: Search): boolean {
+function isInOffChart(key: FieldPath, values: JsonObject, chart: Chart): boolean {
   const enabled = enabledSubcharts(chart, values).map(({ scope }) => scope);
   const isOffChart = (path: FieldPath, { dependencies }: Chart): boolean =>
     dependencies.some(({ key: name, chart: subchart }) => {
@@ -177,6 +181,11 @@ function isSwitchedOff(key: FieldPath, values: JsonObject, { chart }: Search): b
       if (!startsWith(key, scope)) return false;
       return !enabled.some((each) => startsWith(each, scope)) || (!!subchart && isOffChart(scope, subchart));
     });
+  return isOffChart([], chart);
+}
+
+/** Whether the key is a feature that is switched off, or one of the settings of such a feature. */
+function isSwitchedOff(key: FieldPath, values: JsonObject, { chart }: Search): boolean {
   const hasOffSwitch = (path: FieldPath): boolean => {
     const [map, words] = [valueAt(values, path), wordsOf(key.slice(path.length, path.length + 1))];
     return Object.entries(isJsonObject(map) ? map : {}).some(([name, value]) => {
@@ -186,7 +195,9 @@ function isSwitchedOff(key: FieldPath, values: JsonObject, { chart }: Search): b
       return feature.length > 0 && feature.length < wordsOf([name]).length && startsWith(words, feature);
     });
   };
-  return isOffChart([], chart) || [...key.keys(), key.length].some((length) => hasOffSwitch(key.slice(0, length)));
+  return (
+    isInOffChart(key, values, chart) || [...key.keys(), key.length].some((length) => hasOffSwitch(key.slice(0, length)))
+  );
 }
 
 /** A key is not meant for a subchart that it is outside of, unless that chart's defaults have the path. */

@@ -151,7 +151,10 @@ class Layout {
     const key = written.trim().replace(/^(["'])(.*)\1$/, '$2');
     if (level.shape.fields && /^\w+:\w/.test(key))
       return this.#stop({ type: 'joined' }, this.#at + key.indexOf(':') + 1);
-    this.#note(misfitOfKey(key, level, this.#levels));
+    const misfit = misfitOfKey(key, level, this.#levels);
+    // A second object starts here, and each of its other keys would be marked too.
+    if (misfit?.type === 'duplicate-key' && (key === 'apiVersion' || key === 'kind')) return this.#stop(misfit);
+    this.#note(misfit);
     level.keys.add(key);
     level.entry = { key, state: 'open', shape: shapeUnder(level, key), isAddOn: level.isAddOn };
     this.#at += written.length + 1;

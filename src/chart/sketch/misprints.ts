@@ -7,7 +7,7 @@ import { type Guard, type Site, siteKey, textOf } from '../template/read';
 import { outputsOf, readsOf } from '../template/reads';
 import { isExact, type ValuePath } from '../value-path';
 import { type Flaw, flawsIn } from './layout';
-import { answerTo, type Question, Questions, type Setting } from './setting';
+import { answerTo, type Question, Questions, SECOND_TURN, type Setting } from './setting';
 import { MARK, Sketch, type Stroke } from './sketch';
 
 export interface Misprint {
@@ -17,6 +17,7 @@ export interface Misprint {
   readonly printed: ValuePath | undefined;
   /** What brings it about. */
   readonly changes: readonly Change[];
+  readonly needsSecondTurn: boolean;
 }
 
 interface Change {
@@ -81,7 +82,11 @@ class Search {
   /** Each branch is sketched by itself, and then as many as can be on together. */
   certainFlaws(): Found[] {
     const branches = [...guardsIn({ type: 'parts', parts: this.parts }, new Set(), new Set())].slice(0, BRANCHES_MAX);
-    const single = branches.flatMap((guards) => this.questions.satisfying(guards, AS_GIVEN) ?? []);
+    const single = branches.flatMap((guards) => {
+      const setting = this.questions.satisfying(guards, AS_GIVEN);
+      if (!setting) return [];
+      return guards.at(-1)?.keyword === 'range' ? [setting, new Map(setting).set(SECOND_TURN, true)] : [setting];
+    });
     const all = branches.reduce<Setting>((so, guards) => this.questions.satisfying(guards, so) ?? so, new Map());
     const judged = new Set<string>();
     const certain: Found[] = [];
@@ -127,6 +132,8 @@ class Search {
   #isCertain({ flaw, sketch: { setting, asked }, stroke, id }: Found): boolean {
     const part = stroke.parts.at(-1);
     if (flaw.type === 'wrong-type' && part?.guards.some(({ action }) => TESTS_TYPE.test(textOf(action)))) return false;
+    // A guard inside a loop may hold for one turn only.
+    if (setting.has(SECOND_TURN) && part?.guards.at(-1)?.keyword !== 'range') return false;
     const isDoubtful = (question: Question): boolean => {
       if (question.isOpen) return true;
       // A default that is emptied may be one that the chart cannot do without, and a volume may await a Secret's name.
@@ -158,7 +165,7 @@ function misprintOf({ flaw, at, stroke, sketch }: Found): Misprint {
     const was = typeof given === 'boolean' ? 'boolean' : isTruthy(given) ? 'filled' : 'blank';
     return path && isExact(path) ? { path, value, was } : [];
   });
-  return { flaw, at, printed: stroke.path, changes };
+  return { flaw, at, printed: stroke.path, changes, needsSecondTurn: sketch.setting.has(SECOND_TURN) };
 }
 
 /** Of each part, also in helpers. A variable may hold a helper's output and be printed many times, so each is `seen` once. */

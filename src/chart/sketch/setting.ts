@@ -16,6 +16,9 @@ export interface Question {
 /** The answers that differ from the given ones. `true` stands for any value that is not empty. */
 export type Setting = ReadonlyMap<Question, Scalar>;
 
+/** Whether each loop has two turns, and not one. */
+export const SECOND_TURN: Question = { path: undefined, given: false, isOpen: false, parent: undefined };
+
 type Test = Exclude<Condition, { type: 'constant' | 'not' | 'and' | 'or' }>;
 
 /** Guards that are written alike are taken to come out alike. */

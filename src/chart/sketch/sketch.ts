@@ -3,7 +3,7 @@ import { countWhile, ensure, isJsonArray, isJsonObject, type Json } from '../../
 import type { Output, Part } from '../template/output';
 import type { Guard } from '../template/read';
 import { ANY, type ValuePath } from '../value-path';
-import { answerTo, type Question, type Questions, type Setting } from './setting';
+import { answerTo, type Question, type Questions, SECOND_TURN, type Setting } from './setting';
 
 /** Characters for private use, so that no template has them. */
 export const MARK = {
@@ -49,7 +49,7 @@ export class Sketch {
     readonly setting: Setting,
     private readonly stepsMax: number,
   ) {
-    this.#printAll(parts, []);
+    this.#printAll(parts, [], 0);
     let text = '';
     for (const stroke of this.strokes) [stroke.start, text] = [text.length, text + stroke.text];
     this.text = text;
@@ -59,15 +59,27 @@ export class Sketch {
     return this.strokes[countWhile(this.strokes, ({ start }) => start <= offset) - 1];
   }
 
-  #printAll(parts: readonly Part[], outer: readonly Part[]): void {
-    for (const part of parts) {
+  /** The loops among the first `depth` guards of the parts are being turned already. */
+  #printAll(parts: readonly Part[], outer: readonly Part[], depth: number): void {
+    let next = 0;
+    for (const [i, part] of parts.entries()) {
       if (++this.steps > this.stepsMax) return;
       const { guards, output } = part;
-      const isOn = ensure(this.#holds, guards, () =>
-        guards.every((guard) => this.questions.holds(guard, this.setting, this.asked)),
-      );
-      if (isOn) this.#print(output, [...outer, part]);
+      if (i < next) continue;
+      const loop = this.setting.has(SECOND_TURN)
+        ? guards.findIndex(({ keyword }, j) => j >= depth && keyword === 'range')
+        : -1;
+      if (loop >= 0) {
+        for (next = i; parts[next]?.guards[loop] === guards[loop];) next++;
+        for (let turn = 0; turn < 2; turn++) this.#printAll(parts.slice(i, next), outer, loop + 1);
+      } else if (this.#allHold(guards)) this.#print(output, [...outer, part]);
     }
+  }
+
+  #allHold(guards: readonly Guard[]): boolean {
+    return ensure(this.#holds, guards, () =>
+      guards.every((guard) => this.questions.holds(guard, this.setting, this.asked)),
+    );
   }
 
   #print(output: Output, parts: readonly Part[]): void {
@@ -86,7 +98,7 @@ export class Sketch {
       case 'unknown':
         return this.#add(MARK.hole, parts);
       case 'parts':
-        return this.#printAll(output.parts, parts);
+        return this.#printAll(output.parts, parts, parts.at(-1)?.guards.length ?? 0);
       case 'indented': {
         const newLine = `\n${' '.repeat(output.width)}`;
         this.#add(output.startsLine ? newLine : newLine.slice(1), parts);

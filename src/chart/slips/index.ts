@@ -2,6 +2,7 @@ import type { JsonObject } from '../../base';
 import type { Chart } from '../chart';
 import { isPartial } from '../template/entries';
 import { readsOf } from '../template/reads';
+import { stuckSwitchesIn } from './default-true';
 import { lostContextsIn } from './lost-context';
 import { fixedNamespacesIn } from './namespace';
 import { otherValuesIn } from './other-value';
@@ -25,6 +26,7 @@ export function slipsIn(chart: Chart, environments: readonly JsonObject[], minor
     ...otherValuesIn(chart, environments),
     ...undeclaredValuesIn(chart, environments),
     ...wrongGuardsIn(chart, environments),
+    ...stuckSwitchesIn(chart),
     ...fixedNamespacesIn(chart, templates),
     ...strictBoundsIn(chart, minor),
   ];

@@ -8,7 +8,6 @@ import type { Slip } from './slip';
 const CONTEXT_KEYS = ['Values', 'Release', 'Chart', 'Capabilities', 'Files', 'Template'];
 /** With these, a template may copy the context into a value. */
 const EDITS_DOT = /\b(?:set|merge\w*|mustMerge\w*)\s+(?:\(\s*deepCopy\s+)?[.$]/;
-const MOVES_DOT = /^\{\{-?\s*(?:else\s+)?(with|range)\b/;
 
 export function lostContextsIn(chart: Chart): Slip[] {
   const reads = renderedReadsOf(chart);
@@ -36,9 +35,9 @@ function isLost({ path, keys, at, entry }: Read): boolean {
 
 function slipOf({ at, keys, guards, includes }: Read): { slip: Slip; block: Site } | undefined {
   const field = { file: at.file, start: at.start, end: keys[0]?.end ?? at.end };
-  const mover = guards.findLast(({ action, condition }) => condition.type !== 'not' && MOVES_DOT.test(textOf(action)));
+  const mover = guards.findLast(({ keyword }) => keyword === 'with' || keyword === 'range');
   if (mover && isInBranch(at, mover) && textOf(at).startsWith('.')) {
-    const control = MOVES_DOT.exec(textOf(mover.action))?.[1] === 'with' ? 'with' : 'range';
+    const control = mover.keyword === 'with' ? 'with' : 'range';
     return { slip: { type: 'context-lost', at: field, fields: [field], control }, block: mover.action };
   }
   const inBlock = mover && includes.find((each) => isInBranch(each, mover));

@@ -18,6 +18,8 @@ export type Slip = { readonly at: Site } & (
   | { readonly type: 'switch-ignored'; readonly tested: FieldPath }
   /** A block tests one value, and prints the like of another part of the chart. */
   | { readonly type: 'copied-block'; readonly tested: FieldPath; readonly printed: FieldPath }
+  /** A value is given the default `true`, which takes the place of `false` too. */
+  | { readonly type: 'stuck-switch'; readonly path: FieldPath }
   /** A lower bound on the version of Kubernetes that no version with a suffix meets. */
   | { readonly type: 'strict-bound' }
   /** A block tests one value, and prints another that nothing offers. */

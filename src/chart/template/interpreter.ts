@@ -182,7 +182,8 @@ export class Interpreter implements ChartReads {
     const tested = conditionOf(value);
     const condition = tested.type === 'constant' && frame.loops > 0 ? UNDECIDED : tested;
     const guarded = (branch: Branch, holds: Condition, dot = frame.dot): Frame => {
-      const guards = [...frame.guards, { condition: holds, action: recorder.action, branch }];
+      const keyword = branch === body ? type : 'else';
+      const guards: Guard[] = [...frame.guards, { keyword, condition: holds, action: recorder.action, branch }];
       this.branches.push({ entry: frame.entry, includes: frame.includes, guards });
       return within(frame, guards, dot);
     };

@@ -3,7 +3,7 @@ import type { Span } from '../../manifest';
 import type { ChartFile } from '../chart';
 import type { ValuePath } from '../value-path';
 import type { Condition } from './condition';
-import type { Branch, Key } from './syntax';
+import type { Branch, Control, Key } from './syntax';
 
 /** Offsets into the file's text. */
 export interface Site extends Span {
@@ -34,6 +34,7 @@ export interface Entry {
 
 /** A branch of an `if`, a `with` or a `range`. */
 export interface Guard {
+  readonly keyword: Control['type'] | 'else';
   /** What must hold for the branch to run. That of an `else` is already negated. */
   readonly condition: Condition;
   /** The action that opens the control. */

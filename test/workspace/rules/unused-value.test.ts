@@ -63,10 +63,10 @@ test.each([
   ['a helper that nothing includes', A, 'b: 1', { 'templates/_h.tpl': '{{ define "h" }}{{ .Values.b }}{{ end }}' }],
   ['what other charts may read', A, 'global: { zone: a }\nenabled: true\nexports: { b: 1 }', {}],
   [
-    'a feature that is off',
+    "an environment's keys for a feature that is off",
     '{{ .Values.tls.enabled }}{{ .Values.useCache }}',
-    'tls: { enabled: false, port: 1 }\nuseCache: false\ncacheSize: 1',
-    {},
+    'tls: { enabled: false }\nuseCache: false',
+    { 'values-prod.yaml': 'tls: { port: 1 }\ncacheSize: 1' },
   ],
   ['an anchor', A, 'shared: &shared { b: 1, c: 2 }\nports: { web: &web 80 }\na: { <<: *shared }', {}],
   [
@@ -91,6 +91,20 @@ test.each([
   ['an ignore comment', A, 'workers: 4 # drydock-ignore unused-value', {}],
   ['a rule that is off', A, 'workers: 4', { '.drydockrc': 'rules: { unused-value: "off" }' }],
 ])('silent on %s', (_, template, values, more) => expect(checkValues(template, values, more).found).toEqual([]));
+
+test('notes the default of a feature that is off', () =>
+  expect(checkValues('{{ .Values.tls.enabled }}', 'tls:\n  enabled: false\n  port: 1').found).toEqual([
+    'values.yaml:3 information unused-value',
+  ]));
+
+test.each([
+  ['{{ .Values.tls | default true }}', ['templates/a.yaml:1 warning unused-value']],
+  ['{{ if default true .Values.tls }}{{ end }}', ['templates/a.yaml:1 warning unused-value']],
+  ['{{ .Values.tls | default false }}', []],
+  ['{{ toString .Values.tls | default "true" }}', []],
+])('marks a switch that cannot be turned off: %s', (template, expected) =>
+  expect(checkValues(template, 'tls: true').found).toEqual(expected),
+);
 
 test('silent on a file that another chart is given too', () => {
   const sets = 'sets: [{ path: ., values: [shared.yaml] }, { path: other, values: [shared.yaml] }]';

@@ -39,10 +39,10 @@ export function idleValueDiagnostics(
 
 function diagnosticOf(idle: IdleValue, chart: Chart): Diagnostic {
   const [name, at] = [nameOf(idle, idle.key), keyLocationOf(idle, idle.key)];
-  if (idle.type === 'mismatched') return mismatchOf(idle, chart);
+  if (idle.type === 'mismatched') return { ...mismatchOf(idle, chart), ...(idle.isOff && { severity: 'information' }) };
   if (idle.type === 'unread') {
     const message = `No template reads ${name}, so ${idle.isBlank ? 'setting it would do' : 'it does'} nothing.`;
-    return notice('unused-value', idle.isBlank ? 'information' : 'warning', message, at);
+    return notice('unused-value', idle.isBlank || idle.isOff ? 'information' : 'warning', message, at);
   }
   const { read, guard } = idle.trap;
   const off = nameOf(idle, idle.trap.switch);

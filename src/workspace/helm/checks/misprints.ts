@@ -17,7 +17,11 @@ const TYPE_NAMES: Readonly<Record<string, string>> = {
 export function misprintDiagnostic(misprint: Misprint): Diagnostic {
   const [rule, effect] = ruleAndEffectOf(misprint);
   const causes = misprint.changes.map(wordingOf);
-  const message = causes.length === 0 ? effect : `${effect} This happens with ${list(causes)}.`;
+  const when = [
+    ...(causes.length > 0 ? [`with ${list(causes)}`] : []),
+    ...(misprint.needsSecondTurn ? ['once the loop has a second turn'] : []),
+  ];
+  const message = when.length === 0 ? effect : `${effect} This happens ${when.join(', ')}.`;
   return { rule, severity: 'warning', message, ...locationInOwnFile(misprint.at), related: [] };
 }
 

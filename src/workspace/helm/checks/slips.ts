@@ -58,6 +58,10 @@ export function slipDiagnostic(slip: Slip): Diagnostic {
       const message = `The block tests ${nameOf(slip.tested)}, but prints ${nameOf(slip.printed)} in its place.`;
       return notice('mismatched-value', 'warning', message, at);
     }
+    case 'stuck-switch': {
+      const message = `Setting ${nameOf(slip.path)} to \`false\` does nothing here: \`default\` takes that for empty, and gives \`true\`.`;
+      return notice('unused-value', 'warning', message, at);
+    }
     case 'strict-bound': {
       const message = `On EKS and GKE this is false, whatever the version: their versions have a suffix, and so count as pre-releases.`;
       return {

@@ -150,9 +150,7 @@ export class RenderedTemplate {
       .filter(({ use, guards, path }) => use === 'printed' && path.length > 0 && values.mayRun(guards))
       .flatMap((read) => {
         const [first, last] = this.#linesOf(read.includes[0] ?? read.action);
-        const loop = read.guards.find(
-          ({ action }) => action.file === this.file && /^\{\{-?\s*range\b/.test(textOf(action)),
-        );
+        const loop = read.guards.find(({ keyword, action }) => keyword === 'range' && action.file === this.file);
         const reach = loop ? this.#linesOf(loop.branch) : ([first, last] as const);
         const label = labelOf([read.action, ...read.includes.toReversed()]);
         return values.expand(read.path).map((each) => ({ ...each, read, first, last, reach, label }));
