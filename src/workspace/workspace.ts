@@ -87,14 +87,13 @@ export class Workspace {
 
   /** All that some deployers of a set's cluster deploy, directly or not, now and at its baseline. It plays nothing. */
   deployedBy(set: ApplySet, keys: readonly string[]): JsonObject[] {
-    const { project, renderer, baselines } = this.#parts;
-    const before = set.cluster && baselines.fleetChangesOf(set)?.before;
-    return [{ fleet: project.fleet, renderer }, ...(before ? [before] : [])].flatMap((version) => {
-      const cluster = version.fleet.clusterOf(set.cluster?.id);
+    const now = { fleet: this.#parts.project.fleet, renderer: this.#parts.renderer };
+    const before = set.cluster && this.#parts.baselines.fleetChangesOf(set)?.before;
+    return (before ? [now, before] : [now]).flatMap(({ fleet, renderer }) => {
+      const cluster = fleet.clusterOf(set.cluster?.id);
       const direct = keys.flatMap((key) => cluster?.expansions.get(key)?.sets ?? []);
-      const manifests = withDeployed(direct, version).flatMap(
-        (each) => version.renderer.contentOf(each).manifests ?? [],
-      );
+      for (const each of renderer.lookahead().over(direct, [(next) => renderer.start(next)])) renderer.contentOf(each);
+      const manifests = withDeployed(direct, { fleet }).flatMap((each) => renderer.contentOf(each).manifests ?? []);
       return manifests.map(({ body }) => body);
     });
   }
