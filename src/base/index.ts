@@ -48,4 +48,5 @@ export {
   quotation,
   shellWord,
   shortKind,
+  truncated,
 } from './wording';

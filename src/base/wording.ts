@@ -18,7 +18,7 @@ const PLAIN = new RegExp(`^[^\`\\r\\n]{1,${QUOTED_LENGTH_MAX}}$`);
 export function code(text: string | number | boolean): string {
   if (typeof text === 'string' && PLAIN.test(text)) return `\`${text}\``;
   const line = String(text).replace(/\r?\n|\r/g, '\\n');
-  const short = line.length > QUOTED_LENGTH_MAX ? `${line.slice(0, QUOTED_LENGTH_MAX - 1)}…` : line || '""';
+  const short = truncated(line, QUOTED_LENGTH_MAX) || '""';
   if (!short.includes('`')) return `\`${short}\``;
   const fence = '`'.repeat(Math.max(...(short.match(/`+/g) ?? []).map((run) => run.length)) + 1);
   return `${fence} ${short} ${fence}`;
@@ -74,9 +74,14 @@ export function shellWord(text: string): string {
 
 const QUOTATION_LENGTH_MAX = 300;
 
+/** A text that is too long ends in `…`. The cut never parts a surrogate pair, as of an emoji. */
+export function truncated(text: string, lengthMax: number): string {
+  return text.length > lengthMax ? `${text.slice(0, lengthMax - 1).replace(/[\uD800-\uDBFF]$/, '')}…` : text;
+}
+
 /** Someone else's message, on one line and in quotation marks, as the end of a sentence. */
 export function quotation(text: string): string {
-  const short = text.length > QUOTATION_LENGTH_MAX ? `${text.slice(0, QUOTATION_LENGTH_MAX - 1)}…` : text;
+  const short = truncated(text, QUOTATION_LENGTH_MAX);
   return `“${short.replace(/\p{C}/gu, ' ')}”${/[.!?…]$/.test(short) ? '' : '.'}`;
 }
 

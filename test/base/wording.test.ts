@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { code, count, duration, editsBetween, list, named, nearest } from '../../src/base/wording';
+import { code, count, duration, editsBetween, list, named, nearest, truncated } from '../../src/base/wording';
 
 test('counts and lists', () => {
   expect([count(0, 'pod'), count(1, 'pod'), count(2, 'policy', 'policies')]).toEqual(['0 pods', '1 pod', '2 policies']);
@@ -31,4 +31,13 @@ test('the nearest word is near enough, and not the word itself', () => {
     undefined,
     undefined,
   ]);
+});
+
+test.each([
+  ['abcd', 'abcd'],
+  ['abcde', 'abc…'],
+  ['a🚢cd', 'a🚢…'],
+  ['ab🚢d', 'ab…'],
+])('%s is cut to four characters as %s', (text, short) => {
+  expect(truncated(text, 4)).toBe(short);
 });

@@ -1,5 +1,5 @@
 // One change, as lines for a person to read.
-import { count, duration, isJsonObject, type Json, list, withoutKeys } from '../../base';
+import { count, duration, isJsonObject, type Json, list, truncated, withoutKeys } from '../../base';
 import type { ChangeAction, ObjectChange } from './changes';
 import type { Consequence } from './consequences';
 import type { FieldChange } from './fields';
@@ -144,5 +144,5 @@ function shown(value: Json | undefined): string {
 }
 
 function clipped(text: string): string {
-  return text.length > VALUE_WIDTH ? `${text.slice(0, VALUE_WIDTH - 1)}…` : text;
+  return truncated(text, VALUE_WIDTH);
 }

@@ -1,6 +1,6 @@
 // One comment on a pull request. Users' text stands only in code, where no link, mention or command takes effect.
 import type { Line } from '../../analysis';
-import { count } from '../../base';
+import { count, truncated } from '../../base';
 import { oneLine } from '../report/terminal';
 import {
   findingLines,
@@ -60,6 +60,5 @@ function fenced(lines: readonly Line[], shownMax: number): string {
 }
 
 function clipped(text: string): string {
-  const line = oneLine(text);
-  return line.length > LINE_WIDTH ? `${line.slice(0, LINE_WIDTH - 1)}…` : line;
+  return truncated(oneLine(text), LINE_WIDTH);
 }

@@ -1,5 +1,6 @@
 // `.drydock` files: what is wrong in one, and what came of each line.
 import { unplayedInRun } from '../../analysis';
+import { truncated } from '../../base';
 import { resultOf, type Run, type Step } from '../../kubectl';
 import { Lines, linesDown, type Range, Source } from '../../manifest';
 import type { Expectations } from '../../protocol';
@@ -89,8 +90,7 @@ function inlayOf({ range, step }: Line): RangeText[] {
   const printed = step.stdout.split('\n').filter(Boolean).length;
   const result = resultOf(step).replaceAll('`', '') || (printed > 0 ? 'Hover for the output.' : '');
   const sign = step.exitCode !== 0 ? '✗' : step.expectation ? '✓' : '→';
-  const short = result.length > INLAY_LENGTH_MAX ? `${result.slice(0, INLAY_LENGTH_MAX - 1)}…` : result;
-  return result === '' ? [] : [{ range, text: `${sign} ${short}` }];
+  return result === '' ? [] : [{ range, text: `${sign} ${truncated(result, INLAY_LENGTH_MAX)}` }];
 }
 
 /** A block of Markdown that nothing inside it can close. */
