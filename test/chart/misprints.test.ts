@@ -26,6 +26,7 @@ resources: {}
 extraVolumes: []
 extraContainers: []
 oddList: {}
+ports: [{ name: a }]
 `;
 
 /** Each as its flaw, the text that is marked, and the values that it takes. The template goes on from a pod's container. */
@@ -77,6 +78,7 @@ describe('a sketch of a template', () => {
     '      volumeMounts:\n        - name: data\n  volumes:\n    - name: {{ .Values.text }}',
     '      volumeMounts:\n        - name: data\n  volumes:\n{{- toYaml .Values.extraVolumes | nindent 4 }}',
     `      workingDir:${guarded('kindIs "string" .Values.port', '        {{ .Values.port }}')}`,
+    '      workingDir: host:{{ range .Values.ports }}{{ if eq .name "a" }}1{{ end }}{{ end }}',
     '---apiVersion: example.test/v1\nkind: Pod\nanything: 1',
   ])('has no flaw in %j', (text) => expect(misprintsOf(guarded('.Values.use', text))).toEqual([]));
 

@@ -28,6 +28,8 @@ export type Flaw =
 export interface FlawAt {
   readonly flaw: Flaw;
   readonly offset: number;
+  /** The key of a file such as `config.yaml`, if the flaw is in its text. */
+  readonly inFile?: string;
 }
 
 /** What `toYaml` prints for these may be a scalar. */
@@ -59,8 +61,8 @@ export function flawsIn(text: string, nameAt: (offset: number) => string): FlawA
     const offset = start;
     start += document.length + '---'.length;
     if (!/^ *kind:/m.test(document)) return [];
-    const { flaws } = new Layout(document, (at) => nameAt(offset + at));
-    return flaws.map((each) => ({ flaw: each.flaw, offset: offset + each.offset }));
+    const { flaws } = new Layout(document, rootShapeOf(document), (at) => nameAt(offset + at));
+    return flaws.map((each) => ({ ...each, offset: offset + each.offset }));
   });
 }
 
@@ -76,9 +78,10 @@ class Layout {
 
   constructor(
     private readonly text: string,
+    root: Pick<Entry, 'shape' | 'isAddOn'>,
     private readonly nameAt: (offset: number) => string,
   ) {
-    this.#root = { key: undefined, state: 'open', ...rootShapeOf(text) };
+    this.#root = { key: undefined, state: 'open', ...root };
     while (this.#at < text.length && !this.#isDone) {
       this.#lineStart = this.#at;
       this.#line();
@@ -170,6 +173,7 @@ class Layout {
     if (first === '|' || first === '>') {
       entry.state = /^.[-+]?\d/.test(this.text.slice(start, start + 3)) ? 'unknown' : 'literal';
       this.#match(/.[-+\d]*/y);
+      if (first === '|' && entry.shape.type === 'string' && /\.ya?ml$/.test(entry.key ?? '')) this.#file(entry.key);
       return this.#endLine();
     }
     if ('"\'[{'.includes(first)) {
@@ -186,6 +190,18 @@ class Layout {
     entry.state = /\S\s+\S/.test(plain) ? 'words' : 'word';
     // What `toYaml` prints here is taken for a scalar, and so has no further lines.
     if (UNTYPED_MARKS.includes(plain.at(-1) ?? ' ')) this.#match(/.*\n/y);
+  }
+
+  /** The text of a literal that is itself YAML, up to the end of its first document. */
+  #file(inFile: string | undefined): void {
+    const start = this.text.indexOf('\n', this.#at) + 1 || this.text.length;
+    const end = new RegExp(`^ {0,${this.#levels.at(-1)?.column ?? 0}}\\S|^ *---`, 'gm');
+    end.lastIndex = start;
+    const text = this.text.slice(start, end.exec(this.text)?.index);
+    // Another program's placeholders may stand for any text.
+    if (/\{\{|\{%|<%/.test(text)) return;
+    for (const { flaw, offset } of new Layout(text, { shape: ANY, isAddOn: false }, () => '').flaws)
+      this.flaws.push({ flaw, offset: start + offset, inFile });
   }
 
   /** A map or a list in brackets counts as one. */

@@ -6,12 +6,13 @@ import type { Output, Part } from '../template/output';
 import { type Guard, type Site, siteKey, textOf } from '../template/read';
 import { outputsOf, readsOf } from '../template/reads';
 import { isExact, type ValuePath } from '../value-path';
-import { type Flaw, flawsIn } from './layout';
-import { answerTo, type Question, Questions, SECOND_TURN, type Setting } from './setting';
+import { type Flaw, type FlawAt, flawsIn } from './layout';
+import { type Question, Questions, SECOND_TURN, type Setting } from './setting';
 import { MARK, Sketch, type Stroke } from './sketch';
 
 export interface Misprint {
   readonly flaw: Flaw;
+  readonly inFile: FlawAt['inFile'];
   readonly at: Site;
   /** The value that is printed there. */
   readonly printed: ValuePath | undefined;
@@ -55,7 +56,9 @@ export function misprintsIn(chart: Chart, { values, rendered, isWanted }: Sketch
   for (const [{ file }, parts] of outputsOf(chart)) {
     if (stepsLeft <= 0 || !/\.ya?ml$/.test(file.name) || !isWanted(file)) continue;
     const search = new Search(parts, questions);
-    const found = search.certainFlaws().filter((each) => !rendered.some((other) => isShownBy(other, each)));
+    const found = search
+      .certainFlaws()
+      .filter((each) => each.inFile !== undefined || !rendered.some((other) => isShownBy(other, each)));
     misprints.push(...found.map(misprintOf));
     stepsLeft -= search.steps;
   }
@@ -64,6 +67,7 @@ export function misprintsIn(chart: Chart, { values, rendered, isWanted }: Sketch
 
 interface Found {
   readonly flaw: Flaw;
+  readonly inFile: FlawAt['inFile'];
   readonly sketch: Sketch;
   readonly stroke: Stroke;
   readonly at: Site;
@@ -112,10 +116,10 @@ class Search {
     };
     const flaws = flawsIn(sketch.text, nameAt)
       .slice(0, FLAWS_MAX)
-      .flatMap(({ flaw, offset }) => {
+      .flatMap(({ flaw, offset, inFile }) => {
         const stroke = sketch.strokeAt(offset);
         const at = stroke && siteOf(sketch, stroke, offset - stroke.start, flaw);
-        return at ? { flaw, sketch, stroke, at, id: `${flaw.type} ${siteKey(at)}` } : [];
+        return at ? { flaw, inFile, sketch, stroke, at, id: `${flaw.type} ${siteKey(at)}` } : [];
       });
     return { sketch, flaws };
   }
@@ -132,6 +136,8 @@ class Search {
   #isCertain({ flaw, sketch: { setting, asked }, stroke, id }: Found): boolean {
     const part = stroke.parts.at(-1);
     if (flaw.type === 'wrong-type' && part?.guards.some(({ action }) => TESTS_TYPE.test(textOf(action)))) return false;
+    // A chart may await the values for a volume, as it does for much else.
+    if (flaw.type === 'no-volume' && setting.size === 0) return false;
     // A guard inside a loop may hold for one turn only.
     if (setting.has(SECOND_TURN) && part?.guards.at(-1)?.keyword !== 'range') return false;
     const isDoubtful = (question: Question): boolean => {
@@ -140,12 +146,16 @@ class Search {
       if (setting.has(question)) return typeof question.given !== 'boolean' && !setting.get(question);
       return flaw.type === 'no-volume' && (question.given ?? '') === '';
     };
-    const survives = (question: Question): boolean => {
-      const other = this.#sketch(new Map(setting).set(question, !isTruthy(answerTo(question, setting))));
+    const survives = (question: Question, answer: Scalar): boolean => {
+      const other = this.#sketch(new Map(setting).set(question, answer));
       const isPrinted = other?.sketch.strokes.some(({ parts }) => parts.at(-1) === part);
       return isPrinted === false || !!other?.flaws.some((each) => each.id === id);
     };
-    return [...asked].filter(isDoubtful).every(survives) && this.steps <= TEMPLATE_STEPS_MAX;
+    const doubtful = [...asked].filter(([question]) => isDoubtful(question));
+    return (
+      doubtful.every(([question, answers]) => [...answers].every((each) => survives(question, each))) &&
+      this.steps <= TEMPLATE_STEPS_MAX
+    );
   }
 }
 
@@ -160,12 +170,12 @@ function isShownBy(values: JsonObject, { sketch: { setting }, stroke: { text, pa
   );
 }
 
-function misprintOf({ flaw, at, stroke, sketch }: Found): Misprint {
+function misprintOf({ flaw, inFile, at, stroke, sketch }: Found): Misprint {
   const changes = [...sketch.setting].reverse().flatMap(([{ path, given }, value]): Change | [] => {
     const was = typeof given === 'boolean' ? 'boolean' : isTruthy(given) ? 'filled' : 'blank';
     return path && isExact(path) ? { path, value, was } : [];
   });
-  return { flaw, at, printed: stroke.path, changes, needsSecondTurn: sketch.setting.has(SECOND_TURN) };
+  return { flaw, inFile, at, printed: stroke.path, changes, needsSecondTurn: sketch.setting.has(SECOND_TURN) };
 }
 
 /** Of each part, also in helpers. A variable may hold a helper's output and be printed many times, so each is `seen` once. */
@@ -191,9 +201,10 @@ function siteOf({ strokes }: Sketch, stroke: Stroke, offset: number, flaw: Flaw)
   const startsHelper = (part: Part): boolean =>
     !before.trimStart().includes('\n') &&
     strokes.find((each) => each.parts.includes(part) && each.text.trim() !== '') === stroke;
-  const isMisspelt = flaw.type === 'unknown-field' && flaw.meant !== undefined;
+  const isOwnFault =
+    flaw.type === 'unknown-field' ? flaw.meant !== undefined : stroke.path && flaw.type === 'wrong-type';
   const own = stroke.parts.filter(({ at }) => at.file.path !== undefined);
-  const part = (isMisspelt ? undefined : own.find(startsHelper)) ?? own.at(-1);
+  const part = (isOwnFault ? undefined : own.find(startsHelper)) ?? own.at(-1);
   if (!part) return undefined;
   const { at, output } = part;
   if (output.type !== 'text' || output.text.length !== at.end - at.start) return at;

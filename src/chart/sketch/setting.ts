@@ -19,6 +19,8 @@ export type Setting = ReadonlyMap<Question, Scalar>;
 /** Whether each loop has two turns, and not one. */
 export const SECOND_TURN: Question = { path: undefined, given: false, isOpen: false, parent: undefined };
 
+export type Asked = Map<Question, Set<Scalar>>;
+
 type Test = Exclude<Condition, { type: 'constant' | 'not' | 'and' | 'or' }>;
 
 /** Guards that are written alike are taken to come out alike. */
@@ -47,8 +49,8 @@ export class Questions {
     );
   }
 
-  /** `asked` gains the questions that decide it. */
-  holds(guard: Guard, setting: Setting, asked?: Set<Question>, condition = guard.condition): boolean {
+  /** `asked` gains the questions that decide it, each with the answers that would turn a test of it. */
+  holds(guard: Guard, setting: Setting, asked?: Asked, condition = guard.condition): boolean {
     switch (condition.type) {
       case 'constant':
         return condition.holds;
@@ -60,9 +62,10 @@ export class Questions {
         return condition.operands.some((each) => this.holds(guard, setting, asked, each));
       default: {
         const question = this.#askedBy(condition, guard);
-        asked?.add(question);
         const answer = answerTo(question, setting);
-        return condition.type === 'equals' ? (answer ?? null) === condition.value : isTruthy(answer);
+        const isMet = condition.type === 'equals' ? (answer ?? null) === condition.value : isTruthy(answer);
+        if (asked) ensure(asked, question, () => new Set()).add(answerMaking(condition, !isMet));
+        return isMet;
       }
     }
   }
@@ -98,9 +101,7 @@ export class Questions {
       }
       default: {
         const question = this.#askedBy(condition, guard);
-        if (setting.has(question)) return undefined;
-        if (condition.type !== 'equals') return new Map(setting).set(question, wanted);
-        return new Map(setting).set(question, wanted ? condition.value : condition.value !== true);
+        return setting.has(question) ? undefined : new Map(setting).set(question, answerMaking(condition, wanted));
       }
     }
   }
@@ -110,6 +111,11 @@ export class Questions {
     const key = test.type === 'api' ? `api ${test.name}` : `guard ${wordingOf(guard.action)}`;
     return ensure(this.#byKey, key, () => ({ path: undefined, given: undefined, isOpen: true, parent: undefined }));
   }
+}
+
+function answerMaking(test: Test, wanted: boolean): Scalar {
+  if (test.type !== 'equals') return wanted;
+  return wanted ? test.value : test.value !== true;
 }
 
 /** To empty a map empties its keys, and to set a key fills its map. */

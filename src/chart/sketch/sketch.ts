@@ -3,7 +3,7 @@ import { countWhile, ensure, isJsonArray, isJsonObject, type Json } from '../../
 import type { Output, Part } from '../template/output';
 import type { Guard } from '../template/read';
 import { ANY, type ValuePath } from '../value-path';
-import { answerTo, type Question, type Questions, SECOND_TURN, type Setting } from './setting';
+import { answerTo, type Asked, type Question, type Questions, SECOND_TURN, type Setting } from './setting';
 
 /** Characters for private use, so that no template has them. */
 export const MARK = {
@@ -38,7 +38,7 @@ export interface Stroke {
 export class Sketch {
   readonly strokes: Stroke[] = [];
   /** The questions that decided what is printed. */
-  readonly asked = new Set<Question>();
+  readonly asked: Asked = new Map();
   readonly text: string;
   steps = 0;
   readonly #holds = new Map<readonly Guard[], boolean>();

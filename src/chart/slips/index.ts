@@ -7,6 +7,7 @@ import { lostContextsIn } from './lost-context';
 import { fixedNamespacesIn } from './namespace';
 import { otherValuesIn } from './other-value';
 import { printedContextsIn } from './printed-context';
+import { misfitFormatsIn } from './printf';
 import type { Slip } from './slip';
 import { undeclaredValuesIn } from './undeclared-value';
 import { undefinedHelpersIn } from './undefined-helper';
@@ -27,6 +28,7 @@ export function slipsIn(chart: Chart, environments: readonly JsonObject[], minor
     ...undeclaredValuesIn(chart, environments),
     ...wrongGuardsIn(chart, environments),
     ...stuckSwitchesIn(chart),
+    ...misfitFormatsIn(chart, environments),
     ...fixedNamespacesIn(chart, templates),
     ...strictBoundsIn(chart, minor),
   ];

@@ -20,6 +20,9 @@ export type Slip = { readonly at: Site } & (
   | { readonly type: 'copied-block'; readonly tested: FieldPath; readonly printed: FieldPath }
   /** A value is given the default `true`, which takes the place of `false` too. */
   | { readonly type: 'stuck-switch'; readonly path: FieldPath }
+  /** A format of `printf` does not fit its arguments. */
+  | { readonly type: 'argument-count'; readonly verbs: number; readonly given: number }
+  | { readonly type: 'argument-type'; readonly verb: string }
   /** A lower bound on the version of Kubernetes that no version with a suffix meets. */
   | { readonly type: 'strict-bound' }
   /** A block tests one value, and prints another that nothing offers. */

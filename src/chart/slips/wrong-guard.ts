@@ -2,7 +2,7 @@
 import { type FieldPath, firstOfEach, groupBy, isJsonObject, type Json, type JsonObject, valueAt } from '../../base';
 import type { Chart } from '../chart';
 import { pathsIn } from '../template/condition';
-import { type Guard, type Read, siteKey, textOf } from '../template/read';
+import { type Guard, type Read, siteKey } from '../template/read';
 import { mayBeRendered, readsOf, renderedReadsOf } from '../template/reads';
 import { isExact, isWithin, overlaps, type ValuePath } from '../value-path';
 import type { Slip } from './slip';
@@ -30,7 +30,7 @@ export function wrongGuardsIn(chart: Chart, [values = {}]: readonly JsonObject[]
       const reads = (inside.get(guard) ?? []).map(({ read }) => read);
       const outer = guards.slice(0, -1).flatMap((each) => pathsIn(each.condition));
       const block = { guard, tested: condition.path, given: valueAt(values, condition.path), reads, outer };
-      return ignoredSwitchIn(block) ?? copiedValueIn(block) ?? [];
+      return ignoredSwitchIn(block) ?? copiedValueIn(block, values) ?? [];
     });
   return firstOfEach(slips, ({ at }) => siteKey(at));
 }
@@ -45,17 +45,21 @@ function ignoredSwitchIn({ guard: { action, branch }, tested, given, reads, oute
   return isIgnored ? { type: 'switch-ignored', at: action, tested } : undefined;
 }
 
-function copiedValueIn({ guard, tested, given, reads, outer }: Block): Slip | undefined {
+function copiedValueIn({ guard, tested, given, reads, outer }: Block, values: JsonObject): Slip | undefined {
   if (typeof given === 'boolean' || reads.some(({ path }) => overlaps(path, tested))) return undefined;
-  const isWholeBlock = ({ action }: Read): boolean =>
-    reads.length === 1 && typeof given === 'object' && given !== null && /\btoYaml\b/.test(textOf(action));
+  const isCollection = (value: Json | undefined): boolean => typeof value === 'object' && value !== null;
+  const isWholeBlock = ({ path }: Read): boolean =>
+    isCollection(given) &&
+    isExact(path) &&
+    isCollection(valueAt(values, path)) &&
+    reads.every((other) => other.path === path);
   const twin = reads.find(
     (read) =>
-      read.use === 'printed' &&
+      read.use !== 'tested' &&
       read.keys.length > 0 &&
       read.guards.at(-1) === guard &&
       !outer.some((path) => overlaps(path, read.path)) &&
-      (read.path.at(-1) === tested.at(-1) || isWholeBlock(read)),
+      ((read.use === 'printed' && read.path.at(-1) === tested.at(-1)) || isWholeBlock(read)),
   );
   return twin && isExact(twin.path) ? { type: 'copied-block', at: twin.at, tested, printed: twin.path } : undefined;
 }

@@ -25,10 +25,13 @@ export function misprintDiagnostic(misprint: Misprint): Diagnostic {
   return { rule, severity: 'warning', message, ...locationInOwnFile(misprint.at), related: [] };
 }
 
-function ruleAndEffectOf({ flaw, printed }: Misprint): [rule: string, effect: string] {
+function ruleAndEffectOf({ flaw, printed, inFile }: Misprint): [rule: string, effect: string] {
   const subject = printed ? code(formatValuePath(printed)) : 'this';
   const under = (key: string | undefined): string => (key === undefined ? 'at the top level' : `under ${code(key)}`);
-  const broken = (cause: string): [string, string] => ['render-failed', `The YAML breaks here: ${cause}.`];
+  const broken = (cause: string): [string, string] =>
+    inFile === undefined
+      ? ['render-failed', `The YAML breaks here: ${cause}.`]
+      : ['config-file-broken', `The YAML of ${code(inFile)} breaks here: ${cause}.`];
   switch (flaw.type) {
     case 'joined':
       return broken(`${subject} does not start a line of its own`);

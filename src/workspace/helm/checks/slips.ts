@@ -1,5 +1,5 @@
 // The mistakes that a template's text shows, as findings.
-import { code, type FieldPath, formatPath } from '../../../base';
+import { code, count, type FieldPath, formatPath } from '../../../base';
 import { type Site, type Slip, textOf } from '../../../chart';
 import { type Diagnostic, notice } from '../../findings/diagnostic';
 import { locationInOwnFile } from '../sites';
@@ -61,6 +61,15 @@ export function slipDiagnostic(slip: Slip): Diagnostic {
     case 'stuck-switch': {
       const message = `Setting ${nameOf(slip.path)} to \`false\` does nothing here: \`default\` takes that for empty, and gives \`true\`.`;
       return notice('unused-value', 'warning', message, at);
+    }
+    case 'argument-count': {
+      const { verbs, given } = slip;
+      const message = `This format takes ${count(verbs, 'argument')} and gets ${given}, so the text will hold ${code(verbs > given ? '%!s(MISSING)' : '%!(EXTRA …)')}.`;
+      return notice('garbled-printf', 'warning', message, at);
+    }
+    case 'argument-type': {
+      const message = `${code(`%${slip.verb}`)} does not fit the type of this value, so the text will hold ${code(`%!${slip.verb}(…)`)}. \`%v\` fits any.`;
+      return notice('garbled-printf', 'warning', message, at);
     }
     case 'strict-bound': {
       const message = `On EKS and GKE this is false, whatever the version: their versions have a suffix, and so count as pre-releases.`;
