@@ -17,6 +17,9 @@ export interface MissingRole {
   readonly meant: readonly ObjectRef[];
 }
 
+/** OpenShift comes with these. */
+const PLATFORM_ROLE = /^cluster-(?:monitoring-(?:view|operator)|reader)$/;
+
 export function missingRoleOf(trial: Trial, binding: AnyRoleBinding): MissingRole | undefined {
   const ref = roleRefOf(binding);
   const { knowledge } = trial.cluster;
@@ -44,6 +47,7 @@ function meantBy(trial: Trial, binding: AnyRoleBinding, missing: ObjectRef): Obj
       (isSpare(each) || (isPlaced && isBootstrapped(trial.cluster.release, each.ref))),
     (each) =>
       isVariantOf(binding.metadata.name, each.ref.name, missing.name) &&
+      !PLATFORM_ROLE.test(missing.name) &&
       isInReach(each.ref) &&
       isSpare(each) &&
       !isAggregated(trial, each.ref),

@@ -51,9 +51,10 @@ function isAtTemplateAction(text: string, { start, end }: Problem): boolean {
 }
 
 /** One of `apiVersion` and `kind` may be missing or misspelt, as that is a mistake to report. */
-function isObjectLike({ apiVersion, kind, metadata, items }: JsonObject): boolean {
+function isObjectLike({ apiVersion, kind, metadata, items, baseDomain }: JsonObject): boolean {
   if (typeof apiVersion !== 'string') return typeof kind === 'string' && /^[A-Z]/.test(kind) && hasName(metadata);
-  if (typeof kind !== 'string') return hasName(metadata);
+  // OpenShift's installer reads a file that has no `kind`.
+  if (typeof kind !== 'string') return hasName(metadata) && baseDomain === undefined;
   const group = groupOf(apiVersion);
   if (TOOL_GROUPS.test(group) || (group === '' && kind === 'Config')) return false;
   if (group === '' && !/^v\d+$/i.test(apiVersion)) return /^(?:Deployment|Service|Pod|ConfigMap)$/.test(kind);

@@ -11,6 +11,8 @@ export const FOLDERS_MAX = 100_000;
 
 const OTHER_NAMES = /^(?:Kustomization|helmfile.*\.gotmpl)$/;
 const NEVER_ENTERED = new Set(['.git', 'node_modules']);
+/** Where retired manifests are kept. Their paths and sources lead nowhere any more. */
+const ARCHIVE = /^[._](?:archived?|attic|graveyard|trash)$/i;
 
 export interface Root {
   readonly folder: string;
@@ -97,7 +99,8 @@ export function scan(
     for (const { name, isFolder, isLink } of entries) {
       const path = child(folder, name);
       if (isFolder) {
-        if (!shallow && !isLink && !isVendored(name) && isKept(path, true, exclusions)) visit(path, exclusions);
+        const isEntered = !shallow && !isLink && !isVendored(name) && !ARCHIVE.test(name);
+        if (isEntered && isKept(path, true, exclusions)) visit(path, exclusions);
       } else if ((hasManifestExtension(name) || OTHER_NAMES.test(name)) && isKept(path, false, exclusions)) {
         files.push(path);
       }

@@ -18,6 +18,7 @@ describe('what is applied together', () => {
     };
     const ignored = {
       'node_modules/x.yaml': block.configMap('x'),
+      '.archive/x.yaml': block.configMap('x'),
       'out/x.yaml': block.configMap('x'),
       'k8s/x.tmp.yaml': block.configMap('x'),
     };
