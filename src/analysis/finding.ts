@@ -33,6 +33,8 @@ export interface Finding {
   readonly invalidValue?: boolean;
   /** It is drawn from what the set lacks, so it is dropped while a file of the set cannot be read. */
   readonly restsOnAbsence?: boolean;
+  /** It rests on an object that has nearly the wanted name, so a part of the set that is not at hand is no excuse. */
+  readonly isUnmistakable?: boolean;
   /** The fields whose values decide it, where those are not only the one at `at`. */
   readonly restsOn?: readonly Origin[];
 }

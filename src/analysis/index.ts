@@ -14,7 +14,7 @@ export { withoutHandedOnValues } from './handed-on';
 export { impactOf } from './impact/impact';
 export type { Baseline, RemovedObject, SimulationInput } from './input';
 export { shapeErrorsOf, slipsAmong } from './near-miss/fields';
-export { SpellingIndex } from './near-miss/typos';
+export { isTypoOf, SpellingIndex } from './near-miss/typos';
 export { checkOnDefinitions, type Definitions, definitionsIn } from './definitions';
 export { isUnplayedDeployer, type Omission, undefinedKindsIn, unplayedIn, unplayedInRun } from './not-simulated';
 export * from './plan';

@@ -1,8 +1,10 @@
 export { ADD_ON_KINDS, addOnOf } from './add-ons';
+export { APP_PROJECT, APPLICATION, APPLICATION_SET } from './add-ons/argo-cd';
+export { ARTIFACT_GENERATOR, HELM_RELEASE, KUSTOMIZATION, sourceKind } from './add-ons/flux';
 export type { AddOnKind } from './add-ons/add-on';
 export { selectorAt } from './add-ons/fields';
 export { VIRTUAL_SERVICE } from './add-ons/istio';
-export { type AddOnShape, addOnShapeAt, addOnShapeOf } from './add-ons/shapes';
+export { type AddOnShape, addOnShapeAt, addOnShapeOf, addOnVersionsOf } from './add-ons/shapes';
 export {
   ANALYSIS_TEMPLATE,
   BLUE_GREEN_PATH,

@@ -117,6 +117,7 @@ export class Parts {
       baselines: [baseline, ...this.#chosenBaselines.values()],
       checkpoint: this.checkpoint,
       cloneAt: this.#clones.at,
+      isRecent: this.#clones.isRecent,
       existedBefore: (path: string) => this.#commits.over(path, baseline)?.revision.entry(path) !== undefined,
     };
     return (this.#project = new Project(this.files, this.renderer, scope, this.#reusable));

@@ -26,6 +26,7 @@ export interface ProjectOptions {
   readonly baselines: readonly (BaselineChoice | undefined)[];
   readonly checkpoint: () => void;
   readonly cloneAt: (top: string) => Clone;
+  readonly isRecent: (file: string) => boolean;
   readonly existedBefore: (path: string) => boolean;
 }
 
@@ -101,7 +102,11 @@ export class Project {
       (reads) => new Layout({ ...input, view: reads.of(files) }),
     );
     this.neighbours = new Neighbours(this.layout, files, renderer);
-    this.unlisted = new UnlistedFiles({ view: files, layout: this.layout, roots }, () => this.fleet);
+    this.unlisted = new UnlistedFiles(
+      { view: files, layout: this.layout, roots },
+      () => this.fleet,
+      this.#options.isRecent,
+    );
   }
 
   /** What Flux and Argo CD deploy. Finding it out renders the sets that hold their objects. */

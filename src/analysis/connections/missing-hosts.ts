@@ -1,12 +1,12 @@
 // A host name that resolves to no Service may lie outside the cluster. These are the signs that it was meant to be inside.
 
-import { code, groupBy, memoize, named } from '../../base';
+import { code, groupBy, memoize, named, onlyOf } from '../../base';
 import { isFallbackNamespace } from '../../delivery';
 import { isKind, type Service } from '../../kube';
 import { backendsOf, isLocalName, namespaceOf, resolve, type ServiceName, serviceNamesOf } from '../../network';
 import { spellingsOf } from '../near-miss/by-name';
 import { isTypoOf, stemOf } from '../near-miss/typos';
-import { makingsOf, operatedNamesakesOf } from '../relations/made';
+import { makingsIn, makingsOf, operatedNamesakesOf } from '../relations/made';
 import { removalOf } from '../relations/removals';
 import type { Trial } from '../trial';
 import type { Call } from './calls';
@@ -38,7 +38,12 @@ export function missingHostOf(trial: Trial, call: Call): MissingHost | undefined
     host.split('.').length === 1;
   const sought = host.includes('.svc') ? names.slice(-1) : names.filter(isInCluster);
   for (const name of sought) {
-    const miss = misspelt(trial, call, name) ?? prefixed(trial, call, name) ?? inAnotherNamespace(trial, call, name);
+    const miss =
+      misspelt(trial, call, name) ??
+      prefixed(trial, call, name) ??
+      inAnotherNamespace(trial, call, name) ??
+      suffixed(trial, call, name) ??
+      ofOtherMaker(trial, call, name);
     if (miss) return miss;
   }
   const [name] = host.includes('.svc') ? sought : [];
@@ -112,6 +117,28 @@ function prefixed(trial: Trial, call: Call, name: ServiceName): MissingHost | un
       isUnused(trial, each, call),
   );
   return service && !another && !name.name.endsWith('-headless') ? didYouMean(service, call, name) : undefined;
+}
+
+/** The host has a word too many, as `db-2` or `redis-master` have. Only a port that fits makes that likely. */
+function suffixed(trial: Trial, call: Call, name: ServiceName): MissingHost | undefined {
+  const service = trial.store.get('Service', name.namespace, name.name.replace(/-[^-]*$/, ''));
+  const isMeant = service && (call.port ?? call.impliedPort) !== undefined && !name.name.endsWith('-headless');
+  return isMeant && isUnused(trial, service, call) ? didYouMean(service, call, name) : undefined;
+}
+
+/** An operator ends its Services' names in a word of its own, such as `-rw`. The set has one object for which it does. */
+function ofOtherMaker(trial: Trial, call: Call, name: ServiceName): MissingHost | undefined {
+  const made = onlyOf(
+    makingsIn(trial).filter(
+      ({ ref, maker }) =>
+        ref.kind === 'Service' &&
+        ref.namespace === name.namespace &&
+        ref.name === `${maker.name}-${lastWordOf(name.name)}`,
+    ),
+  );
+  if (!made || name.hostname !== undefined) return undefined;
+  const meant = call.host.replace(name.name, made.ref.name);
+  return { text: `${named(made.maker)} makes ${code(made.ref.name)}.`, meant };
 }
 
 function inAnotherNamespace(trial: Trial, call: Call, name: ServiceName): MissingHost | undefined {

@@ -20,7 +20,7 @@ import type { Report } from '../rules/rule';
 import type { Trial } from '../trial';
 import { namesakesIn, spellingsOf } from './by-name';
 import { didYouMean, type Evidence, evidenceFor, providedLater, renaming, type Sought } from './evidence';
-import { SpellingIndex, stemOf } from './typos';
+import { isTypoOf, SpellingIndex, stemOf } from './typos';
 
 /** A dangling reference: the name of a missing object, with each field of one holder that has it. */
 export interface Dangling {
@@ -79,9 +79,9 @@ export function reportDangling(
   consequence: string,
   threshold: Threshold = 'absence',
 ): Report[] {
-  const [{ ref }] = references;
+  const [{ ref, isGuessed }] = references;
   const sought = { trial, holder, references };
-  const isKnown = trial.cluster.knowledge.knows(ref) && !trial.store.find(ref);
+  const isKnown = !isGuessed && trial.cluster.knowledge.knows(ref) && !trial.store.find(ref);
   const evidence = trial.deletedAgain(ref) ? undefined : evidenceFor(sought, meant && misspelling(sought, meant));
   if (!{ absence: isKnown || evidence, evidence, slip: evidence?.isSlip }[threshold]) return [];
   const { cause, hint, other, isLatent, at: field, proposals } = evidence ?? whereabouts(trial, ref);
@@ -100,6 +100,7 @@ export function reportDangling(
       ],
       proposals,
       restsOnAbsence: evidence !== undefined,
+      ...(evidence?.isUnmistakable && { isUnmistakable: true }),
     },
   ];
 }
@@ -107,7 +108,8 @@ export function reportDangling(
 function misspelling(sought: Sought, meant: KubeObject): Evidence {
   const { name } = meant.metadata;
   const other = partyOf(sought.trial, meant, sought.references[0].ref);
-  return { hint: didYouMean(name), isSlip: true, other, proposals: renaming(sought, name) };
+  const isUnmistakable = isTypoOf(sought.references[0].ref.name, name);
+  return { hint: didYouMean(name), isSlip: true, isUnmistakable, other, proposals: renaming(sought, name) };
 }
 
 /** What else is to be said of an object that is known to be absent. */

@@ -21,9 +21,12 @@ import {
   addOnShapeAt,
   addOnShapeOf,
   type FieldError,
+  isCustom,
+  objectAt,
   parseQuantity,
   pathsLike,
   type Shape,
+  textAt,
   writtenRefOf,
 } from '../../kube';
 import { podTemplateShapeOf } from './pod-templates';
@@ -37,14 +40,37 @@ const LONG_NAME_LENGTH = 8;
 
 export const shapeErrorsOf: (body: JsonObject) => readonly FieldError[] = memoize((body) => {
   const root = addOnShapeOf(body);
-  if (!root) return podTemplateErrorsOf(body);
+  if (!root) return [...strayMetadataIn(body), ...podTemplateErrorsOf(body)];
   // The API server checks the first three whatever the kind, and ignores the last.
   const { apiVersion, kind, metadata, status, ...fields } = body;
   const subject = { body, root, kind: ADD_ON_KINDS.get(writtenRefOf(body).kind) };
-  const durations = [...durationErrorsOf(subject)];
-  const unjudged = [...durations.map(({ field }) => field), ...(subject.kind?.unsettled ?? [])];
-  return [...durations, ...[...errorsIn(fields, root, [], subject)].filter(({ field }) => !unjudged.includes(field))];
+  const told = [...durationErrorsOf(subject), ...strayMetadataIn(body)];
+  const unjudged = [...told.map(({ field }) => field), ...(subject.kind?.unsettled ?? [])];
+  return [...told, ...[...errorsIn(fields, root, [], subject)].filter(({ field }) => !unjudged.includes(field))];
 });
+
+const METADATA = /^(?:name|namespace|labels|annotations)$/i;
+
+/** The fields of `metadata` that stand beside it. Some kinds have their own fields at the top, but not beside a `spec`. */
+export function strayMetadataIn(body: JsonObject): FieldError[] {
+  if (body.spec === undefined || !isCustom({ apiVersion: textAt(body, 'apiVersion'), kind: textAt(body, 'kind') }))
+    return [];
+  return Object.keys(body)
+    .filter((key) => METADATA.test(key) && body[key] !== null)
+    .map((key) => {
+      const to = ['metadata', key];
+      const isFree = key === key.toLowerCase() && valueAt(body, to) === undefined;
+      const explanation = `This kind has no field ${code(key)}. It belongs under \`metadata\`.`;
+      return {
+        type: 'unknown field',
+        field: key,
+        path: [key],
+        inKey: true,
+        explanation,
+        remedy: isFree ? { action: 'move', to } : undefined,
+      };
+    });
+}
 
 /** Its operator may fill in a field, or add some of its own, so only a field that is misspelt or misplaced counts. */
 function podTemplateErrorsOf(body: JsonObject): FieldError[] {
@@ -124,7 +150,10 @@ function hasType(value: Json, { type }: AddOnShape): boolean {
 }
 
 function* misspeltChoice(value: string, choices: readonly string[], path: FieldPath): Iterable<FieldError> {
-  const meant = choices.includes(value) ? undefined : choices.find((choice) => isMisspellingOf(value, choice));
+  // `Gte` is a choice of its own beside `Gt`.
+  const isMeant = (choice: string): boolean =>
+    choice.length > 2 ? isMisspellingOf(value, choice) : choice.toLowerCase() === value.toLowerCase();
+  const meant = choices.includes(value) ? undefined : choices.find(isMeant);
   if (meant === undefined) return;
   const explanation = `${code(value)} is not one of the choices. Did you mean ${code(meant)}?`;
   yield {
@@ -176,8 +205,15 @@ function isListOf(key: string, value: Json, name: string, field: AddOnShape): bo
  */
 function isMisplaced(value: Json, path: FieldPath, to: FieldPath, { body, root, kind, isBuiltIn }: Subject): boolean {
   if (path.length === 1 || kind?.isDeployer || isBuiltIn) return true;
+  if (to.length > path.length && isAllUnknown(body, root, path.slice(0, -1))) return true;
   const isTooFarOut = to.length > path.length && !isJsonObject(value);
   return valueAt(body, to.slice(0, -1)) !== undefined && (isTooFarOut || addOnShapeAt(root, to)?.isRequired === true);
+}
+
+/** An item of a list that has no known field lacks a level, or is written as an earlier version had it. */
+function isAllUnknown(body: JsonObject, root: AddOnShape, path: FieldPath): boolean {
+  const fields = addOnShapeAt(root, path)?.fields?.();
+  return typeof path.at(-1) === 'number' && Object.keys(objectAt(body, ...path)).every((key) => !fields?.has(key));
 }
 
 function isMisspellingOf(written: string, meant: string): boolean {

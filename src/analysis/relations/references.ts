@@ -1,4 +1,4 @@
-import { groupBy, memoize } from '../../base';
+import { asSet, groupBy, memoize } from '../../base';
 import { TOKEN_VOLUME_PREFIX } from '../../cluster';
 import { allReferencesOf, type KubeObject, objectKey, type Reference, refOf } from '../../kube';
 import type { Trial } from '../trial';
@@ -15,9 +15,14 @@ export interface Mention {
 }
 
 /** Each field of the set that names another object. */
-export const referencesIn: (trial: Trial) => readonly Mention[] = memoize(({ objects }) => {
+export const referencesIn: (trial: Trial) => readonly Mention[] = memoize(({ objects, input }) => {
   const mentions: Mention[] = [];
-  for (const holder of objects) for (const reference of referencesOf(holder)) mentions.push({ holder, reference });
+  // Where a deployer's chart is played, its pods tell what the values mean.
+  const isPlayed = (holder: KubeObject): boolean =>
+    !!input.followed && asSet(input.followed).has(objectKey(refOf(holder)));
+  for (const holder of objects)
+    for (const reference of referencesOf(holder))
+      if (!reference.isGuessed || !isPlayed(holder)) mentions.push({ holder, reference });
   return mentions;
 });
 

@@ -33,7 +33,10 @@ function mentionsIn(body: JsonObject, known: readonly FieldPath[] = []): Set<str
 const usageIn = memoize(({ objects, earlier }: Trial) => {
   const all = [...objects, ...earlier];
   const mentions = all.flatMap((object) => {
-    const [body, known] = [asJson(object), referencesOf(object).map(({ path }) => path)];
+    const [body, known] = [
+      asJson(object),
+      referencesOf(object).flatMap(({ path, isGuessed }) => (isGuessed ? [] : [path])),
+    ];
     return [...mentionsIn(body, known)].map((name) => ({ name, body }));
   });
   const referenced = new Set(all.flatMap((object) => referencesOf(object).map(({ ref }) => objectKey(ref))));

@@ -1,7 +1,8 @@
-import { type JsonObject, memoize } from '../../base';
+import { code, formatPath, type JsonObject, memoize } from '../../base';
 import { addOnShapeOf, type FieldErrorType, kindServedBy, textAt, writtenRefOf } from '../../kube';
 import type { Outcome } from '../../kubectl';
-import { shapeErrorsOf } from '../near-miss/fields';
+import { shapeErrorsOf, strayMetadataIn } from '../near-miss/fields';
+import { omittedFrom } from '../near-miss/omissions';
 import { podTemplateShapeOf } from '../near-miss/pod-templates';
 import type { Report, Rule } from '../rules/rule';
 import type { Simulation } from '../simulate';
@@ -16,9 +17,9 @@ function isDefined({ cluster }: Trial, body: JsonObject): boolean {
 const shapedIn = memoize(({ step }: Trial) =>
   step.outcomes.flatMap((outcome) => {
     const { ref, written } = outcome;
-    return written && ref.kind.includes('.') && (addOnShapeOf(written) ?? podTemplateShapeOf(written))
-      ? { outcome, written }
-      : [];
+    const isJudged = (body: JsonObject): boolean =>
+      !!(addOnShapeOf(body) ?? podTemplateShapeOf(body)) || strayMetadataIn(body).length > 0;
+    return written && ref.kind.includes('.') && isJudged(written) ? { outcome, written } : [];
   }),
 );
 
@@ -51,6 +52,19 @@ function reportsOf(outcome: Outcome, isWanted: (type: FieldErrorType) => boolean
       remedy,
       invalidValue: type !== 'unknown field',
     }));
+}
+
+/** Any other set may be a base that something patches, so only what a deployer sends must be whole. */
+export function* omissionsIn(trial: Trial): Iterable<Report> {
+  for (const { outcome, written } of trial.input.delivery.deployer ? shapedIn(trial) : []) {
+    // A field that is misspelt or misplaced is the cause of its own absence.
+    const omitted = outcome.refusal || shapeErrorsOf(written).length > 0 ? [] : omittedFrom(written);
+    for (const path of omitted.length > 0 && !isDefined(trial, written) ? omitted : []) {
+      const at = placeIn(outcome, path.slice(0, -1), true);
+      const message = `Refused: ${code(formatPath(path))} is required.`;
+      yield { at, effect: 'fails', assumes: true, message };
+    }
+  }
 }
 
 /** Has a rule on the API server's errors also report those that an add-on's built-in shape foresees. */

@@ -8,6 +8,7 @@ import { bindingSubjectMissing } from './binding-subject-missing';
 import { budgetBlocksDrain } from './budget-blocks-drain';
 import { claimNeverBinds } from './claim-never-binds';
 import { configRestartsNothing } from './config-restarts-nothing';
+import { configUnparsable } from './config-unparsable';
 import { connectionBlocked } from './connection-blocked';
 import { crdsNotUpgraded } from './crds-not-upgraded';
 import { createdTooLate } from './created-too-late';
@@ -98,6 +99,7 @@ export const RULES: readonly Rule[] = [
   budgetBlocksDrain,
   claimNeverBinds,
   configRestartsNothing,
+  configUnparsable,
   redrawnOnUpgrade,
   connectionBlocked,
   crdsNotUpgraded,

@@ -9,7 +9,7 @@ export const RELATED_MAX = 20;
 /** What a rule yields. One shared policy turns it into a finding with a severity. */
 export interface Report extends Pick<
   Finding,
-  'message' | 'remedy' | 'proposals' | 'invalidValue' | 'restsOn' | 'restsOnAbsence'
+  'message' | 'remedy' | 'proposals' | 'invalidValue' | 'restsOn' | 'restsOnAbsence' | 'isUnmistakable'
 > {
   /** It is undefined for an object that is in no file, and then the report is dropped. */
   readonly at: Place | undefined;

@@ -9,13 +9,43 @@ const KEYS_NAMED_MAX = 5;
 
 export const secretTemplateMismatch = rule('secret-template-mismatch', 'install', function* (trial) {
   for (const secret of trial.all('ExternalSecret.external-secrets.io')) {
+    const malformed = [...malformedIn(trial, secret)];
+    yield* malformed;
     const fetched = listAt(secret, 'spec', 'data').map((each) => textAt(each, 'secretKey'));
     // What `dataFrom` fetches is unknown, and so is a template that is kept elsewhere.
     const isKnown =
       listAt(secret, 'spec', 'dataFrom').length + listAt(secret, ...TEMPLATE, 'templateFrom').length === 0;
-    if (isKnown && fetched.length > 0) yield* mismatchesIn(trial, secret, fetched);
+    if (isKnown && fetched.length > 0 && malformed.length === 0) yield* mismatchesIn(trial, secret, fetched);
   }
 });
+
+function* malformedIn(trial: Trial, secret: KubeObject): Iterable<Report> {
+  for (const [key, text] of Object.entries(labelsAt(secret, ...TEMPLATE, 'data'))) {
+    const fault = faultIn(text.replace(/\$\{[^{}]*\}/g, 'variable'));
+    if (fault === undefined) continue;
+    const message = `${named(secret)} writes no Secret, since this template cannot be parsed: ${fault}`;
+    yield { at: trial.at(secret, ...TEMPLATE, 'data', key), effect: 'harms', message };
+  }
+}
+
+const COMMENT = /\{\{-? *\/\*.*?\*\/ *-?\}\}/gs;
+const ACTION = /\{\{((?:"(?:[^"\\\n]|\\.)*"|`[^`]*`|[^"`{}])*)\}\}/g;
+
+/** What each action holds, without its strings. */
+function actionsIn(template: string): string[] {
+  const actions = [...template.replace(COMMENT, '').matchAll(ACTION)];
+  return actions.map(([, action = '']) => action.replace(/"(?:[^"\\]|\\.)*"|`[^`]*`/g, ' '));
+}
+
+/** The slips that Go's parser refuses, and that people make. */
+function faultIn(template: string): string | undefined {
+  if (template.replace(COMMENT, '').replace(ACTION, '').includes('{{')) return 'a `{{` is not closed.';
+  const actions = actionsIn(template).join('\n');
+  const [, hyphenated] = /(?:^|[\s(|])\.([A-Za-z_]\w*(?:-\w+)+)/.exec(actions) ?? [];
+  if (hyphenated) return `a name after a dot takes no \`-\`. Write ${code(`index . "${hyphenated}"`)}.`;
+  const [, bare] = /^[- ]*([A-Z][A-Z\d_]+)\b/m.exec(actions) ?? [];
+  return bare && `${code(bare)} is no function. Did you mean ${code(`.${bare}`)}?`;
+}
 
 function* mismatchesIn(trial: Trial, secret: KubeObject, fetched: readonly string[]): Iterable<Report> {
   const templates = Object.entries(labelsAt(secret, ...TEMPLATE, 'data'));
@@ -42,9 +72,7 @@ function* mismatchesIn(trial: Trial, secret: KubeObject, fetched: readonly strin
 
 /** None where the dot moves, or where a key may be tested for. */
 function keysReadBy(template: string): string[] {
-  const actions = [...template.matchAll(/\{\{(?!-? *\/\*)([^{}]*)\}\}/g)].map(([, action = '']) =>
-    action.replace(/"[^"]*"|`[^`]*`/g, ' '),
-  );
+  const actions = actionsIn(template);
   if (actions.some((action) => /\b(?:range|with|define|if|default)\b/.test(action))) return [];
   return actions.flatMap((action) => action.match(/(?<=(?:^|[\s(|])\.)[A-Za-z_]\w*/g) ?? []);
 }

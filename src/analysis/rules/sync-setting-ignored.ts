@@ -1,6 +1,6 @@
 import { code, type FieldPath, type JsonObject, list, named, nearest } from '../../base';
 import { hookEventsOf } from '../../delivery';
-import { labelsAt, listAt, type Manifest, within, writtenRefOf } from '../../kube';
+import { APPLICATION, labelsAt, listAt, type Manifest, within, writtenRefOf } from '../../kube';
 import { changeTo } from '../fixes/proposals';
 import { type Report, rule } from './rule';
 
@@ -28,7 +28,7 @@ export const syncSettingIgnored = rule('sync-setting-ignored', 'install', functi
   for (const manifest of trial.input.manifests) {
     for (const [key, text] of Object.entries(labelsAt(manifest.body, 'metadata', 'annotations')))
       if (key.startsWith(PREFIX) && !text.includes('${')) yield* inAnnotation(manifest, key, text);
-    if (writtenRefOf(manifest.body).kind === 'Application.argoproj.io') yield* inSyncPolicy(manifest);
+    if (writtenRefOf(manifest.body).kind === APPLICATION) yield* inSyncPolicy(manifest);
   }
 });
 

@@ -1,6 +1,7 @@
 import type { Outcome } from '../../kubectl';
 import { unsentDefinitionsIn } from '../reports/definitions';
 import { explanationOf, placeIn } from '../reports/refusals';
+import { unservedVersionsIn } from '../reports/versions';
 import { awaitedBy } from '../simulate';
 import type { Report, Rule } from './rule';
 
@@ -21,9 +22,11 @@ export const unknownKind: Rule = {
   name: 'unknown-kind',
   on: 'install',
   checkAlone,
-  // If its definition was refused or never sent, that is the one root cause.
-  check: (trial) =>
-    trial.refused
-      .filter((outcome) => !awaitedBy(outcome, trial.step)?.refusal && !unsentDefinitionsIn(trial).has(outcome))
-      .flatMap((outcome) => [...checkAlone(outcome)]),
+  *check(trial) {
+    // If its definition was refused or never sent, that is the one root cause.
+    for (const outcome of trial.refused)
+      if (!awaitedBy(outcome, trial.step)?.refusal && !unsentDefinitionsIn(trial).has(outcome))
+        yield* checkAlone(outcome);
+    yield* unservedVersionsIn(trial);
+  },
 };

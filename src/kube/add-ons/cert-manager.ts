@@ -1,6 +1,6 @@
 // After pkg/apis of cert-manager/cert-manager, and the Bundle of cert-manager/trust-manager.
 import { valueAt } from '../../base';
-import { refFrom } from '../traits/reference-fields';
+import { referencesAt, refFrom } from '../traits/reference-fields';
 import type { Made, MadeKey, Reference } from '../traits/traits';
 import { listAt, type Named, objectAt, textAt } from '../written';
 import type { AddOn, AddOnKind } from './add-on';
@@ -52,6 +52,16 @@ export function issuedSecretsOf(holder: Named, certificates: readonly Reference[
   return certificates
     .filter(({ ref }) => ref.kind === 'Secret' && ref.namespace === holder.metadata.namespace)
     .map(({ ref, path }) => ({ ref, by: NAME, path, keys: fixedKeys(...TLS_KEYS) }));
+}
+
+/** The issuer that an Ingress or a Gateway asks for. Other annotations may make it one of another product. */
+export function annotatedIssuersOf(holder: Named): Reference[] {
+  const annotations = objectAt(holder, 'metadata', 'annotations');
+  if ('cert-manager.io/issuer-kind' in annotations || 'cert-manager.io/issuer-group' in annotations) return [];
+  return [
+    ...referencesAt(holder, ISSUER, 'provider', ['metadata', 'annotations', 'cert-manager.io/issuer']),
+    ...referencesAt(holder, CLUSTER_ISSUER, 'provider', ['metadata', 'annotations', 'cert-manager.io/cluster-issuer']),
+  ];
 }
 
 const ACCOUNT_KEY = 'privateKeySecretRef';

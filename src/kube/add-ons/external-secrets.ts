@@ -47,10 +47,35 @@ function targetOf(holder: Named, spec: FieldPath, namespace: string | undefined,
   return [{ ref, by: NAME, path, keys: keysOf(holder, spec), isMerged: policy.endsWith('Merge') }];
 }
 
-const STORES: AddOnKind = { references: keySelectorsIn, unsettled: ['spec.refreshInterval'] };
+const PROVIDERS_WITH_ACCOUNTS = [
+  'kubernetes.auth.serviceAccount',
+  'vault.auth.kubernetes.serviceAccountRef',
+  'aws.auth.jwt.serviceAccountRef',
+  'gcpsm.auth.workloadIdentity.serviceAccountRef',
+  'azurekv.serviceAccountRef',
+];
+const accountsOf = naming(
+  ...PROVIDERS_WITH_ACCOUNTS.map((at): NameField => ({
+    use: 'provider',
+    kind: 'ServiceAccount',
+    at: `spec.provider.${at}.name`,
+  })),
+);
+
+const STORES: AddOnKind = {
+  references: (holder) => [...keySelectorsIn(holder), ...accountsOf(holder)],
+  unsettled: [
+    'spec.refreshInterval',
+    ...['doppler.auth.secretRef', 'onboardbase.project', 'pulumi.accessToken', 'webhook.result'].map(
+      (field) => `spec.provider.${field}`,
+    ),
+  ],
+};
 
 export const externalSecrets: AddOn = {
   name: NAME,
+  // 0.16 brought the one, and 0.17 switched the other off.
+  successors: { v1beta1: 'v1' },
   kinds: {
     'ExternalSecret.external-secrets.io': {
       shortNames: ['es'],

@@ -37,7 +37,7 @@ export function secretsAt(...patterns: readonly string[]): NameField[] {
   return patterns.map((at) => ({ use: 'credentials', kind: 'Secret', at }));
 }
 
-function referenceAt(holder: Named, path: FieldPath, field: Omit<NameField, 'at'>): Reference[] {
+export function referenceAt(holder: Named, path: FieldPath, field: Omit<NameField, 'at'>): Reference[] {
   const parent = path.slice(0, -1);
   const entry = path.at(-1) === 'name' ? objectAt(holder, ...parent) : {};
   const kind = kindIn(entry, field);

@@ -1,6 +1,6 @@
 // After apis/ of kubernetes-sigs/gateway-api. The pods and the Service behind a Gateway are up to its implementation.
 import type { AddOn, AddOnKind } from './add-on';
-import { issuedSecretsOf } from './cert-manager';
+import { annotatedIssuersOf, issuedSecretsOf } from './cert-manager';
 import { type NameField, naming } from './fields';
 
 const GATEWAY = 'Gateway.gateway.networking.k8s.io';
@@ -23,6 +23,12 @@ const CERTIFICATES: NameField = {
   at: 'spec.listeners.*.tls.certificateRefs.*.name',
 };
 
+const namedByGateway = naming(
+  { use: 'provider', kind: 'GatewayClass.gateway.networking.k8s.io', at: 'spec.gatewayClassName' },
+  { use: 'provider', at: 'spec.infrastructure.parametersRef.name' },
+  CERTIFICATES,
+);
+
 const LISTENS: AddOnKind = { makes: (holder) => issuedSecretsOf(holder, naming(CERTIFICATES)(holder)) };
 
 export const gatewayApi: AddOn = {
@@ -36,11 +42,7 @@ export const gatewayApi: AddOn = {
     [GATEWAY]: {
       ...LISTENS,
       shortNames: ['gtw'],
-      references: naming(
-        { use: 'provider', kind: 'GatewayClass.gateway.networking.k8s.io', at: 'spec.gatewayClassName' },
-        { use: 'provider', at: 'spec.infrastructure.parametersRef.name' },
-        CERTIFICATES,
-      ),
+      references: (gateway) => [...namedByGateway(gateway), ...annotatedIssuersOf(gateway)],
     },
     'ListenerSet.gateway.networking.k8s.io': {
       ...LISTENS,
@@ -50,8 +52,8 @@ export const gatewayApi: AddOn = {
     'HTTPRoute.gateway.networking.k8s.io': ROUTE,
     'GRPCRoute.gateway.networking.k8s.io': ROUTE,
     'TLSRoute.gateway.networking.k8s.io': ROUTE,
-    'TCPRoute.gateway.networking.k8s.io': ROUTE,
-    'UDPRoute.gateway.networking.k8s.io': ROUTE,
+    'TCPRoute.gateway.networking.k8s.io': { ...ROUTE, laterVersions: ['v1'] },
+    'UDPRoute.gateway.networking.k8s.io': { ...ROUTE, laterVersions: ['v1'] },
     'ReferenceGrant.gateway.networking.k8s.io': {
       shortNames: ['refgrant'],
       references: naming({ use: 'subject', at: 'spec.to.*.name' }),

@@ -8,8 +8,10 @@ import { flux } from './flux';
 import { gatewayApi } from './gateway-api';
 import { istio } from './istio';
 import { keda } from './keda';
+import { openShift } from './openshift';
 import { prometheusOperator } from './prometheus-operator';
 import { sealedSecrets } from './sealed-secrets';
+import { traefik } from './traefik';
 import { verticalAutoscaler } from './vertical-autoscaler';
 
 const ADD_ONS: readonly AddOn[] = [
@@ -22,8 +24,10 @@ const ADD_ONS: readonly AddOn[] = [
   gatewayApi,
   istio,
   keda,
+  openShift,
   prometheusOperator,
   sealedSecrets,
+  traefik,
   verticalAutoscaler,
 ];
 

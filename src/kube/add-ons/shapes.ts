@@ -1,5 +1,5 @@
-import { ensure, type FieldPath, type JsonObject } from '../../base';
-import { isCustom } from '../object';
+import { ensure, type FieldPath, groupBy, type JsonObject } from '../../base';
+import { isCustom, kindOf } from '../object';
 import type { Shape } from '../schema/shape';
 import { textAt } from '../written';
 import { kindTable, structTable } from './shape-tables';
@@ -15,7 +15,12 @@ export interface AddOnShape extends Shape {
 
 const SCALARS = ['string', 'boolean', 'double', 'quantity', 'intOrString'] as const;
 
-let kinds: ReadonlyMap<string, string> | undefined;
+interface ShapedVersion {
+  readonly apiVersion: string;
+  readonly struct: string;
+}
+
+let kinds: ReadonlyMap<string, readonly ShapedVersion[]> | undefined;
 let lines: readonly string[] | undefined;
 const structs = new Map<string, ReadonlyMap<string, AddOnShape>>();
 
@@ -23,9 +28,26 @@ const structs = new Map<string, ReadonlyMap<string, AddOnShape>>();
 export function addOnShapeOf(body: JsonObject): AddOnShape | undefined {
   const [apiVersion, kind] = [textAt(body, 'apiVersion'), textAt(body, 'kind')];
   if (!isCustom({ apiVersion, kind })) return undefined;
-  kinds ??= new Map([...kindTable().matchAll(/^(.+) (\d+)$/gm)].map(([, type = '', struct = '']) => [type, struct]));
-  const struct = kinds.get(`${apiVersion} ${kind}`);
+  const struct = versionsOf(kindOf({ apiVersion, kind })).find((each) => each.apiVersion === apiVersion)?.struct;
   return struct === undefined ? undefined : parseType(struct);
+}
+
+/** The versions that have a shape, such as `v1beta1`. Takes a kind id. */
+export function addOnVersionsOf(kind: string): string[] {
+  return versionsOf(kind).map(({ apiVersion }) => apiVersion.slice(apiVersion.indexOf('/') + 1));
+}
+
+function versionsOf(id: string): readonly ShapedVersion[] {
+  kinds ??= groupBy(
+    kindTable()
+      .split('\n')
+      .map((line) => {
+        const [apiVersion = '', kind = '', struct = ''] = line.split(' ');
+        return { apiVersion, kind, struct };
+      }),
+    kindOf,
+  );
+  return kinds.get(id) ?? [];
 }
 
 export function addOnShapeAt(root: AddOnShape | undefined, path: FieldPath): AddOnShape | undefined {

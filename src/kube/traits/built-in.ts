@@ -1,4 +1,4 @@
-import { issuedSecretsOf } from '../add-ons/cert-manager';
+import { annotatedIssuersOf, issuedSecretsOf } from '../add-ons/cert-manager';
 import type { Kinds, NetworkPolicy } from '../types';
 import { EACH } from '../written';
 import { backendsAt, referencesAt } from './reference-fields';
@@ -20,6 +20,7 @@ export const BUILT_IN: { readonly [Kind in keyof Kinds]?: Traits<Kinds[Kind]> } 
       ...backendsAt(ingress, ['spec', 'defaultBackend', 'service']),
       ...backendsAt(ingress, ['spec', 'rules', EACH, 'http', 'paths', EACH, 'backend', 'service']),
       ...referencesAt(ingress, 'Secret', 'certificate', INGRESS_SECRETS),
+      ...annotatedIssuersOf(ingress),
     ],
     makes: (ingress) => issuedSecretsOf(ingress, referencesAt(ingress, 'Secret', 'certificate', INGRESS_SECRETS)),
   },

@@ -4,6 +4,7 @@ import type { FieldPath } from '../../base';
 import type { ObjectRef } from '../object';
 import type { KubeObject } from '../types';
 import { EACH, type Named, pathsLike, textAt } from '../written';
+import { guessedReferencesIn } from './conventions';
 import { refFrom } from './reference-fields';
 import { SCALE_TARGET_PATH } from './scale-target';
 import type { Traits } from './traits';
@@ -31,6 +32,7 @@ export function customTraitsOf(kind: string, group: string): Traits {
   const isSecretless = SECRETLESS_KIND.test(kind) || SECRETLESS_GROUP.test(group);
   return {
     scaleTarget: guessScaleTarget,
+    references: (object) => guessedReferencesIn(object, ['spec']),
     mayMake: isSecretless ? undefined : (object) => guessSecrets(object, group),
   };
 }

@@ -115,7 +115,7 @@ export type Use =
   /** An Argo Rollout's controller does nothing without it. */
   | 'rollout'
   | 'governing-service'
-  /** A Secret or ConfigMap that an operator reads. */
+  /** A Secret, ConfigMap or claim that an operator or a chart reads. */
   | 'credentials'
   /** What does a part of the work: an issuer, a secret store, a GatewayClass. */
   | 'provider'
@@ -142,6 +142,8 @@ export interface Reference {
   readonly kinds?: readonly string[];
   /** The pod starts even if the object or the key is missing. */
   readonly optional: boolean;
+  /** Only the field's name says so: it is in a chart's values, or in an object of a kind that is not known. */
+  readonly isGuessed?: boolean;
   /** The keys of a ConfigMap or Secret that it asks for. With none, it takes all. */
   readonly keys: readonly { readonly key: string; readonly path: FieldPath }[];
   /** The name of the volume that the object fills. */

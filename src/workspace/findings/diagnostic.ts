@@ -16,6 +16,7 @@ export const FILE_RULES = [
   'garbled-printf',
   'internal-fault',
   'mismatched-value',
+  'namespace-missing',
   'namespace-override-ignored',
   'no-baseline',
   'not-rendered',

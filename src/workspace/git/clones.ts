@@ -1,8 +1,9 @@
 import { ensure } from '../../base';
-import { child } from '../io/paths';
+import { child, parentOf, relative } from '../io/paths';
 import type { Programs } from '../io/programs';
 import type { View } from '../io/view';
 import { Git } from './git';
+import { repositoryOf } from './repository';
 
 /** What a work tree is a clone of. */
 export interface Clone {
@@ -15,10 +16,12 @@ export interface Clone {
 /** A checkout in CI does not record which branch is the default. */
 const USUAL_DEFAULTS = ['main', 'master'];
 const NO_CLONE: Clone = { remotes: [], branches: USUAL_DEFAULTS };
+const RECENT_COMMITS = 5;
 
 /** Asks git once for each work tree. */
 export class Clones {
   readonly #known = new Map<string, Clone>();
+  readonly #recent = new Map<string, ReadonlySet<string>>();
 
   constructor(
     private readonly programs: Programs,
@@ -34,7 +37,16 @@ export class Clones {
     });
   };
 
+  /** Whether one of the last few commits added the file. */
+  readonly isRecent = (file: string): boolean => {
+    const top = repositoryOf(this.view, parentOf(file));
+    if (top === undefined) return false;
+    const added = ensure(this.#recent, top, () => new Set(new Git(this.programs, top).addedWithin(RECENT_COMMITS)));
+    return added.has(relative(top, file));
+  };
+
   forget(): void {
+    this.#recent.clear();
     this.#known.clear();
   }
 }

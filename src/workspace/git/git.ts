@@ -77,6 +77,12 @@ export class Git {
     return refs.split('\n').filter(Boolean);
   }
 
+  /** The files that the last few commits added, from the top. None where the history is shorter. */
+  addedWithin(commits: number): string[] {
+    const args = ['diff-tree', '-r', '-z', '-M100%', '--name-only', '--diff-filter=A', `HEAD~${commits}`, 'HEAD'];
+    return this.#text(args).split('\0').filter(Boolean);
+  }
+
   /** The contents of blobs, by id. A blob that the clone lacks is left out. */
   blobs(ids: readonly string[]): Map<string, Uint8Array> {
     const outcome = this.#run(['cat-file', '--batch'], ids.map((id) => `${id}\n`).join(''));

@@ -1,4 +1,4 @@
-import { ensure } from '../../base';
+import { ensure, memoize } from '../../base';
 import type { ApplySet } from '../discovery/apply-set';
 import type { SentObject } from './deployer';
 import type { Expansion } from './expansion';
@@ -26,6 +26,8 @@ export class TargetCluster {
     readonly id: string,
     readonly label: string,
     readonly entry: ApplySet,
+    /** No destination names it: it is only taken to be a cluster because it has an app of apps of its own. */
+    readonly isPresumed = false,
   ) {}
 
   /** Its objects of one kind, by key: those of Flux and Argo CD, and the ConfigMaps and Secrets that Flux may read. */
@@ -42,6 +44,11 @@ export class TargetCluster {
     if (this.objectsOf(object.ref.kind).get(object.key)?.set === object.set) this.add(object);
   }
 }
+
+/** Ask only once the walk has ended. */
+export const filesDeployedTo: (cluster: TargetCluster) => ReadonlySet<string> = memoize(
+  ({ sets }: TargetCluster) => new Set(sets.flatMap(({ files }) => files)),
+);
 
 export function setsDeployedBy({ set, key }: SentObject): readonly ApplySet[] {
   return set.cluster?.expansions.get(key)?.sets ?? [];

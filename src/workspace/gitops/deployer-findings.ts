@@ -1,6 +1,6 @@
 // What is to be said of the deployers that a set sends.
 import { shapeErrorsOf } from '../../analysis';
-import { holds, textAt, within } from '../../kube';
+import { APPLICATION, APPLICATION_SET, holds, textAt, within } from '../../kube';
 import type { FleetChanges } from '../baseline/fleet-changes';
 import { anchorOf } from '../content';
 import { kustomizationOmitting } from '../discovery/kustomization';
@@ -11,7 +11,6 @@ import type { NotSimulated } from '../not-simulated';
 import type { SetResult } from '../set-result';
 import { hasBareDefaults } from './argocd/blanks';
 import type { ExpandedDeployer } from './cluster';
-import { APPLICATION, APPLICATION_SET } from './deployer';
 import type { Fleet } from './fleet';
 import { fieldErrorsOf } from './flux/field-errors';
 

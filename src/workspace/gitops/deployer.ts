@@ -1,17 +1,13 @@
 // A deployer is an object that makes a tool deploy other objects: a Kustomization, a HelmRelease, an Application.
 import { type JsonObject, memoize, valueAt } from '../../base';
-import { objectKey, type ObjectRef, type Origin, within, writtenRefOf } from '../../kube';
+import { APPLICATION_SET, objectKey, type ObjectRef, type Origin, within, writtenRefOf } from '../../kube';
 import { anchorOf, type Content } from '../content';
 import { deliveryOf } from '../delivery';
 import type { ApplySet } from '../discovery/apply-set';
 import { aspectOf, pathOfId, textOf } from '../io/view';
 import { type FieldLocator, inOwnFiles } from '../render/generated';
 
-export const KUSTOMIZATION = 'Kustomization.kustomize.toolkit.fluxcd.io';
-export const HELM_RELEASE = 'HelmRelease.helm.toolkit.fluxcd.io';
 export const FLUX_INSTANCE = 'FluxInstance.fluxcd.controlplane.io';
-export const APPLICATION = 'Application.argoproj.io';
-export const APPLICATION_SET = 'ApplicationSet.argoproj.io';
 
 /** An object as a set sends it, after every patch and substitution. */
 export interface SentObject {
@@ -51,6 +47,10 @@ export function mayHoldGitOps(text: string): boolean {
 }
 
 export const MAY_HOLD_GITOPS = aspectOf((view, file) => mayHoldGitOps(textOf(view, file)));
+
+export const MAY_HOLD_KUSTOMIZATION = aspectOf((view, file) =>
+  textOf(view, file).includes('kustomize.toolkit.fluxcd.io/v'),
+);
 
 export function isSuspended({ body }: SentObject): boolean {
   return valueAt(body, ['spec', 'suspend']) === true;

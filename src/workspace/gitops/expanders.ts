@@ -1,11 +1,12 @@
 import { named } from '../../base';
+import { APPLICATION, APPLICATION_SET, ARTIFACT_GENERATOR, HELM_RELEASE, KUSTOMIZATION } from '../../kube';
 import { internalFault, notice } from '../findings/diagnostic';
 import { expandApplication } from './argocd/application';
 import { expandApplicationSet } from './argocd/application-set/expand';
 import type { SentObject } from './deployer';
-import { APPLICATION, APPLICATION_SET, FLUX_INSTANCE, HELM_RELEASE, KUSTOMIZATION } from './deployer';
+import { FLUX_INSTANCE } from './deployer';
 import { cutShort, type Expander, type Expansion, type ExpansionContext } from './expansion';
-import { ARTIFACT_GENERATOR, expandGenerator } from './flux/artifacts';
+import { expandGenerator } from './flux/artifacts';
 import { expandHelmRelease } from './flux/helm-release';
 import { expandInstance } from './flux/instance';
 import { expandKustomization } from './flux/kustomization';

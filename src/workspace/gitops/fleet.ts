@@ -1,13 +1,14 @@
 // All that Flux and Argo CD deploy from one version of the files.
 import { firstOfEach, groupBy, memoize } from '../../base';
 import { APPLY_MEANINGS } from '../../delivery';
-import { objectKey, writtenRefOf } from '../../kube';
+import { KUSTOMIZATION, objectKey, writtenRefOf } from '../../kube';
 import { deliveryOf, isDeliveryDeclared } from '../delivery';
 import type { ApplySet } from '../discovery/apply-set';
 import { ancestry, isAmong } from '../io/paths';
 import type { Renderer } from '../render/renderer';
+import { ARGO_SETTINGS } from './argocd/project';
 import type { ExpandedDeployer, TargetCluster } from './cluster';
-import { KUSTOMIZATION, type SentObject } from './deployer';
+import { MAY_HOLD_KUSTOMIZATION, type SentObject } from './deployer';
 import { catalogsOf, type ReferenceCatalog } from './references/catalog';
 import { RenderedSets } from './rendered';
 import { Survey } from './survey';
@@ -44,6 +45,7 @@ export class Fleet {
   /** The deployers of which something is to be said in place of what they deploy. */
   readonly #unplayed: readonly ExpandedDeployer[];
   #catalogs: ReadonlyMap<string, ReferenceCatalog> | undefined;
+  #argoSettings: ReadonlySet<ReturnType<typeof ARGO_SETTINGS>> | undefined;
   #byFile: ReadonlyMap<string, readonly ApplySet[]> | undefined;
 
   constructor(input: FleetInput) {
@@ -112,6 +114,13 @@ export class Fleet {
   /** Whether a set of the layout lies in a folder that a Kustomization applies, and that leaves it out. */
   isStray(set: ApplySet): boolean {
     return !set.cluster && isStray(set, this.#managed);
+  }
+
+  /** Whether Argo CD may have a global project: its settings name one, or are not in the files. */
+  get mayHaveGlobalProjects(): boolean {
+    const { view, layout } = this.#input;
+    this.#argoSettings ??= new Set(layout.files().map((file) => view.aspect(file, ARGO_SETTINGS)));
+    return this.#argoSettings.has('with global projects') || !this.#argoSettings.has('without');
   }
 
   clusterOf(id: string | undefined): TargetCluster | undefined {
@@ -188,11 +197,14 @@ export class Fleet {
   /** However Flux is set up, it applies the folder of a cluster's Kustomizations with a Kustomization that prunes. */
   #asApplied(set: ApplySet): ApplySet {
     if (isDeliveryDeclared(set)) return set;
-    const { manifests = [] } = this.#rendered.of(set).content;
-    this.#rendered.noteRead(set);
-    if (!manifests.some(({ body }) => writtenRefOf(body).kind === KUSTOMIZATION)) return set;
+    // Flux lets a kustomization read files outside its folder.
+    const isOfFlux = set.files.some((file) => this.#input.view.aspect(file, MAY_HOLD_KUSTOMIZATION));
+    const built = set.type === 'kustomize' && isOfFlux ? { ...set, liftsLoadRestrictions: true } : set;
+    const { manifests = [] } = this.#rendered.of(built).content;
+    this.#rendered.noteRead(built);
+    if (!manifests.some(({ body }) => writtenRefOf(body).kind === KUSTOMIZATION)) return built;
     const prune = set.declared?.prune ?? set.config.prune ?? true;
-    return { ...set, delivery: { ...deliveryOf(set), ...APPLY_MEANINGS.flux, prune } };
+    return { ...built, delivery: { ...deliveryOf(set), ...APPLY_MEANINGS.flux, prune } };
   }
 }
 

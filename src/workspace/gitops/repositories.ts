@@ -80,13 +80,23 @@ export class Repositories {
     if (matching !== undefined) return { repository: this.#at(matching, query) };
     const isForeign = !query.isOwn && cloneAt(this.#home).remotes.length > 0;
     const nested = isForeign ? this.#nestedTree() : undefined;
-    if (isForeign && nested === undefined) return { repository: remote(query) };
+    const likeness = isForeign && nested === undefined ? this.#likenessTo(key) : 'none';
+    // Many repositories share a name, so a path that is not here shows only that this one is another.
+    if (likeness === 'name' && this.#having(query.path)(this.#home)) return { repository: this.#at(this.#home, query) };
+    if (isForeign && nested === undefined && likeness !== 'path') return { repository: remote(query) };
     const proven = this.#proven.get(key);
     const top = proven ?? (nested === undefined ? this.#likelyTops(tops) : [nested]).find(this.#having(query.path));
     if (top === undefined)
       return { repository: query.isOwn ? this.#at(this.#home, query) : remote(query), awaits: key };
     this.#proven.set(key, top);
     return { repository: this.#at(top, query), proves: proven === undefined ? key : undefined };
+  }
+
+  /** A mirror has the path of a remote on another host. A fork, or a repository that changed hands, has its name. */
+  #likenessTo(key: string): 'path' | 'name' | 'none' {
+    const remotes = this.input.cloneAt(this.#home).remotes.map(repositoryKey);
+    const shares = (part: RegExp): boolean => remotes.some((each) => part.exec(each)?.[0] === part.exec(key)?.[0]);
+    return shares(/\/.*|$/) ? 'path' : shares(/[^/]*$/) ? 'name' : 'none';
   }
 
   /** A tree that is kept as an example, or opened from above, has its top between the repository's and the entry point. */

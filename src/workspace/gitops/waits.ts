@@ -1,8 +1,17 @@
 // What a deployer says that it waits for. Models checkDependencies() and checkHealth() in internal/controller of
 // fluxcd/kustomize-controller and of helm-controller.
 import { shortKind, valueAt } from '../../base';
-import { listAt, objectKey, type ObjectRef, textAt, writtenRefOf } from '../../kube';
-import { APPLICATION, HELM_RELEASE, KUSTOMIZATION, type SentObject } from './deployer';
+import {
+  APPLICATION,
+  HELM_RELEASE,
+  KUSTOMIZATION,
+  listAt,
+  objectKey,
+  type ObjectRef,
+  textAt,
+  writtenRefOf,
+} from '../../kube';
+import type { SentObject } from './deployer';
 import { type Reference, referencesOf } from './references/fields';
 
 /** Those that must be ready before it starts. A `readyExpr` takes the place of that test, and is not evaluated here. */

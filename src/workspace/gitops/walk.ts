@@ -1,6 +1,6 @@
 // From one entry point to all that it deploys.
 import { ensure, groupBy } from '../../base';
-import { objectKey } from '../../kube';
+import { APPLICATION, HELM_RELEASE, objectKey } from '../../kube';
 import type { Config } from '../config/config';
 import { homeOf } from '../content';
 import type { ApplySet } from '../discovery/apply-set';
@@ -10,7 +10,7 @@ import { type Aspect, aspectOf, textOf } from '../io/view';
 import { remotesUsedBy } from '../remote/uses';
 import type { Renderer } from '../render/renderer';
 import { TargetCluster } from './cluster';
-import { APPLICATION, fileOf, HELM_RELEASE, MAY_HOLD_GITOPS, mayHoldGitOps, type SentObject } from './deployer';
+import { fileOf, MAY_HOLD_GITOPS, mayHoldGitOps, type SentObject } from './deployer';
 import { expand, isExpanded, pastLimit } from './expanders';
 import type { DeployedSet, Expansion, ExpansionContext } from './expansion';
 import { clusterFolderOf, impliedSync } from './flux/bootstrap';
@@ -246,7 +246,7 @@ export class Walk {
     const label = isRoot ? name : `${cluster.label} → ${name}`;
     const id = `${cluster.id}>${name}`;
     this.#queued.add(`${id} ${deployer.key}`);
-    return ensure(this.clusters, id, () => new TargetCluster(id, label, cluster.entry));
+    return ensure(this.clusters, id, () => new TargetCluster(id, label, cluster.entry, set.destination === undefined));
   }
 
   /** Adds a set to its cluster, and returns its deployers. Only a set that may matter to other deployers is rendered. */

@@ -1,6 +1,7 @@
 // How a patch or a replacement picks objects, and which object it just misses.
-import { code, type Json, type JsonObject, list, named, nearest, withoutKeys } from '../../base';
+import { code, type Json, type JsonObject, list, named, nearest, shortKind, withoutKeys } from '../../base';
 import {
+  ADD_ON_KINDS,
   builtInKind,
   groupOf,
   labelsAt,
@@ -156,7 +157,8 @@ function otherName(wanted: string, candidates: readonly Resource[], settings: Js
 function otherKind(wanted: string, candidates: readonly Resource[], isNamed: boolean): NearMiss | undefined {
   const kindOf = ({ body }: Resource): string => textAt(body, 'kind');
   const runsPods = (kind: string): boolean => POD_TEMPLATE_KINDS.some((each) => each.split('.')[0] === kind);
-  const spelt = nearest(wanted, candidates.map(kindOf));
+  // OCIRepository is no slip for GitRepository.
+  const spelt = isAddOnKind(wanted) ? undefined : nearest(wanted, candidates.map(kindOf));
   const resource = candidates.find((each) =>
     spelt === undefined ? isNamed && runsPods(wanted) && runsPods(kindOf(each)) : kindOf(each) === spelt,
   );
@@ -164,6 +166,8 @@ function otherKind(wanted: string, candidates: readonly Resource[], isNamed: boo
   const reason = spelt ? `Did you mean ${code(spelt)}?` : `There is ${nameOfResource(resource)}.`;
   return { resource, changes: { kind: kindOf(resource) }, reason, isMisspelt: spelt !== undefined };
 }
+
+const isAddOnKind = (kind: string): boolean => [...ADD_ON_KINDS.keys()].some((id) => shortKind(id) === kind);
 
 /** Only for a selector of one label. A Secret's labels are never quoted. */
 function otherLabel(wanted: string, candidates: readonly Resource[]): NearMiss | undefined {

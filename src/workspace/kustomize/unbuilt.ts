@@ -11,8 +11,13 @@ import type { NotSimulated } from '../not-simulated';
 const MET_BY_A_BASE = ['unknown-kind', 'namespace-misspelt', 'variable-not-expanded'];
 
 /** `isAbsence` tells that the finding says that something is not there. */
-export function restsOnUnbuilt({ rule, at }: Finding, content: Content, isAbsence: boolean): boolean {
-  if (isAbsence || MET_BY_A_BASE.includes(rule)) return true;
+export function restsOnUnbuilt(
+  { rule, at, isUnmistakable, remedy }: Finding,
+  content: Content,
+  isAbsence: boolean,
+): boolean {
+  const isMisspelt = isUnmistakable === true || (rule === 'unknown-kind' && remedy !== undefined);
+  if ((isAbsence || MET_BY_A_BASE.includes(rule)) && !isMisspelt) return true;
   const holder = content.manifests?.find(
     ({ origin }) => origin.source === at.source && origin.document === at.document,
   );

@@ -154,6 +154,7 @@ export class Renderer {
     const { inputs = [], values = [], workdir } = set;
     const all = [
       ...current,
+      set.liftsLoadRestrictions,
       ...files,
       ...[...inputs, ...values],
       ...(workdir?.generated ?? []).map(({ text }) => text),

@@ -16,10 +16,10 @@ import {
   withoutKeys,
 } from '../../base';
 import { isMerged } from '../../delivery';
-import { labelsAt } from '../../kube';
+import { APPLICATION, HELM_RELEASE, labelsAt } from '../../kube';
 import { deliveryOf } from '../delivery';
 import { type Diagnostic, notice } from '../findings/diagnostic';
-import { APPLICATION, HELM_RELEASE, type SentObject } from '../gitops/deployer';
+import type { SentObject } from '../gitops/deployer';
 import type { ClusterView } from './cluster-view';
 import type { Member } from './group';
 import { isMaintained } from './sent-set';

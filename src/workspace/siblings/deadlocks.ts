@@ -2,9 +2,9 @@
 import { decodedFormOf, entriesOf, type Entry, type Simulation, TOPICS } from '../../analysis';
 import { type FieldPath, firstOfEach, type JsonObject, named, valueAt } from '../../base';
 import { SYSTEM_NAMESPACES } from '../../cluster';
-import { allReferencesOf, kindServedBy, objectKey, type ObjectRef, writtenRefOf } from '../../kube';
+import { allReferencesOf, APPLICATION, kindServedBy, objectKey, type ObjectRef, writtenRefOf } from '../../kube';
 import { type Diagnostic, type Location, notice } from '../findings/diagnostic';
-import { APPLICATION, FLUX_INSTANCE, type SentObject } from '../gitops/deployer';
+import { FLUX_INSTANCE, type SentObject } from '../gitops/deployer';
 import { OWN_SOURCE } from '../gitops/flux/sources';
 import { awaitsHealthOf } from '../gitops/waits';
 import type { ClusterView } from './cluster-view';

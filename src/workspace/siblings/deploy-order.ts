@@ -1,11 +1,11 @@
 // What Flux and Argo CD wait for before they deploy something.
 import { groupBy, memoize } from '../../base';
 import { namespaceCreatedOnInstall, waveOf } from '../../delivery';
-import { listAt, objectAt, objectKey, textAt } from '../../kube';
+import { APPLICATION, HELM_RELEASE, KUSTOMIZATION, listAt, objectAt, objectKey, textAt } from '../../kube';
 import { deliveryOf } from '../delivery';
 import type { ApplySet } from '../discovery/apply-set';
 import { setsDeployedBy } from '../gitops/cluster';
-import { APPLICATION, HELM_RELEASE, KUSTOMIZATION, type SentObject } from '../gitops/deployer';
+import type { SentObject } from '../gitops/deployer';
 import { awaitsHealthOf, dependenciesOf } from '../gitops/waits';
 import { Precedence } from './precedence';
 

@@ -1,10 +1,10 @@
 // What is to be said of a set because of the others in its cluster.
 import { causesAmong, type Simulation } from '../../analysis';
-import { list, named } from '../../base';
-import { type ObjectRef, refOf } from '../../kube';
+import { code, list, named } from '../../base';
+import { APPLICATION, type ObjectRef, refOf } from '../../kube';
 import type { Diagnostic } from '../findings/diagnostic';
 import { applyPolicy } from '../findings/policy';
-import { APPLICATION, type SentObject } from '../gitops/deployer';
+import type { SentObject } from '../gitops/deployer';
 import { awaitsHealthOf } from '../gitops/waits';
 import type { View } from '../io/view';
 import type { SetResult } from '../set-result';
@@ -12,6 +12,7 @@ import { contestsOf } from './contests';
 import { deadlocksOf, IF_WAVES_WAIT } from './deadlocks';
 import type { DeployOrder } from './deploy-order';
 import { HEALTH_CHECK_RULE, missedHealthChecksOf } from './health-checks';
+import { missingNamespacesOf } from './namespaces';
 import type { Siblings } from './siblings';
 
 const NAMES_SHOWN = 3;
@@ -25,7 +26,16 @@ export function withSiblings(result: SetResult, siblings: Siblings, files: View)
   const member = view.group.find(set.id);
   const isThere = (ref: ObjectRef): boolean => !!current.store.find(ref) || current.cluster.knowledge.isDeclared(ref);
   const isHealthCheck = ({ rule }: Diagnostic): boolean => rule === HEALTH_CHECK_RULE;
+  // Another finding on a namespace says more, such as where the object is.
+  const isKnown = (name: string): boolean =>
+    diagnostics.some(({ message }) => message.includes(`amespace ${code(name)}`)) ||
+    current.knowsAll('Namespace') ||
+    current.cluster.knowledge.isDeclared({ kind: 'Namespace', name }) ||
+    // Flux applies nothing by hand but itself, so a Namespace that only lies in some file is not there.
+    (deployer.ref.kind === APPLICATION && !!current.find({ kind: 'Namespace', name })) ||
+    siblings.isCreatedBeside(view, name);
   const found = [
+    ...(member ? missingNamespacesOf(view, member, isKnown) : []),
     ...(member ? [...contestsOf(view, member), ...deadlocksOf(view, member, simulation)] : []),
     ...(diagnostics.some(isHealthCheck) ? [] : missedHealthChecksOf(view, deployer, isThere)),
   ];

@@ -6,7 +6,7 @@ import type { Config } from '../config/config';
 import { type Content, NO_TRACE } from '../content';
 import type { ApplySet } from '../discovery/apply-set';
 import type { Location } from '../findings/diagnostic';
-import type { TargetCluster } from '../gitops/cluster';
+import { filesDeployedTo, type TargetCluster } from '../gitops/cluster';
 import type { View } from '../io/view';
 import type { Project } from '../project';
 import type { Renderer } from '../render/renderer';
@@ -15,6 +15,7 @@ import { DeclaredOrder } from './declared-order';
 import { DeployOrder } from './deploy-order';
 import { Group, memberOf, type SetReader } from './group';
 import { NamespaceLimits } from './namespace-limits';
+import { isCreatedIn } from './namespaces';
 import { locateSent, senderAt, sentBy } from './sent-set';
 import { ServedKinds } from './served-kinds';
 import type { Surroundings, Viewer } from './surroundings';
@@ -126,6 +127,12 @@ export class Siblings {
     return cluster && this.#viewOf(cluster);
   }
 
+  /** Whether another cluster under the same entry point creates the namespace. Two apps of apps may go to one after all. */
+  isCreatedBeside({ cluster }: ClusterView, namespace: string): boolean {
+    const related = this.#clustersByEntry().get(cluster.entry) ?? [];
+    return related.some((each) => each !== cluster && isCreatedIn(this.#viewOf(each), namespace));
+  }
+
   /** A set of the baseline has a cluster of its own, with the same id. */
   #clusterOf({ cluster }: ApplySet): TargetCluster | undefined {
     if (!cluster) return undefined;
@@ -148,10 +155,19 @@ export class Siblings {
     (config: Config) => new DeclaredOrder(config, this.project.layout.declared, this.#reader),
   );
 
-  /** Another entry point of Flux is another cluster. One of Argo CD may well be the same. */
+  /**
+   * Another entry point of Flux is another cluster. One of Argo CD may well be the same, and so may another app of apps,
+   * unless the two deploy one file, as environments do.
+   */
   readonly #elsewhereIn = memoize(({ cluster, group }: ClusterView): Manifest[] => {
     const related = this.#clustersByEntry().get(cluster.entry) ?? [];
-    const deployed = new Set(related.flatMap(({ sets }) => sets.flatMap(({ files }) => files)));
+    const own = filesDeployedTo(cluster);
+    const isApart = (other: TargetCluster): boolean =>
+      other === cluster ||
+      !other.isPresumed ||
+      !cluster.isPresumed ||
+      [...filesDeployedTo(other)].some((file) => own.has(file));
+    const deployed = new Set(related.filter(isApart).flatMap((each) => [...filesDeployedTo(each)]));
     const written = this.#outsideFlux().filter(({ origin }) => !deployed.has(origin.source));
     return [...group.members.flatMap(({ all }) => all.manifests), ...written];
   });

@@ -36,6 +36,8 @@ export class UnlistedFiles {
   constructor(
     private readonly files: Files,
     private readonly fleet: () => Fleet,
+    /** Whether a file was committed only just now. */
+    private readonly isRecent: (file: string) => boolean,
   ) {}
 
   /** A finding goes with the sets of the kustomization, and with the set that the unlisted file makes by itself. */
@@ -69,7 +71,8 @@ export class UnlistedFiles {
         objects.length === 0 ||
         objects.some((body) => body.kind !== 'Namespace' && listed.hasAlternativeTo(body)) ||
         isSetAside(candidate, objects, home, view);
-      const found = isOutOnPurpose ? undefined : evidenceFor(candidate, objects, listed, kustomization, before());
+      if (isOutOnPurpose) return [];
+      const found = evidenceFor(candidate, objects, listed, kustomization, before(), this.isRecent);
       return found && !this.#isUsed(candidate) && !isMentioned(candidate, kustomization, this.files) ? found : [];
     });
     return firstOfEach(omitted, ({ path }) => path);
@@ -97,12 +100,13 @@ function evidenceFor(
   listed: Listed,
   kustomization: string,
   before: View | undefined,
+  isRecent: (file: string) => boolean,
 ): Omitted | undefined {
   const { path, file, folder, peers, isOnlyOneLeft } = candidate;
   const earlier = before?.entry(kustomization) ? before : undefined;
   // To take an entry out is how an application is removed.
   if (earlier && listedBy(earlier, kustomization).includes(path)) return undefined;
-  const isNew = !!earlier && !earlier.entry(file);
+  const isNew = !!earlier && (!earlier.entry(file) || isRecent(file));
   const first = (clauseOf: (body: JsonObject) => string | undefined): string | undefined =>
     folder === undefined ? objects.map(clauseOf).find(Boolean) : undefined;
   const need = first((body) => listed.needFor(body));

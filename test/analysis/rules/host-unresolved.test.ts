@@ -72,3 +72,15 @@ test("a pod on its node's network does not ask the cluster's DNS", () => {
 test("a chart's release may be meant for the namespace that its values name", () => {
   checkFindings(served('stock') + dialling('till', 'http://stock.depot.svc'), { declared: { delivery: true } });
 });
+
+test('a word too many, unless something else dials the Service', () => {
+  const text = served('stock') + dialling('till', 'http://stock-2');
+  checkFindings(mark(text, '"http://stock-2"', FINDING));
+  checkFindings(text + dialling('desk', 'http://stock'));
+});
+
+test("a name in the form of an operator's Service, for an object that is not there", () => {
+  const database = object('postgresql.cnpg.io/v1', 'Cluster', 'books', 'spec: { instances: 1 }');
+  checkFindings(database + mark(dialling('till', 'postgres://ledger-rw'), '"postgres://ledger-rw"', FINDING));
+  checkFindings(database + dialling('till', 'postgres://ledger'));
+});

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { findingsOf } from '../../../src/analysis';
-import { service, workload } from '../../support/manifests';
+import { kustomizationDelivery } from '../../../src/delivery';
+import { object, service, workload } from '../../support/manifests';
 import { checkAlone, checkFindings, load, mark, summariesOf, upgrade } from '../fixture';
 
 test('invalid-field, in a run and alone', () =>
@@ -49,4 +50,26 @@ describe('puzzles that people have reported', () => {
     expect(summariesOf(service('web', 'app: web', { ports: '{ port: 99999 }' }))).toEqual([
       'error invalid-field at spec.ports[0].port: Refused: `port` must be from 1 to 65535, not `99999`.',
     ]));
+});
+
+describe("a required field of an add-on's shape", () => {
+  const DEPLOYED = { delivery: kustomizationDelivery({ spec: { targetNamespace: 'shop' } }) };
+  const certificate = (spec: string) =>
+    summariesOf(object('cert-manager.io/v1', 'Certificate', 'a', `spec: { ${spec} }`, 'namespace: shop'), DEPLOYED);
+
+  test('is missed', () =>
+    expect(certificate('secretName: a')).toEqual([
+      'warning invalid-field at spec: Refused: `spec.issuerRef` is required.',
+    ]));
+
+  test('is not missed beside a field that may stand for it', () =>
+    expect(certificate('secretName: a, signerFromTomorrow: a')).toEqual([]));
+
+  test('is not missed if it may have a default', () =>
+    expect(
+      summariesOf(
+        object('postgresql.cnpg.io/v1', 'Cluster', 'a', 'spec: { storage: { size: 1Gi } }', 'namespace: shop'),
+        DEPLOYED,
+      ),
+    ).toEqual([]));
 });

@@ -28,3 +28,18 @@ test.each([
   ['admin', 'mergePolicy: Merge', ''],
   ['{{ .host }}', '', 'dataFrom: [{ extract: { key: db } }]'],
 ])('is silent for %s %s %s', (text, template, spec) => expect(templated(text, template, spec)).toEqual([]));
+
+const FETCHES_ALL = 'dataFrom: [{ extract: { key: db } }]';
+
+test.each([
+  ['{{ .tunnel-id }}', 'Write `index . "tunnel-id"`.'],
+  ['{{ .password }:{{ .user }}', 'is not closed'],
+  ['{{ DB_HOST }}', 'Did you mean `.DB_HOST`?'],
+])('%s cannot be parsed, whatever is fetched', (text, cause) =>
+  expect(templated(text, '', FETCHES_ALL)).toEqual([expect.stringContaining(cause)]),
+);
+
+test.each(['{{ .a -}}-b', '{{ index . "a-b" }}', '{{ "{{" }} .a-b }}', '{{/* .a-b { */}}', '{{ .${APP}_KEY }}'])(
+  '%s can be parsed',
+  (text) => expect(templated(text, '', FETCHES_ALL)).toEqual([]),
+);

@@ -199,9 +199,9 @@ const shapes = kindTable()
     root: addOnShapeOf({ apiVersion, kind })!,
   }));
 
-test('all but one of the kinds have a shape', () => {
+test('all but two of the kinds have a shape', () => {
   const shapeless = [...ADD_ON_KINDS.keys()].filter((id) => !shapes.some((each) => each.id === id));
-  expect(shapeless).toEqual(['ArtifactGenerator.source.extensions.fluxcd.io']);
+  expect(shapeless).toEqual(['ArtifactGenerator.source.extensions.fluxcd.io', 'Route.route.openshift.io']);
 });
 
 test('a shape has the fields of the structs that it embeds, and of the Kubernetes types that it holds', () => {

@@ -147,3 +147,13 @@ describe.runIf(isInstalled('helm'))('with a chart', () => {
     expect(marks()).toEqual(['syntax flux/a.yaml: a: b: c']);
   });
 });
+
+test.runIf(isInstalled('kustomize'))("Flux's entry point may read files outside its folder", () =>
+  expect(
+    repository({
+      'live/kustomization.yaml': 'resources: [../sync/app.yaml]\n',
+      'sync/app.yaml': kustomization('app'),
+      'app/web.yaml': web(),
+    }).played(),
+  ).toEqual(['Kustomization app', 'live']),
+);

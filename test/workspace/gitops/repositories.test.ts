@@ -40,6 +40,15 @@ describe('a source', () => {
     expect([played(), unplayed()]).toEqual([APART, [expect.stringContaining('another repository')]]);
   });
 
+  test.each([
+    ['a mirror', 'https://mirror.example.test/team/fleet', ['path-missing sync/a.yaml: path: ./gone']],
+    ['a fork', 'https://example.com/me/fleet', []],
+  ])('is this repository in %s, if its path is here', (_, url, marks) => {
+    const gone = kustomization('gone', { sourceRef: { kind: 'GitRepository', name: 'fleet' } });
+    const clone = cloneOf(url, { 'sync/a.yaml': syncing({}) + gone });
+    expect([clone.played(), clone.marks()]).toEqual([HERE, marks]);
+  });
+
   test.each(['https://me:hunter/2@example.com/team/fleet', 'https://example.com/team/fleet?token=hunter2'])(
     'is named without the credentials in %s',
     (url) =>

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { folderWith, isInstalled } from '../../support/folder';
-import { block } from '../../support/manifests';
+import { block, secret } from '../../support/manifests';
 import { CHART, kustomization, repository, web } from '../gitops/flux/support';
 import { marked } from '../marked';
 
@@ -42,6 +42,15 @@ describe.runIf(isInstalled('kustomize'))('a kustomization whose remote parts are
     expect(folderWith(overlay('patches: [{ path: far.yaml }]', files)).check()).toEqual([
       'far.yaml:7 warning unknown-field',
     ]);
+  });
+
+  test.each([
+    ['db-pasword', ['user.yaml:9 warning missing-object']],
+    ['db-secret', []],
+  ])('only a plain slip counts against a name that they may hold: %s', (name, found) => {
+    const user = `apiVersion: v1\nkind: Pod\nmetadata:\n  name: user\nspec:\n  containers:\n    - name: a\n      image: a\n      envFrom: [{ secretRef: { name: ${name} } }]\n`;
+    const files = { 'user.yaml': user + secret('db-password') + secret('db-env') };
+    expect(folderWith(overlay('- user.yaml', files)).check()).toEqual(found);
   });
 
   test('what is meant for their objects neither fails nor is reported', () => {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { isInstalled } from '../../support/folder';
+import { folderWith, isInstalled } from '../../support/folder';
 import { application, folders, helmRelease, kustomization, object, source } from '../gitops/objects';
 import { marked } from '../marked';
 
@@ -168,5 +168,30 @@ describe('dependency-missing', () => {
       'web/release.yaml': release('valuesFrom: [{ kind: ConfigMap, name: values }]') + more,
     });
     expect(diagnostics).toMatchObject([{ rule: 'dependency-missing', message: expect.stringMatching(renamed) }]);
+  });
+});
+
+describe('in a cluster that was not read whole', () => {
+  const peers = (count: number) =>
+    Array.from({ length: count }, (_, i) =>
+      kustomization(`shop${i}/apps`, 'dependsOn: [{ name: infrastructure, namespace: flux-system }]'),
+    );
+  const messagesOf = (...objects: string[]) =>
+    said(folderWith(filesOf(INFRA, REMOTE, ...objects)).checked()).filter((each) => each.startsWith('warning'));
+
+  test('a name is missed if nearly all others are met', () => {
+    expect(messagesOf(...peers(8), apps('name: database'))).toEqual([
+      expect.stringContaining('no Kustomization `database`'),
+    ]);
+    expect(messagesOf(...peers(3), apps('name: database'))).toEqual([]);
+  });
+
+  test('so is a project', () => {
+    const inProject = (name: string, project: string) => application(name, `project: ${project}`);
+    const others = Array.from({ length: 8 }, (_, i) => inProject(`shop${i}`, 'team'));
+    const checked = folderWith(filesOf(project('team'), ...others, inProject('till', 'sales'))).checked();
+    expect(said(checked).filter((each) => each.includes('AppProject'))).toEqual([
+      expect.stringContaining('no AppProject `sales`'),
+    ]);
   });
 });

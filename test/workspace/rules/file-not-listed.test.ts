@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { isInstalled } from '../../support/folder';
+import { folderWith, isInstalled } from '../../support/folder';
 import { block } from '../../support/manifests';
 import { memoryWorkspace } from '../../support/memory-host';
 import { kustomization, yaml } from '../gitops/flux/support';
@@ -123,4 +123,19 @@ describe('file-not-listed', () => {
       expect(own.map(({ severity }) => severity)).toEqual(severities);
     });
   });
+});
+
+test.each([
+  [0, 1],
+  [5, 0],
+])('a file that was committed %i commits ago', (later, count) => {
+  const { 'd.yaml': last, ...first } = FILES;
+  const { write, commit, git, checked } = folderWith(first);
+  const pass = (commits: number) => Array.from({ length: commits }, () => git('commit', '--allow-empty', '-m.'));
+  commit();
+  pass(5);
+  write({ 'd.yaml': last });
+  commit();
+  pass(later);
+  expect(checked().diagnostics.filter(({ rule }) => rule === 'file-not-listed')).toHaveLength(count);
 });

@@ -48,3 +48,13 @@ test.each([
 ])("an Application outside Argo CD's namespace, under %j", (spec, marks) =>
   expect(marksUnder(spec, { namespace: 'delivery' })).toEqual(marks),
 );
+
+test.each([
+  [{ url: 'a' }, 1],
+  [{ globalProjects: 'a' }, 0],
+])("a project with labels inherits only if Argo CD's settings say so: %j", (data, count) => {
+  const settings = yaml('v1', 'ConfigMap', 'argocd-cm', { data }, { namespace: undefined });
+  expect(marksUnder({ sourceRepos: ['https://far.example.test/*'] }, { labels: { tier: 'a' } }, settings)).toHaveLength(
+    count,
+  );
+});

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { kustomization, repository, settings, web } from '../gitops/flux/support';
+import { kustomization, repository, settings, web, yaml } from '../gitops/flux/support';
 
 const substituting = (postBuild, manifest) =>
   repository({ 'sync/a.yaml': kustomization('app', { postBuild }), 'app/a.yaml': manifest });
@@ -47,4 +47,30 @@ test.each([
 ])("a script's own variable is not among those of an unknown object: %j", (script, count) => {
   const { marks } = substituting({ substituteFrom: [{ kind: 'Secret', name: 'by-hand' }] }, settings('a', { script }));
   expect(marks()).toEqual(Array(count).fill(expect.stringMatching(/^unset-variable/)));
+});
+
+test.each([
+  [{ CLAIM: 'a' }, ['unset-variable sync/a.yaml: CLAIM: a']],
+  [{ BACKUP_CLIAM: 'a' }, ['unset-variable sync/a.yaml: BACKUP_CLIAM: a']],
+  [{ CLAIM: 'a', BACKUP_CLAIM: 'a' }, []],
+  [{ OTHER: 'a' }, []],
+])('a variable that nothing reads, beside one that keeps its default: %j', (substitute, marks) =>
+  expect(substituting({ substitute }, settings('a', { claim: '${BACKUP_CLAIM:=data}' })).marks()).toEqual(marks),
+);
+
+test.each([
+  [{ PING_ID: 'a' }, 1],
+  [{ PING_ID: '${PING_ID:-a}' }, 0],
+  [{ OTHER: 'a' }, 0],
+])("a default does not save a variable of the container's own: %j", (env, count) => {
+  const job = yaml('example.test/v1', 'Task', 'a', { spec: { env, script: 'ping ${PING_ID:-}' } });
+  expect(substituting(SET, job).marks()).toHaveLength(count);
+});
+
+test.each([
+  [{ COUNT: '2' }, 1],
+  [{ count: '2' }, 0],
+])('a name in small letters is not among unknown variables that are in capitals: %j', (substitute, count) => {
+  const postBuild = { substitute, substituteFrom: [{ kind: 'Secret', name: 'by-hand' }] };
+  expect(substituting(postBuild, settings('a', { board: 'a\n${datasource}' })).marks()).toHaveLength(count);
 });

@@ -65,7 +65,12 @@ test("another cluster's objects are not met", () => {
 });
 
 test('a Secret that an operator of another set writes is no typo of its neighbour', () => {
-  const issued = object('cert-manager.io/v1', 'Certificate', 'a', 'spec: { secretName: tokens }');
+  const issued = object(
+    'cert-manager.io/v1',
+    'Certificate',
+    'a',
+    'spec: { secretName: tokens, issuerRef: { name: own } }',
+  );
   const sets = (more) => fleet({ base: inShop(secret('token') + more), app: web(reads('tls.key', 'tokens')) });
   expect([told(sets(issued)), told(sets(''))]).toEqual([[], ['app warning missing-object']]);
 });

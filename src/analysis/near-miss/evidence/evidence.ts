@@ -24,6 +24,8 @@ export interface Evidence {
   readonly isLatent?: boolean;
   /** It shows that another object was meant, so it counts even where a missing one would do no harm. */
   readonly isSlip?: boolean;
+  /** It counts even if a remote base or chart, which may hold any object, is not at hand. */
+  readonly isUnmistakable?: boolean;
   /** The field to change, if not the name. */
   readonly at?: Place;
   readonly other?: { readonly at: Origin | undefined; readonly message: string };

@@ -26,6 +26,7 @@ export function ofOtherKind(sought: Sought): Evidence | undefined {
   const kindPath = [...parent, 'kind'];
   return {
     cause: `the workspace has ${named(other.ref)}, but no ${named(ref)}`,
+    isUnmistakable: ref.kind.includes('.'),
     at: valueAt(holder, kindPath) === undefined ? undefined : trial.at(holder, ...kindPath),
     other: other.maker
       ? partyOf(other)

@@ -1,8 +1,10 @@
 // The set has the object under another name: the one that a tool gave it, or a like one.
-import { code, groupBy, memoize, named, onlyOf, shortKind } from '../../../base';
-import { isCustom, labelsAt, type ObjectRef, textAt, type Use } from '../../../kube';
+import { code, firstOfEach, groupBy, memoize, named, onlyOf, shortKind } from '../../../base';
+import { isCustom, labelsAt, objectKey, type ObjectRef, textAt, type Use } from '../../../kube';
 import type { Fix } from '../../finding';
-import { mayShareNamespace, type Provided, providedIn } from '../../relations/provided';
+import { makingsOf } from '../../relations/made';
+import { mayShareNamespace, type Provided, providedBySet, providedIn } from '../../relations/provided';
+import { referencesIn } from '../../relations/references';
 import { isUnused } from '../../relations/usage';
 import type { Trial } from '../../trial';
 import { type Affix, affixed, affixesOf, hasAffix, subjectOf, unaffixed, unhashed } from '../likeness';
@@ -31,6 +33,7 @@ function lookUp(index: ReturnType<typeof byGivenName>, { kind }: ObjectRef, key:
 }
 
 const isHashed = ({ ref }: Provided): boolean => unhashed(ref.name) !== ref.name;
+const NO_AFFIX: Affix = { prefix: '', suffix: '' };
 const isEmpty = ({ prefix, suffix }: Affix): boolean => prefix === '' && suffix === '';
 
 const isKustomized = memoize(({ input }: Trial) => input.files?.some((file) => /kustomization(\.ya?ml)?$/i.test(file)));
@@ -47,7 +50,7 @@ export function notRewritten(sought: Sought): Evidence | undefined {
     const isSurelyRenamed = isHashed(other) && isEmpty(affix);
     const isSkipped = isCustom(holder) && isKustomized(trial) === true && isOnEveryName(trial, affix);
     if (!isSurelyRenamed && !isSkipped && (!isUnused(trial, other) || mayBeOperated(sought))) continue;
-    const told = { other: partyOf(other), isSlip: true };
+    const told = { other: partyOf(other), isSlip: true, isUnmistakable: isSurelyRenamed };
     if (!isHashed(other) && !isSkipped)
       return { ...told, hint: didYouMean(other.ref.name), proposals: renamingTo(sought, other, affix) };
     const why = !isBeside
@@ -82,7 +85,13 @@ export function misspeltBeforeRenaming(sought: Sought): Evidence | undefined {
     const other = lookUp(byGivenName(trial), ref, name).find((each) => mayShareNamespace(each.ref, ref));
     if (!other) continue;
     const hint = didYouMean(isKustomized(trial) ? unaffixed(name, affix) : name);
-    return { hint, isSlip: true, other: partyOf(other), proposals: renamingTo(sought, other, affix) };
+    return {
+      hint,
+      isSlip: true,
+      isUnmistakable: true,
+      other: partyOf(other),
+      proposals: renamingTo(sought, other, affix),
+    };
   }
   return undefined;
 }
@@ -96,27 +105,86 @@ export function unusedAndAlike(sought: Sought): Evidence | undefined {
   if (!GUESSED_FOR.includes(use) || subjectOf(ref) === '') return undefined;
   for (const affix of affixesOf(holder.metadata.name).filter((each) => isOnEveryName(trial, each))) {
     const alike = lookUp(bySubject(trial), ref, subjectOf({ ...ref, name: affixed(ref.name, affix) }));
-    const other = onlyOf(
-      alike.filter(
-        (each) =>
-          mayShareNamespace(each.ref, ref) &&
-          hasKeysFor(sought, each) &&
-          !isReadUnnamed(each) &&
-          isUnused(trial, each) &&
-          !isCopiedIn(trial, each),
-      ),
-    );
-    if (!other) continue;
-    const name = unhashed(other.ref.name);
-    return {
-      hint: other.maker
-        ? `${named(other.maker)} makes ${code(name)}, which nothing uses.`
-        : `${didYouMean(name)} Nothing uses that.`,
-      other: partyOf(other),
-      proposals: renamingTo(sought, other, affix),
-    };
+    const other = onlyOf(alike.filter((each) => isSpare(sought, each)));
+    if (other) return unusedEvidence(sought, other, affix);
   }
   return undefined;
+}
+
+/** A deployer's set lacks one object whose name starts with some word, and holds one that nothing uses: `shop-files`, `shop-config`. */
+export function unusedAndAlone(sought: Sought): Evidence | undefined {
+  const { trial, holder, references } = sought;
+  const [{ ref, use }] = references;
+  // A store's credentials are the one Secret that no store can bring.
+  if (!trial.input.delivery.deployer || holder.kind.endsWith('SecretStore')) return undefined;
+  if (!GUESSED_FOR.includes(use) && !(use === 'provider' && ref.kind.includes('.') && ref.namespace)) return undefined;
+  const kin = familiesIn(trial).get(familyOf(ref)) ?? [];
+  const other = kin.length <= FAMILY_MAX ? onlyOf(kin.filter((each) => isSpare(sought, each))) : undefined;
+  const isAlone = other && !isNumbered(ref) && lackingIn(trial).get(familyOf(ref))?.length === 1;
+  return isAlone ? unusedEvidence(sought, other, NO_AFFIX) : undefined;
+}
+
+/** Among more, an object that nothing names is no rarity. */
+const FAMILY_MAX = 10;
+
+/** An operator also makes objects that nobody asked for, under names of its own. */
+const isNamedInFull = ({ ref, body, path }: Provided): boolean => textAt(body, ...path) === ref.name;
+const isNumbered = ({ name }: ObjectRef): boolean => /\d$/.test(name);
+const familyOf = ({ kind, name }: ObjectRef): string => `${kind} ${name.replace(/-.*/, '')}`;
+const familiesIn = memoize((trial: Trial) =>
+  groupBy(providedBySet(trial).all.filter(isNamedInFull), ({ ref }) => familyOf(ref)),
+);
+
+/** By family, the objects that the set names and nothing provides. Several are likely made by other means. */
+const lackingIn = memoize((trial: Trial) => {
+  const refs = firstOfEach(
+    referencesIn(trial).map(({ reference }) => reference.ref),
+    objectKey,
+  );
+  return groupBy(
+    refs.filter((ref) => !trial.find(ref) && makingsOf(trial, ref).length === 0),
+    familyOf,
+  );
+});
+
+/** Keys of one word, such as `password`, and those of a certificate are in many objects. */
+const TELLING_KEY = /^[A-Za-z\d]+(?:_[A-Za-z\d]+){2,}$/;
+
+const byKey = indexBy(({ keys = [] }) => keys.filter((key) => TELLING_KEY.test(key)));
+
+/** One object has every key that is asked for, and one of these is too particular for that to be chance. */
+export function withTheKeys(sought: Sought): Evidence | undefined {
+  const { trial, references } = sought;
+  const [{ ref }] = references;
+  const telling = references.flatMap(({ keys }) => keys).find(({ key }) => TELLING_KEY.test(key));
+  const holders = telling ? lookUp(byKey(trial), ref, telling.key) : [];
+  const other = onlyOf(holders.filter((each) => mayShareNamespace(each.ref, ref) && hasKeysFor(sought, each)));
+  if (!telling || !other) return undefined;
+  const hint = `${didYouMean(unhashed(other.ref.name))} That has the key ${code(telling.key)}.`;
+  return { hint, other: partyOf(other), proposals: renamingTo(sought, other, NO_AFFIX) };
+}
+
+/** It could serve, and serves nothing else. */
+function isSpare(sought: Sought, other: Provided): boolean {
+  const { trial, references } = sought;
+  return (
+    mayShareNamespace(other.ref, references[0].ref) &&
+    hasKeysFor(sought, other) &&
+    !isReadUnnamed(other) &&
+    isUnused(trial, other) &&
+    !isCopiedIn(trial, other)
+  );
+}
+
+function unusedEvidence(sought: Sought, other: Provided, affix: Affix): Evidence {
+  const name = unhashed(other.ref.name);
+  return {
+    hint: other.maker
+      ? `${named(other.maker)} makes ${code(name)}, which nothing uses.`
+      : `${didYouMean(name)} Nothing uses that.`,
+    other: partyOf(other),
+    proposals: renamingTo(sought, other, affix),
+  };
 }
 
 /** The labels by which a sidecar or a controller finds what it reads. */

@@ -1,7 +1,7 @@
 // The object is there, but in another namespace.
 import { code, memoize, named, onlyOf, valueAt } from '../../../base';
 import { isFallbackNamespace } from '../../../delivery';
-import { type KubeObject, type Manifest, type ObjectRef, textAt, type Use } from '../../../kube';
+import { ADD_ON_KINDS, kindOf, type KubeObject, type Manifest, type ObjectRef, textAt, type Use } from '../../../kube';
 import { isOutside } from '../../elsewhere';
 import type { Fix } from '../../finding';
 import { setting } from '../../fixes/proposals';
@@ -19,7 +19,9 @@ const NAMESAKES_MAX = 20;
 export function inOtherNamespace(sought: Sought): Evidence | undefined {
   const { trial, holder, references } = sought;
   const [{ ref }] = references;
-  if (!ref.namespace) return undefined;
+  // A kind that is not known may have no namespace, and seek its objects in its operator's.
+  const isUnplaced = references[0].isGuessed && !ADD_ON_KINDS.has(kindOf(holder)) && namesNoNamespace(trial, holder);
+  if (!ref.namespace || isUnplaced) return undefined;
   const isAway = (each: Provided): boolean =>
     !!each.ref.namespace && each.ref.namespace !== ref.namespace && hasKeysFor(sought, each);
   // An earlier set is another set, whether or not its object is in the slice that this one is played onto.
@@ -44,6 +46,7 @@ export function inOtherNamespace(sought: Sought): Evidence | undefined {
   return {
     cause: `there is no ${named(ref)} in namespace ${here}`,
     hint,
+    isUnmistakable: ref.kind.includes('.'),
     other: partyOf(other),
     proposals: namesakes.length === 1 ? proposalsFor(sought, other, owner) : [],
   };

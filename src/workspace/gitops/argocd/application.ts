@@ -128,7 +128,7 @@ function expandFolder(source: AppSource, refs: Refs, checkout: Checkout, context
     case 'kustomize':
       return expandKustomize(source, folder, context);
     case 'plugin':
-      return { ...byPlugin(source), reads: needingPlugin(context.view, folder) };
+      return joined(byPlugin(source), withoutPlugin(source, folder, context));
     case 'helm':
       return chartIn(context.view, folder) === undefined
         ? missingPath('Argo CD', source, { field: PATH, from: top, path: folder, noun: 'chart' }, context)
@@ -160,10 +160,15 @@ function byPlugin(source: AppSource): Expansion {
   return unplayed(source, { reason: 'A plugin renders it, which is not run.', advice }, [...SOURCE, 'plugin']);
 }
 
-/** A plugin may give a chart its values, and write files that a kustomization lists. Neither can be played without it. */
-function needingPlugin(view: View, folder: string): string[] {
+/**
+ * Most plugins run Kustomize with other flags, or fill in placeholders afterwards. But one may give a chart its values, or
+ * write files that a kustomization lists, and then nothing can be played without it.
+ */
+function withoutPlugin(source: AppSource, folder: string, context: ExpansionContext): Expansion {
+  const { view } = context;
   const root = kustomizationIn(view, folder);
-  return root !== undefined && treeOf(view, root).missing.length === 0 ? [] : renderedIn(view, folder);
+  const isBuilt = root !== undefined && treeOf(view, root).missing.length === 0;
+  return isBuilt ? expandKustomize(source, folder, context) : { reads: renderedIn(view, folder) };
 }
 
 /** What keeps a folder's chart or kustomization from being played by itself. */

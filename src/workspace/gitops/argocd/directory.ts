@@ -1,13 +1,12 @@
 // A folder of plain manifests. Models findManifests() in reposerver/repository/repository.go of argoproj/argo-cd.
 import { code, GOBWAS, isJsonObject, matchesGlob, named } from '../../../base';
-import { textAt } from '../../../kube';
+import { APPLICATION_SET, textAt } from '../../../kube';
 import { hasManifestExtension } from '../../../manifest';
 import { CLASSIFICATION } from '../../discovery/aspects';
 import { filesUnder } from '../../discovery/scan';
 import { type Diagnostic, notice, startOf } from '../../findings/diagnostic';
 import { nameOf, relative } from '../../io/paths';
 import { aspectOf, type View } from '../../io/view';
-import { APPLICATION_SET } from '../deployer';
 import { type Expansion, type ExpansionContext, failed, joined, unplayed } from '../expansion';
 import { linkTo } from '../paths';
 import { type AppSource, settingOf, SOURCE, textOf } from './source';

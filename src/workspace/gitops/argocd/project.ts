@@ -2,15 +2,22 @@
 import { code, GOBWAS, type Json, list, matchesGlob, named } from '../../../base';
 import { labelsAt, listAt, textAt, textsIn } from '../../../kube';
 import { type Diagnostic, type Location, notice } from '../../findings/diagnostic';
+import { aspectOf, textOf as textOfFile } from '../../io/view';
 import type { SentObject } from '../deployer';
 import { SOURCE, sourcesIn, textOf } from './source';
 
 const DESTINATION = ['spec', 'destination'];
 const NAMESPACES_NAMED_MAX = 5;
 
+/** What a file that sets Argo CD up, as its ConfigMap or with its chart, says of global projects. */
+export const ARGO_SETTINGS = aspectOf((view, file) => {
+  const text = textOfFile(view, file);
+  if (text.includes('globalProjects')) return 'with global projects';
+  return /name: argocd-cm\b|argoproj(?:\.github\.io)?\/argo-helm/.test(text) ? 'without' : undefined;
+});
+
 /** They are warnings, since a repository or a cluster can join a project through a Secret that is in no file. */
 export function forbiddenBy(project: SentObject, application: SentObject): Diagnostic[] {
-  if (mayInherit(project)) return [];
   const refusal = (field: string, cause: string, at: Location): Diagnostic =>
     refusalOf(project, application, field, cause, at);
   const repositories = textsIn(listAt(project.body, 'spec', 'sourceRepos')).map(normalized);
@@ -31,7 +38,7 @@ export function forbiddenNamespaces(
   application: SentObject,
   namespaces: readonly string[],
 ): Diagnostic[] {
-  if (mayInherit(project) || forbiddenDestination(project, application)) return [];
+  if (forbiddenDestination(project, application)) return [];
   const [, cause] = namespaces.map((each) => forbiddenDestination(project, application, each)).find(Boolean) ?? [];
   const at = application.locate(['spec', 'project']);
   return cause ? [refusalOf(project, application, 'destinations', `${cause}, and it has objects there`, at)] : [];
@@ -53,7 +60,7 @@ export function unwatched(project: SentObject, application: SentObject, homes: r
 }
 
 /** A global project lends its permissions to the projects that it selects by their labels. */
-function mayInherit({ body }: SentObject): boolean {
+export function mayInherit({ body }: SentObject): boolean {
   return Object.keys(labelsAt(body, 'metadata', 'labels')).length > 0;
 }
 

@@ -1,12 +1,11 @@
 // Of an object that several of an Application's sources hold, the last is synced.
 // Models NormalizeTargetObjects() in controller/state.go of argoproj/argo-cd.
-import { type Manifest, writtenNameOf } from '../../../kube';
+import { APPLICATION, type Manifest, writtenNameOf } from '../../../kube';
 import type { Content } from '../../content';
 import { deliveryOf } from '../../delivery';
 import type { ApplySet } from '../../discovery/apply-set';
 import { manifestKey } from '../../identity';
 import { setsDeployedBy } from '../cluster';
-import { APPLICATION } from '../deployer';
 
 /** The sets of the sources that come after this one's. */
 export function laterSourcesOf({ id, deployer, cluster }: ApplySet): readonly ApplySet[] {

@@ -1,7 +1,7 @@
 // What the set that sends an Application tells of it.
 import { memoize } from '../../../base';
 import { valuesIn } from '../../../chart';
-import { textAt } from '../../../kube';
+import { APPLICATION_SET, textAt } from '../../../kube';
 import { sourcesOf } from '../../content';
 import type { ApplySet } from '../../discovery/apply-set';
 import { kustomizationOmitting } from '../../discovery/kustomization';
@@ -9,7 +9,7 @@ import { child, nameOf } from '../../io/paths';
 import type { View } from '../../io/view';
 import { type FieldLocator, inOwnFiles } from '../../render/generated';
 import { viewOf } from '../../render/workdir';
-import { APPLICATION_SET, fileOf, type SentObject } from '../deployer';
+import { fileOf, type SentObject } from '../deployer';
 import { type Expansion, type ExpansionContext, unplayed } from '../expansion';
 import { placesIn } from '../values';
 

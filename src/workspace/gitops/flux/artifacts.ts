@@ -2,7 +2,7 @@
 import picomatch from 'picomatch/posix';
 import { code, type FieldPath, groupsOf, type Json, named, valueAt } from '../../../base';
 import { merged, valuesIn } from '../../../chart';
-import { EACH, listAt, pathsLike, textAt, textsIn } from '../../../kube';
+import { ARTIFACT_GENERATOR, EACH, listAt, pathsLike, textAt, textsIn } from '../../../kube';
 import { filesUnder } from '../../discovery/scan';
 import { notice } from '../../findings/diagnostic';
 import { child, nameOf, relative } from '../../io/paths';
@@ -13,8 +13,6 @@ import { fileOf, type SentObject } from '../deployer';
 import { type Expansion, type ExpansionContext, failed, unplayed } from '../expansion';
 import { inRepository, isPresent } from '../repositories';
 import { repositoryArtifact, type Sought, sourceRefAt } from './sources';
-
-export const ARTIFACT_GENERATOR = 'ArtifactGenerator.source.extensions.fluxcd.io';
 
 const GLOB = /[*?[\]]/;
 

@@ -1,13 +1,13 @@
 // Terraform and the Flux Operator create a cluster's first Kustomization without writing it to the repository.
 import { APPLY_MEANINGS } from '../../../delivery';
-import { objectKey, textAt } from '../../../kube';
+import { KUSTOMIZATION, objectKey, textAt } from '../../../kube';
 import type { ApplySet } from '../../discovery/apply-set';
 import { OBJECT_KEYS } from '../../discovery/aspects';
 import { kustomizationIn } from '../../discovery/kustomization';
 import { startOf } from '../../findings/diagnostic';
 import { ancestry, child, nameOf, parentOf } from '../../io/paths';
 import type { View } from '../../io/view';
-import { KUSTOMIZATION, type SentObject } from '../deployer';
+import type { SentObject } from '../deployer';
 import type { Expansion, ExpansionContext } from '../expansion';
 import { kustomizationFrom } from './kustomization';
 import { ignoreRules } from './source-ignore';

@@ -1,7 +1,7 @@
 // What Flux's definitions ask of a deployer beyond its shape: the fields that it must have, and the choices of those that
 // decide how it is played. After api/v1 of fluxcd/kustomize-controller 1.9 and api/v2 of fluxcd/helm-controller 1.6.
 import type { JsonObject } from '../../../base';
-import { HELM_RELEASE, KUSTOMIZATION } from '../deployer';
+import { HELM_RELEASE, KUSTOMIZATION } from '../../../kube';
 
 /** Each is a part of an OpenAPI schema that says nothing of types. */
 const struct = (properties: JsonObject, ...required: string[]): JsonObject => ({

@@ -1,11 +1,11 @@
 // Models envsubst/parse/parse.go and envsubst/funcs.go of fluxcd/pkg.
-import { own, reachOfGlob } from '../../../base';
+import { own, PATHSPEC, reachOfGlob } from '../../../base';
 import type { Variables } from './variables';
 
 export interface Substituted {
   /** A variable that is unknown or unset stays in it, as `${NAME}`. */
   readonly text: string;
-  /** Those that have no value and no default. */
+  /** Those that have no value, and either no default or one that was meant for a shell. */
   readonly unset: readonly string[];
   /** Whether some `${` starts nothing that Flux can read, which fails the build. */
   readonly isMalformed: boolean;
@@ -17,12 +17,18 @@ const NESTING_MAX = 16;
 /** The API server takes no object of this size, so the variables that are left need not be replaced. */
 export const GROWTH_MAX = 4 * 1024 * 1024;
 
-export function substitute(text: string, { values, areAll }: Variables): Substituted {
+/** `isInEnvironment` tells of the variables that the object gives to its own containers. */
+export function substitute(
+  text: string,
+  { values, areAll }: Variables,
+  isInEnvironment: (name: string) => boolean = () => false,
+): Substituted {
   const unset: string[] = [];
   let [position, isMalformed, growth] = [0, false, 0];
 
   let assigned: ReadonlySet<string> | undefined;
-  const isOwnVariable = (name: string): boolean => (assigned ??= assignedIn(text)).has(name);
+  const isOwnVariable = (name: string): boolean =>
+    (assigned ??= assignedIn(text)).has(name) || (/[a-z]/.test(name) && text.includes('\n') && areInCapitals(values));
 
   /** Up to the end, or inside an expression, up to its closing brace. */
   const read = (depth: number): string => {
@@ -47,7 +53,9 @@ export function substitute(text: string, { values, areAll }: Variables): Substit
     }
     position++;
     const value = own(values, name);
-    if (value === undefined && (areAll || isOwnVariable(name)) && !DEFAULTS.test(operator)) unset.push(name);
+    const isLost = (): boolean =>
+      isInEnvironment(name) || (!DEFAULTS.test(operator) && (areAll || isOwnVariable(name)));
+    if (value === undefined && isLost()) unset.push(name);
     const known = value === undefined && areAll && DEFAULTS.test(operator) ? '' : value;
     if (typeof known !== 'string' || growth > GROWTH_MAX) return `\${${name}}`;
     const result = length ? String(new TextEncoder().encode(known).length) : applied(operator, known, argument);
@@ -56,6 +64,12 @@ export function substitute(text: string, { values, areAll }: Variables): Substit
   };
 
   return { text: read(0), unset, isMalformed };
+}
+
+/** Then those that are not in the files are in capitals too, and any other name is a script's or a dashboard's. */
+function areInCapitals(values: Variables['values']): boolean {
+  const names = Object.keys(values);
+  return names.length > 0 && names.every((name) => name === name.toUpperCase());
 }
 
 /** The variables that a shell script sets, and so does not expect of Flux. `A=${A}` is how it takes one from Flux. */
@@ -104,7 +118,9 @@ function sliced(value: string, argument: string): string {
 function trimmed(operator: string, value: string, glob: string): string {
   const isStart = operator.startsWith('#');
   const fromEnd = (text: string): string => (isStart ? text : text.split('').reverse().join(''));
-  const lengths = [...reachOfGlob(fromEnd(glob), fromEnd(value))].filter((each) => each > 0).sort((a, b) => a - b);
+  const lengths = [...reachOfGlob(fromEnd(glob), fromEnd(value), PATHSPEC)]
+    .filter((each) => each > 0)
+    .sort((a, b) => a - b);
   const length = lengths.at(operator.length === 2 ? -1 : 0) ?? 0;
   return isStart ? value.slice(length) : value.slice(0, value.length - length);
 }

@@ -17,6 +17,7 @@ import { linkTo, missingPath } from '../paths';
 import { inRepository, isPresent } from '../repositories';
 import { artifactOf } from './artifacts';
 import { editsKustomization, generatedKustomization, scanFolder } from './generator';
+import { misnamedVariablesOf } from './misnamed-variables';
 import { commonMetadataOf } from './post-build';
 import { type Artifact, destinationOf } from './sources';
 import { variablesOf } from './variables';
@@ -83,8 +84,11 @@ export function kustomizationFrom(deployer: SentObject, artifact: Artifact, cont
   const links = components.map(({ field, path }) =>
     linkTo(deployer, field, ownFilesAmong([kustomizationIn(view, path) ?? ''], context.view, workdir)),
   );
+  const isSet = (name: string): boolean => Object.hasOwn(variables?.values ?? {}, name);
+  const isAtHand = !tree?.remotes.length;
   return joined(
     { ...scanned, sets: [set] },
+    { diagnostics: isAtHand ? misnamedVariablesOf(deployer, files, isSet, context.view) : [] },
     linkTo(deployer, PATH, files),
     ...links,
     withoutHelm(deployer, tree, context.view, edited),

@@ -1,6 +1,6 @@
 // The files that source-controller hands to a Kustomization or a HelmRelease.
 import { code, type FieldPath, type JsonObject, named } from '../../../base';
-import { objectAt, type ObjectRef, textAt } from '../../../kube';
+import { objectAt, type ObjectRef, sourceKind, textAt } from '../../../kube';
 import { publicPartOf } from '../../remote/remote';
 import type { Workdir } from '../../render/workdir';
 import type { SentObject } from '../deployer';
@@ -35,7 +35,7 @@ export type Sought =
 /** The source that a field such as `sourceRef` names. */
 export function sourceRefAt({ body, ref }: SentObject, field: FieldPath): ObjectRef {
   return {
-    kind: `${textAt(body, ...field, 'kind')}.source.toolkit.fluxcd.io`,
+    kind: sourceKind(textAt(body, ...field, 'kind')),
     namespace: textAt(body, ...field, 'namespace') || ref.namespace,
     name: textAt(body, ...field, 'name'),
   };

@@ -1,5 +1,15 @@
 // Models SubstituteVariables() in kustomize/kustomize_varsub.go of fluxcd/pkg.
-import { type FieldPath, isJsonArray, isJsonObject, type Json, type JsonObject, setOwn, valueAt } from '../../../base';
+import {
+  type FieldPath,
+  isJsonArray,
+  isJsonObject,
+  type Json,
+  type JsonObject,
+  leavesOf,
+  memoize,
+  setOwn,
+  valueAt,
+} from '../../../base';
 import { objectAt, textAt } from '../../../kube';
 import { Source } from '../../../manifest';
 import { GROWTH_MAX, substitute } from './envsubst';
@@ -28,7 +38,7 @@ export function substituted(body: JsonObject, variables: Variables): { body: Jso
   let growth = 0;
   const inText = (text: string, path: FieldPath): string => {
     if (!/\$[{$]/.test(text) || growth > GROWTH_MAX) return text;
-    const result = substitute(text, variables);
+    const result = substitute(text, variables, (name) => environmentOf(body).has(name));
     growth += result.text.length - text.length;
     faults.push(...result.unset.map((unset) => ({ path, unset })), ...(result.isMalformed ? [{ path }] : []));
     return result.text;
@@ -48,6 +58,17 @@ export function substituted(body: JsonObject, variables: Variables): { body: Jso
   const isTouched = !isExempt(body) && /\$[{$]/.test(JSON.stringify(body));
   return { body: isTouched ? objectAt(visit(body, [])) : body, faults };
 }
+
+/** The variables under any `env`, be that a list or a map. `A: ${A}` is how a container takes one from Flux. */
+const environmentOf = memoize((body: JsonObject): ReadonlySet<string> => {
+  const settings = leavesOf(body).flatMap(([path, value]) => {
+    if (path.at(-2) === 'env' && typeof path.at(-1) === 'string') return { name: String(path.at(-1)), value };
+    const isListed = path.at(-3) === 'env' && path.at(-1) === 'name';
+    return isListed ? { name: textAt(body, ...path), value: valueAt(body, path.with(-1, 'value')) } : [];
+  });
+  const passedOn = settings.filter(({ name, value }) => typeof value === 'string' && value.includes(`\${${name}`));
+  return new Set(settings.map(({ name }) => name).filter((name) => !passedOn.some((each) => each.name === name)));
+});
 
 function reread(text: string): Json {
   const { sections, problems } = new Source('', `value: ${text}\n`);

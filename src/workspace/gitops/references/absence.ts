@@ -2,17 +2,30 @@
 import { isCopied, isCopiedFrom, isSpread } from '../../../analysis';
 import { editsBetween, groupBy, memoize, onlyOf } from '../../../base';
 import { applierOf, deletedWith } from '../../../delivery';
-import { type Manifest, type ObjectRef, textsIn, asNamed, traitsOf, writtenRefOf } from '../../../kube';
+import {
+  APP_PROJECT,
+  asNamed,
+  HELM_RELEASE,
+  KUSTOMIZATION,
+  type Manifest,
+  objectKey,
+  type ObjectRef,
+  sourceKind,
+  textsIn,
+  traitsOf,
+  writtenRefOf,
+} from '../../../kube';
 import type { FleetChanges } from '../../baseline/fleet-changes';
 import { deliveryOf, prunes } from '../../delivery';
+import { isAmong } from '../../io/paths';
 import type { View } from '../../io/view';
-import type { TargetCluster } from '../cluster';
-import { fileOf, HELM_RELEASE, KUSTOMIZATION, type SentObject } from '../deployer';
+import { filesDeployedTo, type TargetCluster } from '../cluster';
+import { fileOf, type SentObject } from '../deployer';
 import type { Fleet } from '../fleet';
 import { OWN_SOURCE } from '../flux/sources';
 import { isWhole } from '../rendered';
 import type { ReferenceCatalog, Referent } from './catalog';
-import { APP_PROJECT, type Reference, sourceKind } from './fields';
+import type { Reference } from './fields';
 
 export interface AbsenceContext {
   readonly fleet: Fleet;
@@ -29,6 +42,7 @@ export type Absence =
 
 /** A guess compares each name, so it is not made among more. */
 const GUESSED_AMONG_MAX = 200;
+const MET_PER_LACKING = 8;
 const RESOURCE_SET = 'ResourceSet.fluxcd.controlplane.io';
 /** Nothing but a file is a usual way to make these. */
 const CHART_SOURCES = ['HelmRepository', 'OCIRepository'].map(sourceKind);
@@ -39,9 +53,12 @@ export function absenceOf(
   catalog: ReferenceCatalog,
   around: AbsenceContext,
 ): Absence | undefined {
-  const { ref, holder, isOptional } = reference;
+  const { ref, use, holder, isOptional } = reference;
   if (isAlwaysThere(reference) || catalog.resolve(reference) || isMadeByOperator(reference, around)) return undefined;
   if (isSpread(ref, around.written())) return undefined;
+  // A variable that is not known may give an object this name.
+  const neighbours = catalog.referents(ref.kind).in(ref.namespace);
+  if (use !== 'settings' && hasUnfilledName(neighbours)) return undefined;
   const before = around.changes?.before.fleet.catalogOf(catalog.cluster.id);
   const earlier = isOptional ? undefined : before?.resolve(reference);
   if (around.changes && before && earlier) {
@@ -51,10 +68,12 @@ export function absenceOf(
     return { evidence: 'removed', isDeleted: fate === 'deleted', other };
   }
   const files = filesHolding(ref, around);
-  const own = filesOf(catalog.cluster);
+  const own = filesDeployedTo(catalog.cluster);
   // A cluster that has a holder of the same name is another one, so what its files hold is no help here.
   const twins = around.fleet.clusters.filter((each) => each.objectsOf(holder.ref.kind).has(holder.key));
-  if (files.some((file) => !twins.some((twin) => filesOf(twin).has(file)))) return undefined;
+  const isNoHelp = (file: string): boolean =>
+    twins.some((twin) => filesDeployedTo(twin).has(file)) || (use === 'dependency' && isLeftOut(file, catalog.cluster));
+  if (!files.every(isNoHelp)) return undefined;
   const miss = nearMissOf(
     reference,
     catalog,
@@ -62,9 +81,23 @@ export function absenceOf(
     around,
   );
   if (miss) return isOptional && !['kustomized', 'misspelt'].includes(miss.evidence) ? undefined : miss;
-  if (files.length > 0 || !mustBeInFiles(reference, catalog)) return undefined;
+  if (files.some((file) => own.has(file)) || !mustBeInFiles(reference, catalog, around)) return undefined;
   return { evidence: 'complete', other: closestTo(reference, catalog) };
 }
+
+const hasUnfilledName = memoize((referents: readonly Referent[]) =>
+  referents.some(({ ref }) => /^\$\{[^}]*\}$/.test(ref.name)),
+);
+
+/** It lies in a folder that a Kustomization of the cluster applies, and no kustomization there lists it. */
+function isLeftOut(file: string, cluster: TargetCluster): boolean {
+  return !filesDeployedTo(cluster).has(file) && isAmong(file, foldersAppliedTo(cluster));
+}
+
+const foldersAppliedTo = memoize(
+  ({ sets }: TargetCluster) =>
+    new Set(sets.flatMap(({ deployer, folder }) => (deployer?.ref.kind === KUSTOMIZATION ? folder : []))),
+);
 
 /** Flux's bootstrap makes the one, and Argo CD the other. */
 function isAlwaysThere({ ref, use }: Reference): boolean {
@@ -102,8 +135,6 @@ function filesHolding({ kind, namespace, name }: ObjectRef, { written }: Absence
     .filter((each) => each.kind === kind && (!each.namespace || !namespace || each.namespace === namespace))
     .map(({ file }) => file);
 }
-
-const filesOf = memoize(({ sets }: TargetCluster) => new Set(sets.flatMap(({ files }) => files)));
 
 /** What becomes of an object that the baseline sent and the files do not. A set that cannot be read may still hold it. */
 function fateOf({ set, body }: SentObject, changes: FleetChanges): 'deleted' | 'left' | 'unknown' {
@@ -172,14 +203,39 @@ function otherKindsFor({ use, kinds }: Reference, { cluster }: ReferenceCatalog)
 }
 
 /** A tenant's repository leans on what the platform's holds, and a folder of HelmReleases is no whole cluster. */
-function mustBeInFiles({ use, ref, holder }: Reference, catalog: ReferenceCatalog): boolean {
+function mustBeInFiles(reference: Reference, catalog: ReferenceCatalog, { written }: AbsenceContext): boolean {
+  const { use, ref, holder } = reference;
   const { cluster } = catalog;
+  // A chart that was not rendered may make the projects that its values list.
+  if (use === 'project') return isRarelyLacking(reference, catalog) && !listsProjects(written());
   if (use !== 'dependency' && !(use === 'chart' && CHART_SOURCES.includes(ref.kind))) return false;
-  if (!cluster.isComplete || cluster.objectsOf(RESOURCE_SET).size > 0) return false;
+  if (cluster.objectsOf(KUSTOMIZATION).size === 0) return false;
+  if (!cluster.isComplete || cluster.objectsOf(RESOURCE_SET).size > 0) return isRarelyLacking(reference, catalog);
   const neighbours = catalog.referents(ref.kind).in(ref.namespace);
-  const hasPeer = neighbours.some(({ object }) => object !== holder);
-  return cluster.objectsOf(KUSTOMIZATION).size > 0 && (hasPeer || isBootstrapped(catalog));
+  return neighbours.some(({ object }) => object !== holder) || isBootstrapped(catalog);
 }
+
+/** Few clusters are read whole. But what was not read provides nothing of this sort, if nearly all such names are met without it. */
+function isRarelyLacking({ use }: Reference, catalog: ReferenceCatalog): boolean {
+  const { met = [], lacking = [] } = Object.fromEntries(namesByUse(catalog).get(use) ?? []);
+  return (
+    !catalog.cluster.isBroken && met.length >= MET_PER_LACKING * new Set(lacking.map(({ ref }) => objectKey(ref))).size
+  );
+}
+
+const namesByUse = memoize((catalog: ReferenceCatalog) => {
+  const byUse = groupBy(
+    catalog.references.filter((each) => !isAlwaysThere(each)),
+    ({ use }) => use,
+  );
+  return new Map(
+    [...byUse].map(([use, all]) => [use, groupBy(all, (each) => (catalog.resolve(each) ? 'met' : 'lacking'))]),
+  );
+});
+
+const listsProjects = memoize((manifests: readonly Manifest[]) =>
+  manifests.some(({ body }) => /argocd-apps|additionalProjects/.test(JSON.stringify(body.spec ?? ''))),
+);
 
 const isBootstrapped = memoize(({ references }: ReferenceCatalog) =>
   references.some(({ use, ref }) => use === 'source' && ref.name === OWN_SOURCE),

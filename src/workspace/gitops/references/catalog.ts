@@ -1,11 +1,10 @@
 import { SpellingIndex } from '../../../analysis';
 import { ensure, groupBy } from '../../../base';
-import { listAt, objectKey, type ObjectRef, textAt } from '../../../kube';
+import { APP_PROJECT, ARTIFACT_GENERATOR, listAt, objectKey, type ObjectRef, sourceKind, textAt } from '../../../kube';
 import type { Location } from '../../findings/diagnostic';
 import type { TargetCluster } from '../cluster';
 import { fileOf, type SentObject } from '../deployer';
-import { ARTIFACT_GENERATOR } from '../flux/artifacts';
-import { APP_PROJECT, type FullRef, HOLDER_KINDS, type Reference, referencesOf, sourceKind } from './fields';
+import { type FullRef, HOLDER_KINDS, type Reference, referencesOf } from './fields';
 
 /** What a reference can name. */
 export interface Referent {

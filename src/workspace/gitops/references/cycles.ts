@@ -1,11 +1,11 @@
 // The rule `dependency-cycle`.
 import { cyclesIn, type FieldPath, groupBy, memoize, named, shortKind } from '../../../base';
-import { objectKey } from '../../../kube';
+import { HELM_RELEASE, KUSTOMIZATION, objectKey, sourceKind } from '../../../kube';
 import { type Diagnostic, notice } from '../../findings/diagnostic';
-import { HELM_RELEASE, isSuspended, KUSTOMIZATION, type SentObject } from '../deployer';
+import { isSuspended, type SentObject } from '../deployer';
 import { dependenciesOf, hasHealthExpression, healthChecksOf, waitsForAll } from '../waits';
 import type { ReferenceCatalog } from './catalog';
-import { referencesOf, sourceKind } from './fields';
+import { referencesOf } from './fields';
 
 const STEPS_NAMED_MAX = 8;
 

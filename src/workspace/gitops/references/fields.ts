@@ -1,12 +1,16 @@
 // The fields by which Flux's and Argo CD's objects name other objects.
 import { type FieldPath, memoize } from '../../../base';
-import { ADD_ON_KINDS, asNamed } from '../../../kube';
-import { APPLICATION, APPLICATION_SET, HELM_RELEASE, KUSTOMIZATION, type SentObject, UNFILLED } from '../deployer';
-import { ARTIFACT_GENERATOR } from '../flux/artifacts';
-
-export const APP_PROJECT = 'AppProject.argoproj.io';
-
-export const sourceKind = (kind: string): string => `${kind}.source.toolkit.fluxcd.io`;
+import {
+  ADD_ON_KINDS,
+  APPLICATION,
+  APPLICATION_SET,
+  ARTIFACT_GENERATOR,
+  asNamed,
+  HELM_RELEASE,
+  KUSTOMIZATION,
+  sourceKind,
+} from '../../../kube';
+import { type SentObject, UNFILLED } from '../deployer';
 
 const USES = ['dependency', 'source', 'chart', 'settings', 'project'] as const;
 

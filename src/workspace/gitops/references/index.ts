@@ -17,7 +17,7 @@ export function withReferences(result: SetResult, around: AbsenceContext, view: 
   const found = [
     ...missingAmong(catalog.sentBy(set.id), catalog, around, view),
     ...(cyclesBySet(catalog).get(set.id) ?? []),
-    ...forbiddenIn(result, catalog),
+    ...forbiddenIn(result, catalog, around.fleet),
   ];
   return {
     ...withNotices(result, found, view),

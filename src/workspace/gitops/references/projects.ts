@@ -1,14 +1,16 @@
 // The Applications that a set sends, and the one that deploys it, each against its project.
 import { firstOfEach, memoize } from '../../../base';
-import { isCustom, type KubeObject, ADD_ON_KINDS, kindOf } from '../../../kube';
+import { ADD_ON_KINDS, APP_PROJECT, APPLICATION, isCustom, kindOf, type KubeObject } from '../../../kube';
 import type { Diagnostic } from '../../findings/diagnostic';
 import type { SetResult } from '../../set-result';
-import { forbiddenBy, forbiddenNamespaces, unwatched } from '../argocd/project';
-import { APPLICATION, type SentObject } from '../deployer';
+import { forbiddenBy, forbiddenNamespaces, mayInherit, unwatched } from '../argocd/project';
+import type { SentObject } from '../deployer';
+import type { Fleet } from '../fleet';
 import type { ReferenceCatalog } from './catalog';
-import { APP_PROJECT, referencesOf } from './fields';
+import { referencesOf } from './fields';
 
-export function forbiddenIn({ set, simulation }: SetResult, catalog: ReferenceCatalog): Diagnostic[] {
+export function forbiddenIn({ set, simulation }: SetResult, catalog: ReferenceCatalog, fleet: Fleet): Diagnostic[] {
+  const permitsAlone = (project: SentObject): boolean => !mayInherit(project) || !fleet.mayHaveGlobalProjects;
   const projectOf = (holder: SentObject | undefined): SentObject | undefined => {
     const [reference] = holder?.ref.kind === APPLICATION ? referencesOf(holder) : [];
     return reference && catalog.resolve(reference)?.object;
@@ -27,9 +29,9 @@ export function forbiddenIn({ set, simulation }: SetResult, catalog: ReferenceCa
   const own = projectOf(set.deployer);
   const namespaces = own ? new Set(simulation?.current.objects.flatMap(namespaceOf)) : [];
   return [
-    ...sent.flatMap(({ holder, project }) => forbiddenBy(project, holder)),
+    ...sent.flatMap(({ holder, project }) => (permitsAlone(project) ? forbiddenBy(project, holder) : [])),
     ...misplaced.map(({ diagnostic }) => diagnostic),
-    ...(own && set.deployer ? forbiddenNamespaces(own, set.deployer, [...namespaces]) : []),
+    ...(own && set.deployer && permitsAlone(own) ? forbiddenNamespaces(own, set.deployer, [...namespaces]) : []),
   ];
 }
 

@@ -75,6 +75,13 @@ describe('a directory', () => {
     expect([unplayed(), marks()]).toEqual([[expect.stringContaining('A plugin renders it')], []]);
   });
 
+  test.runIf(isInstalled('kustomize'))("a plugin's kustomization is played as its Application would send it", () => {
+    const files = { 'shop/kustomization.yaml': 'resources: [a.yaml]\n', 'shop/a.yaml': note('a') };
+    const { deployed, unplayed } = sourced({ plugin: { name: 'own' } }, files);
+    expect(deployed('shop').simulation.current.objects).toMatchObject([{ metadata: { name: 'a', namespace: 'shop' } }]);
+    expect(unplayed()).toEqual([expect.stringContaining('A plugin renders it')]);
+  });
+
   test('a source has one type, but a block that sets nothing does not count', () => {
     const helm = { releaseName: 'a' };
     expect(sourced({ helm, directory: { recurse: true } }, FILES).marks()).toEqual([

@@ -27,7 +27,17 @@ const EXPRESSIONS = [
     '${NAME:9}x',
     '${NAME:+z}',
   ],
-  ...['${FILE#*.}', '${FILE##*.}', '${FILE%.*}', '${FILE%%.*}', '${FILE/./-}', '${FILE//./-}', '${FILE/#a/x}'],
+  ...[
+    '${FILE#*.}',
+    '${FILE#*.?}',
+    '${FILE%?}',
+    '${FILE##*.}',
+    '${FILE%.*}',
+    '${FILE%%.*}',
+    '${FILE/./-}',
+    '${FILE//./-}',
+    '${FILE/#a/x}',
+  ],
   ...['${FILE/%c/x}', '${FILE//./}', 'two\n${PORT}\n', 'a: ${PORT}', '[${PORT}]', '${QUOTE}${PORT}${QUOTE}'],
 ];
 const VARIABLES = {
