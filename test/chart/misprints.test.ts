@@ -55,6 +55,12 @@ describe('a sketch of a template', () => {
     ['misindented', '', '{{- include "of.a.library" . | nindent 8 }}'],
     ['misindented', '       ', 'workingDir: /'],
     ['unknown-field', '      ', 'hostNetwork: true'],
+    ['unknown-field', '      ', 'example.test/label: a'],
+    [
+      'ragged',
+      '      env:\n{{ toYaml .Values.oddList | indent 8 }}\n    ',
+      '{{ toYaml .Values.extraContainers | indent 6 }}',
+    ],
     ['duplicate-key', '      ', 'image: other'],
     ['wrong-type', '      workingDir: ', '{{ .Values.port }}'],
     ['wrong-type', '      stdin: ', '{{ .Values.other | quote }}'],
@@ -79,6 +85,7 @@ describe('a sketch of a template', () => {
     '      volumeMounts:\n        - name: data\n  volumes:\n{{- toYaml .Values.extraVolumes | nindent 4 }}',
     `      workingDir:${guarded('kindIs "string" .Values.port', '        {{ .Values.port }}')}`,
     '      workingDir: host:{{ range .Values.ports }}{{ if eq .name "a" }}1{{ end }}{{ end }}',
+    '      env:\n      env: []',
     '---apiVersion: example.test/v1\nkind: Pod\nanything: 1',
   ])('has no flaw in %j', (text) => expect(misprintsOf(guarded('.Values.use', text))).toEqual([]));
 
@@ -145,6 +152,13 @@ describe('a sketch of a template', () => {
     const monitor = 'apiVersion: monitoring.coreos.com/v1\nkind: ServiceMonitor\nspec:\n';
     expect(misprintsOf(guarded('.Values.use', '  jobLable: a\n  addedLater: b'), monitor)).toEqual([
       ['unknown-field', 'jobLable: a', 'use=true'],
+    ]);
+  });
+
+  test('checks the metadata of a kind that it does not know', () => {
+    const custom = 'apiVersion: example.test/v1\nkind: Widget\nanything: 1\nmetadata:\n';
+    expect(misprintsOf(guarded('.Values.use', '  lables: {}\n  more: 1'), custom)).toEqual([
+      ['unknown-field', 'lables: {}', 'use=true'],
     ]);
   });
 

@@ -8,6 +8,7 @@ import {
   groupOf,
   isBuiltInGroup,
   type Shape,
+  structNamed,
   versionsOfKind,
 } from '../../kube';
 import { MARK } from './sketch';
@@ -28,7 +29,9 @@ export interface Entry {
 export interface Level extends Pick<Entry, 'key' | 'shape' | 'isAddOn'> {
   readonly column: number;
   readonly isList: boolean;
+  /** Those before its `entry` that have a value. */
   readonly keys: Set<string>;
+  hasUnknownField?: boolean;
   /** Its last so far. */
   entry: Entry;
 }
@@ -56,18 +59,21 @@ export type Misfit =
 
 /** Their older versions have other fields. */
 const RESHAPED_KINDS = ['Ingress', 'HorizontalPodAutoscaler', 'CustomResourceDefinition', 'PodSecurityPolicy'];
-const FIELD_NAME = /^[a-z][\w-]*$/i;
+const FIELD_NAME = /^[a-z][\w./-]*$/i;
 /** As YAML 1.1 has them. */
 const BOOLEAN = /^(?:true|True|TRUE|false|False|FALSE|yes|Yes|no|No|on|On|off|Off)$/;
 const NUMBER = /^-?\d+(?:\.\d+)?$/;
+
+const METADATA = new Map([['metadata', structNamed('meta.ObjectMeta')]]);
+const ANY_KIND: Shape = { type: 'struct', lenient: true, fields: () => METADATA };
 
 export function rootShapeOf(document: string): Pick<Entry, 'shape' | 'isAddOn'> {
   const apiVersion = /^apiVersion: *["']?([^\s"']+)/m.exec(document)?.[1] ?? '';
   const kind = /^kind: *["']?([^\s"']+)/m.exec(document)?.[1] ?? '';
   const isBuiltIn = apiVersion.includes(MARK.hole) || isBuiltInGroup(groupOf(apiVersion));
-  if (!isBuiltIn) return { shape: addOnShapeOf({ apiVersion, kind }) ?? ANY, isAddOn: true };
+  if (!isBuiltIn) return { shape: addOnShapeOf({ apiVersion, kind }) ?? ANY_KIND, isAddOn: true };
   const served = builtInKind(apiVersion, kind) ?? (RESHAPED_KINDS.includes(kind) ? undefined : versionsOfKind(kind)[0]);
-  return { shape: served?.shape ?? ANY, isAddOn: false };
+  return { shape: served?.shape ?? ANY_KIND, isAddOn: false };
 }
 
 export function shapeUnder({ shape }: Level, key: string): Shape {
@@ -83,7 +89,7 @@ export function misfitOfKey(key: string, level: Level, levels: readonly Level[])
     return undefined;
   const meant = nearest(key, fields.keys());
   const neighbours = [...levels.slice(-3).map(({ shape }) => shape), level.entry.shape.item ?? level.entry.shape];
-  const isPlain = meant !== undefined || neighbours.some((shape) => shape.fields?.().has(key));
+  const isPlain = meant !== undefined || key.includes('/') || neighbours.some((shape) => shape.fields?.().has(key));
   return level.isAddOn && !isPlain ? undefined : { type: 'unknown-field', key, parent: parentKeyIn(levels), meant };
 }
 

@@ -45,7 +45,7 @@ const KEY = new RegExp(
 const QUOTED = /"(?:[^"\\]|\\[^])*"|'(?:[^']|'')*'/y;
 const FLOW_TOKEN = /"(?:[^"\\]|\\[^])*"|(?<=[\s[{,])'(?:[^']|'')*'|[[\]{}]/g;
 const ANCHOR_OR_TAG = /(?:[&!]\S*[ \t]*)*/y;
-const BLOCK = new RegExp(`[${BLOCK_MARKS}]\\n( *)${MARK.rest}`, 'y');
+const BLOCK = new RegExp(`[${BLOCK_MARKS}]\\n *${MARK.rest}`, 'y');
 /** Nothing more, a comment, or a hole, which may be empty or start a line of its own. */
 const LINE_END = new RegExp(`[ \\t]*(?:[#${MARK.hole}].*)?\\r?(?:\\n|$)`, 'y');
 const LONE_HOLE = new RegExp(`${MARK.hole}(?=[ \\t]*$)`, 'my');
@@ -104,6 +104,8 @@ class Layout {
     const [first = '\n', level, entry] = [this.text[this.#at], this.#levels.at(-1), this.#entry];
     if (first === '\n' || first === '\r') return;
     const isDeeper = this.#column > (level?.column ?? -1);
+    const ragged = entry.state === 'unknown' && first !== MARK.yaml ? this.#raggedness() : undefined;
+    if (ragged) return this.#stop(ragged);
     if (entry.state === 'unknown' && (isDeeper || (first === '-' && !level?.isList && this.#column === level?.column)))
       return;
     if (entry.state === 'literal' && isDeeper && this.#column >= (entry.textColumn ??= this.#column)) return;
@@ -154,11 +156,13 @@ class Layout {
     const key = written.trim().replace(/^(["'])(.*)\1$/, '$2');
     if (level.shape.fields && /^\w+:\w/.test(key))
       return this.#stop({ type: 'joined' }, this.#at + key.indexOf(':') + 1);
+    if (level.entry.key !== undefined && level.entry.state !== 'open') level.keys.add(level.entry.key);
     const misfit = misfitOfKey(key, level, this.#levels);
     // A second object starts here, and each of its other keys would be marked too.
     if (misfit?.type === 'duplicate-key' && (key === 'apiVersion' || key === 'kind')) return this.#stop(misfit);
-    this.#note(misfit);
-    level.keys.add(key);
+    // The keys of one block are misplaced together.
+    if (misfit?.type !== 'unknown-field' || !level.hasUnknownField) this.#note(misfit);
+    level.hasUnknownField ||= misfit?.type === 'unknown-field';
     level.entry = { key, state: 'open', shape: shapeUnder(level, key), isAddOn: level.isAddOn };
     this.#at += written.length + 1;
     this.#match(SPACES);
@@ -215,10 +219,9 @@ class Layout {
   /** The lines from `toYaml`. The default tells less of their type than their place does: many a list starts as `{}`. */
   #block(mark: string): void {
     const [column, start, { state, shape }] = [this.#column, this.#at, this.#entry];
-    const rest = (this.#peek(BLOCK)?.length ?? 0) - 3;
+    const ragged = this.#raggedness();
     const isAfterDash = /\S/.test(this.text.slice(this.#lineStart, start));
-    if (rest !== column && !(isAfterDash && UNTYPED_MARKS.includes(mark)))
-      return this.#stop({ type: 'ragged', first: column, rest });
+    if (ragged && !(isAfterDash && UNTYPED_MARKS.includes(mark))) return this.#stop(ragged);
     const peer = this.#levels.findLast((level) => level.column === column);
     const isFirst = state === 'open' && column >= (this.#levels.at(-1)?.column ?? 0);
     const isUnder = isFirst && (!peer || shape.type === 'list' || (shape === ANY && mark !== MARK.map));
@@ -245,9 +248,15 @@ class Layout {
     this.#endLine();
   }
 
+  #raggedness(): Flaw | undefined {
+    const [first, rest] = [this.#column, this.#peek(BLOCK)?.replace(/[^ ]/g, '').length];
+    return rest === undefined || rest === first ? undefined : { type: 'ragged', first, rest };
+  }
+
+  /** The template may go on to add keys to a list's last item. */
   #enterBlock(isList: boolean): void {
     const level = this.#enter(isList);
-    if (level) level.entry.state = 'unknown';
+    if (level && isList) level.entry.state = 'unknown';
   }
 
   /** A line that may be anything, or nothing. All that is further in than the level around it is passed over too. */

@@ -45,7 +45,9 @@ function ignoredSwitchIn({ guard: { action, branch }, tested, given, reads, oute
   return isIgnored ? { type: 'switch-ignored', at: action, tested } : undefined;
 }
 
-function copiedValueIn({ guard, tested, given, reads, outer }: Block, values: JsonObject): Slip | undefined {
+function copiedValueIn({ guard, tested, given, outer, ...block }: Block, values: JsonObject): Slip | undefined {
+  // A helper that is not at hand is taken to read all values.
+  const reads = block.reads.filter(({ path }) => path.length > 0);
   if (typeof given === 'boolean' || reads.some(({ path }) => overlaps(path, tested))) return undefined;
   const isCollection = (value: Json | undefined): boolean => typeof value === 'object' && value !== null;
   const isWholeBlock = ({ path }: Read): boolean =>

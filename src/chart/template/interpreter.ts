@@ -235,7 +235,10 @@ export class Interpreter implements ChartReads {
       if (name === 'Values' && !value.terms.some(({ type }) => type === 'values' || type === 'dict'))
         value = union([valueOf({ type: 'values', path: frame.entry.scope }), value]);
     }
-    if (args.length === 0) return recorder.name(value, { file: frame.file, start, end }, keys);
+    const at = { file: frame.file, start, end };
+    if (args.length === 0) return recorder.name(value, at, keys);
+    // If the dot is a value, this asks it for what only the context has.
+    if (keys[0]?.name === 'Files' || keys[0]?.name === 'Capabilities') recorder.name(value, at, keys);
     const [method, of, argument] = [keys.at(-1)?.name, onlyTerm(value), onlyTerm(union(args))];
     const name = argument?.type === 'constant' ? String(argument.value) : undefined;
     if (method === 'Has' && name !== undefined) return boolean({ type: 'api', name });

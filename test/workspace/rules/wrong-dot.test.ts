@@ -12,6 +12,11 @@ describe.runIf(isInstalled('helm'))('wrong-dot', () => {
       ['wrong-dot', 2, '$.Release'],
     ]));
 
+  test('marks a method of the context', () =>
+    expect(slipsOf('{{ range .Values.hosts }}{{ .Files.Get "a" }}{{ $.Files.Get "a" }}{{ end }}')).toEqual([
+      ['wrong-dot', 1, '$.Files'],
+    ]));
+
   const HELPER = { 'templates/_name.tpl': '{{ define "name" }}{{ .Chart.Name }}{{ end }}' };
 
   test('marks a helper that is handed a value, unless that is given the context', () => {

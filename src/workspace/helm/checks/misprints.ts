@@ -58,7 +58,7 @@ function ruleAndEffectOf({ flaw, printed, inFile }: Misprint): [rule: string, ef
     case 'no-volume':
       return ['invalid-field', `The pod mounts ${code(flaw.name)}, but has no volume of that name.`];
     case 'duplicate-key':
-      return ['duplicate-key', `${code(flaw.key)} is written a second time here, so its first value is lost.`];
+      return ['duplicate-key', `${code(flaw.key)} is written a second time here, and only this one counts.`];
     case 'wrong-type': {
       const field = flaw.key === undefined ? 'This item' : code(flaw.key);
       return [
