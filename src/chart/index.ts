@@ -4,16 +4,7 @@ export { type IdleValue, type IdleValues, idleValuesOf } from './idle/idle-value
 export { isMisspelling } from './idle/mismatched';
 export { type Misprint, misprintsIn } from './sketch/misprints';
 export { type Slip, slipsIn } from './slips';
-export {
-  addsEntries,
-  areCompatible,
-  type Block,
-  implies,
-  makesChoice,
-  overridesOf,
-  type Toggle,
-  togglesOf,
-} from './switches';
+export { areCompatible, type Block, implies, makesChoice, overridesOf, type Toggle, togglesOf } from './switches';
 export { coalesced, enabledSubcharts, isMentioned, merged, type Subchart, valuesIn, valuesInAll } from './values';
 
 // Which templates read which values. `readsOf` gives every `Read`; template/read.ts says what one holds.

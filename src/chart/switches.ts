@@ -1,5 +1,5 @@
 // The values that switch on the templates, and the blocks of them, that no environment renders.
-import { deepEqual, type FieldPath, groupsOf, type Json, type JsonObject, startsWith, valueAt } from '../base';
+import { type FieldPath, groupsOf, type Json, type JsonObject, startsWith, valueAt } from '../base';
 import { groupOf, isBuiltInGroup } from '../kube';
 import { type Chart, ownSubcharts } from './chart';
 import { wordsOf } from './idle/words';
@@ -12,8 +12,8 @@ import { enabledSubcharts, merged } from './values';
 
 export interface Switch {
   readonly path: FieldPath;
-  /** A boolean, a choice such as `NodePort`, or `SAMPLE_PAIRS`. */
-  readonly value: Json;
+  /** A boolean, or a choice such as `NodePort`. */
+  readonly value: boolean | string;
 }
 
 /** Text that is rendered for `entry`, in that file or in a helper. */
@@ -35,10 +35,6 @@ type Setting = Omit<Toggle, 'blocks'>;
 
 /** A shorter block is not worth a render of its own. */
 const BLOCK_LINES_MIN = 3;
-/** Two, since a wrong indentation often shows only from the second line on. */
-const SAMPLE_PAIRS = { 'example.com/first': 'one', 'example.com/second': 'two' };
-/** Maps that take any pairs. A selector's must fit those of another object. */
-const FREE_MAP = /(?:annotations|(?<!selector|match)labels|nodeSelector)$/i;
 const UNCHANGED: Setting = { changes: [], needs: [], apis: [] };
 
 /**
@@ -78,14 +74,10 @@ export function makesChoice({ changes }: Toggle): boolean {
   return changes.some(({ value }) => typeof value === 'string');
 }
 
-export function addsEntries({ changes }: Toggle): boolean {
-  return changes.some(({ value }) => value === SAMPLE_PAIRS);
-}
-
 /** Whether one render can serve both. */
 export function areCompatible(a: Toggle, b: Toggle): boolean {
   const undoes = ({ changes }: Toggle, { needs }: Toggle): boolean =>
-    changes.some(({ path, value }) => !deepEqual(switchAt(needs, path)?.value ?? value, value));
+    changes.some(({ path, value }) => (switchAt(needs, path)?.value ?? value) !== value);
   return !undoes(a, b) && !undoes(b, a);
 }
 
@@ -160,9 +152,7 @@ function satisfied(condition: Condition, wanted: boolean, setting: Setting, valu
       const given = valueAt(values, path);
       if (compared && given && typeof compared === 'string' && typeof given === 'string')
         return withChoice(setting, { path, value: compared }, wanted, given);
-      if (isMet) return setting;
-      const isFree = condition.type === 'set' && deepEqual(given, {}) && FREE_MAP.test(String(path.at(-1)));
-      return isFree ? withSwitch(setting, { path, value: SAMPLE_PAIRS }, values) : undefined;
+      return isMet ? setting : undefined;
     }
     case 'constant':
       return condition.holds === wanted ? setting : undefined;

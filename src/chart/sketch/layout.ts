@@ -88,7 +88,8 @@ class Layout {
       this.#at = text.indexOf('\n', this.#at) + 1 || text.length;
     }
     if (this.#isDone || this.flaws.length > 0) return;
-    for (const { name, offset } of this.#mounts.withoutVolume()) this.#note({ type: 'no-volume', name }, offset);
+    const mount = this.#mounts.withoutVolume();
+    if (mount) this.#note({ type: 'no-volume', name: mount.name }, mount.offset);
   }
 
   get #entry(): Entry {
@@ -138,7 +139,8 @@ class Layout {
     const isText = ANY_MARK.test(first) || first === '?';
     if ((isText && !isAfterDash) || this.#peek(PLAIN)?.includes(`:${MARK.hole}`)) return this.#passOver();
     if (this.#entry.state === 'open' && this.#column > (this.#levels.at(-1)?.column ?? -1)) return this.#value();
-    this.#stop({ type: 'misindented', column: this.#column });
+    const joined = this.#match(/\w+:(?=\S)/y) !== undefined;
+    this.#stop(joined ? { type: 'joined' } : { type: 'misindented', column: this.#column });
   }
 
   #item(): void {

@@ -101,7 +101,8 @@ class Search {
         const least = this.#withFewestChanges(found);
         if (this.#isCertain(least)) certain.push(least);
       }
-    return certain;
+    // The lines of one text are out of place together.
+    return firstOfEach(certain, (each) => (each.flaw.type === 'misindented' ? each.stroke.parts.at(-1) : each));
   }
 
   /** Undefined once the steps are used up. */

@@ -2,9 +2,14 @@
 import type { Level } from './fields';
 import { ANY_MARK } from './sketch';
 
+interface Mount {
+  readonly name: string;
+  readonly offset: number;
+}
+
 /** The mounts and the volumes of one built-in object. */
 export class Mounts {
-  readonly #mounts: { readonly name: string; readonly offset: number }[] = [];
+  readonly #mounts: Mount[] = [];
   readonly #volumes: string[] = [];
   #hasUnknownVolumes = false;
 
@@ -26,14 +31,14 @@ export class Mounts {
       (!!fields && [...fields.keys()].some(isOfVolumes));
   }
 
-  /** A name that holds a mark may be any that starts and ends as it does. */
-  withoutVolume(): { readonly name: string; readonly offset: number }[] {
+  /** The first such mount. A name that holds a mark may be any that starts and ends as it does. */
+  withoutVolume(): Mount | undefined {
     const mayBe = (volume: string, name: string): boolean => {
       const [first = '', ...rest] = volume.split(ANY_MARK);
       return rest.length === 0 ? first === name : name.startsWith(first) && name.endsWith(rest.at(-1) ?? '');
     };
     return this.#hasUnknownVolumes
-      ? []
-      : this.#mounts.filter(({ name }) => !this.#volumes.some((each) => mayBe(each, name)));
+      ? undefined
+      : this.#mounts.find(({ name }) => !this.#volumes.some((each) => mayBe(each, name)));
   }
 }

@@ -26,7 +26,7 @@ import { resultOf, type SetResult } from '../../set-result';
 import { restsOnUnrendered } from '../partial';
 import { isBlankDefault, withoutBlankDefaults } from './blank-defaults';
 import { idleValueDiagnostics } from './idle-values';
-import { type Bench, type ChartFindings, trySwitchedOff } from './switched-off';
+import { type TriedChart, type ChartFindings, trySwitchedOff } from './switched-off';
 import { withoutRepeats, withWhatTextShows } from './template-text';
 
 /** What the workspace knows. */
@@ -173,7 +173,7 @@ export class ChartChecker {
     return coalesced(chart, valuesInAll(givenValuesOf(this.around.view, set)));
   }
 
-  #player(set: ApplySet): Bench['play'] {
+  #player(set: ApplySet): TriedChart['play'] {
     const { view, renderer, inputFor, checkpoint } = this.around;
     return (variant) => {
       checkpoint();

@@ -2,7 +2,6 @@
 // what fails there is rendered again by itself, to learn which values bring it about.
 import { code, deepEqual, firstOfEach, formatPath, type JsonObject, list, valueAt } from '../../../base';
 import {
-  addsEntries,
   areCompatible,
   type Block,
   type Chart,
@@ -38,10 +37,7 @@ const INCONCLUSIVE_RULES = [
   'cut-short',
 ];
 
-/** Made-up entries can show that a template prints them wrongly, and nothing else. */
-const PRINTING_RULES = ['render-failed', 'unknown-field', 'wrong-type', 'duplicate-key'];
-
-export interface Bench {
+export interface TriedChart {
   readonly chart: Chart;
   /** The coalesced values of the set that the toggles depart from. */
   readonly values: JsonObject;
@@ -76,9 +72,9 @@ interface Fault {
   readonly at: TemplateLine;
 }
 
-export function trySwitchedOff(bench: Bench, toggles: readonly Toggle[]): ChartFindings {
+export function trySwitchedOff(tried: TriedChart, toggles: readonly Toggle[]): ChartFindings {
   if (toggles.length === 0) return { diagnostics: [], notSimulated: [] };
-  const asItIs = bench.play({});
+  const asItIs = tried.play({});
   const known = new Set([...asItIs.content.diagnostics, ...asItIs.diagnostics].map(keyOf));
   const diagnostics: Diagnostic[] = [];
   const stopped: NotSimulated[] = [];
@@ -88,7 +84,7 @@ export function trySwitchedOff(bench: Bench, toggles: readonly Toggle[]): ChartF
   for (let renders = 0; renders < RENDERS_MAX; renders++) {
     const { batch, otherwise = [] } = queue.shift() ?? {};
     if (!batch) break;
-    const { isRendered, stop, notRun, ...outcome } = outcomeOf(bench, batch);
+    const { isRendered, stop, notRun, ...outcome } = outcomeOf(tried, batch);
     if (notRun !== undefined) {
       stopped.push(...leftOut(batch, `their render did not end. ${notRun}`));
       continue;
@@ -96,16 +92,15 @@ export function trySwitchedOff(bench: Bench, toggles: readonly Toggle[]): ChartF
     const faults = outcome.faults.filter(({ diagnostic }) => !known.has(keyOf(diagnostic)));
     const [only, another] = batch;
     if (only && !another) {
-      const shown = faults.filter(({ diagnostic }) => !addsEntries(only) || PRINTING_RULES.includes(diagnostic.rule));
-      for (const { diagnostic } of firstOfEach(shown, (each) => keyOf(each.diagnostic))) {
+      for (const { diagnostic } of firstOfEach(faults, (each) => keyOf(each.diagnostic))) {
         diagnostics.push(attributed(diagnostic, only));
         known.add(keyOf(diagnostic));
       }
       if (isRendered && faults.length === 0) queue.push(...halves(otherwise));
     } else if (isRendered) queue.unshift(...suspectsIn(batch, faults));
-    else queue = afterFailure(bench.chart, batch, stop, faults.length > 0, queue);
+    else queue = afterFailure(tried.chart, batch, stop, faults.length > 0, queue);
   }
-  const untried = queue.flatMap(({ batch }) => batch).filter((each) => !makesChoice(each) && !addsEntries(each));
+  const untried = queue.flatMap(({ batch }) => batch).filter((each) => !makesChoice(each));
   return {
     diagnostics,
     notSimulated: [...stopped, ...leftOut(untried, `the chart's ${RENDERS_MAX} renders for such parts were used up.`)],
@@ -174,7 +169,7 @@ function ownerOf(batch: readonly Toggle[], { file, line }: TemplateLine): Toggle
   return around.sort((a, b) => a.size - b.size)[0]?.toggle;
 }
 
-function outcomeOf({ chart, values: base, play }: Bench, batch: readonly Toggle[]): VariantResult {
+function outcomeOf({ chart, values: base, play }: TriedChart, batch: readonly Toggle[]): VariantResult {
   const overrides = overridesOf(batch);
   const values = merged(base, overrides);
   const { content, diagnostics } = play({ overrides, assumedApis: [...new Set(batch.flatMap(({ apis }) => apis))] });
@@ -246,9 +241,7 @@ function attributed(diagnostic: Diagnostic, toggle: Toggle): Diagnostic {
 }
 
 function settingsOf({ changes }: Toggle): string[] {
-  return changes.map(({ path, value }) =>
-    typeof value === 'object' ? `entries in ${code(formatPath(path))}` : code(`${formatPath(path)}=${value}`),
-  );
+  return changes.map(({ path, value }) => code(`${formatPath(path)}=${value}`));
 }
 
 function leftOut(toggles: readonly Toggle[], cause: string): NotSimulated[] {

@@ -119,8 +119,8 @@ describe.runIf(isInstalled('helm'))('a template that no set renders', { timeout:
 
   test.each([
     ['annotations', []],
-    ['anotations', [expect.stringMatching(/no field `anotations`.* with entries in `annotations`\.$/)]],
-  ])('is tried with entries in a blank map of annotations, printed under `%s`', (key, expected) => {
+    ['anotations', [expect.stringMatching(/no field `anotations`.* with `annotations` set\.$/)]],
+  ])('is marked for entries in a blank map of annotations, printed under `%s`', (key, expected) => {
     const block = guarded('.Values.annotations', `  ${key}:\n{{ toYaml .Values.annotations | indent 4 }}`);
     const template = `apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: b\n${block}`;
     const { diagnostics } = opened(folderWith(chart(template, 'annotations: {}')).root);
