@@ -12,7 +12,7 @@ const NAMESPACE = /^metadata:[ \t]*\r?\n(?:(?:[ {].*)?\r?\n)*? {2}namespace: *"?
 const OF_RELEASE = /^\{\{-? *\$?\w*\.Release\.Namespace *(?:\| *quote *)?-?\}\}$/;
 /** Several branches may each have these two, and share the rest of the metadata. */
 const KIND_AND_METADATA =
-  /^kind: *(\w+)\s*?\n(?:(?:apiVersion|type):.*\n)*(metadata):[ \t]*\r?\n((?:(?:(?:[ {]|kind:|metadata:).*)?\r?\n)*)/dgm;
+  /^kind: *(\w+)\s*?\n(?:(?:apiVersion|type):.*\r?\n)*(metadata):[ \t]*\r?\n((?:(?:(?:[ {]|kind:|metadata:).*)?\r?\n)*)/dgm;
 /** A line of the metadata that gives the namespace, or prints what may. */
 const MAY_GIVE_NAMESPACE = /namespace|\bn?indent 2\b|^ {0,2}\{\{-? *(?:include|template|tpl)\b(?!.*indent)/im;
 /** So many objects must follow the value for each one that does not. */

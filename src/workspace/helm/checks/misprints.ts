@@ -28,17 +28,17 @@ export function misprintDiagnostic(misprint: Misprint): Diagnostic {
 function ruleAndEffectOf({ flaw, printed, inFile }: Misprint): [rule: string, effect: string] {
   const subject = printed ? code(formatValuePath(printed)) : 'this';
   const under = (key: string | undefined): string => (key === undefined ? 'at the top level' : `under ${code(key)}`);
-  const broken = (cause: string): [string, string] =>
-    inFile === undefined
-      ? ['render-failed', `The YAML breaks here: ${cause}.`]
-      : ['config-file-broken', `The YAML of ${code(inFile)} breaks here: ${cause}.`];
+  const syntaxRule = inFile === undefined ? 'render-failed' : 'config-file-broken';
+  const yaml = inFile === undefined ? 'The YAML' : `The YAML of ${code(inFile)}`;
+  const broken = (cause: string): [string, string] => [syntaxRule, `${yaml} breaks here: ${cause}.`];
   switch (flaw.type) {
     case 'joined':
       return broken(`${subject} does not start a line of its own`);
-    case 'ragged':
-      return broken(
-        `once ${subject} takes two lines, the first is indented by ${flaw.first} and the rest by ${flaw.rest}`,
-      );
+    case 'ragged': {
+      // The rest may fit an outer map, and then the YAML still parses.
+      const cause = `Once ${subject} takes two lines, the first is indented by ${flaw.first} and the rest by ${flaw.rest}`;
+      return [syntaxRule, `${cause}. They land in different places, or the YAML breaks.`];
+    }
     case 'misindented':
       return broken(`${subject} is indented by ${flaw.column}, which does not fit the lines above it`);
     case 'mixed':

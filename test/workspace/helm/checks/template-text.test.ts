@@ -17,7 +17,7 @@ function messagesOf(template: string, values: string, more: Record<string, strin
 describe.runIf(isInstalled('helm'))("a template's text", { timeout: 60_000 }, () => {
   test('shows YAML that a value would break, as Helm confirms', () => {
     expect(messagesOf(OWNERS, 'owners: []')).toEqual([
-      'warning render-failed: The YAML breaks here: once `owners` takes two lines, the first is indented by 6 and the rest by 4. This happens with `owners` set.',
+      'warning render-failed: Once `owners` takes two lines, the first is indented by 6 and the rest by 4. They land in different places, or the YAML breaks. This happens with `owners` set.',
     ]);
     expect(messagesOf(OWNERS, 'owners: [{ name: a }, { name: b }]')).toEqual([
       expect.stringMatching(/^error render-failed: .*YAML/),
