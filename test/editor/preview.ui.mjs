@@ -67,7 +67,11 @@ before(async () => {
   writeFileSync(join(folder, 'web.yaml'), read('web.yaml').replace('web:1', 'web:2'));
   writeFileSync(join(folder, 'notes.yaml'), 'hello: world\n');
   writeFileSync(join(folder, 'broken.drydock'), 'kubectl aply -f web.yaml\n');
-  const settings = { 'files.simpleDialog.enable': true };
+  const settings = {
+    'files.simpleDialog.enable': true,
+    // The panel reports its focus late on a busy machine, and a file would then open over it.
+    'workbench.editor.autoLockGroups': { 'mainThreadWebview-drydock.preview': true },
+  };
   editor = await openWorkbench(folder, { settings, viewport: { width: 1600, height: 1100 } });
   ({ page } = editor);
   page.on('console', (message) => {

@@ -46,8 +46,7 @@ after(() => editor?.close());
 
 test('the old name is marked, and a fix follows the rename', async () => {
   await editor.squiggles('warning').waitFor();
-  const hover = await editor.hover(20, 36, 'takes its place');
-  assert.match(await hover.innerText(), /no longer made for Certificate/);
+  await editor.hover(20, 36, /no longer made for Certificate.*takes its place/s);
   await editor.screenshot('renamed-reference');
   await editor.goTo(20, 36);
   await editor.action('Change to serving-keys');
