@@ -14,6 +14,7 @@ import { isAbsolute, isAmong, isWithin } from './io/paths';
 import { type Reads, Reusable } from './io/reusable';
 import type { View } from './io/view';
 import type { WorkingFiles } from './io/working-files';
+import { mistakesInComponent } from './kustomize/unincluded';
 import { Neighbours } from './neighbours';
 import { isLargeJson, type NotSimulated, unplayedAmong } from './not-simulated';
 import type { Renderer } from './render/renderer';
@@ -206,7 +207,7 @@ export class Project {
     );
   }
 
-  /** What is wrong outside every set: bad settings, and what could not be read. */
+  /** What is wrong outside every set: bad settings, what could not be read, and Components that nothing includes. */
   diagnostics(): Diagnostic[] {
     const { cutAt, unlisted } = this.scan;
     const cut = `The search for manifests stopped here, at Drydock's limit of ${FILES_MAX} files or ${FOLDERS_MAX} folders.`;
@@ -217,8 +218,13 @@ export class Project {
       const rule = text.reason === 'too-large' ? 'input-limit' : 'unreadable';
       return notice(rule, isNamed ? 'error' : 'warning', `This file was not checked: ${text.message}.`, startOf(file));
     });
+    const unincluded = this.layout.looseComponents.flatMap((file) => {
+      const found = this.isTargeted(file) ? mistakesInComponent(this.#files, file) : [];
+      return found.length > 0 && this.sets([file]).length === 0 ? found : [];
+    });
     return [
       ...this.#settings.diagnostics(),
+      ...unincluded,
       ...unread,
       ...unlisted.map((folder) =>
         notice('unreadable', 'warning', 'This folder cannot be listed, so it was not checked.', startOf(folder)),

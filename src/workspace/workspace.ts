@@ -145,7 +145,7 @@ export class Workspace {
     return result;
   }
 
-  /** The diagnostics that belong to no set: bad settings, and files that cannot be read. */
+  /** The diagnostics that belong to no set: bad settings, unreadable files, and Components that nothing includes. */
   diagnostics(): Diagnostic[] {
     return this.#underPolicy(this.#parts.project.diagnostics());
   }
@@ -234,6 +234,6 @@ export class Workspace {
   }
 
   #underPolicy(diagnostics: readonly Diagnostic[]): Diagnostic[] {
-    return diagnostics.flatMap((each) => applyPolicy([each], this.rulesFor(each.file), () => undefined));
+    return diagnostics.flatMap((each) => applyPolicy([each], this.rulesFor(each.file), (file) => this.sourceOf(file)));
   }
 }

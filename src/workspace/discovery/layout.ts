@@ -37,6 +37,8 @@ export class Layout {
   readonly explicit: ApplySet[] = [];
   /** The first of those. */
   readonly declared: readonly ApplySet[];
+  /** The kustomizations of the Components that no other includes. Flux or Argo CD still may. */
+  readonly looseComponents: readonly string[];
   /** Names a path to the user. */
   readonly labelOf: (path: string) => string;
   readonly #input: LayoutInput;
@@ -71,7 +73,10 @@ export class Layout {
       if (kustomization !== undefined && files.includes(kustomization)) this.#treeOf(kustomization);
     }
     const charts = [...this.#charts.values()];
-    const roots = this.#kustomizeRoots();
+    const outermost = this.#outermostKustomizations();
+    const isComponent = (file: string): boolean => firstDocumentOf(view, file).kind === 'Component';
+    const roots = outermost.filter((file) => !isComponent(file));
+    this.looseComponents = outermost.filter(isComponent);
     for (const config of input.configs)
       for (const [index, set] of config.sets.entries()) this.explicit.push(this.#declaredSet(set, index, config));
     this.declared = [...this.explicit];
@@ -220,8 +225,8 @@ export class Layout {
   /**
    * The kustomizations that no other includes. An included one is a root too if it is a target and its includer is not.
    */
-  #kustomizeRoots(): string[] {
-    const { view, targets } = this.#input;
+  #outermostKustomizations(): string[] {
+    const { targets } = this.#input;
     const isTargeted = (file: string): boolean => targets.size > 0 && isAmong(file, targets);
     const included = new Set<string>();
     for (const [file, { kustomizations }] of this.#trees) {
@@ -231,9 +236,7 @@ export class Layout {
         if (!isCycle && (isTargeted(file) || !isTargeted(inner))) included.add(inner);
       }
     }
-    return [...this.#trees.keys()].filter(
-      (file) => !included.has(file) && firstDocumentOf(view, file).kind !== 'Component',
-    );
+    return [...this.#trees.keys()].filter((file) => !included.has(file));
   }
 
   #kustomizeSet(root: string): ApplySet {

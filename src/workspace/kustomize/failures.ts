@@ -12,6 +12,7 @@ import { asObject, asSelector, changeTo, marksOf, type Mistake, unmatched } from
 import { needsUnknown, scalableAmong } from './partial';
 import { deadEndOf, formatFieldPath, parseFieldPath } from './paths';
 import { idOf, nameOfResource, type Resource, selectedBy } from './selector';
+import { shapeMistakesIn } from './shape';
 import { type BuildStep, stepsOf, targetsOf } from './steps';
 
 const FIELDS = `
@@ -29,7 +30,10 @@ const NAMES_SHOWN_MAX = 3;
 /** Drydock's own account of the patch, replacement or setting on which Kustomize failed, if it can tell which. */
 export function brokenTransformer(view: View, root: string, { stderr, message }: ProgramFailure): Content | undefined {
   const suspects = stepsOf(view, root).flatMap((step) => (needsUnknown(step) ? [] : [...suspectsIn(step, message)]));
-  const mistake = suspects.find(({ evidence }) => stderr.includes(evidence)) ?? unknownField(view, root, message);
+  const mistake =
+    suspects.find(({ evidence }) => stderr.includes(evidence)) ??
+    unknownField(view, root, message) ??
+    misshapen(view, root, stderr);
   if (!mistake) return undefined;
   const content = renderFailed(mistake.message, locationOf(mistake.at));
   return { ...content, diagnostics: content.diagnostics.map((each) => ({ ...each, ...marksOf(mistake) })) };
@@ -238,6 +242,11 @@ function unknownField(view: View, root: string, error: string): Mistake | undefi
     message: `Kustomize knows no field ${code(key)} here.${to ? ` Did you mean ${code(to)}?` : ''}`,
     fix: to ? fixOf(at.source, at, { action: 'rename', to }) : undefined,
   };
+}
+
+function misshapen(view: View, root: string, stderr: string): Mistake | undefined {
+  if (!/invalid Kustomization: json: |apiVersion for Component/.test(stderr)) return undefined;
+  return sourcesOf(view, treeOf(view, root).kustomizations).flatMap((source) => [...shapeMistakesIn(source)])[0];
 }
 
 function* fieldsNamed(key: string, at: SourceField): Generator<SourceField> {
