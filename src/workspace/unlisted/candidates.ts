@@ -2,6 +2,7 @@
 import { groupBy, type JsonObject } from '../../base';
 import { listAt, textsIn } from '../../kube';
 import { sourcesOf } from '../content';
+import { chartIn } from '../discovery/chart';
 import { firstDocumentOf } from '../discovery/first-document';
 import { kustomizationIn, RESOURCE_FIELDS, treeOf } from '../discovery/kustomization';
 import type { Layout } from '../discovery/layout';
@@ -43,7 +44,9 @@ export function candidatesBeside(kustomization: string, view: View, layout: Layo
     const left = others.filter(({ path, file }) => !all.has(path) && layout.has(file));
     return left.map((each) => ({ ...each, peers, isOnlyOneLeft: left.length === 1 }));
   };
-  const isManifest = ({ file }: { file: string }): boolean => layout.has(file) && !layout.whySkipped(file);
+  const isManifest = ({ file }: { file: string }): boolean =>
+    layout.has(file) &&
+    (!layout.whySkipped(file) || (file !== kustomization && isChartsDefinitions(parentOf(file), view)));
 
   const filesByFolder = new Map([[home, []], ...groupBy(files, parentOf)]);
   const besideFiles = [...filesByFolder].flatMap(([folder, peers]) =>
@@ -75,6 +78,11 @@ export function candidatesBeside(kustomization: string, view: View, layout: Layo
     ),
   );
   return [...besideFiles, ...besideFolders, ...namesakes];
+}
+
+/** Whether it is a chart's `crds`, whose files Helm applies as they are. */
+export function isChartsDefinitions(folder: string, view: View): boolean {
+  return nameOf(folder) === 'crds' && chartIn(view, parentOf(folder)) !== undefined;
 }
 
 /** The objects as they are written in a manifest, or in the resources of a kustomization. */

@@ -7,9 +7,9 @@ import { firstDocumentOf } from '../discovery/first-document';
 import { GENERATORS, kustomizationIn, type KustomizeTree, treeOf } from '../discovery/kustomization';
 import { type Diagnostic, fileEdits, notice, startOf } from '../findings/diagnostic';
 import type { Fleet } from '../gitops/fleet';
-import { ancestry, parentOf, relative } from '../io/paths';
+import { ancestry, child, parentOf, relative } from '../io/paths';
 import type { View } from '../io/view';
-import { type Candidate, candidatesBeside, listedBy, objectsOf } from './candidates';
+import { type Candidate, candidatesBeside, isChartsDefinitions, listedBy, objectsOf } from './candidates';
 import { type Files, isMentioned, isSetAside } from './intent';
 import { Listed } from './ties';
 
@@ -18,11 +18,13 @@ const PEERS_MIN = 3;
 const NAMED_MAX = 4;
 /** A kustomization lists what is in its own folder, or one or two below. */
 const LEVELS = 3;
+/** A workload runs without these. */
+const EXTRA_KIND = /^(?:PodDisruptionBudget|HorizontalPodAutoscaler)$/;
 
 interface Omitted extends Candidate {
   /** Why it was plainly meant to be listed, as a clause. */
   readonly evidence: string;
-  /** It has been so since the baseline, and nothing that is listed needs it. */
+  /** It has been so since the baseline, or may well have been, and nothing that is listed needs it. */
   readonly isSettled: boolean;
 }
 
@@ -43,16 +45,13 @@ export class UnlistedFiles {
   /** A finding goes with the sets of the kustomization, and with the set that the unlisted file makes by itself. */
   in(set: ApplySet, before: Before): Diagnostic[] {
     const { view, layout } = this.files;
-    if (set.type === 'helm') return [];
-    const above = set.deployer ? [] : [...ancestry(set.folder)].slice(0, LEVELS);
-    const folders = new Set([...above, ...(set.type === 'kustomize' ? set.files.map(parentOf) : [])]);
     const own = new Set(set.files);
-    return [...folders].flatMap((folder) => {
+    return [...new Set(foldersAround(set))].flatMap((folder) => {
       const file = kustomizationIn(view, folder);
       if (file === undefined || !layout.has(file)) return [];
       const omitted = ensure(this.#omitted, file, () => this.#omittedBy(file, before));
       const source = own.has(file) || omitted.some((each) => own.has(each.file)) ? view.source(file) : undefined;
-      return source && omitted.length > 0 ? diagnosticOf(source, omitted) : [];
+      return source && omitted.length > 0 ? diagnosticOf(source, omitted, isChartsDefinitions(folder, view)) : [];
     });
   }
 
@@ -86,6 +85,13 @@ export class UnlistedFiles {
   }
 }
 
+function foldersAround({ type, folder, files, deployer }: ApplySet): string[] {
+  // A chart may have a kustomization there, for those who apply its definitions apart from it.
+  if (type === 'helm') return [child(folder, 'crds')];
+  const above = deployer ? [] : [...ancestry(folder)].slice(0, LEVELS);
+  return [...above, ...(type === 'kustomize' ? files.map(parentOf) : [])];
+}
+
 function generatedIn({ kustomizations }: KustomizeTree, view: View): JsonObject[] {
   return kustomizations.flatMap((file) =>
     GENERATORS.flatMap(([field, kind]) =>
@@ -110,26 +116,31 @@ function evidenceFor(
   const first = (clauseOf: (body: JsonObject) => string | undefined): string | undefined =>
     folder === undefined ? objects.map(clauseOf).find(Boolean) : undefined;
   const need = first((body) => listed.needFor(body));
-  // What has long been the odd one out is, in public repositories, a leftover.
-  const isOddOneOut = !earlier && isOnlyOneLeft && peers.length >= PEERS_MIN;
+  const isOddOneOut = isOnlyOneLeft && peers.length >= PEERS_MIN;
+  const tie = first((body) => listed.useOf(body) ?? (isOddOneOut ? listed.kinOf(body) : undefined));
   const evidence =
     need ??
-    first((body) => listed.useOf(body)) ??
+    tie ??
     (isNew && peers.length > 0 ? 'it is new' : undefined) ??
-    (isOddOneOut ? `all ${peers.length} others beside it are listed` : undefined);
-  const isSettled = !!earlier && !isNew && need === undefined;
+    // What has long been the odd one out is, in public repositories, a leftover.
+    (isOddOneOut && !earlier ? `all ${peers.length} others beside it are listed` : undefined);
+  // With no history to tell, such a file or an extra was more often taken out than forgotten.
+  const mayBeLeftover =
+    !before && (tie === undefined || objects.every((body) => EXTRA_KIND.test(textAt(body, 'kind'))));
+  const isSettled = need === undefined && (earlier ? !isNew : mayBeLeftover);
   return evidence === undefined ? undefined : { ...candidate, evidence, isSettled };
 }
 
-function diagnosticOf(source: Source, omitted: readonly Omitted[]): Diagnostic {
+function diagnosticOf(source: Source, omitted: readonly Omitted[], isInChart: boolean): Diagnostic {
   const written = listAt(source.sections[0]?.document.value, 'resources');
   const prefix = textsIn(written).some((entry) => entry.startsWith('./')) ? './' : '';
   const entries = omitted.map(({ path }) => prefix + relative(parentOf(source.id), path));
   const names = list(entries.map(code), 'and', NAMED_MAX);
   const [only] = omitted.length === 1 ? omitted : [];
+  const fate = isInChart ? 'applied only by Helm' : 'never applied';
   const message = only
-    ? `${names} is never applied, since \`resources\` does not list it. Yet ${only.evidence}.`
-    : `${names} are never applied, since \`resources\` does not list them.`;
+    ? `${names} is ${fate}, since \`resources\` does not list it. Yet ${only.evidence}.`
+    : `${names} are ${fate}, since \`resources\` does not list them.`;
   const severity = omitted.every(({ isSettled }) => isSettled) ? 'information' : 'warning';
   const range = source.rangeOf({ document: 0, path: ['resources'], part: 'key' });
   // Each is worked out as if it came next, so all go in at one place, in their order.

@@ -15,6 +15,7 @@ const NAMED_KINDS = new Map([
 const TYPED_REFERENCE = /^(?:scaleTargetRef|targetRef|roleRef|subjects|sourceRef|chartRef|valuesFrom|substituteFrom)$/;
 /** Each makes a Secret. */
 const SECRET_MAKERS = ['ExternalSecret', 'SealedSecret'];
+const RELEASE_NAME = /\{\{-? *\$?\.Release\.Name *-?\}\}/g;
 
 const idOf = (kind: string, name: string): string => `${kind} ${code(name)}`;
 const ownIdOf = (body: JsonObject): string => idOf(textAt(body, 'kind'), writtenNameOf(body));
@@ -36,6 +37,15 @@ function* namedIn(value: Json | undefined, parent = ''): Generator<string> {
   }
 }
 
+/** Charts often fill in the templates in their values, where the release's name is the usual one. */
+function namedBy(body: JsonObject): string[] {
+  const ids = [...namedIn(body)];
+  if (body.kind !== 'HelmRelease') return ids;
+  const parts = [textAt(body, 'spec', 'targetNamespace'), writtenNameOf(body)];
+  const release = textAt(body, 'spec', 'releaseName') || parts.filter(Boolean).join('-');
+  return ids.map((id) => id.replace(RELEASE_NAME, () => release));
+}
+
 /** The objects that a kustomization lists. */
 export class Listed {
   readonly #provided: ReadonlySet<string>;
@@ -48,7 +58,7 @@ export class Listed {
     generated: readonly JsonObject[],
   ) {
     this.#provided = new Set([...objects, ...generated].flatMap(providedBy));
-    for (const body of objects.toReversed()) for (const id of namedIn(body)) this.#users.set(id, body);
+    for (const body of objects.toReversed()) for (const id of namedBy(body)) this.#users.set(id, body);
   }
 
   /** Whether it has this object already, or another of its kind that serves the same workload. */
@@ -69,6 +79,15 @@ export class Listed {
   useOf(body: JsonObject): string | undefined {
     const served = this.#servedBy(body);
     return served && `${ownIdOf(body)} is for ${ownIdOf(served)}`;
+  }
+
+  /** A clause on the listed definitions that have this one's API group. One program usually needs them all. */
+  kinOf(body: JsonObject): string | undefined {
+    const groupOf = (each: JsonObject): string =>
+      each.kind === 'CustomResourceDefinition' ? textAt(each, 'spec', 'group') : '';
+    const group = groupOf(body);
+    const hasKin = group !== '' && this.objects.some((other) => groupOf(other) === group);
+    return hasKin ? `the other definitions of ${code(group)} are listed` : undefined;
   }
 
   #servedBy(body: JsonObject): JsonObject | undefined {

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { folderWith, isInstalled } from '../../support/folder';
 import { block } from '../../support/manifests';
 import { memoryWorkspace } from '../../support/memory-host';
-import { kustomization, yaml } from '../gitops/flux/support';
+import { CHART, kustomization, release, yaml } from '../gitops/flux/support';
 import { marked } from '../marked';
 
 const listing = (...entries: string[]) => `resources:\n${entries.map((entry) => `  - ${entry}\n`).join('')}`;
@@ -138,4 +138,56 @@ test.each([
   commit();
   pass(later);
   expect(checked().diagnostics.filter(({ rule }) => rule === 'file-not-listed')).toHaveLength(count);
+});
+
+test.each([
+  [{}, 'web-keys', 1],
+  [{ releaseName: 'shop' }, 'shop-keys', 1],
+  [{ targetNamespace: 'shop' }, 'shop-web-keys', 1],
+  [{ releaseName: 'shop' }, 'web-keys', 0],
+])("values name a Secret by the release's name: %j, %s", (spec, name, count) => {
+  const values = { envFrom: [{ secretRef: { name: '{{ .Release.Name }}-keys' } }] };
+  const files = {
+    'web/kustomization.yaml': listing('release.yaml'),
+    'web/release.yaml': release('web', { ...spec, values }),
+    'web/keys.yaml': yaml('external-secrets.io/v1', 'ExternalSecret', 'keys', { spec: { target: { name } } }),
+  };
+  expect(found(files)).toEqual(Array(count).fill(expect.stringContaining(`needs Secret \`${name}\``)));
+});
+
+function definitionsIn(folder: string, lastGroup = 'example.com') {
+  const definition = (name: string, group = name === 'd' ? lastGroup : 'example.com') =>
+    yaml('apiextensions.k8s.io/v1', 'CustomResourceDefinition', `${name}s.${group}`, {
+      spec: {
+        group,
+        scope: 'Cluster',
+        names: { kind: name.toUpperCase(), plural: `${name}s` },
+        versions: [{ name: 'v1', served: true, storage: true, schema: { openAPIV3Schema: { type: 'object' } } }],
+      },
+    });
+  return {
+    ...each((name) => ({ [`${folder}/${name}.yaml`]: definition(name) })),
+    [`${folder}/kustomization.yaml`]: listing('a.yaml', 'b.yaml', 'c.yaml'),
+  };
+}
+
+test("a kustomization among a chart's definitions is read", () => {
+  const files = { ...CHART, ...definitionsIn('chart/crds') };
+  expect(found(files)).toEqual([expect.stringMatching(/^`d.yaml` is applied only by Helm.* of `example.com` are/)]);
+  expect(found({ ...files, 'chart/crds/kustomization.yaml': listing(...NAMES.map((name) => `${name}.yaml`)) })).toEqual(
+    [],
+  );
+});
+
+const budget = yaml('policy/v1', 'PodDisruptionBudget', 'web', { spec: { selector: { matchLabels: { app: 'web' } } } });
+test.each([
+  ['the odd one out', FILES, 'information'],
+  ['a disruption budget', { ...WEB, 'web/budget.yaml': budget }, 'information'],
+  ['a definition of another group', definitionsIn('api', 'example.org'), 'information'],
+  ['a definition of the same group', definitionsIn('api'), 'warning'],
+  ['a Service', UNLISTED, 'warning'],
+])('with no history, %s', (_, files, severity) => {
+  const { workspace } = memoryWorkspace(files);
+  const all = workspace.sets().flatMap((set) => workspace.check(set).diagnostics);
+  expect(all.find(({ rule }) => rule === 'file-not-listed')).toMatchObject({ severity });
 });
