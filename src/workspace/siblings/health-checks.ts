@@ -1,8 +1,8 @@
 // The rule `health-check-misspelt`, for what the run of one set cannot tell: the object that is meant may be another's.
 // Models checkHealth() in internal/controller/kustomization_controller.go of fluxcd/kustomize-controller.
-import { entriesOf, type Entry } from '../../analysis';
+import { entriesOf, type Entry, TOPICS } from '../../analysis';
 import { code, named } from '../../base';
-import { objectKey, type ObjectRef, POD_TEMPLATE_KINDS } from '../../kube';
+import { ADD_ON_KINDS, objectKey, type ObjectRef, POD_TEMPLATE_KINDS, textAt, versionsOfKind } from '../../kube';
 import type { Diagnostic } from '../findings/diagnostic';
 import { setsDeployedBy } from '../gitops/cluster';
 import type { SentObject } from '../gitops/deployer';
@@ -10,6 +10,8 @@ import { healthChecksOf } from '../gitops/waits';
 import type { ClusterView } from './cluster-view';
 
 export const HEALTH_CHECK_RULE = 'health-check-misspelt';
+/** Rook is no known add-on, but few things are waited for as often, and all of its Ceph kinds are namespaced. */
+const ROOK_KIND = /\.ceph\.rook\.io$/;
 
 export function missedHealthChecksOf(
   view: ClusterView,
@@ -18,6 +20,12 @@ export function missedHealthChecksOf(
 ): Diagnostic[] {
   const { group } = view;
   return healthChecksOf(deployer).flatMap((ref, index): Diagnostic | [] => {
+    // Flux gives it no default, and validateIdentifiers() of kstatus refuses it.
+    if (ref.namespace === '' && isKnownAsNamespaced(ref.kind, view)) {
+      const message = `${named(deployer.ref)} never becomes ready: its health check of ${named(ref)} needs a \`namespace\`. Flux takes neither its own nor \`targetNamespace\`.`;
+      const at = deployer.locate(['spec', 'healthChecks', index, 'name']);
+      return { rule: HEALTH_CHECK_RULE, severity: 'warning', message, ...at, related: [] };
+    }
     if (view.isSent(objectKey(ref)) || isThere(ref)) return [];
     const sent = setsDeployedBy(deployer).flatMap(({ id }) => group.find(id) ?? []);
     const miss = nearMissOf(
@@ -34,6 +42,13 @@ export function missedHealthChecksOf(
     const related = [{ ...group.locate(meant), message: named(meant.ref) }];
     return { rule: HEALTH_CHECK_RULE, severity: 'warning', message, ...at, related };
   });
+}
+
+function isKnownAsNamespaced(kind: string, { group }: ClusterView): boolean {
+  const [definition] = group.catalog.under(TOPICS.definitionOf(kind));
+  if (definition) return textAt(definition.manifest.body, 'spec', 'scope') === 'Namespaced';
+  const addOn = ADD_ON_KINDS.get(kind);
+  return addOn ? !addOn.isClusterScoped : (versionsOfKind(kind)[0]?.namespaced ?? ROOK_KIND.test(kind));
 }
 
 function nearMissOf(
