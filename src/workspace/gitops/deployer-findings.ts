@@ -12,6 +12,7 @@ import type { SetResult } from '../set-result';
 import { hasBareDefaults } from './argocd/blanks';
 import type { ExpandedDeployer } from './cluster';
 import type { Fleet } from './fleet';
+import { droppedVersionOf } from './flux/dropped-versions';
 import { fieldErrorsOf } from './flux/field-errors';
 
 const ARGO_KINDS = [APPLICATION, APPLICATION_SET];
@@ -40,7 +41,9 @@ export function withExpansions(
   const found = expansions.flatMap((expansion) => {
     const { deployer, diagnostics = [] } = expansion;
     // The tool never gets to read a deployer that is refused.
-    const refusals = undefinedKinds.has(deployer.ref.kind) ? fieldErrorsOf(expansion, fleet) : [];
+    const refusals = undefinedKinds.has(deployer.ref.kind)
+      ? [...droppedVersionOf(deployer, fleet), ...fieldErrorsOf(expansion, fleet)]
+      : [];
     const isRefused = refusals.some(isError) || own.some((each) => isError(each) && isOnShapeOf(expansion, each));
     return isRefused ? refusals : [...refusals, ...diagnostics];
   });
