@@ -58,3 +58,15 @@ test.each([
     count,
   );
 });
+
+test('a destination that names no namespace is said to', () => {
+  const spec = { destinations: [{ server: '*' }] };
+  const { diagnostics } = repository({
+    'argo/shop.yaml': application('shop', { path: 'shop' }, { project: 'team' }),
+    'argo/team.yaml': yaml('argoproj.io/v1alpha1', 'AppProject', 'team', { spec }, { namespace: 'argocd' }),
+    'shop/a.yaml': note('a'),
+  }).checked();
+  expect(diagnostics.map(({ message }) => message)).toEqual([
+    expect.stringContaining('gives no `namespace` under `destinations`, so it does not permit `shop`.'),
+  ]);
+});

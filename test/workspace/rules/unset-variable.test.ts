@@ -74,3 +74,18 @@ test.each([
   const postBuild = { substitute, substituteFrom: [{ kind: 'Secret', name: 'by-hand' }] };
   expect(substituting(postBuild, settings('a', { board: 'a\n${datasource}' })).marks()).toHaveLength(count);
 });
+
+test.each([
+  ['n${COUNT:=${OTHER}}', 'The default that holds it is not taken'],
+  ['${LEVEL:=${OTHER}}', 'leaves it blank'],
+  ['${COUNT:=${OTHER}} ${OTHER}', 'leaves it blank'],
+])('Flux reads every default: %s', (text, says) =>
+  expect(substituting(SET, settings('a', { text })).checked().diagnostics).toMatchObject([
+    { message: expect.stringContaining(says) },
+  ]),
+);
+
+test('an object that also takes the variable elsewhere is told that it is blank', () =>
+  expect(
+    substituting(SET, settings('a', { a: 'n${COUNT:=${OTHER}}', b: '${OTHER}' })).checked().diagnostics,
+  ).toMatchObject([{ message: expect.stringContaining('leaves it blank') }]));

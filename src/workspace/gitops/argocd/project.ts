@@ -41,7 +41,9 @@ export function forbiddenNamespaces(
   if (forbiddenDestination(project, application)) return [];
   const [, cause] = namespaces.map((each) => forbiddenDestination(project, application, each)).find(Boolean) ?? [];
   const at = application.locate(['spec', 'project']);
-  return cause ? [refusalOf(project, application, 'destinations', `${cause}, and it has objects there`, at)] : [];
+  return cause
+    ? [refusalOf(project, application, 'destinations', `${cause}. The Application has objects there`, at)]
+    : [];
 }
 
 /**
@@ -84,8 +86,12 @@ function forbiddenDestination(
   const namespaces = entries.filter(mayBeItsCluster).map((entry) => textAt(entry, 'namespace'));
   if (entries.length > 0 && namespaces.length === 0) return [key, 'does not list this cluster in `destinations`'];
   if (permits(namespaces, namespace)) return undefined;
-  const permitted = list([...new Set(namespaces)].map(code), 'and', NAMESPACES_NAMED_MAX);
-  return ['namespace', `does not permit the namespace ${code(namespace)}, only ${permitted}`];
+  const permitted = [...new Set(namespaces)].filter(Boolean).map(code);
+  const cause =
+    permitted.length > 0
+      ? `does not permit the namespace ${code(namespace)}, only ${list(permitted, 'and', NAMESPACES_NAMED_MAX)}`
+      : `gives no \`namespace\` under \`destinations\`, so it does not permit ${code(namespace)}`;
+  return ['namespace', cause];
 }
 
 /** It says yes where it cannot tell: for an empty list, a pattern that denies, and a text that is yet to be filled in. */

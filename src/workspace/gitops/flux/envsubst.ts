@@ -7,6 +7,8 @@ export interface Substituted {
   readonly text: string;
   /** Those that have no value, and either no default or one that was meant for a shell. */
   readonly unset: readonly string[];
+  /** Those of `unset` that stand only in defaults that are not taken. Flux evaluates these too. */
+  readonly idle: readonly string[];
   /** Whether some `${` starts nothing that Flux can read, which fails the build. */
   readonly isMalformed: boolean;
 }
@@ -24,6 +26,7 @@ export function substitute(
   isInEnvironment: (name: string) => boolean = () => false,
 ): Substituted {
   const unset: string[] = [];
+  const idle = new Set<number>();
   let [position, isMalformed, growth] = [0, false, 0];
 
   let assigned: ReadonlySet<string> | undefined;
@@ -43,7 +46,7 @@ export function substitute(
   };
 
   const expression = (depth: number): string => {
-    const start = position;
+    const [start, earlier] = [position, unset.length];
     const { length = '', name, operator = '' } = HEAD.exec(text.slice(position, position + 300))?.groups ?? {};
     position += length.length + (name?.length ?? 0) + operator.length;
     const argument = name === undefined || depth > NESTING_MAX ? undefined : read(depth);
@@ -53,6 +56,7 @@ export function substitute(
     }
     position++;
     const value = own(values, name);
+    if (value && DEFAULTS.test(operator)) for (let i = earlier; i < unset.length; i++) idle.add(i);
     const isLost = (): boolean =>
       isInEnvironment(name) || (!DEFAULTS.test(operator) && (areAll || isOwnVariable(name)));
     if (value === undefined && isLost()) unset.push(name);
@@ -63,7 +67,9 @@ export function substitute(
     return result;
   };
 
-  return { text: read(0), unset, isMalformed };
+  const result = read(0);
+  const taken = new Set(unset.filter((_, i) => !idle.has(i)));
+  return { text: result, unset, idle: unset.filter((name) => !taken.has(name)), isMalformed };
 }
 
 /** Then those that are not in the files are in capitals too, and any other name is a script's or a dashboard's. */

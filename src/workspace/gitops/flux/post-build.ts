@@ -42,7 +42,8 @@ export function withPostBuild(content: Content, { postRenderers, variables, labe
   const manifests = content.manifests?.map((manifest): Manifest => {
     if (manifest.isFromCrdsFolder) return manifest;
     const { body, faults } = variables ? substituted(manifest.body, variables) : { body: manifest.body, faults: [] };
-    for (const fault of firstOfEach(faults, ({ unset }) => unset)) {
+    const takenFirst = faults.toSorted((a, b) => Number(!!a.isIdle) - Number(!!b.isIdle));
+    for (const fault of firstOfEach(takenFirst, ({ unset }) => unset)) {
       const at = content.trace.locate(within(manifest.origin, ...fault.path));
       if (at && variables) diagnostics.push(noticeOf(fault, body, variables, at));
     }
@@ -107,7 +108,7 @@ function withCommon(manifest: Manifest, common: Readonly<Record<string, Labels>>
   return fields.length > 0 ? withMetadata(manifest, Object.fromEntries(fields)) : manifest;
 }
 
-function noticeOf({ unset }: Fault, body: JsonObject, { values }: Variables, at: Location): Diagnostic {
+function noticeOf({ unset, isIdle }: Fault, body: JsonObject, { values }: Variables, at: Location): Diagnostic {
   const escape = 'If it is not meant for Flux, write `$${`.';
   if (unset === undefined) {
     const message = `Flux cannot build the Kustomization: a \`\${\` here starts no variable that it can read. ${escape}`;
@@ -117,6 +118,8 @@ function noticeOf({ unset }: Fault, body: JsonObject, { values }: Variables, at:
   // In a Secret, what follows `${` may be a part of a password.
   const name = body.kind === 'Secret' && !/^[A-Z][A-Z\d_]*$/.test(unset) ? 'a variable here' : code(unset);
   const advice = meant === undefined ? escape : `Did you mean ${code(meant)}?`;
-  const message = `\`postBuild\` does not set ${name}, so Flux leaves it blank or, in strict mode, stops. ${advice}`;
+  const message = isIdle
+    ? `\`postBuild\` does not set ${name}. The default that holds it is not taken, but Flux reads it, and stops in strict mode, which is on from Flux 2.9. Give it a default of its own.`
+    : `\`postBuild\` does not set ${name}, so Flux leaves it blank or, in strict mode, stops. ${advice}`;
   return notice('unset-variable', 'warning', message, at);
 }

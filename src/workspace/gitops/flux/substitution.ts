@@ -23,6 +23,8 @@ const QUOTED = /^[-?:](?:\s|$)|^[\s,[\]{}#&*!|>'"%@`]|^---|^\.\.\.|:(?:\s|$)|\s#
 export interface Fault {
   readonly path: FieldPath;
   readonly unset?: string;
+  /** It stands only in a default that is not taken. */
+  readonly isIdle?: boolean;
 }
 
 function isExempt(body: JsonObject): boolean {
@@ -40,7 +42,9 @@ export function substituted(body: JsonObject, variables: Variables): { body: Jso
     if (!/\$[{$]/.test(text) || growth > GROWTH_MAX) return text;
     const result = substitute(text, variables, (name) => environmentOf(body).has(name));
     growth += result.text.length - text.length;
-    faults.push(...result.unset.map((unset) => ({ path, unset })), ...(result.isMalformed ? [{ path }] : []));
+    const idle = new Set(result.idle);
+    for (const unset of result.unset) faults.push({ path, unset, isIdle: idle.has(unset) });
+    if (result.isMalformed) faults.push({ path });
     return result.text;
   };
   const visit = (value: Json | undefined, path: FieldPath): Json | undefined => {
