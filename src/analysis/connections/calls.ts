@@ -25,7 +25,7 @@ export interface Call extends Address {
 export type FindConfigMap = (namespace: string, name: string) => KubeObject | undefined;
 
 /** A larger file is data, and no program's settings. */
-const FILE_LENGTH_MAX = 100_000;
+export const FILE_LENGTH_MAX = 100_000;
 const CALLS_MAX = 100;
 const OWN_ADDRESS = /^(?:localhost|true|false|null|none)$/;
 

@@ -66,10 +66,18 @@ function removal(trial: Trial, call: Call, name: ServiceName): MissingHost | und
 
 /** It is elsewhere in the workspace, or an operator or a chart that was not rendered may make it. */
 function mayExist(trial: Trial, name: ServiceName): boolean {
-  const isAtHand =
-    trial.find(name) ??
-    (trial.wasRefused(name) || trial.cluster.knowledge.isDeclared(name) || makingsOf(trial, name).length > 0);
-  return !!isAtHand || (!trial.knowsAll('Service', name.namespace) && operatedNamesakesOf(trial, name).length > 0);
+  return (
+    isAtHand(trial, name) || (!trial.knowsAll('Service', name.namespace) && operatedNamesakesOf(trial, name).length > 0)
+  );
+}
+
+export function isAtHand(trial: Trial, name: ServiceName): boolean {
+  return (
+    !!trial.find(name) ||
+    trial.wasRefused(name) ||
+    trial.cluster.knowledge.isDeclared(name) ||
+    makingsOf(trial, name).length > 0
+  );
 }
 
 const servicesByName = memoize((services: readonly Service[]) => groupBy(services, ({ metadata }) => metadata.name));

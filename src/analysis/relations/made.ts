@@ -81,12 +81,17 @@ export function mayBeMade(trial: Trial, ref: ObjectRef): boolean {
 const MAKES_NO_NAMESAKE =
   /Monitor|Rule|Route|Policy|Secret|Certificate|Scaled|Autoscaler|VirtualService|Config\b|Middleware|Dashboard|Rollout|Repository|Image/;
 
+export function isOperated(kind: string): boolean {
+  return kind.includes('.') && !MAKES_NO_NAMESAKE.test(kind.slice(0, kind.indexOf('.')));
+}
+
 const operatedAmong = (manifests: readonly Manifest[]): ObjectRef[] =>
   manifests.flatMap(({ body }) => {
     const ref = writtenRefOf(body);
-    const isOperated = ref.kind.includes('.') && !MAKES_NO_NAMESAKE.test(ref.kind.slice(0, ref.kind.indexOf('.')));
     // A deployer often lives in another namespace than what it deploys.
-    return isOperated ? { ...ref, namespace: /fluxcd|argoproj|helm/.test(ref.kind) ? '' : ref.namespace } : [];
+    return isOperated(ref.kind)
+      ? { ...ref, namespace: /fluxcd|argoproj|helm/.test(ref.kind) ? '' : ref.namespace }
+      : [];
   });
 
 /** The objects of operators and deployers whose name is a part of this one, and that may have it made unseen. */

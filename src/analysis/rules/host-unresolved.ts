@@ -1,8 +1,11 @@
-import { firstOfEach, named } from '../../base';
+import { code, firstOfEach, named } from '../../base';
+import { objectKey, refOf, within } from '../../kube';
 import { usesClusterDns } from '../../network';
 import { callsFrom, isToItself, ownConnectionsIn } from '../connections/connections';
-import { missingHostOf } from '../connections/missing-hosts';
+import { mentionsIn } from '../connections/mentions';
+import { isAtHand, missingHostOf } from '../connections/missing-hosts';
 import { addressOf, placeOfCall, redial } from '../connections/places';
+import { tenantElsewhere } from '../connections/tenants';
 import { sceneOf } from '../connections/worlds';
 import { setting } from '../fixes/proposals';
 import type { Trial } from '../trial';
@@ -25,7 +28,33 @@ export const hostUnresolved = rule('host-unresolved', 'install', function* (tria
     };
   }
   yield* withoutClusterDns(trial);
+  if (trial.input.delivery.deployer) yield* inWrongNamespaces(trial);
 });
+
+/** Only the files of a Flux or Argo CD cluster say where its charts and operators run. */
+function* inWrongNamespaces(trial: Trial): Iterable<Report> {
+  const { elsewhere, followed = [] } = trial.input;
+  for (const mention of trial.objects.flatMap(mentionsIn)) {
+    const {
+      host,
+      service,
+      setting: { holder, path },
+    } = mention;
+    // What a deployer hands on is judged where it lands, if that is played.
+    if (followed.includes(objectKey(refOf(holder))) || isAtHand(trial, service)) continue;
+    const tenant = tenantElsewhere(elsewhere(), service);
+    if (!tenant) continue;
+    const meant = host.replace(`.${service.namespace}.svc`, `.${tenant.namespace}.svc`);
+    yield {
+      at: placeOfCall(trial, mention),
+      about: `${holder.metadata.uid} ${path.join()} ${host}`,
+      effect: 'harms',
+      message: `${addressOf(mention)} likely does not resolve: the files put ${named(tenant.ref)} in namespace ${code(tenant.namespace)}, and nothing of that name in ${code(service.namespace)}.`,
+      related: [{ at: within(tenant.manifest.origin, 'metadata', 'name'), message: named(tenant.ref) }],
+      proposals: redial(trial, mention, host, meant),
+    };
+  }
+}
 
 function* withoutClusterDns(trial: Trial): Iterable<Report> {
   const unheard = ownConnectionsIn(trial).filter((connection) => {

@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { findingsOf, fixesFor } from '../../../src/analysis';
 import { configMap, namespace, object, workload } from '../../support/manifests';
 import { dialling, served } from '../../support/network';
@@ -83,4 +83,70 @@ test("a name in the form of an operator's Service, for an object that is not the
   const database = object('postgresql.cnpg.io/v1', 'Cluster', 'books', 'spec: { instances: 1 }');
   checkFindings(database + mark(dialling('till', 'postgres://ledger-rw'), '"postgres://ledger-rw"', FINDING));
   checkFindings(database + dialling('till', 'postgres://ledger'));
+});
+
+describe('in a cluster whose charts are not at hand', () => {
+  const release = (name: string, space: string, spec = '') =>
+    object('helm.toolkit.fluxcd.io/v2', 'HelmRelease', name, `spec: { interval: 1h, ${spec} }`, `namespace: ${space}`);
+  const CLUSTER = release('stock', 'depot') + release('till', 'shop') + release('network', 'kube-system');
+  const BY_FLUX = { delivery: { deployer: { kind: 'Kustomization', spec: {} } } } as const;
+  const naming = (host: string) => configMap('links', `STOCK: "http://${host}"`);
+  const found = (own: string, others = CLUSTER, settings: object = BY_FLUX) =>
+    summariesOf(`${own}#- other/cluster.yaml\n${others}`, settings).filter((each) => /host-unresolved/.test(each));
+
+  test('a release runs in another namespace', () => {
+    expect(found(naming('stock.shop.svc:80'))).toEqual([
+      'warning host-unresolved at data.STOCK: `stock.shop.svc:80` likely does not resolve: the files put HelmRelease `stock` in namespace `depot`, and nothing of that name in `shop`.',
+    ]);
+    const { simulation } = load(`${naming('stock.shop.svc')}#- other/cluster.yaml\n${CLUSTER}`, BY_FLUX);
+    expect(fixesFor(simulation, findingsOf(simulation).findings[0])).toMatchObject([
+      { edits: [{ value: 'http://stock.depot.svc' }] },
+    ]);
+  });
+
+  const source = (fields: string) => object('example.test/v1', 'Source', 'a', `spec: { db: { ${fields} } }`);
+  const ledger = object('example.test/v1', 'LedgerCluster', 'ledger', '', 'namespace: depot');
+  const chart = (space: string) =>
+    object(
+      'argoproj.io/v1alpha1',
+      'Application',
+      'mail',
+      `spec: { source: { chart: mail }, destination: { namespace: ${space} } }`,
+      'namespace: argocd',
+    );
+
+  test.each([
+    ["a Service that begins with the release's name", naming('stock-api.shop.svc.cluster.local'), CLUSTER],
+    ['a namespace that nothing creates', source('host: ledger-rw.books.svc'), CLUSTER + ledger],
+    ["an Application's destination", naming('mail.shop.svc'), CLUSTER + chart('depot')],
+    [
+      "a release's values",
+      release('desk', 'shop', 'values: { url: "http://mail.shop.svc" }'),
+      CLUSTER + chart('depot'),
+    ],
+    ['a workload, once', dialling('desk', 'http://stock.shop.svc'), CLUSTER],
+  ])('marks %s', (_, own, others) => expect(found(own, others)).toHaveLength(1));
+
+  const WRONG = naming('stock.shop.svc');
+  test.each([
+    ['the right namespace', naming('stock.depot.svc'), CLUSTER],
+    ['a name that nothing has', naming('billing.shop.svc'), CLUSTER],
+    ["another cluster's domain", naming('stock.shop.svc.east.example'), CLUSTER],
+    ['a Service of that name', WRONG, CLUSTER + served('stock', 'namespace: shop')],
+    ['a target namespace', WRONG, release('stock', 'depot', 'targetNamespace: shop') + release('till', 'shop')],
+    ['a release with a like name', WRONG, CLUSTER + release('big-stock', 'shop')],
+    ['a subchart', WRONG, CLUSTER + release('suite', 'shop', 'values: { stock: { replicas: 1 } }')],
+    ['an overridden name', WRONG, CLUSTER + release('suite', 'shop', 'values: { fullnameOverride: stock }')],
+    ['namesakes in several namespaces', WRONG, CLUSTER + release('stock', 'attic')],
+    ['a namespace that others fill', naming('stock.team.svc'), CLUSTER + namespace('team')],
+    ['files that hold a part of the cluster', naming('stock.shared.svc'), release('stock', 'depot')],
+    ["the distribution's own Services", naming('stock.kube-system.svc'), CLUSTER],
+    ['a part that is switched off', source('enabled: false, host: stock.shop.svc'), CLUSTER],
+  ])('silent for %s', (_, own, others) => expect(found(own, others)).toEqual([]));
+
+  test('silent for a set that no deployer sends, and for a Service that is said to exist', () => {
+    expect(found(WRONG, CLUSTER, {})).toEqual([]);
+    const existing = [{ kind: 'Service', namespace: 'shop', name: 'stock' }];
+    expect(found(WRONG, CLUSTER, { ...BY_FLUX, existing })).toEqual([]);
+  });
 });
