@@ -1,8 +1,10 @@
-import { code, count } from '../../base';
+import { code, count, groupsOf } from '../../base';
 import { isKind, type KubeObject } from '../../kube';
 import { lowerFirst } from '../reports/phrases';
+import type { Trial } from '../trial';
+import { hostOf, probesOfNodeIn } from '../workloads/loopback';
 import { serviceHidingPeersOf } from './peers-hidden';
-import { rule } from './rule';
+import { type Report, rule } from './rule';
 
 export const podNeverReady = rule('pod-never-ready', 'install', function* (trial) {
   const killed = new Set(trial.incidents('killed-by-probe').map(({ subject }) => trial.rootOf(subject)));
@@ -20,7 +22,28 @@ export const podNeverReady = rule('pod-never-ready', 'install', function* (trial
       invalidValue: true,
     };
   }
+  yield* probingTheNode(trial);
 });
+
+function* probingTheNode(trial: Trial): Iterable<Report> {
+  for (const source of trial.sources.written) {
+    for (const probes of groupsOf(probesOfNodeIn(source), ({ container }) => container)) {
+      const [first] = probes;
+      const places = probes.flatMap(({ path }) => trial.at(source.object, ...path.slice(0, -1), 'host') ?? []);
+      const [at, ...repeats] = places;
+      const consequence = first.probe === 'livenessProbe' ? 'Restarts again and again' : 'Never becomes ready';
+      yield {
+        at,
+        effect: 'fails',
+        // Something on the node may answer.
+        assumes: true,
+        message: `${consequence}: the kubelet probes from the node, so ${code(hostOf(first))} is the node, and not container ${code(first.container.name)}. Without \`host\`, it probes the pod's address.`,
+        related: repeats.map((repeat) => ({ at: repeat, message: 'This probe goes there too' })),
+        proposals: [{ title: 'Remove host', edits: places.map((place) => ({ action: 'remove', at: place })) }],
+      };
+    }
+  }
+}
 
 function heldBackIn(set: KubeObject): string {
   if (!isKind(set, 'StatefulSet') || set.spec.podManagementPolicy === 'Parallel') return '';
