@@ -22,6 +22,7 @@ export { builtInCodec } from './api/versions/built-in';
 export { type Behaviour, behaviourOf, DEFAULT_STARTS_MS, DEFAULT_STOPS_MS, type ImageRule } from './behaviour';
 export { Cluster, type Ending } from './cluster';
 export { readyEndpointsOf, slicesOf } from './controllers/services/slices';
+export { mismatchOf } from './controllers/storage/volume-match';
 export { TEMPLATE_HASH_LABEL } from './controllers/workloads/template';
 export type { Assumption } from './journal/assumptions';
 export type { Change, ClusterEvent, Incident, Journal, Note, Wait } from './journal/journal';

@@ -1,5 +1,14 @@
-import { memoize, named } from '../../base';
-import { type Manifest, textAt } from '../../kube';
+import { code, memoize, named } from '../../base';
+import { mismatchOf } from '../../cluster';
+import {
+  CLAIM_CLASS_ANNOTATION,
+  type Manifest,
+  matches,
+  type PersistentVolume,
+  type PersistentVolumeClaim,
+  textAt,
+} from '../../kube';
+import { setting } from '../fixes/proposals';
 import { danglingIn, reportDangling } from '../near-miss/dangling';
 import { lowerFirst } from '../reports/phrases';
 import type { Trial } from '../trial';
@@ -7,7 +16,8 @@ import { rule, type Report } from './rule';
 
 export const claimNeverBinds = rule('claim-never-binds', 'install', function* (trial) {
   // The most precise check comes first, since only the first report about a claim is kept.
-  for (const check of [misspeltClasses, pendingClaims, missedVolumes, emptyClasses]) yield* check(trial);
+  for (const check of [misspeltClasses, pendingClaims, missedVolumes, emptyClasses, omittedClasses])
+    yield* check(trial);
 });
 
 function* misspeltClasses(trial: Trial): Iterable<Report> {
@@ -69,4 +79,55 @@ function* emptyClasses(trial: Trial): Iterable<Report> {
         'The claim stays Pending, unless the cluster has a free PersistentVolume without a class: `""` means no class, not the default one, so no volume is provisioned.',
     };
   }
+}
+
+/** A claim that names no class is given the default one, and then no volume without a class suits it. */
+function* omittedClasses(trial: Trial): Iterable<Report> {
+  // One that is reserved for a claim is bound whatever its class.
+  const volumes = trial
+    .all('PersistentVolume')
+    .filter((volume) => !volume.spec.storageClassName && !trial.written(volume, 'spec', 'claimRef'));
+  for (const claim of volumes.length > 0 ? trial.all('PersistentVolumeClaim') : []) {
+    const namesClass =
+      typeof trial.written(claim, 'spec', 'storageClassName') === 'string' ||
+      claim.metadata.annotations?.[CLAIM_CLASS_ANNOTATION] !== undefined;
+    const given = claim.spec.storageClassName;
+    if (namesClass || trial.outcomeOf(claim)?.before || (!given && trial.knowsAll('StorageClass'))) continue;
+    const volume = meantAmong(volumes, trial, claim);
+    if (!volume) continue;
+    yield {
+      at: trial.at(claim, 'spec'),
+      about: claim.metadata.uid,
+      // With no default class, it works as it is.
+      effect: given ? 'harms' : 'surprises',
+      message: given
+        ? `The claim does not get ${named(volume)}, which has no class: it names none, so it is given the default, ${code(given)}. Set \`storageClassName: ""\`.`
+        : `The claim gets ${named(volume)} only if the cluster has no default StorageClass. With \`storageClassName: ""\`, it does in any.`,
+      related: [trial.party(volume)],
+      proposals: setting('Set storageClassName to ""', trial.at(claim, 'spec', 'storageClassName'), ''),
+    };
+  }
+}
+
+const stemOf = memoize(({ metadata }: PersistentVolume | PersistentVolumeClaim) =>
+  metadata.name.replace(/(?:^|-)(?:pvc?|claim|volume|vol)(?=-|$)/g, '').replace(/^-/, ''),
+);
+
+/** The one that suits the claim, and that the claim names, selects or is named like. */
+function meantAmong(
+  volumes: readonly PersistentVolume[],
+  trial: Trial,
+  claim: PersistentVolumeClaim,
+): PersistentVolume | undefined {
+  const { selector } = claim.spec;
+  const name = trial.written(claim, 'spec', 'volumeName');
+  const isMeant = (volume: PersistentVolume): boolean =>
+    name
+      ? volume.metadata.name === name
+      : selector
+        ? matches(selector, volume.metadata.labels)
+        : stemOf(volume) === stemOf(claim);
+  const classless = { ...claim, spec: { ...claim.spec, storageClassName: '' } };
+  const isFree = ({ spec }: PersistentVolume): boolean => !spec.claimRef || spec.claimRef.uid === claim.metadata.uid;
+  return volumes.find((volume) => isMeant(volume) && isFree(volume) && !mismatchOf(volume, classless));
 }

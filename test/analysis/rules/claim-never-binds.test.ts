@@ -44,3 +44,35 @@ describe('puzzles that people have reported', () => {
   test('silent: an empty class beside its volume', () =>
     expect(summariesOf(claim('disk', { spec: 'storageClassName: "", volumeName: nfs' }))).toEqual([]));
 });
+
+describe('a claim that names no class, beside a volume that has none', () => {
+  const classless = (name: string, more = '') => volume(name).replace('storageClassName: manual, ', more);
+  const DEFAULT = object(
+    'storage.k8s.io/v1',
+    'StorageClass',
+    'fast',
+    'provisioner: a.io/b',
+    'annotations: { storageclass.kubernetes.io/is-default-class: "true" }',
+  );
+
+  test('is given the default class', () =>
+    expect(summariesOf(DEFAULT + classless('share-pv') + claim('share-pvc'))).toEqual([
+      'warning claim-never-binds at spec: The claim does not get PersistentVolume `share-pv`, which has no class: it names none, so it is given the default, `fast`. Set `storageClassName: ""`.',
+    ]));
+
+  test.each([claim('share'), claim('data', { spec: 'volumeName: share' })])('may be, in an unknown cluster', (text) => {
+    checkFindings(classless('share') + mark(text, '«spec»:', 'information: claim-never-binds'));
+  });
+
+  test('is told once if it names the volume and stays Pending', () =>
+    expect(summariesOf(DEFAULT + classless('share') + claim('data', { spec: 'volumeName: share' }))).toEqual([
+      expect.stringContaining('The claim stays Pending'),
+    ]));
+
+  test.each([
+    ['an empty class', classless('share') + claim('share', { spec: 'storageClassName: ""' })],
+    ['a reserved volume', classless('share', 'claimRef: { namespace: default, name: share }, ') + claim('share')],
+    ['a volume that is meant for something else', classless('share') + claim('cache')],
+    ['a volume that is too small for it', classless('share') + claim('share', { size: '5Gi' })],
+  ])('silent for %s', (_, text) => void checkFindings(DEFAULT + text));
+});
