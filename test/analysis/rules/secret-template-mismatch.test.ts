@@ -43,3 +43,25 @@ test.each(['{{ .a -}}-b', '{{ index . "a-b" }}', '{{ "{{" }} .a-b }}', '{{/* .a-
   '%s can be parsed',
   (text) => expect(templated(text, '', FETCHES_ALL)).toEqual([]),
 );
+
+const fetching = (key: string, data: string) =>
+  summariesOf(`apiVersion: external-secrets.io/v1
+kind: ExternalSecret
+metadata: { name: db }
+spec:
+  secretStoreRef: { name: vault }
+  target: { template: { data: { ${data} } } }
+  data: [{ secretKey: ${key}, remoteRef: { key: db } }]`);
+
+test('a credential that is encoded twice', () =>
+  expect(fetching('API_TOKEN', 'API_TOKEN: "{{ .API_TOKEN | b64enc }}"')).toEqual([
+    expect.stringMatching(/^warning secret-template-mismatch .* Pods get `API_TOKEN` as base64 text/),
+  ]));
+
+test.each([
+  ['json', 'TUNNEL_TOKEN: "{{ .json | b64enc }}"'],
+  ['SIGNING_KEY', 'SIGNING_KEY: "{{ .SIGNING_KEY | b64enc }}"'],
+  ['AUTH_TOKEN', 'AUTH_TOKEN: "{{ .AUTH_TOKEN | b64enc }}"'],
+  ['token', 'token: "Basic {{ .token | b64enc }}"'],
+  ['dummy', 'user: admin'],
+])('silent for %s in %s', (key, data) => expect(fetching(key, data)).toEqual([]));
