@@ -9,6 +9,7 @@ import type { Simulation } from '../simulate';
 import type { Trial } from '../trial';
 import { lowerFirst } from './phrases';
 import { placeIn } from './refusals';
+import { errorsBehindRemovedVersions } from './removed-versions';
 
 function isDefined({ cluster }: Trial, body: JsonObject): boolean {
   return cluster.connect().resolve(textAt(body, 'apiVersion'), textAt(body, 'kind')).resource?.source === 'custom';
@@ -67,7 +68,7 @@ export function* omissionsIn(trial: Trial): Iterable<Report> {
   }
 }
 
-/** Has a rule on the API server's errors also report those that an add-on's built-in shape foresees. */
+/** Has a rule on the API server's errors also report those that an add-on's built-in shape foresees, or a removed version hides. */
 export function withShapes(rule: Rule, isWanted: (type: FieldErrorType) => boolean): Rule {
   return {
     ...rule,
@@ -75,6 +76,7 @@ export function withShapes(rule: Rule, isWanted: (type: FieldErrorType) => boole
     check: (trial, simulation) => [
       ...rule.check(trial, simulation),
       ...faultyIn(trial).flatMap((outcome) => reportsOf(outcome, isWanted)),
+      ...errorsBehindRemovedVersions(trial, isWanted),
     ],
   };
 }
