@@ -16,7 +16,7 @@ export { coalesced, enabledSubcharts, isMentioned, merged, type Subchart, values
 export { holds, type Condition, pathsIn } from './template/condition';
 export { templateOf } from './template/entries';
 export type { ChartReads } from './template/interpreter';
-export { type Entry, type Guard, type Read, type Site, siteKey, textOf } from './template/read';
+export { type Entry, type Guard, holdsObject, type Read, type Site, siteKey, textOf } from './template/read';
 export { readsAt, readsOf, readsOfKey } from './template/reads';
 export { type Action, type Control, type Expression, type Node, parseTemplate, type Template } from './template/syntax';
 export { ANY, formatValuePath, isExact, originsOf, overlaps, type ValuePath } from './value-path';

@@ -133,6 +133,47 @@ describe('a sketch of a template', () => {
     expect([loop(''), loop('---\n')]).toEqual([[['duplicate-key', 'apiVersion: v1', 'extraVolumes=true']], []]);
   });
 
+  test.each([
+    ['{{- if .enabled -}}\n---\n', '', ['joined-separator']],
+    ['{{- if .enabled -}}\n---\n', '      workingDir: {{ .folder }}\n', ['joined-separator']],
+    ['{{- if .enabled -}}\n---\n', '      resources:\n{{ toYaml .resources | indent 8 }}\n', ['joined-separator']],
+    ['{{- if .enabled }}\n', '', ['duplicate-key']],
+    ['{{- if .enabled }}\n---\n', '', []],
+    ['{{- if .enabled -}}\n---\n', '{{ include "of.a.library" . }}\n', []],
+    ['{{- if .enabled -}}\n---\n', '{{ "\\n" }}\n', []],
+    ['{{- if eq .name "main" -}}\n---\n', '', []],
+  ])('follows a loop whose objects start with %j and end with %j', (start, end, expected) => {
+    const template = `{{- range .Values.extraVolumes }}\n${start}${POD}${end}{{- end }}\n{{- end }}`;
+    expect(misprintsOf(template, '').map(([flaw]) => flaw)).toEqual(expected);
+  });
+
+  test('shows a separator that a switch joins to the object before it', () => {
+    const second = (trim: string) => misprintsOf(`{{- if .Values.use ${trim}}}\n---\n${POD}{{- end }}`);
+    expect([second('-'), second('')]).toEqual([[['joined-separator', '---', 'use=true']], []]);
+  });
+
+  test('takes dashes in a comment or a value for no separator', () =>
+    expect(misprintsOf(guarded('.Values.use', `      workingDir: a---\n# ------\n---\n${POD}`))).toEqual([]));
+
+  test('shows stray text after the lines from `toYaml`', () => {
+    const resources = (after: string) =>
+      misprintsOf(guarded('.Values.use', `      resources:\n{{- toYaml .Values.resources | nindent 8 }}${after}`));
+    expect([resources('x'), resources(' # Why.')]).toEqual([[['trailing', 'x', 'use=true']], []]);
+  });
+
+  test('reaches the last branch of a template with too many to sketch one by one', () => {
+    const many = Array.from({ length: 700 }, (_, i) => guarded(`.Values.flag${i}`, `        - --flag-${i}`));
+    const last = guarded('and .Values.use .Values.other', '      tyy: true');
+    expect(misprintsOf(`      args:\n${many.join('')}${last}`)).toEqual([
+      ['unknown-field', 'tyy: true', 'other=true', 'use=true'],
+    ]);
+  });
+
+  test('is made for each text of a list that a value is looked for in', () =>
+    expect(misprintsOf(guarded('has .Values.type (list "NodePort" "LoadBalancer")', '      tyy: true'))).toEqual([
+      ['unknown-field', 'tyy: true', 'type=NodePort'],
+    ]));
+
   test('takes two options for one field as a choice', () =>
     expect(
       misprintsOf(guarded('.Values.use', '      tty: true') + guarded('.Values.other', '      tty: false')),

@@ -18,6 +18,10 @@ export type Flaw =
   | { readonly type: 'no-volume'; readonly name: string }
   /** It goes on the line of what comes before it. */
   | { readonly type: 'joined' }
+  /** The same, of the `---` between two objects. */
+  | { readonly type: 'joined-separator' }
+  /** Stray text follows the last line from `toYaml`. */
+  | { readonly type: 'trailing' }
   /** The first line from `toYaml` has another indentation than the rest. */
   | { readonly type: 'ragged'; readonly first: number; readonly rest: number }
   /** It is indented under what has a value already, or to no open level. */
@@ -49,19 +53,30 @@ const BLOCK = new RegExp(`[${BLOCK_MARKS}]\\n *${MARK.rest}`, 'y');
 /** Nothing more, a comment, or a hole, which may be empty or start a line of its own. */
 const LINE_END = new RegExp(`[ \\t]*(?:[#${MARK.hole}].*)?\\r?(?:\\n|$)`, 'y');
 const LONE_HOLE = new RegExp(`${MARK.hole}(?=[ \\t]*$)`, 'my');
+const STRAY_WORD = /[!-9;-~]+(?=[ \t]*$)/my;
 const PLAIN = /(?:[^\n#]|(?<=\S)#)*/y;
 /** What a plain scalar cannot hold: a key, or lines from `toYaml` that `indent` has moved in. */
 const NOT_PLAIN = new RegExp(`(?<!\\S)\\S*:(?=\\s|$)|[${MARK.list}${MARK.map}]|(?<=  )[${UNTYPED_MARKS}]`);
+/**
+ * Helm splits at the start of a line even if text follows. A `---` at the end of a line, with an object under it, was
+ * meant to split too. A hole that has a line to itself may be empty, or end that line.
+ */
+const SEPARATOR = new RegExp(
+  `^---|(?<=[^\\s#-])(?<!^ *${MARK.hole}+)---(?=\\s*\\n(?:#.*\\r?\\n)*(?:apiVersion|kind):)`,
+  'm',
+);
 
 /** `nameAt` gives the last key of the value that is printed at an offset. A document ends at its first flaw of syntax. */
 export function flawsIn(text: string, nameAt: (offset: number) => string): FlawAt[] {
   let start = 0;
-  // Helm splits there even if text follows on the line.
-  return text.split(/^---/m).flatMap((document) => {
+  return text.split(SEPARATOR).flatMap((document) => {
     const offset = start;
     start += document.length + '---'.length;
     if (!/^ *kind:/m.test(document)) return [];
     const { flaws } = new Layout(document, rootShapeOf(document), (at) => nameAt(offset + at));
+    const end = document.length;
+    if (offset + end < text.length && !document.endsWith('\n'))
+      flaws.push({ flaw: { type: 'joined-separator' }, offset: end });
     return flaws.map((each) => ({ ...each, offset: offset + each.offset }));
   });
 }
@@ -247,6 +262,7 @@ class Layout {
     if (this.#isDone) return;
     this.#mounts.addUnknown(this.#levels);
     this.#match(BLOCK);
+    if (this.#peek(STRAY_WORD)) this.#stop({ type: 'trailing' });
     this.#endLine();
   }
 

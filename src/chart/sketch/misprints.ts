@@ -1,9 +1,9 @@
 // Sketches each template with each of its branches on, to find the YAML that only other values would break.
 import { firstOfEach, type Json, type JsonObject, valueAt } from '../../base';
 import type { Chart, ChartFile } from '../chart';
-import { isTruthy, type Scalar } from '../template/condition';
+import { type Condition, isTruthy, type Scalar } from '../template/condition';
 import type { Output, Part } from '../template/output';
-import { type Guard, type Site, siteKey, textOf } from '../template/read';
+import { type Guard, holdsObject, type Site, siteKey, textOf } from '../template/read';
 import { outputsOf, readsOf } from '../template/reads';
 import { isExact, type ValuePath } from '../value-path';
 import { type Flaw, type FlawAt, flawsIn } from './layout';
@@ -37,7 +37,9 @@ export interface Sketching {
 }
 
 /** A step is one text or action in one sketch, or some 100 characters of it. */
-const TEMPLATE_STEPS_MAX = 300_000;
+const TEMPLATE_STEPS_MAX = 500_000;
+/** Past these, the branches that are left are only sketched together. */
+const SINGLE_STEPS_MAX = 300_000;
 const CHART_STEPS_MAX = 5_000_000;
 /** For one template, with its helpers. */
 const BRANCHES_MAX = 2000;
@@ -89,18 +91,22 @@ class Search {
     const single = branches.flatMap((guards) => {
       const setting = this.questions.satisfying(guards, AS_GIVEN);
       if (!setting) return [];
-      return guards.at(-1)?.keyword === 'range' ? [setting, new Map(setting).set(SECOND_TURN, true)] : [setting];
+      return guards.at(-1)?.keyword === 'range' || repeatsObject(guards)
+        ? [setting, new Map(setting).set(SECOND_TURN, true)]
+        : [setting];
     });
     const all = branches.reduce<Setting>((so, guards) => this.questions.satisfying(guards, so) ?? so, new Map());
     const judged = new Set<string>();
     const certain: Found[] = [];
-    for (const setting of [AS_GIVEN, ...distinct(single).sort((a, b) => a.size - b.size), all])
+    for (const setting of [AS_GIVEN, ...distinct(single).sort((a, b) => a.size - b.size), all]) {
+      if (setting !== all && this.steps > SINGLE_STEPS_MAX) continue;
       for (const found of this.#sketch(setting)?.flaws ?? []) {
         if (judged.has(found.id) || (setting === all && SINGLE_BRANCH_FLAWS.includes(found.flaw.type))) continue;
         judged.add(found.id);
         const least = this.#withFewestChanges(found);
         if (this.#isCertain(least)) certain.push(least);
       }
+    }
     // The lines of one text are out of place together.
     return firstOfEach(certain, (each) => (each.flaw.type === 'misindented' ? each.stroke.parts.at(-1) : each));
   }
@@ -126,11 +132,15 @@ class Search {
   }
 
   #withFewestChanges(found: Found): Found {
-    return [...found.sketch.setting.keys()].reduceRight((least, question) => {
+    // Most flaws need only the guards around them, which saves a sketch for each of the other changes.
+    const own = this.questions.satisfying(found.stroke.parts.at(-1)?.guards ?? [], AS_GIVEN);
+    const isFewer = own && own.size < found.sketch.setting.size;
+    const start = (isFewer && this.#sketch(own)?.flaws.find(({ id }) => id === found.id)) || found;
+    return [...start.sketch.setting.keys()].reduceRight((least, question) => {
       const fewer = new Map(least.sketch.setting);
       fewer.delete(question);
       return this.#sketch(fewer)?.flaws.find(({ id }) => id === found.id) ?? least;
-    }, found);
+    }, start);
   }
 
   /** Whether it is there however the doubtful questions come out, for as long as its part is printed. */
@@ -140,7 +150,9 @@ class Search {
     // A chart may await the values for a volume, as it does for much else.
     if (flaw.type === 'no-volume' && setting.size === 0) return false;
     // A guard inside a loop may hold for one turn only.
-    if (setting.has(SECOND_TURN) && part?.guards.at(-1)?.keyword !== 'range') return false;
+    const isEachTurn =
+      part?.guards.at(-1)?.keyword === 'range' || (startsObject(flaw) && repeatsObject(part?.guards ?? []));
+    if (setting.has(SECOND_TURN) && !isEachTurn) return false;
     const isDoubtful = (question: Question): boolean => {
       if (question.isOpen) return true;
       // A default that is emptied may be one that the chart cannot do without, and a volume may await a Secret's name.
@@ -158,6 +170,19 @@ class Search {
       this.steps <= TEMPLATE_STEPS_MAX
     );
   }
+}
+
+/** Whether a loop prints an object for each item that is switched on, as any number of them may be. */
+function repeatsObject(guards: readonly Guard[]): boolean {
+  const loop = guards.findLastIndex(({ keyword }) => keyword === 'range');
+  const inner = guards.slice(loop + 1);
+  const isSwitch = (condition: Condition): boolean =>
+    condition.type === 'set' || (condition.type === 'and' && condition.operands.every(isSwitch));
+  return loop >= 0 && inner.every((guard) => isSwitch(guard.condition) && holdsObject(guard));
+}
+
+function startsObject(flaw: Flaw): boolean {
+  return flaw.type === 'joined-separator' || (flaw.type === 'duplicate-key' && /^(?:apiVersion|kind)$/.test(flaw.key));
 }
 
 /** A map or list of one line may pass where a longer one would not, and the text for a hole may be empty. */

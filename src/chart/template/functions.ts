@@ -133,6 +133,12 @@ const MODELS: Readonly<Record<string, Model>> = {
   empty: negated,
   eq: tested(equality),
   ne: tested((args) => not(equality(args))),
+  has(args, recorder) {
+    const [needle = UNKNOWN, among = UNKNOWN] = args;
+    const list = onlyTerm(among);
+    const isKnown = list?.type === 'list' && list.isExact && list.items.every((each) => constantsOf(each));
+    return isKnown ? tested(equality)([needle, ...list.items], recorder) : recorder.derive(args);
+  },
   kindIs: inspected,
   kindOf: inspected,
   typeIs: inspected,

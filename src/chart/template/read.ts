@@ -23,6 +23,11 @@ export function isInBranch({ file, start, end }: Site, { action, branch }: Guard
   return file === action.file && branch.start <= start && end <= branch.end;
 }
 
+/** Whether the branch prints a whole object, and not only some of its fields. */
+export function holdsObject({ action: { file }, branch: { start, end } }: Guard): boolean {
+  return /^kind:/m.test(textOf({ file, start, end }));
+}
+
 /** A file under `templates/`, as Helm renders it for one chart. A chart with two aliases has each file twice. */
 export interface Entry {
   readonly file: ChartFile;

@@ -34,6 +34,13 @@ function ruleAndEffectOf({ flaw, printed, inFile }: Misprint): [rule: string, ef
   switch (flaw.type) {
     case 'joined':
       return broken(`${subject} does not start a line of its own`);
+    case 'joined-separator':
+      return ['missing-separator', 'The line break before this `---` is trimmed away, so two objects run together.'];
+    case 'trailing':
+      return [
+        syntaxRule,
+        'This sticks to the last line that `toYaml` prints. It spoils that value, or the YAML breaks.',
+      ];
     case 'ragged': {
       // The rest may fit an outer map, and then the YAML still parses.
       const cause = `Once ${subject} takes two lines, the first is indented by ${flaw.first} and the rest by ${flaw.rest}`;

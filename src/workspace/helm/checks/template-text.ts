@@ -63,6 +63,8 @@ export function withoutRepeats(
 ): Diagnostic[] {
   return found.flatMap((each) => {
     const alike = played.filter(({ rule }) => rule === each.rule);
+    // A render marks the second object, and a sketch the `---` above it.
+    if (each.rule === 'missing-separator' && alike.some(({ file }) => file === each.file)) return [];
     return offLinesOf(placesOf(each.rule === 'mismatched-value' ? [...alike, ...idle] : alike), [each]);
   });
 }

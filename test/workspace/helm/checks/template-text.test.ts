@@ -24,6 +24,16 @@ describe.runIf(isInstalled('helm'))("a template's text", { timeout: 60_000 }, ()
     ]);
   });
 
+  test('shows a separator that a second item would lose, and leaves it to the render that has one', () => {
+    const template = `{{- range .Values.names -}}\n---\n${MAP}data:\n  name: {{ . }}\n{{- end }}\n`;
+    expect(messagesOf(template, 'names: [a]')).toEqual([
+      'warning missing-separator: The line break before this `---` is trimmed away, so two objects run together. This happens once the loop has a second turn.',
+    ]);
+    expect(messagesOf(template, 'names: [a, b]')).toEqual([
+      expect.stringMatching(/^warning missing-separator: The object above is never applied/),
+    ]);
+  });
+
   test('adds nothing to what an environment shows', () => {
     const found = (more = {}) =>
       messagesOf(FINALIZER, 'finalizer: ""', more).filter((each) => each.includes('finalisers'));
