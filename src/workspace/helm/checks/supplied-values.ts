@@ -1,9 +1,11 @@
 // A feature that is switched on often needs a value as well: a host, a Secret's name. To lack it is no fault.
 import { isJsonArray, isJsonObject, type Json, type JsonObject, valueAt } from '../../../base';
 import {
+  ANY,
   type Chart,
   type ChartFile,
   holds,
+  holdsObject,
   isExact,
   isMentioned,
   type Guard,
@@ -53,14 +55,28 @@ export function isOfferedElsewhere(
 ): boolean {
   if (typeof field !== 'string' && typeof field !== 'number') return false;
   const { branches, reads } = readsOf(chart);
-  const isOff = ({ entry, guards }: Pick<Read, 'entry' | 'guards'>): boolean =>
+  // A block further out may be the one that is off, but not that of the whole object.
+  const isOff = ({ entry, guards }: Pick<Read, 'entry' | 'guards'>): boolean => {
+    const off = guards.find(({ condition }) => holds(condition, values) === false);
+    return entry.file !== file && !!off && (off === guards.at(-1) || !holdsObject(off));
+  };
+  // As with `ports.metrics.enabled`, in a loop over `ports`.
+  const isOffItem = ({ entry, path, use }: Read): boolean =>
     entry.file !== file &&
-    guards.findIndex(({ condition }) => holds(condition, values) === false) === guards.length - 1;
+    use === 'tested' &&
+    path.at(-2) === ANY &&
+    valuesAt(values, path.slice(0, -2))
+      .flatMap((items) => Object.entries(isJsonObject(items) || isJsonArray(items) ? items : {}))
+      .some(
+        ([key, item]) =>
+          isJsonObject(item) && item[String(path.at(-1))] === false && [key, ...Object.values(item)].includes(field),
+      );
   const hasField = ({ branch }: Guard): boolean =>
     branch.nodes.some((node) => node.type === 'text' && node.text.split(/[\s"']+/).includes(String(field)));
   return (
     branches.some((each) => each.guards.slice(-1).some(hasField) && isOff(each)) ||
-    reads.some((read) => read.guards.length > 0 && valuesAt(values, read.path).includes(field) && isOff(read))
+    reads.some((read) => read.guards.length > 0 && valuesAt(values, read.path).includes(field) && isOff(read)) ||
+    reads.some(isOffItem)
   );
 }
 

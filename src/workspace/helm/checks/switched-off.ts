@@ -193,7 +193,7 @@ function outcomeOf({ chart, values: base, play }: TriedChart, batch: readonly To
     // Charts keep such a policy behind a switch for the old clusters that have the kind.
     if (manifest?.body.kind === 'PodSecurityPolicy') return [];
     const isBetweenObjects = finding.related.some((other) => other.at.document !== document);
-    if (isBetweenObjects && isOfferedElsewhere(chart, values, at, field)) return [];
+    if (isBetweenObjects && isOfferedElsewhere(chart, values, at, missedBy(diagnostic) ?? field)) return [];
     const needsValue = fieldNeedsValue(chart, values, diagnostic, at, field);
     return { diagnostic, at, needsValue, refusal: `${rule} ${document} ${source}` };
   });
@@ -204,6 +204,12 @@ function outcomeOf({ chart, values: base, play }: TriedChart, batch: readonly To
     return at ? { diagnostic, at } : [];
   });
   return { isRendered: true, faults: [...found.filter(({ refusal }) => !excused.has(refusal)), ...repeats] };
+}
+
+/** The field of a call is a whole address, or a whole file, of which only the port is missed. */
+function missedBy({ rule, message }: Diagnostic): number | undefined {
+  const port = rule === 'host-port-missing' ? /\bhas no port (\d+)/.exec(message)?.[1] : undefined;
+  return port === undefined ? undefined : Number(port);
 }
 
 /** A finding that lands on a value has its template as a related place. */

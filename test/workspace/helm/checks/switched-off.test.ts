@@ -99,6 +99,44 @@ describe.runIf(isInstalled('helm'))('a template that no set renders', { timeout:
     expect(opened(folderWith(files).root).found()).toEqual(expected);
   });
 
+  const pod = (rest: string) =>
+    `apiVersion: v1\nkind: Pod\nmetadata: { name: client, labels: { app: client } }\nspec:\n  containers:\n    - name: a\n      image: a:1\n${rest}\n`;
+  const rulesIn = (off: string, on: string, values: string) => {
+    const files = { ...chart(guarded('.Values.use', off), `use: false\n${values}`), 'shop/templates/on.yaml': on };
+    const { diagnostics } = opened(folderWith(files).root);
+    return diagnostics().flatMap(({ rule, message }) => (message.includes('`use=true`') ? rule : []));
+  };
+  const PORTS = '      ports:\n        - { name: web, containerPort: 80 }\n';
+
+  test.each([
+    [
+      'inside a block that is off',
+      guarded('.Values.token', guarded('.Values.use', '        - name: admin\n          containerPort: 81')),
+      'token: ""',
+    ],
+    [
+      'that has a switch of its own',
+      `{{- range $name, $port := .Values.ports }}\n${guarded('$port.enabled', '        - name: {{ $name }}\n          containerPort: {{ $port.number }}')}{{- end }}`,
+      'ports: { admin: { enabled: false, number: 81 } }',
+    ],
+  ])('is not marked for a port %s', (_, ports, values) => {
+    const rulesFor = (name: string) =>
+      rulesIn(
+        service(`    - { port: 81, targetPort: ${name} }\n  selector: { app: client }`),
+        pod(PORTS + ports),
+        values,
+      );
+    expect([rulesFor('admin'), rulesFor('other')]).toEqual([[], ['target-port-missing']]);
+  });
+
+  test('is not marked for a call to a port that another switch would open', () => {
+    const ports = `    - { name: a, port: 80 }\n${guarded('.Values.more', '    - name: b\n      port: 4318')}`;
+    const server = `${service(ports)}  selector: { app: server }\n---\n${pod('').replaceAll('client', 'server')}`;
+    const rulesFor = (port: number) =>
+      rulesIn(pod(`      env: [{ name: URL, value: "http://web:${port}" }]`), server, 'more: false');
+    expect([rulesFor(4318), rulesFor(4319)]).toEqual([[], ['host-port-missing']]);
+  });
+
   test('is marked outside an inner block, for what that block brings about', () => {
     const inner = guarded('.Values.both', '  # Either this,\n  # or the other.\n  maxUnavailable: 1');
     const template = guarded('.Values.use', budget(`minAvailable: 1\n${inner}`));
