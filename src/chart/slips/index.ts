@@ -2,6 +2,7 @@ import type { JsonObject } from '../../base';
 import type { Chart } from '../chart';
 import { isPartial } from '../template/entries';
 import { readsOf } from '../template/reads';
+import { forgottenValuesIn } from './alternatives';
 import { stuckSwitchesIn } from './default-true';
 import { lostContextsIn } from './lost-context';
 import { fixedNamespacesIn } from './namespace';
@@ -28,6 +29,7 @@ export function slipsIn(chart: Chart, environments: readonly JsonObject[], minor
     ...undeclaredValuesIn(chart, environments),
     ...wrongGuardsIn(chart, environments),
     ...stuckSwitchesIn(chart),
+    ...forgottenValuesIn(chart),
     ...misfitFormatsIn(chart, environments),
     ...fixedNamespacesIn(chart, templates),
     ...strictBoundsIn(chart, minor),

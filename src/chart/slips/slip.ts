@@ -27,6 +27,21 @@ export type Slip = { readonly at: Site } & (
   | { readonly type: 'strict-bound' }
   /** A block tests one value, and prints another that nothing offers. */
   | { readonly type: 'other-value'; readonly tested: FieldPath; readonly printed: FieldPath }
-  /** An object stays in the release's namespace, while `others` follow the value `override`. */
-  | { readonly type: 'fixed-namespace'; readonly override: FieldPath; readonly others: readonly Site[] }
+  /** The template of a `kind` does not read these values, while that of the `otherKind`, which takes its place, does. */
+  | {
+      readonly type: 'forgotten-value';
+      readonly paths: readonly FieldPath[];
+      readonly kind: string;
+      readonly otherKind: string;
+      readonly read: Site;
+    }
+  /**
+   * An object stays in the release's namespace, or a field still names that, while `others` follow the value `override`.
+   * That is empty if they follow a helper that is not at hand.
+   */
+  | {
+      readonly type: 'fixed-namespace' | 'stale-namespace';
+      readonly override: FieldPath;
+      readonly others: readonly Site[];
+    }
 );

@@ -18,6 +18,34 @@ describe.runIf(isInstalled('helm'))('namespace-override-ignored', () => {
     expect(found).toEqual(expected);
   });
 
+  const RELEASE = '{{ .Release.Namespace }}';
+  const helped = (text: string, namespace = FOLLOWS) =>
+    slipsOf(object('a', namespace), 'namespaceOverride: ""', {
+      'templates/b.yaml': ['b', 'c', 'd'].map((name) => object(name, namespace)).join(''),
+      'templates/_parts.tpl': `{{- define "part" }}\n${text}\n{{- end }}`,
+    }).map(([rule]) => rule);
+
+  test.each([
+    `- name: WATCH_NAMESPACE\n  value: ${RELEASE}`,
+    '- name: NAMESPACE\n  value: "{{ .Values.watched | default .Release.Namespace }}"',
+    `matchNames:\n  - ${RELEASE}`,
+    `- kind: ServiceAccount\n  name: {{ .Release.Name }}\n  namespace: ${RELEASE}`,
+  ])('a field that names the namespace that the objects leave: %j', (text) => {
+    expect(helped(text)).toEqual(['namespace-override-ignored']);
+  });
+
+  test.each([
+    `- name: WATCH_NAMESPACE\n  value: ${FOLLOWS}`,
+    `- name: HELM_RELEASE_NAMESPACE\n  value: ${RELEASE}`,
+    `- kind: ServiceAccount\n  name: default\n  namespace: ${RELEASE}`,
+    `{{- if not .Values.namespaceOverride }}\nmatchNames:\n  - ${RELEASE}\n{{- end }}`,
+  ])('a field that may name it: %j', (text) => expect(helped(text)).toEqual([]));
+
+  test('objects that follow a helper which is not at hand', () =>
+    expect(helped(`matchNames:\n  - ${RELEASE}`, '{{ include "library.namespace" . }}')).not.toContain(
+      'namespace-override-ignored',
+    ));
+
   test.each([
     ['ConfigMap', [['namespace-override-ignored', 3, undefined]]],
     ['ClusterRole', []],

@@ -128,3 +128,13 @@ test.each([
   };
   expect(checkValues('{{ .Values.a }}', 'a: 1\nsize: 2', more).found).toEqual([`values.yaml:2 warning ${rule}`]);
 });
+
+test('a template that ignores what its alternative reads', () => {
+  const workload = (kind: string, fields: string[]) =>
+    `{{- if eq .Values.kind "${kind}" }}\nkind: ${kind}\n${fields.map((name) => `# {{ .Values.${name} }}\n`).join('')}{{- end }}`;
+  const shared = ['tolerations', 'nodeSelector'];
+  const more = { 'templates/b.yaml': workload('Deployment', [...shared, 'schedulerName']) };
+  expect(checkValues(workload('DaemonSet', shared), 'kind: 1', more).found).toEqual([
+    expect.stringMatching(/^templates\/.*:2 warning unused-value$/),
+  ]);
+});

@@ -1,5 +1,5 @@
 // The mistakes that a template's text shows, as findings.
-import { code, count, type FieldPath, formatPath } from '../../../base';
+import { code, count, type FieldPath, formatPath, list } from '../../../base';
 import { type Site, type Slip, textOf } from '../../../chart';
 import { type Diagnostic, notice } from '../../findings/diagnostic';
 import { locationInOwnFile } from '../sites';
@@ -62,6 +62,15 @@ export function slipDiagnostic(slip: Slip): Diagnostic {
       const message = `Setting ${nameOf(slip.path)} to \`false\` does nothing here: \`default\` takes that for empty, and gives \`true\`.`;
       return notice('unused-value', 'warning', message, at);
     }
+    case 'forgotten-value': {
+      const { paths, kind, otherKind, read } = slip;
+      const message = `This ${kind} ignores ${list(paths.map(nameOf))}, which the ${otherKind} that the chart offers in its place reads.`;
+      const related =
+        read.file.path === undefined
+          ? []
+          : [{ ...locationInOwnFile(read), message: `The ${otherKind} reads it here.` }];
+      return { ...notice('unused-value', 'warning', message, at), related };
+    }
     case 'argument-count': {
       const { verbs, given } = slip;
       const message = `This format takes ${count(verbs, 'argument')} and gets ${given}, so the text will hold ${code(verbs > given ? '%!s(MISSING)' : '%!(EXTRA …)')}.`;
@@ -83,9 +92,16 @@ export function slipDiagnostic(slip: Slip): Diagnostic {
       const message = `The block tests ${nameOf(tested)}, which is never printed, but prints ${nameOf(printed)}, which is not set.`;
       return { ...notice('mismatched-value', 'warning', message, at), fix: changing(slip.at, String(tested.at(-1))) };
     }
-    case 'fixed-namespace': {
+    case 'fixed-namespace':
+    case 'stale-namespace': {
       const { override, others } = slip;
-      const message = `With ${nameOf(override)} set, this object stays in the release's namespace, while ${others.length} others move.`;
+      const effect =
+        slip.type === 'fixed-namespace'
+          ? `this object stays in the release's namespace, while ${others.length} others move`
+          : `this still names the release's namespace, while ${others.length} objects move out of it`;
+      const cause =
+        override.length > 0 ? `With ${nameOf(override)} set` : "If the chart's helper gives another namespace";
+      const message = `${cause}, ${effect}.`;
       const related = others
         .slice(0, 1)
         .map((each) => ({ ...locationInOwnFile(each), message: `This follows it: ${code(textOf(each))}` }));
