@@ -19,6 +19,7 @@ import type { Content, Trace } from '../../content';
 import { type Diagnostic, type Location, notice } from '../../findings/diagnostic';
 import { withStandInsFor } from '../../findings/placeholders';
 import { withMetadata } from '../../identity';
+import { withReadableLabels } from './owner-labels';
 import { type Fault, substituted } from './substitution';
 import type { Variables } from './variables';
 
@@ -39,6 +40,7 @@ export function commonMetadataOf(deployer: JsonObject): Pick<PostBuild, 'labels'
 /** An object keeps its origin, so a finding is still marked on the field that the user wrote. */
 export function withPostBuild(content: Content, { postRenderers, variables, labels, annotations }: PostBuild): Content {
   const diagnostics = [...content.diagnostics];
+  const trace = variables ? withVariables(content) : content.trace;
   const manifests = content.manifests?.map((manifest): Manifest => {
     if (manifest.isFromCrdsFolder) return manifest;
     const { body, faults } = variables ? substituted(manifest.body, variables) : { body: manifest.body, faults: [] };
@@ -48,9 +50,12 @@ export function withPostBuild(content: Content, { postRenderers, variables, labe
       if (at && variables) diagnostics.push(noticeOf(fault, body, variables, at));
     }
     if (!variables && !postRenderers) diagnostics.push(...unsubstitutedIn(manifest, content));
-    return withCommon(body === manifest.body ? manifest : { ...manifest, body }, { labels, annotations });
+    const built = body === manifest.body ? manifest : { ...manifest, body };
+    const { manifest: sent, lost } = postRenderers ? { manifest: built, lost: [] } : withReadableLabels(built, trace);
+    diagnostics.push(...lost);
+    return withCommon(sent, { labels, annotations });
   });
-  return { ...content, manifests, diagnostics, trace: variables ? withVariables(content) : content.trace };
+  return { ...content, manifests, diagnostics, trace };
 }
 
 const LOSES_QUOTES = 'Flux drops the quotes around a variable before it replaces it, so put them into its value.';

@@ -85,6 +85,10 @@ const CASES = {
         'namespace: own\nresources: [web.yaml]\nimages: [{name: nginx, newTag: "2"}]\nreplicas: [{name: web, count: 7}]\n',
     },
   ],
+  'annotations that are not strings': [
+    {},
+    { 'app/a.yaml': `${block.configMap('a')}  annotations: {port: 9090, scrape: true, version: 1.10, backup: yes}\n` },
+  ],
   'a file outside the folder': [
     {},
     { 'app/kustomization.yaml': 'resources: [../shared/web.yaml]\n', 'shared/web.yaml': web() },
