@@ -6,7 +6,9 @@ export const governingServiceMissing = rule('governing-service-missing', 'instal
   for (const dangling of danglingIn(trial, ({ use }) => use === 'governing-service')) {
     const source = trial.sources.of(dangling.holder);
     // Many StatefulSets never use their pods' names, so it takes a headless Service that was plainly meant.
-    const meant = source && servicesOver(trial, source).find(({ spec }) => spec.clusterIP === 'None');
+    const headless = source ? servicesOver(trial, source).filter(({ spec }) => spec.clusterIP === 'None') : [];
+    const meant =
+      headless.find(({ metadata }) => metadata.name.includes(dangling.references[0].ref.name)) ?? headless[0];
     if (!meant) continue;
     const reports = reportDangling(trial, { ...dangling, meant }, 'The pods get no DNS names of their own');
     yield* reports.map((report) => ({ ...report, effect: 'harms' as const }));

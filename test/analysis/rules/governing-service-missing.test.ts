@@ -11,6 +11,13 @@ test('told once: serviceName is not the headless Service', () =>
     'warning governing-service-missing at spec.serviceName: The pods get no DNS names of their own: Service `db` is not in the workspace. Did you mean `db-headless`?',
   ]));
 
+test('of several headless Services, it suggests the one that holds the name', () =>
+  expect(
+    summariesOf(
+      headless('all-peers') + headless('shop-db') + workload('db', { kind: 'StatefulSet', spec: 'serviceName: db' }),
+    ),
+  ).toEqual([expect.stringContaining('Did you mean `shop-db`?')]));
+
 test('silent: a serviceName that nobody serves', () =>
   expect(summariesOf(workload('db', { kind: 'StatefulSet', spec: 'serviceName: db' }), { exact: true })).toEqual([]));
 
