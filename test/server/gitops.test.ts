@@ -55,6 +55,20 @@ test("a deployer's file says what it deploys, and its paths and references are l
   await eventually(() => client.marks(APPS)).toEqual([]);
 });
 
+test('under Flux, an annotation may be a number, and a label that is no string costs the others', async () => {
+  const settings = `apiVersion: v1
+kind: ConfigMap
+metadata: { name: a, namespace: shop, annotations: { port: 9090 }, labels: { backup: true } }
+`;
+  const client = await opened(folderOf({ [SYNC]: kustomization('app'), 'app/a.yaml': settings }), 'app/a.yaml');
+  await eventually(() => client.marks('app/a.yaml')).toEqual(['warning: true']);
+  client.type('app/a.yaml', '9090', '9091');
+  await eventually(() => client.marks('app/a.yaml')).toEqual(['warning: true']);
+  client.apply((await client.actions('app/a.yaml', 'true'))[0].edit);
+  client.save('app/a.yaml');
+  await eventually(() => client.marks('app/a.yaml')).toEqual([]);
+});
+
 test('the cluster of the file that was opened last is the active one', async () => {
   const client = await opened(example('flux'), 'apps/library/catalogue.yaml');
   expect((await client.subject()).set.cluster).toBe('production');

@@ -7,6 +7,7 @@ import type { Choice } from '../../protocol';
 import {
   type Diagnostic,
   definitionContextOf,
+  deliveryOf,
   type FileContext,
   nodeHost,
   parseBaseline,
@@ -91,15 +92,17 @@ export class WorkerState {
     return context;
   }
 
-  /** The document's new context, if the run has changed which admission policies and definitions it meets. */
+  /** The document's new context, if the run has changed which admission policies, definitions or tool it meets. */
   learnFromRun(buffer: OpenText): FileContext | undefined {
     const known = this.#contexts.get(buffer.uri);
     const result = known && known.role !== 'input' && !buffer.isScenario ? this.resultFor(buffer.uri) : undefined;
     const policies = result && policyContextOf(result, this.parse(buffer));
     const definitions = result && definitionContextOf(result, this.parse(buffer));
-    const simulation = result && (this.senderFor(buffer.uri) ?? result).simulation;
+    const sender = result && (this.senderFor(buffer.uri) ?? result);
+    const simulation = sender?.simulation;
     const definedKinds = simulation ? definedKindsIn(simulation) : known?.definedKinds;
-    const context = known && { ...known, policies, definitions, definedKinds };
+    const isAppliedByFlux = sender && deliveryOf(sender.set).tool === 'flux';
+    const context = known && { ...known, policies, definitions, definedKinds, isAppliedByFlux };
     if (!context || deepEqual(context, known)) return undefined;
     this.#contexts.set(buffer.uri, context);
     return context;

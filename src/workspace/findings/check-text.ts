@@ -32,13 +32,14 @@ export interface FileContext {
   readonly definitions?: DefinitionContext;
   /** The kinds whose definitions a run has found. Until one has, no add-on's built-in shape is relied on. */
   readonly definedKinds?: readonly string[];
+  readonly isAppliedByFlux?: boolean;
   readonly kubernetes?: ReleaseData;
 }
 
 /** What can be said of one file with no I/O and no run. Unchanged documents of a `Source` are not checked again. */
 export function checkSource(
   source: Source,
-  { role, rules, policies, definitions, definedKinds, kubernetes = DEFAULT_RELEASE }: FileContext = {
+  { role, rules, policies, definitions, definedKinds, isAppliedByFlux, kubernetes = DEFAULT_RELEASE }: FileContext = {
     role: 'manifest',
     rules: {},
   },
@@ -49,6 +50,8 @@ export function checkSource(
   const release = releaseFrom(kubernetes);
   const refusals = refusalsOf(source, release)
     .filter((finding) => role === 'manifest' || (finding.remedy && !isQuotedByKustomize(source, finding)))
+    .filter((finding) => !(isAppliedByFlux && isOnMetadata(source, finding, 'labels')))
+    .filter((finding) => !((isAppliedByFlux || role === 'resource') && isOnMetadata(source, finding, 'annotations')))
     .filter((finding) => !isUpToDefinition(source, finding, definedKinds));
   const violations = policies ? checkFilled(source, release, (each) => violationsIn(each, policies, release)) : [];
   const breaches = (
@@ -68,6 +71,15 @@ function isQuotedByKustomize(source: Source, { at, remedy }: Finding): boolean {
   if (remedy?.action !== 'quote') return false;
   const { start, end } = source.rangeOf(at);
   return /^(?:y|n|yes|no|on|off)$/i.test(source.lineAt(start.line).slice(start.character, end.character));
+}
+
+/** Whether it is on the type of an object's own annotation or label. Kustomize quotes the one, and Flux drops the other. */
+function isOnMetadata({ manifests }: Source, { rule, at }: Finding, field: 'labels' | 'annotations'): boolean {
+  const entry = at.path.at(-1) ?? '';
+  return (
+    rule === 'wrong-type' &&
+    manifests.some(({ origin }) => placeKey(within(origin, 'metadata', field, entry)) === placeKey(at))
+  );
 }
 
 /** Whether it rests on what is built in of an add-on, while a definition decides, or may. Only a run has that. */

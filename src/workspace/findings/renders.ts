@@ -3,6 +3,8 @@ import type { Finding } from '../../analysis';
 import { deepEqual, isJsonArray, isJsonObject, type Json, type JsonObject, own, valueAt } from '../../base';
 import { holds, type Manifest, objectKey, within, writtenRefOf } from '../../kube';
 import type { Source } from '../../manifest';
+import { deliveryOf } from '../delivery';
+import { hasNonStringMetadata } from '../gitops/flux/metadata';
 import type { SetResult } from '../set-result';
 import { withStandInsFor } from './placeholders';
 
@@ -13,7 +15,8 @@ const keyOf = ({ body }: Manifest): string => objectKey(writtenRefOf(body));
 
 /** Undefined if the file is sent as it is. */
 export function rendersOf(source: Source, { set, simulation, fieldAt }: SetResult): Renders | undefined {
-  if (set.type === 'plain' && !set.deployer) return undefined;
+  const isChangedByFlux = deliveryOf(set).tool === 'flux' && source.manifests.some(hasNonStringMetadata);
+  if (set.type === 'plain' && !set.deployer && !isChangedByFlux) return undefined;
   if (!simulation) return {};
   const withStandIns = withStandInsFor(simulation.input.release);
   const pairs = source.manifests.flatMap((written) => {

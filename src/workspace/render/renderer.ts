@@ -5,7 +5,7 @@ import { anchorOf, plainContent, sourcesOf, type Content } from '../content';
 import { deliveryOf } from '../delivery';
 import type { ApplySet } from '../discovery/apply-set';
 import { laterSourcesOf, withoutRepeated } from '../gitops/argocd/repeated';
-import { withPostBuild } from '../gitops/flux/post-build';
+import { postBuildOf, withPostBuild } from '../gitops/flux/post-build';
 import { postRendered } from '../gitops/flux/post-render';
 import { ChartRenderer, type Targets, type Variant } from '../helm/render/renderer';
 import { relative } from '../io/paths';
@@ -94,7 +94,7 @@ export class Renderer {
 
   /** A render, after what the set's tool does to it. */
   finished(set: ApplySet, render: Content): Content {
-    const { postBuild, workdir } = set;
+    const [postBuild, workdir] = [postBuildOf(set), set.workdir];
     const later = laterSourcesOf(set).map((each) => this.#rendered(each));
     if (!postBuild || !render.manifests) return withoutRepeated(set, render, later);
     const [view, roots] = [viewOf(this.#view, workdir), postBuild.postRenderers ?? []];

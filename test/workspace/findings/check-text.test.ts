@@ -22,3 +22,16 @@ test('Kustomize puts `off` in quotes, but not `false`', () => {
   expect(rulesIn(configMap('a', 'mode: off'), 'resource')).toEqual([]);
   expect(rulesIn(configMap('a', 'mode: false'), 'resource')).toEqual(['wrong-type']);
 });
+
+test("Kustomize puts an object's own annotations in quotes, but not its labels or its pods' annotations", () => {
+  const object = (metadata: string) => `apiVersion: v1\nkind: ConfigMap\nmetadata: { name: a, ${metadata} }\n`;
+  const ofPods = `apiVersion: v1
+kind: PodTemplate
+metadata: { name: a }
+template: { metadata: { annotations: { port: 9090 } }, spec: { containers: [{ name: a, image: a }] } }
+`;
+  expect(rulesIn(object('annotations: { port: 9090 }'))).toEqual(['wrong-type']);
+  expect(rulesIn(object('annotations: { port: 9090 }'), 'resource')).toEqual([]);
+  expect(rulesIn(object('labels: { port: 9090 }'), 'resource')).toEqual(['wrong-type']);
+  expect(rulesIn(ofPods, 'resource')).toEqual(['wrong-type']);
+});

@@ -1,12 +1,12 @@
 // Models reconcile() and build() in internal/controller/kustomization_controller.go of fluxcd/kustomize-controller.
 import { code, named, valueAt } from '../../../base';
 import { kustomizationDelivery } from '../../../delivery';
-import { listAt, objectAt, textAt } from '../../../kube';
+import { listAt, textAt } from '../../../kube';
 import { OBJECT_KEYS } from '../../discovery/aspects';
 import type { KustomizeTree } from '../../discovery/kustomization';
 import { kustomizationIn, treeOf } from '../../discovery/kustomization';
 import { child, resolve } from '../../io/paths';
-import { aspectOf, type View } from '../../io/view';
+import type { View } from '../../io/view';
 import { fieldsOf, inOwnFiles } from '../../render/generated';
 import type { Workdir } from '../../render/workdir';
 import { ownFilesAmong, viewOf, withGenerated } from '../../render/workdir';
@@ -18,7 +18,6 @@ import { inRepository, isPresent } from '../repositories';
 import { artifactOf } from './artifacts';
 import { editsKustomization, generatedKustomization, scanFolder } from './generator';
 import { misnamedVariablesOf } from './misnamed-variables';
-import { isNotText } from './owner-labels';
 import { commonMetadataOf } from './post-build';
 import { type Artifact, destinationOf } from './sources';
 import { variablesOf } from './variables';
@@ -110,16 +109,9 @@ function withoutHelm(
   return failed('render-failed', message, at);
 }
 
-/** Kustomize makes a string of each annotation, so `prometheus.io/port: 9090` is no mistake under Flux. */
-const HAS_ANNOTATION_TO_QUOTE = aspectOf((view, file): boolean =>
-  (view.source(file)?.manifests ?? []).some(({ body }) =>
-    Object.values(objectAt(body, 'metadata', 'annotations')).some(isNotText),
-  ),
-);
-
 /** Kustomize would only join these files, so it need not be installed, and each field is traced exactly. */
 function needsNoBuild(view: View, resources: readonly string[]): boolean {
-  if (resources.some((path) => view.list(path) ?? view.aspect(path, HAS_ANNOTATION_TO_QUOTE))) return false;
+  if (resources.some((path) => view.list(path))) return false;
   const keys = resources.flatMap((file) => view.aspect(file, OBJECT_KEYS));
   return new Set(keys).size === keys.length;
 }

@@ -16,16 +16,18 @@ import {
   writtenRefOf,
 } from '../../../kube';
 import type { Content, Trace } from '../../content';
+import { deliveryOf } from '../../delivery';
+import type { ApplySet } from '../../discovery/apply-set';
 import { type Diagnostic, type Location, notice } from '../../findings/diagnostic';
 import { withStandInsFor } from '../../findings/placeholders';
 import { withMetadata } from '../../identity';
-import { withReadableLabels } from './owner-labels';
+import { withQuotedAnnotations, withReadableLabels } from './metadata';
 import { type Fault, substituted } from './substitution';
 import type { Variables } from './variables';
 
 /** It is plain data, so that two can be compared. */
 export interface PostBuild {
-  /** The kustomizations in the set's workdir that Helm's output passes through, in turn. */
+  /** The kustomizations in the set's workdir that Helm's output passes through, in turn. Only a HelmRelease has it. */
   readonly postRenderers?: readonly string[];
   readonly variables?: Variables;
   readonly labels: Labels;
@@ -37,24 +39,36 @@ export function commonMetadataOf(deployer: JsonObject): Pick<PostBuild, 'labels'
   return { labels: labelsAt(common, 'labels'), annotations: labelsAt(common, 'annotations') };
 }
 
+/** That of a set which Flux applies with a Kustomization that is not in the files. */
+const UNKNOWN: PostBuild = { labels: {}, annotations: {} };
+
+export function postBuildOf(set: ApplySet): PostBuild | undefined {
+  return set.postBuild ?? (deliveryOf(set).tool === 'flux' ? UNKNOWN : undefined);
+}
+
 /** An object keeps its origin, so a finding is still marked on the field that the user wrote. */
-export function withPostBuild(content: Content, { postRenderers, variables, labels, annotations }: PostBuild): Content {
+export function withPostBuild(content: Content, postBuild: PostBuild): Content {
+  const { postRenderers, variables, labels, annotations } = postBuild;
   const diagnostics = [...content.diagnostics];
   const trace = variables ? withVariables(content) : content.trace;
-  const manifests = content.manifests?.map((manifest): Manifest => {
-    if (manifest.isFromCrdsFolder) return manifest;
-    const { body, faults } = variables ? substituted(manifest.body, variables) : { body: manifest.body, faults: [] };
+  const kustomized = (written: Manifest): Manifest => {
+    const quoted = withQuotedAnnotations(written, content.trace);
+    const { body, faults } = variables ? substituted(quoted.body, variables) : { body: quoted.body, faults: [] };
     const takenFirst = faults.toSorted((a, b) => Number(!!a.isIdle) - Number(!!b.isIdle));
     for (const fault of firstOfEach(takenFirst, ({ unset }) => unset)) {
-      const at = content.trace.locate(within(manifest.origin, ...fault.path));
+      const at = content.trace.locate(within(written.origin, ...fault.path));
       if (at && variables) diagnostics.push(noticeOf(fault, body, variables, at));
     }
-    if (!variables && !postRenderers) diagnostics.push(...unsubstitutedIn(manifest, content));
-    const built = body === manifest.body ? manifest : { ...manifest, body };
-    const { manifest: sent, lost } = postRenderers ? { manifest: built, lost: [] } : withReadableLabels(built, trace);
+    if (!variables && postBuild !== UNKNOWN) diagnostics.push(...unsubstitutedIn(written, content));
+    const { manifest, lost } = withReadableLabels(body === written.body ? written : { ...written, body }, trace);
     diagnostics.push(...lost);
-    return withCommon(sent, { labels, annotations });
-  });
+    return manifest;
+  };
+  const manifests = content.manifests?.map((manifest) =>
+    manifest.isFromCrdsFolder
+      ? manifest
+      : withCommon(postRenderers ? manifest : kustomized(manifest), { labels, annotations }),
+  );
   return { ...content, manifests, diagnostics, trace };
 }
 

@@ -27,6 +27,15 @@ test('a variable that becomes a number does the same, and quotes are no fix for 
   expect([only.fix, another]).toEqual([undefined, undefined]);
 });
 
+test.each([
+  ['`apply: flux`', { '.drydockrc': 'apply: flux\n' }],
+  ['a folder of Kustomizations', { 'sync/app.yaml': kustomization('app'), 'app/a.yaml': yaml('v1', 'Secret', 'a') }],
+])('it is the same with no Kustomization in the files: %s', (_, files) => {
+  const written = yaml('v1', 'ConfigMap', 'settings', {}, { labels: { backup: true }, annotations: { port: 9090 } });
+  const { diagnostics } = repository({ ...files, 'sync/settings.yaml': written }).checked();
+  expect(diagnostics.map(({ message }) => message)).toEqual([expect.stringContaining('drops all labels')]);
+});
+
 test('an empty label is kept', () => {
   const repo = tree({ app: 'shop', tier: null });
   expect(repo.marks()).toEqual([]);
