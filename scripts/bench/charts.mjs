@@ -47,7 +47,7 @@ export async function* measure(scratch) {
   const folder = join(scratch, 'charts-60');
   const charts = writeCharts(folder, 60, created);
   setReplicas(charts.at(-1), -1);
-  const [check, helm] = await sideBySide(5, [
+  const [check, helm] = await sideBySide(11, [
     () => runNode([CLI, 'check'], /^1 error\. Checked \d+ objects in \d+ files and 60 sets/m, { cwd: folder }),
     () => templateOnAllCores(charts),
   ]);

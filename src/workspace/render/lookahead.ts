@@ -6,12 +6,12 @@ type Start<T> = (item: T) => Pending<unknown> | undefined;
 
 /** Keeps programs at work on what will be needed next. It changes no result, only how long one is waited for. */
 export class Lookahead {
-  /** Twice as many are started as can run, so that one is ready to follow each that ends. */
+  /** Several are queued for each that can run, so that no core idles while a slow set is played. */
   readonly depth: number;
   readonly #started: Pending<unknown>[] = [];
 
   constructor(parallelism: number) {
-    this.depth = 2 * parallelism;
+    this.depth = 6 * parallelism;
   }
 
   /** Whether anything was started. */

@@ -6,7 +6,7 @@ import { block } from '../../support/manifests';
 import { MemoryHost } from '../../support/memory-host';
 import { application, kustomization } from '../gitops/objects';
 
-const NAMES = Array.from({ length: 12 }, (_, i) => `app${i}`);
+const NAMES = Array.from({ length: 40 }, (_, i) => `app${i}`);
 const each = (file: string, text: string) => Object.fromEntries(NAMES.map((name) => [`/repo/${name}/${file}`, text]));
 const OVERLAYS = { ...each('kustomization.yaml', 'resources: [a.yaml]'), ...each('a.yaml', block.configMap('a')) };
 const CHARTS = each('Chart.yaml', 'apiVersion: v2\nname: app\nversion: 1.0.0\n');
@@ -39,8 +39,8 @@ test.each(Object.entries(LAYOUTS))('%s are rendered once each, a few at a time',
   });
   for (const { counts } of [alone, together]) expect(counts).toMatchObject({ started: NAMES.length, open: 0 });
   // A check looks ahead, and so does the cluster of the set that it plays.
-  expect(together.counts.most).toBeGreaterThanOrEqual(5);
-  expect(together.counts.most).toBeLessThanOrEqual(10);
+  expect(together.counts.most).toBeGreaterThanOrEqual(13);
+  expect(together.counts.most).toBeLessThanOrEqual(26);
   expect(alone.found).toHaveLength(NAMES.length);
   expect([together.found, together.sets]).toEqual([alone.found, alone.sets]);
 });
