@@ -15,7 +15,7 @@ const SHORT_RUN_FLAGS = [
   '--no-baseline-batch-compilation',
   '--semi-space-growth-factor=16',
   // Later versions lack this one, and would say so on stderr.
-  ...(process.versions.v8.startsWith('11.3.') ? ['--interrupt-budget=200000'] : []),
+  ...(process.versions.v8.startsWith('11.3.') ? ['--interrupt-budget=400000'] : []),
 ];
 
 // Bytecode is bound to the flags that it was made under: Node's own is read before they change, and ours after.

@@ -31,6 +31,8 @@ const CONNECTION = ['KUBECONTEXT', 'KUBETOKEN', 'KUBEASUSER', 'KUBEASGROUPS', 'K
 const DRY_RUN_FAILED = /(?<=^Error: )(?:INSTALLATION|UPGRADE) FAILED: /m;
 const ENVIRONMENT = {
   ...SHORT_GO_RUN,
+  // A render uses one thread, and Go's idle ones would take time from the renders beside it.
+  GOMAXPROCS: '1',
   ...Object.fromEntries(CONNECTION.map((name) => [`HELM_${name}`, ''])),
   KUBERNETES_SERVICE_HOST: '',
   HELM_NO_PLUGINS: '1',
