@@ -8,7 +8,7 @@ import { isTypoOf } from '../near-miss/typos';
 import { makingsOf, partyOf } from '../relations/made';
 import { some } from '../reports/phrases';
 import type { Trial } from '../trial';
-import { type Report } from '../rules/rule';
+import type { Report } from '../rules/rule';
 
 interface ServicePorts {
   readonly ports: MadeService['ports'];

@@ -10,7 +10,7 @@ import {
 import { asksForLaterLabel, type PolicyRule, rulesOf } from '../../network';
 import { namespaceMissOf, namespacesOfPeer, type Slip, slipIn } from '../connections/peers';
 import { sceneOf } from '../connections/worlds';
-import { type Fix, type Place } from '../finding';
+import type { Fix, Place } from '../finding';
 import { changeTo } from '../fixes/proposals';
 import { spellingsOf } from '../near-miss/by-name';
 import { respellingsOf } from '../near-miss/labels';
