@@ -13,7 +13,12 @@ export {
 } from './delivery';
 export { deletedWith } from './deployers';
 export { ignoredSwitchesOf, isExcluded, isMerged, isOnlyCreated } from './flux/annotations';
-export { helmReleaseDelivery, mayApplyOnClient, namespaceCreatedOnInstall } from './flux/helm-release';
+export {
+  fluxReleaseNameOf,
+  helmReleaseDelivery,
+  mayApplyOnClient,
+  namespaceCreatedOnInstall,
+} from './flux/helm-release';
 export { kustomizationDelivery, staysEncrypted } from './flux/kustomization';
 export { install, type RenderedRelease, rollback, uninstall, upgrade } from './helm/actions';
 export { lastRevisionIn, type Rendered } from './helm/history';

@@ -162,7 +162,7 @@ export {
 } from './secret';
 export { isWord, mayHoldSecrets, randomTokensIn, SecretValues, soundsSecret } from './secret-text';
 export { formatSelector, hasLabels, isEmptySelector, matches, matchesKnown, termsOf, meets } from './selector';
-export { declaredPortsOf, readyIn, servedBy, SERVICE_NAME_LABEL, targetPortIn } from './service';
+export { declaredPortsOf, NODE_PORTS, readyIn, servedBy, SERVICE_NAME_LABEL, targetPortIn } from './service';
 export { msOf, parseDuration, timestamp } from './time';
 export {
   isRolling,

@@ -5,6 +5,7 @@ import type { Container, core, EndpointSlice, KubeObject, PodSpec } from './type
 
 /** On an EndpointSlice: the Service that it belongs to. */
 export const SERVICE_NAME_LABEL = 'kubernetes.io/service-name';
+export const NODE_PORTS = { first: 30000, last: 32767 };
 
 /** The ports that a Service can name: those of the main containers and of native sidecars. */
 export function declaredPortsOf({ containers, initContainers }: PodSpec): readonly core.IContainerPort[] {

@@ -77,6 +77,12 @@ export class Source {
     return this.lines.rangeOf(section ? shifted(section.document.markOf(path, part), section.start) : NOWHERE);
   }
 
+  /** A scalar as it is typed, if that takes one line. */
+  spellingOf(at: { document: number; path: FieldPath; part?: Part }): string {
+    const { start, end } = this.rangeOf(at);
+    return this.lineAt(start.line).slice(start.character, end.character);
+  }
+
   /** The sections that have text within the span, or that start at its end. */
   sectionsAt({ start, end }: Span): Section[] {
     const { sections } = this;

@@ -1,10 +1,9 @@
 // Models runProbe() in pkg/kubelet/prober/prober.go: the kubelet dials a probe's `host` from the node's own network.
-import { containersOf, textAt } from '../../kube';
+import { containersOf, NODE_PORTS, textAt } from '../../kube';
 import type { PodSource } from '../relations/pod-sources';
 import { type ProbedPort, probedPortsOf } from './probes';
 
 const LOOPBACK = /^(?:localhost|127(?:\.\d+){3}|::1|0\.0\.0\.0)$/;
-const NODE_PORTS = { first: 30_000, last: 32_767 };
 
 export const hostOf = ({ container, probe, handler }: ProbedPort): string => textAt(container, probe, handler, 'host');
 

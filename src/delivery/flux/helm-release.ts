@@ -19,18 +19,23 @@ const ACTION_FIELDS = [
   ...['force', 'serverSideApply'],
 ];
 
-/** `namespace` is the HelmRelease's own. Models GetReleaseName() in api/v2/helmrelease_types.go. */
+/** Models GetReleaseName() in api/v2/helmrelease_types.go. */
+export function fluxReleaseNameOf(body: JsonObject): string {
+  const parts = [textAt(body, 'spec', 'targetNamespace'), writtenNameOf(body)];
+  return shortened(textAt(body, 'spec', 'releaseName') || parts.filter(Boolean).join('-'));
+}
+
+/** `namespace` is the HelmRelease's own. */
 export function helmReleaseDelivery(body: JsonObject, namespace: string): Delivery {
   const spec = objectAt(body, 'spec');
   const target = textAt(spec, 'targetNamespace');
-  const name = textAt(spec, 'releaseName') || [target, writtenNameOf(body)].filter(Boolean).join('-');
   const actions = { install: subsetOf(spec.install, ACTION_FIELDS), upgrade: subsetOf(spec.upgrade, ACTION_FIELDS) };
   const applying = subsetOf({ ...spec, ...actions }, ['targetNamespace', 'waitStrategy', 'install', 'upgrade']);
   return {
     ...APPLY_MEANINGS.helm,
     prune: true,
     namespace: target || namespace,
-    helmRelease: { name: shortened(name), isGuessed: false },
+    helmRelease: { name: fluxReleaseNameOf(body), isGuessed: false },
     // The controller has Helm built in.
     helmMajor: 4,
     deployer: { kind: 'HelmRelease', spec: applying ?? {} },

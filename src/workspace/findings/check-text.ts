@@ -32,6 +32,7 @@ export interface FileContext {
   readonly definitions?: DefinitionContext;
   /** The kinds whose definitions a run has found. Until one has, no add-on's built-in shape is relied on. */
   readonly definedKinds?: readonly string[];
+  /** It too is known only after a run. */
   readonly isAppliedByFlux?: boolean;
   readonly kubernetes?: ReleaseData;
 }
@@ -68,9 +69,7 @@ export function checkSource(
 
 /** Kustomize reads YAML 1.2, in which `off` and `yes` are text, and writes them out in quotes. */
 function isQuotedByKustomize(source: Source, { at, remedy }: Finding): boolean {
-  if (remedy?.action !== 'quote') return false;
-  const { start, end } = source.rangeOf(at);
-  return /^(?:y|n|yes|no|on|off)$/i.test(source.lineAt(start.line).slice(start.character, end.character));
+  return remedy?.action === 'quote' && /^(?:y|n|yes|no|on|off)$/i.test(source.spellingOf(at));
 }
 
 /** Whether it is on the type of an object's own annotation or label. Kustomize quotes the one, and Flux drops the other. */

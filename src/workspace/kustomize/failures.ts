@@ -2,13 +2,12 @@ import { code, isJsonArray, isJsonObject, type Json, list, nearest, valueAt } fr
 import { compilePattern, listAt, objectAt, textAt } from '../../kube';
 import { type Content, sourcesOf } from '../content';
 import { treeOf } from '../discovery/kustomization';
-import { fixOf } from '../findings/locate';
 import type { ProgramFailure } from '../io/programs';
 import type { View } from '../io/view';
 import { renderFailed } from '../render/failure';
 import { fieldBelow, locationOf, type Patch, type SourceField, valueOfField } from './transformers';
 import { failingOperations, type Suspect } from './json-patch';
-import { asObject, asSelector, changeTo, marksOf, type Mistake, unmatched } from './mistake';
+import { asObject, asSelector, changeTo, marksOf, type Mistake, unknownFieldAt, unmatched } from './mistake';
 import { needsUnknown, scalableAmong } from './partial';
 import { deadEndOf, formatFieldPath, parseFieldPath } from './paths';
 import { idOf, nameOfResource, type Resource, selectedBy } from './selector';
@@ -236,12 +235,7 @@ function unknownField(view: View, root: string, error: string): Mistake | undefi
   const [at, other] = files.flatMap((source) => [...fieldsNamed(key, { source, document: 0, path: [] })]);
   // A field that exists at some level may be right in one place and wrong in another.
   if (!at || (other && FIELDS.includes(key))) return undefined;
-  const to = FIELDS.includes(key) ? undefined : nearest(key, FIELDS);
-  return {
-    at,
-    message: `Kustomize knows no field ${code(key)} here.${to ? ` Did you mean ${code(to)}?` : ''}`,
-    fix: to ? fixOf(at.source, at, { action: 'rename', to }) : undefined,
-  };
+  return unknownFieldAt(at, `field ${code(key)}`, FIELDS.includes(key) ? undefined : nearest(key, FIELDS));
 }
 
 function misshapen(view: View, root: string, stderr: string): Mistake | undefined {

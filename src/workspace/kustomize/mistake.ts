@@ -1,6 +1,7 @@
 import { code, isJsonObject, type Json, type JsonObject, list } from '../../base';
 import { objectAt, textAt } from '../../kube';
 import type { Diagnostic } from '../findings/diagnostic';
+import { fixOf } from '../findings/locate';
 import { editsSetting, fieldBelow, locationOf, type SourceField, valueOfField } from './transformers';
 import { describe, nameOfResource, type NearMiss, nearMissOf, type Resource } from './selector';
 import type { BuildStep } from './steps';
@@ -28,6 +29,15 @@ function fixSetting(at: SourceField, value: Json, title: string): Diagnostic['fi
 
 export function changeTo(at: SourceField, text: string): Diagnostic['fix'] {
   return fixSetting(at, text, `Change to ${code(text)}`);
+}
+
+/** `name` is how the message calls the field, since a key may be a Secret's value that has slipped. */
+export function unknownFieldAt(at: SourceField, name: string, to: string | undefined): Mistake {
+  return {
+    at,
+    message: `Kustomize knows no ${name} here.${to ? ` Did you mean ${code(to)}?` : ''}`,
+    fix: to ? fixOf(at.source, at, { action: 'rename', to }) : undefined,
+  };
 }
 
 /** Where each field of a selector is written, and what to write there for a near miss. */

@@ -159,11 +159,16 @@ function missingFile(
     // A branch may have gained it since, and a submodule is not fetched.
     return remote && isPinned(remote) ? renderFailed(`${lack}.`, at) : notRendered(`${lack}, as it was fetched.`, at);
   }
-  const name = code(missingNameOf(missing));
   const absence = view.whyAbsent(target);
-  if (absence) return notRendered(`${name} is not here: ${absence}.`, at);
+  if (absence) return notRendered(`${code(missingNameOf(missing))} is not here: ${absence}.`, at);
   const fail = !options.isBuiltAsCommitted && isGeneratedBeforeBuild(view, missing) ? notRendered : renderFailed;
-  return fail(view.list(target) ? `${name} has no kustomization.` : `There is no ${name}.`, at);
+  return fail(lackOf(view, missing), at);
+}
+
+/** A sentence on a path that a kustomization names in vain. */
+export function lackOf(view: View, missing: KustomizeTree['missing'][number]): string {
+  const name = code(missingNameOf(missing));
+  return view.list(missing.target) ? `${name} has no kustomization.` : `There is no ${name}.`;
 }
 
 /** Drydock's own account of a file that Kustomize cannot read, which is clearer and has a position. */

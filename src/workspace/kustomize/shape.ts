@@ -3,8 +3,7 @@
 import { code, formatPath, isJsonArray, isJsonObject, type Json, nearest } from '../../base';
 import { textAt } from '../../kube';
 import type { Source } from '../../manifest';
-import { fixOf } from '../findings/locate';
-import { changeTo, type Mistake } from './mistake';
+import { changeTo, type Mistake, unknownFieldAt } from './mistake';
 import { fieldBelow, type SourceField, valueOfField } from './transformers';
 
 type Form = 'a string' | 'a number' | 'a boolean' | 'a list' | 'a map';
@@ -91,12 +90,7 @@ function* mistakesAt(at: SourceField, shape: Shape): Generator<Mistake, void> {
 function unknownField(at: SourceField, to: string | undefined): Mistake {
   const key = String(at.path.at(-1));
   const isShown = to !== undefined || (/^[a-z]+$/i.test(key) && !mayHoldSecret(at));
-  const name = isShown ? `field ${code(key)}` : 'such field';
-  return {
-    at,
-    message: `Kustomize knows no ${name} here.${to ? ` Did you mean ${code(to)}?` : ''}`,
-    fix: to ? fixOf(at.source, at, { action: 'rename', to }) : undefined,
-  };
+  return unknownFieldAt(at, isShown ? `field ${code(key)}` : 'such field', to);
 }
 
 /** A value that is badly indented becomes a key, which must then not be quoted. */

@@ -1,13 +1,11 @@
 // A Component that nothing includes is not built, but some mistakes would fail any build that came to include it.
-import { code } from '../../base';
 import { sourcesOf } from '../content';
 import { type KustomizeTree, locationIn, treeOf } from '../discovery/kustomization';
 import { type Diagnostic, notice } from '../findings/diagnostic';
 import { UNFILLED } from '../gitops/deployer';
 import type { View } from '../io/view';
-import { missingNameOf } from '../render/redaction';
 import { marksOf } from './mistake';
-import { isGeneratedBeforeBuild } from './render';
+import { isGeneratedBeforeBuild, lackOf } from './render';
 import { shapeMistakesIn } from './shape';
 
 const CONSEQUENCE = 'Any build that includes this Component fails.';
@@ -22,11 +20,10 @@ export function mistakesInComponent(view: View, component: string): Diagnostic[]
   const missing = tree.missing.filter((each) => whole.some(({ id }) => id === each.file) && isLacking(view, each));
   return [
     ...misshapen.map((each) => ({ message: each.message, ...marksOf(each) })),
-    ...(misshapen.length > 0 ? [] : missing).map((each) => {
-      const name = code(missingNameOf(each));
-      const message = view.list(each.target) ? `${name} has no kustomization.` : `There is no ${name}.`;
-      return { message, ...locationIn(view, each) };
-    }),
+    ...(misshapen.length > 0 ? [] : missing).map((each) => ({
+      message: lackOf(view, each),
+      ...locationIn(view, each),
+    })),
   ].map(({ message, ...marks }) => ({
     ...notice('render-failed', 'warning', `${CONSEQUENCE} ${message}`, marks),
     ...marks,

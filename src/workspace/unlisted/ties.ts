@@ -1,5 +1,6 @@
 // How objects that are not listed need those that are, or are needed by them. Nothing is rendered, so it goes by names.
 import { code, isJsonArray, isJsonObject, type Json, type JsonObject } from '../../base';
+import { fluxReleaseNameOf } from '../../delivery';
 import { hasLabels, labelsAt, objectAt, textAt, writtenNameOf, writtenPodLabelsOf } from '../../kube';
 
 /** The kind that a field names, by the last one or two keys of its path. */
@@ -41,8 +42,7 @@ function* namedIn(value: Json | undefined, parent = ''): Generator<string> {
 function namedBy(body: JsonObject): string[] {
   const ids = [...namedIn(body)];
   if (body.kind !== 'HelmRelease') return ids;
-  const parts = [textAt(body, 'spec', 'targetNamespace'), writtenNameOf(body)];
-  const release = textAt(body, 'spec', 'releaseName') || parts.filter(Boolean).join('-');
+  const release = fluxReleaseNameOf(body);
   return ids.map((id) => id.replace(RELEASE_NAME, () => release));
 }
 

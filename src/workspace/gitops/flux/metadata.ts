@@ -29,9 +29,7 @@ export function withQuotedAnnotations(manifest: Manifest, trace: Trace): Manifes
 /** Undefined for an alias. */
 function spellingOf(at: Origin, trace: Trace): string | undefined {
   const written = trace.editable(at);
-  if (!written) return undefined;
-  const { start, end } = written.source.rangeOf(written.origin);
-  return /^[\w.+-]+$/.exec(written.source.lineAt(start.line).slice(start.character, end.character))?.[0];
+  return written && /^[\w.+-]+$/.exec(written.source.spellingOf(written.origin))?.[0];
 }
 
 /** Models SetOwnerLabels() in ssa/manager.go of fluxcd/pkg, which reads the labels as a map of strings, or else as none. */

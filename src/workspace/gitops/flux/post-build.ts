@@ -30,6 +30,8 @@ export interface PostBuild {
   /** The kustomizations in the set's workdir that Helm's output passes through, in turn. Only a HelmRelease has it. */
   readonly postRenderers?: readonly string[];
   readonly variables?: Variables;
+  /** Flux applies the set with a Kustomization that is not in the files, and that may have variables. */
+  readonly isUnknown?: boolean;
   readonly labels: Labels;
   readonly annotations: Labels;
 }
@@ -39,8 +41,7 @@ export function commonMetadataOf(deployer: JsonObject): Pick<PostBuild, 'labels'
   return { labels: labelsAt(common, 'labels'), annotations: labelsAt(common, 'annotations') };
 }
 
-/** That of a set which Flux applies with a Kustomization that is not in the files. */
-const UNKNOWN: PostBuild = { labels: {}, annotations: {} };
+const UNKNOWN: PostBuild = { isUnknown: true, labels: {}, annotations: {} };
 
 export function postBuildOf(set: ApplySet): PostBuild | undefined {
   return set.postBuild ?? (deliveryOf(set).tool === 'flux' ? UNKNOWN : undefined);
@@ -48,7 +49,7 @@ export function postBuildOf(set: ApplySet): PostBuild | undefined {
 
 /** An object keeps its origin, so a finding is still marked on the field that the user wrote. */
 export function withPostBuild(content: Content, postBuild: PostBuild): Content {
-  const { postRenderers, variables, labels, annotations } = postBuild;
+  const { postRenderers, variables, isUnknown, labels, annotations } = postBuild;
   const diagnostics = [...content.diagnostics];
   const trace = variables ? withVariables(content) : content.trace;
   const kustomized = (written: Manifest): Manifest => {
@@ -59,7 +60,7 @@ export function withPostBuild(content: Content, postBuild: PostBuild): Content {
       const at = content.trace.locate(within(written.origin, ...fault.path));
       if (at && variables) diagnostics.push(noticeOf(fault, body, variables, at));
     }
-    if (!variables && postBuild !== UNKNOWN) diagnostics.push(...unsubstitutedIn(written, content));
+    if (!variables && !isUnknown) diagnostics.push(...unsubstitutedIn(written, content));
     const { manifest, lost } = withReadableLabels(body === written.body ? written : { ...written, body }, trace);
     diagnostics.push(...lost);
     return manifest;

@@ -1,5 +1,5 @@
 import { named } from '../../../../base';
-import { type FieldError, hash32, type Service } from '../../../../kube';
+import { type FieldError, hash32, NODE_PORTS, type Service } from '../../../../kube';
 import { index } from '../../../store/indexes';
 import type { Review } from '../../admission/plugin';
 import { fieldError } from '../../refusals';
@@ -7,7 +7,6 @@ import { hasNodePorts, needsHealthCheckPort, type ServiceSpec } from './spec';
 
 // Models pkg/registry/core/service/storage/alloc.go.
 
-const NODE_PORTS = { first: 30000, last: 32767 };
 const PORT_COUNT = NODE_PORTS.last - NODE_PORTS.first + 1;
 /** Users choose low and round node ports. Allocating far from those avoids a clash that is only down to chance. */
 const PREFERRED_BAND = { first: 32510, count: 240 };
